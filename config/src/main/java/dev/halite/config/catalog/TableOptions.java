@@ -22,27 +22,14 @@ public record TableOptions(
     @Nullable DocumentOptions documents) {
   public static final TableOptions DEFAULT =
       new TableOptions(
-          null, null, 1, null, Duration.ofDays(7).toMillis(), null, SourceOptions.Format.JSON);
-
-  /** The options of a plain table. */
-  public TableOptions(
-      @Nullable Long ttlMillis,
-      @Nullable Field ttlColumn,
-      int versions,
-      @Nullable Field versionColumn,
-      long tombstoneTtlMillis,
-      @Nullable String changeTopic,
-      SourceOptions.Format changeFormat) {
-    this(
-        ttlMillis,
-        ttlColumn,
-        versions,
-        versionColumn,
-        tombstoneTtlMillis,
-        changeTopic,
-        changeFormat,
-        null);
-  }
+          /* ttlMillis= */ null,
+          /* ttlColumn= */ null,
+          /* versions= */ 1,
+          /* versionColumn= */ null,
+          /* tombstoneTtlMillis= */ Duration.ofDays(7).toMillis(),
+          /* changeTopic= */ null,
+          SourceOptions.Format.JSON,
+          /* documents= */ null);
 
   public TableOptions withoutChangeTopic() {
     return new TableOptions(

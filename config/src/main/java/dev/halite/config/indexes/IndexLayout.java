@@ -14,6 +14,11 @@ public sealed interface IndexLayout {
   /** The fields that an entry holds, without repeats. It always holds the primary key too. */
   List<Field> fields();
 
+  /** Null without time partitioning, which only a search index can have. */
+  default @Nullable TimePartitioning time() {
+    return null;
+  }
+
   /** Entries in the order of {@code key}, then of the primary key's stored form. */
   record Sorted(KeyLayout key, List<Field> included, int partitions) implements IndexLayout {
     @Override

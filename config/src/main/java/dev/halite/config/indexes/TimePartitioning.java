@@ -2,9 +2,11 @@ package dev.halite.config.indexes;
 
 import com.google.common.math.LongMath;
 import dev.halite.config.columns.Field;
+import dev.halite.config.values.Type;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +46,16 @@ public record TimePartitioning(
     return value instanceof LocalDate date
         ? TimeUnit.DAYS.toMillis(date.toEpochDay())
         : ((Instant) value).toEpochMilli();
+  }
+
+  /** Epoch milliseconds as a value of the column, less whatever is finer than its type. */
+  public Object valueAt(long millis, Type type) {
+    Instant time = Instant.ofEpochMilli(millis);
+    return switch (type.kind()) {
+      case TIMESTAMP -> time;
+      case DATE -> LocalDate.ofInstant(time, ZoneOffset.UTC);
+      default -> unit.convert(millis, TimeUnit.MILLISECONDS);
+    };
   }
 
   public long slotOf(@Nullable Object value) {

@@ -20,7 +20,7 @@ public record KeyLayout(@Nullable Hash hash, List<Part> parts) {
      * order.
      */
     public long of(List<? extends @Nullable Object> values) {
-      return ValueHash.of(values) >> (Long.SIZE - bits);
+      return ValueHash.prefix(bits, values);
     }
   }
 

@@ -1,7 +1,9 @@
 package dev.halite.config.keys;
 
+import com.google.common.math.IntMath;
 import dev.halite.config.columns.Field;
 import dev.halite.config.values.ValueHash;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -15,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 public record Placement(List<Share> shares) {
   /** The most that one table or index may have. */
   public static final int MAX_PARTITIONS = 1024;
+
+  /** The most bits that a partition number has, and so that salt factors add up to. */
+  public static final int MAX_BITS = IntMath.log2(MAX_PARTITIONS, RoundingMode.UNNECESSARY);
 
   /** One digit of the partition number. */
   public record Share(List<Field> fields, int buckets) {

@@ -22,6 +22,9 @@ public record Type(Kind kind, int precision, int scale) {
   public static final Type TIMESTAMP = of(Kind.TIMESTAMP);
   public static final Type JSON = of(Kind.JSON);
 
+  /** Of an expression: it keeps every digit. A column's DECIMAL always has a precision. */
+  public static final Type ANY_DECIMAL = of(Kind.DECIMAL);
+
   /** The kinds of type, each with the class of its values. */
   public enum Kind {
     /** The type of a bare NULL; no column has it. */

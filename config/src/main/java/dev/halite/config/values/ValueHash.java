@@ -32,6 +32,11 @@ public final class ValueHash {
     return stream.getAsLong();
   }
 
+  /** The leading bits of the hash, as a signed number. */
+  public static long prefix(int bits, List<? extends @Nullable Object> values) {
+    return of(values) >> (Long.SIZE - bits);
+  }
+
   private static void put(HashStream64 stream, Object value) {
     if (value instanceof Long number) {
       stream.putLong(number);

@@ -2,7 +2,6 @@ package dev.halite.query.advice;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.math.IntMath;
 import com.google.common.math.LongMath;
 import com.google.common.primitives.Ints;
 import dev.halite.config.catalog.Table;
@@ -101,10 +100,7 @@ public record KeyAdvice(Table table, List<Field> key, KeySpread spread) {
 
   private Optional<TimePartitioning> timePartitioningOf(Field field) {
     return table.indexes().stream()
-        .flatMap(
-            index ->
-                Stream.ofNullable(
-                    index.layout() instanceof IndexLayout.Search search ? search.time() : null))
+        .flatMap(index -> Stream.ofNullable(index.layout().time()))
         .filter(time -> time.field().equals(field))
         .findFirst();
   }
@@ -149,8 +145,6 @@ public record KeyAdvice(Table table, List<Field> key, KeySpread spread) {
 
   private int bits() {
     return Ints.constrainToRange(
-        new CountAdvice(spread.rows(), 0).saltBits(),
-        LEAST_BITS,
-        IntMath.log2(Placement.MAX_PARTITIONS, RoundingMode.FLOOR));
+        new CountAdvice(spread.rows(), 0).saltBits(), LEAST_BITS, Placement.MAX_BITS);
   }
 }

@@ -30,9 +30,6 @@ public record KeySpread(long rows, long distinctKeys, long topKeyRows) {
   /** A key with a tenth of the rows lies in one of the ten fullest buckets. */
   private static final int BUCKETS_EXAMINED = 10;
 
-  private static final Aggregate COUNT =
-      new Aggregate(Aggregate.Kind.COUNT, null, false, Type.BIGINT);
-
   public double topKeyShare() {
     return rows == 0 ? 0 : (double) topKeyRows / rows;
   }
@@ -40,15 +37,13 @@ public record KeySpread(long rows, long distinctKeys, long topKeyRows) {
   /** Scans the table two or three times, in memory that does not grow with its keys. */
   public static KeySpread measure(
       Table table, List<Field> key, ReadRunner reads, SqlRequest request) {
-    List<Expression> values =
-        key.stream()
-            .<Expression>map(field -> new Expression.Reference(field, table.typeOf(field)))
-            .toList();
+    List<Expression> values = Expressions.references(key, table);
     Expression hash = Expressions.keyHash(Long.SIZE, values);
     Aggregate estimate =
         new Aggregate(Aggregate.Kind.APPROX_COUNT_DISTINCT, hash, false, Type.BIGINT);
     Groups groups = new Groups(table, reads, request);
-    long[] totals = groups.read(Expression.TRUE, List.of(), List.of(COUNT, estimate)).get(0);
+    long[] totals =
+        groups.read(Expression.TRUE, List.of(), List.of(Aggregate.COUNT_ROWS, estimate)).get(0);
     if (totals[1] <= MOST_KEYS_COUNTED) {
       List<long[]> keys = groups.fullestFirst(Expression.TRUE, hash);
       return new KeySpread(totals[0], keys.size(), topRows(keys));
@@ -71,27 +66,18 @@ public record KeySpread(long rows, long distinctKeys, long topKeyRows) {
   private record Groups(Table table, ReadRunner reads, SqlRequest request) {
     /** Each value of {@code key} with its rows. */
     List<long[]> fullestFirst(Expression where, Expression key) {
-      return read(where, List.of(key), List.of(COUNT)).stream()
+      return read(where, List.of(key), List.of(Aggregate.COUNT_ROWS)).stream()
           .sorted(Comparator.comparingLong(group -> -group[1]))
           .toList();
     }
 
     List<long[]> read(Expression where, List<Expression> keys, List<Aggregate> aggregates) {
-      Select select =
-          new Select(
-              table,
-              /* cells= */ false,
-              new Select.Forced(null),
-              /* asOf= */ null,
-              IntStream.range(0, keys.size() + aggregates.size())
-                  .mapToObj(i -> new Select.Selected("c" + i, new Expression.Slot(i, Type.BIGINT)))
-                  .toList(),
-              /* distinct= */ false,
-              where,
-              new Select.Grouping(keys, aggregates, Expression.TRUE),
-              List.of(),
-              /* limit= */ null,
-              /* offset= */ 0);
+      List<Select.Selected> columns =
+          IntStream.range(0, keys.size() + aggregates.size())
+              .mapToObj(i -> new Select.Selected("c" + i, new Expression.Slot(i, Type.BIGINT)))
+              .toList();
+      Select.Grouping grouping = new Select.Grouping(keys, aggregates, Expression.TRUE);
+      Select select = Select.of(table, Select.Forced.TABLE, columns, where, grouping);
       List<long[]> groups = new ArrayList<>();
       reads.forEachRow(
           select, request, row -> groups.add(row.stream().mapToLong(Long.class::cast).toArray()));

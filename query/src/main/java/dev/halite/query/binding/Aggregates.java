@@ -34,7 +34,7 @@ final class Aggregates {
   }
 
   Slot countRows() {
-    return slotOf(new Aggregate(Aggregate.Kind.COUNT, null, false, Type.BIGINT));
+    return slotOf(Aggregate.COUNT_ROWS);
   }
 
   Slot apply(Aggregate.Kind kind, Expression argument, boolean distinct) {

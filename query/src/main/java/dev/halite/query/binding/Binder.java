@@ -1,6 +1,5 @@
 package dev.halite.query.binding;
 
-import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
 import dev.halite.config.errors.HaliteException;
@@ -12,9 +11,7 @@ import dev.halite.query.expressions.Expression.Literal;
 import dev.halite.query.grammar.SqlParser.ExpressionContext;
 import dev.halite.query.grammar.SqlParser.FieldContext;
 import dev.halite.query.grammar.SqlParser.SelectContext;
-import dev.halite.query.grammar.SqlParser.TableNameContext;
 import dev.halite.query.grammar.SqlParser.ValueContext;
-import dev.halite.query.parsing.Names;
 import dev.halite.query.parsing.ParsedStatement;
 import dev.halite.query.parsing.Positions;
 import dev.halite.query.requests.SqlResult;
@@ -32,13 +29,6 @@ public final class Binder {
    */
   public Binder(ParsedStatement statement, List<@Nullable Object> parameters, long now) {
     this.constants = new Constants(statement, parameters, now);
-  }
-
-  /** A SELECT that has a FROM; {@code database} is for a table name without one. */
-  public Select select(SelectContext select, Catalog catalog, String database) {
-    TableNameContext name = select.relation().tableName();
-    String named = name.database == null ? database : Names.of(name.database);
-    return select(select, Positions.within(name, () -> catalog.table(named, Names.of(name.table))));
   }
 
   /** A SELECT whose FROM names this table. */

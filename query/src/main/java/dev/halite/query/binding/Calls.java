@@ -35,7 +35,7 @@ final class Calls {
 
   static Expression compare(Operator operator, Expression first, Expression second) {
     if (first instanceof Literal && !(second instanceof Literal)) {
-      return compare(mirrored(operator), second, first);
+      return compare(operator.mirrored(), second, first);
     }
     List<Expression> operands = Conversions.comparable(List.of(first, second));
     if (operands.get(1) instanceof Literal bound && operator != Operator.IS_DISTINCT) {
@@ -60,16 +60,6 @@ final class Calls {
       case LESS, LESS_OR_EQUAL -> call(Operator.LESS_OR_EQUAL, Type.BOOLEAN, date, day);
       case GREATER, GREATER_OR_EQUAL -> call(Operator.GREATER, Type.BOOLEAN, date, day);
       default -> call(operator, Type.BOOLEAN, asTimestamps);
-    };
-  }
-
-  private static Operator mirrored(Operator operator) {
-    return switch (operator) {
-      case LESS -> Operator.GREATER;
-      case LESS_OR_EQUAL -> Operator.GREATER_OR_EQUAL;
-      case GREATER -> Operator.LESS;
-      case GREATER_OR_EQUAL -> Operator.LESS_OR_EQUAL;
-      default -> operator;
     };
   }
 

@@ -67,7 +67,7 @@ final class Constants {
     if (value instanceof Number) {
       return value instanceof Long
           ? Type.BIGINT
-          : value instanceof Double ? Type.DOUBLE : Conversions.ANY_DECIMAL;
+          : value instanceof Double ? Type.DOUBLE : Type.ANY_DECIMAL;
     } else if (value instanceof Boolean) {
       return Type.BOOLEAN;
     } else if (value instanceof Binary) {

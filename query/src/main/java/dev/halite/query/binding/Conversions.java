@@ -18,7 +18,6 @@ import java.util.function.Predicate;
 
 /** The conversions that happen without a CAST. */
 final class Conversions {
-  static final Type ANY_DECIMAL = Type.of(Kind.DECIMAL);
 
   private Conversions() {}
 
@@ -50,7 +49,7 @@ final class Conversions {
   /** Text in quotes, or as a parameter, as the number that it spells. */
   static Literal number(Literal text) {
     return tryLiteral(text, Type.BIGINT)
-        .or(() -> tryLiteral(text, ANY_DECIMAL))
+        .or(() -> tryLiteral(text, Type.ANY_DECIMAL))
         .or(() -> tryLiteral(text, Type.DOUBLE))
         .orElseThrow(
             () ->
@@ -74,7 +73,7 @@ final class Conversions {
       return Type.DOUBLE;
     }
     return numbers.stream().anyMatch(number -> is(number, Kind.DECIMAL))
-        ? ANY_DECIMAL
+        ? Type.ANY_DECIMAL
         : Type.BIGINT;
   }
 
@@ -147,7 +146,7 @@ final class Conversions {
   private static Expression settle(Expression operand, Type firm) {
     Type wanted = firm.kind() == Kind.DATE ? Type.TIMESTAMP : widest(firm);
     if (is(operand, Kind.JSON) && firm.kind() != Kind.JSON) {
-      return Calls.call(Operator.TRY_CAST, firm.isInteger() ? ANY_DECIMAL : wanted, operand);
+      return Calls.call(Operator.TRY_CAST, firm.isInteger() ? Type.ANY_DECIMAL : wanted, operand);
     } else if (operand instanceof Score score && firm.kind() == Kind.BOOLEAN) {
       return score.match();
     } else if (!(operand instanceof Literal literal)) {

@@ -76,7 +76,7 @@ enum Parameter {
     if (argument instanceof Literal literal && is(literal, Kind.VARCHAR)) {
       return Conversions.number(literal);
     } else if (is(argument, Kind.JSON)) {
-      return convert(argument, Conversions.ANY_DECIMAL);
+      return convert(argument, Type.ANY_DECIMAL);
     }
     return argument.type().isNumeric() ? argument : null;
   }

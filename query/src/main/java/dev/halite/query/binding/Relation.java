@@ -89,7 +89,7 @@ record Relation(Table table, boolean cells, @Nullable String alias, @Nullable Fo
   }
 
   Reference reference(Field field) {
-    return new Reference(field, table.typeOf(field));
+    return Reference.to(field, table);
   }
 
   Field field(ColumnReferenceContext column) {

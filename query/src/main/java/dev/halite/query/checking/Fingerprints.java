@@ -3,7 +3,6 @@ package dev.halite.query.checking;
 import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.catalog.Table;
-import dev.halite.config.columns.Field;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.indexes.IndexLayout;
 import dev.halite.config.indexes.TimePartitioning;
@@ -23,14 +22,10 @@ import dev.halite.query.partition.Output;
 import dev.halite.query.partition.PartitionQuery;
 import dev.halite.query.predicates.Condition;
 import dev.halite.query.predicates.Conditions;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.LongConsumer;
@@ -72,7 +67,8 @@ final class Fingerprints {
     this.index = index;
     this.deadline = deadline;
     this.maxBytes = maxBytes;
-    this.bucket = Expressions.keyHash(BUCKET_BITS, references(table.key().fields()));
+    this.bucket =
+        Expressions.keyHash(BUCKET_BITS, Expressions.references(table.key().fields(), table));
   }
 
   Map<Long, Total> totals(Side side, long now) {
@@ -85,7 +81,7 @@ final class Fingerprints {
             new Output.Groups(
                 List.of(bucket),
                 List.of(
-                    new Aggregate(Aggregate.Kind.COUNT, null, false, Type.BIGINT),
+                    Aggregate.COUNT_ROWS,
                     new Aggregate(
                         Aggregate.Kind.SUM,
                         fingerprint(Integer.SIZE, side, partition),
@@ -103,12 +99,7 @@ final class Fingerprints {
         side,
         new Call(Operator.IN, candidates, Type.BOOLEAN),
         now,
-        partition ->
-            new Output.Rows(
-                List.of(fingerprint(Long.SIZE, side, partition)),
-                List.of(),
-                null,
-                Integer.MAX_VALUE),
+        partition -> Output.Rows.all(List.of(fingerprint(Long.SIZE, side, partition)), List.of()),
         row -> consumer.accept(number(row, 0)));
   }
 
@@ -128,8 +119,7 @@ final class Fingerprints {
           partition++) {
         queries.put(
             partition,
-            new PartitionQuery(
-                access(side), filter, output.apply(partition), now, null, List.of(), maxBytes));
+            PartitionQuery.of(access(side), filter, output.apply(partition), now, maxBytes));
       }
       partitions
           .query(table, asked, queries, /* allowStale= */ false, deadline)
@@ -149,8 +139,8 @@ final class Fingerprints {
   }
 
   private Expression fingerprint(int bits, Side side, int partition) {
-    List<Expression> parts = new ArrayList<>(references(table.key().fields()));
-    parts.addAll(references(index.layout().fields()));
+    List<Expression> parts = new ArrayList<>(Expressions.references(table.key().fields(), table));
+    parts.addAll(Expressions.references(index.layout().fields(), table));
     parts.add(side == Side.ROWS && index.isRepartitioned() ? placeOfEntry() : literal(partition));
     return Expressions.keyHash(bits, parts);
   }
@@ -160,7 +150,8 @@ final class Fingerprints {
     Expression partition = literal(0);
     for (Placement.Share share : table.placementOf(index).shares()) {
       Expression buckets = literal(share.buckets());
-      Expression hash = Expressions.keyHash(Long.SIZE, references(share.fields()));
+      Expression hash =
+          Expressions.keyHash(Long.SIZE, Expressions.references(share.fields(), table));
       Expression remainder = arithmetic(Operator.MODULO, hash, buckets);
       Expression digit =
           arithmetic(Operator.MODULO, arithmetic(Operator.ADD, remainder, buckets), buckets);
@@ -172,31 +163,16 @@ final class Fingerprints {
 
   /** Rows that are older than the index's TTL rightly have no entry. */
   private Expression withinWindow(long now) {
-    if (!(index.layout() instanceof IndexLayout.Search search)
-        || search.time() == null
-        || search.time().ttlMillis() == null) {
+    TimePartitioning time = index.layout().time();
+    if (time == null || time.ttlMillis() == null) {
       return Expression.TRUE;
     }
-    TimePartitioning time = search.time();
-    Type type = table.typeOf(time.field());
-    Instant oldest = Instant.ofEpochMilli(time.oldestKept(now));
-    Object edge =
-        switch (type.kind()) {
-          case TIMESTAMP -> oldest;
-          case DATE -> LocalDate.ofInstant(oldest, ZoneOffset.UTC);
-          default -> time.unit().convert(oldest.toEpochMilli(), TimeUnit.MILLISECONDS);
-        };
-    Expression value = new Expression.Reference(time.field(), type);
+    Expression value = Expression.Reference.to(time.field(), table);
+    Expression edge = new Literal(time.valueAt(time.oldestKept(now), value.type()), value.type());
     return Expressions.or(
         List.of(
             new Call(Operator.IS_NULL, List.of(value), Type.BOOLEAN),
-            new Call(Operator.GREATER, List.of(value, new Literal(edge, type)), Type.BOOLEAN)));
-  }
-
-  private List<Expression> references(List<Field> fields) {
-    return fields.stream()
-        .<Expression>map(field -> new Expression.Reference(field, table.typeOf(field)))
-        .toList();
+            new Call(Operator.GREATER, List.of(value, edge), Type.BOOLEAN)));
   }
 
   private static Expression arithmetic(Operator operator, Expression left, Expression right) {

@@ -16,7 +16,6 @@ record HashPartitioning(List<PartitionKey> keys, int partitions) {
   static final String SALT_FACTOR = "salt_factor";
 
   private static final int MAX_KEYS = 3;
-  private static final int MAX_BITS = IntMath.log2(Placement.MAX_PARTITIONS, RoundingMode.FLOOR);
 
   static HashPartitioning read(Table table, IndexClauses clauses, int defaultPartitions) {
     HashClauseContext clause = clauses.hash();
@@ -36,19 +35,19 @@ record HashPartitioning(List<PartitionKey> keys, int partitions) {
     if (keys.size() == 1 && bits == 0) {
       return new HashPartitioning(keys, clauses.partitionsOr(defaultPartitions));
     }
-    int partitions = clauses.partitionsOr(1 << Math.min(bits, MAX_BITS));
+    int partitions = clauses.partitionsOr(1 << Math.min(bits, Placement.MAX_BITS));
     if (keys.stream().anyMatch(key -> key.saltFactor() == 0)) {
       throw Refusals.at(
           clause,
           "With several keys, each needs a salt_factor. Write %s.",
           corrected(table, keys, partitions));
-    } else if (bits > MAX_BITS) {
+    } else if (bits > Placement.MAX_BITS) {
       throw Refusals.at(
           clause,
           "The salt factors add up to %d, but %d partitions, or %d bits, is the limit. Write %s.",
           bits,
           Placement.MAX_PARTITIONS,
-          MAX_BITS,
+          Placement.MAX_BITS,
           corrected(table, keys, partitions));
     } else if (partitions != 1 << bits) {
       String alternative =
@@ -74,7 +73,7 @@ record HashPartitioning(List<PartitionKey> keys, int partitions) {
         node.field().getText().equalsIgnoreCase(WHOLE_KEY)
             ? null
             : TableFields.field(table, node.field()),
-        options.count(SALT_FACTOR, MAX_BITS).orElse(0));
+        options.count(SALT_FACTOR, Placement.MAX_BITS).orElse(0));
   }
 
   /** The clause with the bits of about that many partitions shared evenly among the keys. */

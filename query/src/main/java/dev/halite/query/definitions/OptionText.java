@@ -4,7 +4,6 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.catalog.TableOptions;
 import dev.halite.config.columns.Family;
 import dev.halite.config.indexes.Index;
-import dev.halite.config.indexes.IndexLayout;
 import dev.halite.config.indexes.TimePartitioning;
 import dev.halite.config.sources.SourceOptions;
 import dev.halite.config.values.Durations;
@@ -47,9 +46,9 @@ final class OptionText {
 
   static List<String> of(Family family) {
     OptionText text = new OptionText();
-    text.plain("TYPE", family.type());
-    text.plain(TableOptionsReader.VERSIONS, family.versions());
-    text.duration(TableOptionsReader.TTL, family.ttlMillis());
+    text.plain(FieldDefinitions.TYPE, family.type());
+    text.plain(FieldDefinitions.VERSIONS, family.versions());
+    text.duration(FieldDefinitions.TTL, family.ttlMillis());
     return text.options;
   }
 
@@ -73,8 +72,8 @@ final class OptionText {
   static List<String> of(Table table, Index index) {
     OptionText text = new OptionText();
     text.choice(IndexClauses.INDEX_STATE, index.goal(), Index.State.ACTIVE);
-    if (index.layout() instanceof IndexLayout.Search search && search.time() != null) {
-      TimePartitioning time = search.time();
+    TimePartitioning time = index.layout().time();
+    if (time != null) {
       text.duration(TimePartitioningReader.START, time.startMillis());
       text.duration(TimePartitioningReader.INTERVAL, time.intervalMillis());
       text.duration(TimePartitioningReader.TTL, time.ttlMillis());

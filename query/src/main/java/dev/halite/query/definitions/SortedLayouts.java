@@ -24,7 +24,8 @@ final class SortedLayouts {
     KeyLayout hashed =
         key.hash() != null
             ? key
-            : new KeyLayout(new KeyLayout.Hash(32, key.fields().subList(0, 1)), key.parts());
+            : new KeyLayout(
+                new KeyLayout.Hash(Integer.SIZE, key.fields().subList(0, 1)), key.parts());
     if (clauses.hash() != null || clauses.time() != null) {
       throw Refusals.at(
           create,

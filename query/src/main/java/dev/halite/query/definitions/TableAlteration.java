@@ -55,7 +55,7 @@ final class TableAlteration {
     if (alteration instanceof AddColumnContext add) {
       return addColumn(add);
     } else if (alteration instanceof AddFamilyContext add) {
-      return TableFields.withFamily(table, add.familyDefinition());
+      return FieldDefinitions.withFamily(table, add.familyDefinition());
     } else if (alteration instanceof DropColumnContext drop) {
       return dropColumn(drop);
     } else if (alteration instanceof DropFamilyContext drop) {
@@ -66,7 +66,7 @@ final class TableAlteration {
       return retypeColumn(retype);
     } else if (alteration instanceof AlterFamilyContext alter) {
       Family old = TableFields.family(table, Names.of(alter.name()));
-      Family changed = TableFields.altered(old, alter.optionList());
+      Family changed = FieldDefinitions.altered(old, alter.optionList());
       return table.withFields(table.columns(), Edits.replacing(table.families(), old, changed));
     }
     Options options =
@@ -86,7 +86,7 @@ final class TableAlteration {
     }
     return add.ifNotExists() != null && table.findColumn(Names.of(column.name())).isPresent()
         ? table
-        : TableFields.withColumn(table, column);
+        : FieldDefinitions.withColumn(table, column);
   }
 
   private Table dropColumn(DropColumnContext drop) {
@@ -131,7 +131,7 @@ final class TableAlteration {
     Column old = TableFields.column(table, Names.of(rename.from));
     String name = Refusals.newName(rename.to);
     if (!name.equalsIgnoreCase(old.name())) {
-      TableFields.requireFree(table, name);
+      FieldDefinitions.requireFree(table, name);
     }
     return replacing(old, new Column(old.id(), name, old.type()));
   }

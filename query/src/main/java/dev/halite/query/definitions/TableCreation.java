@@ -66,15 +66,15 @@ final class TableCreation {
     Table table = empty;
     for (TableElementContext element : create.tableElement()) {
       if (element.columnDefinition() != null) {
-        table = TableFields.withColumn(table, element.columnDefinition());
+        table = FieldDefinitions.withColumn(table, element.columnDefinition());
       } else if (element.familyDefinition() != null) {
-        table = TableFields.withFamily(table, element.familyDefinition());
+        table = FieldDefinitions.withFamily(table, element.familyDefinition());
       }
     }
     if (table.columns().isEmpty()) {
       for (Map.Entry<String, Type> column : sources.inferColumns(options).entrySet()) {
         if (table.findFamily(column.getKey()).isEmpty()) {
-          table = TableFields.withColumn(table, column.getKey(), column.getValue());
+          table = FieldDefinitions.withColumn(table, column.getKey(), column.getValue());
         }
       }
     }

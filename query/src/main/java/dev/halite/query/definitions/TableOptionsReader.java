@@ -42,14 +42,15 @@ final class TableOptionsReader {
         new TableOptions(
             options.removable(TTL, old.ttlMillis(), options::duration),
             options.removable(TTL_COLUMN, old.ttlColumn(), name -> ttlColumn(table, options)),
-            options.count(VERSIONS, TableFields.MAX_VERSIONS).orElse(old.versions()),
+            options.count(VERSIONS, FieldDefinitions.MAX_VERSIONS).orElse(old.versions()),
             options.removable(
                 VERSION_COLUMN, old.versionColumn(), name -> versionColumn(table, options)),
             options.duration(TOMBSTONE_TTL).orElse(old.tombstoneTtlMillis()),
             options.removable(CHANGE_TOPIC, old.changeTopic(), options::topic),
             options
                 .choice(CHANGE_FORMAT, SourceOptionsReader.VALUE_FORMATS)
-                .orElse(old.changeFormat()));
+                .orElse(old.changeFormat()),
+            old.documents());
     boolean namesTtlColumn = options.has(TTL_COLUMN) && changed.ttlColumn() != null;
     if (namesTtlColumn && changed.ttlMillis() == null && !options.has(TTL)) {
       throw options.refusal(

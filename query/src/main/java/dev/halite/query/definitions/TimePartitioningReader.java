@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 
-/** ReadRunner {@code PARTITION BY RANGE time(column)} and its options. */
+/** Reads {@code PARTITION BY RANGE time(column)} and its options. */
 final class TimePartitioningReader {
   static final String START = "RANGE_TIME_PARTITION_START";
   static final String INTERVAL = "RANGE_TIME_PARTITION_INTERVAL";

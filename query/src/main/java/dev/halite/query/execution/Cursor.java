@@ -132,7 +132,7 @@ record Cursor(
     } else if (tableId != table.id()) {
       throw expired("table " + table.name() + " has been dropped and created again");
     } else if (indexId == TABLE) {
-      return new Select.Forced(null);
+      return Select.Forced.TABLE;
     }
     return table
         .findIndex(indexId)

@@ -44,7 +44,7 @@ final class FetchedInOrder implements Answer {
     this.fetcher = fetcher;
     this.entries =
         fetcher.entries(after, exact ? expected : LongMath.saturatedMultiply(expected, 8));
-    this.output = new Output.Rows(columns, path.order().keys(), null, Integer.MAX_VALUE);
+    this.output = Output.Rows.all(columns, path.order().keys());
     this.expected = expected;
     this.holding = reads.newHolding();
   }
@@ -94,9 +94,7 @@ final class FetchedInOrder implements Answer {
 
   private void keep(List<@Nullable Object> row, Map<List<Object>, List<@Nullable Object>> fetched) {
     batchBytes += Footprint.ofRow(row);
-    if (!holding.fits(batchBytes)) {
-      throw Footprint.tooManyRows(holding.maxBytes());
-    }
+    holding.holdRows(batchBytes);
     fetched.put(fetcher.keyOf(row), row);
   }
 }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.columns.Field;
 import dev.halite.query.expressions.Expression;
-import dev.halite.query.expressions.Expression.Reference;
+import dev.halite.query.expressions.Expressions;
 import dev.halite.query.expressions.Inputs;
 import dev.halite.query.partition.Collector;
 import dev.halite.query.partition.Footprint;
@@ -27,8 +27,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Fetcher {
   static final int LARGEST_BATCH = 8192;
-
-  private static final int BYTES_PER_SET_ENTRY = 48;
 
   private final Reads reads;
   private final AccessPath path;
@@ -71,7 +69,7 @@ final class Fetcher {
     for (List<@Nullable Object> entry = entries.next(); entry != null; entry = entries.next()) {
       List<Object> key = keyOf(entry);
       if (recent.add(key)) {
-        recentBytes += BYTES_PER_SET_ENTRY + Footprint.ofRow(key);
+        recentBytes += Footprint.SET_ENTRY + Footprint.ofRow(key);
         holding.growTo(recentBytes);
         batch.add(entry);
       }
@@ -106,7 +104,7 @@ final class Fetcher {
       Map<List<Object>, List<@Nullable Object>> entries, Output output) {
     List<Expression> layout = new ArrayList<>(demand.scores());
     RowInputs rows = new RowInputs(layout);
-    keyFields.forEach(field -> layout.add(new Reference(field, demand.table().typeOf(field))));
+    layout.addAll(Expressions.references(keyFields, demand.table()));
     Inputs recording =
         input -> {
           if (!layout.contains(input)) {
@@ -114,13 +112,13 @@ final class Fetcher {
           }
           return rows.readerOf(input);
         };
-    Collector collector = Collector.of(output, false, scoredBatch, recording);
+    Collector collector = Collector.of(output, /* ordered= */ false, scoredBatch, recording);
 
     int scores = demand.scores().size();
     List<Expression> fields = List.copyOf(layout.subList(scores, layout.size()));
     reads.lookUp(
         entries.keySet(),
-        new Output.Rows(fields, List.of(), null, Integer.MAX_VALUE),
+        Output.Rows.all(fields, List.of()),
         fetched -> {
           for (List<@Nullable Object> values : fetched) {
             List<@Nullable Object> entry =

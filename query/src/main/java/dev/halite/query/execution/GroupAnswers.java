@@ -42,11 +42,11 @@ final class GroupAnswers {
       long expected) {
     Select select = reads.path().demand().select();
     List<SortKey> order = orderOf(select, grouping);
-    List<Expression> columns = select.columns().stream().map(Select.Selected::expression).toList();
+    List<Expression> columns = select.expressions();
     // DISTINCT has to see the rows of earlier pages too.
     Output.Rows output =
         select.distinct()
-            ? new Output.Rows(columns, order, null, Integer.MAX_VALUE)
+            ? Output.Rows.all(columns, order)
             : new Output.Rows(columns, order, after, Ints.saturatedCast(expected));
     Stream<List<@Nullable Object>> rows = sorted(reads, grouping, output).stream();
     if (select.distinct()) {
@@ -64,7 +64,7 @@ final class GroupAnswers {
       Reads reads, Select.Grouping grouping, Output.Rows output) {
     RowInputs inputs = new RowInputs(List.of());
     ValueReader having = Evaluator.compile(grouping.having(), inputs);
-    Collector collector = Collector.of(output, false, reads.newHolding(), inputs);
+    Collector collector = Collector.of(output, /* ordered= */ false, reads.newHolding(), inputs);
     int seen = 0;
     for (List<@Nullable Object> group : groups(reads, grouping)) {
       inputs.moveTo(group);

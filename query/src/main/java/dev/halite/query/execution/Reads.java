@@ -111,7 +111,7 @@ final class Reads {
         List.copyOf(routed.keySet()),
         (partition, maxBytes) -> {
           Access access = new Access.KeyLookup(requireNonNull(routed.get(partition)));
-          return new PartitionQuery(access, filter, output, now, null, List.of(), maxBytes);
+          return PartitionQuery.of(access, filter, output, now, maxBytes);
         },
         consumer);
   }
@@ -218,8 +218,7 @@ final class Reads {
     Output output = new Output.Statistics(scores.stream().map(Score::match).toList());
     Map<Integer, PartitionQuery> queries = new HashMap<>();
     PartitionQuery query =
-        new PartitionQuery(
-            Access.Search.EVERYTHING, Condition.ALL, output, now, null, List.of(), maxBytes());
+        PartitionQuery.of(Access.Search.EVERYTHING, Condition.ALL, output, now, maxBytes());
     for (int partition = 0; partition < path.pruning().total(); partition++) {
       queries.put(partition, query);
     }

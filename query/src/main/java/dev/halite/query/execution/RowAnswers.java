@@ -11,7 +11,6 @@ import dev.halite.query.partition.Output;
 import dev.halite.query.partition.PartitionResult;
 import dev.halite.query.planning.AccessPath;
 import dev.halite.query.planning.Ordering;
-import dev.halite.query.select.Select;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,8 +22,7 @@ final class RowAnswers {
 
   static Answer of(Reads reads, @Nullable List<@Nullable Object> after, long expected) {
     AccessPath path = reads.path();
-    List<Expression> columns =
-        path.demand().select().columns().stream().map(Select.Selected::expression).toList();
+    List<Expression> columns = path.demand().select().expressions();
     if (!path.fetches()) {
       MergedRows.Wanted wanted = new MergedRows.Wanted(path.order(), columns, after, expected);
       return of(new MergedRows(reads::scan, path.pruning().partitions(), wanted, reads.maxBytes()));
@@ -34,7 +32,13 @@ final class RowAnswers {
       return new FetchedInOrder(reads, fetcher, columns, after, expected);
     }
     // All fetched rows together behave as one partition that has no order of its own.
-    Ordering unsorted = new Ordering(path.order().keys(), 0, false, false, Map.of());
+    Ordering unsorted =
+        new Ordering(
+            path.order().keys(),
+            /* presorted= */ 0,
+            /* reverse= */ false,
+            /* stored= */ false,
+            Map.of());
     Holding holding = reads.newHolding();
     MergedRows.Source everything =
         outputs -> Map.of(0, firstRows(fetcher, requireNonNull(outputs.get(0)), holding));
@@ -63,7 +67,7 @@ final class RowAnswers {
     }
     RowInputs inputs = new RowInputs(List.of());
     Output first = new Output.Rows(columns, order, null, output.limit(), 0, output.enoughBytes());
-    Collector collector = Collector.of(first, false, holding, inputs);
+    Collector collector = Collector.of(first, /* ordered= */ false, holding, inputs);
     fetcher.fetchAll(
         output,
         rows -> {

@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The five binary operators, computed in the call's type. Division by zero is NULL. */
 final class Arithmetic {
-  private static final Type ANY_DECIMAL = Type.of(Type.Kind.DECIMAL);
 
   private Arithmetic() {}
 
@@ -84,7 +83,7 @@ final class Arithmetic {
 
   /** The value as a decimal of a size that is cheap to compute with, or INVALID_VALUE. */
   static BigDecimal bounded(Object value) {
-    return (BigDecimal) requireNonNull(Coercion.toType(value, ANY_DECIMAL));
+    return (BigDecimal) requireNonNull(Coercion.toType(value, Type.ANY_DECIMAL));
   }
 
   static HaliteException overflow(String computation) {

@@ -1,8 +1,5 @@
 package dev.halite.query.expressions;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.halite.config.keys.KeyLayout;
 import dev.halite.config.values.Values;
 import dev.halite.query.expressions.Expression.Call;
 import dev.halite.query.expressions.Expression.Literal;
@@ -32,7 +29,7 @@ final class Comparisons {
       case IS_DISTINCT -> () -> Values.compare(arguments[0].read(), arguments[1].read()) != 0;
       case GREATEST -> () -> extreme(arguments, 1);
       case LEAST -> () -> extreme(arguments, -1);
-      case KEY_HASH -> keyHash(arguments);
+
       default -> throw new IllegalArgumentException(call.operator().name());
     };
   }
@@ -84,17 +81,5 @@ final class Comparisons {
         .filter(Objects::nonNull)
         .max((left, right) -> direction * Values.compare(left, right))
         .orElse(null);
-  }
-
-  private static ValueReader keyHash(ValueReader[] arguments) {
-    int bits = ((Long) requireNonNull(arguments[0].read())).intValue();
-    KeyLayout.Hash hash = new KeyLayout.Hash(bits, List.of());
-    return () -> {
-      List<@Nullable Object> values = new ArrayList<>(arguments.length - 1);
-      for (int i = 1; i < arguments.length; i++) {
-        values.add(arguments[i].read());
-      }
-      return hash.of(values);
-    };
   }
 }

@@ -70,9 +70,9 @@ public final class Evaluator {
           IS_NULL,
           IS_DISTINCT,
           GREATEST,
-          LEAST,
-          KEY_HASH ->
+          LEAST ->
           Comparisons.compile(call, arguments);
+      case KEY_HASH -> KeyHashes.compile(arguments);
       case LIKE, ILIKE -> LikePattern.function(call.operator()).over(arguments);
       case CAST, TRY_CAST -> Casts.function(call).over(arguments);
       case ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO -> Arithmetic.function(call).over(arguments);

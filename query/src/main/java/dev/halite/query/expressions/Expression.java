@@ -1,5 +1,6 @@
 package dev.halite.query.expressions;
 
+import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
 import dev.halite.config.values.Type;
 import java.util.List;
@@ -21,7 +22,11 @@ public sealed interface Expression {
   record Literal(@Nullable Object value, Type type) implements Expression {}
 
   /** A field of the current row. */
-  record Reference(Field field, Type type) implements Input {}
+  record Reference(Field field, Type type) implements Input {
+    public static Reference to(Field field, Table table) {
+      return new Reference(field, table.typeOf(field));
+    }
+  }
 
   /** A position in a computed row. A group's row holds its keys, then its aggregates. */
   record Slot(int position, Type type) implements Input {}

@@ -12,6 +12,7 @@ import dev.halite.query.expressions.Expression.Match;
 import dev.halite.query.expressions.Expression.Reference;
 import dev.halite.query.expressions.Expression.Score;
 import dev.halite.query.expressions.Expression.Slot;
+import dev.halite.query.parsing.Literals;
 import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +27,7 @@ public final class ExpressionText {
     AND,
     NOT,
     COMPARISON,
-    CONCATENATION,
+
     SUM,
     PRODUCT,
     ATOM
@@ -64,7 +65,7 @@ public final class ExpressionText {
       return "X'" + HexFormat.of().formatHex(binary.bytes()) + "'";
     }
     String text = ValueText.of(value);
-    return value instanceof Number ? text : "'" + text.replace("'", "''") + "'";
+    return value instanceof Number ? text : Literals.quoted(text);
   }
 
   /** The sign of an infix operator, or else the name. */
@@ -183,8 +184,7 @@ public final class ExpressionText {
           LIKE,
           ILIKE ->
           Binding.COMPARISON;
-      case CONCATENATE -> Binding.CONCATENATION;
-      case ADD, SUBTRACT -> Binding.SUM;
+      case ADD, SUBTRACT, CONCATENATE -> Binding.SUM;
       case MULTIPLY, DIVIDE, MODULO -> Binding.PRODUCT;
       default -> Binding.ATOM;
     };

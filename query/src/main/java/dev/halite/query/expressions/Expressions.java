@@ -1,5 +1,6 @@
 package dev.halite.query.expressions;
 
+import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
 import dev.halite.config.values.Type;
 import dev.halite.query.expressions.Expression.Call;
@@ -56,9 +57,21 @@ public final class Expressions {
     return fields;
   }
 
-  /** The terms that must all hold: none for TRUE, and one for anything but an AND. */
-  public static List<Expression> conjuncts(Expression condition) {
-    return terms(Operator.AND, List.of(condition));
+  /** The searches whose truth the value depends on. */
+  public static List<Match> searches(Expression expression) {
+    List<Match> searches = new ArrayList<>();
+    walk(
+        expression,
+        part -> {
+          if (part instanceof Match match) {
+            searches.add(match);
+          }
+        });
+    return searches;
+  }
+
+  public static List<Expression> references(List<Field> fields, Table table) {
+    return fields.stream().<Expression>map(field -> Reference.to(field, table)).toList();
   }
 
   /** A flat AND without needless constants; TRUE if there are no terms. */

@@ -105,5 +105,16 @@ public enum Operator {
   JSON_CONTAINS,
   JSON_OBJECT,
   JSON_ARRAY,
-  TO_JSON
+  TO_JSON;
+
+  /** The comparison that says the same with its sides exchanged. */
+  public Operator mirrored() {
+    return switch (this) {
+      case LESS -> GREATER;
+      case LESS_OR_EQUAL -> GREATER_OR_EQUAL;
+      case GREATER -> LESS;
+      case GREATER_OR_EQUAL -> LESS_OR_EQUAL;
+      default -> this;
+    };
+  }
 }

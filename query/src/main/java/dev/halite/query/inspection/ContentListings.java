@@ -4,7 +4,6 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Family;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.indexes.Index;
-import dev.halite.config.indexes.IndexLayout;
 import dev.halite.config.indexes.TimePartitioning;
 import dev.halite.config.limits.Deadline;
 import dev.halite.config.values.Type;
@@ -51,10 +50,9 @@ final class ContentListings {
             .counts("ROWS", "BYTES")
             .text("NODE");
     List<Partitions.Sizes> sizes = partitions.sizes(table, index, deadline);
-    if (index != null
-        && index.layout() instanceof IndexLayout.Search search
-        && search.time() != null) {
-      addTimePartitions(listing, sizes, search.time());
+    TimePartitioning time = index == null ? null : index.layout().time();
+    if (time != null) {
+      addTimePartitions(listing, sizes, time);
     } else {
       sizes.forEach(partition -> add(listing, partition, null, null, partition.slices()));
     }

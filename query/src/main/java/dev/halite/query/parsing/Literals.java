@@ -1,6 +1,7 @@
 package dev.halite.query.parsing;
 
 import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.errors.HaliteException;
 import dev.halite.config.values.Binary;
 import dev.halite.query.grammar.SqlLexer;
 import java.math.BigDecimal;
@@ -64,7 +65,7 @@ public final class Literals {
     throw outOfRange(literal);
   }
 
-  private static RuntimeException outOfRange(Token literal) {
+  private static HaliteException outOfRange(Token literal) {
     return Positions.at(
         literal,
         ErrorCode.INVALID_VALUE.error(

@@ -20,7 +20,7 @@ final class SizeLimits {
   static final int MAX_CHARACTERS = 8_000_000;
   static final int MAX_TOKENS = 1_500_000;
   static final int MAX_NESTING = 100;
-  static final int MAX_OPERATOR_DEPTH = 250;
+  private static final int MAX_OPERATOR_DEPTH = 250;
 
   private SizeLimits() {}
 

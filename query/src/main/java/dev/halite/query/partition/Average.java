@@ -4,7 +4,6 @@ import dev.halite.config.values.Type;
 import dev.halite.config.values.Values;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.math.RoundingMode;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -46,9 +45,6 @@ final class Average implements Accumulator {
     }
     BigDecimal exact = Values.decimalOf(total);
     BigDecimal rows = BigDecimal.valueOf(count.result());
-    if (type.precision() > 0) {
-      return exact.divide(rows, type.scale(), RoundingMode.HALF_UP);
-    }
     BigDecimal mean = exact.divide(rows, MathContext.DECIMAL128);
     return type.isFloating() ? (Object) mean.doubleValue() : mean;
   }

@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class GroupMerger {
   private static final int MERGED = -1;
-  private static final int BYTES_PER_SET_ENTRY = 64;
 
   private final int keys;
   private final Output.Groups partial;
@@ -83,7 +82,7 @@ public final class GroupMerger {
     identity.addAll(row.subList(0, keys));
     identity.add(value);
     return aggregated.add(GroupKey.of(identity))
-        ? BYTES_PER_SET_ENTRY + Footprint.of(value) + group[aggregate].add(value)
+        ? Footprint.SET_ENTRY + Footprint.of(value) + group[aggregate].add(value)
         : 0;
   }
 

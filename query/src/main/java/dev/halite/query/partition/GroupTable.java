@@ -38,9 +38,7 @@ final class GroupTable {
   /** Counts memory that the groups have taken, and refuses the query if it is too much. */
   void charge(long growth) {
     bytes += growth;
-    if (!holding.fits(bytes)) {
-      throw Footprint.tooManyGroups(holding.maxBytes());
-    }
+    holding.holdGroups(bytes);
   }
 
   List<List<@Nullable Object>> partialRows() {

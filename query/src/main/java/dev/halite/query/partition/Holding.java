@@ -1,5 +1,6 @@
 package dev.halite.query.partition;
 
+import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.limits.Allowance;
 
 /**
@@ -32,6 +33,26 @@ public final class Holding {
     }
     growTo(bytes);
     return true;
+  }
+
+  /** Grows to the size of some rows, or throws LIMIT_EXCEEDED. */
+  public void holdRows(long bytes) {
+    if (!fits(bytes)) {
+      throw ErrorCode.LIMIT_EXCEEDED.error(
+          "The query's rows need more than the %,d bytes of memory that it may use. Select fewer"
+              + " columns, narrow the WHERE, or lower pageSize.",
+          maxBytes);
+    }
+  }
+
+  /** Grows to the size of some groups and their distinct values, or throws LIMIT_EXCEEDED. */
+  void holdGroups(long bytes) {
+    if (!fits(bytes)) {
+      throw ErrorCode.LIMIT_EXCEEDED.error(
+          "The query's groups and distinct values need more than the %,d bytes of memory that it"
+              + " may use. Narrow the WHERE, group by fewer values, or use APPROX_COUNT_DISTINCT.",
+          maxBytes);
+    }
   }
 
   /** Throws OVERLOADED if the node has no room for this size. Shrinking gives nothing back. */

@@ -31,11 +31,16 @@ public sealed interface Output {
         int limit) {
       this(columns, order, after, limit, 0, Long.MAX_VALUE);
     }
+
+    /** Every row, however many there are. */
+    public static Rows all(List<Expression> columns, List<SortKey> order) {
+      return new Rows(columns, order, null, Integer.MAX_VALUE);
+    }
   }
 
   /**
    * A row for each group: its keys, then the partial state of each aggregate, which may be several
-   * values. No aggregate is DISTINCT: the planner makes such an argument one more key.
+   * values. No aggregate is DISTINCT: {@link GroupMerger} makes such an argument one more key.
    */
   record Groups(List<Expression> keys, List<Aggregate> aggregates) implements Output {}
 

@@ -21,4 +21,10 @@ public record PartitionQuery(
     long now,
     @Nullable Long asOf,
     List<TextStatistics> statistics,
-    long maxBytes) {}
+    long maxBytes) {
+  /** One that reads the newest versions, and brings no statistics to score by. */
+  public static PartitionQuery of(
+      Access access, Condition filter, Output output, long now, long maxBytes) {
+    return new PartitionQuery(access, filter, output, now, /* asOf= */ null, List.of(), maxBytes);
+  }
+}

@@ -136,9 +136,7 @@ final class RowCollector implements Collector {
         rows.clear();
       }
     }
-    if (!holding.fits(bytes)) {
-      throw Footprint.tooManyRows(holding.maxBytes());
-    }
+    holding.holdRows(bytes);
   }
 
   /** Leaves the output full, since rows after its last one have already been turned away. */

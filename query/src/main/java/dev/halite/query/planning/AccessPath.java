@@ -6,6 +6,7 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.indexes.IndexLayout;
+import dev.halite.config.indexes.TimePartitioning;
 import dev.halite.config.keys.KeyLayout;
 import dev.halite.config.keys.Placement;
 import dev.halite.query.expressions.Expression;
@@ -57,12 +58,8 @@ public final class AccessPath {
 
     this.ranges = key() == null ? null : rangesOf(demand.placed());
     this.looksUp = index == null && !select.cells() && requireNonNull(ranges).isLookup();
-    this.slots =
-        index != null
-                && index.layout() instanceof IndexLayout.Search search
-                && search.time() != null
-            ? TimeSlots.of(demand, search.time(), now)
-            : null;
+    TimePartitioning time = index == null ? null : index.layout().time();
+    this.slots = time == null ? null : TimeSlots.of(demand, time, now);
   }
 
   public Demand demand() {

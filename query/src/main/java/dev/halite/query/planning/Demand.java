@@ -5,7 +5,6 @@ import dev.halite.config.columns.Field;
 import dev.halite.query.expressions.Aggregate;
 import dev.halite.query.expressions.Expression;
 import dev.halite.query.expressions.Expression.Input;
-import dev.halite.query.expressions.Expression.Match;
 import dev.halite.query.expressions.Expression.Reference;
 import dev.halite.query.expressions.Expression.Score;
 import dev.halite.query.expressions.Expressions;
@@ -62,25 +61,12 @@ public record Demand(
   }
 
   Reference referenceTo(Field field) {
-    return new Reference(field, table().typeOf(field));
+    return Reference.to(field, table());
   }
 
   /** Whether every match that an index holds under a value of the field still has that value. */
   boolean readsAsStored(Field field) {
     return !canExpire(table(), field) || !Conditions.domainOf(placed, field).nullAllowed();
-  }
-
-  /** The searches that the WHERE clause filters by. */
-  List<Match> searches() {
-    List<Match> searches = new ArrayList<>();
-    Expressions.walk(
-        select.where(),
-        part -> {
-          if (part instanceof Match match) {
-            searches.add(match);
-          }
-        });
-    return searches;
   }
 
   private static boolean canExpire(Table table, Field field) {
@@ -91,7 +77,7 @@ public record Demand(
     List<Expression> expressions = new ArrayList<>(List.of(select.where()));
     Select.Grouping grouping = select.grouping();
     if (grouping == null) {
-      select.columns().forEach(column -> expressions.add(column.expression()));
+      expressions.addAll(select.expressions());
       select.order().forEach(key -> expressions.add(key.expression()));
     } else {
       expressions.addAll(grouping.keys());

@@ -2,7 +2,6 @@ package dev.halite.query.planning;
 
 import dev.halite.config.catalog.Table;
 import dev.halite.query.expressions.Expression;
-import dev.halite.query.expressions.Expression.Reference;
 import dev.halite.query.expressions.Expression.Slot;
 import dev.halite.query.expressions.Expressions;
 import dev.halite.query.expressions.SortKey;
@@ -21,7 +20,7 @@ final class Distinct {
     if (!select.distinct() || select.grouping() != null) {
       return select;
     }
-    List<Expression> keys = select.columns().stream().map(Select.Selected::expression).toList();
+    List<Expression> keys = select.expressions();
     if (!select.cells() && holdPrimaryKey(keys, select.table())) {
       return with(select, select.columns(), null, select.order());
     }
@@ -42,8 +41,7 @@ final class Distinct {
   }
 
   private static boolean holdPrimaryKey(List<Expression> columns, Table table) {
-    return table.key().fields().stream()
-        .allMatch(field -> columns.contains(new Reference(field, table.typeOf(field))));
+    return columns.containsAll(Expressions.references(table.key().fields(), table));
   }
 
   private static Select with(

@@ -4,13 +4,9 @@ import dev.halite.config.columns.Field;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.indexes.IndexLayout;
 import dev.halite.config.keys.KeyLayout;
-import dev.halite.config.values.Type;
 import dev.halite.query.expressions.Expression;
-import dev.halite.query.expressions.Expression.Call;
-import dev.halite.query.expressions.Expression.Literal;
 import dev.halite.query.expressions.Expression.Reference;
 import dev.halite.query.expressions.Expressions;
-import dev.halite.query.expressions.Operator;
 import dev.halite.query.expressions.SortKey;
 import dev.halite.query.predicates.Conditions;
 import dev.halite.query.predicates.Domain;
@@ -120,10 +116,8 @@ final class Orderings {
 
   private void addHash(KeyLayout key, List<SortKey> keys) {
     if (key.hash() != null) {
-      List<Expression> arguments = new ArrayList<>();
-      arguments.add(new Literal((long) key.hash().bits(), Type.INT));
-      key.hash().fields().forEach(field -> arguments.add(demand.referenceTo(field)));
-      keys.add(new SortKey(new Call(Operator.KEY_HASH, arguments, Type.BIGINT), false));
+      List<Expression> hashed = Expressions.references(key.hash().fields(), demand.table());
+      keys.add(new SortKey(Expressions.keyHash(key.hash().bits(), hashed), false));
     }
   }
 

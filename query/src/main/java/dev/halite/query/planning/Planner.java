@@ -60,11 +60,8 @@ public final class Planner {
     String obstacle = obstacleTo(index);
     if (obstacle != null) {
       throw ErrorCode.INVALID_QUERY.error(
-          "FORCE INDEX (%s) on table %s is not possible: %s. Remove the hint%s.",
-          index == null ? "PRIMARY" : index.name(),
-          table.name(),
-          obstacle,
-          index == null || index.state() == Index.State.ACTIVE ? "" : ", or use an ACTIVE index");
+          "FORCE INDEX (%s) on table %s is not possible: %s. Remove the hint.",
+          index == null ? "PRIMARY" : index.name(), table.name(), obstacle);
     }
     return new AccessPath(demand, index, now);
   }
@@ -100,29 +97,35 @@ public final class Planner {
   }
 
   private AccessPath best(List<Rank> ranks) {
+    if (ranks.isEmpty()) {
+      throw noIndexForScores();
+    }
     ranks.sort(
         Comparator.<Rank, Boolean>comparing(rank -> !isInScope(rank.path()))
             .thenComparing(Rank.BEST_FIRST));
-    AccessPath best =
+    Rank first = ranks.get(0);
+    Rank best =
         ranks.stream()
             .filter(rank -> !rank.path().missesOldRows())
             .findFirst()
-            .filter(complete -> !needsText(ranks.get(0)) || needsText(complete))
-            .or(() -> ranks.stream().findFirst())
-            .orElseThrow(this::noIndexForScores)
-            .path();
-    boolean better = true;
-    for (Rank rank : ranks) {
-      Index index = rank.path().index();
-      better &= !rank.path().equals(best);
-      if (index != null && !rank.path().equals(best)) {
-        passedOver.put(index.name(), better ? "its TTL leaves out rows that may match" : why(rank));
-        if (better) {
-          warnings.add(WindowWarnings.skipped(rank.path()));
-        }
-      }
+            .filter(complete -> !needsText(first) || needsText(complete))
+            .orElse(first);
+    int place = ranks.indexOf(best);
+    for (Rank incomplete : ranks.subList(0, place)) {
+      passOver(incomplete, "its TTL leaves out rows that may match");
+      warnings.add(WindowWarnings.skipped(incomplete.path()));
     }
-    return best;
+    for (Rank worse : ranks.subList(place + 1, ranks.size())) {
+      passOver(worse, whyWorse(worse));
+    }
+    return best.path();
+  }
+
+  private void passOver(Rank rank, String reason) {
+    Index index = rank.path().index();
+    if (index != null) {
+      passedOver.put(index.name(), reason);
+    }
   }
 
   /** Such a path is read even if its TTL leaves rows out, when no other has the text. */
@@ -161,7 +164,7 @@ public final class Planner {
     return null;
   }
 
-  private String why(Rank rank) {
+  private String whyWorse(Rank rank) {
     if (!isInScope(rank.path())) {
       return "the WHERE clause does not fix its hashed columns, as scope=partition requires";
     }

@@ -61,7 +61,8 @@ record Rank(AccessPath path, Offer offer, double cost) {
   private static Offer offerOf(AccessPath path, double share) {
     Index index = path.index();
     if (share < Selectivity.WEAK) {
-      return path.demand().searches().stream().anyMatch(match -> serves(index, match))
+      return Expressions.searches(path.demand().select().where()).stream()
+              .anyMatch(match -> serves(index, match))
           ? Offer.TEXT_SEARCH
           : Offer.NARROWING;
     } else if (givesOrder(path) || picksFirstRows(path)) {

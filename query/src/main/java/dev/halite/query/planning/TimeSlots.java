@@ -9,7 +9,6 @@ import dev.halite.query.predicates.Conditions;
 import dev.halite.query.predicates.Domain;
 import dev.halite.query.predicates.Range;
 import dev.halite.query.requests.SqlResult;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
@@ -89,12 +88,7 @@ public record TimeSlots(
   }
 
   private static Object firstValueFrom(long millis, Table table, TimePartitioning time) {
-    Object near =
-        switch (table.typeOf(time.field()).kind()) {
-          case TIMESTAMP -> Instant.ofEpochMilli(millis);
-          case DATE -> LocalDate.ofEpochDay(TimeUnit.MILLISECONDS.toDays(millis));
-          default -> time.unit().convert(Duration.ofMillis(millis));
-        };
+    Object near = time.valueAt(millis, table.typeOf(time.field()));
     return time.millisOf(near) < millis ? step(near, 1) : near;
   }
 }

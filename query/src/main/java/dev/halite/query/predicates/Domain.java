@@ -56,12 +56,10 @@ public record Domain(List<Range> ranges, boolean nullAllowed) {
   }
 
   public boolean isAll() {
-    return nullAllowed && hasEveryValue();
-  }
-
-  /** Whether it leaves out nothing but, perhaps, NULL. */
-  public boolean hasEveryValue() {
-    return ranges.size() == 1 && ranges.get(0).low() == null && ranges.get(0).high() == null;
+    return nullAllowed
+        && ranges.size() == 1
+        && ranges.get(0).low() == null
+        && ranges.get(0).high() == null;
   }
 
   /** Whether it is a list of single values, NULL perhaps among them. */
@@ -92,22 +90,6 @@ public record Domain(List<Range> ranges, boolean nullAllowed) {
     }
     int index = firstNotBefore(value);
     return index < ranges.size() && !ranges.get(index).startsAfter(value);
-  }
-
-  /** Whether it shares a value with the interval from {@code min} to {@code max}, inclusive. */
-  public boolean overlaps(Object min, Object max) {
-    int index = firstNotBefore(min);
-    return index < ranges.size() && !ranges.get(index).startsAfter(max);
-  }
-
-  /** Whether one of its ranges holds all from {@code min} to {@code max}, inclusive. */
-  public boolean encloses(Object min, Object max) {
-    int index = firstNotBefore(max);
-    return index < ranges.size() && !ranges.get(index).startsAfter(min);
-  }
-
-  public Domain union(Domain other) {
-    return unionOf(List.of(this, other));
   }
 
   public Domain intersect(Domain other) {

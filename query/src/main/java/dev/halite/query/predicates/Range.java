@@ -38,12 +38,12 @@ public record Range(
   }
 
   /** Whether all of the range is above the value. */
-  public boolean startsAfter(Object value) {
+  boolean startsAfter(Object value) {
     return low != null && Values.compare(low, value) >= (lowIncluded ? 1 : 0);
   }
 
   /** Whether all of the range is below the value. */
-  public boolean endsBefore(Object value) {
+  boolean endsBefore(Object value) {
     return high != null && Values.compare(value, high) >= (highIncluded ? 1 : 0);
   }
 

@@ -65,7 +65,7 @@ final class Translation {
   private static @Nullable Condition comparison(
       Operator operator, Expression left, Expression right, boolean truth) {
     if (left instanceof Literal && !(right instanceof Literal)) {
-      return comparison(mirrored(operator), right, left, truth);
+      return comparison(operator.mirrored(), right, left, truth);
     }
     Operand operand = Operand.of(left);
     if (operand == null || !(right instanceof Literal literal)) {
@@ -122,15 +122,5 @@ final class Translation {
   /** For a test that is true among some values, false among the others, and NULL for NULL. */
   private static Condition within(Reference reference, Domain whereTrue, boolean truth) {
     return Conditions.within(reference, truth ? whereTrue : whereTrue.complement().withNull(false));
-  }
-
-  private static Operator mirrored(Operator operator) {
-    return switch (operator) {
-      case LESS -> Operator.GREATER;
-      case LESS_OR_EQUAL -> Operator.GREATER_OR_EQUAL;
-      case GREATER -> Operator.LESS;
-      case GREATER_OR_EQUAL -> Operator.LESS_OR_EQUAL;
-      default -> operator;
-    };
   }
 }

@@ -54,16 +54,14 @@ public record RowReader(Backend backend, Clock clock) {
     List<Expression> columns = new ArrayList<>();
     for (Field field : Binder.allFields(table)) {
       headings.add(new SqlResult.Heading(table.nameOf(field), table.typeOf(field)));
-      columns.add(new Expression.Reference(field, table.typeOf(field)));
+      columns.add(Expression.Reference.to(field, table));
     }
     PartitionQuery query =
-        new PartitionQuery(
+        PartitionQuery.of(
             new Access.KeyLookup(List.of(key)),
             Condition.ALL,
-            new Output.Rows(columns, List.of(), null, 1),
+            new Output.Rows(columns, List.of(), /* after= */ null, /* limit= */ 1),
             clock.millis(),
-            null,
-            List.of(),
             request.maxBytes());
     int partition = table.router().applyAsInt(key);
     Partitions.Answers answers =

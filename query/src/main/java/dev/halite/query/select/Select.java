@@ -29,11 +29,39 @@ public record Select(
     List<SortKey> order,
     @Nullable Long limit,
     long offset) {
+  /** All rows or groups that meet a condition as they now are, in any order. */
+  public static Select of(
+      Table table,
+      @Nullable Forced forced,
+      List<Selected> columns,
+      Expression where,
+      @Nullable Grouping grouping) {
+    return new Select(
+        table,
+        /* cells= */ false,
+        forced,
+        /* asOf= */ null,
+        columns,
+        /* distinct= */ false,
+        where,
+        grouping,
+        /* order= */ List.of(),
+        /* limit= */ null,
+        /* offset= */ 0);
+  }
+
+  /** The expression of each column. */
+  public List<Expression> expressions() {
+    return columns.stream().map(Selected::expression).toList();
+  }
+
   /** A column of the result. */
   public record Selected(String name, Expression expression) {}
 
   /** An access path that the user chose: an index, or the table itself if that is null. */
-  public record Forced(@Nullable Index index) {}
+  public record Forced(@Nullable Index index) {
+    public static final Forced TABLE = new Forced(null);
+  }
 
   /**
    * Groups, each a row of its keys followed by its aggregates. Without keys there is always one.

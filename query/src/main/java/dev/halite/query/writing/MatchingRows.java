@@ -7,7 +7,6 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
-import dev.halite.config.indexes.IndexLayout;
 import dev.halite.config.values.Coercion;
 import dev.halite.query.backend.Writes;
 import dev.halite.query.expressions.Expression;
@@ -35,8 +34,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class MatchingRows {
   private static final int KEYS_A_MUTATION = 2_000;
-  private static final int SET_ENTRY_BYTES = 64;
-  private static final Select.Forced TABLE_ITSELF = new Select.Forced(null);
 
   private final ReadRunner reads;
   private final Table table;
@@ -66,7 +63,7 @@ final class MatchingRows {
       return SqlResult.Stats.NONE;
     }
     writer.spanAllPartitions();
-    Select everyRow = select(computed, mayHideRows() ? TABLE_ITSELF : null);
+    Select everyRow = select(computed, mayHideRows() ? Select.Forced.TABLE : null);
     SqlResult.Stats stats = reads.forEachRow(everyRow, request, this::checkAndKeep);
     if (!holding.fits(foundBytes)) {
       sendWhileScanning(writer);
@@ -79,7 +76,7 @@ final class MatchingRows {
   private void sendWhileScanning(Writes.Writer writer) {
     try {
       reads.forEachRow(
-          select(List.of(), TABLE_ITSELF),
+          select(List.of(), Select.Forced.TABLE),
           request,
           row -> {
             found.add(keyOf(row));
@@ -115,7 +112,7 @@ final class MatchingRows {
                     key.stream().map(ExpressionText::literal).collect(joining(", "))));
       }
     }
-    foundBytes += SET_ENTRY_BYTES + Footprint.ofRow(key);
+    foundBytes += Footprint.SET_ENTRY + Footprint.ofRow(key);
     if (holding.fits(foundBytes)) {
       found.add(key);
     } else {
@@ -129,37 +126,19 @@ final class MatchingRows {
 
   /** The planner reads an index with a TTL, which lacks the older rows, only for a MATCH. */
   private boolean mayHideRows() {
-    List<Expression> parts = new ArrayList<>();
-    Expressions.walk(change.where(), parts::add);
-    return parts.stream().anyMatch(Expression.Match.class::isInstance)
+    return !Expressions.searches(change.where()).isEmpty()
         && table.indexes().stream()
-            .anyMatch(
-                index ->
-                    index.layout() instanceof IndexLayout.Search search
-                        && search.time() != null
-                        && search.time().ttlMillis() != null);
+            .map(index -> index.layout().time())
+            .anyMatch(time -> time != null && time.ttlMillis() != null);
   }
 
   private Select select(List<Mutation.Assignment> values, Select.@Nullable Forced path) {
     List<Select.Selected> columns = new ArrayList<>();
     for (Field field : table.key().fields()) {
-      columns.add(
-          new Select.Selected(
-              table.nameOf(field), new Expression.Reference(field, table.typeOf(field))));
+      columns.add(new Select.Selected(table.nameOf(field), Expression.Reference.to(field, table)));
     }
     values.forEach(
         value -> columns.add(new Select.Selected(table.nameOf(value.field()), value.value())));
-    return new Select(
-        table,
-        /* cells= */ false,
-        path,
-        /* asOf= */ null,
-        columns,
-        /* distinct= */ false,
-        change.where(),
-        /* grouping= */ null,
-        List.of(),
-        /* limit= */ null,
-        /* offset= */ 0);
+    return Select.of(table, path, columns, change.where(), /* grouping= */ null);
   }
 }

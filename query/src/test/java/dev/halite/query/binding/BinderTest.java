@@ -39,6 +39,7 @@ class BinderTest {
           NOT NOT flag = 1 => flag = TRUE
           n NOT IN (1, 2) OR note NOT LIKE 'a%' => NOT n IN (1, 2) OR NOT Note LIKE 'a%'
           n = NULL => NULL
+          note || (n + 1) = 'a2' => Note || (n + 1) = 'a2'
           n - (id - 1) * -n > 0 => n - (id - 1) * -n > 0
           home:City = 'Oslo' AND WRITETIME(n) > 0 => home:City = 'Oslo' AND WRITETIME(n) > 0
           MATCH(note) AGAINST('it''s') > 0 => MATCH(Note) AGAINST('it''s')

@@ -176,7 +176,7 @@ class DefinitionRunnerTest {
   @Test
   void theLoserOfARaceIsCheckedAgain() {
     engine.catalog.rival =
-        new CatalogChange.PutTable(TableFields.withColumn(engine.table("t"), "d", Type.INT));
+        new CatalogChange.PutTable(FieldDefinitions.withColumn(engine.table("t"), "d", Type.INT));
     engine.run("ALTER TABLE t ADD e INT");
     assertThat(engine.table("t").columns())
         .endsWith(new Column(5, "d", Type.INT), new Column(6, "e", Type.INT));

@@ -25,18 +25,14 @@ class DomainTest {
             value == null ? left.nullAllowed() : ranges.stream().anyMatch(r -> r.contains(value));
         assertThat(left.contains(value)).isEqualTo(inLeft);
         assertThat(left.complement().contains(value)).isEqualTo(!inLeft);
-        assertThat(left.union(right).contains(value)).isEqualTo(inLeft || right.contains(value));
+        assertThat(Domain.unionOf(List.of(left, right)).contains(value))
+            .isEqualTo(inLeft || right.contains(value));
         assertThat(left.intersect(right).contains(value))
             .isEqualTo(inLeft && right.contains(value));
       }
-      long min = random.nextInt(18);
-      long max = min + random.nextInt(5);
-      assertThat(left.overlaps(min, max))
-          .isEqualTo(LongStream.rangeClosed(min, max).anyMatch(left::contains));
-      assertThat(left.encloses(min, max))
-          .isEqualTo(LongStream.rangeClosed(min, max).allMatch(left::contains));
+
       assertThat(left.complement().complement()).isEqualTo(left);
-      assertThat(left.union(left.complement())).isEqualTo(Domain.ALL);
+      assertThat(Domain.unionOf(List.of(left, left.complement()))).isEqualTo(Domain.ALL);
       assertThat(left.intersect(left.complement())).isEqualTo(Domain.NONE);
     }
   }

@@ -60,7 +60,7 @@ public final class Feed {
 
   public Feed withVersionColumn(String name) {
     Field column = table.findColumn(name).orElseThrow().field();
-    table = table.withOptions(new TableOptions(null, null, 1, column, 1, null, Format.JSON));
+    table = table.withOptions(new TableOptions(null, null, 1, column, 1, null, Format.JSON, null));
     return this;
   }
 

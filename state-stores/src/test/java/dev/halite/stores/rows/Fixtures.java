@@ -68,7 +68,7 @@ final class Fixtures {
   }
 
   static TableOptions ttl(Long millis, Field column) {
-    return new TableOptions(millis, column, 1, null, 1000, null, SourceOptions.Format.JSON);
+    return new TableOptions(millis, column, 1, null, 1000, null, SourceOptions.Format.JSON, null);
   }
 
   static Index active(long id, IndexLayout layout) {

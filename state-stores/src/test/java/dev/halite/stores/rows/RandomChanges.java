@@ -87,7 +87,8 @@ final class RandomChanges {
                 REVISION,
                 pick(50L, 400L),
                 "feed",
-                SourceOptions.Format.JSON))
+                SourceOptions.Format.JSON,
+                null))
         .withFields(table.columns(), Fixtures.families(pick(1, 3), pick(null, 40L, 300L)));
   }
 

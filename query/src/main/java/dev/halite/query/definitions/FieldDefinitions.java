@@ -1,0 +1,81 @@
+package dev.halite.query.definitions;
+
+import dev.halite.config.catalog.Table;
+import dev.halite.config.columns.Column;
+import dev.halite.config.columns.Family;
+import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.values.Type;
+import dev.halite.query.grammar.SqlParser.ColumnDefinitionContext;
+import dev.halite.query.grammar.SqlParser.FamilyDefinitionContext;
+import dev.halite.query.grammar.SqlParser.OptionListContext;
+import dev.halite.query.parsing.Positions;
+import dev.halite.query.parsing.TypeNames;
+import java.util.List;
+
+/** Reads the definitions of columns and families into a table. */
+final class FieldDefinitions {
+  static final int MAX_VERSIONS = 1_000_000;
+  static final String TYPE = "TYPE";
+  static final String VERSIONS = "VERSIONS";
+  static final String TTL = "TTL";
+
+  private FieldDefinitions() {}
+
+  static Table withColumn(Table table, String name, Type type) {
+    requireFree(table, name);
+    Column column = new Column(table.lastFieldId() + 1, name, type);
+    return table.withFields(Edits.plus(table.columns(), column), table.families());
+  }
+
+  static Table withColumn(Table table, ColumnDefinitionContext column) {
+    String name = Refusals.newName(column.name());
+    Type type = TypeNames.of(column.type(), ErrorCode.INVALID_DEFINITION);
+    return Positions.within(column, () -> withColumn(table, name, type));
+  }
+
+  static Table withFamily(Table table, FamilyDefinitionContext definition) {
+    if (isColumnNamedFamily(definition)) {
+      return withColumn(
+          table,
+          definition.FAMILY().getText(),
+          TypeNames.parse(definition.name().getText(), ErrorCode.INVALID_DEFINITION));
+    }
+    String name = Refusals.newName(definition.name());
+    requireFree(table, name);
+    Options options = new Options(definition.optionList(), List.of(TYPE, VERSIONS, TTL));
+    Type type =
+        options
+            .text(TYPE)
+            .map(spelling -> TypeNames.parse(spelling, ErrorCode.INVALID_DEFINITION))
+            .orElse(Type.VARBINARY);
+    Family family = retained(new Family(table.lastFieldId() + 1, name, type, null, null), options);
+    return table.withFields(table.columns(), Edits.plus(table.families(), family));
+  }
+
+  private static boolean isColumnNamedFamily(FamilyDefinitionContext definition) {
+    return definition.optionList() == null && TypeNames.isType(definition.name().getText());
+  }
+
+  /** The family with another VERSIONS or TTL. */
+  static Family altered(Family family, OptionListContext options) {
+    return retained(family, new Options(options, List.of(VERSIONS, TTL)));
+  }
+
+  private static Family retained(Family family, Options options) {
+    return new Family(
+        family.id(),
+        family.name(),
+        family.type(),
+        options.removable(VERSIONS, family.versions(), name -> options.count(name, MAX_VERSIONS)),
+        options.removable(TTL, family.ttlMillis(), options::duration));
+  }
+
+  static void requireFree(Table table, String name) {
+    if (table.findColumn(name).isPresent() || table.findFamily(name).isPresent()) {
+      throw ErrorCode.INVALID_DEFINITION.error(
+          "Table %s already has a column or family named %s; case does not tell names apart."
+              + " Choose another name.",
+          table.name(), name);
+    }
+  }
+}

@@ -2,6 +2,7 @@ package dev.halite.stores.scans;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
 import dev.halite.config.indexes.Index;
@@ -21,11 +22,13 @@ import dev.halite.stores.cells.RowView;
 import dev.halite.stores.layout.Keyspace;
 import dev.halite.stores.layout.StoredRows;
 import dev.halite.stores.layout.Tallies;
+import dev.halite.stores.partition.DeadlineWatch;
 import dev.halite.stores.sorted.EntryScan;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one query on a table's partition. */
@@ -56,11 +59,9 @@ public final class TableQuery {
       return sink.result(
           snapshot.visitRows(table.scan(), false, deadline, row -> offer(row, sink)));
     } else if (access instanceof Access.KeyLookup lookup) {
-      Sink sink = sinkOf(this::rowReaderOf);
-      return sink.result(lookUp(lookup.keys(), sink));
+      return lookUp(lookup.keys(), view::exists);
     } else if (access instanceof Access.TombstoneLookup lookup) {
-      Sink sink = sinkOf(this::rowReaderOf);
-      return sink.result(lookUp(lookup.keys(), sink));
+      return lookUp(lookup.keys(), row -> true);
     } else if (access instanceof Access.Tallies wanted) {
       byte[] key =
           Keyspace.tally(
@@ -77,30 +78,30 @@ public final class TableQuery {
 
   private boolean offer(Row row, Sink sink) {
     current = row;
-    return !(view.exists(row) || query.access() instanceof Access.TombstoneLookup) || sink.offer();
+    return !view.exists(row) || sink.offer();
   }
 
-  private long lookUp(List<List<Object>> keys, Sink sink) {
+  private PartitionResult lookUp(List<List<Object>> keys, Predicate<Row> wanted) {
+    Sink sink = sinkOf(this::rowReaderOf);
+    DeadlineWatch watch = new DeadlineWatch(deadline);
     long found = 0;
-    for (int start = 0; start < keys.size(); start += KEYS_A_LOOKUP) {
-      deadline.check();
-      List<byte[]> rowKeys =
-          keys.subList(start, Math.min(keys.size(), start + KEYS_A_LOOKUP)).stream()
-              .map(snapshot.schema().keyCodec()::encode)
-              .toList();
+    for (List<List<Object>> some : Lists.partition(keys, KEYS_A_LOOKUP)) {
+      List<byte[]> rowKeys = some.stream().map(snapshot.schema().keyCodec()::encode).toList();
       List<byte @Nullable []> heads =
           snapshot.records().multiGet(rowKeys.stream().map(Keyspace::head).toList());
       for (int i = 0; i < heads.size(); i++) {
+        watch.beforeRow();
         byte[] rowKey = rowKeys.get(i);
         if (heads.get(i) != null) {
           found++;
-          if (!offer(rows.of(() -> rowKey, null, heads.get(i)), sink)) {
-            return found;
+          current = rows.of(() -> rowKey, null, heads.get(i));
+          if (wanted.test(current) && !sink.offer()) {
+            return sink.result(found);
           }
         }
       }
     }
-    return found;
+    return sink.result(found);
   }
 
   private PartitionResult scanIndex(Access.SortedScan access) {
@@ -153,6 +154,12 @@ public final class TableQuery {
                 field instanceof Field.OfCell cell
                     ? versions.readerOf(cell.part())
                     : rowReaderOf(field));
+    DeadlineWatch watch = new DeadlineWatch(deadline);
+    BooleanSupplier offerVersion =
+        () -> {
+          watch.beforeRow();
+          return sink.offer();
+        };
     return sink.result(
         snapshot.visitRows(
             scan,
@@ -160,7 +167,7 @@ public final class TableQuery {
             deadline,
             row -> {
               current = row;
-              return !view.exists(row) || versions.visit(row, sink::offer);
+              return !view.exists(row) || versions.visit(row, offerVersion);
             }));
   }
 

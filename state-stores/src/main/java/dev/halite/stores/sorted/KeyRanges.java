@@ -1,11 +1,14 @@
 package dev.halite.stores.sorted;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.function.BinaryOperator.maxBy;
+import static java.util.function.BinaryOperator.minBy;
 
 import com.google.common.primitives.Bytes;
 import dev.halite.config.limits.Deadline;
 import dev.halite.query.partition.KeyScan;
 import dev.halite.serdes.keys.KeyCodec;
+import dev.halite.stores.partition.DeadlineWatch;
 import dev.halite.stores.rocks.Cursor;
 import dev.halite.stores.rocks.Snapshot;
 import java.util.ArrayList;
@@ -18,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The stored keys that a scan reads, as disjoint ranges in the order of reading. */
 public final class KeyRanges {
-  private static final int KEYS_BETWEEN_CHECKS = 64;
+  private static final Comparator<byte[]> ORDER = Arrays::compareUnsigned;
 
   private final List<Stretch> stretches = new ArrayList<>();
   private final boolean reverse;
@@ -52,12 +55,15 @@ public final class KeyRanges {
     List<KeyCodec.Span> spans =
         scan.ranges().stream()
             .map(codec::spanOf)
-            .sorted(Comparator.comparing(KeyCodec.Span::from, Arrays::compareUnsigned))
+            .sorted(Comparator.comparing(KeyCodec.Span::from, ORDER))
             .toList();
     for (KeyCodec.Span span : spans) {
-      byte[] from = higher(floor, Bytes.concat(prefix, span.from()));
-      byte[] to = span.to() == null ? ceiling : lower(ceiling, Bytes.concat(prefix, span.to()));
-      if (Arrays.compareUnsigned(from, to) < 0) {
+      byte[] from = maxBy(ORDER).apply(floor, Bytes.concat(prefix, span.from()));
+      byte[] to =
+          span.to() == null
+              ? ceiling
+              : minBy(ORDER).apply(ceiling, Bytes.concat(prefix, span.to()));
+      if (ORDER.compare(from, to) < 0) {
         stretches.add(new Stretch(from, to));
         floor = to;
       }
@@ -73,15 +79,15 @@ public final class KeyRanges {
    * @return the number of keys visited
    */
   public long visit(Snapshot snapshot, Deadline deadline, Predicate<Cursor> visitor) {
+    DeadlineWatch watch = new DeadlineWatch(deadline);
     long visited = 0;
     for (Stretch stretch : stretches) {
       deadline.check();
       try (Cursor cursor = snapshot.cursor(stretch.from(), stretch.to())) {
         boolean found = reverse ? cursor.last() : cursor.first();
         for (; found; found = reverse ? cursor.previous() : cursor.next()) {
-          if (++visited % KEYS_BETWEEN_CHECKS == 0) {
-            deadline.check();
-          }
+          watch.beforeRow();
+          visited++;
           if (!visitor.test(cursor)) {
             return visited;
           }
@@ -89,13 +95,5 @@ public final class KeyRanges {
       }
     }
     return visited;
-  }
-
-  private static byte[] higher(byte[] left, byte[] right) {
-    return Arrays.compareUnsigned(left, right) >= 0 ? left : right;
-  }
-
-  private static byte[] lower(byte[] left, byte[] right) {
-    return Arrays.compareUnsigned(left, right) <= 0 ? left : right;
   }
 }

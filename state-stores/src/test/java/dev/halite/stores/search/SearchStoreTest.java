@@ -10,6 +10,7 @@ import dev.halite.config.indexes.TimePartitioning;
 import dev.halite.config.limits.Deadline;
 import dev.halite.config.values.Type;
 import dev.halite.query.expressions.Aggregate;
+import dev.halite.query.expressions.Expression;
 import dev.halite.query.expressions.SortKey;
 import dev.halite.query.partition.Access;
 import dev.halite.query.partition.Output;
@@ -36,6 +37,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.awaitility.core.ConditionFactory;
@@ -269,6 +271,23 @@ class SearchStoreTest {
     assertThatThrownBy(this::countAndSum)
         .isInstanceOfSatisfying(
             HaliteException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.UNAVAILABLE));
+  }
+
+  @Test
+  void aCancelledQueryStopsWithinASegmentOfFewRows() {
+    open(null, Limits.DEFAULT);
+    IntStream.range(0, 20).forEach(id -> put(-1, id, null, 1));
+    Output ids = new Output.Rows(List.of(Goods.reference(Goods.ID)), List.of(), null, 100);
+    Condition rowByRow = new Condition.Holds(new Expression.Literal(false, Type.BOOLEAN));
+
+    for (Condition filter : List.of(Condition.ALL, rowByRow)) {
+      AtomicInteger checks = new AtomicInteger();
+      Deadline cancelled = Deadline.after(Duration.ofHours(1), () -> checks.incrementAndGet() > 2);
+      PartitionQuery query = Goods.query(Access.Search.EVERYTHING, filter, ids, clock.millis());
+      assertThatThrownBy(() -> store.query(Goods.TABLE, query, cancelled))
+          .isInstanceOfSatisfying(
+              HaliteException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.TIMEOUT));
+    }
   }
 
   @Test

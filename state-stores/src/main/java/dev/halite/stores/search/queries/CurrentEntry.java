@@ -8,32 +8,28 @@ import dev.halite.query.expressions.Expression;
 import dev.halite.query.expressions.Inputs;
 import dev.halite.query.expressions.ValueReader;
 import dev.halite.query.partition.Collector;
+import dev.halite.stores.partition.DeadlineWatch;
 import dev.halite.stores.search.segments.Schema;
 import dev.halite.stores.search.sets.Entries;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The entry that compiled expressions read. Moving it checks the deadline now and then. */
+/** The entry that compiled expressions read. */
 final class CurrentEntry implements Inputs {
-  private static final int MOVES_PER_CHECK = 32;
 
   private final Schema schema;
   private final Function<Expression.Match, Scorer> scorers;
-  private final Deadline deadline;
+  private final DeadlineWatch watch;
   private @Nullable SegmentScan scan;
   private int entry;
-  private int moves;
 
   CurrentEntry(Schema schema, Function<Expression.Match, Scorer> scorers, Deadline deadline) {
     this.schema = schema;
     this.scorers = scorers;
-    this.deadline = deadline;
+    this.watch = new DeadlineWatch(deadline);
   }
 
   void moveTo(SegmentScan newScan, int newEntry) {
-    if (++moves % MOVES_PER_CHECK == 0) {
-      deadline.check();
-    }
     scan = newScan;
     entry = newEntry;
   }
@@ -42,6 +38,7 @@ final class CurrentEntry implements Inputs {
   void offer(SegmentScan source, Entries entries, Collector collector) {
     char[] sorted = entries.sorted();
     for (int at = 0; at < entries.count(); at++) {
+      watch.beforeRow();
       moveTo(source, sorted[at]);
       if (!collector.collect()) {
         return;

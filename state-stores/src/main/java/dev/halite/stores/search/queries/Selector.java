@@ -4,6 +4,7 @@ import dev.halite.config.limits.Deadline;
 import dev.halite.query.expressions.Expression;
 import dev.halite.query.predicates.Condition;
 import dev.halite.query.predicates.Filters;
+import dev.halite.stores.partition.DeadlineWatch;
 import dev.halite.stores.search.segments.Schema;
 import dev.halite.stores.search.segments.ValueSet;
 import dev.halite.stores.search.sets.Entries;
@@ -91,7 +92,8 @@ final class Selector {
               : matcher::select);
     }
     BooleanSupplier test = Filters.compile(condition, current);
-    return new Step(Cost.ROW_BY_ROW, (scan, candidates) -> rowByRow(test, scan, candidates));
+    DeadlineWatch watch = new DeadlineWatch(deadline);
+    return new Step(Cost.ROW_BY_ROW, (scan, candidates) -> rowByRow(test, watch, scan, candidates));
   }
 
   private List<Step> compileAll(List<Condition> parts) {
@@ -119,10 +121,12 @@ final class Selector {
     return candidates.andNot(open);
   }
 
-  private Entries rowByRow(BooleanSupplier test, SegmentScan scan, Entries candidates) {
+  private Entries rowByRow(
+      BooleanSupplier test, DeadlineWatch watch, SegmentScan scan, Entries candidates) {
     Entries passed =
         candidates.filter(
             entry -> {
+              watch.beforeRow();
               current.moveTo(scan, entry);
               return test.getAsBoolean();
             });

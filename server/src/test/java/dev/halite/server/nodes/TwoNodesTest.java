@@ -1,17 +1,22 @@
 package dev.halite.server.nodes;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.halite.connectors.client.SqlRequest;
+import dev.halite.server.peers.PeerRoute;
 import dev.halite.server.testing.Shared;
 import dev.halite.server.testing.TestNode;
+import dev.halite.stores.search.queries.Search;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class TwoNodesTest {
@@ -30,7 +35,7 @@ class TwoNodesTest {
         assertThat(first.sql("SELECT * FROM t").columns()).hasSize(2 + 2 * 4);
 
         second.sql("CREATE INDEX salted USING SEARCH ON t (n) PARTITION BY hash(n)");
-        await().atMost(Fixtures.PATIENCE).until(() -> owners(second).size() == 2);
+        await().atMost(Fixtures.PATIENCE).until(() -> owners(second, "t").size() == 2);
         assertThat(first.sql("SHOW PARTITIONS FROM t INDEX salted").rows())
             .as("twice the nodes")
             .hasSize(4);
@@ -54,9 +59,42 @@ class TwoNodesTest {
       }
       assertThat(Fixtures.value(first.client(), "SELECT SUM(n) FROM t FORCE INDEX (PRIMARY)"))
           .isEqualTo(4500L);
-      assertThat(owners(first)).containsExactly(first.url().toString());
+      assertThat(owners(first, "t")).containsExactly(first.url().toString());
       Fixtures.assertIndexesMatchRows(first.client(), "t");
     }
+  }
+
+  @Test
+  void cancellingACostlyQueryStopsItOnBothNodes() throws InterruptedException {
+    try (TestNode first = TestNode.start(cluster, Map.of());
+        TestNode second = TestNode.start(cluster, Map.of())) {
+      first.sql("CREATE TABLE t (id INT PRIMARY KEY, n BIGINT) PARTITIONS 2");
+      first.sql("CREATE INDEX salted USING SEARCH ON t (n) PARTITION BY hash(n)");
+      await().atMost(Fixtures.PATIENCE).until(() -> owners(second, "t INDEX salted").size() == 2);
+      Fixtures.fill(first.client(), "t", 20_000);
+      SqlRequest costly =
+          SqlRequest.of(
+                  "SELECT COUNT(*) FROM t FORCE INDEX (salted) WHERE LPAD('', 1000000 + n, 'a')"
+                      + " LIKE ?",
+                  "%" + "a".repeat(100) + "b")
+              .timeout(Duration.ofHours(1));
+      Thread caller = new Thread(() -> assertThatThrownBy(() -> first.client().sql(costly)));
+
+      caller.start();
+      await().atMost(Fixtures.PATIENCE).until(() -> isRunning(Search.class, PeerRoute.class));
+      caller.interrupt();
+      caller.join();
+
+      await().atMost(Fixtures.PATIENCE).until(() -> !isRunning(Search.class));
+    }
+  }
+
+  /** Whether some thread of either node is inside all of these classes. */
+  private static boolean isRunning(Class<?>... classes) {
+    List<String> names = Stream.of(classes).map(Class::getName).toList();
+    return Thread.getAllStackTraces().values().stream()
+        .map(stack -> Stream.of(stack).map(StackTraceElement::getClassName).toList())
+        .anyMatch(stack -> stack.containsAll(names));
   }
 
   private static void addColumns(TestNode node, String prefix) {
@@ -64,8 +102,8 @@ class TwoNodesTest {
         .forEach(number -> node.sql("ALTER TABLE t ADD COLUMN " + prefix + number + " INT"));
   }
 
-  private static Set<Object> owners(TestNode node) {
-    return node.sql("SHOW PARTITIONS FROM t").rows().stream()
+  private static Set<Object> owners(TestNode node, String of) {
+    return node.sql("SHOW PARTITIONS FROM " + of).rows().stream()
         .map(partition -> partition.get(5))
         .collect(Collectors.toSet());
   }

@@ -189,9 +189,14 @@ public final class Router {
                     deadline.remaining().toMillis())));
       }
     }
-    Map<Integer, Reply> replies = local.ask(pipeline, here, question, copies, deadline);
-    calls.forEach((node, call) -> replies.putAll(repliesOf(pipeline, node, call, deadline)));
-    return replies;
+    try {
+      Map<Integer, Reply> replies = local.ask(pipeline, here, question, copies, deadline);
+      calls.forEach((node, call) -> replies.putAll(repliesOf(pipeline, node, call, deadline)));
+      return replies;
+    } finally {
+      // A node goes on working until its call is cancelled or its time limit passes.
+      calls.values().forEach(call -> call.cancel(true));
+    }
   }
 
   private CompletableFuture<byte[]> call(URI node, PeerRequest request) {
@@ -229,7 +234,6 @@ public final class Router {
         LOG.trace("Still waiting for {}", node.node());
       }
     } while (!late && pipeline.assignments().contains(node));
-    call.cancel(true);
     return Map.of();
   }
 }

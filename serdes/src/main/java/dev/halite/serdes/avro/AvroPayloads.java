@@ -35,6 +35,10 @@ public final class AvroPayloads implements PayloadReader {
   private static final int MOST_SCHEMAS = 1000;
 
   private final RegistryClient registry;
+
+  /**
+   * By schema id. Every record looks here, so it is a plain map that is emptied when it is full.
+   */
   private final Map<Object, TreeReader> readers = new ConcurrentHashMap<>();
 
   /** Spares the registry a call for each record of a topic that is all bad. */

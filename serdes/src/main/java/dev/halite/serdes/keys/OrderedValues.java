@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * 50 to 52  DATE, TIME, TIMESTAMP: days or microseconds, as an integer
  * </pre>
  */
-public final class OrderedValues {
+final class OrderedValues {
   private static final int NULL = 0x01;
   private static final int FALSE = 0x02;
   private static final int TRUE = 0x03;
@@ -52,13 +52,7 @@ public final class OrderedValues {
 
   private OrderedValues() {}
 
-  public static byte[] encode(@Nullable Object value) {
-    ByteWriter out = new ByteWriter(24);
-    write(out, value, false);
-    return out.toArray();
-  }
-
-  public static void write(ByteWriter out, @Nullable Object value, boolean descending) {
+  static void write(ByteWriter out, @Nullable Object value, boolean descending) {
     int start = out.size();
     writeAscending(out, value);
     if (descending) {
@@ -67,7 +61,7 @@ public final class OrderedValues {
   }
 
   /** The next value. A DECIMAL comes without trailing zeros, whatever its column's scale. */
-  public static @Nullable Object read(ByteReader in, boolean descending) {
+  static @Nullable Object read(ByteReader in, boolean descending) {
     int mask = descending ? INVERTED : 0;
     int tag = in.readByte() ^ mask;
     return switch (tag) {

@@ -111,6 +111,7 @@ public record Restores(Backend backend, SavedPositions positions) {
    */
   public void finish(byte[] databases, List<Staged> tables, Duration perChange) {
     Catalog before = backend.definitions().current();
+    // A name that is taken fails the restore before any table has been published.
     tables.forEach(staged -> published(staged, before));
     for (String database : Saved.decode(databases, Saved.Databases.class).names()) {
       createDatabase(database, Deadline.after(perChange));

@@ -3,12 +3,12 @@ package dev.halite.topology.node;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.limits.Deadline;
 import dev.halite.topology.catalog.CatalogLog;
-import dev.halite.topology.kafka.PipelineId;
 import dev.halite.topology.kafka.TopicNames;
 import dev.halite.topology.kafka.Waits;
 import dev.halite.topology.questions.Answer;
 import dev.halite.topology.questions.Question;
 import dev.halite.topology.routing.Router;
+import dev.halite.topology.streams.PartitionTask;
 import dev.halite.topology.streams.Pipelines;
 import java.io.IOException;
 import java.time.Duration;
@@ -28,13 +28,15 @@ record Janitor(
     Admin admin, TopicNames names, CatalogLog catalog, Pipelines pipelines, StateFolder folder) {
   private static final Duration LIMIT = Duration.ofSeconds(30);
 
+  /** Asks how far a partition has come, without waiting for it. */
+  private static final Question ANY_DEFINITION = new Question.Adopt(-1);
+
   void removeLeftovers() throws IOException {
     folder.deleteIf(this::isLeftover);
     if (catalog.isCurrent()) {
 
       Deadline deadline = Deadline.after(LIMIT);
-      // Another node may get there first, or still be in the group; the next round sees what is
-      // left.
+      // Another node may get there first, or still be in the group. The next round tries again.
       admin.deleteTopics(
           Waits.forKafka(admin.listTopics().names(), "list topics", deadline).stream()
               .filter(this::isLeftover)
@@ -55,25 +57,24 @@ record Janitor(
     Deadline deadline = Deadline.after(LIMIT);
     Map<TopicPartition, RecordsToDelete> applied = new HashMap<>();
     for (Table table : catalog.latest().tables()) {
-      pipelines
-          .find(PipelineId.of(table))
-          .ifPresent(
-              pipeline ->
-                  pipeline
-                      .tasks(Router.Target.all(table, null).partitions())
-                      .forEach(
-                          (partition, task) -> {
-                            if (task.isCurrent()
-                                && task.answer(new Question.Adopt(-1), deadline)
-                                    instanceof Answer.Standing standing) {
-                              applied.put(
-                                  new TopicPartition(names.mutations(table), partition),
-                                  RecordsToDelete.beforeOffset(
-                                      standing.progress().mutationOffset() + 1));
-                            }
-                          }));
+      ownedPartitionsOf(table)
+          .forEach(
+              (partition, task) -> {
+                Answer.Standing standing = (Answer.Standing) task.answer(ANY_DEFINITION, deadline);
+                applied.put(
+                    new TopicPartition(names.mutations(table), partition),
+                    RecordsToDelete.beforeOffset(standing.progress().mutationOffset() + 1));
+              });
     }
     Waits.forKafka(admin.deleteRecords(applied).all(), "trim the mutation topics", deadline);
+  }
+
+  private Map<Integer, PartitionTask> ownedPartitionsOf(Table table) {
+    Router.Target all = Router.Target.all(table, null);
+    return pipelines
+        .find(all.pipeline())
+        .map(pipeline -> pipeline.owners(all.partitions()))
+        .orElse(Map.of());
   }
 
   private boolean isLeftover(String name) {

@@ -121,8 +121,7 @@ public final class Node implements AutoCloseable {
         new StreamsSettings(
             names, kafka.common(), settings, self, folder.path(), topics.replicationFactor());
 
-    // Joining comes first: a change then either waits for this node, or is in the log that it
-    // reads.
+    // Joining comes first: a change then either waits for this node, or is already in the log.
     members = new Members(kafka, streams);
     closer.register(members::close);
     members.join(deadline);

@@ -4,7 +4,7 @@ import dev.halite.config.errors.ErrorCode;
 import java.util.Map;
 
 /** The reply to a {@link PeerRequest}. */
-public sealed interface PeerReply {
+sealed interface PeerReply {
   /** The partitions that could answer. */
   record Answered(Map<Integer, Reply> replies) implements PeerReply {}
 

@@ -5,7 +5,7 @@ import dev.halite.topology.questions.Question;
 import java.util.Set;
 
 /** A call from one node to another. The time limit is relative, as their clocks may differ. */
-public sealed interface PeerRequest {
+sealed interface PeerRequest {
   long timeoutMillis();
 
   /**

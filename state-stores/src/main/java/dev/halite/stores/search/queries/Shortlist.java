@@ -54,6 +54,7 @@ final class Shortlist {
       }
     }
     Entries tied = Entries.ofSorted(level.elements(), level.size());
+    // NULL and the lowest long share a rank without being tied, so later keys cannot decide.
     boolean mixed = (cutoff ^ flip) == Long.MIN_VALUE && field.bounds().min() == Long.MIN_VALUE;
     return Entries.ofSorted(ahead.elements(), ahead.size())
         .or(mixed ? tied : byKey(position + 1, scan, tied, limit - ahead.size()));

@@ -16,7 +16,6 @@ import dev.halite.documents.designs.SearchIndex;
 import dev.halite.documents.model.Document;
 import dev.halite.documents.model.Ids;
 import dev.halite.documents.model.Json;
-import dev.halite.documents.scripts.Outcome;
 import dev.halite.documents.scripts.Role;
 import dev.halite.documents.scripts.Scripts;
 import dev.halite.documents.search.IndexedFields;
@@ -29,7 +28,6 @@ import dev.halite.query.rules.TableRules;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Iterator;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -99,17 +97,28 @@ final class IndexFunctions implements IndexFunction {
       String source,
       List<Document> documents,
       BiFunction<Document, List<String>, Result> reader) {
-    Iterator<Outcome> outcomes =
-        scripts.run(role, source, documents.stream().map(Document::text).toList()).iterator();
+    List<String> texts = documents.stream().map(Document::text).toList();
     List<Result> results = new ArrayList<>(documents.size());
-    for (Document document : documents) {
-      Outcome outcome = outcomes.next();
-      String failure = outcome.failure();
-      results.add(
-          failure != null
-              ? failed(document, failure)
-              : guarded(document, () -> reader.apply(document, outcome.values())));
-    }
+    BatchRoom room = new BatchRoom();
+    scripts.run(
+        role,
+        source,
+        texts,
+        outcome -> {
+          Document document = documents.get(results.size());
+          String failure = outcome.failure();
+          Result result =
+              failure != null
+                  ? failed(document, failure)
+                  : guarded(document, () -> reader.apply(document, outcome.values()));
+          results.add(
+              room.admits(texts.get(results.size()).length(), result)
+                  ? result
+                  : failed(
+                      document,
+                      "Its batch of documents has made too many entries. Write fewer at once, or"
+                          + " emit less."));
+        });
     return results;
   }
 

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
 
 /** Runs functions for a node. Workers start when they are first needed; any thread may call. */
 public final class Scripts implements AutoCloseable {
@@ -37,27 +38,40 @@ public final class Scripts implements AutoCloseable {
 
   /** Why a source is not a function, if it is not. */
   public Optional<String> faultOf(String source) {
-    return Optional.ofNullable(run(Role.CHECK, source, List.of("")).get(0).failure());
+    return Optional.ofNullable(call(Role.CHECK, source, "").failure());
   }
 
-  /** An outcome for each input, which is JSON. Throws UNAVAILABLE if no worker can be had. */
-  public List<Outcome> run(Role role, String source, List<String> inputs) {
+  /** The outcome of one call, as in {@link #run}. */
+  public Outcome call(Role role, String source, String input) {
+    List<Outcome> outcomes = new ArrayList<>(1);
+    run(role, source, List.of(input), outcomes::add);
+    return outcomes.get(0);
+  }
+
+  /**
+   * Hands over an outcome for each input, which is JSON, before it reads the next from the worker.
+   * Throws UNAVAILABLE if no worker can be had.
+   */
+  public void run(Role role, String source, List<String> inputs, Consumer<Outcome> receiver) {
     Debt debt = debts.computeIfAbsent(role + source, unused -> new Debt(clock));
-    List<Outcome> outcomes = new ArrayList<>(inputs.size());
-    while (outcomes.size() < inputs.size()) {
+    int done = 0;
+    while (done < inputs.size()) {
       if (debt.callsForSuspension()) {
-        outcomes.add(SUSPENDED);
+        receiver.accept(SUSPENDED);
+        done++;
         continue;
       }
-      List<String> next = firstOf(inputs.subList(outcomes.size(), inputs.size()));
-      for (Wire.Report report : run(new Wire.Job(role, source, debt.leeway(), next))) {
-        outcomes.add(report.outcome());
-        if (report.wastedMillis() > 0) {
-          debt.add(report.wastedMillis() + (report.fatal() ? RESTART_MILLIS : 0L));
-        }
-      }
+      List<String> next = firstOf(inputs.subList(done, inputs.size()));
+      done +=
+          run(
+              new Wire.Job(role, source, debt.leeway(), next),
+              report -> {
+                if (report.wastedMillis() > 0) {
+                  debt.add(report.wastedMillis() + (report.fatal() ? RESTART_MILLIS : 0L));
+                }
+                receiver.accept(report.outcome());
+              });
     }
-    return outcomes;
   }
 
   @Override
@@ -68,7 +82,7 @@ public final class Scripts implements AutoCloseable {
     }
   }
 
-  private List<Wire.Report> run(Wire.Job job) {
+  private int run(Wire.Job job, Consumer<Wire.Report> receiver) {
     places.acquireUninterruptibly();
     WorkerProcess worker = idle.poll();
     boolean reusable = false;
@@ -76,9 +90,9 @@ public final class Scripts implements AutoCloseable {
       if (worker == null || !worker.isAlive()) {
         worker = new WorkerProcess();
       }
-      List<Wire.Report> reports = worker.run(job);
-      reusable = !reports.get(reports.size() - 1).fatal();
-      return reports;
+      int done = worker.run(job, receiver);
+      reusable = worker.isAlive();
+      return done;
     } catch (IOException failure) {
       throw ErrorCode.UNAVAILABLE.error(
           "The process that runs JavaScript failed: %s. Try again.", failure);

@@ -7,7 +7,6 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** What passes between a node and its worker. Both run the same classes, and nothing is stored. */
 final class Wire {
@@ -20,7 +19,7 @@ final class Wire {
     }
 
     void write(DataOutputStream out) throws IOException {
-      out.writeByte(role.name().charAt(0));
+      out.writeUTF(role.name());
       writeText(out, source);
       out.writeUTF(leeway.name());
       writeTexts(out, inputs);
@@ -28,12 +27,7 @@ final class Wire {
     }
 
     static Job read(DataInputStream in) throws IOException {
-      int initial = in.readByte();
-      Role role =
-          Stream.of(Role.values())
-              .filter(known -> known.name().charAt(0) == initial)
-              .findAny()
-              .orElseThrow();
+      Role role = Role.valueOf(in.readUTF());
       return new Job(role, readText(in), Leeway.valueOf(in.readUTF()), readTexts(in));
     }
   }

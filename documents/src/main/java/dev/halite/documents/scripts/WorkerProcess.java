@@ -6,9 +6,8 @@ import java.io.File;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.mozilla.javascript.Context;
 
 /** A running {@link Worker}, for one thread at a time. */
@@ -16,6 +15,7 @@ final class WorkerProcess implements AutoCloseable {
   private final Process process;
   private final DataOutputStream requests;
   private final DataInputStream reports;
+  private boolean ending;
 
   /** The worker sees Rhino and this module, and none of the node's environment or options. */
   WorkerProcess() throws IOException {
@@ -48,20 +48,26 @@ final class WorkerProcess implements AutoCloseable {
     }
   }
 
-  /** A report for each input, or for the first ones up to one that ran away. */
-  List<Wire.Report> run(Wire.Job job) throws IOException {
+  /**
+   * Hands over a report for each input, or for the first ones up to one that ran away.
+   *
+   * @return how many
+   */
+  int run(Wire.Job job, Consumer<Wire.Report> receiver) throws IOException {
     job.write(requests);
-    List<Wire.Report> done = new ArrayList<>(job.inputs().size());
+    int done = 0;
     Wire.Report report;
     do {
       report = Wire.Report.read(reports);
-      done.add(report);
-    } while (report.wastedMillis() == 0 && done.size() < job.inputs().size());
+      ending = report.fatal();
+      receiver.accept(report);
+      done++;
+    } while (report.wastedMillis() == 0 && done < job.inputs().size());
     return done;
   }
 
   boolean isAlive() {
-    return process.isAlive();
+    return !ending && process.isAlive();
   }
 
   @Override

@@ -77,7 +77,7 @@ final class ScriptReducer implements Reducer {
   private String call(String givenKeys, List<String> givenValues, boolean again) {
     deadline.check();
     String arguments = array(List.of(givenKeys, array(givenValues), String.valueOf(again)));
-    Outcome outcome = scripts.run(Role.REDUCE, source, List.of(arguments)).get(0);
+    Outcome outcome = scripts.call(Role.REDUCE, source, arguments);
     if (outcome.failure() != null) {
       throw new DocumentException(
           500, "reduce_error", "The reduce function failed: " + outcome.failure());

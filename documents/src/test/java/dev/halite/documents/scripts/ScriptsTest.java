@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -129,6 +130,8 @@ class ScriptsTest {
   }
 
   private static List<Outcome> map(String source, String... documents) {
-    return SCRIPTS.run(Role.MAP, source, List.of(documents));
+    List<Outcome> outcomes = new ArrayList<>();
+    SCRIPTS.run(Role.MAP, source, List.of(documents), outcomes::add);
+    return outcomes;
   }
 }

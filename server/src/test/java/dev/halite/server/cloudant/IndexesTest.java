@@ -95,6 +95,29 @@ class IndexesTest {
     }
   }
 
+  @Test
+  void aBatchThatEmitsTooMuchCostsOnlyItsLastLavishDocuments() {
+    try (Couch db = Couch.partitioned()) {
+      db.put(
+          "_design/d",
+          "{'views':{'v':{'map':'function(doc) { emit(doc._id, Array(doc.n).join()) }'}}}");
+      JsonNode written =
+          db.bulk(
+              IntStream.rangeClosed(0, 200)
+                  .mapToObj(n -> "{'_id':'p:%d','n':%d}".formatted(n, n < 200 ? 250_000 : 100))
+                  .toList());
+      String view =
+          "/_partition/p/_design/d/_view/v?keys=" + Couch.escaped("[\"p:0\",\"p:199\",\"p:200\"]");
+
+      assertThat(db.ids(view)).containsExactly("p:0", "p:200");
+      assertThat(db.get(view).path("index_errors").asInt()).isBetween(50, 70);
+
+      db.put("p:199?rev=" + written.at("/199/rev").asText(), "{'n':250000}");
+
+      assertThat(db.ids(view)).containsExactly("p:0", "p:199", "p:200");
+    }
+  }
+
   /** The reduce function gives its longest list of first values, and the count of all. */
   @Test
   void largeValuesAreAllReadAndReducedAFewAtATime() {

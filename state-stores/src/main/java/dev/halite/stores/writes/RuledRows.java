@@ -17,12 +17,14 @@ import org.jspecify.annotations.Nullable;
 /** What a table with rules does beyond a plain one: checks, tallies, and indexes that have code. */
 final class RuledRows {
   private static final int ROWS_A_FILL = 64;
+  private static final long BYTES_A_FILL = 256 << 10;
 
   private final TableRules rules;
   private final Tallies tallies;
   private final List<ComputedEntries> indexes;
   private final RowView view;
   private final Map<Field, RowView.FieldReader> readers = new HashMap<>();
+  private long fillingBytes;
 
   RuledRows(TableRules rules, RowView view, Workspace workspace) {
     this.rules = rules;
@@ -61,13 +63,14 @@ final class RuledRows {
     indexes.forEach(index -> index.changed(after, before.hasValues()));
   }
 
-  /** Few rows wait at a time, so that a walk's deadline also bounds the time of the code. */
+  /** Little waits at a time, so that a walk's deadline also bounds the code's time and output. */
   void fill(long indexId, Row row, TableStore.Effects effects) {
     for (ComputedEntries index : indexes) {
       if (index.indexId() == indexId) {
         index.changed(row, true);
-        if (index.waitingRows() >= ROWS_A_FILL) {
-          index.flush(this::valuesOf, effects);
+        fillingBytes += tallyOf(row).bytes();
+        if (index.waitingRows() >= ROWS_A_FILL || fillingBytes >= BYTES_A_FILL) {
+          flush(effects);
         }
       }
     }
@@ -75,6 +78,7 @@ final class RuledRows {
 
   void flush(TableStore.Effects effects) {
     indexes.forEach(index -> index.flush(this::valuesOf, effects));
+    fillingBytes = 0;
   }
 
   private Tally tallyOf(Row row) {

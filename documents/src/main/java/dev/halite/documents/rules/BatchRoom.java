@@ -1,0 +1,32 @@
+package dev.halite.documents.rules;
+
+import dev.halite.query.partition.Footprint;
+import dev.halite.query.rules.IndexFunction;
+
+/**
+ * The memory that a function's entries may take for one batch of documents, all of which a task
+ * holds until it commits. Each document has a share by its length, and whatever exceeds that comes
+ * out of a common reserve. So ordinary documents never suffer for their neighbours, and a document
+ * that comes alone always fits.
+ */
+final class BatchRoom {
+  private static final long SHARE_BYTES = 8 << 10;
+  private static final long SHARE_BYTES_A_CHARACTER = 64;
+  private static final long RESERVE_BYTES = 32 << 20;
+
+  private long reserve = RESERVE_BYTES;
+
+  /** Takes room for a document's entries, unless they need the reserve and that is used up. */
+  boolean admits(int documentLength, IndexFunction.Result result) {
+    long excess =
+        result.entries().stream().mapToLong(Footprint::ofRow).sum()
+            - (SHARE_BYTES + SHARE_BYTES_A_CHARACTER * documentLength);
+    if (excess <= 0) {
+      return true;
+    } else if (reserve <= 0) {
+      return false;
+    }
+    reserve -= excess;
+    return true;
+  }
+}

@@ -53,7 +53,10 @@ class ArchitectureTest {
   @Test
   void theSinkNeedsOnlyWhatItsPluginAndAWorkerHave() {
     String[] own = {
-      "dev.halite.connectors.sink", "dev.halite.connectors.client", "dev.halite.connectors.tables"
+      "dev.halite.connectors.sink",
+      "dev.halite.connectors.client",
+      "dev.halite.connectors.tables",
+      "dev.halite.connectors.tls"
     };
     noClasses()
         .that()

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.halite.connectors.tls.Authorities;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;

@@ -82,7 +82,8 @@ final class Replies {
                 each ->
                     new WriteResult.Rejection(
                         each.path("line").asInt(), each.path("reason").asText()))
-            .toList());
+            .toList(),
+        reply.path("moreRejected").asLong());
   }
 
   static HaliteClientException error(int status, byte[] body) throws IOException {

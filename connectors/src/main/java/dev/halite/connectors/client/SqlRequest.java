@@ -1,6 +1,7 @@
 package dev.halite.connectors.client;
 
 import java.time.Duration;
+import java.time.ZonedDateTime;
 import java.time.temporal.TemporalAccessor;
 import java.util.Arrays;
 import java.util.Collections;
@@ -75,11 +76,6 @@ public final class SqlRequest {
     return with("allowStale", true);
   }
 
-  /** Returns BIGINT and DECIMAL values as strings. */
-  public SqlRequest numbersAsStrings() {
-    return with("numbers", "string");
-  }
-
   Map<String, Object> fields() {
     return fields;
   }
@@ -95,6 +91,10 @@ public final class SqlRequest {
   }
 
   private static @Nullable Object toJsonValue(@Nullable Object param) {
+    if (param instanceof ZonedDateTime zoned) {
+      // Its own text names the zone, which ISO 8601 does not allow.
+      return zoned.toInstant().toString();
+    }
     return param instanceof TemporalAccessor ? param.toString() : param;
   }
 }

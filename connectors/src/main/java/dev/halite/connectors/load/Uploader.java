@@ -70,7 +70,7 @@ final class Uploader implements AutoCloseable {
 
   private WriteResult write(byte[] body) {
     if (body.length == 0) {
-      return new WriteResult(0, List.of());
+      return new WriteResult(0, List.of(), 0);
     }
     String requestId = UUID.randomUUID().toString();
     for (int attempt = 1; ; attempt++) {

@@ -11,6 +11,7 @@ import java.math.BigDecimal;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -50,6 +51,7 @@ class HaliteClientTest {
         SqlRequest.of(
                 "SELECT ?, ?, ?, ?", null, new byte[] {1}, Instant.EPOCH, new BigDecimal("0.10"))
             .fresh()
+            .partitionScope()
             .ack(Ack.DURABLE)
             .requestId("r"));
 
@@ -58,8 +60,23 @@ class HaliteClientTest {
         .isEqualTo(
             """
             {"sql":"SELECT ?, ?, ?, ?","params":[null,"AQ==","1970-01-01T00:00:00Z",0.10],\
-            "fresh":true,"ack":"durable","requestId":"r","database":"shop"}\
+            "fresh":true,"scope":"partition","ack":"durable","requestId":"r","database":"shop"}\
             """);
+  }
+
+  @Test
+  void sendsAZonedTimeAsItsInstant() {
+    client.sql("SELECT ?", Instant.EPOCH.atZone(ZoneId.of("Europe/Oslo")));
+
+    assertThat(node.requests().get(0).json().at("/params/0").asText())
+        .isEqualTo("1970-01-01T00:00:00Z");
+  }
+
+  @Test
+  void countsTheRejectedLinesThatAreNotListed() {
+    node.queue(Reply.ok("{\"accepted\": 0, \"rejected\": [], \"moreRejected\": 3}"));
+
+    assertThat(client.write("t", new byte[0], Ack.VISIBLE).moreRejected()).isEqualTo(3);
   }
 
   @Test
@@ -82,7 +99,8 @@ class HaliteClientTest {
 
     WriteResult result = client.write("a b/c?", "{}\n{}".getBytes(UTF_8), Ack.VISIBLE);
 
-    assertThat(result).isEqualTo(new WriteResult(1, List.of(new WriteResult.Rejection(2, "bad"))));
+    assertThat(result)
+        .isEqualTo(new WriteResult(1, List.of(new WriteResult.Rejection(2, "bad")), 0));
     assertThat(node.requests()).hasSize(4).containsOnly(node.requests().get(0));
     assertThat(node.requests().get(0).uri().toString())
         .startsWith("/v1/tables/a%20b%2Fc%3F/rows?database=shop&ack=visible&requestId=");

@@ -3,7 +3,7 @@ package dev.halite.server.security;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.settings.Setting;
 import dev.halite.config.settings.Settings;
-import dev.halite.connectors.client.Authorities;
+import dev.halite.connectors.tls.Authorities;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;

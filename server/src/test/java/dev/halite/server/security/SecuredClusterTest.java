@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.halite.connectors.client.Authorities;
 import dev.halite.connectors.commands.ExportCommand;
 import dev.halite.connectors.commands.LoadCommand;
+import dev.halite.connectors.tls.Authorities;
 import dev.halite.server.broker.EmbeddedBroker;
 import dev.halite.server.process.Lifetime;
 import dev.halite.server.process.Ports;

@@ -1,4 +1,4 @@
-package dev.halite.connectors.client;
+package dev.halite.connectors.tls;
 
 import java.io.IOException;
 import java.io.InputStream;

@@ -31,14 +31,9 @@ final class FileColumns implements RowHandler {
         new ReadOptions(
             ReadOptions.Format.CSV,
             UTF_8,
-            null,
-            null,
-            List.of(),
-            Set.of(),
-            true,
-            false,
-            true,
-            Totals.SKIP);
+            new ReadOptions.Layout(null, null, List.of(), /* quotes= */ true),
+            new ReadOptions.Cells(
+                Set.of(), /* trim= */ false, /* keepApostrophes= */ true, Totals.SKIP));
     InputFile.inspect(file.toString(), file, options, new ExpectedColumns(List.of(), List.of()))
         .read(columns, UnaryOperator.identity());
     return columns;

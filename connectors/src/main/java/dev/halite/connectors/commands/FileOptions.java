@@ -116,14 +116,8 @@ final class FileOptions {
     return new ReadOptions(
         format,
         encoding,
-        delimiter(),
-        headerLine,
-        columns,
-        Set.copyOf(nulls),
-        !noQuotes,
-        trim,
-        keepApostrophes,
-        totals);
+        new ReadOptions.Layout(delimiter(), headerLine, columns, !noQuotes),
+        new ReadOptions.Cells(Set.copyOf(nulls), trim, keepApostrophes, totals));
   }
 
   Spellings spellings() {

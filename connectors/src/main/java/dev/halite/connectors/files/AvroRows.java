@@ -34,8 +34,7 @@ final class AvroRows {
       while (records.hasNext()) {
         emit(names, (GenericRecord) records.next());
       }
-      // In a block that is cut short, Avro first reports the end, and then that the block's records
-      // remain.
+      // In a block that is cut short, Avro first reports the end, and then that records remain.
       if (records.hasNext()) {
         throw new IOException("The file is cut short after record " + count + ".");
       }

@@ -28,12 +28,13 @@ record CsvLayout(char delimiter, long headerLine, List<String> names, boolean pa
       throws IOException {
     List<CsvLayout> candidates = new ArrayList<>();
     for (char delimiter : delimiters(options)) {
-      for (CsvRecord record : firstRecords(start, delimiter, options.quotes())) {
-        if (!options.columns().isEmpty()) {
-          if (record.fields().size() == options.columns().size()) {
-            candidates.add(new CsvLayout(delimiter, 0, options.columns(), false));
+      for (CsvRecord record : firstRecords(start, delimiter, options.layout().quotes())) {
+        if (!options.layout().columns().isEmpty()) {
+          if (record.fields().size() == options.layout().columns().size()) {
+            candidates.add(new CsvLayout(delimiter, 0, options.layout().columns(), false));
           }
-        } else if (options.headerLine() == null || options.headerLine() == record.line()) {
+        } else if (options.layout().headerLine() == null
+            || options.layout().headerLine() == record.line()) {
           candidates.add(withHeader(record, delimiter, options));
         }
       }
@@ -65,8 +66,8 @@ record CsvLayout(char delimiter, long headerLine, List<String> names, boolean pa
   }
 
   private static List<Character> delimiters(ReadOptions options) {
-    if (options.delimiter() != null) {
-      return List.of(options.delimiter());
+    if (options.layout().delimiter() != null) {
+      return List.of(options.layout().delimiter());
     }
     return options.format() == ReadOptions.Format.TSV ? List.of('\t') : DELIMITERS;
   }
@@ -92,7 +93,7 @@ record CsvLayout(char delimiter, long headerLine, List<String> names, boolean pa
       boolean bare = !header.quoted().get(i);
       padded &= i == 0 || (bare && field.startsWith(" "));
       String name = bare ? field.strip().replaceFirst("^\"(.*)\"$", "$1") : field;
-      names.add(options.keepApostrophes() ? name : FormulaGuard.remove(name));
+      names.add(options.cells().keepApostrophes() ? name : FormulaGuard.remove(name));
     }
     while (!names.isEmpty() && names.get(names.size() - 1).isBlank()) {
       names.remove(names.size() - 1);
@@ -103,11 +104,11 @@ record CsvLayout(char delimiter, long headerLine, List<String> names, boolean pa
   private static String explainMissing(
       String start, ReadOptions options, ExpectedColumns expected) {
     String key = String.join(", ", expected.key());
-    if (!options.columns().isEmpty()) {
+    if (!options.layout().columns().isEmpty()) {
       return "--columns must name the key (%s) and every other field of a row. If it does, give the --delimiter."
           .formatted(key);
     }
-    long line = options.headerLine() == null ? 1 : options.headerLine();
+    long line = options.layout().headerLine() == null ? 1 : options.layout().headerLine();
     String text = start.lines().skip(line - 1).findFirst().orElse("");
     return ("Found no header that names the key (%s); line %d is '%s'. Check the names, give the"
             + " --delimiter if it is not a comma, semicolon, tab or bar, or name the columns of"

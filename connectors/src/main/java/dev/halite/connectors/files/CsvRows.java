@@ -29,7 +29,7 @@ final class CsvRows {
     // Each record waits for the next, because only the last one can be a row of totals.
     CsvRecord held = null;
     CsvRecords records =
-        new CsvRecords(text, layout.delimiter(), options.quotes(), layout.padded());
+        new CsvRecords(text, layout.delimiter(), options.layout().quotes(), layout.padded());
     for (CsvRecord record = records.next(); record != null; record = records.next()) {
       if (record.line() > layout.headerLine() && !record.isBlank()) {
         if (held != null) {
@@ -45,9 +45,9 @@ final class CsvRows {
 
   private void emitLast(CsvRecord record) throws IOException {
     boolean totals = !record.quoted().get(0) && Totals.describes(record.filled());
-    if (!totals || options.totals() == Totals.LOAD) {
+    if (!totals || options.cells().totals() == Totals.LOAD) {
       emit(record);
-    } else if (options.totals() == Totals.REJECT) {
+    } else if (options.cells().totals() == Totals.REJECT) {
       handler.unreadable(
           record.line(),
           "The last row looks like totals, not data. Say --totals skip or --totals load.");
@@ -87,16 +87,18 @@ final class CsvRows {
   private Value value(String field, boolean quoted, int index) {
     String text = field;
     if (!quoted) {
-      if (options.trim()) {
+      if (options.cells().trim()) {
         text = text.strip();
       } else if (layout.padded() && index > 0) {
         text = text.stripLeading();
       }
       if (text.isEmpty()
-          || (!options.nulls().isEmpty() && options.nulls().contains(text.strip()))) {
+          || (!options.cells().nulls().isEmpty()
+              && options.cells().nulls().contains(text.strip()))) {
         return Value.NULL;
       }
     }
-    return new Value(Value.Kind.CELL, options.keepApostrophes() ? text : FormulaGuard.remove(text));
+    return new Value(
+        Value.Kind.CELL, options.cells().keepApostrophes() ? text : FormulaGuard.remove(text));
   }
 }

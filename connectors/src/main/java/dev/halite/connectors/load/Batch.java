@@ -26,9 +26,7 @@ final class Batch {
   private static final int FULL_ROWS = 50_000;
 
   private final ByteArrayBuilder body = new ByteArrayBuilder();
-
   private final JsonGenerator json;
-
   private final List<Rejection> unsent = new ArrayList<>();
   private final long[] lines = new long[FULL_ROWS];
 

@@ -45,10 +45,9 @@ final class Conventions {
     profiles.values().stream()
         .filter(ColumnProfile::isNumeric)
         .forEach(other -> possible.retainAll(other.marks().possible()));
-    // Programs write 1.234 with a point, except where the semicolons show a spreadsheet from a land
-    // of decimal commas.
-    // For the same reason, a quoted "1,5" elsewhere in a comma-separated file is too weak to make
-    // that 1234.
+    // Programs write 1.234 with a point, except where semicolons show a spreadsheet from a land of
+    // decimal commas. For the same reason, a quoted "1,5" elsewhere in a comma-separated file is
+    // too weak to make that 1234.
     boolean withPoint = doubt.text().contains(".");
     if (withPoint && possible.size() == 2 && !anyDelimitedBy(';')) {
       return DecimalMark.POINT;

@@ -19,9 +19,6 @@ import org.jspecify.annotations.Nullable;
  * qualifier.
  */
 final class RowConverter {
-  /** The field that makes a row of JSON a delete, as on the rows route. */
-  static final String DELETE_FIELD = "_delete";
-
   private static final int MAX_NOTES = 50;
 
   /** Where a field goes: a column, or one qualifier of a family. */
@@ -94,7 +91,7 @@ final class RowConverter {
   }
 
   private @Nullable Target target(String field, @Nullable String column) {
-    if (field.equals(DELETE_FIELD)) {
+    if (field.equals(TableSchema.DELETE_FIELD)) {
       return new Target(field, ColumnType.Kind.BOOLEAN);
     }
     if (column != null) {

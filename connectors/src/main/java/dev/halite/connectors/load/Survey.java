@@ -145,7 +145,7 @@ final class Survey {
     }
 
     private @Nullable ColumnProfile newColumn(String field) {
-      if (field.equals(RowConverter.DELETE_FIELD)) {
+      if (field.equals(TableSchema.DELETE_FIELD)) {
         return null;
       }
       String column = Objects.requireNonNullElse(firstSpellings.putIfAbsent(field, field), field);

@@ -5,14 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.connect.data.Schema;
-import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
@@ -86,45 +84,16 @@ record Change(SinkRecord record, List<Field> fields) {
                     : List.of());
   }
 
-  /**
-   * The fields of a struct or map. An explicit null stays null, whatever default its schema has.
-   */
-  static Optional<List<Field>> members(@Nullable Schema schema, Object value) {
-    List<Field> fields = new ArrayList<>();
-    if (value instanceof Struct struct) {
-      struct
-          .schema()
-          .fields()
-          .forEach(
-              field ->
-                  fields.add(
-                      new Field(
-                          field.name(), field.schema(), struct.getWithoutDefault(field.name()))));
-    } else if (value instanceof Map<?, ?> map) {
-      map.forEach(
-          (name, member) ->
-              fields.add(
-                  new Field(
-                      String.valueOf(name), schema == null ? null : schema.valueSchema(), member)));
-    } else if (value instanceof JsonNode node && node.isObject()) {
-      node.forEachEntry(
-          (name, member) -> fields.add(new Field(name, null, member.isNull() ? null : member)));
-    } else {
-      return Optional.empty();
-    }
-    return Optional.of(fields);
-  }
-
   private static Optional<List<Field>> fieldsOf(@Nullable Schema schema, Object value) {
     if (value instanceof String text) {
       return text.stripLeading().startsWith("{") ? parse(text.getBytes(UTF_8)) : Optional.empty();
     }
-    return value instanceof byte[] bytes ? parse(bytes) : members(schema, value);
+    return value instanceof byte[] bytes ? parse(bytes) : Field.membersOf(schema, value);
   }
 
   private static Optional<List<Field>> parse(byte[] json) {
     try {
-      return members(null, ConnectValues.JSON.readTree(json));
+      return Field.membersOf(null, ConnectValues.JSON.readTree(json));
     } catch (IOException notJson) {
       return Optional.empty();
     }

@@ -61,7 +61,7 @@ final class ConnectValues {
       json.writeNumber(
           new BigDecimal(new BigInteger(decimal.getBytes("value")), decimal.getInt32("scale")));
     } else if (value instanceof Struct || value instanceof Map) {
-      writeObject(Change.members(schema, value).orElseThrow(), json);
+      writeObject(Field.membersOf(schema, value).orElseThrow(), json);
     } else if (value instanceof Collection<?> elements) {
       json.writeStartArray();
       for (Object element : elements) {

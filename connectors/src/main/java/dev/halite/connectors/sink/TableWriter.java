@@ -24,9 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes changes as lines for one table, as it was last described. */
 final class TableWriter {
-  /** No record's own field may pass for this one. */
-  static final String DELETE_FIELD = "_delete";
-
   private static final int MAX_LINE_BYTES = 8 << 20;
 
   private static final int MAX_REMEMBERED = 4096;
@@ -110,7 +107,7 @@ final class TableWriter {
       }
     }
     if (change.isDelete()) {
-      json.writeBooleanField(DELETE_FIELD, true);
+      json.writeBooleanField(TableSchema.DELETE_FIELD, true);
     }
     json.writeEndObject();
   }
@@ -137,9 +134,10 @@ final class TableWriter {
     return target.orElse(null);
   }
 
+  /** No record's own field may pass for the mark of a delete. */
   private Optional<Target> find(String field) {
     String column = columnsInAnyCase.get(field);
-    if (field.equals(DELETE_FIELD) || (column == null && !schema.isQualifier(field))) {
+    if (field.equals(TableSchema.DELETE_FIELD) || (column == null && !schema.isQualifier(field))) {
       return Optional.empty();
     }
     SerializableString name = new SerializedString(field);

@@ -148,7 +148,7 @@ final class Tables {
           ColumnType type = ConnectTypes.of(field);
           if (type != null
               && !field.name().isEmpty()
-              && !field.name().equalsIgnoreCase(TableWriter.DELETE_FIELD)) {
+              && !field.name().equalsIgnoreCase(TableSchema.DELETE_FIELD)) {
             columns.merge(
                 spellings.computeIfAbsent(field.name(), name -> name), type, ConnectTypes::widen);
           }

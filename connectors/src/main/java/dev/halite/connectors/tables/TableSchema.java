@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A table's columns and families, in order, and the names of its key columns. */
 public record TableSchema(String name, Map<String, ColumnType> columns, List<String> key) {
+  /** The field that makes a line of the rows route a delete. */
+  public static final String DELETE_FIELD = "_delete";
+
   private static final Pattern KEY_HASH = Pattern.compile("hash(8|32|64)\\[.*]");
 
   /** Asks the server; a missing table is its {@code NOT_FOUND}. */

@@ -3,6 +3,7 @@ package dev.halite.documents.api;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.primitives.Ints;
 import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.CatalogChange;
 import dev.halite.config.catalog.Table;
@@ -29,8 +30,7 @@ record DatabaseRoutes(Definitions definitions, Scopes scopes) {
     request.require(Permissions.Role.ADMIN);
     String partitioned = request.query().getOrDefault("partitioned", "false");
     Integer partitions =
-        com.google.common.primitives.Ints.tryParse(
-            request.query().getOrDefault("q", String.valueOf(USUAL_PARTITIONS)));
+        Ints.tryParse(request.query().getOrDefault("q", String.valueOf(USUAL_PARTITIONS)));
     if (!NAME.matcher(name).matches()) {
       throw DocumentException.invalid(
           "illegal_database_name",

@@ -8,8 +8,6 @@ import dev.halite.config.catalog.CatalogChange;
 import dev.halite.config.catalog.DocumentOptions;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.indexes.Index;
-import dev.halite.config.indexes.IndexCode;
-import dev.halite.config.indexes.IndexLayout;
 import dev.halite.config.limits.Deadline;
 import dev.halite.config.settings.Setting;
 import dev.halite.config.settings.Settings;
@@ -21,17 +19,12 @@ import dev.halite.documents.scripts.Scripts;
 import dev.halite.documents.tables.Database;
 import dev.halite.documents.tables.Layouts;
 import dev.halite.query.backend.Definitions;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes design documents. One change to the catalog stores one with its indexes. */
@@ -112,61 +105,12 @@ public final class Designs {
     return written.get();
   }
 
-  /** An index whose code and scope are still wanted keeps its entries, whatever its new name. */
   private Table withIndexes(Catalog catalog, Database database) {
-    Table table = database.table();
-    List<Index> spare = new ArrayList<>();
-    List<Index> indexes = new ArrayList<>();
-    table.indexes().forEach(index -> (index.code() == null ? indexes : spare).add(index));
-    List<Design> designs = of(database);
-    Set<String> names =
-        designs.stream()
-            .flatMap(design -> design.indexes().keySet().stream())
-            .collect(Collectors.toSet());
-    for (Design design : designs) {
-      design
-          .indexes()
-          .forEach(
-              (name, code) -> {
-                Optional<Index> same =
-                    spare.stream()
-                        .filter(
-                            index ->
-                                code.equals(index.code())
-                                    && Layouts.isPartitioned(index) == design.partitioned())
-                        .filter(index -> index.name().equals(name) || !names.contains(index.name()))
-                        .max(Comparator.comparing(index -> index.name().equals(name)));
-                same.ifPresent(spare::remove);
-                indexes.add(
-                    same.map(
-                            index ->
-                                new Index(
-                                    index.id(),
-                                    name,
-                                    index.state(),
-                                    index.goal(),
-                                    index.layout(),
-                                    code))
-                        .orElseGet(
-                            () ->
-                                new Index(
-                                    unusedId(catalog, indexes),
-                                    name,
-                                    Index.State.BUILDING,
-                                    Index.State.ACTIVE,
-                                    layoutOf(table, code, design),
-                                    code)));
-              });
-    }
+    int searchPartitions = SEARCH_PARTITIONS_PER_NODE * Math.max(1, definitions.liveNodes());
+    List<Index> indexes =
+        new DesignIndexes(catalog, database.table(), searchPartitions).serving(of(database));
     checkLimits(database, indexes);
-    return table.withIndexes(indexes);
-  }
-
-  private IndexLayout layoutOf(Table table, IndexCode code, Design design) {
-    return code.kind().equals(SearchIndex.KIND)
-        ? Layouts.search(
-            design.partitioned(), SEARCH_PARTITIONS_PER_NODE * Math.max(1, definitions.liveNodes()))
-        : Layouts.sorted(table, design.partitioned());
+    return database.table().withIndexes(indexes);
   }
 
   private void checkLimits(Database database, List<Index> indexes) {
@@ -192,13 +136,6 @@ public final class Designs {
     return indexes.stream()
         .filter(index -> index.code() != null && Layouts.isPartitioned(index))
         .count();
-  }
-
-  private static long unusedId(Catalog catalog, List<Index> taken) {
-    return Stream.generate(catalog::newId)
-        .filter(id -> taken.stream().noneMatch(index -> index.id() == id))
-        .findFirst()
-        .orElseThrow();
   }
 
   private void requireFunction(String source) {

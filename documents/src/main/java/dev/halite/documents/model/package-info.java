@@ -1,4 +1,7 @@
-/** Documents, their ids and revisions, and the errors of CouchDB's API. */
+/**
+ * What all of the document API shares: documents, their ids, revisions and edits; JSON and its
+ * order; and a request's parameters, bookmarks and errors.
+ */
 @NullMarked
 package dev.halite.documents.model;
 

@@ -82,7 +82,7 @@ record Narrowing(Condition condition, boolean exact) {
         IntStream.rangeClosed(low.codePointAt(shared.length()), high.codePointAt(shared.length()))
             .filter(
                 character ->
-                    !field.endsWith("\0")
+                    !Words.holdsNumbers(field)
                         || (Character.digit(character, 16) >= 0
                             && !Character.isUpperCase(character)))
             .limit(MOST_PREFIXES + 1L)

@@ -13,6 +13,8 @@ final class Words {
   /** The store's analyzer would split a longer word, so it is cut here. */
   private static final int LONGEST = 240;
 
+  private static final String NUMBER_SUFFIX = "\0";
+
   private Words() {}
 
   static String of(Term term) {
@@ -28,7 +30,13 @@ final class Words {
   }
 
   static Term termOf(String field, double number) {
-    return new Term(field + '\0', HexFormat.of().toHexDigits(Collation.sortableBits(number)));
+    return new Term(
+        field + NUMBER_SUFFIX, HexFormat.of().toHexDigits(Collation.sortableBits(number)));
+  }
+
+  /** Whether this is the field of a term that stands for a number. */
+  static boolean holdsNumbers(String field) {
+    return field.endsWith(NUMBER_SUFFIX);
   }
 
   private static void escape(String text, StringBuilder word) {

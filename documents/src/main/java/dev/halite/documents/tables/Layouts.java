@@ -14,10 +14,10 @@ import java.util.List;
  */
 public final class Layouts {
   /** See {@link Positions}. */
-  public static final Field.Computed POSITION = new Field.Computed("position", Type.VARBINARY);
+  static final Field.Computed POSITION = new Field.Computed("position", Type.VARBINARY);
 
-  public static final Field.Computed KEY = new Field.Computed("key", Type.JSON);
-  public static final Field.Computed VALUE = new Field.Computed("value", Type.JSON);
+  static final Field.Computed KEY = new Field.Computed("key", Type.JSON);
+  static final Field.Computed VALUE = new Field.Computed("value", Type.JSON);
 
   /** A document's terms, each with the name of its field, separated by spaces. */
   public static final Field.Computed WORDS = new Field.Computed("words", Type.VARCHAR);

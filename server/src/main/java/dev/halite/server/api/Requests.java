@@ -11,7 +11,6 @@ import dev.halite.query.requests.SqlRequest.Ack;
 import dev.halite.query.requests.SqlRequest.Scope;
 import dev.halite.server.limits.Admission;
 import java.time.Duration;
-import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -39,17 +38,14 @@ final class Requests {
   }
 
   SqlRequest statement(
-      String sql,
-      List<@Nullable Object> params,
-      RequestFields fields,
-      Permissions permissions,
-      Deadline deadline) {
+      String sql, RequestFields fields, Permissions permissions, Deadline deadline) {
+
     // A page may always be shorter than was asked, since the cursor leads to the rest.
     int pageSize =
         fields.count("pageSize", Integer.MAX_VALUE).map(Long::intValue).orElse(DEFAULT_PAGE_SIZE);
     return new SqlRequest(
         sql,
-        params,
+        fields.params(),
         database(fields),
         fields.flag("fresh"),
         ack(fields),

@@ -78,8 +78,7 @@ public final class SqlRoute implements Routes {
     try (HangUp hangUp = HangUp.watch(context)) {
       Deadline deadline = requests.deadline(fields, hangUp::happened).with(ticket.allowance());
       SqlResult result =
-          engine.apply(
-              requests.statement(sql, fields.params(), fields, Access.of(context), deadline));
+          engine.apply(requests.statement(sql, fields, Access.of(context), deadline));
       return ResultJson.of(result, numbersAsStrings, listPartitions, stopwatch.elapsed());
     }
   }

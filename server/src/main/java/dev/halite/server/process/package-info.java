@@ -1,5 +1,6 @@
 /**
- * What a server process holds from the operating system: ports, its data folder, and its own end.
+ * What a server process holds from the operating system: ports, its data folder, its log and its
+ * own end.
  */
 @NullMarked
 package dev.halite.server.process;

@@ -66,7 +66,7 @@ final class Subjects {
 
   /** The version of a subject that has this schema. */
   synchronized Version lookUp(String subject, SchemaText text, boolean deletedToo) {
-    UUID guid = store(0, text).guid();
+    UUID guid = parse(0, text).guid();
     return versions(subject, deletedToo).stream()
         .filter(version -> version.schema().guid().equals(guid))
         .reduce((older, newer) -> newer)
@@ -74,7 +74,7 @@ final class Subjects {
   }
 
   synchronized Version register(String subject, SchemaText text) {
-    Stored fresh = store(schemas.size() + 1, text);
+    Stored fresh = parse(schemas.size() + 1, text);
     List<Version> live = versionsOrNone(subject, false);
     if (live.stream().noneMatch(version -> version.schema().guid().equals(fresh.guid()))) {
       List<String> objections = objections(subject, text, live);
@@ -99,7 +99,7 @@ final class Subjects {
   synchronized List<String> objections(String subject, SchemaText text, List<Version> earlier) {
     return ruleFor(subject)
         .objections(
-            store(0, text).parsed(),
+            parse(0, text).parsed(),
             earlier.stream().map(version -> version.schema().parsed()).toList());
   }
 
@@ -143,7 +143,7 @@ final class Subjects {
 
   private void apply(RegistryChange change) {
     if (change instanceof RegistryChange.Registered added) {
-      Stored schema = schemas.computeIfAbsent(added.id(), id -> store(id, added.schema()));
+      Stored schema = schemas.computeIfAbsent(added.id(), id -> parse(id, added.schema()));
       subjects
           .computeIfAbsent(added.subject(), subject -> new ArrayList<>())
           .add(new Version(added.subject(), added.version(), schema, false));
@@ -164,7 +164,7 @@ final class Subjects {
     }
   }
 
-  private Stored store(int id, SchemaText text) {
+  private Stored parse(int id, SchemaText text) {
     try {
       Schema parsed = AvroSchemas.parse(text, this::referenced);
       UUID guid = UUID.nameUUIDFromBytes((parsed.toString() + text.references()).getBytes(UTF_8));

@@ -15,9 +15,6 @@ import org.jspecify.annotations.Nullable;
  * sends its own Origin, or has pointed its own name at the node's address and sends that as Host.
  */
 public final class OriginGuard {
-  /** For a server on loopback that has no tokens. */
-  public static final OriginGuard LOOPBACK = new OriginGuard(Set.of("localhost"), Set.of(), true);
-
   private final Set<String> ownNames;
   private final Set<String> allowedNames;
   private final boolean checksHost;
@@ -33,7 +30,7 @@ public final class OriginGuard {
    * Tokens need no such help: a browser holds none for the other site's name.
    */
   static OriginGuard of(Settings settings, boolean protectedByLoopback) {
-    Set<String> own = new HashSet<>(LOOPBACK.ownNames);
+    Set<String> own = new HashSet<>(Set.of("localhost"));
     own.add(lowerCase(settings.get(Setting.HTTP_HOST)));
     settings.find(Setting.ADVERTISED_URL).ifPresent(url -> own.add(lowerCase(url.getHost())));
     Set<String> allowed =

@@ -26,6 +26,7 @@
     <module>topology</module>
     <module>connectors</module>
     <module>documents</module>
+    <module>processes</module>
     <module>server</module>
     <module>benchmarks</module>
     <module>faults</module>
@@ -106,6 +107,11 @@
       <dependency>
         <groupId>dev.halite</groupId>
         <artifactId>halite-documents</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.halite</groupId>
+        <artifactId>halite-processes</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -25,8 +25,8 @@
       <artifactId>kafka-streams</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.awaitility</groupId>
-      <artifactId>awaitility</artifactId>
+      <groupId>dev.halite</groupId>
+      <artifactId>halite-processes</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.httpcomponents.core5</groupId>

@@ -37,8 +37,8 @@
       <artifactId>halite-server</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.awaitility</groupId>
-      <artifactId>awaitility</artifactId>
+      <groupId>dev.halite</groupId>
+      <artifactId>halite-processes</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -166,6 +166,11 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>dev.halite</groupId>
+      <artifactId>halite-processes</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.networknt</groupId>
       <artifactId>json-schema-validator</artifactId>
       <version>2.0.8</version>

@@ -57,11 +57,11 @@ public final class Benchmarks implements Callable<Integer> {
 
   /** The status is 2 for wrong usage, and 1 for a failure or a scenario's missed target. */
   @Override
-  public Integer call() throws IOException, InterruptedException {
+  public Integer call() throws IOException {
     return names.isEmpty() ? compare() : runScenarios();
   }
 
-  private int compare() throws IOException, InterruptedException {
+  private int compare() throws IOException {
     List<Dataset> datasets;
     try {
       datasets = comparison.datasets();

@@ -1,4 +1,7 @@
-/** Runs the scenarios and reports each ratio beside its target. */
+/**
+ * The command, which runs the comparison in {@code versus} or the {@code scenarios}, and the report
+ * of those.
+ */
 @NullMarked
 package dev.halite.benchmarks;
 

@@ -1,11 +1,12 @@
 package dev.halite.benchmarks.contenders;
 
 import dev.halite.benchmarks.datasets.Shape;
-import dev.halite.benchmarks.rig.Child;
 import dev.halite.benchmarks.rig.Heap;
+import dev.halite.benchmarks.rig.Launcher;
 import dev.halite.benchmarks.rig.Rig;
 import dev.halite.benchmarks.rig.Topic;
 import dev.halite.benchmarks.rig.Usage;
+import dev.halite.processes.Child;
 import java.io.IOException;
 import java.net.URI;
 
@@ -22,16 +23,9 @@ public final class HaliteNode implements Contender {
     this.site = site;
     this.shape = shape;
     URI url = Rig.urlOf(Rig.freePort());
+    Heap heap = new Heap(Site.MEGABYTES, site.log("halite-gc"));
     server =
-        new Child(
-            Child.halite(
-                new Heap(Site.MEGABYTES, site.log("halite-gc")),
-                "serve",
-                "--bootstrap-servers=" + site.broker().address(),
-                "--cluster=" + NAME,
-                "--data-dir=" + site.file(NAME),
-                "--port=" + url.getPort()),
-            site.log(NAME));
+        new Child(Launcher.serve(heap, site.broker(), NAME, site.file(NAME), url), site.log(NAME));
     server.awaitReady(url.resolve("/health/ready"));
     http = new Http(url);
   }
@@ -43,7 +37,7 @@ public final class HaliteNode implements Contender {
 
   @Override
   public Usage usage() {
-    return server.usage();
+    return Usage.of(server);
   }
 
   @Override

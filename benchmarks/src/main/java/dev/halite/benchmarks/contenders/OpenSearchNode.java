@@ -1,10 +1,10 @@
 package dev.halite.benchmarks.contenders;
 
 import dev.halite.benchmarks.datasets.Shape;
-import dev.halite.benchmarks.rig.Child;
 import dev.halite.benchmarks.rig.Rig;
 import dev.halite.benchmarks.rig.Topic;
 import dev.halite.benchmarks.rig.Usage;
+import dev.halite.processes.Child;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -43,7 +43,7 @@ public final class OpenSearchNode implements Contender {
   public record Layout(int shards, String refreshInterval) {}
 
   public OpenSearchNode(Site site, Shape shape, Path installation, Layout layout)
-      throws IOException, InterruptedException {
+      throws IOException {
     this.site = site;
     this.shape = shape;
     this.layout = layout;
@@ -84,7 +84,7 @@ public final class OpenSearchNode implements Contender {
 
   @Override
   public Usage usage() {
-    return server.usage();
+    return Usage.of(server);
   }
 
   @Override

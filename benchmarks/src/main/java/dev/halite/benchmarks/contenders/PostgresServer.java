@@ -1,11 +1,10 @@
 package dev.halite.benchmarks.contenders;
 
 import dev.halite.benchmarks.datasets.Shape;
-import dev.halite.benchmarks.rig.Child;
 import dev.halite.benchmarks.rig.Rig;
-import dev.halite.benchmarks.rig.Timing;
 import dev.halite.benchmarks.rig.Topic;
 import dev.halite.benchmarks.rig.Usage;
+import dev.halite.processes.Child;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,8 +24,7 @@ public final class PostgresServer implements Contender {
   private final List<PostgresTable> tables = new ArrayList<>();
   private final Child server;
 
-  public PostgresServer(Site site, Shape shape, Path installation)
-      throws IOException, InterruptedException {
+  public PostgresServer(Site site, Shape shape, Path installation) throws IOException {
     this.site = site;
     this.shape = shape;
     Path home = Files.createDirectory(site.file(NAME));
@@ -58,10 +56,9 @@ public final class PostgresServer implements Contender {
                 "--random_page_cost=1.1",
                 "--jit=off"),
             site.log(NAME));
-    Timing.await(
-        "PostgreSQL",
+    server.await(
+        "a connection",
         () -> {
-          server.requireAlive();
           try (Connection connection = connect()) {
             return connection.isValid(0);
           } catch (SQLException notListeningYet) {
@@ -77,7 +74,7 @@ public final class PostgresServer implements Contender {
 
   @Override
   public Usage usage() {
-    return server.usage();
+    return Usage.of(server);
   }
 
   @Override
@@ -98,6 +95,5 @@ public final class PostgresServer implements Contender {
       table.disconnect();
     }
     server.stop();
-    server.close();
   }
 }

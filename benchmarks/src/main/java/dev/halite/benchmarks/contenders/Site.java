@@ -4,10 +4,11 @@ import com.google.common.collect.Lists;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.halite.benchmarks.rig.Broker;
-import dev.halite.benchmarks.rig.Child;
 import dev.halite.benchmarks.rig.Heap;
+import dev.halite.benchmarks.rig.Launcher;
 import dev.halite.benchmarks.rig.Rig;
 import dev.halite.benchmarks.rig.Usage;
+import dev.halite.processes.Child;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -41,7 +42,7 @@ public final class Site implements AutoCloseable {
     URI registry = Rig.urlOf(Rig.freePort());
     kafka =
         new Child(
-            Child.halite(
+            Launcher.halite(
                 new Heap(MEGABYTES, log("broker-gc")),
                 "dev",
                 "--kafka-only",
@@ -58,7 +59,7 @@ public final class Site implements AutoCloseable {
   }
 
   public Usage brokerUsage() {
-    return kafka.usage();
+    return Usage.of(kafka);
   }
 
   /** A place in the temporary folder. */
@@ -71,8 +72,7 @@ public final class Site implements AutoCloseable {
   }
 
   /** A program that refuses to run as root, in a folder that this hands over to it. */
-  ProcessBuilder unprivileged(Path home, Path program, String... arguments)
-      throws IOException, InterruptedException {
+  ProcessBuilder unprivileged(Path home, Path program, String... arguments) throws IOException {
     List<String> command = new ArrayList<>(Lists.asList(program.toString(), arguments));
     if (isRoot) {
       run(new ProcessBuilder("chown", "-R", "nobody:nogroup", home.toString()));
@@ -81,10 +81,8 @@ public final class Site implements AutoCloseable {
     return new ProcessBuilder(command).directory(home.toFile());
   }
 
-  void run(ProcessBuilder tool) throws IOException, InterruptedException {
-    try (Child child = new Child(tool, log("tool"))) {
-      child.awaitSuccess();
-    }
+  void run(ProcessBuilder tool) throws IOException {
+    Child.run(tool, log("tool"));
   }
 
   static long bytesIn(Path folder) throws IOException {

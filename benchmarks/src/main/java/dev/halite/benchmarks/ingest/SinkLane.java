@@ -3,10 +3,10 @@ package dev.halite.benchmarks.ingest;
 import dev.halite.benchmarks.orders.Encodings;
 import dev.halite.benchmarks.orders.Order;
 import dev.halite.benchmarks.orders.Orders;
-import dev.halite.benchmarks.rig.Child;
 import dev.halite.benchmarks.rig.Rig;
-import dev.halite.benchmarks.rig.Timing;
 import dev.halite.connectors.client.HaliteClient;
+import dev.halite.processes.Child;
+import dev.halite.processes.Commands;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,14 +49,10 @@ public final class SinkLane implements Lane {
                 "halite.url=" + rig.url()));
     worker =
         new Child(
-            new ProcessBuilder(
-                Child.jdkTool("java"),
-                "-Xmx512m",
-                "-cp",
-                System.getProperty("java.class.path"),
+            Commands.java(
+                List.of("-Xmx512m"),
                 "org.apache.kafka.connect.cli.ConnectStandalone",
-                workerSettings.toString(),
-                sinkSettings.toString()),
+                List.of(workerSettings.toString(), sinkSettings.toString())),
             rig.log("connect"));
   }
 
@@ -70,13 +66,13 @@ public final class SinkLane implements Lane {
     return feed.time(
         events,
         () -> {
-          lastOfPartition.values().forEach(order -> Timing.await("the sink", () -> shows(order)));
+          lastOfPartition.values().forEach(order -> worker.await("a row", () -> shows(order)));
           table.awaitFresh();
         });
   }
 
   private boolean shows(Order order) {
-    worker.requireAlive();
+
     return !client
         .sql(
             "SELECT id FROM " + NAME + " WHERE customerId = ? AND id = ? AND revision = ?",

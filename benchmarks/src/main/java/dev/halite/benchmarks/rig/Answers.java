@@ -3,6 +3,7 @@ package dev.halite.benchmarks.rig;
 import dev.halite.connectors.client.Result;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks that what is timed is also right. */
@@ -17,12 +18,14 @@ public final class Answers {
     }
   }
 
+  public static Stream<@Nullable Object> column(Result result, String name) {
+    int position = result.columns().stream().map(Result.Column::name).toList().indexOf(name);
+    return result.rows().stream().map(row -> row.get(position));
+  }
+
   /** The integers of a named column. */
   public static List<Long> numbers(Result result, String column) {
-    int position = result.columns().stream().map(Result.Column::name).toList().indexOf(column);
-    return result.rows().stream()
-        .map(row -> (Long) Objects.requireNonNull(row.get(position)))
-        .toList();
+    return column(result, column).map(value -> (Long) Objects.requireNonNull(value)).toList();
   }
 
   public static long sum(Result result, String column) {

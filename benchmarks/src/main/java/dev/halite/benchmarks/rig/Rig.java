@@ -5,6 +5,8 @@ import static com.google.common.base.Preconditions.checkState;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.halite.connectors.client.HaliteClient;
+import dev.halite.processes.Child;
+import dev.halite.processes.Commands;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -12,6 +14,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -42,7 +45,7 @@ public final class Rig implements AutoCloseable {
     heap = new Heap(1024, log("dev-gc"));
     node =
         new Child(
-            Child.halite(
+            Launcher.halite(
                 heap,
                 "dev",
                 "--data-dir=" + folder.resolve("dev"),
@@ -107,17 +110,20 @@ public final class Rig implements AutoCloseable {
     return logs.resolve(name + ".log");
   }
 
+  /** Starts a {@code serve} on the rig's broker, without waiting. Its name gives its folder. */
+  public Child serve(String name, int heapMegabytes, String cluster, URI url, String... settings)
+      throws IOException {
+    Heap limit = new Heap(heapMegabytes, log(name + "-gc"));
+    return new Child(Launcher.serve(limit, broker, cluster, file(name), url, settings), log(name));
+  }
+
   /** What the node's heap holds after a full collection, which this causes. */
-  public long liveBytes() throws IOException, InterruptedException {
+  public long liveBytes() throws IOException {
     Path histogram = log("dev-histogram");
-    try (Child tool =
-        new Child(
-            new ProcessBuilder(
-                Child.jdkTool("jcmd"), String.valueOf(node.pid()), "GC.class_histogram"),
-            histogram)) {
-      tool.awaitSuccess();
-    }
-    Matcher total = HISTOGRAM_TOTAL.matcher(Files.readString(histogram));
+    ProcessBuilder command =
+        Commands.jdkTool(
+            "jcmd", List.of(String.valueOf(node.handle().pid()), "GC.class_histogram"));
+    Matcher total = HISTOGRAM_TOTAL.matcher(Child.run(command, histogram));
     checkState(total.find(), "%s has no total.", histogram);
     return Long.parseLong(total.group(1));
   }

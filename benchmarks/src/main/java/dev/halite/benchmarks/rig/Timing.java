@@ -1,13 +1,13 @@
 package dev.halite.benchmarks.rig;
 
 import com.google.common.math.Quantiles;
+import dev.halite.processes.Polling;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
-import org.awaitility.Awaitility;
 
 /** Stopwatches, medians and waits. */
 public final class Timing {
@@ -61,12 +61,6 @@ public final class Timing {
   }
 
   public static void await(String what, Duration limit, Callable<Boolean> condition) {
-    Awaitility.await(what)
-        .pollInSameThread()
-        .dontCatchUncaughtExceptions()
-        .pollDelay(Duration.ZERO)
-        .pollInterval(Duration.ofMillis(20))
-        .atMost(limit)
-        .until(condition);
+    new Polling(Duration.ofMillis(20), limit).await(what, condition);
   }
 }

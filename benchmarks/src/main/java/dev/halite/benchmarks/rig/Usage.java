@@ -1,6 +1,7 @@
 package dev.halite.benchmarks.rig;
 
 import com.google.common.base.Splitter;
+import dev.halite.processes.Child;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,8 +13,13 @@ import java.util.stream.Stream;
 public record Usage(ProcessHandle process) {
   private static final double TICKS_A_SECOND = 100;
   private static final Pattern SHARE_OF_MEMORY = Pattern.compile("\nPss: +(\\d+) kB");
+  private static final Pattern PEAK_MEMORY = Pattern.compile("VmHWM:\\s+(\\d+) kB");
   private static final Duration GLANCE = Duration.ofMillis(400);
   private static final double QUIET_CORES = 0.12;
+
+  public static Usage of(Child child) {
+    return new Usage(child.handle());
+  }
 
   /** The benchmark's own JVM, without the servers that it started. */
   public static Usage ofThisProcess() {
@@ -27,10 +33,11 @@ public record Usage(ProcessHandle process) {
 
   /** Resident memory with mapped files; a page that processes share counts once. */
   public long residentBytes() {
-    return read("smaps_rollup")
-        .flatMap(text -> SHARE_OF_MEMORY.matcher(text).results())
-        .mapToLong(match -> Long.parseLong(match.group(1)) * 1024)
-        .sum();
+    return bytes("smaps_rollup", SHARE_OF_MEMORY);
+  }
+
+  public long peakResidentBytes() {
+    return bytes("status", PEAK_MEMORY);
   }
 
   /** Waits until work in the background, such as merging, has ended, or patience has. */
@@ -43,6 +50,13 @@ public record Usage(ProcessHandle process) {
       Timing.pause(GLANCE);
       after = cpuSeconds();
     } while (after - before > QUIET_CORES * GLANCE.toMillis() / 1000 && System.nanoTime() < end);
+  }
+
+  private long bytes(String file, Pattern kilobytes) {
+    return read(file)
+        .flatMap(text -> kilobytes.matcher(text).results())
+        .mapToLong(match -> Long.parseLong(match.group(1)) * 1024)
+        .sum();
   }
 
   /** The sum of utime, stime, cutime and cstime, which are the 12th to 15th after the name. */

@@ -3,7 +3,7 @@ package dev.halite.benchmarks.scenarios;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Stopwatch;
-import com.google.common.util.concurrent.Uninterruptibles;
+import dev.halite.benchmarks.rig.Answers;
 import dev.halite.benchmarks.rig.Timing;
 import dev.halite.connectors.client.Ack;
 import dev.halite.connectors.client.SqlRequest;
@@ -76,13 +76,12 @@ final class Failover implements Scenario {
               .mapToObj(id -> "{\"id\":" + id + ",\"label\":\"" + label + "\"}\n")
               .collect(Collectors.joining());
       node.client().write("t", lines.getBytes(UTF_8), Ack.DURABLE);
-      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(10));
+      Timing.pause(Duration.ofMillis(10));
     }
   }
 
   private static long owners(ServedNode node, String path) {
-    return node.client().sql("SHOW PARTITIONS FROM " + path).rows().stream()
-        .map(partition -> partition.get(5))
+    return Answers.column(node.client().sql("SHOW PARTITIONS FROM " + path), "NODE")
         .distinct()
         .count();
   }

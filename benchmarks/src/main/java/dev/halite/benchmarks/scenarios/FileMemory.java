@@ -1,9 +1,10 @@
 package dev.halite.benchmarks.scenarios;
 
 import dev.halite.benchmarks.rig.Answers;
-import dev.halite.benchmarks.rig.Child;
 import dev.halite.benchmarks.rig.Heap;
+import dev.halite.benchmarks.rig.Launcher;
 import dev.halite.benchmarks.rig.Rig;
+import dev.halite.processes.Child;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -19,7 +20,7 @@ final class FileMemory implements Scenario {
   private static final int PAYLOAD_BYTES = 512;
 
   @Override
-  public List<Finding> run(Workbench bench) throws IOException, InterruptedException {
+  public List<Finding> run(Workbench bench) throws IOException {
     Rig rig = bench.rig();
     int rows = bench.scaled((HEAP_MEGABYTES << 20) / PAYLOAD_BYTES);
     Path input = rig.file("large.csv");
@@ -27,25 +28,21 @@ final class FileMemory implements Scenario {
     write(input, rows);
     Heap loading = new Heap(HEAP_MEGABYTES, rig.log("load-gc"));
     Heap exporting = new Heap(HEAP_MEGABYTES, rig.log("export-gc"));
-    try (Child load =
-        new Child(
-            Child.halite(
-                loading,
-                "load",
-                "--url=" + rig.url(),
-                "--create",
-                "--key=id",
-                "large",
-                input.toString()),
-            rig.log("load"))) {
-      load.awaitSuccess();
-    }
-    try (Child export =
-        new Child(
-            Child.halite(exporting, "export", "--url=" + rig.url(), "--format=csv", "large")
-                .redirectOutput(output.toFile()),
-            rig.log("export"))) {
-      export.awaitSuccess();
+    Child.run(
+        Launcher.halite(
+            loading,
+            "load",
+            "--url=" + rig.url(),
+            "--create",
+            "--key=id",
+            "large",
+            input.toString()),
+        rig.log("load"));
+    try {
+      Child.run(
+          Launcher.halite(exporting, "export", "--url=" + rig.url(), "--format=csv", "large")
+              .redirectOutput(output.toFile()),
+          rig.log("export"));
     } finally {
       bench.client().sql("DROP TABLE large");
     }

@@ -1,7 +1,8 @@
 package dev.halite.benchmarks.scenarios;
 
-import dev.halite.benchmarks.rig.Child;
 import dev.halite.benchmarks.rig.Timing;
+import dev.halite.benchmarks.rig.Usage;
+import dev.halite.processes.Child;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -20,9 +21,9 @@ final class Idle implements Scenario {
   public List<Finding> run(Workbench bench) throws IOException {
     try (Child demo = StartUp.startDev(bench.rig(), "idle", "--demo")) {
       Timing.pause(SETTLING);
-      double before = demo.usage().cpuSeconds();
+      double before = Usage.of(demo).cpuSeconds();
       Timing.pause(WATCH);
-      double millis = 1000 * (demo.usage().cpuSeconds() - before);
+      double millis = 1000 * (Usage.of(demo).cpuSeconds() - before);
       demo.requireAlive();
       return List.of(
           Finding.of(

@@ -3,19 +3,16 @@ package dev.halite.benchmarks.scenarios;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.summingLong;
 
-import com.google.common.collect.Iterables;
 import dev.halite.benchmarks.ingest.OrderTable;
 import dev.halite.benchmarks.orders.Order;
 import dev.halite.benchmarks.orders.Orders;
 import dev.halite.benchmarks.rig.Answers;
-import dev.halite.benchmarks.rig.Child;
-import dev.halite.benchmarks.rig.Heap;
 import dev.halite.benchmarks.rig.Relay;
 import dev.halite.benchmarks.rig.Rig;
 import dev.halite.benchmarks.rig.Timing;
 import dev.halite.connectors.client.HaliteClient;
-import dev.halite.connectors.client.Result;
 import dev.halite.connectors.client.SqlRequest;
+import dev.halite.processes.Child;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
@@ -34,8 +31,8 @@ final class PartialResults implements Scenario {
     URI near = Rig.urlOf(Rig.freePort());
     URI far = Rig.urlOf(Rig.freePort());
     try (Relay relay = new Relay(far.getPort());
-        Child nearNode = serve(rig, "near", near, near);
-        Child farNode = serve(rig, "far", far, relay.url())) {
+        Child nearNode = rig.serve("near", 512, "pair", near);
+        Child farNode = rig.serve("far", 512, "pair", far, "advertised.url=" + relay.url())) {
       nearNode.awaitReady(near.resolve("/health/ready"));
       farNode.awaitReady(far.resolve("/health/ready"));
       HaliteClient client = HaliteClient.builder(near).build();
@@ -101,21 +98,6 @@ final class PartialResults implements Scenario {
   }
 
   private static long nodesHolding(HaliteClient client) {
-    Result partitions = client.sql("SHOW PARTITIONS FROM spread");
-    int node = Iterables.indexOf(partitions.columns(), column -> column.name().equals("NODE"));
-    return partitions.rows().stream().map(row -> row.get(node)).distinct().count();
-  }
-
-  private static Child serve(Rig rig, String name, URI url, URI advertised) throws IOException {
-    return new Child(
-        Child.halite(
-            new Heap(512, rig.log(name + "-gc")),
-            "serve",
-            "--cluster=pair",
-            "--bootstrap-servers=" + rig.broker().address(),
-            "--data-dir=" + rig.file(name),
-            "--port=" + url.getPort(),
-            "--set=advertised.url=" + advertised),
-        rig.log(name));
+    return Answers.column(client.sql("SHOW PARTITIONS FROM spread"), "NODE").distinct().count();
   }
 }

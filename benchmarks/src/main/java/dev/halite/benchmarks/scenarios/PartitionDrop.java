@@ -2,7 +2,6 @@ package dev.halite.benchmarks.scenarios;
 
 import static com.google.common.base.Preconditions.checkState;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.halite.benchmarks.ingest.OrderTable;
@@ -72,10 +71,7 @@ final class PartitionDrop implements Scenario {
   }
 
   private static Instant oldestEnd(HaliteClient client) {
-    Result partitions = client.sql("SHOW PARTITIONS FROM dropping INDEX idx");
-    int column = Iterables.indexOf(partitions.columns(), each -> each.name().equals("TIME_TO"));
-    return partitions.rows().stream()
-        .map(row -> row.get(column))
+    return Answers.column(client.sql("SHOW PARTITIONS FROM dropping INDEX idx"), "TIME_TO")
         .filter(Objects::nonNull)
         .map(end -> Instant.parse(String.valueOf(end)))
         .min(Comparator.naturalOrder())

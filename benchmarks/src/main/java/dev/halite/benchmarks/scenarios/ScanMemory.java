@@ -14,7 +14,7 @@ import java.util.Locale;
 /** The node's live heap near the end of a paged scan of every row, against just before it. */
 final class ScanMemory implements Scenario {
   @Override
-  public List<Finding> run(Workbench bench) throws IOException, InterruptedException {
+  public List<Finding> run(Workbench bench) throws IOException {
     List<Order> rows = bench.loaded().orders().rows();
     int pageSize = rows.size() / 50;
     SqlRequest scan =

@@ -4,13 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.halite.benchmarks.rig.Answers;
-import dev.halite.benchmarks.rig.Child;
-import dev.halite.benchmarks.rig.Heap;
 import dev.halite.benchmarks.rig.Rig;
 import dev.halite.benchmarks.rig.Timing;
 import dev.halite.connectors.client.Ack;
 import dev.halite.connectors.client.HaliteClient;
 import dev.halite.connectors.client.SqlRequest;
+import dev.halite.processes.Child;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
@@ -42,16 +41,7 @@ final class ServedNode implements AutoCloseable {
 
   /** Returns when it has caught up. */
   void start() throws IOException {
-    process =
-        new Child(
-            Child.halite(
-                new Heap(1024, rig.log(name + "-gc")),
-                "serve",
-                "--bootstrap-servers=" + rig.broker().address(),
-                "--cluster=" + cluster,
-                "--data-dir=" + rig.file(name),
-                "--port=" + url.getPort()),
-            rig.log(name));
+    process = rig.serve(name, 1024, cluster, url);
     awaitCaughtUp();
   }
 
@@ -97,7 +87,7 @@ final class ServedNode implements AutoCloseable {
 
   void shutDown() {
     requireNonNull(process).stop();
-    kill();
+    process = null;
   }
 
   void kill() {

@@ -1,24 +1,19 @@
 package dev.halite.benchmarks.scenarios;
 
-import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.halite.benchmarks.rig.Child;
-import dev.halite.benchmarks.rig.Heap;
 import dev.halite.benchmarks.rig.Rig;
+import dev.halite.benchmarks.rig.Usage;
 import dev.halite.connectors.client.HaliteClient;
+import dev.halite.processes.Child;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Base64;
 import java.util.SplittableRandom;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** A {@code halite serve} with little memory, as a cluster of its own on the rig's broker. */
 final class SmallNode implements AutoCloseable {
-  private static final Pattern PEAK_RESIDENT = Pattern.compile("VmHWM:\\s+(\\d+) kB");
+
   private static final int NOTE_BYTES = 750;
 
   /** A row's note, which does not compress, takes this much as text. */
@@ -29,16 +24,7 @@ final class SmallNode implements AutoCloseable {
 
   SmallNode(Rig rig, String name, int heapMegabytes, int budgetMegabytes) throws IOException {
     process =
-        new Child(
-            Child.halite(
-                new Heap(heapMegabytes, rig.log(name + "-gc")),
-                "serve",
-                "--cluster=" + name,
-                "--bootstrap-servers=" + rig.broker().address(),
-                "--data-dir=" + rig.file(name),
-                "--port=" + url.getPort(),
-                "--set=memory.max.bytes=" + budgetMegabytes + "MB"),
-            rig.log(name));
+        rig.serve(name, heapMegabytes, name, url, "memory.max.bytes=" + budgetMegabytes + "MB");
     process.awaitReady(url.resolve("/health/ready"));
   }
 
@@ -65,11 +51,9 @@ final class SmallNode implements AutoCloseable {
   }
 
   /** The most that the process has had in memory, as Linux counts it. */
-  long peakResidentMegabytes() throws IOException {
-    Matcher peak =
-        PEAK_RESIDENT.matcher(Files.readString(Path.of("/proc/" + process.pid() + "/status")));
-    checkState(peak.find(), "The process's status has no VmHWM.");
-    return Long.parseLong(peak.group(1)) >> 10;
+  long peakResidentMegabytes() {
+    process.requireAlive();
+    return Usage.of(process).peakResidentBytes() >> 20;
   }
 
   @Override

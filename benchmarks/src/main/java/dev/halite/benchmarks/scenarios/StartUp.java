@@ -2,14 +2,13 @@ package dev.halite.benchmarks.scenarios;
 
 import com.google.common.collect.ObjectArrays;
 import com.google.common.math.Quantiles;
-import dev.halite.benchmarks.rig.Child;
 import dev.halite.benchmarks.rig.Heap;
+import dev.halite.benchmarks.rig.Launcher;
 import dev.halite.benchmarks.rig.Rig;
-import dev.halite.benchmarks.rig.Timing;
+import dev.halite.processes.Child;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -43,12 +42,7 @@ final class StartUp implements Scenario {
   /** Starts a {@code dev} of its own, and returns when it has said that it is ready. */
   static Child startDev(Rig rig, String name, String... options) throws IOException {
     Child dev = launch(rig, name, 0, options);
-    Timing.await(
-        "the start of " + name,
-        () -> {
-          dev.requireAlive();
-          return Files.readString(rig.log(name)).contains("is ready at");
-        });
+    dev.awaitAnnouncement();
     return dev;
   }
 
@@ -57,10 +51,9 @@ final class StartUp implements Scenario {
     int port = Rig.freePort();
     long start = System.nanoTime();
     try (Child broker = launch(rig, name, port, "--kafka-only")) {
-      Timing.await(
-          "the start of " + name,
+      broker.await(
+          "a connection",
           () -> {
-            broker.requireAlive();
             try (Socket unused = new Socket(InetAddress.getLoopbackAddress(), port)) {
               return true;
             } catch (IOException notListeningYet) {
@@ -81,7 +74,7 @@ final class StartUp implements Scenario {
       "--registry-port=0"
     };
     return new Child(
-        Child.halite(
+        Launcher.halite(
             new Heap(1024, rig.log(name + "-gc")),
             ObjectArrays.concat(common, options, String.class)),
         rig.log(name));

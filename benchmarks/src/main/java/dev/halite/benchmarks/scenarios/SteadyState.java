@@ -3,11 +3,11 @@ package dev.halite.benchmarks.scenarios;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.primitives.Longs;
-import com.google.common.util.concurrent.Uninterruptibles;
 import dev.halite.benchmarks.ingest.OrderTable;
 import dev.halite.benchmarks.orders.Orders;
 import dev.halite.benchmarks.rig.Answers;
 import dev.halite.benchmarks.rig.Broker;
+import dev.halite.benchmarks.rig.Timing;
 import dev.halite.connectors.client.HaliteClient;
 import java.time.Clock;
 import java.time.Duration;
@@ -59,7 +59,7 @@ final class SteadyState implements Scenario {
       List<Map<TopicPartition, Long>> ends = new ArrayList<>();
       Instant start = clock.instant();
       for (int tick = 0; tick < TICKS; tick++) {
-        Uninterruptibles.sleepUninterruptibly(
+        Timing.pause(
             Duration.between(clock.instant(), start.plusMillis(tick * 1000L / TICKS_PER_SECOND)));
         table.write(orders.next(bench.scaled(5000) / TICKS_PER_SECOND));
         bytes[tick] =

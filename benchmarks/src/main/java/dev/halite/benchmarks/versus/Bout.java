@@ -35,7 +35,7 @@ final class Bout {
     this.figures = figures;
   }
 
-  void run(Path logs) throws IOException, InterruptedException {
+  void run(Path logs) throws IOException {
     Workload workload = new Workload(data);
     announce("Starting");
     try (Site site = new Site(logs);

@@ -136,7 +136,7 @@ public final class Comparison {
   }
 
   /** Writes the results after each data set, even if it fails part of the way. */
-  public void run(List<Dataset> datasets, Path target) throws IOException, InterruptedException {
+  public void run(List<Dataset> datasets, Path target) throws IOException {
     Results results = new Results(target, append);
     for (Dataset data : datasets) {
       Figures figures = new Figures(data.rows());
@@ -157,7 +157,7 @@ public final class Comparison {
         .toList();
   }
 
-  Contender start(String name, Site site, Shape shape) throws IOException, InterruptedException {
+  Contender start(String name, Site site, Shape shape) throws IOException {
     return switch (name) {
       case HaliteNode.NAME -> new HaliteNode(site, shape);
       case OpenSearchNode.NAME ->

@@ -7,7 +7,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 
 /** The table of a run. A tally is the sum of {@code n} over the rows that name it. */
-public final class Tallies {
+final class Tallies {
   static final String TOPIC = "events";
 
   /** Rows that are always there. Only their notes change, to give the stores work. */

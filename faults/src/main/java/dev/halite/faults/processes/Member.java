@@ -2,23 +2,45 @@ package dev.halite.faults.processes;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Splitter;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.halite.processes.Child;
+import dev.halite.processes.Commands;
+import dev.halite.server.commands.Halite;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A process that can be stopped and started again, with the same ports and folder. */
+/**
+ * A {@code halite} command that can be stopped and started again, with the same ports and folder.
+ * It runs in a small JVM, with {@code JAVA_OPTS} added, and each of its lives has a log.
+ */
 public class Member {
+  private static final List<String> SMALL_AND_QUICK_TO_START =
+      List.of(
+          "-Xmx384m",
+          "-XX:+UseSerialGC",
+          "-XX:TieredStopAtLevel=1",
+          "-XX:-UsePerfData",
+          "-XX:+UnlockDiagnosticVMOptions",
+          "-XX:-BytecodeVerificationRemote",
+          "-XX:+ExitOnOutOfMemoryError");
+
   private final String name;
   private final Path folder;
-  private final Path log;
+
   private final List<String> arguments;
+  private int lives;
   private volatile @Nullable Child child;
 
   Member(String name, Path root, List<String> arguments) {
     this.name = name;
     this.folder = root.resolve(name);
-    this.log = root.resolve(name + ".log");
+
     this.arguments = arguments;
   }
 
@@ -33,11 +55,23 @@ public class Member {
 
   /** Starts it without waiting. */
   public final void launch() throws IOException {
-    child = new Child(folder, log, arguments);
+    // A killed JVM leaves its native libraries behind.
+    Path temporary = Files.createDirectories(folder.resolve("temporary"));
+    MoreFiles.deleteDirectoryContents(temporary, RecursiveDeleteOption.ALLOW_INSECURE);
+    List<String> options = new ArrayList<>(SMALL_AND_QUICK_TO_START);
+    Splitter.on(' ')
+        .omitEmptyStrings()
+        .split(System.getenv().getOrDefault("JAVA_OPTS", ""))
+        .forEach(options::add);
+    options.add("-Djava.io.tmpdir=" + temporary);
+    ProcessBuilder command = Commands.java(options, Halite.class.getName(), arguments);
+    command.command().add("--data-dir=" + dataFolder());
+    command.environment().put("LC_MESSAGES", "C");
+    child = new Child(command, folder.resolveSibling("%s-%03d.log".formatted(name, ++lives)));
   }
 
   public final void awaitReady() {
-    child().awaitReady();
+    child().awaitAnnouncement();
   }
 
   public final void start() throws IOException {
@@ -46,33 +80,33 @@ public class Member {
   }
 
   public final void kill() {
-    stopping().kill();
+    stopping().close();
   }
 
-  public final void shutDown() throws IOException {
-    stopping().terminate();
+  public final void shutDown() {
+    stopping().stop();
   }
 
   public final void pause() throws IOException {
-    child().signal("STOP");
+    signal("STOP");
   }
 
   public final void resume() throws IOException {
-    child().signal("CONT");
+    signal("CONT");
   }
 
   /** Makes each of its writes to a file fail, with EFBIG where a full disk gives ENOSPC. */
   public final void fillDisk() throws IOException {
-    child().limitFileSize("0");
+    limitFileSize("0");
   }
 
   public final void freeDisk() throws IOException {
-    child().limitFileSize("unlimited");
+    limitFileSize("unlimited");
   }
 
   /** How often its log has told of a full disk in this life. */
-  public final long refusedWrites() {
-    return child().refusedWrites();
+  public final long refusedWrites() throws IOException {
+    return child().output().lines().filter(line -> line.contains("File too large")).count();
   }
 
   /** Throws if it should be running and is not. */
@@ -85,6 +119,26 @@ public class Member {
 
   final Path dataFolder() {
     return folder.resolve("data");
+  }
+
+  /** Through the shell's own {@code kill}, since a small system has no such program. */
+  private void signal(String signal) throws IOException {
+    run("sh", "-c", "kill -s " + signal + " " + pid());
+  }
+
+  /** Sets the soft RLIMIT_FSIZE, to a number of bytes or {@code unlimited}. */
+  private void limitFileSize(String limit) throws IOException {
+    run("prlimit", "--pid=" + pid(), "--fsize=" + limit + ":");
+  }
+
+  /** The id of a process that has ended may be another's by now, hence the check. */
+  private long pid() {
+    child().requireAlive();
+    return child().handle().pid();
+  }
+
+  private void run(String... tool) throws IOException {
+    Child.run(new ProcessBuilder(tool), folder.resolve("tool.log"));
   }
 
   private Child child() {

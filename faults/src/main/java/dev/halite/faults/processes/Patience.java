@@ -1,28 +1,22 @@
 package dev.halite.faults.processes;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.halite.processes.Polling;
 import java.time.Duration;
 import java.util.Random;
 import java.util.concurrent.Callable;
-import org.awaitility.Awaitility;
 
 /** Waits. One that does not end is a finding: the cluster has not recovered by itself. */
 public final class Patience {
   /** Generous for a slow machine, and well within the ten minutes that a request id lasts. */
   public static final Duration LIMIT = Duration.ofMinutes(4);
 
-  private static final Duration POLL = Duration.ofMillis(100);
+  private static final Polling POLLING = new Polling(Duration.ofMillis(100), LIMIT);
 
   private Patience() {}
 
   public static void await(String what, Callable<Boolean> condition) {
-    Awaitility.await(what)
-        .pollInSameThread()
-        .dontCatchUncaughtExceptions()
-        .pollDelay(Duration.ZERO)
-        .pollInterval(POLL)
-        .atMost(LIMIT)
-        .until(condition);
+    POLLING.await(what, condition);
   }
 
   /** Lets the load run on, so that the next step meets it at a seeded moment. */

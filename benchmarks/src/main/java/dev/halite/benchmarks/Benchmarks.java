@@ -1,5 +1,7 @@
 package dev.halite.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.halite.benchmarks.datasets.Dataset;
 import dev.halite.benchmarks.rig.Rig;
 import dev.halite.benchmarks.scenarios.Scenario;
@@ -14,11 +16,15 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** The entry point of {@code benchmarks/run}. It runs in the project's root. */
 @Command(
@@ -28,6 +34,7 @@ import picocli.CommandLine.Parameters;
 public final class Benchmarks implements Callable<Integer> {
   private static final Path TARGET = Path.of("benchmarks/target");
   private static final String ALL = "all";
+  private static final String SCALE = "--scale";
 
   @Parameters(
       paramLabel = "SCENARIO",
@@ -36,11 +43,13 @@ public final class Benchmarks implements Callable<Integer> {
   private List<String> names = new ArrayList<>();
 
   @Option(
-      names = "--scale",
+      names = SCALE,
       description = "Multiplies the data of scenarios; 0.05 is a quick trial. Default: 1.")
   private double scale = 1;
 
   @Mixin private Comparison comparison = new Comparison();
+
+  @Spec private @Nullable CommandSpec spec;
 
   @Option(
       names = {"-h", "--help"},
@@ -58,6 +67,14 @@ public final class Benchmarks implements Callable<Integer> {
   /** The status is 2 for wrong usage, and 1 for a failure or a scenario's missed target. */
   @Override
   public Integer call() throws IOException {
+    for (OptionSpec given : requireNonNull(spec).commandLine().getParseResult().matchedOptions()) {
+      if (given.longestName().equals(SCALE) == names.isEmpty()) {
+        System.err.printf(
+            "error: %s does not apply to %s. Leave it out.%n",
+            given.longestName(), names.isEmpty() ? "the comparison" : "scenarios");
+        return CommandLine.ExitCode.USAGE;
+      }
+    }
     return names.isEmpty() ? compare() : runScenarios();
   }
 

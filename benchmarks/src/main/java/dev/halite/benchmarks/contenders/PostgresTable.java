@@ -14,42 +14,48 @@ import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 
-/** A table with an index for each query. Times are kept as epoch milliseconds. */
+/**
+ * A table with an index for each query. Times are kept as epoch milliseconds. The words of the text
+ * are stored, or ranking would parse every matching row again.
+ */
 final class PostgresTable implements Searchable {
-  private static final String WORDS = "to_tsvector('simple', \"$text\")";
+  private static final String WORDS =
+      "words tsvector GENERATED ALWAYS AS (to_tsvector('simple', \"$text\")) STORED";
   private static final List<String> INDEXES =
       List.of(
           "(\"$term\", \"$number\")",
           "(\"$term\", \"$time\" DESC NULLS LAST)",
           "(\"$time\") INCLUDE (\"$term\", \"$number\")",
-          "USING gin (" + WORDS + ")");
+          "USING gin (words)");
 
   private final Placeholders placeholders;
+  private final String eventColumns;
   private final SqlSession session;
   private final Pump pump;
 
   PostgresTable(Site site, PostgresServer server, Shape shape, Topic topic) throws IOException {
     placeholders = new Placeholders(shape, topic.name());
+    eventColumns = shape.columns().stream().map(PostgresTable::quoted).collect(joining(", "));
     session = new SqlSession(server);
     String columns =
         shape.columns().stream()
             .map(column -> quoted(column) + " " + typeOf(column.kind()))
             .collect(joining(", "));
-    run("CREATE TABLE $table (" + columns + ", PRIMARY KEY ($key))");
+    run("CREATE TABLE $table (" + columns + ", " + WORDS + ", PRIMARY KEY ($key))");
     for (String index : INDEXES) {
       run("CREATE INDEX ON $table " + index);
     }
+    String changes =
+        shape.columns().stream()
+            .skip(1)
+            .map(column -> quoted(column) + " = excluded." + quoted(column))
+            .collect(joining(", "));
     String upsert =
-        placeholders.fill(
-            shape.columns().stream()
-                .skip(1)
-                .map(column -> quoted(column) + " = excluded." + quoted(column))
-                .collect(
-                    joining(
-                        ", ",
-                        "INSERT INTO $table SELECT * FROM json_populate_recordset(NULL::$table,"
-                            + " ?::json) ON CONFLICT ($key) DO UPDATE SET ",
-                        "")));
+        fill(
+            "INSERT INTO $table ($columns) SELECT $columns FROM"
+                + " json_populate_recordset(NULL::$table, ?::json) ON CONFLICT ($key) DO UPDATE SET"
+                + " "
+                + changes);
     pump = new Pump(site.broker(), topic, () -> new Upserts(new SqlSession(server), upsert));
   }
 
@@ -66,7 +72,7 @@ final class PostgresTable implements Searchable {
   @Override
   public Call prepare(Query query) {
     if (query instanceof Query.Get get) {
-      return call("SELECT * FROM $table WHERE $key = ?", get.key());
+      return call("SELECT $columns FROM $table WHERE $key = ?", get.key());
     } else if (query instanceof Query.Filter filter) {
       return call(
           "SELECT count(*) FROM $table WHERE \"$term\" = ? AND \"$number\" BETWEEN ? AND ?",
@@ -75,17 +81,14 @@ final class PostgresTable implements Searchable {
           filter.high());
     } else if (query instanceof Query.TopN top) {
       return call(
-          "SELECT * FROM $table WHERE \"$term\" = ? ORDER BY \"$time\" DESC NULLS LAST LIMIT "
+          "SELECT $columns FROM $table WHERE \"$term\" = ? ORDER BY \"$time\" DESC NULLS LAST LIMIT"
+              + " "
               + Query.TopN.ROWS,
           top.term());
     } else if (query instanceof Query.Text text) {
       return call(
-          "SELECT $table.* FROM $table, to_tsquery('simple', ?) words WHERE "
-              + WORDS
-              + " @@ words"
-              + " ORDER BY ts_rank("
-              + WORDS
-              + ", words) DESC LIMIT "
+          "SELECT $columns FROM $table, to_tsquery('simple', ?) wanted WHERE words @@ wanted ORDER"
+              + " BY ts_rank(words, wanted) DESC LIMIT "
               + Query.Text.ROWS,
           text.first() + " | " + text.second());
     } else if (query instanceof Query.GroupBy group) {
@@ -134,8 +137,12 @@ final class PostgresTable implements Searchable {
   }
 
   private Call call(String statement, Object... params) {
-    String sql = placeholders.fill(statement);
+    String sql = fill(statement);
     return () -> session.run(sql, params);
+  }
+
+  private String fill(String statement) {
+    return placeholders.fill(statement).replace("$columns", eventColumns);
   }
 
   private static String quoted(Column column) {

@@ -25,6 +25,7 @@ public interface Searchable extends Follower {
 
   Call prepare(Query query);
 
+  /** An answer that is compared or checked, and never timed. */
   default List<JsonNode> ask(Query query) throws IOException {
     return prepare(query).send().rows();
   }

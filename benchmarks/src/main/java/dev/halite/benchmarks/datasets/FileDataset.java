@@ -1,15 +1,18 @@
 package dev.halite.benchmarks.datasets;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.primitives.Bytes;
 import dev.halite.benchmarks.datasets.Shape.Column;
 import dev.halite.benchmarks.datasets.Shape.Kind;
 import dev.halite.benchmarks.rig.Topic;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -22,7 +25,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of a CSV file, keyed by their position. Every column is indexed. After the last row, the
- * stream starts over.
+ * stream starts over with new keys: a row that came again unchanged would cost Halite next to
+ * nothing, and its peers a whole update.
+ *
+ * @param json each row without its key
  */
 public record FileDataset(Shape shape, List<byte[]> json) implements Dataset {
   private static final ObjectMapper JSON = new ObjectMapper();
@@ -75,7 +81,7 @@ public record FileDataset(Shape shape, List<byte[]> json) implements Dataset {
     List<byte[]> json = new ArrayList<>();
     for (int row = 0; row < contents.rows(); row++) {
       Map<String, @Nullable Object> event = new LinkedHashMap<>();
-      event.put(Shape.KEY.name(), row);
+
       for (Map.Entry<String, Column> each : columns.entrySet()) {
         Column column = each.getValue();
         event.put(
@@ -130,7 +136,8 @@ public record FileDataset(Shape shape, List<byte[]> json) implements Dataset {
 
   @Override
   public Topic.Event event(long position) {
-    int row = Math.floorMod(position, json.size());
-    return new Topic.Event(row, json.get(row));
+    byte[] row = json.get(Math.floorMod(position, json.size()));
+    byte[] opening = ("{\"" + Shape.KEY.name() + "\":" + position + ",").getBytes(UTF_8);
+    return new Topic.Event(position, Bytes.concat(opening, Arrays.copyOfRange(row, 1, row.length)));
   }
 }

@@ -40,16 +40,17 @@ public record Usage(ProcessHandle process) {
     return bytes("status", PEAK_MEMORY);
   }
 
-  /** Waits until work in the background, such as merging, has ended, or patience has. */
+  /** Waits until work in the background, such as merging, has ended, or says that it has not. */
   public void awaitQuiet() {
     long end = System.nanoTime() + Timing.PATIENCE.toNanos();
-    double before;
-    double after = cpuSeconds();
-    do {
-      before = after;
+    while (System.nanoTime() < end) {
+      double before = cpuSeconds();
       Timing.pause(GLANCE);
-      after = cpuSeconds();
-    } while (after - before > QUIET_CORES * GLANCE.toMillis() / 1000 && System.nanoTime() < end);
+      if (cpuSeconds() - before <= QUIET_CORES * GLANCE.toMillis() / 1000) {
+        return;
+      }
+    }
+    System.err.println("  NOT QUIET: process " + process.pid() + " works on into the next turn");
   }
 
   private long bytes(String file, Pattern kilobytes) {

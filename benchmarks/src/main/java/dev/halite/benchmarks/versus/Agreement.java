@@ -5,6 +5,7 @@ import dev.halite.benchmarks.datasets.Query;
 import dev.halite.benchmarks.datasets.Shape;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -23,14 +24,21 @@ record Agreement(Shape shape) {
       return false;
     } else if (first.isEmpty()) {
       return true;
-    } else if (query instanceof Query.Text) {
+    } else if (query instanceof Query.Text text) {
       // PostgreSQL's rank is not BM25.
       boolean scored = first.get(0).has(SCORE) && second.get(0).has(SCORE);
-      return !scored || (hasWinnersOf(first, second) && hasWinnersOf(second, first));
+      return Stream.concat(first.stream(), second.stream()).allMatch(row -> mentions(row, text))
+          && (!scored || (hasWinnersOf(first, second) && hasWinnersOf(second, first)));
     } else if (query instanceof Query.TopN) {
       return timesOf(first).equals(timesOf(second)) && areAlike(untied(first), untied(second));
     }
     return areAlike(first, second);
+  }
+
+  /** Where scores are level or are not BM25, this is all that tells a hit from any other row. */
+  private boolean mentions(JsonNode row, Query.Text query) {
+    String text = row.path(shape.text().name()).asText().toLowerCase(Locale.ROOT);
+    return text.contains(query.first()) || text.contains(query.second());
   }
 
   /** Scores are compared as shares of the best. Rows that are near the cut may differ. */

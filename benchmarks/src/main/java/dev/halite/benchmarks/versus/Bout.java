@@ -70,8 +70,7 @@ final class Bout {
   private void finishLoading(Site site, Entrant entrant) throws IOException {
     if (entrant.follower() instanceof Searchable searchable) {
       searchable.finishLoading();
-      long rows = searchable.ask(new Query.Count()).get(0).path("count").asLong();
-      Answers.expect("the rows of " + entrant.name(), rows, data.rows());
+      Answers.expect("the rows of " + entrant.name(), rowsIn(searchable), data.rows());
     } else {
       entrant.drop();
     }
@@ -99,9 +98,12 @@ final class Bout {
       if (options.has(Phase.STREAMS)) {
         announce("Freshness, and queries during ingest");
         streams.run(streamRounds);
-        queries.compareAnswers(List.of(Kind.GET, Kind.FILTER, Kind.TOP_N));
+        queries.compareAnswers(List.of(Kind.GET, Kind.FILTER, Kind.TOP_N, Kind.GROUP_BY));
       }
+      long rows = rowsIn(lineup.entrants().get(0).searchable());
       for (Entrant entrant : lineup.entrants()) {
+        Answers.expect("the final rows of " + entrant.name(), rowsIn(entrant.searchable()), rows);
+        figures.add(Measure.FINAL_ROWS, entrant.name(), (double) rows);
         figures.add(
             Measure.RESIDENT, entrant.name(), entrant.system().usage().residentBytes() / MEGABYTE);
       }
@@ -116,6 +118,10 @@ final class Bout {
         streams.runEagerly(streamRounds);
       }
     }
+  }
+
+  private static long rowsIn(Searchable searchable) throws IOException {
+    return searchable.ask(new Query.Count()).get(0).path("count").asLong();
   }
 
   private void announce(String step) {

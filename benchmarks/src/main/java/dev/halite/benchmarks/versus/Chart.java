@@ -1,5 +1,7 @@
 package dev.halite.benchmarks.versus;
 
+import com.google.common.math.DoubleMath;
+import com.google.common.primitives.Doubles;
 import com.google.errorprone.annotations.FormatMethod;
 import dev.halite.benchmarks.versus.Figures.Summary;
 import java.util.List;
@@ -37,6 +39,10 @@ final class Chart {
     chart.add(
         "<text x='16' y='24' font-size='15'>Halite against Kafka plus OpenSearch: above 1, Halite"
             + " is ahead</text>");
+    chart.add(
+        "<text x='%d' y='44' text-anchor='end'>A black tick marks the target. The axis is"
+            + " logarithmic.</text>",
+        WIDTH - 16);
     for (int doublings = FEWEST_DOUBLINGS; doublings <= MOST_DOUBLINGS; doublings++) {
       int x = EVEN + doublings * DOUBLING;
       chart.add(
@@ -46,10 +52,7 @@ final class Chart {
           "<text x='%d' y='%d' text-anchor='middle'>%s</text>",
           x, bottom + 16, Markdown.rounded(Math.pow(2, doublings)));
     }
-    for (int row = 0; row < measures.size(); row++) {
-      chart.add(
-          "<text x='16' y='%d'>%s</text>", TOP + row * band + band / 2, measures.get(row).label);
-    }
+
     for (int size = 0; size < sizes.size(); size++) {
       String colour = COLOURS.get(size % COLOURS.size());
       chart.add(
@@ -58,25 +61,37 @@ final class Chart {
       for (int row = 0; row < measures.size(); row++) {
         Double ratio = sizes.get(size).ratios().get(measures.get(row).label);
         if (ratio != null) {
-          chart.bar(ratio, TOP + row * band + size * BAR, colour);
+          chart.bar(ratio, measures.get(row).target, TOP + row * band + size * BAR, colour);
         }
       }
+    }
+    for (int row = 0; row < measures.size(); row++) {
+      int y = TOP + row * band;
+      Measure measure = measures.get(row);
+      chart.add("<text x='16' y='%d'>%s</text>", y + band / 2 - 1, measure.label);
+      chart.add(
+          "<path d='M%.1f %dv%d' stroke='black' stroke-width='3'/>",
+          placeOf(measure.target), y - 3, band - GAP + 4);
     }
     chart.add("</svg>");
     return chart.svg.toString();
   }
 
-  private void bar(double ratio, int y, String colour) {
-    double doublings =
-        Math.max(FEWEST_DOUBLINGS, Math.min(MOST_DOUBLINGS, Math.log(ratio) / Math.log(2)));
-    double end = EVEN + doublings * DOUBLING;
+  private static double placeOf(double ratio) {
+    return EVEN
+        + DOUBLING
+            * Doubles.constrainToRange(DoubleMath.log2(ratio), FEWEST_DOUBLINGS, MOST_DOUBLINGS);
+  }
+
+  private void bar(double ratio, double target, int y, String colour) {
+    double end = placeOf(ratio);
     add("<path d='M%d %dH%.1fv%dH%dz' fill='%s'/>", EVEN, y, end, BAR - 2, EVEN, colour);
     add(
         "<text x='%.1f' y='%d' text-anchor='%s'>%s</text>",
-        ratio < 1 ? end - 4 : end + 4,
+        ratio < 1 ? end - 4 : Math.max(end, placeOf(target)) + 5,
         y + BAR - 3,
         ratio < 1 ? "end" : "start",
-        Markdown.rounded(ratio));
+        Markdown.rounded(ratio) + (ratio < target ? ", missed" : ""));
   }
 
   @FormatMethod

@@ -3,6 +3,7 @@ package dev.halite.benchmarks.versus;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.primitives.Booleans;
 import dev.halite.benchmarks.contenders.Contender;
 import dev.halite.benchmarks.contenders.HaliteNode;
 import dev.halite.benchmarks.contenders.MemoryHops;
@@ -17,7 +18,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Collections;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -40,7 +41,7 @@ public final class Comparison {
       split = ",",
       paramLabel = "N",
       description = "The sizes. Default: 1000000,10000000.")
-  private List<Long> sizes = List.of(MILLION, 10 * MILLION);
+  private List<Long> sizes = new ArrayList<>();
 
   @Option(
       names = "--data",
@@ -118,8 +119,14 @@ public final class Comparison {
   public List<Dataset> datasets() throws IOException {
     checkArgument(SYSTEMS.containsAll(systems), "Give --systems among %s.", SYSTEMS);
     checkArgument(
-        rounds > 0 && shards > 0 && Collections.min(sizes) >= 1000,
+        rounds > 0 && shards > 0 && sizes.stream().allMatch(rows -> rows >= 1000),
         "Give at least 1 round, 1 shard and 1000 rows.");
+    checkArgument(
+        Booleans.countTrue(quick, !sizes.isEmpty(), file != null) <= 1,
+        "Each of --quick, --rows and --data sets the size. Give only one.");
+    checkArgument(
+        file == null || systems.equals(SYSTEMS) || !systems.contains(MemoryHops.NAME),
+        "The hops take generated orders only. With --data, leave them out of --systems.");
     checkArgument(
         !systems.contains(OpenSearchNode.NAME) || holds(openSearchHome, "bin/opensearch"),
         "Point OPENSEARCH_HOME or --opensearch-home at OpenSearch; docs/performance.md says how to"
@@ -132,7 +139,8 @@ public final class Comparison {
       return List.of(FileDataset.read(file, roles));
     }
     checkArgument(roles.isEmpty(), "--column needs --data.");
-    return (quick ? List.of(MILLION) : sizes).stream().<Dataset>map(GeneratedOrders::new).toList();
+    List<Long> usual = quick ? List.of(MILLION) : List.of(MILLION, 10 * MILLION);
+    return (sizes.isEmpty() ? usual : sizes).stream().<Dataset>map(GeneratedOrders::new).toList();
   }
 
   /** Writes the results after each data set, even if it fails part of the way. */
@@ -147,6 +155,7 @@ public final class Comparison {
         System.out.println(Markdown.of(figures.summary()));
       }
     }
+    System.out.print(Markdown.ofIngestKept(results.ingestKept()));
   }
 
   /** The hops decode generated orders, so a file leaves them out. */

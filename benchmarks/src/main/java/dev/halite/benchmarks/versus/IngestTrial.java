@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 record IngestTrial(Site site, Dataset data) {
   private static final long WARM_UP_EVENTS = 125_000;
 
-  /** The CPU time runs on until the system's merges have ended. */
+  /** The CPU time runs on until the system's merges, and the broker's compaction, have ended. */
   private record Cost(double seconds, double cpuSeconds, double brokerCpuSeconds) {}
 
   /** Warms a system up on a table of its own, which is then dropped. */
@@ -60,6 +60,7 @@ record IngestTrial(Site site, Dataset data) {
     double before = all.stream().mapToDouble(Usage::cpuSeconds).sum();
     double seconds = timeRelease(entrant);
     server.awaitQuiet();
+    site.brokerUsage().awaitQuiet();
     return new Cost(
         seconds,
         all.stream().mapToDouble(Usage::cpuSeconds).sum() - before,

@@ -1,5 +1,6 @@
 package dev.halite.benchmarks.versus;
 
+import dev.halite.benchmarks.contenders.HaliteNode;
 import dev.halite.benchmarks.versus.Figures.Spread;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The figures of one data set as a table. */
 final class Markdown {
+  private static final double INGEST_TO_KEEP = 0.75;
+
   private Markdown() {}
 
   static String of(Figures.Summary summary) {
@@ -38,6 +41,22 @@ final class Markdown {
       }
     }
     return table.toString();
+  }
+
+  /** A line for each system. */
+  static String ofIngestKept(Map<String, Double> shares) {
+    StringBuilder lines = new StringBuilder();
+    shares.forEach(
+        (system, share) ->
+            lines.append(
+                "- %s ingests the largest size at %s%% of its rate at the smallest%s\n"
+                    .formatted(
+                        system,
+                        rounded(100 * share),
+                        system.equals(HaliteNode.NAME) && share < INGEST_TO_KEEP
+                            ? ", **missed**"
+                            : "")));
+    return lines.toString();
   }
 
   /** To three digits. */

@@ -14,6 +14,7 @@ enum Measure {
   DISK("disk", "MB", 1),
   EAGER_FRESHNESS("freshness, refreshing every 100 ms", "ms"),
   STREAM_RATE("rate during freshness and mixed", "events/s"),
+  FINAL_ROWS("rows behind disk and resident memory", "rows"),
   BROKER_CPU("broker's share of ingest CPU", "%"),
   QUERY_CPU("server CPU for one query of each kind", "ms"),
   INPUT_BYTES("input topic", "MB"),

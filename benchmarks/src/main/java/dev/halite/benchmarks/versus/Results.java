@@ -1,7 +1,10 @@
 package dev.halite.benchmarks.versus;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.halite.benchmarks.rig.Rig;
+import dev.halite.benchmarks.versus.Figures.Spread;
 import dev.halite.benchmarks.versus.Figures.Summary;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,8 +27,13 @@ final class Results {
    * The file's contents.
    *
    * @param ratios the lowest that any size gave
+   * @param ingestKept by system, its rate at the largest size over that at the smallest
    */
-  record Contents(Map<String, Double> ratios, String machine, List<Summary> sizes) {}
+  record Contents(
+      Map<String, Double> ratios,
+      Map<String, Double> ingestKept,
+      String machine,
+      List<Summary> sizes) {}
 
   Results(Path folder, boolean append) throws IOException {
     file = Files.createDirectories(folder).resolve("results.json");
@@ -46,7 +54,28 @@ final class Results {
             size -> size.ratios().forEach((name, ratio) -> lowest.merge(name, ratio, Math::min)));
     List<Summary> all = List.copyOf(sizes.values());
     JSON.writerWithDefaultPrettyPrinter()
-        .writeValue(file.toFile(), new Contents(lowest, Rig.machine(), all));
+        .writeValue(file.toFile(), new Contents(lowest, ingestKept(), Rig.machine(), all));
     Files.writeString(chart, Chart.of(all));
+  }
+
+  /** Empty until there are two sizes. */
+  Map<String, Double> ingestKept() {
+    Map<String, Double> kept = new LinkedHashMap<>();
+    if (sizes.size() > 1) {
+      Map<String, Spread> largest = ingestAt(sizes.lastKey());
+      ingestAt(sizes.firstKey())
+          .forEach(
+              (system, small) -> {
+                Spread large = largest.get(system);
+                if (large != null) {
+                  kept.put(system, large.median() / small.median());
+                }
+              });
+    }
+    return kept;
+  }
+
+  private Map<String, Spread> ingestAt(long rows) {
+    return requireNonNull(sizes.get(rows)).figures().getOrDefault(Measure.INGEST.label, Map.of());
   }
 }

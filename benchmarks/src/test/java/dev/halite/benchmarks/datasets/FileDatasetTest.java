@@ -31,10 +31,18 @@ final class FileDatasetTest {
     assertThat(Stream.of(shape.term(), shape.number(), shape.time(), shape.text()))
         .extracting(Shape.Column::name)
         .containsExactly("c1_Itemno", "c5_Unitprice", "c4_Date", "c2_Description");
-    assertThat(new String(data.event(3).value(), UTF_8))
+    assertThat(new String(data.event(1).value(), UTF_8))
         .isEqualTo(
             "{\"id\":1,\"c1_Itemno\":\"8\",\"c2_Description\":\"blue cup\",\"c3_Quantity\":null,"
                 + "\"c4_Date\":1292230800000,\"c5_Unitprice\":3.0,\"c6_Country\":\"France\"}");
+  }
+
+  @Test
+  void theStreamGoesOnWithNewKeys() throws IOException {
+    Dataset data = read(CSV, Map.of());
+    assertThat(data.event(3).key()).isEqualTo(3);
+    assertThat(new String(data.event(3).value(), UTF_8))
+        .startsWith("{\"id\":3,\"c1_Itemno\":\"8\"");
   }
 
   @Test

@@ -38,11 +38,25 @@ final class AgreementTest {
   @Test
   void scoresMayDifferByAFactorButNotInTheirClearWinners() throws IOException {
     Query text = new Query.Text("a", "b");
-    String rows = "{'id':1,'_score':4},{'id':2,'_score':2}";
+    String rows = "{'id':1,'note':'a','_score':4},{'id':2,'note':'a','_score':2}";
 
-    assertThat(holds(text, rows, "{'id':1,'_score':8.8},{'id':3,'_score':4.4}")).isTrue();
-    assertThat(holds(text, rows, "{'id':3,'_score':8.8},{'id':2,'_score':4.4}")).isFalse();
-    assertThat(holds(text, rows, "{'id':1,'_score':4},{'id':2,'_score':4}")).isFalse();
+    assertThat(
+            holds(text, rows, "{'id':1,'note':'a','_score':8.8},{'id':3,'note':'a','_score':4.4}"))
+        .isTrue();
+    assertThat(
+            holds(text, rows, "{'id':3,'note':'a','_score':8.8},{'id':2,'note':'a','_score':4.4}"))
+        .isFalse();
+    assertThat(holds(text, rows, "{'id':1,'note':'a','_score':4},{'id':2,'note':'a','_score':4}"))
+        .isFalse();
+  }
+
+  @Test
+  void everyHitHoldsOneOfTheWordsWhateverItsScore() throws IOException {
+    Query text = new Query.Text("a", "b");
+    String rows = "{'id':1,'note':'a c','_score':4}";
+    assertThat(holds(text, rows, "{'id':2,'note':'c B'}")).isTrue();
+    assertThat(holds(text, rows, "{'id':2,'note':'c'}")).isFalse();
+    assertThat(holds(text, rows, "{'id':2,'note':'c','_score':4}")).isFalse();
   }
 
   @Test

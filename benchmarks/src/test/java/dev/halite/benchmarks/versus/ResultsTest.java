@@ -29,6 +29,18 @@ final class ResultsTest {
   }
 
   @Test
+  void ingestAtTheLargestSizeIsSetAgainstTheSmallest() throws Exception {
+    Results results = new Results(folder, false);
+    results.add(figures(1000, 300, 1).summary());
+    assertThat(results.ingestKept()).isEmpty();
+    results.add(figures(2000, 150, 1).summary());
+    assertThat(Markdown.ofIngestKept(results.ingestKept()).lines())
+        .containsExactly(
+            "- halite ingests the largest size at 50% of its rate at the smallest, **missed**",
+            "- opensearch ingests the largest size at 100% of its rate at the smallest");
+  }
+
+  @Test
   void theTableShowsLossesAndSpreads() {
     assertThat(Markdown.of(figures(1000, 50, 1).summary()))
         .contains("| ingest (events/s) | 0.5, **missed** | 1.5 | 50 | 100 |")

@@ -69,12 +69,13 @@ class TwoNodesTest {
     try (TestNode first = TestNode.start(cluster, Map.of());
         TestNode second = TestNode.start(cluster, Map.of())) {
       first.sql("CREATE TABLE t (id INT PRIMARY KEY, n BIGINT) PARTITIONS 2");
-      first.sql("CREATE INDEX salted USING SEARCH ON t (n) PARTITION BY hash(n)");
-      await().atMost(Fixtures.PATIENCE).until(() -> owners(second, "t INDEX salted").size() == 2);
+      // No partition may be empty, or a node's request thread might only wait for another thread.
+      first.sql("CREATE INDEX spread USING SEARCH ON t (n)");
+      await().atMost(Fixtures.PATIENCE).until(() -> owners(second, "t INDEX spread").size() == 2);
       Fixtures.fill(first.client(), "t", 20_000);
       SqlRequest costly =
           SqlRequest.of(
-                  "SELECT COUNT(*) FROM t FORCE INDEX (salted) WHERE LPAD('', 1000000 + n, 'a')"
+                  "SELECT COUNT(*) FROM t FORCE INDEX (spread) WHERE LPAD('', 1000000 + n, 'a')"
                       + " LIKE ?",
                   "%" + "a".repeat(100) + "b")
               .timeout(Duration.ofHours(1));

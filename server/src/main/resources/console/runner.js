@@ -29,6 +29,7 @@ export class Runner {
             this.#editor.markMistake(statement, failure.line, failure.column);
           }
           byId("results").replaceChildren(blank("No result"));
+          fill(byId("outcome"));
           this.#onPage(null);
           throw failure;
         }

@@ -86,6 +86,15 @@ class ConsoleTest {
   }
 
   @Test
+  void aFailedScriptDoesNotShowTheTimeOfAnEarlierStatement() {
+    browser.write("SELECT 1; SELECT +* 2");
+    browser.click("#run-all");
+
+    browser.awaitText("#problems", "SYNTAX");
+    assertThat(browser.text("#outcome")).isEmpty();
+  }
+
+  @Test
   void bigNumbersStayExact() {
     browser.run(
         "SELECT 9223372036854775807, 0.12345678901234567890, JSON '[9007199254740993,"

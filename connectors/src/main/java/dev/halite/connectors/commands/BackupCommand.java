@@ -12,9 +12,11 @@ import picocli.CommandLine.Parameters;
 /** {@code halite backup}. */
 @Command(
     name = "backup",
-    description =
-        "Copies every database into a folder while the cluster runs: definitions, cell versions,"
-            + " tombstones and the sources' positions. Needs the role admin.",
+    description = {
+      "Copies every database into a folder while the cluster runs.",
+      "The copy has the definitions, cell versions, tombstones and the sources' positions. Needs"
+          + " the role admin."
+    },
     footerHeading = "%nExamples:%n",
     footer = {"  halite backup --url https://node1:7070 --token-file token monday"})
 public final class BackupCommand extends ClientCommand {
@@ -32,10 +34,7 @@ public final class BackupCommand extends ClientCommand {
   @Override
   boolean run() throws IOException {
     Manifest written =
-        new Backup(
-                connectToCluster(),
-                folder,
-                line -> terminal.err().println(TerminalText.escape(line)))
+        new Backup(connect(), folder, line -> terminal.err().println(TerminalText.escape(line)))
             .run(Clock.systemUTC());
     terminal.out().printf("Backed up %s.%n", written.summary());
     return true;

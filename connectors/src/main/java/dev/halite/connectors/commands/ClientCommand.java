@@ -30,33 +30,27 @@ abstract class ClientCommand implements Callable<Integer> {
       names = "--url",
       order = LAST,
       paramLabel = "URL",
+      converter = UrlConverter.class,
       description = "Any node of the cluster.%nDefault: ${DEFAULT-VALUE}.")
   private URI url = URI.create("http://127.0.0.1:7070");
 
   @Option(
-      names = "--database",
-      order = LAST + 1,
-      paramLabel = "NAME",
-      description = "The database of names that give none.")
-  private String database = "default";
-
-  @Option(
       names = "--token-file",
-      order = LAST + 2,
+      order = LAST + 1,
       paramLabel = "FILE",
       description = "A file that holds the bearer token.")
   private @Nullable Path tokenFile;
 
   @Option(
       names = "--ca-file",
-      order = LAST + 3,
+      order = LAST + 2,
       paramLabel = "FILE",
       description = "The PEM certificates to trust for https.")
   private @Nullable Path caFile;
 
   @Option(
       names = {"-h", "--help"},
-      order = LAST + 4,
+      order = LAST + 3,
       usageHelp = true,
       description = "Shows this help.")
   boolean helpRequested;
@@ -87,50 +81,29 @@ abstract class ClientCommand implements Callable<Integer> {
     }
   }
 
-  /** A client of the database that the options name. */
+  /** A client for a command that concerns all databases. */
   final HaliteClient connect() throws IOException {
-    return connect(database);
+    return connect(DatabaseOption.DEFAULT);
   }
 
-  /** A client for a command that concerns all databases, and so must not be given one. */
-  final HaliteClient connectToCluster() throws IOException {
-    if (!database.equals("default")) {
-      throw new UsageException("This command covers all databases. Leave out --database.");
-    }
-    return connect();
-  }
-
-  /** A client of the table's database. */
-  final HaliteClient connect(TableArgument table) throws IOException {
-    return connect(Objects.requireNonNullElse(table.database(), database));
-  }
-
-  private HaliteClient connect(String defaultDatabase) throws IOException {
+  final HaliteClient connect(String database) throws IOException {
     try {
-      return options(defaultDatabase).build();
+      return options(database).build();
     } catch (IllegalArgumentException e) {
       throw new UsageException(String.valueOf(e.getMessage()));
     }
   }
 
-  /** The options of a client, for a command that needs several. */
-  final HaliteClient.Builder options() throws IOException {
-    return options(database);
-  }
-
-  private HaliteClient.Builder options(String defaultDatabase) throws IOException {
-    try {
-      HaliteClient.Builder builder = HaliteClient.builder(url).database(defaultDatabase);
-      if (tokenFile != null) {
-        builder.token(Files.readString(tokenFile).strip());
-      }
-      if (caFile != null) {
-        builder.caFile(caFile);
-      }
-      return builder;
-    } catch (IllegalArgumentException e) {
-      throw new UsageException(String.valueOf(e.getMessage()));
+  /** For a command that needs more clients. It calls {@link #connect} first, to check the flags. */
+  final HaliteClient.Builder options(String database) throws IOException {
+    HaliteClient.Builder builder = HaliteClient.builder(url).database(database);
+    if (tokenFile != null) {
+      builder.token(Files.readString(tokenFile).strip());
     }
+    if (caFile != null) {
+      builder.caFile(caFile);
+    }
+    return builder;
   }
 
   private int fail(String message, int status) {

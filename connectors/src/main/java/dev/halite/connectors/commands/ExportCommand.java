@@ -12,15 +12,17 @@ import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code halite export}. */
 @Command(
     name = "export",
-    description =
-        "Writes a table's current rows to standard output, in a form that load reads back"
-            + " unchanged.",
+    description = {
+      "Writes a table's current rows to standard output.",
+      "halite load reads each format back unchanged."
+    },
     footerHeading = "%nExamples:%n",
     footer = {
       "  halite export orders > orders.csv",
@@ -49,6 +51,8 @@ public final class ExportCommand extends ClientCommand {
       description = "Default: csv.")
   private Format format = Format.CSV;
 
+  @Mixin private DatabaseOption database = new DatabaseOption();
+
   public ExportCommand() {
     this(Terminal.ofProcess());
   }
@@ -63,7 +67,7 @@ public final class ExportCommand extends ClientCommand {
       throw new UsageException("Avro is binary. Send standard output to a file.");
     }
     TableArgument source = TableArgument.parse(table);
-    HaliteClient client = connect(source);
+    HaliteClient client = connect(database.nameFor(source));
     ResultPrinter printer =
         new ResultPrinter(outputFormat(source.name()), terminal.out(), terminal.err());
     SqlRequest everything = SqlRequest.of("SELECT * FROM " + HaliteClient.quote(source.name()));

@@ -62,6 +62,8 @@ public final class LoadCommand extends ClientCommand {
 
   @Mixin private FileOptions fileOptions = new FileOptions();
 
+  @Mixin private DatabaseOption database = new DatabaseOption();
+
   public LoadCommand() {
     this(Terminal.ofProcess());
   }
@@ -77,7 +79,8 @@ public final class LoadCommand extends ClientCommand {
     Report report = new Report(terminal.out(), terminal.err(), terminal.interactive());
     try (FileArguments inputs =
         new FileArguments(files, terminal.in(), fileOptions.readOptions())) {
-      Loader loader = new Loader(connect(target), inputs, fileOptions.spellings(), report);
+      Loader loader =
+          new Loader(connect(database.nameFor(target)), inputs, fileOptions.spellings(), report);
       if (create) {
         loader.createAndLoad(target.name(), definition);
       } else {

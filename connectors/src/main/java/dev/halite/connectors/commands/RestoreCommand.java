@@ -12,9 +12,10 @@ import picocli.CommandLine.Parameters;
 /** {@code halite restore}. */
 @Command(
     name = "restore",
-    description =
-        "Fills a cluster that has no tables from a backup, rebuilds the indexes, and leaves the"
-            + " sources paused. Needs the role admin.",
+    description = {
+      "Fills a cluster that has no tables from a backup.",
+      "Rebuilds the indexes, and leaves the sources paused. Needs the role admin."
+    },
     footerHeading = "%nExamples:%n",
     footer = {"  halite restore --check monday", "  halite restore monday"})
 public final class RestoreCommand extends ClientCommand {
@@ -42,10 +43,7 @@ public final class RestoreCommand extends ClientCommand {
       return true;
     }
     Manifest restored =
-        new Restore(
-                connectToCluster(),
-                folder,
-                line -> terminal.err().println(TerminalText.escape(line)))
+        new Restore(connect(), folder, line -> terminal.err().println(TerminalText.escape(line)))
             .run();
     terminal
         .out()

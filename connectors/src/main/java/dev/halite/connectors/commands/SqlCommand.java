@@ -27,6 +27,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code halite sql}. */
@@ -106,6 +107,8 @@ public final class SqlCommand extends ClientCommand {
       description = "Where the shell keeps what you type.%nDefault: ~/.halite_history.")
   private Path history = Path.of(System.getProperty("user.home"), ".halite_history");
 
+  @Mixin private DatabaseOption database = new DatabaseOption();
+
   public SqlCommand() {
     this(Terminal.ofProcess());
   }
@@ -124,9 +127,9 @@ public final class SqlCommand extends ClientCommand {
             requestOf(),
             new StatementRunner.Outputs(
                 outputFormat(), terminal.out(), outcomes, terminal.err(), shell || timing));
-    HaliteClient client = connect();
+    HaliteClient client = connect(database.name());
     if (shell) {
-      Shell.onProcessTerminal(options(), statements, history);
+      Shell.onProcessTerminal(options(database.name()), statements, history);
       return true;
     }
     ScriptRunner runner = new ScriptRunner(client, statements);

@@ -1,6 +1,6 @@
 /**
- * The commands that talk to a running node: {@code sql}, {@code load} and {@code export}. They load
- * no Kafka classes.
+ * The commands that talk to a running node: {@code sql}, {@code load}, {@code export}, {@code
+ * backup} and {@code restore}. They load no Kafka classes.
  */
 @NullMarked
 package dev.halite.connectors.commands;

@@ -1,6 +1,7 @@
 package dev.halite.connectors.commands;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.halite.connectors.FakeNode;
 import dev.halite.connectors.FakeNode.Reply;
@@ -10,6 +11,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import picocli.CommandLine;
 
 class SqlCommandTest {
   private static final Reply ROWS =
@@ -113,6 +115,18 @@ class SqlCommandTest {
         .endsWith(" ms; index by_day: 4 of 8 partitions, 2 of 6 time partitions, 1,200 examined\n");
     assertThat(node.requests())
         .allMatch(request -> request.json().path("timeoutMs").asInt() == 90_000);
+  }
+
+  @Test
+  void anAddressWithoutASchemeIsAnsweredWithTheRemedy() {
+    assertThatThrownBy(() -> new CommandLine(new SqlCommand()).parseArgs("--url=127.0.0.1:7070"))
+        .hasMessageContaining("write it as http://host:7070");
+  }
+
+  @Test
+  void onlyCommandsWithinOneDatabaseOfferItsFlag() {
+    assertThat(new CommandLine(new SqlCommand()).getUsageMessage()).contains("--database");
+    assertThat(new CommandLine(new BackupCommand()).getUsageMessage()).doesNotContain("--database");
   }
 
   @Test

@@ -19,6 +19,10 @@
       </includes>
     </fileSet>
     <fileSet>
+      <directory>src/main/distribution/licenses</directory>
+      <outputDirectory>licenses</outputDirectory>
+    </fileSet>
+    <fileSet>
       <directory>target/licenses</directory>
       <outputDirectory>licenses</outputDirectory>
       <includes>
@@ -30,13 +34,6 @@
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
-      <!-- Annotations that only compilers read, and an empty jar. -->
-      <excludes>
-        <exclude>com.google.errorprone:error_prone_annotations</exclude>
-        <exclude>com.google.guava:listenablefuture</exclude>
-        <exclude>com.google.j2objc:j2objc-annotations</exclude>
-        <exclude>org.jetbrains:annotations</exclude>
-      </excludes>
     </dependencySet>
   </dependencySets>
 </assembly>

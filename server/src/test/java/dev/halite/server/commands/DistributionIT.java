@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
@@ -33,6 +34,8 @@ class DistributionIT {
   private static final String JRE =
       "--limit-modules java.se,jdk.unsupported,jdk.management,jdk.net,jdk.zipfs"
           + " -XX:TieredStopAtLevel=1 -Xmx512m";
+  private static final Pattern LISTED =
+      Pattern.compile("(?m)^ +(\\(.*?\\)) [^(].*\\([\\w.-]+:([\\w.-]+):(\\S+) - ");
 
   @TempDir Path folder;
   private final int port = Ports.free();
@@ -41,10 +44,7 @@ class DistributionIT {
 
   @Test
   void itTurnsATopicIntoASearchableTable() throws Exception {
-    Path home = unpack();
-    assertThat(home.resolve("licenses/THIRD-PARTY.txt"))
-        .content()
-        .contains("kafka-streams", "rocksdbjni", "codemirror");
+    unpack();
     assertThat(outputOf(halite("--version"))).isEqualTo("Halite " + VERSION + "\n");
 
     Path log = folder.resolve("log");
@@ -64,6 +64,7 @@ class DistributionIT {
       produce("{\"id\": 7, \"note\": \"two red mugs\"}");
 
       assertThat(sql("SELECT id FROM t WHERE MATCH(note) AGAINST('mug')")).isEqualTo("id\n7\n");
+      assertThat(outputOf(selectAnAccentInTheCLocale())).isEqualTo("a\né\n");
       assertThat(List.of("/", "/console/d3.min.js", "/metrics"))
           .allSatisfy(
               path -> assertThat(Http.to(URI.create(url)).get(path).status()).isEqualTo(200));
@@ -72,6 +73,56 @@ class DistributionIT {
       node.waitFor();
     }
     assertThat(log).content().doesNotContain("ERROR", "Exception");
+  }
+
+  @Test
+  void itListsEveryLibraryAndHasTheNoticesThatTheyAskFor() throws IOException {
+    Path home = unpack();
+    List<Library> listed =
+        LISTED
+            .matcher(Files.readString(home.resolve("licenses/THIRD-PARTY.txt")))
+            .results()
+            .map(line -> new Library(line.group(1), line.group(2), line.group(3)))
+            .toList();
+    List<String> notices = namesIn(home.resolve("licenses"));
+
+    assertThat(namesIn(home.resolve("lib")))
+        .filteredOn(jar -> !jar.startsWith("halite-"))
+        .containsExactlyInAnyOrderElementsOf(Lists.transform(listed, Library::jar));
+    assertThat(listed)
+        .filteredOn(Library::needsItsOwnNotice)
+        .isNotEmpty()
+        .allMatch(library -> notices.stream().anyMatch(library::isCoveredBy), "has a notice");
+  }
+
+  /** A line of THIRD-PARTY.txt. */
+  private record Library(String licences, String name, String version) {
+    String jar() {
+      return name + "-" + version + ".jar";
+    }
+
+    /** Halite's own LICENSE is Apache's text, and 0BSD asks for nothing. */
+    boolean needsItsOwnNotice() {
+      return !licences.contains("Apache") && !licences.equals("(0BSD)");
+    }
+
+    /** One folder may serve a family of jars, as {@code jline} does. */
+    boolean isCoveredBy(String notice) {
+      return name.equals(notice) || name.startsWith(notice + "-");
+    }
+  }
+
+  private static List<String> namesIn(Path parent) throws IOException {
+    try (Stream<Path> children = Files.list(parent)) {
+      return children.map(child -> child.getFileName().toString()).toList();
+    }
+  }
+
+  /** The shell makes the accent's bytes, so that the test's own locale does not matter. */
+  private ProcessBuilder selectAnAccentInTheCLocale() {
+    String script =
+        "LC_ALL=C ./link sql --url $0 --format csv -e \"SELECT '$(printf '\\303\\251')' AS a\"";
+    return halite().command("sh", "-c", script, url);
   }
 
   private Path unpack() throws IOException {

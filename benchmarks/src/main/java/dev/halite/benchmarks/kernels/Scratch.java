@@ -4,6 +4,7 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.halite.stores.rocks.StoreResources;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -14,11 +15,21 @@ final class Scratch implements AutoCloseable {
   static final Instant END = Instant.parse("2025-01-01T00:00:00Z");
   static final Duration SPAN = Duration.ofDays(90);
 
-  private final Path folder = Files.createTempDirectory("halite-kernels");
   private final StoreResources resources = new StoreResources(512 << 20);
-  private OrderIndex index = new OrderIndex(folder, resources);
+  private final Path folder;
+  private OrderIndex index;
 
-  Scratch() throws IOException {}
+  /**
+   * Throws nothing checked, since JMH's subclasses of a state that holds one could not pass it on.
+   */
+  Scratch() {
+    try {
+      folder = Files.createTempDirectory("halite-kernels");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    index = new OrderIndex(folder, resources);
+  }
 
   OrderIndex index() {
     return index;

@@ -44,8 +44,6 @@ public class SearchQueries {
   private final List<Order> sample = new ArrayList<>();
   private final Scratch scratch = new Scratch();
 
-  public SearchQueries() throws IOException {}
-
   @Setup
   public void fill() {
     long count = OrderEvents.eventsFor(rows);

@@ -18,14 +18,15 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * family     version, signed base time, heading, cells
- * cell       name as bytes, heading, versions
+ * cell       unsigned (the name's one byte * 2 + 1), value: its only version, at the base time; or
+ *            unsigned (the name's length * 2), name, heading, versions
  * heading    unsigned (count * 2, + 1 if a tombstone follows)
  * tombstone  time through, time made
  * version    time, value
  * time       signed difference from the base time
  * </pre>
  *
- * <p>The qualifier {@code a}, with 7 at time 3 and 5 at time 2, is {@code 01 06 02 0161 04 00030e
+ * <p>The qualifier {@code a}, with 7 at time 3 and 5 at time 2, is {@code 01 06 02 0261 04 00030e
  * 01030a}.
  */
 public final class EncodedCells {
@@ -47,13 +48,7 @@ public final class EncodedCells {
     out.writeByte(FORMAT.version()).writeSigned(base);
     writeHeading(out, family.cells().size(), family.tombstone(), base);
     for (Cell cell : family.cells()) {
-      out.writeBytes(cell.name().bytes());
-      List<Version> versions = cell.versions();
-      writeHeading(out, versions.size(), cell.tombstone(), base);
-      for (int i = 0; i < versions.size(); i++) {
-        ValueCodec.write(
-            out.writeSigned(versions.get(i).timestamp() - base), versions.get(i).value());
-      }
+      writeCell(out, cell, base);
     }
     EncodedCells encoded = new EncodedCells(out.toArray(), 0);
     encoded.decoded = family;
@@ -81,10 +76,7 @@ public final class EncodedCells {
       Tombstone tombstone = readTombstone(in, heading, base);
       List<Cell> cells = new ArrayList<>(heading / 2);
       for (int left = heading / 2; left > 0; left--) {
-        Binary name = new Binary(in.readBytes());
-        int cellHeading = in.readCount();
-        Tombstone own = readTombstone(in, cellHeading, base);
-        cells.add(new Cell(name, own, readVersions(in, cellHeading / 2, base)));
+        cells.add(readCell(in, base));
       }
       decoded = new Cells(tombstone, cells);
     }
@@ -100,15 +92,13 @@ public final class EncodedCells {
     ByteReader in = open();
     long base = in.readSigned();
     for (int left = skipHeading(in); left > 0; left--) {
-      boolean found = readsAs(in, name.bytes());
-      int versions = skipHeading(in);
-      if (found) {
-        return readVersions(in, versions, base);
+      int cellStart = in.position();
+      int lead = in.readCount();
+      if (readsAs(in, lead, name.bytes())) {
+        in.seek(cellStart);
+        return readCell(in, base).versions();
       }
-      for (; versions > 0; versions--) {
-        in.readSigned();
-        ValueCodec.skip(in);
-      }
+      skipVersions(in, lead);
     }
     return List.of();
   }
@@ -121,11 +111,65 @@ public final class EncodedCells {
   }
 
   /** Moves past a name, and says whether it is this one. */
-  private boolean readsAs(ByteReader in, byte[] name) {
-    int length = in.readCount();
+  private boolean readsAs(ByteReader in, int lead, byte[] name) {
+    if (isPlain(lead)) {
+      return name.length == 1 && name[0] == (byte) (lead / 2);
+    }
     int from = in.position();
-    in.skip(length);
-    return length == name.length && Arrays.equals(bytes, from, from + length, name, 0, length);
+    in.skip(lead / 2);
+    return lead / 2 == name.length
+        && Arrays.equals(bytes, from, in.position(), name, 0, name.length);
+  }
+
+  private static boolean isPlain(int lead) {
+    return (lead & 1) != 0;
+  }
+
+  private static void writeCell(ByteWriter out, Cell cell, long base) {
+    byte[] name = cell.name().bytes();
+    List<Version> versions = cell.versions();
+    if (name.length == 1
+        && versions.size() == 1
+        && cell.newest() == base
+        && !cell.tombstone().exists()) {
+      ValueCodec.write(
+          out.writeUnsigned(Byte.toUnsignedLong(name[0]) * 2 + 1), versions.get(0).value());
+      return;
+    }
+    out.writeUnsigned(name.length * 2L).writeRaw(name);
+    writeHeading(out, versions.size(), cell.tombstone(), base);
+    for (Version version : versions) {
+      ValueCodec.write(out.writeSigned(version.timestamp() - base), version.value());
+    }
+  }
+
+  private static Cell readCell(ByteReader in, long base) {
+    int lead = in.readCount();
+    if (isPlain(lead)) {
+      return new Cell(
+          new Binary(new byte[] {(byte) (lead / 2)}),
+          Tombstone.NONE,
+          List.of(readVersion(in, base)));
+    }
+    Binary name = new Binary(in.readRaw(lead / 2));
+    int heading = in.readCount();
+    Tombstone tombstone = readTombstone(in, heading, base);
+    List<Version> versions = new ArrayList<>(heading / 2);
+    for (int left = heading / 2; left > 0; left--) {
+      versions.add(readVersion(in, base + in.readSigned()));
+    }
+    return new Cell(name, tombstone, versions);
+  }
+
+  private static void skipVersions(ByteReader in, int lead) {
+    if (isPlain(lead)) {
+      ValueCodec.skip(in);
+      return;
+    }
+    for (int left = skipHeading(in); left > 0; left--) {
+      in.readSigned();
+      ValueCodec.skip(in);
+    }
   }
 
   private static long baseTimeOf(Cells family) {
@@ -156,18 +200,7 @@ public final class EncodedCells {
         : new Tombstone(base + in.readSigned(), base + in.readSigned());
   }
 
-  private static List<Version> readVersions(ByteReader in, int count, long base) {
-    if (count == 1) {
-      return List.of(readVersion(in, base));
-    }
-    List<Version> versions = new ArrayList<>(count);
-    for (int i = 0; i < count; i++) {
-      versions.add(readVersion(in, base));
-    }
-    return versions;
-  }
-
-  private static Version readVersion(ByteReader in, long base) {
-    return new Version(base + in.readSigned(), requireNonNull(ValueCodec.read(in)));
+  private static Version readVersion(ByteReader in, long timestamp) {
+    return new Version(timestamp, requireNonNull(ValueCodec.read(in)));
   }
 }

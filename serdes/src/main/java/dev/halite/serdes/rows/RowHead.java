@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *          signed last delete with tombstones
  * </pre>
  *
- * <p>A row whose column 2 is TRUE at time 3 is {@code 01 04 00 01 010600 0106020102020002}.
+ * <p>A row whose column 2 is TRUE at time 3 is {@code 01 04 00 01 010600 0106020502}.
  *
  * @param era numbers the table's rules of retention under which the row was last written
  * @param queuedAt the row's place in the expiry queue, at or before its next expiry, or {@link

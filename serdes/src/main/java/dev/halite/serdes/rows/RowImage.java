@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * family  unsigned id, {@link EncodedCells} as bytes
  * </pre>
  *
- * <p>A row whose column 2 is TRUE at time 3 is {@code 01 00 00 08 0106020102020002}.
+ * <p>A row whose column 2 is TRUE at time 3 is {@code 01 00 00 05 0106020502}.
  *
  * @param families by id; the declared columns are family 0
  */

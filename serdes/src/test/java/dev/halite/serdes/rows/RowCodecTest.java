@@ -25,7 +25,7 @@ class RowCodecTest {
                     name("a"), Tombstone.NONE, List.of(new Version(3, 7L), new Version(2, 5L)))));
 
     assertThat(HEX.formatHex(EncodedCells.of(family).toArray()))
-        .isEqualTo("01" + "06" + "02" + "0161" + "04" + "00030e" + "01030a");
+        .isEqualTo("01" + "06" + "02" + "0261" + "04" + "00030e" + "01030a");
   }
 
   @Test
@@ -43,7 +43,7 @@ class RowCodecTest {
             EncodedCells.of(declared));
 
     assertThat(HEX.formatHex(head.encode()))
-        .isEqualTo("01" + "04" + "00" + "01" + "010600" + "0106020102020002");
+        .isEqualTo("01" + "04" + "00" + "01" + "010600" + "0106020502");
   }
 
   @Test
@@ -53,7 +53,7 @@ class RowCodecTest {
     EncodedCells declared = EncodedCells.of(new Cells(Tombstone.NONE, List.of(column)));
 
     assertThat(HEX.formatHex(new RowImage(Tombstone.NONE, null, Map.of(0, declared)).encode()))
-        .isEqualTo("01" + "00" + "00" + "08" + "0106020102020002");
+        .isEqualTo("01" + "00" + "00" + "05" + "0106020502");
   }
 
   @Test

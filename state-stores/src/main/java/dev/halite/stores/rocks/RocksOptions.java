@@ -34,7 +34,6 @@ final class RocksOptions implements AutoCloseable {
         new Options()
             .setCreateIfMissing(true)
             .setTableFormatConfig(files)
-            .setCompressionType(CompressionType.LZ4_COMPRESSION)
             .setWriteBufferManager(resources.writeBuffers())
             .setWriteBufferSize(resources.writeBufferBytes())
             .setMaxWriteBufferNumber(3)
@@ -51,10 +50,8 @@ final class RocksOptions implements AutoCloseable {
             .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
             .setMaxLogFileSize(MIB)
             .setKeepLogFileNum(1);
-    if (workload == Rocks.Workload.PAGES) {
-      try (CompressionOptions fastest = new CompressionOptions().setLevel(1)) {
-        options.setCompressionType(CompressionType.ZSTD_COMPRESSION).setCompressionOptions(fastest);
-      }
+    try (CompressionOptions fastest = new CompressionOptions().setLevel(1)) {
+      options.setCompressionType(CompressionType.ZSTD_COMPRESSION).setCompressionOptions(fastest);
     }
     if (lookups) {
       // Most writes are of new rows, and this spares their lookups a search of the write buffer.

@@ -13,25 +13,22 @@ import java.util.stream.Stream;
 
 /** From the topic until searchable: each round gives every system the next share of the events. */
 record IngestTrial(Site site, Dataset data) {
-  private static final long WARM_UP_EVENTS = 125_000;
+  private static final long WARM_UP_EVENTS = 250_000;
 
   /** The CPU time runs on until the system's merges, and the broker's compaction, have ended. */
   private record Cost(double seconds, double cpuSeconds, double brokerCpuSeconds) {}
 
-  /** Warms a system up on a table of its own, which is then dropped. */
+  /**
+   * Warms a system up on a table of its own, which is then dropped. CPU time shows that the
+   * compilers are still at work long after the clock has stopped showing it.
+   */
   void warmUp(Contender system, Duration limit) throws IOException {
     Entrant entrant = Entrant.of(site, system, "warm");
     long events = Math.min(WARM_UP_EVENTS, data.events());
     WarmUp.untilSteady(
-        system.name() + ", seconds for " + events + " events,",
+        system.name() + ", CPU seconds for " + events + " events,",
         limit,
-        () -> {
-          stage(entrant, events);
-          double seconds = timeRelease(entrant);
-          // The compilers get the cores to themselves, and finish what the pass gave them.
-          system.usage().awaitQuiet();
-          return seconds;
-        });
+        () -> ingest(entrant, events).cpuSeconds());
     entrant.drop();
   }
 

@@ -7,7 +7,7 @@ import java.util.Locale;
 /** Repeats a piece of work until it has stopped getting faster. */
 final class WarmUp {
   private static final double GAIN = 0.95;
-  private static final int STEADY_PASSES = 2;
+  private static final int STEADY_PASSES = 3;
 
   private WarmUp() {}
 
@@ -17,7 +17,7 @@ final class WarmUp {
     double run() throws IOException;
   }
 
-  /** Ends after two passes in a row that are not 5% cheaper than the best, or at the limit. */
+  /** Ends after three passes in a row that are not 5% cheaper than the best, or at the limit. */
   static void untilSteady(String what, Duration limit, Pass pass) throws IOException {
     long start = System.nanoTime();
     double best = Double.POSITIVE_INFINITY;

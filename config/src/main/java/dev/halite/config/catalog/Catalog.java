@@ -117,7 +117,7 @@ public record Catalog(long version, List<String> databases, List<Table> tables) 
                 Stream.concat(
                     previous.retiredIndexes().stream(),
                     previous.indexes().stream()
-                        .filter(index -> index.isRepartitioned() && index.isMaintained())
+                        .filter(Index::hasTopic)
                         .map(Index::id)
                         .filter(id -> next.findIndex(id).filter(Index::isMaintained).isEmpty())))
         .toList();

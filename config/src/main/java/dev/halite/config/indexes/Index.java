@@ -32,6 +32,11 @@ public record Index(
     return state != State.DISABLED;
   }
 
+  /** Whether it has an entry topic, and a pipeline that reads it. */
+  public boolean hasTopic() {
+    return isRepartitioned() && isMaintained();
+  }
+
   /** Whether it has partitions of its own, rather than living beside its rows. */
   public boolean isRepartitioned() {
     return !(layout instanceof IndexLayout.Sorted sorted) || sorted.key().hash() != null;

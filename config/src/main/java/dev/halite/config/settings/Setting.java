@@ -89,8 +89,8 @@ public final class Setting<T> {
           "commit.interval.ms",
           MILLISECONDS,
           "100",
-          "How often a pipeline commits. Shorter makes writes visible sooner; longer raises"
-              + " throughput.");
+          "How often a pipeline commits; at most every 400 ms while it has a backlog. Shorter makes"
+              + " writes visible sooner; longer raises throughput.");
   public static final Setting<Duration> SESSION_TIMEOUT =
       define(
           "session.timeout.ms",

@@ -3,6 +3,7 @@ package dev.halite.query.mutations;
 import dev.halite.config.columns.Field;
 import dev.halite.config.values.Binary;
 import dev.halite.query.expressions.Expression;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -68,5 +69,8 @@ public sealed interface Mutation {
    * @param explicit whether the user chose it; if not, the change lands after whatever its cells
    *     already have
    */
-  record Stamp(long millis, boolean explicit) {}
+  record Stamp(long millis, boolean explicit) {
+    /** An explicit time further ahead of the clock is refused, as it would hide later writes. */
+    public static final long MOST_MILLIS_AHEAD = Duration.ofHours(1).toMillis();
+  }
 }

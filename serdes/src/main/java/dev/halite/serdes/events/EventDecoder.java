@@ -12,14 +12,12 @@ import dev.halite.serdes.events.PayloadReader.Part;
 import dev.halite.serdes.events.RowMapper.Dialect;
 import dev.halite.serdes.events.RowMapper.Draft;
 import java.time.Clock;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the records of one source into mutations of one version of its table. For one thread. */
 public final class EventDecoder {
-  private static final long MOST_MILLIS_AHEAD = Duration.ofHours(1).toMillis();
   private static final Decoded NOTHING = new Decoded.Accepted(List.of(), 0);
 
   private final Table table;
@@ -200,7 +198,7 @@ public final class EventDecoder {
             instanceof Instant time)) {
       return arrival(event);
     }
-    if (time.toEpochMilli() > clock.millis() + MOST_MILLIS_AHEAD) {
+    if (time.toEpochMilli() > clock.millis() + Stamp.MOST_MILLIS_AHEAD) {
       throw ErrorCode.INVALID_VALUE.error(
           "TIMESTAMP_FIELD %s is %s, more than an hour ahead, and would hide later writes. Send"
               + " epoch milliseconds or an ISO 8601 time.",

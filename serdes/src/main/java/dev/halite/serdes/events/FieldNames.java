@@ -111,7 +111,7 @@ final class FieldNames {
 
   /** The target of one qualifier of a family. */
   static Target qualifier(Target family, Field.WholeFamily whole, String qualifier) {
-    TreeValues.convert(qualifier, Type.VARCHAR);
+    TreeValues.requireValidText(qualifier);
     return new Target(
         family.name() + ":" + qualifier,
         new Field.Qualified(whole.familyId(), qualifier),

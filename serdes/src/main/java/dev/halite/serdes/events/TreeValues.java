@@ -41,6 +41,11 @@ final class TreeValues {
     return requireNonNull(Coercion.toType(scalar, type));
   }
 
+  /** Refuses text that a VARCHAR could not hold. */
+  static void requireValidText(String text) {
+    convert(text, Type.VARCHAR);
+  }
+
   /** The type of a new column for a node that has no schema. */
   static Type typeOf(Object node) {
     Object value = node instanceof CountedTime counted ? counted.time() : node;

@@ -83,7 +83,7 @@ final class UnknownFields {
   }
 
   private static void requireColumnName(String name) {
-    TreeValues.convert(name, Type.VARCHAR);
+    TreeValues.requireValidText(name);
     if (name.isBlank()
         || name.length() > LONGEST_NAME
         || name.chars().anyMatch(Character::isISOControl)) {

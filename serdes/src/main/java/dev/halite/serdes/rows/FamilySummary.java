@@ -29,7 +29,7 @@ public record FamilySummary(int id, long oldest, long newest, long lastDelete) {
     return newest != Long.MIN_VALUE;
   }
 
-  public boolean hasTombstones() {
+  boolean hasTombstones() {
     return lastDelete != Long.MIN_VALUE;
   }
 }

@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -77,12 +77,7 @@ class PipelineRestartTest {
   private void reconcileUntil(String revision, BooleanSupplier condition) {
     PipelineSpec spec =
         new PipelineSpec(
-            ID,
-            topic,
-            PipelineSpec.Log.NONE,
-            Map.of(),
-            revision,
-            (partition, folder) -> new IdleTask());
+            ID, topic, PipelineSpec.Log.NONE, revision, (partition, folder) -> new IdleTask());
     await()
         .atMost(PATIENCE)
         .until(
@@ -107,7 +102,7 @@ class PipelineRestartTest {
     public void activate(TaskContext context) {}
 
     @Override
-    public void process(long offset, Record<byte[], byte[]> record) {}
+    public void process(ConsumerRecord<byte[], byte[]> record) {}
 
     @Override
     public void beforeCommit(TaskContext context) {}

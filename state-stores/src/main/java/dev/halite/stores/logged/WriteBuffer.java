@@ -7,7 +7,7 @@ import dev.halite.stores.rocks.Snapshot;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -21,8 +21,11 @@ public final class WriteBuffer {
   private static final Hasher64 HASHER = Hashing.komihash5_0();
 
   private final LoggedRocks committed;
-  private Map<Key, Change> unlogged = new HashMap<>();
-  private Map<Key, Change> logged = new HashMap<>();
+  private final Prefetcher prefetcher;
+
+  // In the order of arrival, which is often nearly that of the keys: cheap to sort and to compress.
+  private Map<Key, Change> unlogged = new LinkedHashMap<>();
+  private Map<Key, Change> logged = new LinkedHashMap<>();
 
   /** Keys differ in few bytes, on which the usual hash of an array collides. */
   private record Key(byte[] bytes) {
@@ -37,8 +40,10 @@ public final class WriteBuffer {
     }
   }
 
-  public WriteBuffer(LoggedRocks committed) {
+  /** Keys from {@code prefetchFrom} up to, but without, {@code prefetchTo} can be prefetched. */
+  public WriteBuffer(LoggedRocks committed, byte[] prefetchFrom, byte[] prefetchTo) {
     this.committed = committed;
+    this.prefetcher = new Prefetcher(committed, prefetchFrom, prefetchTo);
   }
 
   public byte @Nullable [] get(byte[] key) {
@@ -48,7 +53,7 @@ public final class WriteBuffer {
 
   /** The committed values of many keys at once, to be passed to {@link #getOver}. */
   public List<byte @Nullable []> prefetch(List<byte[]> keys) {
-    return committed.multiGet(keys);
+    return prefetcher.read(keys);
   }
 
   /** The value of a key whose committed value has been read since the last commit. */
@@ -107,14 +112,15 @@ public final class WriteBuffer {
       } else {
         logged.putAll(unlogged);
       }
-      unlogged = new HashMap<>();
+      unlogged = new LinkedHashMap<>();
     }
   }
 
   /** Commits what has been given to the log. */
   public void commit(long offset) {
+    prefetcher.noteCommitted(logged.values());
     committed.commit(offset, new ArrayList<>(logged.values()));
-    logged = new HashMap<>();
+    logged = new LinkedHashMap<>();
   }
 
   private @Nullable Change changeOf(byte[] key) {

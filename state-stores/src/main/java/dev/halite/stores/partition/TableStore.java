@@ -51,7 +51,7 @@ public interface TableStore extends PartitionStore {
   Optional<WriteOutcome> outcomeOf(String requestId);
 
   /** For each qualifier of a family, the rows that have it. */
-  Map<String, Long> qualifiers(int familyId);
+  Map<String, Long> qualifiers(int familyId, Deadline deadline);
 
   /** About a megabyte of rows, from a row key on; an empty key is before all others. */
   RowCopy copyFrom(byte[] rowKey);

@@ -46,7 +46,7 @@ public final class Rocks implements AutoCloseable {
     LOOKUPS,
     /** Ranges of keys: no filters, and larger blocks. */
     SCANS,
-    /** Pages of some kilobytes by key, written once: a block for each, compressed harder. */
+    /** Pages of some kilobytes by key, written once: a block for each. */
     PAGES
   }
 
@@ -157,18 +157,6 @@ public final class Rocks implements AutoCloseable {
         Slice upper = new Slice(to)) {
       List<Range> ranges = List.of(new Range(lower, upper));
       return database.getApproximateSizes(ranges, INCLUDE_FILES, INCLUDE_MEMTABLES)[0];
-    } finally {
-      leave(stamp);
-    }
-  }
-
-  /** A numeric property, such as {@code rocksdb.live-sst-files-size}. */
-  public long property(String name) {
-    long stamp = enter();
-    try {
-      return database.getLongProperty(name);
-    } catch (RocksDBException e) {
-      throw failure(e);
     } finally {
       leave(stamp);
     }

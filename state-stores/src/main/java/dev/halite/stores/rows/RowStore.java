@@ -29,7 +29,6 @@ import dev.halite.stores.scans.TableQuery;
 import dev.halite.stores.scans.TableSnapshot;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,7 +42,6 @@ import org.jspecify.annotations.Nullable;
  * active, and the reverse, without being reopened.
  */
 public final class RowStore implements TableStore {
-  private static final Duration LONGEST_CENSUS = Duration.ofMinutes(1);
 
   private final LoggedRocks store;
   private final Clock clock;
@@ -76,12 +74,6 @@ public final class RowStore implements TableStore {
       TableRules.Provider rules) {
     return new RowStore(
         LoggedRocks.open(folder, resources, Rocks.Workload.LOOKUPS), clock, familyMaxBytes, rules);
-  }
-
-  /** Opens the store of a plain table. */
-  public static RowStore open(
-      Path folder, StoreResources resources, Clock clock, long familyMaxBytes) {
-    return open(folder, resources, clock, familyMaxBytes, TableRules.Provider.NONE);
   }
 
   @Override
@@ -183,12 +175,12 @@ public final class RowStore implements TableStore {
   }
 
   @Override
-  public Map<String, Long> qualifiers(int familyId) {
+  public Map<String, Long> qualifiers(int familyId, Deadline deadline) {
     try (Snapshot records = store.snapshot()) {
       return definition
           .in(records)
           .map(adopted -> snapshotOf(records, adopted, adopted.table()))
-          .map(snapshot -> new Census(snapshot, clock.millis(), Deadline.after(LONGEST_CENSUS)))
+          .map(snapshot -> new Census(snapshot, clock.millis(), deadline))
           .map(census -> census.qualifiers(familyId))
           .orElse(Map.of());
     }

@@ -1,5 +1,7 @@
 package dev.halite.stores.search;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Throwables;
 import dev.halite.stores.rocks.StoreResources;
 import dev.halite.stores.rocks.TailBudget;
@@ -95,7 +97,7 @@ final class Checkpoints implements TailBudget.Holder {
       try {
         latest.join();
       } catch (CompletionException e) {
-        Throwables.throwIfUnchecked(Throwables.getCausalChain(e).get(1));
+        Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
         throw e;
       }
     }

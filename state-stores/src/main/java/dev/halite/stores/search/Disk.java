@@ -29,7 +29,9 @@ import org.rocksdb.WriteBatch;
  * file of pages overlaps no other, and RocksDB moves it down without ever rewriting it.
  */
 final class Disk implements AutoCloseable {
+  private static final int DELETES = 2;
   private static final byte[] MANIFEST = {3};
+  private static final int BLOCK_ID_BYTES = 6;
 
   private final Path folder;
   private final StoreResources resources;
@@ -152,6 +154,6 @@ final class Disk implements AutoCloseable {
   }
 
   private static byte[] deletesKey(long blockId) {
-    return new ByteWriter().writeByte(2).writeFixed(blockId, 6).toArray();
+    return new ByteWriter().writeByte(DELETES).writeFixed(blockId, BLOCK_ID_BYTES).toArray();
   }
 }

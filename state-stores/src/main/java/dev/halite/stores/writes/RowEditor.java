@@ -19,7 +19,6 @@ import dev.halite.stores.cells.Row;
 import dev.halite.stores.cells.RowDraft;
 import dev.halite.stores.cells.RowSchema;
 import dev.halite.stores.cells.RowView;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -29,7 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides what one mutation does to each of its rows. */
 final class RowEditor {
-  private static final long MOST_MILLIS_AHEAD = Duration.ofHours(1).toMillis();
 
   private final Mutation mutation;
   private final RowView view;
@@ -214,7 +212,7 @@ final class RowEditor {
       return stamp;
     } else if (!stamp.explicit()) {
       return new Mutation.Stamp(now, false);
-    } else if (stamp.millis() - now > MOST_MILLIS_AHEAD) {
+    } else if (stamp.millis() - now > Mutation.Stamp.MOST_MILLIS_AHEAD) {
       throw ErrorCode.INVALID_VALUE.error(
           "The timestamp %d is more than an hour ahead of the clock, which reads %d. Give"
               + " timestamps in epoch milliseconds.",

@@ -126,8 +126,10 @@ public final class RowWriter {
 
   private static void reject(Row row, IndexEntries index, long now, TableStore.Effects effects) {
     String reason =
-        "The entry of this row in index %s would take more than %d bytes, so the index was disabled. The row is unchanged."
-            .formatted(index.index().name(), IndexEntries.MOST_BYTES);
+        String.format(
+            "The entry of this row in index %s would take more than %d bytes, so the index was"
+                + " disabled. The row is unchanged.",
+            index.index().name(), IndexEntries.MOST_BYTES);
     effects.refused(
         new Mutation.Put(
             row.keyValues(), List.of(), Mutation.Mode.MERGE, new Mutation.Stamp(now, false)),

@@ -25,7 +25,7 @@ public final class Workspace {
   private long rows;
 
   public Workspace(LoggedRocks store) {
-    buffer = new WriteBuffer(store);
+    buffer = new WriteBuffer(store, Keyspace.heads(), Keyspace.endOf(Keyspace.heads()));
     queue = new ExpiryQueue(buffer);
     tallies = new Tallies(buffer);
     byte[] stored = store.get(Keyspace.ledger());

@@ -58,7 +58,9 @@ record LocalPartitions(LocalTables tables, Clock clock) implements Partitions {
   public Map<String, Long> qualifiers(Table table, Family family, Deadline deadline) {
     Map<String, Long> rows = new HashMap<>();
     for (TableStore store : tables.of(table).rowStores()) {
-      store.qualifiers(family.id()).forEach((name, count) -> rows.merge(name, count, Long::sum));
+      store
+          .qualifiers(family.id(), deadline)
+          .forEach((name, count) -> rows.merge(name, count, Long::sum));
     }
     return rows;
   }

@@ -7,6 +7,7 @@ import dev.halite.config.indexes.IndexLayout;
 import dev.halite.query.mutations.Mutation;
 import dev.halite.query.mutations.MutationBatch;
 import dev.halite.query.mutations.WriteOutcome;
+import dev.halite.query.rules.TableRules;
 import dev.halite.stores.partition.IndexStore;
 import dev.halite.stores.partition.PartitionStore;
 import dev.halite.stores.partition.TableStore;
@@ -43,7 +44,7 @@ final class LocalTable implements TableStore.Effects {
   }
 
   private TableStore openRows(Path path) {
-    return RowStore.open(path, resources, clock, FAMILY_MAX_BYTES);
+    return RowStore.open(path, resources, clock, FAMILY_MAX_BYTES, TableRules.Provider.NONE);
   }
 
   private IndexStore openIndex(Path path, Table table, Index index) {
@@ -64,10 +65,7 @@ final class LocalTable implements TableStore.Effects {
 
   /** Works by a new definition, and fills its new indexes. */
   void adopt(Table table) {
-    List<Index> wanted =
-        table.indexes().stream()
-            .filter(index -> index.isRepartitioned() && index.isMaintained())
-            .toList();
+    List<Index> wanted = table.indexes().stream().filter(Index::hasTopic).toList();
     for (Index index : wanted) {
       indexes.computeIfAbsent(
           index.id(),

@@ -13,6 +13,7 @@ import dev.halite.config.columns.Field;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.indexes.IndexLayout;
 import dev.halite.config.keys.KeyLayout;
+import dev.halite.config.limits.Deadline;
 import dev.halite.config.values.ValueJson;
 import dev.halite.query.mutations.Mutation;
 import dev.halite.query.mutations.MutationBatch;
@@ -231,7 +232,8 @@ class RowStoreModelTest {
             .<Field>map(Field.OfCell::new)
             .toList();
     assertSame(task.read(new Access.CellScan(KeyScan.EVERYTHING), null, withKey(parts)), versions);
-    assertThat(task.store.qualifiers(HISTORY)).isEqualTo(qualifiers);
+    assertThat(task.store.qualifiers(HISTORY, Deadline.after(Duration.ofMinutes(1))))
+        .isEqualTo(qualifiers);
   }
 
   /** The entries as a reader sees them now. Each must lie where its stored values belong. */

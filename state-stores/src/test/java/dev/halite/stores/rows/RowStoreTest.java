@@ -19,6 +19,7 @@ import dev.halite.config.columns.Column;
 import dev.halite.config.columns.Field;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
+import dev.halite.config.limits.Deadline;
 import dev.halite.config.values.JsonText;
 import dev.halite.config.values.Type;
 import dev.halite.query.expressions.Expression;
@@ -167,7 +168,8 @@ class RowStoreTest {
     assertThat(task.refusals.get(1).message()).contains("Family files", "family.max.bytes");
     assertThat(task.scan(ID, LABEL))
         .containsExactlyInAnyOrder(Arrays.asList(1L, null), List.of(4L, "kept"));
-    assertThat(task.store.qualifiers(FILES)).isEqualTo(Map.of("photo", 1L));
+    assertThat(task.store.qualifiers(FILES, Deadline.after(Duration.ofMinutes(1))))
+        .isEqualTo(Map.of("photo", 1L));
   }
 
   @Test
@@ -239,7 +241,7 @@ class RowStoreTest {
     task.settle();
 
     assertThat(task.refusals).isEmpty();
-    assertThat(task.store.qualifiers(Fixtures.FILES)).isEmpty();
+    assertThat(task.store.qualifiers(FILES, Deadline.after(Duration.ofMinutes(1)))).isEmpty();
     assertThat(task.scan(ID, AMOUNT))
         .containsExactlyInAnyOrder(Arrays.asList(1L, null), List.of(2L, 7L), List.of(3L, 8L));
   }

@@ -13,6 +13,7 @@ import dev.halite.query.mutations.WriteOutcome;
 import dev.halite.query.partition.Access;
 import dev.halite.query.partition.KeyScan;
 import dev.halite.query.partition.SliceSize;
+import dev.halite.query.rules.TableRules;
 import dev.halite.stores.partition.TableStore;
 import dev.halite.stores.rocks.StoreResources;
 import dev.halite.stores.sorted.SortedIndexStore;
@@ -139,7 +140,8 @@ final class TaskHarness extends Clock implements TableStore.Effects, AutoCloseab
   }
 
   RowStore openStandby() {
-    return RowStore.open(root.resolve("standby"), resources, this, familyMaxBytes);
+    return RowStore.open(
+        root.resolve("standby"), resources, this, familyMaxBytes, TableRules.Provider.NONE);
   }
 
   SortedIndexStore openIndex(Index index) {
@@ -166,7 +168,8 @@ final class TaskHarness extends Clock implements TableStore.Effects, AutoCloseab
   }
 
   private RowStore open() {
-    return RowStore.open(root.resolve("copy" + folders), resources, this, familyMaxBytes);
+    return RowStore.open(
+        root.resolve("copy" + folders), resources, this, familyMaxBytes, TableRules.Provider.NONE);
   }
 
   /** Offers the whole log, since a store skips what it has. */

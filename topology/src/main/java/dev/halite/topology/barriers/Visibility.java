@@ -43,7 +43,7 @@ public final class Visibility {
     Table latest = catalog.latest().findTable(table.id()).orElse(table);
     Map<Router.Target, Map<Integer, CompletableFuture<RecordMetadata>>> sent = new HashMap<>();
     for (Index index : latest.indexes()) {
-      if (index.isRepartitioned() && index.isMaintained()) {
+      if (index.hasTopic()) {
         Router.Target target = Router.Target.all(latest, index);
         sent.put(target, send(target, partition -> barriers.toIndex(index, partition)));
       }

@@ -60,7 +60,6 @@ public record ChangePipelines(
         PipelineId.ofChanges(table),
         names.changes(table),
         PipelineSpec.Log.NONE,
-        Map.of(),
         table.options().changeTopic() + " " + table.options().changeFormat(),
         (partition, folder) -> new ChangePublisher(table, catalog, topics, registry));
   }

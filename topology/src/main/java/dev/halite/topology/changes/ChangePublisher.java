@@ -12,8 +12,8 @@ import dev.halite.topology.kafka.Topics;
 import dev.halite.topology.streams.StatelessTask;
 import dev.halite.topology.streams.TaskContext;
 import java.time.Duration;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,7 +43,7 @@ final class ChangePublisher implements StatelessTask {
   }
 
   @Override
-  public void process(long offset, Record<byte @Nullable [], byte @Nullable []> record) {
+  public void process(ConsumerRecord<byte[], byte[]> record) {
     RowChange change = RowChange.decode(requireNonNull(record.value()));
     if (change.tableVersion() > table.version()) {
       table =

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -78,10 +79,7 @@ public final class KafkaClients implements AutoCloseable {
   /** The first offset that a partition still has. */
   public long startOffset(TopicPartition partition, Deadline deadline) {
     return Waits.forKafka(
-            admin
-                .listOffsets(
-                    Map.of(partition, org.apache.kafka.clients.admin.OffsetSpec.earliest()))
-                .partitionResult(partition),
+            admin.listOffsets(Map.of(partition, OffsetSpec.earliest())).partitionResult(partition),
             "give the start of " + partition,
             deadline)
         .offset();

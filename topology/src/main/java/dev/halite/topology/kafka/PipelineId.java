@@ -43,7 +43,7 @@ public record PipelineId(Kind kind, long id) {
     return catalog.isPast(id) && catalog.tables().stream().noneMatch(this::belongsTo);
   }
 
-  public boolean belongsTo(Table table) {
+  private boolean belongsTo(Table table) {
     return switch (kind) {
       case TABLE, CHANGES -> table.id() == id;
       case INDEX ->

@@ -128,7 +128,7 @@ public final class Topics {
       topics.add(topic(names.changes(table), table.partitions(), KEPT));
     }
     for (Index index : table.indexes()) {
-      if (index.isRepartitioned() && index.isMaintained()) {
+      if (index.hasTopic()) {
         topics.add(topic(names.entries(index.id()), index.layout().partitions(), COMPACTED));
       }
     }

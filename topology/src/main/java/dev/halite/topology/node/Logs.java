@@ -50,7 +50,7 @@ record Logs(Admin admin, TopicNames names, CatalogLog catalog) {
       logs.add(new Log(table, null, names.changelog(PipelineId.of(table)), true));
       logs.add(new Log(table, null, names.mutations(table), false));
       table.indexes().stream()
-          .filter(index -> index.isRepartitioned() && index.isMaintained())
+          .filter(Index::hasTopic)
           .forEach(index -> logs.add(new Log(table, index, names.entries(index.id()), true)));
     }
     return logs;

@@ -136,8 +136,9 @@ public final class Node implements AutoCloseable {
     Chores chores = new Chores();
     closer.register(chores::close);
     pipelines = new Pipelines(streams, kafka.admin(), chores);
+    ChangeProgress publishers = new ChangeProgress(kafka.admin(), names, pipelines);
     SourcePipelines sources =
-        new SourcePipelines(kafka, names, catalog, pipelines, registry, clock);
+        new SourcePipelines(kafka, names, catalog, pipelines, publishers, registry, clock);
     closer.register(sources::close);
     closer.register(pipelines::close);
 
@@ -164,13 +165,7 @@ public final class Node implements AutoCloseable {
         new StoreGuard(new Logs(kafka.admin(), names, catalog), topics, pipelines, folder);
     Janitor janitor = new Janitor(kafka.admin(), names, catalog, pipelines, folder);
     ChangePipelines changes =
-        new ChangePipelines(
-            kafka.admin(),
-            names,
-            topics,
-            catalog,
-            registry,
-            new ChangeProgress(kafka.admin(), names, pipelines));
+        new ChangePipelines(kafka.admin(), names, topics, catalog, registry, publishers);
     Runnable reconcile =
         chores.repeat(
             "run the pipelines",

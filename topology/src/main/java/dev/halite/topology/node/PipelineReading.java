@@ -2,6 +2,7 @@ package dev.halite.topology.node;
 
 import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.Table;
+import dev.halite.config.indexes.Index;
 import dev.halite.topology.kafka.PipelineId;
 import dev.halite.topology.streams.Pipeline;
 import dev.halite.topology.streams.Pipelines;
@@ -58,7 +59,7 @@ public record PipelineReading(
       names.put(PipelineId.ofChanges(table), table.options().changeTopic());
     }
     table.indexes().stream()
-        .filter(index -> index.isRepartitioned() && index.isMaintained())
+        .filter(Index::hasTopic)
         .forEach(index -> names.put(PipelineId.of(index), index.name()));
     return names;
   }

@@ -1,5 +1,6 @@
 package dev.halite.topology.sources;
 
+import dev.halite.topology.streams.InputConsumer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -8,11 +9,9 @@ import java.util.Map;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,14 +22,14 @@ import org.jspecify.annotations.Nullable;
  * <em>gap</em> record is delivered at the last of them. The logged position thus reaches the high
  * watermark, which is what {@code fresh} waits for.
  */
-final class SourceConsumer extends KafkaConsumer<byte[], byte[]> {
+final class SourceConsumer extends InputConsumer {
   /** Known by its identity, which no record from a topic can share. */
   private static final byte[] GAP = new byte[0];
 
   private final Map<Integer, Course> courses;
 
-  SourceConsumer(Map<String, Object> config, Map<Integer, Course> courses) {
-    super(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+  SourceConsumer(Setup setup, Map<Integer, Course> courses) {
+    super(setup);
     this.courses = courses;
   }
 
@@ -39,7 +38,7 @@ final class SourceConsumer extends KafkaConsumer<byte[], byte[]> {
   }
 
   @Override
-  public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
+  protected ConsumerRecords<byte[], byte[]> fetch(Duration timeout) {
     Map<TopicPartition, OffsetAndMetadata> starts = new HashMap<>();
     for (TopicPartition partition : assignment()) {
       Course course = courseOf(partition);
@@ -54,7 +53,7 @@ final class SourceConsumer extends KafkaConsumer<byte[], byte[]> {
       return withGaps(new ConsumerRecords<>(Map.of(), starts));
     }
     try {
-      return withGaps(super.poll(timeout));
+      return withGaps(super.fetch(timeout));
     } catch (OffsetOutOfRangeException lost) {
       lost.offsetOutOfRangePartitions()
           .forEach(

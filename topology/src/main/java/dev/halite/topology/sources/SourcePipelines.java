@@ -61,6 +61,7 @@ public final class SourcePipelines implements Sources, AutoCloseable {
       TopicNames names,
       CatalogLog catalog,
       Pipelines pipelines,
+      ChangeProgress publishers,
       RegistryClient registry,
       Clock clock) {
     this.registry = registry;
@@ -71,7 +72,7 @@ public final class SourcePipelines implements Sources, AutoCloseable {
     this.services =
         new SourceServices(names, catalog, positions, changes, new AvroPayloads(registry), clock);
     this.progress = new SourceProgress(catalog, positions, topics, pipelines);
-    this.publishers = new ChangeProgress(kafka.admin(), names, pipelines);
+    this.publishers = publishers;
     this.rejects = new NewestRejects(kafka, topics);
   }
 
@@ -124,7 +125,6 @@ public final class SourcePipelines implements Sources, AutoCloseable {
         PipelineId.of(source),
         topic.name(),
         PipelineSpec.Log.NONE,
-        Map.of(),
         topic.toString(),
         (partition, folder) ->
             new SourceTask(
@@ -134,7 +134,7 @@ public final class SourcePipelines implements Sources, AutoCloseable {
                   services.positions().catchUp(Deadline.after(TAKEOVER_LIMIT));
                   return new PartitionReader(tableId, source, topic, partition, context, services);
                 }),
-        config -> new SourceConsumer(config, courses));
+        setup -> new SourceConsumer(setup, courses));
   }
 
   /**

@@ -7,9 +7,9 @@ import dev.halite.topology.streams.StatelessTask;
 import dev.halite.topology.streams.TaskContext;
 import java.util.Map;
 import java.util.function.Function;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
-import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
 
 /** One partition of a source on one node. Each time that it becomes the owner, it starts afresh. */
@@ -33,14 +33,11 @@ final class SourceTask implements StatelessTask {
   }
 
   @Override
-  public void process(long offset, Record<byte @Nullable [], byte @Nullable []> record) {
+  public void process(ConsumerRecord<byte[], byte[]> record) {
     Headers headers = record.headers();
-    // A pipeline gives the time 0 to a record that has none.
-    long timestamp = record.timestamp() == 0 ? -1 : record.timestamp();
-    requireNonNull(reader)
-        .read(
-            offset,
-            new Event(record.key(), record.value(), name -> valueOf(headers, name), timestamp));
+    Event event =
+        new Event(record.key(), record.value(), name -> valueOf(headers, name), record.timestamp());
+    requireNonNull(reader).read(record.offset(), event);
   }
 
   private static byte @Nullable [] valueOf(Headers headers, String name) {

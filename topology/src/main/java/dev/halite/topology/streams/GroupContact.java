@@ -54,9 +54,7 @@ public final class GroupContact {
   synchronized void watch(Collection<? extends Metric> metrics) {
     metrics.stream()
         .filter(
-            metric ->
-                REPLY_COUNTERS.contains(metric.metricName().name())
-                    && !clientOf(metric).endsWith("restore-consumer"))
+            metric -> REPLY_COUNTERS.contains(metric.metricName().name()) && !isOfRestoring(metric))
         .forEach(metric -> counters.put(metric, new Watched(0, heardAt)));
   }
 
@@ -81,6 +79,10 @@ public final class GroupContact {
       lapses.incrementAndGet();
     }
     heardAt = latest;
+  }
+
+  static boolean isOfRestoring(Metric metric) {
+    return clientOf(metric).endsWith("restore-consumer");
   }
 
   private static String clientOf(Metric metric) {

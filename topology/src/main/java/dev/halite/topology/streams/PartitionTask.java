@@ -4,7 +4,7 @@ import dev.halite.config.limits.Deadline;
 import dev.halite.topology.questions.Answer;
 import dev.halite.topology.questions.Question;
 import java.util.OptionalLong;
-import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,8 +24,11 @@ public interface PartitionTask {
   /** It has restored its whole log, and now owns the partition. */
   void activate(TaskContext context);
 
-  /** Handles a record of the input topic, while it is the owner. An offset can come again. */
-  void process(long offset, Record<byte @Nullable [], byte @Nullable []> record);
+  /**
+   * Handles a record of the input topic, while it is the owner. An offset can come again. Its key
+   * and value may be null.
+   */
+  void process(ConsumerRecord<byte[], byte[]> record);
 
   /** The transaction is about to end: the last moment to send and log what is buffered. */
   void beforeCommit(TaskContext context);

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -28,7 +29,7 @@ import org.apache.kafka.streams.StreamsMetadata;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.errors.InvalidStateStoreException;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
-import org.apache.kafka.streams.processor.TimestampExtractor;
+import org.apache.kafka.streams.processor.api.ProcessorSupplier;
 import org.apache.kafka.streams.processor.internals.DefaultKafkaClientSupplier;
 import org.apache.kafka.streams.query.StateQueryRequest;
 import org.jspecify.annotations.Nullable;
@@ -39,10 +40,6 @@ import org.slf4j.LoggerFactory;
 public final class Pipeline {
   private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
   private static final Duration CLOSE_LIMIT = Duration.ofSeconds(30);
-
-  /** Streams drops a record without a timestamp, so a missing one becomes 0. */
-  private static final TimestampExtractor ANY_TIMESTAMP =
-      (record, partitionTime) -> Math.max(0, record.timestamp());
 
   private final PipelineSpec spec;
   private final StreamsSettings settings;
@@ -61,9 +58,14 @@ public final class Pipeline {
     this.spec = spec;
     this.settings = settings;
     this.contact = new GroupContact(settings.sessionTimeout(), Ticker.systemTicker());
+    ThreadLocal<CommitPace> paces =
+        ThreadLocal.withInitial(
+            () -> new CommitPace(settings.commitIntervalOf(spec), Ticker.systemTicker()));
     this.streams =
         new KafkaStreams(
-            topologyOf(spec, contact), settings.configOf(spec), clientsOf(spec, settings));
+            topologyOf(spec, () -> new TaskProcessor(contact, paces::get)),
+            settings.configOf(spec),
+            clientsOf(spec, settings, paces::get));
   }
 
   void start() {
@@ -156,12 +158,7 @@ public final class Pipeline {
     return streams.metrics().values().stream()
         .filter(
             metric ->
-                metric.metricName().name().equals(name)
-                    && !metric
-                        .metricName()
-                        .tags()
-                        .getOrDefault("client-id", "")
-                        .endsWith("restore-consumer"))
+                metric.metricName().name().equals(name) && !GroupContact.isOfRestoring(metric))
         .mapToDouble(metric -> (Double) metric.metricValue())
         .filter(Double::isFinite);
   }
@@ -212,7 +209,8 @@ public final class Pipeline {
     return partitions.stream().map(TopicPartition::partition).collect(Collectors.toSet());
   }
 
-  private static KafkaClientSupplier clientsOf(PipelineSpec spec, StreamsSettings settings) {
+  private static KafkaClientSupplier clientsOf(
+      PipelineSpec spec, StreamsSettings settings, Supplier<CommitPace> paces) {
     return new DefaultKafkaClientSupplier() {
       @Override
       public Producer<byte[], byte[]> getProducer(Map<String, Object> config) {
@@ -228,36 +226,29 @@ public final class Pipeline {
 
       @Override
       public Consumer<byte[], byte[]> getConsumer(Map<String, Object> config) {
-        return spec.consumers().apply(config);
+        return spec.consumers().apply(new InputConsumer.Setup(config, paces));
       }
     };
   }
 
-  private static Topology topologyOf(PipelineSpec spec, GroupContact contact) {
+  private static Topology topologyOf(
+      PipelineSpec spec, ProcessorSupplier<byte[], byte[], Void, Void> processors) {
     ByteArrayDeserializer bytes = new ByteArrayDeserializer();
     TaskStore.Builder store = new TaskStore.Builder(spec);
     if (spec.log() == PipelineSpec.Log.INPUT) {
       return new Topology()
           .addReadOnlyStateStore(
-              store,
-              "input",
-              ANY_TIMESTAMP,
-              bytes,
-              bytes,
-              spec.inputTopic(),
-              TaskProcessor.NAME,
-              () -> new TaskProcessor(contact));
+              store, "input", bytes, bytes, spec.inputTopic(), TaskProcessor.NAME, processors);
     }
     return new Topology()
         .addSource(
             // With a policy here, the consumer reports a lost offset instead of jumping over it.
             spec.log() == PipelineSpec.Log.NONE ? AutoOffsetReset.earliest() : null,
             "input",
-            ANY_TIMESTAMP,
             bytes,
             bytes,
             spec.inputTopic())
-        .addProcessor(TaskProcessor.NAME, () -> new TaskProcessor(contact), "input")
+        .addProcessor(TaskProcessor.NAME, processors, "input")
         .addStateStore(store, TaskProcessor.NAME);
   }
 }

@@ -2,48 +2,29 @@ package dev.halite.topology.streams;
 
 import dev.halite.topology.kafka.PipelineId;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.function.Function;
-import org.apache.kafka.clients.consumer.Consumer;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /**
  * A pipeline that a node should run.
  *
- * @param overrides Streams settings for this pipeline alone
  * @param revision the pipeline is restarted when this changes
- * @param consumers makes the consumer of the input, from its settings
+ * @param consumers makes the consumer of the input
  */
 public record PipelineSpec(
     PipelineId id,
     String inputTopic,
     Log log,
-    Map<String, Object> overrides,
     String revision,
     TaskOpener tasks,
-    Function<Map<String, Object>, Consumer<byte[], byte[]>> consumers) {
+    Function<InputConsumer.Setup, InputConsumer> consumers) {
   /** A pipeline with an ordinary consumer. */
   public PipelineSpec(
-      PipelineId id,
-      String inputTopic,
-      Log log,
-      Map<String, Object> overrides,
-      String revision,
-      TaskOpener tasks) {
-    this(
-        id,
-        inputTopic,
-        log,
-        overrides,
-        revision,
-        tasks,
-        config ->
-            new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer()));
+      PipelineId id, String inputTopic, Log log, String revision, TaskOpener tasks) {
+    this(id, inputTopic, log, revision, tasks, InputConsumer::new);
   }
 
   public PipelineSpec withTasks(TaskOpener opener) {
-    return new PipelineSpec(id, inputTopic, log, overrides, revision, opener, consumers);
+    return new PipelineSpec(id, inputTopic, log, revision, opener, consumers);
   }
 
   /** What tasks restore from. */

@@ -1,5 +1,6 @@
 package dev.halite.topology.streams;
 
+import com.google.common.collect.Comparators;
 import dev.halite.config.settings.Setting;
 import dev.halite.config.settings.Settings;
 import dev.halite.topology.kafka.KafkaClients;
@@ -31,7 +32,7 @@ public record StreamsSettings(
     Path stateFolder,
     int replicationFactor) {
   /** A node that comes back under this name within the session timeout keeps its partitions. */
-  public String instanceId() {
+  String instanceId() {
     return self.getAuthority().replaceAll("[^A-Za-z0-9.]", "-");
   }
 
@@ -62,8 +63,9 @@ public record StreamsSettings(
     Map<String, Object> config = new HashMap<>();
     KafkaClients.PRODUCER_DEFAULTS.forEach(
         (name, value) -> config.put(StreamsConfig.producerPrefix(name), value));
-    config.put(ProducerConfig.BATCH_SIZE_CONFIG, 128 << 10);
-    config.put(ProducerConfig.LINGER_MS_CONFIG, 50);
+    config.put(ProducerConfig.BATCH_SIZE_CONFIG, 256 << 10);
+    // Nobody can read a record before the commit, which sends it at once.
+    config.put(ProducerConfig.LINGER_MS_CONFIG, CommitPace.LONGEST_INTERVAL.toMillis());
     // While a broker adds a partition to a transaction, it refuses and logs batches that overtake
     // the first.
     config.put(ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION, 1);
@@ -79,20 +81,33 @@ public record StreamsSettings(
     config.put(StreamsConfig.STATE_DIR_CONFIG, stateFolder.toString());
     config.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
     config.put("enable.transactional.statestores", true);
-    config.put(
-        StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, settings.get(Setting.COMMIT_INTERVAL).toMillis());
+    config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, longestCommitInterval().toMillis());
     config.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, settings.get(Setting.STREAM_THREADS));
     config.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, settings.get(Setting.STANDBY_REPLICAS));
     config.put(StreamsConfig.REPLICATION_FACTOR_CONFIG, replicationFactor);
     config.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 0);
-    // A task has one input, so there is no other to wait for; checking that costs for each record.
+    // A task has one input, so there is no other to wait for.
     config.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
     // The shortest that Streams allows: a new node takes over its share once it has caught up.
     config.put(
         StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, Duration.ofMinutes(1).toMillis());
     config.put(StreamsConfig.MAX_WARMUP_REPLICAS_CONFIG, 64);
-    config.putAll(spec.overrides());
+
     return new StreamsConfig(config);
+  }
+
+  /**
+   * A store whose log is its input shows a record as soon as it has read it, so its commits only
+   * serve standbys and restarts.
+   */
+  Duration commitIntervalOf(PipelineSpec spec) {
+    return spec.log() == PipelineSpec.Log.INPUT
+        ? longestCommitInterval()
+        : settings.get(Setting.COMMIT_INTERVAL);
+  }
+
+  private Duration longestCommitInterval() {
+    return Comparators.max(CommitPace.LONGEST_INTERVAL, settings.get(Setting.COMMIT_INTERVAL));
   }
 
   static int portOf(URI url) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.halite.topology.kafka.TopicNames;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.utils.Bytes;
@@ -24,28 +25,30 @@ final class TaskProcessor implements Processor<byte[], byte[], Void, Void> {
   static final String NAME = "task";
 
   private final GroupContact contact;
+  private final Supplier<CommitPace> paces;
   private @Nullable Owner owner;
 
-  private record Owner(PartitionTask task, ProcessorContext<Void, Void> context) {}
+  private record Owner(PartitionTask task, Context context) {}
 
-  TaskProcessor(GroupContact contact) {
+  /** {@code paces} gives that of the calling thread. */
+  TaskProcessor(GroupContact contact, Supplier<CommitPace> paces) {
     this.contact = contact;
+    this.paces = paces;
   }
 
   @Override
-  public void init(ProcessorContext<Void, Void> context) {
-    TaskStore store = context.getStateStore(TopicNames.STORE);
-    owner =
-        new Owner(
-            store.activate(new Context((ProcessorContextImpl) (ProcessorContext<?, ?>) context)),
-            context);
+  public void init(ProcessorContext<Void, Void> streams) {
+    TaskStore store = streams.getStateStore(TopicNames.STORE);
+    Context context = new Context((ProcessorContextImpl) (ProcessorContext<?, ?>) streams);
+    owner = new Owner(store.activate(context), context);
   }
 
   @Override
   public void process(Record<byte[], byte[]> record) {
-    requireNonNull(owner)
-        .task()
-        .process(owner.context().recordMetadata().orElseThrow().offset(), record);
+    Owner owning = requireNonNull(owner);
+    Bundle bundle = Bundle.in(record.headers());
+    bundle.records().forEach(owning.task()::process);
+    owning.context().worked(bundle.bytes());
   }
 
   @Override
@@ -98,12 +101,26 @@ final class TaskProcessor implements Processor<byte[], byte[], Void, Void> {
               time -> {
                 cancel();
                 action.run();
+                worked(0);
               });
     }
 
     @Override
     public GroupContact contact() {
       return contact;
+    }
+
+    /** A task that has been closed meanwhile was committed or aborted with that. */
+    void worked(long bytes) {
+      paces
+          .get()
+          .worked(
+              bytes,
+              () -> {
+                if (owner != null) {
+                  commitSoon();
+                }
+              });
     }
 
     private void cancel() {

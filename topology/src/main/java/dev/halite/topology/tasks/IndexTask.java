@@ -15,8 +15,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
-import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +26,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class IndexTask extends StoreTask<IndexStore> {
   private static final Duration TOMBSTONE_WAIT = Duration.ofSeconds(5);
+
+  /**
+   * Reads skip what has expired, so a time partition this long can be dropped some seconds late.
+   */
+  private static final Duration LONG_INTERVAL = Duration.ofHours(1);
 
   private final Index index;
   private final KafkaClients kafka;
@@ -69,8 +74,8 @@ final class IndexTask extends StoreTask<IndexStore> {
   }
 
   @Override
-  public void process(long offset, Record<byte @Nullable [], byte @Nullable []> record) {
-    restore(offset, requireNonNull(record.key()), record.value());
+  public void process(ConsumerRecord<byte[], byte[]> record) {
+    restore(record.offset(), requireNonNull(record.key()), record.value());
   }
 
   /**
@@ -110,7 +115,9 @@ final class IndexTask extends StoreTask<IndexStore> {
   }
 
   @Override
-  boolean expires() {
-    return index.layout() instanceof IndexLayout.Search search && search.time() != null;
+  boolean expiresOften() {
+    return index.layout() instanceof IndexLayout.Search search
+        && search.time() != null
+        && search.time().intervalMillis() < LONG_INTERVAL.toMillis();
   }
 }

@@ -21,8 +21,6 @@ import dev.halite.topology.streams.PipelineSpec;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import org.apache.kafka.streams.StreamsConfig;
 
 /** The pipelines that a catalog's tables and repartitioned indexes need. */
 public record StorePipelines(
@@ -34,19 +32,12 @@ public record StorePipelines(
     Settings settings,
     TableRules.Provider rules,
     Clock clock) {
-  /**
-   * An index shows an entry as soon as it has read it, so its commits only serve standbys and
-   * restarts.
-   */
-  private static final Map<String, Object> INDEX_OVERRIDES =
-      Map.of(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 1000);
-
   public List<PipelineSpec> neededBy(Catalog definitions) {
     List<PipelineSpec> specs = new ArrayList<>();
     for (Table table : definitions.tables()) {
       specs.add(of(table));
       table.indexes().stream()
-          .filter(index -> index.isRepartitioned() && index.isMaintained())
+          .filter(Index::hasTopic)
           .forEach(index -> specs.add(of(table, index)));
     }
     return specs;
@@ -57,7 +48,6 @@ public record StorePipelines(
         PipelineId.of(table),
         names.mutations(table),
         PipelineSpec.Log.CHANGELOG,
-        Map.of(),
         "",
         (partition, folder) ->
             new TableTask(
@@ -76,7 +66,6 @@ public record StorePipelines(
         PipelineId.of(index),
         names.entries(index.id()),
         PipelineSpec.Log.INPUT,
-        INDEX_OVERRIDES,
         "",
         (partition, folder) -> {
           IndexStore store =

@@ -49,8 +49,8 @@ abstract class StoreTask<S extends PartitionStore> implements PartitionTask {
   /** Does upkeep until the deadline, and says whether more is waiting. */
   abstract boolean maintain(Deadline deadline);
 
-  /** Whether the clock alone makes work. */
-  abstract boolean expires();
+  /** Whether the clock alone makes work that should be done within a second. */
+  abstract boolean expiresOften();
 
   @Override
   public OptionalLong durableOffset() {
@@ -90,7 +90,8 @@ abstract class StoreTask<S extends PartitionStore> implements PartitionTask {
   final void keepUp(TaskContext context) {
     boolean more = maintain(Deadline.after(pace.step()));
     context.schedule(
-        more ? pace.period() : expires() ? EXPIRING_PERIOD : IDLE_PERIOD, () -> keepUp(context));
+        more ? pace.period() : expiresOften() ? EXPIRING_PERIOD : IDLE_PERIOD,
+        () -> keepUp(context));
   }
 
   final void await(BooleanSupplier condition, Deadline deadline) {

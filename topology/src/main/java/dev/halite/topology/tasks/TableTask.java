@@ -21,9 +21,9 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,15 +81,15 @@ final class TableTask extends StoreTask<TableStore> {
   }
 
   @Override
-  public void process(long offset, Record<byte @Nullable [], byte @Nullable []> record) {
+  public void process(ConsumerRecord<byte[], byte[]> record) {
     Owner owning = requireNonNull(owner);
     MutationBatch batch = MutationCodec.decode(requireNonNull(record.value()));
     if (batch.tableVersion() > table.version()) {
       catalog.await(read -> read.version() >= batch.tableVersion(), Deadline.after(KAFKA_WAIT));
     }
     boolean changed = adoptLatest();
-    owning.effects().readingFrom(offset);
-    store.apply(offset, batch, owning.effects());
+    owning.effects().readingFrom(record.offset());
+    store.apply(record.offset(), batch, owning.effects());
     if (changed) {
       keepUp(owning.context());
     }
@@ -117,7 +117,7 @@ final class TableTask extends StoreTask<TableStore> {
       awaitVersion(adopt.tableVersion(), deadline);
       return new Answer.Standing(store.progress());
     } else if (question instanceof Question.Qualifiers qualifiers) {
-      return new Answer.Counts(store.qualifiers(qualifiers.familyId()));
+      return new Answer.Counts(store.qualifiers(qualifiers.familyId(), deadline));
     } else if (question instanceof Question.Copy copy) {
       return new Answer.Copied(store.copyFrom(copy.from()));
     } else if (question instanceof Question.Query query) {
@@ -147,7 +147,7 @@ final class TableTask extends StoreTask<TableStore> {
   }
 
   @Override
-  boolean expires() {
+  boolean expiresOften() {
     return table.hasCellTtl() || table.options().ttlMillis() != null;
   }
 

@@ -1,0 +1,57 @@
+package dev.halite.stores.logged;
+
+import dev.halite.stores.rocks.Cursor;
+import dev.halite.stores.rocks.Snapshot;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads many committed values at once, in one range of keys. New keys often ascend, as serial
+ * numbers and times do, and one that is above all in the store needs no lookup.
+ */
+final class Prefetcher {
+  private final LoggedRocks committed;
+  private final byte[] end;
+
+  /** No committed key of the range is above it. */
+  private byte[] highest;
+
+  /** The range runs from {@code start} up to, but without, {@code end}. */
+  Prefetcher(LoggedRocks committed, byte[] start, byte[] end) {
+    this.committed = committed;
+    this.end = end;
+    try (Snapshot snapshot = committed.snapshot()) {
+      Cursor cursor = snapshot.cursor(start, end);
+      highest = cursor.last() ? cursor.key() : start;
+    }
+  }
+
+  /** Must be told of every commit. */
+  void noteCommitted(Collection<Change> changes) {
+    for (Change change : changes) {
+      if (isAbove(change.key(), highest) && isAbove(end, change.key())) {
+        highest = change.key();
+      }
+    }
+  }
+
+  /** The values of keys in the range, in their order. */
+  List<byte @Nullable []> read(List<byte[]> keys) {
+    List<byte[]> possible = new ArrayList<>(keys);
+    possible.removeIf(key -> isAbove(key, highest));
+    Iterator<byte @Nullable []> found = committed.multiGet(possible).iterator();
+    List<byte @Nullable []> values = new ArrayList<>(keys.size());
+    for (byte[] key : keys) {
+      values.add(isAbove(key, highest) ? null : found.next());
+    }
+    return values;
+  }
+
+  private static boolean isAbove(byte[] key, byte[] other) {
+    return Arrays.compareUnsigned(key, other) > 0;
+  }
+}

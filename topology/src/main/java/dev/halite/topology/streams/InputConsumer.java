@@ -1,0 +1,67 @@
+package dev.halite.topology.streams;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+
+/**
+ * The main consumer of one of a pipeline's threads. It hands Streams the input in {@link Bundle}s,
+ * and has the thread commit at its {@link CommitPace}.
+ */
+public class InputConsumer extends KafkaConsumer<byte[], byte[]> {
+  /** Input ends a wait at once, but timers, restored tasks and a request to stop do not. */
+  private static final Duration IDLE_WAIT = Duration.ofMillis(500);
+
+  private final Supplier<CommitPace> paces;
+
+  /** What a pipeline gives to each of its consumers. */
+  public static final class Setup {
+    private final Map<String, Object> config;
+    private final Supplier<CommitPace> paces;
+
+    /** {@code paces} gives that of the calling thread. */
+    Setup(Map<String, Object> config, Supplier<CommitPace> paces) {
+      this.config = config;
+      this.paces = paces;
+    }
+  }
+
+  public InputConsumer(Setup setup) {
+    super(setup.config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    paces = setup.paces;
+  }
+
+  @Override
+  public final ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
+    CommitPace pace = paces.get();
+    ConsumerRecords<byte[], byte[]> fetched =
+        fetch(!timeout.isZero() && pace.isIdle() && isSettled() ? IDLE_WAIT : pace.limit(timeout));
+    Map<TopicPartition, List<ConsumerRecord<byte[], byte[]>>> bundles = new HashMap<>();
+    boolean hasBacklog = false;
+    for (TopicPartition partition : fetched.partitions()) {
+      bundles.put(
+          partition,
+          Bundle.split(fetched.records(partition)).stream().map(Bundle::toRecord).toList());
+      hasBacklog |= currentLag(partition).orElse(0) > 0;
+    }
+    pace.commitIfDue(hasBacklog);
+    return new ConsumerRecords<>(bundles, fetched.nextOffsets());
+  }
+
+  /** The records that the tasks are to see. */
+  protected ConsumerRecords<byte[], byte[]> fetch(Duration timeout) {
+    return super.poll(timeout);
+  }
+
+  /** Streams pauses a partition until its task is restored. */
+  private boolean isSettled() {
+    return !assignment().isEmpty() && paused().isEmpty();
+  }
+}

@@ -21,6 +21,7 @@ import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
 /**
  * Plain Kafka Streams with Halite's two exactly-once hops. Each stage is an application with one
  * thread, and has the partitions, commit interval and client tuning of its counterpart in Halite.
+ * It has neither Halite's bundles nor its longer commits under a backlog.
  */
 public final class Hops implements AutoCloseable {
   private static final int TABLE_COMMIT_MILLIS = 100;
@@ -67,8 +68,8 @@ public final class Hops implements AutoCloseable {
     config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, commitMillis);
     config.put(StreamsConfig.ENABLE_METRICS_PUSH_CONFIG, false);
     config.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
-    config.put(ProducerConfig.BATCH_SIZE_CONFIG, 256 << 10);
-    config.put(ProducerConfig.LINGER_MS_CONFIG, 1000);
+    config.put(ProducerConfig.BATCH_SIZE_CONFIG, 128 << 10);
+    config.put(ProducerConfig.LINGER_MS_CONFIG, 100);
     config.put(ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION, 1);
     config.put(StreamsConfig.producerPrefix(ProducerConfig.RETRY_BACKOFF_MS_CONFIG), 20);
     KafkaStreams streams = new KafkaStreams(topology, new StreamsConfig(config));

@@ -24,15 +24,21 @@ record Bundle(List<ConsumerRecord<byte[], byte[]>> records, long bytes) implemen
 
   private static final String KEY = "halite.bundle";
 
-  static List<Bundle> split(List<ConsumerRecord<byte[], byte[]>> records) {
+  /**
+   * A table's records travel alone: they are batches already, and one may take so long in a
+   * document database's functions that a bundle would outlast its transaction.
+   */
+  static List<Bundle> split(List<ConsumerRecord<byte[], byte[]>> records, PipelineSpec.Log log) {
+    int fullBytes = log == PipelineSpec.Log.CHANGELOG ? 0 : FULL_BYTES;
     List<Bundle> bundles = new ArrayList<>();
     int start = 0;
     long bytes = 0;
     for (int end = 1; end <= records.size(); end++) {
       ConsumerRecord<byte[], byte[]> record = records.get(end - 1);
       bytes += BYTES_BESIDE_A_RECORD + lengthOf(record.key()) + lengthOf(record.value());
-      if (bytes >= FULL_BYTES || end == records.size()) {
-        bundles.add(new Bundle(records.subList(start, end), bytes));
+      if (bytes >= fullBytes || end == records.size()) {
+        // A copy, since an idle task keeps its last bundle.
+        bundles.add(new Bundle(List.copyOf(records.subList(start, end)), bytes));
         start = end;
         bytes = 0;
       }

@@ -19,28 +19,30 @@ public class InputConsumer extends KafkaConsumer<byte[], byte[]> {
   /** Input ends a wait at once, but timers, restored tasks and a request to stop do not. */
   private static final Duration IDLE_WAIT = Duration.ofMillis(500);
 
-  private final Supplier<CommitPace> paces;
+  private final Setup setup;
 
   /** What a pipeline gives to each of its consumers. */
   public static final class Setup {
     private final Map<String, Object> config;
+    private final PipelineSpec.Log log;
     private final Supplier<CommitPace> paces;
 
     /** {@code paces} gives that of the calling thread. */
-    Setup(Map<String, Object> config, Supplier<CommitPace> paces) {
+    Setup(Map<String, Object> config, PipelineSpec.Log log, Supplier<CommitPace> paces) {
       this.config = config;
+      this.log = log;
       this.paces = paces;
     }
   }
 
   public InputConsumer(Setup setup) {
     super(setup.config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
-    paces = setup.paces;
+    this.setup = setup;
   }
 
   @Override
   public final ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
-    CommitPace pace = paces.get();
+    CommitPace pace = setup.paces.get();
     ConsumerRecords<byte[], byte[]> fetched =
         fetch(!timeout.isZero() && pace.isIdle() && isSettled() ? IDLE_WAIT : pace.limit(timeout));
     Map<TopicPartition, List<ConsumerRecord<byte[], byte[]>>> bundles = new HashMap<>();
@@ -48,7 +50,9 @@ public class InputConsumer extends KafkaConsumer<byte[], byte[]> {
     for (TopicPartition partition : fetched.partitions()) {
       bundles.put(
           partition,
-          Bundle.split(fetched.records(partition)).stream().map(Bundle::toRecord).toList());
+          Bundle.split(fetched.records(partition), setup.log).stream()
+              .map(Bundle::toRecord)
+              .toList());
       hasBacklog |= currentLag(partition).orElse(0) > 0;
     }
     pace.commitIfDue(hasBacklog);

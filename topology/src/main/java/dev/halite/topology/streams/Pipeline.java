@@ -226,7 +226,7 @@ public final class Pipeline {
 
       @Override
       public Consumer<byte[], byte[]> getConsumer(Map<String, Object> config) {
-        return spec.consumers().apply(new InputConsumer.Setup(config, paces));
+        return spec.consumers().apply(new InputConsumer.Setup(config, spec.log(), paces));
       }
     };
   }

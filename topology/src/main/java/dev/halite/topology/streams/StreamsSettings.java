@@ -63,9 +63,11 @@ public record StreamsSettings(
     Map<String, Object> config = new HashMap<>();
     KafkaClients.PRODUCER_DEFAULTS.forEach(
         (name, value) -> config.put(StreamsConfig.producerPrefix(name), value));
-    config.put(ProducerConfig.BATCH_SIZE_CONFIG, 256 << 10);
-    // Nobody can read a record before the commit, which sends it at once.
-    config.put(ProducerConfig.LINGER_MS_CONFIG, CommitPace.LONGEST_INTERVAL.toMillis());
+    config.put(ProducerConfig.BATCH_SIZE_CONFIG, 128 << 10);
+    // Nobody can read a record before the commit, which sends it at once. But a thread that writes
+    // to
+    // more partitions than its producer has batches for may have to wait this long.
+    config.put(ProducerConfig.LINGER_MS_CONFIG, 100);
     // While a broker adds a partition to a transaction, it refuses and logs batches that overtake
     // the first.
     config.put(ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION, 1);

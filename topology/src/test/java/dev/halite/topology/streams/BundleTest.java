@@ -25,7 +25,7 @@ class BundleTest {
             .toList();
 
     List<ConsumerRecord<byte[], byte[]>> carriers =
-        Bundle.split(records).stream().map(Bundle::toRecord).toList();
+        Bundle.split(records, PipelineSpec.Log.NONE).stream().map(Bundle::toRecord).toList();
 
     assertThat(carriers).hasSizeBetween(10, 20);
     assertThat(
@@ -38,5 +38,17 @@ class BundleTest {
                   .isEqualTo(Bundle.in(carrier.headers()).records().get(0).offset());
               assertThat(carrier.timestamp()).isZero();
             });
+  }
+
+  @Test
+  void aTableCanCommitAfterAnyRecord() {
+    List<ConsumerRecord<byte[], byte[]>> records =
+        LongStream.range(0, 3)
+            .mapToObj(offset -> new ConsumerRecord<>("t", 0, offset, new byte[1], new byte[1]))
+            .toList();
+
+    assertThat(Bundle.split(records, PipelineSpec.Log.CHANGELOG))
+        .extracting(bundle -> bundle.toRecord().offset())
+        .containsExactly(0L, 1L, 2L);
   }
 }

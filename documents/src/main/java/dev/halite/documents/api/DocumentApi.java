@@ -74,7 +74,7 @@ public final class DocumentApi {
     if (rest.isEmpty() && request.is("PUT")) {
       return databases.create(request, name);
     } else if (name.startsWith("_")) {
-      return ofServer(request, name);
+      return ofServer(request, String.join("/", request.path()));
     }
     Database database = Database.in(definitions.current(), name);
     if (rest.isEmpty()) {
@@ -94,14 +94,14 @@ public final class DocumentApi {
         .orElseGet(() -> ofDatabase(request, database, path));
   }
 
-  private Reply ofServer(Request request, String name) {
-    switch (name) {
+  private Reply ofServer(Request request, String route) {
+    switch (route) {
       case "_dbs_info" -> request.allow("POST");
       case "_all_dbs", "_up", "_uuids" -> request.allow("GET");
-      default -> throw DocumentException.unsupported(name);
+      default -> throw DocumentException.unsupported(route);
     }
     return Reply.ok(
-        switch (name) {
+        switch (route) {
           case "_dbs_info" -> databases.describeSome(request);
           case "_all_dbs" -> databases.list(request);
           case "_uuids" -> uuids(request.parameters().count("count", 1));

@@ -15,6 +15,7 @@ import dev.halite.query.expressions.Expression.Slot;
 import dev.halite.query.parsing.Literals;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Expressions as SQL for people to read. Names are not quoted, and a long list is cut short. */
@@ -27,11 +28,14 @@ public final class ExpressionText {
     AND,
     NOT,
     COMPARISON,
-
     SUM,
     PRODUCT,
+    SIGN,
     ATOM
   }
+
+  /** Two minus signs in a row would start a comment. */
+  private static final Set<Binding> UNCHAINED = Set.of(Binding.COMPARISON, Binding.SIGN);
 
   private final Table table;
   private final List<String> slots;
@@ -163,7 +167,7 @@ public final class ExpressionText {
       return text(operand);
     }
     int order = bindingOf(inner).compareTo(bindingOf(call));
-    boolean chains = order == 0 && position == 0 && bindingOf(call) != Binding.COMPARISON;
+    boolean chains = order == 0 && position == 0 && !UNCHAINED.contains(bindingOf(call));
     return order > 0 || chains ? text(operand) : "(" + text(operand) + ")";
   }
 
@@ -186,6 +190,7 @@ public final class ExpressionText {
           Binding.COMPARISON;
       case ADD, SUBTRACT, CONCATENATE -> Binding.SUM;
       case MULTIPLY, DIVIDE, MODULO -> Binding.PRODUCT;
+      case NEGATE -> Binding.SIGN;
       default -> Binding.ATOM;
     };
   }

@@ -41,6 +41,7 @@ class BinderTest {
           n = NULL => NULL
           note || (n + 1) = 'a2' => Note || (n + 1) = 'a2'
           n - (id - 1) * -n > 0 => n - (id - 1) * -n > 0
+          -(-n) > id => -(-n) > id
           home:City = 'Oslo' AND WRITETIME(n) > 0 => home:City = 'Oslo' AND WRITETIME(n) > 0
           MATCH(note) AGAINST('it''s') > 0 => MATCH(Note) AGAINST('it''s')
           """)

@@ -44,6 +44,14 @@ class DocumentsTest {
   }
 
   @Test
+  void aRouteOfTheServerTakesNoFurtherPath() {
+    Couch up = new Couch(db.server(), "_up");
+
+    assertThat(up.outcome("GET", "", "")).isEqualTo("200");
+    assertThat(up.outcome("GET", "/x", "")).isEqualTo("501 not_implemented");
+  }
+
+  @Test
   void ofWritersWithOneRevisionOneWins() {
     String first = db.put("race:x", "{}");
     ExecutorService writers = Executors.newFixedThreadPool(6);

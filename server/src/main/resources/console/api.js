@@ -43,6 +43,8 @@ async function call(path, request) {
       await askForToken(token);
     } else if (body.error) {
       throw new Failure(body.error);
+    } else if (status !== 200) {
+      throw new Failure({ code: "BAD_REPLY", message: `Something other than the node replied ${status}. Check any proxy in between.` });
     } else {
       return body;
     }
@@ -58,7 +60,7 @@ async function send(path, request) {
     throw new Failure(
       request.signal?.aborted
         ? { code: "CANCELLED", message: "Cancelled. A write or a definition may still have applied." }
-        : { code: "CONNECTION", message: "The node does not answer. Check that it is running." },
+        : { code: "CONNECTION", message: "The node does not answer. Check that it is running. A write may still have applied." },
     );
   }
 }

@@ -51,14 +51,16 @@ export class Editor {
     return statementsOf(this.#view.getValue());
   }
 
-  /** The statements that are selected, or else the last that starts at or before the cursor. */
+  /** The statements that are selected, or else the one at the cursor. Between two, that is the first only on its own last line. */
   current() {
     const from = this.#view.indexFromPos(this.#view.getCursor("from"));
     if (this.#view.somethingSelected()) {
       return statementsOf(this.#view.getSelection()).map(({ start, text }) => ({ start: from + start, text }));
     }
     const all = this.all();
-    const chosen = all.findLast(({ start }) => start <= from) ?? all[0];
+    const before = all.findLast(({ start }) => start <= from);
+    const onItsLines = before && this.#view.getCursor().line <= this.#view.posFromIndex(before.start + before.text.length).line;
+    const chosen = onItsLines ? before : (all.find(({ start }) => start > from) ?? before);
     return chosen ? [chosen] : [];
   }
 

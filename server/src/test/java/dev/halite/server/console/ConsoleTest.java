@@ -86,6 +86,15 @@ class ConsoleTest {
   }
 
   @Test
+  void theCommentAboveAStatementRunsThatStatement() {
+    browser.write("SELECT 'first';\n-- a comment\nSELECT 'second'");
+    browser.press(Keys.UP);
+    browser.pressWithControl(Keys.ENTER);
+
+    eventually(() -> assertThat(browser.texts(CELLS)).containsExactly("second"));
+  }
+
+  @Test
   void aFailedScriptDoesNotShowTheTimeOfAnEarlierStatement() {
     browser.write("SELECT 1; SELECT +* 2");
     browser.click("#run-all");

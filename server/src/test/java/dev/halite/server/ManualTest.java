@@ -9,6 +9,7 @@ import dev.halite.query.parsing.ParsedStatement;
 import dev.halite.server.process.Ports;
 import dev.halite.server.registry.DevRegistry;
 import dev.halite.server.testing.CommandRun;
+import dev.halite.server.testing.Http;
 import dev.halite.server.testing.Shared;
 import dev.halite.server.testing.TestNode;
 import java.io.IOException;
@@ -36,6 +37,7 @@ class ManualTest {
       Pattern.compile("(?ms)^kcat -P [^\n]*-t (\\S+) <<'END'\n(.*?)^END$");
   private static final Pattern SQL_IN_A_COMMAND =
       Pattern.compile("\"sql\": \"([^\"]+)\"|halite sql .*-e '([^']+)'");
+  private static final Pattern POSTED = Pattern.compile("/v1/sql -d '\\{([^']+)'");
   private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]+))?\\)");
   private static final Pattern HEADING = Pattern.compile("(?m)^#+ (.+)$");
 
@@ -79,6 +81,10 @@ class ManualTest {
               .forEach(
                   sql ->
                       ParsedStatement.of(Objects.requireNonNullElse(sql.group(1), sql.group(2))));
+          // A page that has defined no table shows one of the demo's.
+          if (!printed.isEmpty()) {
+            POSTED.matcher(text).results().forEach(fields -> post(database, fields.group(1)));
+          }
         }
       }
     } finally {
@@ -121,6 +127,12 @@ class ManualTest {
             "--execute=" + script);
     run.assertDone();
     return run.out();
+  }
+
+  private void post(String database, String fields) {
+    Http.Reply reply =
+        node.http().post("/v1/sql", "{\"database\": \"" + database + "\", " + fields);
+    assertThat(reply.status()).as(reply.body()).isEqualTo(200);
   }
 
   private static void produce(String topic, String lines) {

@@ -47,7 +47,6 @@ public final class ExportCommand extends ClientCommand {
       names = "--format",
       order = 1,
       paramLabel = "csv|jsonl|avro",
-      preprocessor = AnyCase.class,
       description = "Default: csv.")
   private Format format = Format.CSV;
 
@@ -85,8 +84,8 @@ public final class ExportCommand extends ClientCommand {
 
   private OutputFormat outputFormat(String name) {
     return switch (format) {
-      case CSV -> CsvOutput::new;
-      case JSONL -> JsonOutput::lines;
+      case CSV -> terminal.show(CsvOutput::new);
+      case JSONL -> terminal.show(JsonOutput::lines);
       case AVRO -> (columns, out) -> new AvroOutput(name, columns, out);
     };
   }

@@ -20,7 +20,6 @@ final class FileOptions {
       names = "--format",
       order = 10,
       paramLabel = "FORMAT",
-      preprocessor = AnyCase.class,
       description = "csv, tsv, json, jsonl or avro, if neither name nor content shows it.")
   private ReadOptions.@Nullable Format format;
 
@@ -57,7 +56,6 @@ final class FileOptions {
       names = "--decimal-mark",
       order = 15,
       paramLabel = "point|comma",
-      preprocessor = AnyCase.class,
       description = "Settles what 1.234 and 1,234 mean.")
   private @Nullable DecimalMark decimalMark;
 
@@ -65,7 +63,6 @@ final class FileOptions {
       names = "--date-order",
       order = 16,
       paramLabel = "dmy|mdy|ymd",
-      preprocessor = AnyCase.class,
       description = "Settles what 01/02/2024 means.")
   private @Nullable DateOrder dateOrder;
 
@@ -73,7 +70,6 @@ final class FileOptions {
       names = "--epoch",
       order = 17,
       paramLabel = "UNIT",
-      preprocessor = AnyCase.class,
       description =
           "What a number in a date or timestamp column counts: seconds, millis, micros or"
               + " spreadsheet (days).")
@@ -93,7 +89,6 @@ final class FileOptions {
       names = "--totals",
       order = 20,
       paramLabel = "skip|load",
-      preprocessor = AnyCase.class,
       description = "What to do with a last row that reads Total.")
   private Totals totals = Totals.REJECT;
 

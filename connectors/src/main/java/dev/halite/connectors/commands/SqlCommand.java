@@ -77,7 +77,6 @@ public final class SqlCommand extends ClientCommand {
       names = "--format",
       order = 3,
       paramLabel = "table|csv|json",
-      preprocessor = AnyCase.class,
       description = "Default: table.")
   private Format format = Format.TABLE;
 
@@ -97,7 +96,7 @@ public final class SqlCommand extends ClientCommand {
       names = "--timeout",
       order = 6,
       paramLabel = "SECONDS",
-      description = "The time limit of each statement. Default: 60.")
+      description = "The time limit of each statement, or page of rows. Default: 60.")
   private @Nullable Integer timeoutSeconds;
 
   @Option(
@@ -158,8 +157,8 @@ public final class SqlCommand extends ClientCommand {
   private OutputFormat outputFormat() {
     return switch (format) {
       case TABLE -> TableOutput::new;
-      case CSV -> CsvOutput::new;
-      case JSON -> JsonOutput::array;
+      case CSV -> terminal.show(CsvOutput::new);
+      case JSON -> terminal.show(JsonOutput::array);
     };
   }
 

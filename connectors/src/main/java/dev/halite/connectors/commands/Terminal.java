@@ -2,6 +2,8 @@ package dev.halite.connectors.commands;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.halite.connectors.output.EscapedOutput;
+import dev.halite.connectors.output.OutputFormat;
 import java.io.Console;
 import java.io.InputStream;
 import java.io.PrintStream;
@@ -20,6 +22,11 @@ public record Terminal(InputStream in, PrintStream out, PrintStream err, boolean
         new PrintStream(System.out, true, UTF_8),
         new PrintStream(System.err, true, UTF_8),
         Optional.ofNullable(System.console()).filter(Terminal::isTerminal).isPresent());
+  }
+
+  /** A file or a pipe gets a text format exactly; a person gets its control characters escaped. */
+  OutputFormat show(OutputFormat text) {
+    return interactive ? EscapedOutput.of(text) : text;
   }
 
   /** From Java 22 on there may be a console without a terminal, and a method that tells. */

@@ -8,7 +8,9 @@ import org.jline.utils.AttributedString;
  * Makes users' text safe to show: it can neither break a line nor send commands to the terminal.
  */
 public final class TerminalText {
-  private static final Pattern CONTROL = Pattern.compile("\\p{Cc}");
+  /** Control characters, separators of lines, and what changes the direction of later text. */
+  private static final Pattern CONTROL =
+      Pattern.compile("[\\p{Cc}\\x{2028}-\\x{202e}\\x{2066}-\\x{2069}]");
 
   private TerminalText() {}
 
@@ -28,7 +30,7 @@ public final class TerminalText {
       case '\n' -> "\\n";
       case '\r' -> "\\r";
       case '\t' -> "\\t";
-      default -> "\\x%02x".formatted((int) control);
+      default -> (control > 0xff ? "\\u%04x" : "\\x%02x").formatted((int) control);
     };
   }
 }

@@ -11,7 +11,6 @@ import dev.halite.connectors.output.TerminalText;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.function.Function;
 
 /** Runs one statement through all of its pages, and prints its rows, its outcome or its error. */
@@ -75,7 +74,7 @@ public final class StatementRunner {
           .print(
               Thread.currentThread().isInterrupted()
                   ? "Cancelled. A write or a definition may still have applied.\n"
-                  : describe(failure, statement, source));
+                  : ErrorText.of(failure, statement, source));
       return false;
     }
   }
@@ -104,43 +103,5 @@ public final class StatementRunner {
             : ", %s of %s time partitions"
                 .formatted(stats.path("timePartitionsRead"), stats.path("timePartitionsTotal")),
         examined);
-  }
-
-  /**
-   * The error with its position in the script and, where the server gave one, the line with a caret
-   * under the place.
-   */
-  private static String describe(
-      HaliteClientException failure, Statement statement, String source) {
-    int line = failure.line().orElse(1);
-    int column = failure.column().orElse(1);
-    String heading =
-        "%s%d:%d: error %s: %s"
-            .formatted(
-                source,
-                statement.line() + line - 1,
-                line == 1 ? statement.column() + column - 1 : column,
-                failure.code(),
-                failure.getMessage());
-    Optional<String> culprit =
-        failure.line().isEmpty()
-            ? Optional.empty()
-            : statement.text().lines().skip(line - 1).findFirst();
-    return TerminalText.escape(heading)
-        + "\n"
-        + culprit.map(text -> excerpt(text, column)).orElse("");
-  }
-
-  private static String excerpt(String line, int column) {
-    int[] characters =
-        line.codePoints().map(each -> Character.isISOControl(each) ? ' ' : each).toArray();
-    int caret = Math.min(column - 1, characters.length);
-    int from = Math.max(0, caret - 70);
-    int to = Math.min(characters.length, caret + 40);
-    return "  "
-        + new String(characters, from, to - from)
-        + "\n  "
-        + " ".repeat(TerminalText.width(new String(characters, from, caret - from)))
-        + "^\n";
   }
 }

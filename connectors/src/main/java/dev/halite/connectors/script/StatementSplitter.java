@@ -96,12 +96,17 @@ public final class StatementSplitter {
   }
 
   private int close(String chunk, int at) {
-    int found = chunk.indexOf(closer, at);
+    int found = closer.equals(LINE_END) ? lineEnd(chunk, at) : chunk.indexOf(closer, at);
     if (found < 0) {
       return chunk.length();
     }
     int next = found + closer.length();
     closer = "";
     return next;
+  }
+
+  /** As in the grammar, a carriage return ends a comment too. */
+  private static int lineEnd(String chunk, int from) {
+    return chunk.replace('\r', '\n').indexOf('\n', from);
   }
 }

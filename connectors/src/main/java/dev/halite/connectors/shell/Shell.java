@@ -79,12 +79,25 @@ public final class Shell {
     boolean more = true;
     while (more) {
       try {
-        more = obey(reader.readLine(prompt));
+        more = obeyUntilInterrupted(reader.readLine(prompt));
       } catch (UserInterruptException discarded) {
-        more = true;
+        // Ctrl-C at the prompt only discards what was typed.
       } catch (EndOfFileException left) {
         more = false;
       }
+    }
+  }
+
+  /** Ctrl-C interrupts this thread, which closes the connection; the node then stops the work. */
+  private boolean obeyUntilInterrupted(String input) throws IOException {
+    Thread running = Thread.currentThread();
+    Terminal.SignalHandler before =
+        terminal.handle(Terminal.Signal.INT, signal -> running.interrupt());
+    try {
+      return obey(input);
+    } finally {
+      terminal.handle(Terminal.Signal.INT, before);
+      Thread.interrupted();
     }
   }
 
@@ -112,20 +125,11 @@ public final class Shell {
     }
   }
 
-  /** Ctrl-C interrupts this thread, which closes the connection; the node then stops the work. */
   private void runAll(List<Statement> typed) throws IOException {
-    Thread running = Thread.currentThread();
-    Terminal.SignalHandler before =
-        terminal.handle(Terminal.Signal.INT, signal -> running.interrupt());
-    try {
-      for (Statement statement : typed) {
-        if (!statements.run(client, statement, "")) {
-          return;
-        }
+    for (Statement statement : typed) {
+      if (!statements.run(client, statement, "")) {
+        return;
       }
-    } finally {
-      terminal.handle(Terminal.Signal.INT, before);
-      Thread.interrupted();
     }
   }
 

@@ -34,6 +34,7 @@ record Run(int status, byte[] bytes, String err) {
             .toArray(String[]::new);
     int status =
         new CommandLine(command.apply(terminal))
+            .setCaseInsensitiveEnumValuesAllowed(true)
             .setErr(new PrintWriter(err, true, UTF_8))
             .execute(line);
     return new Run(status, out.toByteArray(), err.toString(UTF_8));

@@ -64,6 +64,19 @@ class SqlCommandTest {
   }
 
   @Test
+  void csvCannotCommandATerminalEither() {
+    node.queue(
+        Reply.ok(
+            """
+            {"columns": [{"name": "a", "type": "VARCHAR"}], "rows": [["x\\u001b\\u009b\\u202eé"]]}
+            """));
+
+    Run run = Run.withInput(SqlCommand::new, node, "", true, "--format=csv", "-e", "q");
+
+    assertThat(run.out()).isEqualTo("a\nx\\x1b\\x9b\\u202eé\n");
+  }
+
+  @Test
   void runsScriptsInTheOrderGiven() throws IOException {
     Path file = Files.writeString(folder.resolve("a.sql"), "\uFEFFtwo;\r\nthree");
 

@@ -28,6 +28,13 @@ class StatementSplitterTest {
   }
 
   @Test
+  void aCarriageReturnAloneEndsAComment() {
+    assertThat(split("-- title\rone; -- next\rtwo"))
+        .extracting(Statement::text)
+        .containsExactly("one", "two");
+  }
+
+  @Test
   void doesNotSilentlyDropWhatFollowsAnUnclosedComment() {
     assertThat(split("one; /* oops\n", "two;\n"))
         .extracting(Statement::text)

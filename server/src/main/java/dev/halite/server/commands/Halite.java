@@ -53,6 +53,7 @@ public final class Halite {
 
   static CommandLine commandLine() {
     return new CommandLine(new Halite())
+        .setCaseInsensitiveEnumValuesAllowed(true)
         .setExpandAtFiles(false)
         .setUsageHelpAutoWidth(true)
         .setParameterExceptionHandler((mistake, arguments) -> explainUsage(mistake))

@@ -125,7 +125,10 @@ class FilesTest {
             false);
     List<String> line = new ArrayList<>(List.of("--url", node.url().toString()));
     line.addAll(List.of(arguments));
-    int status = new CommandLine(command.apply(terminal)).execute(line.toArray(String[]::new));
+    int status =
+        new CommandLine(command.apply(terminal))
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .execute(line.toArray(String[]::new));
     return new Run(status, out.toByteArray(), err.toString(UTF_8));
   }
 }

@@ -24,6 +24,7 @@ public record CommandRun(int status, String out, String err) {
             false);
     int status =
         new CommandLine(command.apply(terminal))
+            .setCaseInsensitiveEnumValuesAllowed(true)
             .execute(Stream.of(arguments).map(Object::toString).toArray(String[]::new));
     return new CommandRun(status, out.toString(UTF_8), err.toString(UTF_8));
   }

@@ -79,7 +79,7 @@ public final class Rocks implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    RocksOptions options = new RocksOptions(resources, workload);
+    RocksOptions options = resources.optionsFor(workload);
     try {
       return new Rocks(folder, options, RocksDB.open(options.get(), folder.toString()));
     } catch (RocksDBException e) {

@@ -3,10 +3,12 @@ package dev.halite.stores.rocks;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
+import org.rocksdb.Cache;
 import org.rocksdb.CompressionOptions;
 import org.rocksdb.CompressionType;
 import org.rocksdb.InfoLogLevel;
 import org.rocksdb.Options;
+import org.rocksdb.WriteBufferManager;
 
 /** Settings for one of a node's hundreds of instances. They outlive the instance. */
 final class RocksOptions implements AutoCloseable {
@@ -18,12 +20,16 @@ final class RocksOptions implements AutoCloseable {
   private final Options options;
   private final @Nullable BloomFilter filter;
 
-  RocksOptions(StoreResources resources, Rocks.Workload workload) {
+  RocksOptions(
+      Rocks.Workload workload,
+      Cache blockCache,
+      WriteBufferManager writeBuffers,
+      long bufferBytes) {
     boolean lookups = workload == Rocks.Workload.LOOKUPS;
     filter = lookups ? new BloomFilter(BLOOM_BITS_PER_KEY) : null;
     BlockBasedTableConfig files =
         new BlockBasedTableConfig()
-            .setBlockCache(resources.blockCache())
+            .setBlockCache(blockCache)
             .setBlockSize((workload == Rocks.Workload.SCANS ? 16 : 4) * KIB)
             .setCacheIndexAndFilterBlocks(true)
             .setPinL0FilterAndIndexBlocksInCache(true);
@@ -34,8 +40,8 @@ final class RocksOptions implements AutoCloseable {
         new Options()
             .setCreateIfMissing(true)
             .setTableFormatConfig(files)
-            .setWriteBufferManager(resources.writeBuffers())
-            .setWriteBufferSize(resources.writeBufferBytes())
+            .setWriteBufferManager(writeBuffers)
+            .setWriteBufferSize(bufferBytes)
             .setMaxWriteBufferNumber(3)
             .setTargetFileSizeBase((lookups ? 64 : 8) * MIB)
             .setAvoidFlushDuringShutdown(true)

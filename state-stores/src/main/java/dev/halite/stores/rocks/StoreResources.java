@@ -10,8 +10,8 @@ import org.rocksdb.RocksDB;
 import org.rocksdb.WriteBufferManager;
 
 /**
- * What all the stores of a node share, so that memory does not grow with their number. Close it
- * after them.
+ * What all the stores of a node share, so that memory does not grow with their number. A store
+ * whose thread is stuck in Kafka can outlast it: that store keeps what it has, and no other opens.
  *
  * <p>Half of the budget is native: RocksDB's block cache, of which write buffers may take half. The
  * other half is on the heap, and so also held to a quarter of it: tails may take half of that, and
@@ -20,12 +20,16 @@ import org.rocksdb.WriteBufferManager;
 public final class StoreResources implements AutoCloseable {
   private static final int CACHE_SHARD_BITS = 3;
 
+  /** The most that one store buffers. Its filter is sized by this, and is there even when idle. */
+  private static final long LARGEST_WRITE_BUFFER = 32 << 20;
+
   private final long memoryMaxBytes;
   private final Cache blockCache;
   private final WriteBufferManager writeBuffers;
   private final PageCache pages;
   private final TailBudget tails;
   private final ExecutorService background;
+  private boolean closed;
 
   /**
    * The bytes in use.
@@ -61,25 +65,23 @@ public final class StoreResources implements AutoCloseable {
     return background;
   }
 
-  public Usage usage() {
-    return new Usage(memoryMaxBytes, blockCache.getUsage(), pages.usedBytes(), tails.usedBytes());
+  public synchronized Usage usage() {
+    long rocksBytes = closed ? 0 : blockCache.getUsage();
+    return new Usage(memoryMaxBytes, rocksBytes, pages.usedBytes(), tails.usedBytes());
   }
 
-  Cache blockCache() {
-    return blockCache;
-  }
-
-  /** The most that one store buffers. Its filter is sized by this, and is there even when idle. */
-  long writeBufferBytes() {
-    return Math.min(32 << 20, memoryMaxBytes / 16);
-  }
-
-  WriteBufferManager writeBuffers() {
-    return writeBuffers;
+  /** The options take their own share in the native objects, which keeps those alive. */
+  synchronized RocksOptions optionsFor(Rocks.Workload workload) {
+    if (closed) {
+      throw Rocks.unavailable();
+    }
+    long bufferBytes = Math.min(LARGEST_WRITE_BUFFER, memoryMaxBytes / 16);
+    return new RocksOptions(workload, blockCache, writeBuffers, bufferBytes);
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
+    closed = true;
     background.shutdown();
     writeBuffers.close();
     blockCache.close();

@@ -16,6 +16,7 @@ final class RocksOptions implements AutoCloseable {
   private static final long MIB = 1024 * KIB;
   private static final int BLOOM_BITS_PER_KEY = 10;
   private static final double BUFFER_FILTER_SHARE = 0.004;
+  private static final int NEW_FILES_PER_COMPACTION = 8;
 
   private final Options options;
   private final @Nullable BloomFilter filter;
@@ -64,6 +65,9 @@ final class RocksOptions implements AutoCloseable {
       options
           .setMemtableWholeKeyFiltering(true)
           .setMemtablePrefixBloomSizeRatio(BUFFER_FILTER_SHARE);
+      // Updates touch every part of a store, so each compaction of new files rewrites a whole
+      // level.
+      options.setLevel0FileNumCompactionTrigger(NEW_FILES_PER_COMPACTION);
     }
   }
 

@@ -8,6 +8,7 @@ import dev.halite.stores.search.segments.Pages;
 import dev.halite.stores.search.segments.Schema;
 import dev.halite.stores.search.segments.SegmentReader;
 import dev.halite.stores.search.segments.SegmentView;
+import dev.halite.stores.search.segments.Word;
 import dev.halite.stores.search.sets.Entries;
 import dev.halite.stores.search.sets.Postings;
 import java.util.Arrays;
@@ -24,8 +25,6 @@ final class SegmentScan {
   private final Map<Word, Postings> words = new HashMap<>();
   private @Nullable SegmentReader reader;
   private @Nullable Entries visible;
-
-  private record Word(int field, String term) {}
 
   SegmentScan(Schema schema, SegmentView view, Pages pages, Visibility visibility) {
     this.view = view;
@@ -75,6 +74,14 @@ final class SegmentScan {
     return words.computeIfAbsent(
         new Word(column.words(), term),
         word -> stored().postings(word.field(), term.getBytes(UTF_8)));
+  }
+
+  /** How many of some entries have a word. */
+  @SuppressWarnings("ReferenceEquality") // A set that has lost no entry is the same object.
+  int count(Schema.Column column, String term, Entries entries) {
+    return entries == view.live()
+        ? view.liveCountOf(new Word(column.words(), term), () -> postings(column, term))
+        : postings(column, term).countIn(entries);
   }
 
   /** Lets go of the pages that were read, so that a query holds those of one segment at a time. */

@@ -5,7 +5,6 @@ import dev.halite.query.partition.TextStatistics;
 import dev.halite.stores.search.segments.Schema;
 import dev.halite.stores.search.segments.TextTotals;
 import dev.halite.stores.search.sets.Entries;
-import dev.halite.stores.search.sets.Postings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,10 +32,8 @@ final class TextCensus {
       TextTotals totals = scan.view().textTotals(column.lengths(), counted, scan.stored());
       texts += totals.texts();
       words += totals.words();
-      boolean all = counted.count() == scan.view().size();
       for (int term = 0; term < counts.length; term++) {
-        Postings postings = scan.postings(column, terms.get(term));
-        counts[term] += all ? postings.count() : postings.countIn(counted);
+        counts[term] += scan.count(column, terms.get(term), counted);
       }
       scan.release();
     }

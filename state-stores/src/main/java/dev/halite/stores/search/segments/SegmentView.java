@@ -1,16 +1,25 @@
 package dev.halite.stores.search.segments;
 
 import dev.halite.stores.search.sets.Entries;
+import dev.halite.stores.search.sets.Postings;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 
 /** A segment and its deletes at one moment. Queries share it until either changes. */
 public final class SegmentView {
+  /** A rarer word is counted in no time. */
+  private static final int LEAST_REMEMBERED_COUNT = 64;
+
+  private static final int MOST_REMEMBERED_WORDS = 512;
+
   private final long slot;
   private final Segment segment;
   private final int size;
   private final long bytes;
   private final Entries live;
   private final Map<Integer, TextTotals> lastTotals;
+  private final Map<Word, Integer> liveCounts = new ConcurrentHashMap<>();
 
   /**
    * Takes a view now.
@@ -59,6 +68,20 @@ public final class SegmentView {
 
   public SegmentReader read(Pages pages) {
     return segment.read(size, pages);
+  }
+
+  /** How many live entries have a word. A common one is counted once for all queries. */
+  public int liveCountOf(Word word, Supplier<Postings> postings) {
+    Integer known = liveCounts.get(word);
+    if (known != null) {
+      return known;
+    }
+    Postings having = postings.get();
+    int count = live.count() == size ? having.count() : having.countIn(live);
+    if (count >= LEAST_REMEMBERED_COUNT && liveCounts.size() < MOST_REMEMBERED_WORDS) {
+      liveCounts.put(word, count);
+    }
+    return count;
   }
 
   /** The totals of a field of lengths, worked out from those that were last asked for. */

@@ -23,7 +23,7 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Blocks of the largest size, whose values are distinct enough to take many pages of each kind. */
+/** Large blocks, whose values are distinct enough to take many pages of each kind. */
 class FullBlockTest {
   private static final int ROWS = 80_000;
 
@@ -37,10 +37,7 @@ class FullBlockTest {
         SearchStore store =
             SearchStore.open(folder, resources, clock, Goods.TABLE, Goods.index(null))) {
       for (int offset = 0; offset < ROWS; offset++) {
-        long id = offset > 66_000 && offset % 2 == 0 ? random.nextInt(offset) : offset;
-        Entry entry = Goods.entry(id, time(), word() + " " + word() + " " + word(), amount());
-        model.apply(Goods.key(-1, id), new Model.Row(-1, id, entry));
-        store.restore(offset, Goods.key(-1, id), EntryCodec.encode(entry));
+        put(store, offset, offset > 66_000 && offset % 2 == 0 ? random.nextInt(offset) : offset);
       }
       store.awaitCheckpoint();
 
@@ -53,6 +50,40 @@ class FullBlockTest {
         compare(store, from(Goods.INFO, word()), Goods.reference(Goods.TIME));
       }
     }
+  }
+
+  @Test
+  void theCountOfACommonWordFollowsInsertsAndUpdates(@TempDir Path folder) {
+    Expression.Match match = new Expression.Match(Goods.INFO.field(), "english", "w1 w2");
+    PartitionQuery query =
+        Goods.query(
+            Access.Search.EVERYTHING,
+            Condition.ALL,
+            new Output.Statistics(List.of(match)),
+            clock.millis());
+    try (StoreResources resources = new StoreResources(64 << 20);
+        SearchStore store =
+            SearchStore.open(
+                folder,
+                resources,
+                clock,
+                Goods.TABLE,
+                Goods.index(null),
+                new Limits(1500, Long.MAX_VALUE, 3000, Long.MAX_VALUE))) {
+      for (int offset = 0; offset < 5000; offset++) {
+        put(store, offset, offset % 3 == 2 ? random.nextInt(offset) : offset);
+        for (int asked = 0; offset % 250 == 0 && asked < 2; asked++) {
+          assertThat(store.query(Goods.TABLE, query, Goods.generous()).statistics())
+              .containsExactly(model.statistics(match, clock.millis()));
+        }
+      }
+    }
+  }
+
+  private void put(SearchStore store, long offset, long id) {
+    Entry entry = Goods.entry(id, time(), word() + " " + word() + " " + word(), amount());
+    model.apply(Goods.key(-1, id), new Model.Row(-1, id, entry));
+    store.restore(offset, Goods.key(-1, id), EntryCodec.encode(entry));
   }
 
   private void compare(SearchStore store, Condition filter, Expression first) {

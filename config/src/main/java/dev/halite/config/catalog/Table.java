@@ -12,6 +12,7 @@ import dev.halite.config.keys.Placement;
 import dev.halite.config.sources.Source;
 import dev.halite.config.values.Type;
 import java.util.List;
+import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
@@ -96,7 +97,12 @@ public record Table(
   }
 
   public Column column(int id) {
-    return columns.stream().filter(column -> column.id() == id).findFirst().orElseThrow();
+    for (Column column : columns) {
+      if (column.id() == id) {
+        return column;
+      }
+    }
+    throw new NoSuchElementException("Table " + name + " has no column with the id " + id);
   }
 
   public Family family(int id) {

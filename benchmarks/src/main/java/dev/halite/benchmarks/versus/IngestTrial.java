@@ -28,7 +28,7 @@ record IngestTrial(Site site, Dataset data) {
     WarmUp.untilSteady(
         system.name() + ", CPU seconds for " + events + " events,",
         limit,
-        () -> ingest(entrant, events).cpuSeconds());
+        () -> List.of(ingest(entrant, events).cpuSeconds()));
     entrant.drop();
   }
 

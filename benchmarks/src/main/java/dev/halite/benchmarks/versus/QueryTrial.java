@@ -67,16 +67,16 @@ final class QueryTrial {
     for (Entrant entrant : lineup.entrants()) {
       Map<Kind, Double> means = new EnumMap<>(Kind.class);
       WarmUp.untilSteady(
-          entrant.name() + ", geometric mean of query times in ms,",
+          entrant.name() + ", ms for each kind of query,",
           entrant.isRival() ? limit : Duration.ZERO,
           () -> {
-            double logarithms = 0;
+            List<Double> medians = new ArrayList<>();
             for (Kind kind : Kind.values()) {
               List<Double> times = time(entrant, workload.next(kind, 4 * MOST), WARM_UP_TURN);
               means.put(kind, Stats.meanOf(times));
-              logarithms += Math.log(Quantiles.median().compute(times));
+              medians.add(Quantiles.median().compute(times));
             }
-            return Math.exp(logarithms / Kind.values().length);
+            return medians;
           });
       if (lineup.pacemakers().contains(entrant)) {
         means.forEach((kind, mean) -> pace.merge(kind, mean, Math::max));

@@ -2,7 +2,10 @@ package dev.halite.benchmarks.versus;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** Repeats a piece of work until it has stopped getting faster. */
 final class WarmUp {
@@ -13,21 +16,30 @@ final class WarmUp {
 
   /** One pass of the work. */
   interface Pass {
-    /** Its cost, in any unit. */
-    double run() throws IOException;
+    /** The cost of each of its parts, in any unit. */
+    List<Double> run() throws IOException;
   }
 
-  /** Ends after three passes in a row that are not 5% cheaper than the best, or at the limit. */
+  /**
+   * Ends after three passes in a row in which no part is 5% cheaper than at its best, or at the
+   * limit. Parts are judged apart, because a short one can take the compilers much longer.
+   */
   static void untilSteady(String what, Duration limit, Pass pass) throws IOException {
     long start = System.nanoTime();
-    double best = Double.POSITIVE_INFINITY;
+    Map<Integer, Double> best = new HashMap<>();
     int steady = 0;
     StringBuilder costs = new StringBuilder();
     do {
-      double cost = pass.run();
-      steady = cost < best * GAIN ? 0 : steady + 1;
-      best = Math.min(best, cost);
-      costs.append(String.format(Locale.ROOT, " %.3g", cost));
+      List<Double> parts = pass.run();
+      steady++;
+      for (int part = 0; part < parts.size(); part++) {
+        double cost = parts.get(part);
+        if (cost < best.getOrDefault(part, Double.POSITIVE_INFINITY) * GAIN) {
+          steady = 0;
+        }
+        best.merge(part, cost, Math::min);
+        costs.append(part == 0 ? ' ' : '/').append(String.format(Locale.ROOT, "%.3g", cost));
+      }
     } while (steady < STEADY_PASSES && System.nanoTime() - start < limit.toNanos());
     System.err.printf(
         "  %s %s:%s%n", what, steady < STEADY_PASSES ? "NOT STEADY at the limit" : "steady", costs);

@@ -12,6 +12,11 @@ public interface Contender extends Closeable {
   /** Its server's processes. A consumer that feeds it runs in this JVM. */
   Usage usage();
 
+  /** If not, one pass to fill its caches is all the warm-up that it needs. */
+  default boolean compilesAsItRuns() {
+    return true;
+  }
+
   /** Makes a table or an index with the topic's name, and keeps it fed. */
   Follower follow(Topic topic) throws IOException;
 }

@@ -73,6 +73,11 @@ public final class PostgresServer implements Contender {
   }
 
   @Override
+  public boolean compilesAsItRuns() {
+    return false;
+  }
+
+  @Override
   public Usage usage() {
     return Usage.of(server);
   }

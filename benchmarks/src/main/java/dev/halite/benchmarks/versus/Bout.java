@@ -15,6 +15,7 @@ import dev.halite.benchmarks.versus.Comparison.Phase;
 import dev.halite.benchmarks.versus.Lineup.Entrant;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -23,6 +24,9 @@ import java.util.Locale;
 final class Bout {
   private static final double MEGABYTE = 1e6;
   private static final int MOST_STREAM_ROUNDS = 3;
+
+  /** Streams reuse most of what the earlier warm-ups have compiled. */
+  private static final int STREAM_WARM_UP_DIVISOR = 3;
 
   private final Stopwatch watch = Stopwatch.createStarted();
   private final Comparison options;
@@ -45,7 +49,7 @@ final class Bout {
       for (String name : options.systems()) {
         Contender system = servers.register(options.start(name, site, data.shape()));
         announce("Warming up " + name);
-        ingest.warmUp(system, options.warmUp());
+        ingest.warmUp(system, system.compilesAsItRuns() ? options.warmUp() : Duration.ZERO);
         systems.add(system);
       }
       List<Entrant> entrants = new ArrayList<>();
@@ -97,6 +101,11 @@ final class Bout {
     try (StreamTrial streams = new StreamTrial(site, lineup, data, workload, figures)) {
       if (options.has(Phase.STREAMS)) {
         announce("Freshness, and queries during ingest");
+        for (Entrant entrant : lineup.entrants()) {
+          if (entrant.system().compilesAsItRuns()) {
+            streams.warmUp(entrant.system(), options.warmUp().dividedBy(STREAM_WARM_UP_DIVISOR));
+          }
+        }
         streams.run(streamRounds);
         queries.compareAnswers(List.of(Kind.GET, Kind.FILTER, Kind.TOP_N, Kind.GROUP_BY));
       }

@@ -79,7 +79,8 @@ public final class Comparison {
       names = "--warm-up",
       paramLabel = "SECONDS",
       description =
-          "The longest warm-up of one system, for ingest and again for queries. Default: 90.")
+          "The longest warm-up of one system, for ingest and again for queries. Streams get a third"
+              + " of it. Default: 90.")
   private int warmUpSeconds = 90;
 
   @Option(names = "--append", description = "Keeps the other sizes that the results file holds.")

@@ -62,13 +62,12 @@ final class QueryTrial {
     }
   }
 
-  /** Nothing in PostgreSQL is compiled as it runs, so one pass to fill its caches is enough. */
   void warmUp(Duration limit) throws IOException {
     for (Entrant entrant : lineup.entrants()) {
       Map<Kind, Double> means = new EnumMap<>(Kind.class);
       WarmUp.untilSteady(
           entrant.name() + ", ms for each kind of query,",
-          entrant.isRival() ? limit : Duration.ZERO,
+          entrant.system().compilesAsItRuns() ? limit : Duration.ZERO,
           () -> {
             List<Double> medians = new ArrayList<>();
             for (Kind kind : Kind.values()) {

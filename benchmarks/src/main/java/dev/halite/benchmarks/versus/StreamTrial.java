@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkState;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.math.Quantiles;
+import dev.halite.benchmarks.contenders.Contender;
 import dev.halite.benchmarks.contenders.OpenSearchIndex;
 import dev.halite.benchmarks.contenders.Searchable;
 import dev.halite.benchmarks.contenders.Site;
@@ -15,10 +16,12 @@ import dev.halite.benchmarks.versus.Lineup.Entrant;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.Producer;
 
 /** Systems under a steady stream of events: how soon those are found, and how slow queries get. */
@@ -29,6 +32,7 @@ final class StreamTrial implements AutoCloseable {
   private static final Duration EAGER_REFRESH = Duration.ofMillis(100);
   private static final int MIXED_QUERIES = 3000;
 
+  private final Site site;
   private final Lineup lineup;
   private final Figures figures;
   private final Producer<byte[], byte[]> producer;
@@ -36,6 +40,7 @@ final class StreamTrial implements AutoCloseable {
 
   /** The stream runs at half the rate at which the slower pacemaker took its events. */
   StreamTrial(Site site, Lineup lineup, Dataset data, Workload workload, Figures figures) {
+    this.site = site;
     this.lineup = lineup;
     this.figures = figures;
     double rate =
@@ -49,11 +54,29 @@ final class StreamTrial implements AutoCloseable {
     producer = site.broker().newProducer();
   }
 
-  /** Freshness goes first, so that what small batches need is compiled before queries are timed. */
+  /**
+   * Small batches and frequent commits run code that a bulk load leaves uncompiled. The events go
+   * to a table that is then dropped, so that all systems keep the same rows.
+   */
+  void warmUp(Contender system, Duration limit) throws IOException {
+    Entrant entrant = Entrant.of(site, system, "stream");
+    Iterator<Trickle.Plan> passes = Stream.iterate(plan, Trickle.Plan::next).iterator();
+    WarmUp.untilSteady(
+        system.name() + ", CPU seconds for a stream,",
+        limit,
+        () -> {
+          double before = system.usage().cpuSeconds();
+          freshness(entrant, passes.next());
+          return List.of(system.usage().cpuSeconds() - before);
+        });
+    entrant.drop();
+    system.usage().awaitQuiet();
+  }
+
   void run(int rounds) throws IOException {
     for (int round = 0; round < rounds; round++, plan = plan.next()) {
       for (Entrant entrant : lineup.inTurn(round)) {
-        figures.add(Measure.FRESHNESS, entrant.name(), freshness(entrant));
+        figures.add(Measure.FRESHNESS, entrant.name(), freshness(entrant, plan));
       }
     }
     for (int round = 0; round < rounds; round++, plan = plan.next()) {
@@ -74,19 +97,19 @@ final class StreamTrial implements AutoCloseable {
       if (entrant.follower() instanceof OpenSearchIndex index) {
         index.refreshEvery(EAGER_REFRESH);
         for (int round = 0; round < rounds; round++, plan = plan.next()) {
-          figures.add(Measure.EAGER_FRESHNESS, entrant.name(), freshness(entrant));
+          figures.add(Measure.EAGER_FRESHNESS, entrant.name(), freshness(entrant, plan));
         }
       }
     }
   }
 
-  private double freshness(Entrant entrant) throws IOException {
+  private double freshness(Entrant entrant, Trickle.Plan pass) throws IOException {
     NavigableSet<Long> unseen = new TreeSet<>();
-    IntStream.range(0, plan.ticks()).forEach(tick -> unseen.add(plan.from().probe() + tick));
-    String number = plan.data().shape().number().name();
+    IntStream.range(0, pass.ticks()).forEach(tick -> unseen.add(pass.from().probe() + tick));
+    String number = pass.data().shape().number().name();
     List<Double> delays = new ArrayList<>();
     long end = System.nanoTime() + Timing.PATIENCE.toNanos();
-    Trickle trickle = new Trickle(plan, entrant.topic(), producer);
+    Trickle trickle = new Trickle(pass, entrant.topic(), producer);
     while (!unseen.isEmpty()) {
       checkState(
           System.nanoTime() < end, "%s has not shown %s probes.", entrant.name(), unseen.size());

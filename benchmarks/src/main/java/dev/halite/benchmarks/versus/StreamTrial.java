@@ -3,6 +3,7 @@ package dev.halite.benchmarks.versus;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Sets;
 import com.google.common.math.Quantiles;
 import dev.halite.benchmarks.contenders.Contender;
 import dev.halite.benchmarks.contenders.OpenSearchIndex;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NavigableSet;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -59,6 +61,7 @@ final class StreamTrial implements AutoCloseable {
    * to a table that is then dropped, so that all systems keep the same rows.
    */
   void warmUp(Contender system, Duration limit) throws IOException {
+    Set<String> earlierTopics = site.broker().topics();
     Entrant entrant = Entrant.of(site, system, "stream");
     Iterator<Trickle.Plan> passes = Stream.iterate(plan, Trickle.Plan::next).iterator();
     WarmUp.untilSteady(
@@ -70,7 +73,12 @@ final class StreamTrial implements AutoCloseable {
           return List.of(system.usage().cpuSeconds() - before);
         });
     entrant.drop();
+    Set<String> lastingTopics = Sets.union(earlierTopics, Set.of(entrant.topic().name()));
+    Timing.await(
+        "the removal of the dropped table's own topics",
+        () -> lastingTopics.containsAll(site.broker().topics()));
     system.usage().awaitQuiet();
+    site.brokerUsage().awaitQuiet();
   }
 
   void run(int rounds) throws IOException {

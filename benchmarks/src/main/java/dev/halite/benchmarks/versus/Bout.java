@@ -15,7 +15,6 @@ import dev.halite.benchmarks.versus.Comparison.Phase;
 import dev.halite.benchmarks.versus.Lineup.Entrant;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -25,7 +24,7 @@ final class Bout {
   private static final double MEGABYTE = 1e6;
   private static final int MOST_STREAM_ROUNDS = 3;
 
-  /** Streams reuse most of what the earlier warm-ups have compiled. */
+  /** With the whole limit for streams too, a quick run would take over 15 minutes. */
   private static final int STREAM_WARM_UP_DIVISOR = 3;
 
   private final Stopwatch watch = Stopwatch.createStarted();
@@ -49,7 +48,7 @@ final class Bout {
       for (String name : options.systems()) {
         Contender system = servers.register(options.start(name, site, data.shape()));
         announce("Warming up " + name);
-        ingest.warmUp(system, system.compilesAsItRuns() ? options.warmUp() : Duration.ZERO);
+        ingest.warmUp(system, options.warmUp());
         systems.add(system);
       }
       List<Entrant> entrants = new ArrayList<>();

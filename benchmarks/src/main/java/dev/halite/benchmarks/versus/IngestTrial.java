@@ -25,8 +25,9 @@ record IngestTrial(Site site, Dataset data) {
   void warmUp(Contender system, Duration limit) throws IOException {
     Entrant entrant = Entrant.of(site, system, "warm");
     long events = Math.min(WARM_UP_EVENTS, data.events());
-    WarmUp.untilSteady(
-        system.name() + ", CPU seconds for " + events + " events,",
+    WarmUp.run(
+        system,
+        "CPU seconds for " + events + " events",
         limit,
         () -> List.of(ingest(entrant, events).cpuSeconds()));
     entrant.drop();

@@ -65,9 +65,10 @@ final class QueryTrial {
   void warmUp(Duration limit) throws IOException {
     for (Entrant entrant : lineup.entrants()) {
       Map<Kind, Double> means = new EnumMap<>(Kind.class);
-      WarmUp.untilSteady(
-          entrant.name() + ", ms for each kind of query,",
-          entrant.system().compilesAsItRuns() ? limit : Duration.ZERO,
+      WarmUp.run(
+          entrant.system(),
+          "ms for each kind of query",
+          limit,
           () -> {
             List<Double> medians = new ArrayList<>();
             for (Kind kind : Kind.values()) {

@@ -64,8 +64,9 @@ final class StreamTrial implements AutoCloseable {
     Set<String> earlierTopics = site.broker().topics();
     Entrant entrant = Entrant.of(site, system, "stream");
     Iterator<Trickle.Plan> passes = Stream.iterate(plan, Trickle.Plan::next).iterator();
-    WarmUp.untilSteady(
-        system.name() + ", CPU seconds for a stream,",
+    WarmUp.run(
+        system,
+        "CPU seconds for a stream",
         limit,
         () -> {
           double before = system.usage().cpuSeconds();

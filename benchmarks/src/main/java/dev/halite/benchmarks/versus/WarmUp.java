@@ -1,5 +1,6 @@
 package dev.halite.benchmarks.versus;
 
+import dev.halite.benchmarks.contenders.Contender;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -18,6 +19,14 @@ final class WarmUp {
   interface Pass {
     /** The cost of each of its parts, in any unit. */
     List<Double> run() throws IOException;
+  }
+
+  static void run(Contender system, String costs, Duration limit, Pass pass) throws IOException {
+    if (system.compilesAsItRuns()) {
+      untilSteady(system.name() + ", " + costs + ",", limit, pass);
+    } else {
+      pass.run();
+    }
   }
 
   /**

@@ -28,7 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 /**
  * The archive, unpacked under a path with spaces and run through a link, on the modules of a JRE.
  */
-@DisabledOnOs(OS.WINDOWS)
+@DisabledOnOs(value = OS.WINDOWS, disabledReason = "The launchers are POSIX shell scripts")
 class DistributionIT {
   private static final String VERSION = System.getProperty("halite.version");
   private static final String JRE =

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 /**
  * The two launch scripts, in a small project whose Maven and Java only say how they were called.
  */
-@DisabledOnOs(OS.WINDOWS)
+@DisabledOnOs(value = OS.WINDOWS, disabledReason = "The launchers are POSIX shell scripts")
 class LauncherTest {
   @TempDir Path folder;
   private Path root;

@@ -5,14 +5,23 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.io.MoreFiles;
+import dev.halite.connectors.client.Result;
+import dev.halite.connectors.client.SqlRequest;
 import dev.halite.server.testing.Shared;
 import dev.halite.server.testing.TestNode;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class StateFolderTest {
@@ -62,6 +71,48 @@ class StateFolderTest {
                   Fixtures.topicsStartingWith(cluster + ".table.").isEmpty()
                       && MoreFiles.listFiles(folder.resolve("state")).stream()
                           .noneMatch(Files::isDirectory));
+    }
+  }
+
+  @Test
+  void aFlippedBitCostsNeitherAReadItsRowsNorAnUpsertItsOtherCells() throws Exception {
+    int rows = 3000;
+    try (TestNode node = start(cluster)) {
+      node.sql("CREATE TABLE t (id INT PRIMARY KEY, n BIGINT, body VARCHAR) PARTITIONS 1");
+      node.sql(
+          "UPSERT INTO t (id, body) VALUES "
+              + joined(rows, id -> "(" + id + ", '" + UUID.randomUUID() + "')"));
+    }
+    for (String statement :
+        List.of(
+            "SELECT id FROM t WHERE id IN (" + joined(rows, String::valueOf) + ")",
+            "UPSERT INTO t (id, n) VALUES " + joined(rows, id -> "(" + id + ", 1)"))) {
+      flipABitInTheLargestFile();
+      try (TestNode node = start(cluster)) {
+        Result result = node.client().sql(SqlRequest.of(statement).timeout(Fixtures.PATIENCE));
+
+        assertThat(statement.startsWith("SELECT") ? result.rows().size() : result.affected())
+            .isEqualTo(rows);
+        assertThat(Fixtures.value(node.client(), "SELECT COUNT(body) FROM t"))
+            .isEqualTo((long) rows);
+      }
+    }
+  }
+
+  private static String joined(int count, IntFunction<String> term) {
+    return IntStream.range(0, count).mapToObj(term).collect(Collectors.joining(", "));
+  }
+
+  private void flipABitInTheLargestFile() throws IOException {
+    try (Stream<Path> files = Files.walk(folder)) {
+      Path largest =
+          files
+              .filter(file -> file.toString().endsWith(".sst"))
+              .max(Comparator.comparingLong(file -> file.toFile().length()))
+              .orElseThrow();
+      byte[] bytes = Files.readAllBytes(largest);
+      bytes[bytes.length / 2] ^= 1;
+      Files.write(largest, bytes);
     }
   }
 

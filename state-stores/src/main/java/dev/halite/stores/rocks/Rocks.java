@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.rocksdb.CompactRangeOptions;
 import org.rocksdb.FlushOptions;
 import org.rocksdb.Range;
+import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.Slice;
@@ -34,6 +35,7 @@ public final class Rocks implements AutoCloseable {
   private final RocksOptions options;
   private final RocksDB database;
   private final WriteOptions unlogged = new WriteOptions().setDisableWAL(true);
+  private final ReadOptions latest = new ReadOptions();
 
   /** Each call and each open snapshot holds it for reading; closing takes it for writing. */
   private final StampedLock guard = new StampedLock();
@@ -104,7 +106,7 @@ public final class Rocks implements AutoCloseable {
   public List<byte @Nullable []> multiGet(List<byte[]> keys) {
     long stamp = enter();
     try {
-      return keys.isEmpty() ? List.of() : database.multiGetAsList(keys);
+      return MultiGet.read(database, latest, keys);
     } catch (RocksDBException e) {
       throw failure(e);
     } finally {
@@ -174,6 +176,7 @@ public final class Rocks implements AutoCloseable {
     try {
       database.close();
       unlogged.close();
+      latest.close();
       options.close();
     } finally {
       guard.unlockWrite(stamp);

@@ -1,7 +1,6 @@
 package dev.halite.stores.rocks;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.ReadOptions;
@@ -41,12 +40,9 @@ public final class Snapshot implements AutoCloseable {
 
   /** The values under some keys, in their order. */
   public List<byte @Nullable []> multiGet(List<byte[]> keys) {
-    if (keys.size() == 1) {
-      return Collections.<byte @Nullable []>singletonList(get(keys.get(0)));
-    }
     owner.checkOpen();
     try {
-      return keys.isEmpty() ? List.of() : database.multiGetAsList(options, keys);
+      return MultiGet.read(database, options, keys);
     } catch (RocksDBException e) {
       throw owner.failure(e);
     }

@@ -125,7 +125,24 @@ public record Table(
                     name));
   }
 
+  /**
+   * Columns are added with rising ids, so a search by halves finds one, unless they were put in
+   * another order.
+   */
   public Column column(int id) {
+    int low = 0;
+    int high = columns.size() - 1;
+    while (low <= high) {
+      int middle = (low + high) >>> 1;
+      Column column = columns.get(middle);
+      if (column.id() == id) {
+        return column;
+      } else if (column.id() < id) {
+        low = middle + 1;
+      } else {
+        high = middle - 1;
+      }
+    }
     for (Column column : columns) {
       if (column.id() == id) {
         return column;

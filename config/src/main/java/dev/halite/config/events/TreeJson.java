@@ -10,6 +10,7 @@ import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
+import dev.halite.config.limits.Budget;
 import dev.halite.config.values.JsonText;
 import dev.halite.config.values.Type;
 import dev.halite.config.values.ValueJson;
@@ -25,6 +26,15 @@ public final class TreeJson {
   /** The deepest nesting of objects and arrays. */
   public static final int MOST_DEPTH = 128;
 
+  /** What a value of a tree takes with its place, apart from its text. */
+  public static final long VALUE_BYTES = 32;
+
+  /** What an object or an array takes on top of that. */
+  public static final long CONTAINER_BYTES = 96;
+
+  /** More than any column holds. */
+  private static final int LONGEST_PRINTED = 1 << 24;
+
   private static final JsonFactory JSON =
       JsonFactory.builder()
           .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
@@ -36,14 +46,17 @@ public final class TreeJson {
 
   private TreeJson() {}
 
-  /** The one JSON value in these UTF-8 bytes, or INVALID_VALUE. */
+  /**
+   * The one JSON value in these UTF-8 bytes. Throws INVALID_VALUE, or LIMIT_EXCEEDED for a tree
+   * beyond a record's budget.
+   */
   public static @Nullable Object parse(byte[] bytes, int offset, int length) {
     try (JsonParser in = JSON.createParser(bytes, offset, length)) {
       JsonToken first = in.nextToken();
       if (first == null) {
         throw notJson("it is empty");
       }
-      Object tree = read(in, first);
+      Object tree = read(in, first, Budget.ofRecord());
       if (in.nextToken() != null) {
         throw notJson("more follows the first value");
       }
@@ -70,10 +83,11 @@ public final class TreeJson {
     return ErrorCode.INVALID_VALUE.error("It cannot be read as JSON: %s.", cause);
   }
 
-  private static @Nullable Object read(JsonParser in, JsonToken token) throws IOException {
+  private static @Nullable Object read(JsonParser in, JsonToken token, Budget budget) throws IOException {
+    budget.claim(VALUE_BYTES);
     return switch (token) {
-      case START_OBJECT -> readObject(in);
-      case START_ARRAY -> readArray(in);
+      case START_OBJECT -> readObject(in, budget);
+      case START_ARRAY -> readArray(in, budget);
       case VALUE_STRING -> in.getText();
       case VALUE_NUMBER_INT ->
           in.getNumberType() == JsonParser.NumberType.BIG_INTEGER
@@ -85,18 +99,20 @@ public final class TreeJson {
     };
   }
 
-  private static Members readObject(JsonParser in) throws IOException {
+  private static Members readObject(JsonParser in, Budget budget) throws IOException {
+    budget.claim(CONTAINER_BYTES);
     Members members = new Members();
     for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
-      members.add(name, read(in, in.nextToken()));
+      members.add(name, read(in, in.nextToken(), budget));
     }
     return members;
   }
 
-  private static List<@Nullable Object> readArray(JsonParser in) throws IOException {
+  private static List<@Nullable Object> readArray(JsonParser in, Budget budget) throws IOException {
+    budget.claim(CONTAINER_BYTES);
     List<@Nullable Object> items = new ArrayList<>();
     for (JsonToken token = in.nextToken(); token != JsonToken.END_ARRAY; token = in.nextToken()) {
-      items.add(read(in, token));
+      items.add(read(in, token, budget));
     }
     return items;
   }
@@ -115,15 +131,35 @@ public final class TreeJson {
     return in.getDecimalValue();
   }
 
-  /** A tree as compact JSON. */
+  /**
+   * A tree as compact JSON, or LIMIT_EXCEEDED. Names and escapes can make it far longer than its
+   * record.
+   */
   public static String print(Object tree) {
-    StringWriter text = new StringWriter();
-    try (JsonGenerator out = JSON.createGenerator(text)) {
+    StringWriter text =
+        new StringWriter() {
+          @Override
+          public void write(char[] more, int offset, int length) {
+            requirePrintable(getBuffer().length() + length);
+            super.write(more, offset, length);
+          }
+        };
+    try {
+      JsonGenerator out = JSON.createGenerator(text);
       write(out, tree);
+      out.close();
     } catch (IOException impossible) {
       throw new UncheckedIOException(impossible);
     }
     return text.toString();
+  }
+
+  private static void requirePrintable(int length) {
+    if (length > LONGEST_PRINTED) {
+      throw ErrorCode.LIMIT_EXCEEDED.error(
+          "As JSON it has more than %,d characters, which no column holds. Send a smaller value.",
+          LONGEST_PRINTED);
+    }
   }
 
   /** Writes a tree, with each logical value as a JSON column would hold it. */

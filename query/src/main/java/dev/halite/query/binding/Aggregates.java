@@ -19,9 +19,11 @@ import org.jspecify.annotations.Nullable;
 /** Lays out a group's row: the keys, then each distinct aggregate that the query uses. */
 final class Aggregates {
   private final List<Expression> keys;
+  private final Constants constants;
   private final Map<Aggregate, Slot> slots = new LinkedHashMap<>();
 
-  Aggregates(List<Expression> keys) {
+  Aggregates(List<Expression> keys, Constants constants) {
+    this.constants = constants;
     this.keys = keys;
   }
 
@@ -31,6 +33,10 @@ final class Aggregates {
 
   List<Aggregate> used() {
     return List.copyOf(slots.keySet());
+  }
+
+  boolean isEmpty() {
+    return slots.isEmpty();
   }
 
   Slot countRows() {
@@ -66,6 +72,7 @@ final class Aggregates {
     if (part instanceof Literal || part instanceof Slot) {
       return part;
     }
+    constants.countPart();
     int position = keys.indexOf(part);
     if (position >= 0) {
       return new Slot(position, part.type());

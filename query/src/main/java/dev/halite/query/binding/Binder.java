@@ -3,7 +3,9 @@ package dev.halite.query.binding;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
 import dev.halite.config.errors.HaliteException;
+import dev.halite.config.limits.Budget;
 import dev.halite.config.values.Coercion;
+import dev.halite.config.values.JsonText;
 import dev.halite.config.values.Type;
 import dev.halite.query.expressions.Evaluator;
 import dev.halite.query.expressions.Expression;
@@ -21,14 +23,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds the parts of one statement. Every error has its line and column. */
 public final class Binder {
+  private static final long CELL_BYTES = 256;
+
   private final Constants constants;
+  private final Budget budget;
 
   /**
    * @param parameters a value for each {@code ?} of the statement
    * @param now what {@code NOW()} gives, in epoch milliseconds
    */
-  public Binder(ParsedStatement statement, List<@Nullable Object> parameters, long now) {
-    this.constants = new Constants(statement, parameters, now);
+  public Binder(
+      ParsedStatement statement, List<@Nullable Object> parameters, long now, Budget budget) {
+    this.budget = budget;
+    this.constants = new Constants(statement, parameters, now, budget);
   }
 
   /** A SELECT whose FROM names this table. */
@@ -53,7 +60,9 @@ public final class Binder {
       return bound;
     }
     try {
-      return Conversions.literal(literal, table.typeOf(field));
+      Literal fitted = Conversions.literal(literal, table.typeOf(field));
+      claimCells(field, fitted.value());
+      return fitted;
     } catch (HaliteException misfit) {
       throw Positions.at(value, misfit.about("Column " + table.nameOf(field)));
     }
@@ -64,12 +73,19 @@ public final class Binder {
     if (value.expression() == null && value.MINUS() == null) {
       return constants.valueOf(value.literal().getStart());
     }
-    return Evaluator.constant(binder(Scope.ofConstants("A value")).bind(value));
+    return Evaluator.constant(binder(Scope.ofConstants("A value")).bind(value), budget);
   }
 
   /** A constant that is made to fit a type. */
   public @Nullable Object constant(ValueContext value, Type type) {
     return Positions.within(value, () -> Coercion.toType(constant(value), type));
+  }
+
+  /** Claims the memory of the cells that a write makes of a value: for a family, one a member. */
+  public void claimCells(Field field, @Nullable Object value) {
+    if (field instanceof Field.WholeFamily && value instanceof JsonText json) {
+      budget.keep(CELL_BYTES * json.text().chars().filter(sign -> sign == ':').count());
+    }
   }
 
   /** A column, a qualifier or a whole family of the table, or INVALID_QUERY. */

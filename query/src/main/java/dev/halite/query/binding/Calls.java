@@ -5,6 +5,7 @@ import static dev.halite.query.binding.Conversions.hasDate;
 import static dev.halite.query.binding.Conversions.is;
 import static java.time.ZoneOffset.UTC;
 
+import dev.halite.config.limits.Budget;
 import dev.halite.config.values.Type;
 import dev.halite.config.values.Type.Kind;
 import dev.halite.query.expressions.Evaluator;
@@ -12,6 +13,7 @@ import dev.halite.query.expressions.Expression;
 import dev.halite.query.expressions.Expression.Call;
 import dev.halite.query.expressions.Expression.Literal;
 import dev.halite.query.expressions.Expression.Score;
+import dev.halite.query.expressions.Metering;
 import dev.halite.query.expressions.Operator;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -20,20 +22,43 @@ import java.util.List;
 
 /** Builds the calls whose types depend on each other. A call of constants becomes its value. */
 final class Calls {
-  private Calls() {}
+  /** A constant is copied again into ranges, keys, mutations and calls to other nodes. */
+  private static final long CONSTANT_COPIES = 4;
 
-  static Expression call(Operator operator, Type type, Expression... arguments) {
+  private final Budget budget;
+
+  /** Computed constants stay claimed in the budget for as long as the statement runs. */
+  Calls(Budget budget) {
+    this.budget = budget;
+  }
+
+  Expression apply(Operator operator, Expression... arguments) {
+    return apply(operator, List.of(arguments));
+  }
+
+  /** A call of an operator that {@link Signatures} covers. */
+  Expression apply(Operator operator, List<Expression> arguments) {
+    return folded(Signatures.apply(operator, arguments));
+  }
+
+  Expression call(Operator operator, Type type, Expression... arguments) {
     return call(operator, type, List.of(arguments));
   }
 
-  static Expression call(Operator operator, Type type, List<Expression> arguments) {
-    Call call = new Call(operator, List.copyOf(arguments), type);
-    return arguments.stream().allMatch(Literal.class::isInstance)
-        ? new Literal(Evaluator.constant(call), type)
-        : call;
+  Expression call(Operator operator, Type type, List<Expression> arguments) {
+    return folded(new Call(operator, List.copyOf(arguments), type));
   }
 
-  static Expression compare(Operator operator, Expression first, Expression second) {
+  private Expression folded(Call call) {
+    if (!call.arguments().stream().allMatch(Literal.class::isInstance)) {
+      return call;
+    }
+    Object value = Evaluator.constant(call, budget);
+    budget.keep(CONSTANT_COPIES * Metering.bytesOf(value));
+    return new Literal(value, call.type());
+  }
+
+  Expression compare(Operator operator, Expression first, Expression second) {
     if (first instanceof Literal && !(second instanceof Literal)) {
       return compare(operator.mirrored(), second, first);
     }
@@ -53,7 +78,7 @@ final class Calls {
   }
 
   /** Bounds a DATE by a day rather than by a later time of that day, so that an index serves it. */
-  private static Expression compareWithinDay(
+  private Expression compareWithinDay(
       Operator operator, Expression date, Instant time, List<Expression> asTimestamps) {
     Literal day = new Literal(LocalDate.ofInstant(time, UTC), Type.DATE);
     return switch (operator) {
@@ -64,33 +89,33 @@ final class Calls {
   }
 
   /** The value, then the candidates. */
-  static Expression in(List<Expression> operands) {
+  Expression in(List<Expression> operands) {
     return operands.size() == 1
         ? new Literal(false, Type.BOOLEAN)
         : call(Operator.IN, Type.BOOLEAN, Conversions.comparable(operands));
   }
 
   /** Arithmetic on numbers, or on dates and counts of days. */
-  static Expression arithmetic(Operator operator, Expression left, Expression right) {
+  Expression arithmetic(Operator operator, Expression left, Expression right) {
     boolean adds = operator == Operator.ADD;
     if (adds || operator == Operator.SUBTRACT) {
       Expression days = Constants.text("day");
       if (is(left, Kind.DATE) && right.type().isInteger()) {
-        Expression count = adds ? right : Signatures.apply(Operator.NEGATE, right);
-        return Signatures.apply(Operator.DATE_ADD, days, count, left);
+        Expression count = adds ? right : apply(Operator.NEGATE, right);
+        return apply(Operator.DATE_ADD, days, count, left);
       } else if (!adds && is(left, Kind.DATE) && is(right, Kind.DATE)) {
-        return Signatures.apply(Operator.DATE_DIFF, days, right, left);
+        return apply(Operator.DATE_DIFF, days, right, left);
       } else if (hasDate(left.type()) || hasDate(right.type())) {
         throw INVALID_QUERY.error(
             "A time takes an interval, as in time + INTERVAL '1' DAY. For the distance between two,"
                 + " write DATE_DIFF('second', earlier, later).");
       }
     }
-    return Signatures.apply(operator, left, right);
+    return apply(operator, left, right);
   }
 
   /** A CASE, with one result more than it has conditions. */
-  static Expression choice(List<Expression> conditions, List<Expression> results) {
+  Expression choice(List<Expression> conditions, List<Expression> results) {
     List<Expression> unified = Conversions.unified(results);
     List<Expression> arguments = new ArrayList<>();
     for (int i = 0; i < conditions.size(); i++) {
@@ -101,7 +126,7 @@ final class Calls {
     return call(Operator.CASE, Conversions.commonType(unified), arguments);
   }
 
-  static Expression cast(Operator operator, Expression value, Type type) {
+  Expression cast(Operator operator, Expression value, Type type) {
     if (value.type().equals(type)) {
       return value;
     } else if (!isCastable(value.type(), type)) {

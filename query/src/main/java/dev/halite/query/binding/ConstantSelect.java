@@ -2,7 +2,6 @@ package dev.halite.query.binding;
 
 import static dev.halite.config.errors.ErrorCode.INVALID_QUERY;
 
-import dev.halite.query.expressions.Evaluator;
 import dev.halite.query.expressions.Expression;
 import dev.halite.query.grammar.SqlParser.OneColumnContext;
 import dev.halite.query.grammar.SqlParser.SelectContext;
@@ -22,6 +21,7 @@ final class ConstantSelect {
       throw Positions.at(
           select, INVALID_QUERY.error("GROUP BY, HAVING and ORDER BY need a table. Add a FROM."));
     }
+    ListLimits.check("The select list", select.selectItem().size(), select);
     ExpressionBinder binder =
         new ExpressionBinder(Scope.ofConstants("A SELECT without FROM"), constants);
     List<SqlResult.Heading> headings = new ArrayList<>();
@@ -33,7 +33,7 @@ final class ConstantSelect {
       SelectItem.Written item = new SelectItem.Written(column);
       Expression value = item.bind(binder);
       headings.add(new SqlResult.Heading(item.heading(), value.type()));
-      row.add(Evaluator.constant(value));
+      row.add(((Expression.Literal) value).value());
     }
     boolean kept =
         (select.where == null || binder.condition(select.where).equals(Expression.TRUE))

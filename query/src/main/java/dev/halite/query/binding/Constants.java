@@ -4,6 +4,7 @@ import static dev.halite.config.errors.ErrorCode.INVALID_QUERY;
 import static java.time.ZoneOffset.UTC;
 
 import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.limits.Budget;
 import dev.halite.config.values.Binary;
 import dev.halite.config.values.Coercion;
 import dev.halite.config.values.JsonText;
@@ -11,6 +12,7 @@ import dev.halite.config.values.Type;
 import dev.halite.query.expressions.Expression;
 import dev.halite.query.expressions.Expression.Literal;
 import dev.halite.query.expressions.Expressions;
+import dev.halite.query.expressions.Metering;
 import dev.halite.query.grammar.SqlLexer;
 import dev.halite.query.grammar.SqlParser.CountContext;
 import dev.halite.query.parsing.Literals;
@@ -24,21 +26,35 @@ import java.util.Locale;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
-/** What all expressions of a statement share: its parameters, its moment and a limit on size. */
+/** What all expressions of a statement share: its parameters, its moment and its budget. */
 final class Constants {
   static final Literal NULL = new Literal(null, Type.UNKNOWN);
 
   private static final int MOST_REPEATED_PARTS = 200_000;
+  private static final long STEPS_FOR_A_PART = 256;
 
   private final ParsedStatement statement;
   private final List<@Nullable Object> parameters;
   private final Instant now;
+  private final Budget budget;
+  private final Calls calls;
   private int repeatedParts;
 
-  Constants(ParsedStatement statement, List<@Nullable Object> parameters, long now) {
+  Constants(ParsedStatement statement, List<@Nullable Object> parameters, long now, Budget budget) {
+    this.budget = budget;
+    this.calls = new Calls(budget);
     this.statement = statement;
     this.parameters = parameters;
     this.now = Instant.ofEpochMilli(now);
+  }
+
+  Calls calls() {
+    return calls;
+  }
+
+  /** Counts the work of binding one part, which may search a list of columns or of aliases. */
+  void countPart() {
+    budget.spend(STEPS_FOR_A_PART);
   }
 
   @Nullable Object valueOf(Token token) {
@@ -104,7 +120,13 @@ final class Constants {
    * theirs, so nesting them could double the work at each level.
    */
   Expression repeat(Expression expression) {
-    Expressions.walk(expression, part -> repeatedParts++);
+    Expressions.walk(
+        expression,
+        part -> {
+          repeatedParts++;
+          // Each use of a constant is a copy of it in a mutation, or in a call to another node.
+          budget.claim(part instanceof Literal literal ? Metering.bytesOf(literal.value()) : 0);
+        });
     if (repeatedParts > MOST_REPEATED_PARTS) {
       throw ErrorCode.LIMIT_EXCEEDED.error(
           "BETWEEN, CASE and aliases repeat more than %,d parts of expressions. Nest them less.",

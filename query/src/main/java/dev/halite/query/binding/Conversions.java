@@ -4,11 +4,13 @@ import static dev.halite.config.errors.ErrorCode.INVALID_QUERY;
 
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
+import dev.halite.config.limits.Budget;
 import dev.halite.config.values.Coercion;
 import dev.halite.config.values.Type;
 import dev.halite.config.values.Type.Kind;
 import dev.halite.config.values.Values;
 import dev.halite.query.expressions.Expression;
+import dev.halite.query.expressions.Expression.Call;
 import dev.halite.query.expressions.Expression.Literal;
 import dev.halite.query.expressions.Expression.Score;
 import dev.halite.query.expressions.Operator;
@@ -146,7 +148,9 @@ final class Conversions {
   private static Expression settle(Expression operand, Type firm) {
     Type wanted = firm.kind() == Kind.DATE ? Type.TIMESTAMP : widest(firm);
     if (is(operand, Kind.JSON) && firm.kind() != Kind.JSON) {
-      return Calls.call(Operator.TRY_CAST, firm.isInteger() ? Type.ANY_DECIMAL : wanted, operand);
+      // What JSON holds is no larger than the JSON, which has been claimed.
+      return new Calls(Budget.unlimited())
+          .call(Operator.TRY_CAST, firm.isInteger() ? Type.ANY_DECIMAL : wanted, operand);
     } else if (operand instanceof Score score && firm.kind() == Kind.BOOLEAN) {
       return score.match();
     } else if (!(operand instanceof Literal literal)) {
@@ -197,7 +201,7 @@ final class Conversions {
     }
     return widest(expression.type()).equals(widest(type))
         ? expression
-        : Calls.call(Operator.CAST, type, expression);
+        : new Call(Operator.CAST, List.of(expression), type);
   }
 
   static boolean is(Expression expression, Kind kind) {

@@ -37,13 +37,16 @@ import org.antlr.v4.runtime.Token;
 final class ExpressionBinder extends SqlBaseVisitor<Expression> {
   private final Scope scope;
   private final Constants constants;
+  private final Calls calls;
 
   ExpressionBinder(Scope scope, Constants constants) {
     this.scope = scope;
     this.constants = constants;
+    this.calls = constants.calls();
   }
 
   Expression bind(ParserRuleContext node) {
+    constants.countPart();
     return Positions.within(node, () -> node.accept(this));
   }
 
@@ -118,30 +121,30 @@ final class ExpressionBinder extends SqlBaseVisitor<Expression> {
   /** The test without its NOT. */
   private Expression test(Expression value, TestContext test) {
     if (test instanceof ComparisonContext comparison) {
-      return Calls.compare(operatorOf(comparison.operator), value, bind(comparison.sum()));
+      return calls.compare(operatorOf(comparison.operator), value, bind(comparison.sum()));
     } else if (test instanceof BetweenContext between) {
       return Expressions.and(
           List.of(
-              Calls.compare(Operator.GREATER_OR_EQUAL, value, bind(between.low)),
-              Calls.compare(Operator.LESS_OR_EQUAL, constants.repeat(value), bind(between.high))));
+              calls.compare(Operator.GREATER_OR_EQUAL, value, bind(between.low)),
+              calls.compare(Operator.LESS_OR_EQUAL, constants.repeat(value), bind(between.high))));
     } else if (test instanceof InContext in) {
       List<Expression> operands = bindAll(in.value());
       operands.add(0, value);
-      return Calls.in(operands);
+      return calls.in(operands);
     } else if (test instanceof LikeContext like) {
       List<Expression> operands = bindAll(like.sum());
       operands.add(0, value);
-      return Signatures.apply(operatorOf(like.operator), operands);
+      return calls.apply(operatorOf(like.operator), operands);
     } else if (test instanceof IsDistinctContext distinct) {
-      return Calls.compare(Operator.IS_DISTINCT, value, bind(distinct.sum()));
+      return calls.compare(Operator.IS_DISTINCT, value, bind(distinct.sum()));
     }
     int truth = ((IsContext) test).truth.getType();
     if (truth == SqlLexer.NULL) {
-      return Calls.call(Operator.IS_NULL, Type.BOOLEAN, value);
+      return calls.call(Operator.IS_NULL, Type.BOOLEAN, value);
     }
     Literal wanted = new Literal(truth == SqlLexer.TRUE, Type.BOOLEAN);
     return Expressions.not(
-        Calls.compare(Operator.IS_DISTINCT, Conversions.condition(value), wanted));
+        calls.compare(Operator.IS_DISTINCT, Conversions.condition(value), wanted));
   }
 
   @Override
@@ -158,7 +161,7 @@ final class ExpressionBinder extends SqlBaseVisitor<Expression> {
       IntervalContext interval = Intervals.in(terms.get(i));
       result =
           interval == null || operator == Operator.CONCATENATE
-              ? Calls.arithmetic(operator, result, bind(terms.get(i)))
+              ? calls.arithmetic(operator, result, bind(terms.get(i)))
               : Intervals.shift(result, interval, operator == Operator.SUBTRACT, constants);
     }
     return result;
@@ -170,7 +173,7 @@ final class ExpressionBinder extends SqlBaseVisitor<Expression> {
     Expression result = visitSigned(factors.get(0));
     for (int i = 1; i < factors.size(); i++) {
       result =
-          Calls.arithmetic(operatorOf(node.operators.get(i - 1)), result, bind(factors.get(i)));
+          calls.arithmetic(operatorOf(node.operators.get(i - 1)), result, bind(factors.get(i)));
     }
     return result;
   }
@@ -183,9 +186,9 @@ final class ExpressionBinder extends SqlBaseVisitor<Expression> {
     }
     Expression result = new OperandBinder(scope, constants).bind(node.primary());
     for (int i = 0; i < node.arrows.size(); i++) {
-      result = Signatures.apply(operatorOf(node.arrows.get(i)), result, bind(node.literal(i)));
+      result = calls.apply(operatorOf(node.arrows.get(i)), result, bind(node.literal(i)));
     }
-    return negative ? Signatures.apply(Operator.NEGATE, result) : result;
+    return negative ? calls.apply(Operator.NEGATE, result) : result;
   }
 
   @Override
@@ -203,7 +206,7 @@ final class ExpressionBinder extends SqlBaseVisitor<Expression> {
   private Expression signed(LiteralContext literal, boolean negative) {
     Token token = literal.getStart();
     return negative && !Constants.isNumber(token)
-        ? Signatures.apply(Operator.NEGATE, constants.literal(token, false))
+        ? calls.apply(Operator.NEGATE, constants.literal(token, false))
         : constants.literal(token, negative);
   }
 

@@ -35,10 +35,14 @@ final class Functions {
   private static final List<String> OTHER_NAMES =
       List.of("COALESCE", "NULLIF", "GREATEST", "LEAST", "IF", "NOW", "WRITETIME");
 
-  private Functions() {}
+  private final Calls calls;
+
+  Functions(Calls calls) {
+    this.calls = calls;
+  }
 
   /** The name is in upper case. */
-  static Expression apply(String name, List<Expression> arguments) {
+  Expression apply(String name, List<Expression> arguments) {
     return switch (name) {
       case "COALESCE", "IFNULL" -> oneOf(Operator.COALESCE, arguments);
       case "GREATEST", "LEAST" -> oneOf(Operator.valueOf(name), arguments);
@@ -46,22 +50,22 @@ final class Functions {
         Signatures.checkCount(name, arguments, 2, 2);
         List<Expression> pair = Conversions.comparable(arguments);
         Expression first = arguments.get(0).type().isNumeric() ? arguments.get(0) : pair.get(0);
-        yield Calls.call(Operator.NULLIF, first.type(), first, pair.get(1));
+        yield calls.call(Operator.NULLIF, first.type(), first, pair.get(1));
       }
       case "IF", "IIF" -> {
         Signatures.checkCount(name, arguments, 3, 3);
-        yield Calls.choice(arguments.subList(0, 1), arguments.subList(1, 3));
+        yield calls.choice(arguments.subList(0, 1), arguments.subList(1, 3));
       }
       case "DATE", "TIME", "TIMESTAMP", "JSON" ->
-          Calls.cast(Operator.CAST, only(name, arguments), Type.of(Type.Kind.valueOf(name)));
+          calls.cast(Operator.CAST, only(name, arguments), Type.of(Type.Kind.valueOf(name)));
       case "YEAR", "QUARTER", "MONTH", "WEEK", "DAY", "HOUR", "MINUTE", "SECOND" ->
           extract(TimePart.named(name), only(name, arguments));
-      default -> Signatures.apply(operatorOf(name), arguments);
+      default -> calls.apply(operatorOf(name), arguments);
     };
   }
 
-  static Expression extract(TimePart part, Expression time) {
-    return Signatures.apply(Operator.DATE_PART, Constants.text(part.name()), time);
+  Expression extract(TimePart part, Expression time) {
+    return calls.apply(Operator.DATE_PART, Constants.text(part.name()), time);
   }
 
   private static Expression only(String name, List<Expression> arguments) {
@@ -69,10 +73,10 @@ final class Functions {
     return arguments.get(0);
   }
 
-  private static Expression oneOf(Operator operator, List<Expression> arguments) {
+  private Expression oneOf(Operator operator, List<Expression> arguments) {
     Signatures.checkCount(operator.name(), arguments, 1, Integer.MAX_VALUE);
     List<Expression> unified = Conversions.unified(arguments);
-    return Calls.call(operator, Conversions.commonType(unified), unified);
+    return calls.call(operator, Conversions.commonType(unified), unified);
   }
 
   private static Operator operatorOf(String name) {

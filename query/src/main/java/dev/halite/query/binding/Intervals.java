@@ -37,11 +37,16 @@ final class Intervals {
       Expression time, IntervalContext interval, boolean backwards, Constants constants) {
     if (interval.STRING() == null) {
       Expression count = constants.literal(interval.count().getStart(), false);
-      return add(time, count, interval.unit.getText(), backwards ^ (interval.MINUS() != null));
+      return add(
+          constants.calls(),
+          time,
+          count,
+          interval.unit.getText(),
+          backwards ^ (interval.MINUS() != null));
     }
     String text = Names.unquoted(interval.STRING().getSymbol());
     if (interval.unit != null) {
-      return add(time, Constants.text(text), interval.unit.getText(), backwards);
+      return add(constants.calls(), time, Constants.text(text), interval.unit.getText(), backwards);
     }
     Expression shifted = time;
     Matcher part = COUNT_AND_UNIT.matcher(text);
@@ -53,15 +58,17 @@ final class Intervals {
             "'%.60s' is not an interval. Write INTERVAL '1' DAY or INTERVAL '1 day 2 hours'.",
             text);
       }
-      shifted = add(shifted, Constants.text(part.group(1)), part.group(2), backwards);
+      shifted =
+          add(constants.calls(), shifted, Constants.text(part.group(1)), part.group(2), backwards);
       at = part.end();
     } while (at < text.length());
     return shifted;
   }
 
-  private static Expression add(Expression time, Expression count, String unit, boolean backwards) {
-    Expression signed = backwards ? Signatures.apply(Operator.NEGATE, count) : count;
-    return Signatures.apply(
+  private static Expression add(
+      Calls calls, Expression time, Expression count, String unit, boolean backwards) {
+    Expression signed = backwards ? calls.apply(Operator.NEGATE, count) : count;
+    return calls.apply(
         Operator.DATE_ADD, Constants.text(unit.toLowerCase(Locale.ROOT)), signed, time);
   }
 

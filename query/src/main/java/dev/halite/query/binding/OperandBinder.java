@@ -29,6 +29,7 @@ import dev.halite.query.grammar.SqlParser.WhenClauseContext;
 import dev.halite.query.parsing.Names;
 import dev.halite.query.parsing.Positions;
 import dev.halite.query.parsing.TypeNames;
+import dev.halite.query.text.TextSearch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -80,21 +81,25 @@ final class OperandBinder extends SqlBaseVisitor<Expression> {
       conditions.add(
           operand == null
               ? expressions.condition(when.condition)
-              : Calls.compare(
-                  Operator.EQUAL, constants.repeat(operand), expressions.bind(when.condition)));
+              : constants
+                  .calls()
+                  .compare(
+                      Operator.EQUAL, constants.repeat(operand), expressions.bind(when.condition)));
       results.add(expressions.bind(when.result));
     }
     results.add(node.otherwise == null ? Constants.NULL : expressions.bind(node.otherwise));
-    return Calls.choice(conditions, results);
+    return constants.calls().choice(conditions, results);
   }
 
   @Override
   public Expression visitCast(CastContext node) {
     Type type = TypeNames.of(node.type(), INVALID_QUERY);
-    return Calls.cast(
-        node.CAST() == null ? Operator.TRY_CAST : Operator.CAST,
-        expressions.bind(node.expression()),
-        node.type().INTEGER().isEmpty() ? unsized(type) : type);
+    return constants
+        .calls()
+        .cast(
+            node.CAST() == null ? Operator.TRY_CAST : Operator.CAST,
+            expressions.bind(node.expression()),
+            node.type().INTEGER().isEmpty() ? unsized(type) : type);
   }
 
   /** In an expression, a DECIMAL without a size keeps every digit. */
@@ -104,8 +109,8 @@ final class OperandBinder extends SqlBaseVisitor<Expression> {
 
   @Override
   public Expression visitExtract(ExtractContext node) {
-    return Functions.extract(
-        TimePart.named(Names.of(node.name())), expressions.bind(node.expression()));
+    return new Functions(constants.calls())
+        .extract(TimePart.named(Names.of(node.name())), expressions.bind(node.expression()));
   }
 
   @Override
@@ -115,8 +120,9 @@ final class OperandBinder extends SqlBaseVisitor<Expression> {
     Literal search =
         (Literal)
             new ExpressionBinder(Scope.ofConstants("AGAINST"), constants).bind(node.expression());
-    return new Score(
-        relation.match(field, search.value() == null ? "" : ValueText.of(search.value())));
+    String words = search.value() == null ? "" : ValueText.of(search.value());
+    TextSearch.checkLength(words);
+    return new Score(relation.match(field, words));
   }
 
   @Override
@@ -151,7 +157,9 @@ final class OperandBinder extends SqlBaseVisitor<Expression> {
       Signatures.checkCount(name, arguments, 0, 0);
       return clock;
     }
-    return name.equals("WRITETIME") ? writeTime(arguments) : Functions.apply(name, arguments);
+    return name.equals("WRITETIME")
+        ? writeTime(arguments)
+        : new Functions(constants.calls()).apply(name, arguments);
   }
 
   private Expression writeTime(List<Expression> arguments) {

@@ -5,7 +5,6 @@ import static dev.halite.config.errors.ErrorCode.INVALID_QUERY;
 import dev.halite.config.columns.Field;
 import dev.halite.config.values.Coercion;
 import dev.halite.config.values.Type;
-import dev.halite.query.expressions.Evaluator;
 import dev.halite.query.expressions.Expression;
 import dev.halite.query.expressions.Expression.Literal;
 import dev.halite.query.expressions.Expressions;
@@ -48,7 +47,9 @@ final class SelectBinder {
   }
 
   Select bind() {
-    Aggregates aggregates = new Aggregates(groupKeys());
+    ListLimits.check("GROUP BY", select.groupBy.size(), select);
+    ListLimits.check("ORDER BY", select.sortItem().size(), select);
+    Aggregates aggregates = new Aggregates(groupKeys(), constants);
     ExpressionBinder listed = binder(new Scope("SELECT", relation, aggregates, name -> null));
     List<Expression> values = items.stream().map(item -> item.bind(listed)).toList();
     Expression where =
@@ -61,6 +62,7 @@ final class SelectBinder {
     List<Expression> sorted =
         select.sortItem().stream().map(item -> sortValue(item, listed, later)).toList();
 
+    ListLimits.check("The list of aggregates", aggregates.used().size(), select);
     Aggregates groups = isGrouped(aggregates) ? aggregates : null;
     List<Selected> columns = new ArrayList<>();
     for (int i = 0; i < items.size(); i++) {
@@ -92,7 +94,7 @@ final class SelectBinder {
   }
 
   private boolean isGrouped(Aggregates aggregates) {
-    return select.GROUP() != null || select.HAVING() != null || !aggregates.used().isEmpty();
+    return select.GROUP() != null || select.HAVING() != null || !aggregates.isEmpty();
   }
 
   private Expression over(@Nullable Aggregates groups, Expression value, ParserRuleContext node) {
@@ -180,18 +182,23 @@ final class SelectBinder {
       if (value instanceof Literal) {
         continue;
       } else if (descending ? node.FIRST() != null : node.LAST() != null) {
-        order.add(new SortKey(Calls.call(Operator.IS_NULL, Type.BOOLEAN, value), descending));
+        order.add(
+            new SortKey(constants.calls().call(Operator.IS_NULL, Type.BOOLEAN, value), descending));
       }
       order.add(new SortKey(value, descending));
     }
     return List.copyOf(order);
   }
 
-  private static void checkSelected(
-      Expression value, List<Selected> columns, SortItemContext node) {
+  private void checkSelected(Expression value, List<Selected> columns, SortItemContext node) {
     List<Expression> selected = columns.stream().map(Selected::expression).toList();
     Expression rest =
-        Expressions.substitute(value, part -> selected.contains(part) ? Constants.NULL : null);
+        Expressions.substitute(
+            value,
+            part -> {
+              constants.countPart();
+              return selected.contains(part) ? Constants.NULL : null;
+            });
     if (!Expressions.inputs(rest).isEmpty()) {
       throw Positions.at(
           node,
@@ -210,7 +217,7 @@ final class SelectBinder {
   }
 
   private long millisOf(AsOfContext hint) {
-    Object value = Evaluator.constant(binder(Scope.ofConstants("AS OF")).bind(hint.sum()));
+    Object value = ((Literal) binder(Scope.ofConstants("AS OF")).bind(hint.sum())).value();
     if (value instanceof Long millis) {
       return millis;
     } else if (Coercion.toType(value, Type.TIMESTAMP) instanceof Instant time) {

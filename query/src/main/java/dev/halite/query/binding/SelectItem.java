@@ -74,15 +74,20 @@ sealed interface SelectItem {
 
   static List<SelectItem> listOf(List<SelectItemContext> nodes, Relation relation) {
     List<SelectItem> items = new ArrayList<>();
+    // The first * is free, so that it works on a table of any width.
+    int free = 0;
     for (SelectItemContext node : nodes) {
       if (node instanceof AllColumnsContext star) {
         relation.checkPrefix(Stream.ofNullable(star.name()).toList());
-        for (Field field : relation.fields()) {
+        List<Field> fields = relation.fields();
+        free = fields.size();
+        for (Field field : fields) {
           items.add(new Starred(star, relation.reference(field)));
         }
       } else {
         items.add(new Written((OneColumnContext) node));
       }
+      ListLimits.check("The select list", items.size() - free, node);
     }
     return items;
   }

@@ -15,6 +15,7 @@ import static dev.halite.query.binding.Parameter.UNIT;
 
 import dev.halite.config.values.Type;
 import dev.halite.query.expressions.Expression;
+import dev.halite.query.expressions.Expression.Call;
 import dev.halite.query.expressions.Expression.Literal;
 import dev.halite.query.expressions.ExpressionText;
 import dev.halite.query.expressions.Operator;
@@ -105,12 +106,8 @@ final class Signatures {
     return of(operator) != null;
   }
 
-  static Expression apply(Operator operator, Expression... arguments) {
-    return apply(operator, List.of(arguments));
-  }
-
   /** Checks and converts the arguments of an operator that this table covers. */
-  static Expression apply(Operator operator, List<Expression> arguments) {
+  static Call apply(Operator operator, List<Expression> arguments) {
     Signature signature = of(operator);
     if (signature == null) {
       throw new IllegalArgumentException(operator.name());
@@ -126,7 +123,7 @@ final class Signatures {
       Parameter parameter = parameters.get(Math.min(accepted.size(), parameters.size() - 1));
       accepted.add(parameter.accept(argument, name));
     }
-    return Calls.call(operator, signature.result().apply(accepted), accepted);
+    return new Call(operator, List.copyOf(accepted), signature.result().apply(accepted));
   }
 
   static void checkCount(String function, List<?> arguments, int least, int most) {

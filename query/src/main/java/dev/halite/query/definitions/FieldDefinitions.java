@@ -15,6 +15,7 @@ import java.util.List;
 /** Reads the definitions of columns and families into a table. */
 final class FieldDefinitions {
   static final int MAX_VERSIONS = 1_000_000;
+  private static final int MOST_FIELDS = 4096;
   static final String TYPE = "TYPE";
   static final String VERSIONS = "VERSIONS";
   static final String TTL = "TTL";
@@ -23,6 +24,7 @@ final class FieldDefinitions {
 
   static Table withColumn(Table table, String name, Type type) {
     requireFree(table, name);
+    requireRoom(table);
     Column column = new Column(table.lastFieldId() + 1, name, type);
     return table.withFields(Edits.plus(table.columns(), column), table.families());
   }
@@ -42,6 +44,7 @@ final class FieldDefinitions {
     }
     String name = Refusals.newName(definition.name());
     requireFree(table, name);
+    requireRoom(table);
     Options options = new Options(definition.optionList(), List.of(TYPE, VERSIONS, TTL));
     Type type =
         options
@@ -76,6 +79,16 @@ final class FieldDefinitions {
           "Table %s already has a column or family named %s; case does not tell names apart."
               + " Choose another name.",
           table.name(), name);
+    }
+  }
+
+  /** Only adding is refused, so a table that is already wider goes on working. */
+  private static void requireRoom(Table table) {
+    if (table.columns().size() + table.families().size() >= MOST_FIELDS) {
+      throw ErrorCode.LIMIT_EXCEEDED.error(
+          "Table %s would have more than %,d columns and families. Put sparse values in a family,"
+              + " which takes any number of qualifiers, or in a JSON column.",
+          table.name(), MOST_FIELDS);
     }
   }
 }

@@ -50,7 +50,7 @@ final class Fetcher {
         reads::scan,
         path.pruning().partitions(),
         new MergedRows.Wanted(path.scanOrder(), List.copyOf(demand.scores()), after, expected),
-        reads.maxBytes());
+        reads.newHolding());
   }
 
   /** The primary key of an entry, or of a row that begins with the same sort keys. */
@@ -112,7 +112,8 @@ final class Fetcher {
           }
           return rows.readerOf(input);
         };
-    Collector collector = Collector.of(output, /* ordered= */ false, scoredBatch, recording);
+    Collector collector =
+        Collector.of(output, /* ordered= */ false, scoredBatch, recording, reads.newBudget());
 
     int scores = demand.scores().size();
     List<Expression> fields = List.copyOf(layout.subList(scores, layout.size()));

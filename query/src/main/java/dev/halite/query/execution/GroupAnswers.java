@@ -63,8 +63,10 @@ final class GroupAnswers {
   private static List<List<@Nullable Object>> sorted(
       Reads reads, Select.Grouping grouping, Output.Rows output) {
     RowInputs inputs = new RowInputs(List.of());
-    ValueReader having = Evaluator.compile(grouping.having(), inputs);
-    Collector collector = Collector.of(output, /* ordered= */ false, reads.newHolding(), inputs);
+
+    Collector collector =
+        Collector.of(output, /* ordered= */ false, reads.newHolding(), inputs, reads.newBudget());
+    ValueReader having = Evaluator.compile(grouping.having(), inputs, collector.budget());
     int seen = 0;
     for (List<@Nullable Object> group : groups(reads, grouping)) {
       inputs.moveTo(group);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.primitives.Ints;
 import dev.halite.query.expressions.Expression;
 import dev.halite.query.partition.Footprint;
+import dev.halite.query.partition.Holding;
 import dev.halite.query.partition.Output;
 import dev.halite.query.partition.PartitionResult;
 import dev.halite.query.partition.RowOrder;
@@ -36,6 +37,7 @@ final class MergedRows {
   private final List<Expression> columns;
   private final long expected;
   private final long bytesPerFeed;
+  private final Holding holding;
   private final List<Feed> feeds = new ArrayList<>();
   private final PriorityQueue<Feed> ready;
   private boolean starved = true;
@@ -66,6 +68,7 @@ final class MergedRows {
     final Deque<List<@Nullable Object>> rows = new ArrayDeque<>();
     @Nullable List<@Nullable Object> after;
     int batch;
+    long batchBytes;
     boolean exhausted;
 
     Feed(int partition, @Nullable List<@Nullable Object> after) {
@@ -74,7 +77,9 @@ final class MergedRows {
     }
   }
 
-  MergedRows(Source source, List<Integer> partitions, Wanted wanted, long maxBytes) {
+  MergedRows(Source source, List<Integer> partitions, Wanted wanted, Holding holding) {
+    long maxBytes = holding.maxBytes();
+    this.holding = holding;
     this.source = source;
     this.ordering = wanted.ordering();
     this.order = new RowOrder(ordering.keys());
@@ -125,14 +130,19 @@ final class MergedRows {
     }
     Map<Integer, PartitionResult> results = outputs.isEmpty() ? Map.of() : source.read(outputs);
     ready.clear();
+    long carried = 0;
     for (Feed feed : feeds) {
       if (outputs.containsKey(feed.partition)) {
         take(feed, requireNonNull(results.get(feed.partition)).rows());
+      } else if (!feed.rows.isEmpty()) {
+        carried += feed.batchBytes;
       }
       if (!feed.rows.isEmpty()) {
         ready.add(feed);
       }
     }
+    // A round gives back the memory of the one before it, whose rows may still wait here.
+    holding.growTo(carried);
     starved = false;
   }
 
@@ -165,7 +175,8 @@ final class MergedRows {
 
   private void take(Feed feed, List<List<@Nullable Object>> rows) {
     feed.rows.addAll(rows);
-    feed.exhausted = rows.size() < feed.batch && bytesOf(rows) < bytesPerFeed;
+    feed.batchBytes = bytesOf(rows);
+    feed.exhausted = rows.size() < feed.batch && feed.batchBytes < bytesPerFeed;
     if (!feed.exhausted) {
       feed.after = new ArrayList<>(rows.get(rows.size() - 1).subList(0, ordering.keys().size()));
     }

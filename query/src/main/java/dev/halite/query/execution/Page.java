@@ -25,9 +25,6 @@ record Page(List<List<@Nullable Object>> rows, @Nullable List<@Nullable Object> 
   /** A page of large rows ends early. */
   private static final long MOST_BYTES = 32L << 20;
 
-  /** A page is held once as rows, and again while its reply is put together. */
-  private static final int REPLY_GROWTH = 2;
-
   /**
    * Where a page lies in the answer.
    *
@@ -86,7 +83,7 @@ record Page(List<List<@Nullable Object>> rows, @Nullable List<@Nullable Object> 
       }
       rows.add(row);
       bytes += Footprint.ofRow(row.values());
-      holding.growTo(REPLY_GROWTH * bytes);
+      holding.growTo(bytes);
     }
     return rows;
   }

@@ -6,6 +6,7 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.indexes.Index;
+import dev.halite.config.limits.Budget;
 import dev.halite.config.limits.Deadline;
 import dev.halite.query.backend.Partitions;
 import dev.halite.query.expressions.Expression.Match;
@@ -71,6 +72,11 @@ final class Reads {
   /** Gives back the memory of the page before, if there was one. */
   void startPage() {
     deadline = request.deadline().nextStep();
+  }
+
+  /** For expressions that this node computes itself. */
+  Budget newBudget() {
+    return Budget.of(deadline);
   }
 
   /** For something that is held until the page is done. */

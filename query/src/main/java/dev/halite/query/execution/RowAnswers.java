@@ -2,6 +2,7 @@ package dev.halite.query.execution;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.halite.config.limits.Budget;
 import dev.halite.query.expressions.Expression;
 import dev.halite.query.expressions.Expression.Slot;
 import dev.halite.query.expressions.SortKey;
@@ -25,7 +26,8 @@ final class RowAnswers {
     List<Expression> columns = path.demand().select().expressions();
     if (!path.fetches()) {
       MergedRows.Wanted wanted = new MergedRows.Wanted(path.order(), columns, after, expected);
-      return of(new MergedRows(reads::scan, path.pruning().partitions(), wanted, reads.maxBytes()));
+      return of(
+          new MergedRows(reads::scan, path.pruning().partitions(), wanted, reads.newHolding()));
     }
     Fetcher fetcher = new Fetcher(reads);
     if (!path.sortsFetchedRows()) {
@@ -41,9 +43,11 @@ final class RowAnswers {
             Map.of());
     Holding holding = reads.newHolding();
     MergedRows.Source everything =
-        outputs -> Map.of(0, firstRows(fetcher, requireNonNull(outputs.get(0)), holding));
+        outputs ->
+            Map.of(
+                0, firstRows(fetcher, requireNonNull(outputs.get(0)), holding, reads.newBudget()));
     MergedRows.Wanted wanted = new MergedRows.Wanted(unsorted, columns, after, expected);
-    return of(new MergedRows(everything, List.of(0), wanted, reads.maxBytes()));
+    return of(new MergedRows(everything, List.of(0), wanted, reads.newHolding()));
   }
 
   private static Answer of(MergedRows rows) {
@@ -56,7 +60,8 @@ final class RowAnswers {
   /**
    * The table's partitions cut each batch down to its first rows; this keeps the first of those.
    */
-  private static PartitionResult firstRows(Fetcher fetcher, Output.Rows output, Holding holding) {
+  private static PartitionResult firstRows(
+      Fetcher fetcher, Output.Rows output, Holding holding, Budget budget) {
     List<SortKey> order = new ArrayList<>();
     for (SortKey key : output.order()) {
       order.add(new SortKey(new Slot(order.size(), key.expression().type()), key.descending()));
@@ -67,7 +72,7 @@ final class RowAnswers {
     }
     RowInputs inputs = new RowInputs(List.of());
     Output first = new Output.Rows(columns, order, null, output.limit(), 0, output.enoughBytes());
-    Collector collector = Collector.of(first, /* ordered= */ false, holding, inputs);
+    Collector collector = Collector.of(first, /* ordered= */ false, holding, inputs, budget);
     fetcher.fetchAll(
         output,
         rows -> {

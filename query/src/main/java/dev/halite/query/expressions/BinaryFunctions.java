@@ -3,6 +3,7 @@ package dev.halite.query.expressions;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.limits.Budget;
 import dev.halite.config.values.Binary;
 import java.util.HexFormat;
 
@@ -10,14 +11,19 @@ import java.util.HexFormat;
 final class BinaryFunctions {
   private static final HexFormat HEX = HexFormat.of().withUpperCase();
 
+  /** Encoding and decoding fill a buffer for the worst case, and then copy from it. */
+  private static final int UTF8_COPIES = 3;
+
   private BinaryFunctions() {}
 
-  static StrictFunction function(Operator operator) {
+  static StrictFunction function(Operator operator, Budget budget) {
     return switch (operator) {
-      case HEX -> values -> hex(bytesOf(values[0]));
-      case UNHEX -> values -> unhex((String) values[0]);
-      case TO_UTF8 -> values -> new Binary(bytesOf(values[0]));
-      case FROM_UTF8 -> values -> new String(bytesOf(values[0]), UTF_8);
+      case HEX -> Metering.copying(UTF8_COPIES, values -> hex(bytesOf(values[0]), budget), budget);
+      case UNHEX -> Metering.copying(1, values -> unhex((String) values[0]), budget);
+      case TO_UTF8 ->
+          Metering.copying(UTF8_COPIES, values -> new Binary(bytesOf(values[0])), budget);
+      case FROM_UTF8 ->
+          Metering.copying(UTF8_COPIES, values -> new String(bytesOf(values[0]), UTF_8), budget);
       default -> throw new IllegalArgumentException(operator.name());
     };
   }
@@ -26,8 +32,8 @@ final class BinaryFunctions {
     return value instanceof Binary binary ? binary.bytes() : ((String) value).getBytes(UTF_8);
   }
 
-  private static String hex(byte[] bytes) {
-    TextFunctions.requireShort(2L * bytes.length);
+  private static String hex(byte[] bytes, Budget budget) {
+    TextFunctions.claimBuilt(2L * bytes.length, budget);
     return HEX.formatHex(bytes);
   }
 

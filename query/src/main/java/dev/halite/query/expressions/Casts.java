@@ -4,6 +4,8 @@ import static java.time.ZoneOffset.UTC;
 import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.errors.HaliteException;
+import dev.halite.config.limits.Budget;
+import dev.halite.config.values.Binary;
 import dev.halite.config.values.Coercion;
 import dev.halite.config.values.JsonText;
 import dev.halite.config.values.Times;
@@ -27,7 +29,16 @@ import org.jspecify.annotations.Nullable;
 final class Casts {
   private Casts() {}
 
-  static StrictFunction function(Call call) {
+  static StrictFunction function(Call call, Budget budget) {
+    StrictFunction cast = unmetered(call);
+    return values -> {
+      // Base64 makes four characters of three bytes, so bytes grow more than text does.
+      budget.claim((values[0] instanceof Binary ? 6 : 2) * Metering.bytesOf(values[0]));
+      return cast.apply(values);
+    };
+  }
+
+  private static StrictFunction unmetered(Call call) {
     Type type = call.type();
     if (call.operator() == Operator.CAST) {
       return values -> cast(values[0], type);

@@ -1,5 +1,6 @@
 package dev.halite.query.expressions;
 
+import dev.halite.config.limits.Budget;
 import dev.halite.config.values.Type;
 import dev.halite.query.expressions.Expression.Call;
 import dev.halite.query.expressions.Expression.Input;
@@ -13,51 +14,60 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns an expression into a tree of readers, so that a scan decides nothing twice. */
 public final class Evaluator {
+  /** A reader, and its place among the constants of an IN. */
+  private static final long READER_BYTES = 64;
+
   private final Inputs inputs;
+  private final Budget budget;
   private final Map<Input, ValueReader> readers = new HashMap<>();
 
-  private Evaluator(Inputs inputs) {
+  private Evaluator(Inputs inputs, Budget budget) {
+    this.budget = budget;
     this.inputs = inputs;
   }
 
   /**
    * A reader of the expression's value for the current row of {@code inputs}. Reading throws
-   * INVALID_VALUE where there is no such value, as on overflow or a failed cast.
+   * INVALID_VALUE where there is no such value, as on overflow or a failed cast. A text, bytes or
+   * JSON that it gives stays claimed in the budget, until the caller releases it.
    */
-  public static ValueReader compile(Expression expression, Inputs inputs) {
-    return new Evaluator(inputs).readerOf(expression);
+  public static ValueReader compile(Expression expression, Inputs inputs, Budget budget) {
+    return new Evaluator(inputs, budget).readerOf(expression);
   }
 
   /** The value of an expression that has no inputs. */
-  public static @Nullable Object constant(Expression expression) {
+  public static @Nullable Object constant(Expression expression, Budget budget) {
     Inputs none =
         input -> {
           throw new IllegalArgumentException("Not a constant: " + input);
         };
     return expression instanceof Literal literal
         ? literal.value()
-        : compile(expression, none).read();
+        : compile(expression, none, budget).read();
   }
 
   private ValueReader readerOf(Expression expression) {
+    budget.keep(READER_BYTES);
     if (expression instanceof Literal literal) {
       return literal::value;
     } else if (expression instanceof Input input) {
-      return readers.computeIfAbsent(input, inputs::readerOf);
+      return readers.computeIfAbsent(
+          input, unused -> Metering.input(input, inputs.readerOf(input), budget));
     } else if (expression instanceof Match match) {
       ValueReader text = readerOf(new Reference(match.field(), Type.VARCHAR));
-      TextSearch search = TextSearch.of(match.analyzer(), match.search());
-      return () -> text.read() instanceof String value && search.matches(value);
+      TextSearch search = TextSearch.of(match.analyzer(), match.search(), budget);
+      return Metering.releasing(
+          () -> text.read() instanceof String value && search.matches(value, budget), 0, budget);
     }
     Call call = (Call) expression;
     ValueReader[] arguments = new ValueReader[call.arguments().size()];
     for (int i = 0; i < arguments.length; i++) {
       arguments[i] = readerOf(call.arguments().get(i));
     }
-    return readerOf(call, arguments);
+    return Metering.call(call, readerOf(call, arguments), budget);
   }
 
-  private static ValueReader readerOf(Call call, ValueReader[] arguments) {
+  private ValueReader readerOf(Call call, ValueReader[] arguments) {
     return switch (call.operator()) {
       case AND, OR, NOT, CASE, COALESCE, NULLIF -> Logic.compile(call, arguments);
       case EQUAL,
@@ -73,12 +83,12 @@ public final class Evaluator {
           LEAST ->
           Comparisons.compile(call, arguments);
       case KEY_HASH -> KeyHashes.compile(arguments);
-      case LIKE, ILIKE -> LikePattern.function(call.operator()).over(arguments);
-      case CAST, TRY_CAST -> Casts.function(call).over(arguments);
+      case LIKE, ILIKE -> LikePattern.function(call.operator(), budget).over(arguments);
+      case CAST, TRY_CAST -> Casts.function(call, budget).over(arguments);
       case ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO -> Arithmetic.function(call).over(arguments);
       case NEGATE, ABS, SIGN, CEIL, FLOOR, ROUND, TRUNCATE, POWER, SQRT, EXP, LN, LOG10 ->
           NumberFunctions.function(call).over(arguments);
-      case CONCAT, CONCAT_WS -> TextFunctions.joining(call.operator(), arguments);
+      case CONCAT, CONCAT_WS -> TextFunctions.joining(call.operator(), arguments, budget);
       case CONCATENATE,
           LENGTH,
           OCTET_LENGTH,
@@ -98,9 +108,9 @@ public final class Evaluator {
           LPAD,
           RPAD,
           REVERSE ->
-          TextFunctions.function(call.operator()).over(arguments);
+          TextFunctions.function(call.operator(), budget).over(arguments);
       case HEX, UNHEX, TO_UTF8, FROM_UTF8 ->
-          BinaryFunctions.function(call.operator()).over(arguments);
+          BinaryFunctions.function(call.operator(), budget).over(arguments);
       case DATE_ADD,
           DATE_DIFF,
           DATE_TRUNC,
@@ -109,10 +119,10 @@ public final class Evaluator {
           TO_EPOCH_SECONDS,
           FROM_EPOCH_MILLIS,
           FROM_EPOCH_SECONDS ->
-          TimeFunctions.function(call).over(arguments);
-      case JSON_OBJECT, JSON_ARRAY -> JsonFunctions.building(call.operator(), arguments);
+          TimeFunctions.function(call, budget).over(arguments);
+      case JSON_OBJECT, JSON_ARRAY -> JsonFunctions.building(call.operator(), arguments, budget);
       case JSON_EXTRACT, JSON_VALUE, JSON_TYPE, JSON_LENGTH, JSON_KEYS, JSON_CONTAINS, TO_JSON ->
-          JsonFunctions.function(call.operator()).over(arguments);
+          JsonFunctions.function(call.operator(), budget).over(arguments);
     };
   }
 }

@@ -1,61 +1,102 @@
 package dev.halite.query.expressions;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.limits.Budget;
+import dev.halite.config.values.Binary;
 import dev.halite.config.values.JsonText;
 import dev.halite.config.values.ValueJson;
 import dev.halite.config.values.ValueText;
 import dev.halite.config.values.Values;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.StringJoiner;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Functions that read and build JSON. */
 final class JsonFunctions {
   private static final JsonFactory JSON = new JsonFactory();
+  private static final long STEPS_FOR_A_BYTE = 2;
+  private static final long STEPS_FOR_AN_ELEMENT = 64;
+
+  /** A path takes an object for each of its keys. */
+  private static final long PATH_COPIES = 32;
 
   private JsonFunctions() {}
 
-  static StrictFunction function(Operator operator) {
-    LastResult<Object, JsonPath> paths = new LastResult<>(path -> JsonPath.parse(path.toString()));
+  static StrictFunction function(Operator operator, Budget budget) {
+    LastResult<Object, JsonPath> paths =
+        new LastResult<>(
+            path -> JsonPath.parse(path.toString()),
+            path -> PATH_COPIES * Metering.bytesOf(path),
+            budget);
     return switch (operator) {
-      case JSON_EXTRACT -> values -> paths.of(values[1]).find((JsonText) values[0]);
-      case JSON_VALUE -> values -> textOf(paths.of(values[1]).find((JsonText) values[0]));
+      case JSON_EXTRACT ->
+          parsing(values -> paths.of(values[1]).find((JsonText) values[0]), budget);
+      case JSON_VALUE ->
+          parsing(values -> textOf(paths.of(values[1]).find((JsonText) values[0])), budget);
       case JSON_TYPE -> values -> typeOf((JsonText) values[0]);
-      case JSON_LENGTH -> values -> length((JsonText) values[0]);
-      case JSON_KEYS -> values -> keys((JsonText) values[0]);
-      case JSON_CONTAINS -> values -> contains((JsonText) values[0], ValueJson.of(values[1]));
-      case TO_JSON -> values -> ValueJson.of(values[0]);
+      case JSON_LENGTH -> parsing(values -> length((JsonText) values[0]), budget);
+      case JSON_KEYS -> parsing(values -> keys((JsonText) values[0]), budget);
+      case JSON_CONTAINS ->
+          parsing(
+              values -> contains((JsonText) values[0], jsonOf(values[1], budget), budget), budget);
+      case TO_JSON -> values -> jsonOf(values[0], budget);
       default -> throw new IllegalArgumentException(operator.name());
     };
   }
 
+  /** A function that reads its first argument through, and copies a part of it or all. */
+  private static StrictFunction parsing(StrictFunction function, Budget budget) {
+    return values -> {
+      long bytes = Metering.bytesOf(values[0]);
+      budget.spend(STEPS_FOR_A_BYTE * bytes);
+      budget.claim(bytes);
+      return function.apply(values);
+    };
+  }
+
   /** JSON_OBJECT and JSON_ARRAY, in which NULL becomes JSON's null. */
-  static ValueReader building(Operator operator, ValueReader[] arguments) {
+  static ValueReader building(Operator operator, ValueReader[] arguments, Budget budget) {
     boolean object = operator == Operator.JSON_OBJECT;
     return () -> {
       StringJoiner json =
           object ? new StringJoiner(",", "{", "}") : new StringJoiner(",", "[", "]");
       for (int i = object ? 1 : 0; i < arguments.length; i += object ? 2 : 1) {
-        String label = object ? keyOf(arguments[i - 1].read()) + ":" : "";
-        json.add(label + ValueJson.of(arguments[i].read()));
-        TextFunctions.requireShort(json.length());
+        String label = object ? keyOf(arguments[i - 1].read(), budget) + ":" : "";
+        String value = jsonOf(arguments[i].read(), budget).text();
+        TextFunctions.requireShort((long) json.length() + label.length() + value.length());
+        TextFunctions.claimBuilt((long) label.length() + value.length(), budget);
+        json.add(label.concat(value));
       }
       return ValueJson.parse(json.toString());
     };
   }
 
-  private static JsonText keyOf(@Nullable Object key) {
+  private static JsonText keyOf(@Nullable Object key, Budget budget) {
     if (key == null) {
       throw ErrorCode.INVALID_VALUE.error("A key of JSON_OBJECT is NULL. Wrap it in COALESCE.");
     }
-    return ValueJson.of(ValueText.of(key));
+    return jsonOf(key instanceof Binary ? key : ValueText.of(key), budget);
+  }
+
+  /** A control character grows to six characters, so the length is counted before it is built. */
+  private static JsonText jsonOf(@Nullable Object value, Budget budget) {
+    long length = value instanceof Binary binary ? 4L * binary.bytes().length / 3 : 0;
+    if (value instanceof String text) {
+      for (int i = 0; i < text.length(); i++) {
+        char next = text.charAt(i);
+        boolean shortEscape = next == '"' || next == '\\' || next == '\n' || next == '\t';
+        length += shortEscape ? 2 : next < ' ' ? 6 : 1;
+      }
+    }
+    TextFunctions.claimBuilt(length, budget);
+    return ValueJson.of(value);
   }
 
   private static @Nullable Object textOf(@Nullable JsonText json) {
@@ -78,45 +119,69 @@ final class JsonFunctions {
 
   private static @Nullable Long length(JsonText json) {
     String type = typeOf(json);
-    return type.equals("object") || type.equals("array") ? (long) members(json).size() : null;
+    if (!type.equals("object") && !type.equals("array")) {
+      return null;
+    }
+    long length = 0;
+    try (JsonParser in = open(json)) {
+      while (!in.nextToken().isStructEnd()) {
+        length += in.hasToken(JsonToken.FIELD_NAME) ? 0 : 1;
+        in.skipChildren();
+      }
+    } catch (IOException impossible) {
+      throw new UncheckedIOException(impossible);
+    }
+    return length;
   }
 
   private static @Nullable JsonText keys(JsonText json) {
     if (!typeOf(json).equals("object")) {
       return null;
     }
-    return new JsonText(
-        members(json).stream().map(JsonText::text).collect(Collectors.joining(",", "[", "]")));
-  }
-
-  private static boolean contains(JsonText json, JsonText wanted) {
-    List<JsonText> elements = typeOf(json).equals("array") ? members(json) : List.of(json);
-    if (!typeOf(wanted).equals("number")) {
-      return elements.contains(wanted);
+    StringWriter keys = new StringWriter();
+    try (JsonParser in = open(json);
+        JsonGenerator out = JSON.createGenerator(keys)) {
+      out.writeStartArray();
+      for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
+        out.writeString(name);
+        in.nextToken();
+        in.skipChildren();
+      }
+      out.writeEndArray();
+    } catch (IOException impossible) {
+      throw new UncheckedIOException(impossible);
     }
-    Object number = ValueJson.unwrap(wanted);
-    return elements.stream()
-        .filter(element -> typeOf(element).equals("number"))
-        .anyMatch(element -> Values.compare(ValueJson.unwrap(element), number) == 0);
+    return new JsonText(keys.toString());
   }
 
-  /** The elements of an array, or the keys of an object. */
-  private static List<JsonText> members(JsonText container) {
-    List<JsonText> members = new ArrayList<>();
-    try (JsonParser in = JSON.createParser(container.text())) {
-      in.nextToken();
+  private static boolean contains(JsonText json, JsonText wanted, Budget budget) {
+    Object number = typeOf(wanted).equals("number") ? ValueJson.unwrap(wanted) : null;
+    Predicate<JsonText> isWanted =
+        number == null
+            ? wanted::equals
+            : element ->
+                typeOf(element).equals("number")
+                    && Values.compare(ValueJson.unwrap(element), number) == 0;
+    if (!typeOf(json).equals("array")) {
+      return isWanted.test(json);
+    }
+    try (JsonParser in = open(json)) {
       while (!in.nextToken().isStructEnd()) {
-        if (in.hasToken(JsonToken.FIELD_NAME)) {
-          members.add(ValueJson.of(in.currentName()));
-          in.nextToken();
-          in.skipChildren();
-        } else {
-          members.add(ValueJson.copy(in));
+        budget.spend(STEPS_FOR_AN_ELEMENT);
+        if (isWanted.test(ValueJson.copy(in))) {
+          return true;
         }
       }
     } catch (IOException impossible) {
       throw new UncheckedIOException(impossible);
     }
-    return members;
+    return false;
+  }
+
+  /** A parser that stands on the opening bracket. */
+  private static JsonParser open(JsonText container) throws IOException {
+    JsonParser in = JSON.createParser(container.text());
+    in.nextToken();
+    return in;
   }
 }

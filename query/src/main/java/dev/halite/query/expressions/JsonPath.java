@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** A place in a JSON value: {@code $.items[0]."unit price"}, or one bare key or position. */
 public final class JsonPath {
   private static final JsonFactory JSON = new JsonFactory();
+  private static final int LONGEST = 65_536;
   private static final Pattern STEP =
       Pattern.compile("\\.\"([^\"]*)\"|\\.([^.\\[\"*]+)|\\[([0-9]+)]|\\['([^']*)']");
 
@@ -29,6 +30,11 @@ public final class JsonPath {
 
   /** The path, or INVALID_QUERY. Text that does not start with {@code $} is one key. */
   public static JsonPath parse(String path) {
+    if (path.length() > LONGEST) {
+      throw ErrorCode.LIMIT_EXCEEDED.error(
+          "A JSON path has %,d characters, and the limit is %,d. Shorten it.",
+          path.length(), LONGEST);
+    }
     if (!path.startsWith("$")) {
       return new JsonPath(JsonPointer.empty().appendProperty(path));
     }

@@ -1,5 +1,6 @@
 package dev.halite.query.expressions;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A function that gives NULL if any argument is NULL. Each instance serves one reader. */
@@ -11,14 +12,18 @@ interface StrictFunction {
   default ValueReader over(ValueReader[] arguments) {
     Object[] values = new Object[arguments.length];
     return () -> {
-      for (int i = 0; i < values.length; i++) {
-        Object value = arguments[i].read();
+      int read = 0;
+      while (read < values.length) {
+        Object value = arguments[read].read();
         if (value == null) {
-          return null;
+          break;
         }
-        values[i] = value;
+        values[read++] = value;
       }
-      return apply(values);
+      Object result = read == values.length ? apply(values) : null;
+      // The budget takes the arguments for released, so nothing may go on holding them.
+      Arrays.fill(values, null);
+      return result;
     };
   }
 }

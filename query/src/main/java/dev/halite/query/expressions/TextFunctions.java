@@ -1,26 +1,34 @@
 package dev.halite.query.expressions;
 
-import com.google.common.base.Splitter;
 import com.google.common.base.Utf8;
 import com.google.common.math.LongMath;
 import com.google.common.primitives.Longs;
 import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.limits.Budget;
 import dev.halite.config.values.Binary;
 import dev.halite.config.values.ValueText;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Locale;
+import java.util.function.IntPredicate;
 
 /** Functions of text. Lengths and positions count code points, and the first position is 1. */
 final class TextFunctions {
   private static final int LONGEST_RESULT = 1 << 24;
+  private static final int MOST_SCANNED_CHARACTERS = 16;
 
   private TextFunctions() {}
 
-  static StrictFunction function(Operator operator) {
+  static StrictFunction function(Operator operator, Budget budget) {
     return switch (operator) {
-      case CONCATENATE -> values -> join("", Arrays.stream(values).map(ValueText::of).toList());
+      case CONCATENATE ->
+          values -> {
+            List<String> parts = new ArrayList<>(values.length);
+            for (Object value : values) {
+              parts.add(textOf(value, budget));
+            }
+            return join("", parts, budget);
+          };
       case LENGTH ->
           values -> values[0] instanceof Binary data ? data.bytes().length : length(text(values));
       case OCTET_LENGTH ->
@@ -29,37 +37,34 @@ final class TextFunctions {
                   (values[0] instanceof Binary data
                       ? data.bytes().length
                       : Utf8.encodedLength(text(values)));
-      case LOWER -> values -> text(values).toLowerCase(Locale.ROOT);
-      case UPPER -> values -> text(values).toUpperCase(Locale.ROOT);
-      case TRIM -> values -> trim(values, true, true);
-      case LTRIM -> values -> trim(values, true, false);
-      case RTRIM -> values -> trim(values, false, true);
-      case SUBSTRING -> TextFunctions::substring;
-      case LEFT -> values -> left(text(values), (Long) values[1]);
-      case RIGHT ->
-          values -> {
-            long length = length(text(values));
-            return slice(
-                text(values), LongMath.saturatedSubtract(length, (Long) values[1]), length);
-          };
-      case REPLACE -> values -> join((String) values[2], split(text(values), (String) values[1]));
+      case LOWER -> values -> LetterCase.convert(text(values), /* upper= */ false, budget);
+      case UPPER -> values -> LetterCase.convert(text(values), /* upper= */ true, budget);
+      case TRIM -> Metering.copying(1, values -> trim(values, true, true), budget);
+      case LTRIM -> Metering.copying(1, values -> trim(values, true, false), budget);
+      case RTRIM -> Metering.copying(1, values -> trim(values, false, true), budget);
+      case SUBSTRING -> Metering.copying(1, TextFunctions::substring, budget);
+      case LEFT -> Metering.copying(1, values -> left(text(values), (Long) values[1]), budget);
+      case RIGHT -> Metering.copying(1, values -> right(text(values), (Long) values[1]), budget);
+      case REPLACE -> values -> occurrences(values, budget).replacedBy((String) values[2]);
       case STRPOS ->
           values -> {
-            int index = text(values).indexOf((String) values[1]);
+            int index = occurrences(values, budget).first(0);
             return index < 0 ? 0L : text(values).codePointCount(0, index) + 1L;
           };
       case STARTS_WITH -> values -> text(values).startsWith((String) values[1]);
       case ENDS_WITH -> values -> text(values).endsWith((String) values[1]);
-      case SPLIT_PART -> values -> part(split(text(values), (String) values[1]), (Long) values[2]);
-      case LPAD -> values -> padding(values) + left(text(values), (Long) values[1]);
-      case RPAD -> values -> left(text(values), (Long) values[1]) + padding(values);
-      case REVERSE -> values -> new StringBuilder(text(values)).reverse().toString();
+      case SPLIT_PART -> values -> occurrences(values, budget).part((Long) values[2]);
+      case LPAD -> values -> padding(values, budget).concat(left(text(values), (Long) values[1]));
+      case RPAD -> values -> left(text(values), (Long) values[1]).concat(padding(values, budget));
+      case REVERSE ->
+          Metering.copying(
+              2, values -> new StringBuilder(text(values)).reverse().toString(), budget);
       default -> throw new IllegalArgumentException(operator.name());
     };
   }
 
   /** CONCAT and CONCAT_WS, which leave out NULL parts. */
-  static ValueReader joining(Operator operator, ValueReader[] arguments) {
+  static ValueReader joining(Operator operator, ValueReader[] arguments, Budget budget) {
     int first = operator == Operator.CONCAT ? 0 : 1;
     return () -> {
       List<String> parts = new ArrayList<>();
@@ -67,19 +72,29 @@ final class TextFunctions {
       for (int i = first; i < arguments.length; i++) {
         Object part = arguments[i].read();
         if (part != null) {
-          String text = ValueText.of(part);
+          String text = textOf(part, budget);
           length += text.length();
           requireShort(length);
           parts.add(text);
         }
       }
       Object separator = first == 0 ? "" : arguments[0].read();
-      return separator == null ? null : join((String) separator, parts);
+      return separator == null ? null : join((String) separator, parts, budget);
     };
   }
 
   private static String text(Object[] values) {
     return (String) values[0];
+  }
+
+  private static String textOf(Object value, Budget budget) {
+    // Bytes become base64, by way of a buffer.
+    budget.claim(value instanceof Binary ? 4 * Metering.bytesOf(value) : 0);
+    return ValueText.of(value);
+  }
+
+  private static Occurrences occurrences(Object[] values, Budget budget) {
+    return new Occurrences(text(values), (String) values[1], budget);
   }
 
   private static long length(String text) {
@@ -88,6 +103,11 @@ final class TextFunctions {
 
   static String left(String text, long count) {
     return slice(text, 0, count);
+  }
+
+  private static String right(String text, long count) {
+    long length = length(text);
+    return slice(text, LongMath.saturatedSubtract(length, count), length);
   }
 
   private static String slice(String text, long from, long to) {
@@ -107,41 +127,57 @@ final class TextFunctions {
 
   private static String trim(Object[] values, boolean leading, boolean trailing) {
     String text = text(values);
-    String unwanted = values.length > 1 ? (String) values[1] : " ";
+    IntPredicate unwanted = values.length > 1 ? among((String) values[1]) : point -> point == ' ';
     int start = 0;
     int end = text.length();
-    while (leading && start < end && unwanted.indexOf(text.codePointAt(start)) >= 0) {
+    while (leading && start < end && unwanted.test(text.codePointAt(start))) {
       start = text.offsetByCodePoints(start, 1);
     }
-    while (trailing && start < end && unwanted.indexOf(text.codePointBefore(end)) >= 0) {
+    while (trailing && start < end && unwanted.test(text.codePointBefore(end))) {
       end = text.offsetByCodePoints(end, -1);
     }
     return text.substring(start, end);
   }
 
-  private static List<String> split(String text, String separator) {
-    return separator.isEmpty() ? List.of(text) : Splitter.on(separator).splitToList(text);
+  private static IntPredicate among(String characters) {
+    if (characters.length() <= MOST_SCANNED_CHARACTERS) {
+      return point -> characters.indexOf(point) >= 0;
+    }
+    BitSet points = new BitSet();
+    characters.codePoints().forEach(points::set);
+    return points::get;
   }
 
-  private static String part(List<String> parts, long position) {
-    long index = position < 0 ? parts.size() + position : position - 1;
-    return index >= 0 && index < parts.size() ? parts.get((int) index) : "";
-  }
-
-  private static String padding(Object[] values) {
+  /** Also claims the memory of the padded text. */
+  private static String padding(Object[] values, Budget budget) {
     String filler = values.length > 2 ? (String) values[2] : " ";
     long missing = Math.max(0, (Long) values[1]) - length(text(values));
+    budget.claim(Metering.bytesOf(values[0]));
     if (missing <= 0 || filler.isEmpty()) {
       return "";
     }
     requireShort(missing);
-    return left(filler.repeat((int) (missing / length(filler)) + 1), missing);
+    long points = length(filler);
+    int whole = (int) (missing / points);
+    int rest = filler.offsetByCodePoints(0, (int) (missing % points));
+    claimBuilt((long) whole * filler.length() + rest, budget);
+    return filler.repeat(whole).concat(filler.substring(0, rest));
   }
 
-  private static String join(String separator, List<String> parts) {
-    requireShort(
-        parts.stream().mapToLong(String::length).sum() + (parts.size() - 1L) * separator.length());
+  private static String join(String separator, List<String> parts, Budget budget) {
+    long length = Math.max(0, parts.size() - 1L) * separator.length();
+    for (String part : parts) {
+      length += part.length();
+    }
+    requireShort(length);
+    budget.claim(Metering.CHARACTER_BYTES * length);
     return String.join(separator, parts);
+  }
+
+  /** Claims a text that is put together in a buffer and then copied. */
+  static void claimBuilt(long length, Budget budget) {
+    requireShort(length);
+    budget.claim(2 * Metering.CHARACTER_BYTES * length);
   }
 
   /** Nested calls can multiply a length, so each one that grows its text checks the result. */

@@ -3,6 +3,7 @@ package dev.halite.query.expressions;
 import static java.time.ZoneOffset.UTC;
 
 import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.limits.Budget;
 import dev.halite.config.values.Coercion;
 import dev.halite.config.values.Times;
 import dev.halite.config.values.Type;
@@ -30,8 +31,8 @@ final class TimeFunctions {
 
   private TimeFunctions() {}
 
-  static StrictFunction function(Call call) {
-    StrictFunction function = unguarded(call.operator(), call.type());
+  static StrictFunction function(Call call, Budget budget) {
+    StrictFunction function = unguarded(call.operator(), call.type(), budget);
     return values -> {
       try {
         return function.apply(values);
@@ -42,8 +43,9 @@ final class TimeFunctions {
     };
   }
 
-  private static StrictFunction unguarded(Operator operator, Type type) {
-    LastResult<Object, TimePart> parts = new LastResult<>(name -> TimePart.named((String) name));
+  private static StrictFunction unguarded(Operator operator, Type type, Budget budget) {
+    LastResult<Object, TimePart> parts =
+        new LastResult<>(name -> TimePart.named((String) name), Metering::bytesOf, budget);
     return switch (operator) {
       case DATE_ADD -> values -> add(parts.of(values[0]), (Long) values[1], values[2], type);
       case DATE_DIFF ->

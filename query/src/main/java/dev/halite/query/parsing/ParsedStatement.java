@@ -3,6 +3,7 @@ package dev.halite.query.parsing;
 import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.limits.Budget;
 import dev.halite.query.grammar.SqlLexer;
 import dev.halite.query.grammar.SqlParser;
 import dev.halite.query.grammar.SqlParser.SingleStatementContext;
@@ -29,15 +30,15 @@ public final class ParsedStatement {
 
   /**
    * Parses a statement. Throws SYNTAX with a position, INVALID_QUERY for a join or a subquery, or
-   * LIMIT_EXCEEDED.
+   * LIMIT_EXCEEDED. The budget keeps the memory of the tree.
    */
-  public static ParsedStatement of(String sql) {
+  public static ParsedStatement of(String sql, Budget budget) {
     SizeLimits.checkLength(sql);
-    List<Token> tokens = SizeLimits.tokensOf(new SqlLexer(CharStreams.fromString(sql)));
+    List<Token> tokens = SizeLimits.tokensOf(new SqlLexer(CharStreams.fromString(sql)), budget);
     if (tokens.size() == 1) {
       throw ErrorCode.SYNTAX.error("The statement is empty. Try SHOW TABLES.").at(1, 1);
     }
-    SingleStatementContext tree = parse(tokens);
+    SingleStatementContext tree = parse(tokens, budget);
     SizeLimits.checkOperatorDepth(tree);
     return new ParsedStatement(
         tree,
@@ -45,6 +46,11 @@ public final class ParsedStatement {
             .filter(token -> token.getType() == SqlLexer.PARAMETER)
             .mapToInt(Token::getStartIndex)
             .toArray());
+  }
+
+  /** For a statement that is known to be short. */
+  public static ParsedStatement of(String sql) {
+    return of(sql, Budget.unlimited());
   }
 
   public SingleStatementContext tree() {
@@ -62,11 +68,11 @@ public final class ParsedStatement {
   }
 
   /** SLL prediction is much faster, but only full LL can say for sure that a statement is wrong. */
-  private static SingleStatementContext parse(List<Token> tokens) {
+  private static SingleStatementContext parse(List<Token> tokens, Budget budget) {
     try {
-      return parserOf(tokens, PredictionMode.SLL).singleStatement();
+      return parserOf(tokens, PredictionMode.SLL, budget).singleStatement();
     } catch (ParseCancellationException perhapsWrong) {
-      SqlParser parser = parserOf(tokens, PredictionMode.LL);
+      SqlParser parser = parserOf(tokens, PredictionMode.LL, budget);
       try {
         return parser.singleStatement();
       } catch (ParseCancellationException wrong) {
@@ -75,12 +81,12 @@ public final class ParsedStatement {
     }
   }
 
-  private static SqlParser parserOf(List<Token> tokens, PredictionMode mode) {
+  private static SqlParser parserOf(List<Token> tokens, PredictionMode mode, Budget budget) {
     SqlParser parser = new SqlParser(new CommonTokenStream(new ListTokenSource(tokens)));
     parser.removeErrorListeners();
     parser.setErrorHandler(new BailErrorStrategy());
     parser.setTrimParseTree(true);
-    parser.addParseListener(new SizeLimits.NestingGuard());
+    parser.addParseListener(new SizeLimits.TreeGuard(budget));
     parser.getInterpreter().setPredictionMode(mode);
     return parser;
   }

@@ -1,6 +1,7 @@
 package dev.halite.query.parsing;
 
 import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.limits.Budget;
 import dev.halite.query.grammar.SqlLexer;
 import dev.halite.query.grammar.SqlParser.ExpressionContext;
 import dev.halite.query.grammar.SqlParser.NegationContext;
@@ -22,6 +23,13 @@ final class SizeLimits {
   static final int MAX_NESTING = 100;
   private static final int MAX_OPERATOR_DEPTH = 250;
 
+  /**
+   * About what a token with its leaf takes, and what a rule's node with its children's list does.
+   */
+  private static final long NODE_BYTES = 96;
+
+  private static final long NODE_STEPS = 64;
+
   private SizeLimits() {}
 
   static void checkLength(String sql) {
@@ -34,7 +42,7 @@ final class SizeLimits {
   }
 
   /** Every token, the end of the text included. */
-  static List<Token> tokensOf(SqlLexer lexer) {
+  static List<Token> tokensOf(SqlLexer lexer, Budget budget) {
     List<Token> tokens = new ArrayList<>();
     Token token;
     do {
@@ -44,6 +52,7 @@ final class SizeLimits {
                 + " to /v1/tables/{table}/rows.",
             MAX_TOKENS);
       }
+      charge(budget);
       token = lexer.nextToken();
       tokens.add(token);
     } while (token.getType() != Token.EOF);
@@ -84,12 +93,23 @@ final class SizeLimits {
         : 0;
   }
 
-  /** Stops the parser before nested expressions exhaust its stack. */
-  static final class NestingGuard implements ParseTreeListener {
+  private static void charge(Budget budget) {
+    budget.keep(NODE_BYTES);
+    budget.spend(NODE_STEPS);
+  }
+
+  /** Stops the parser before nested expressions exhaust its stack, or the tree its budget. */
+  static final class TreeGuard implements ParseTreeListener {
+    private final Budget budget;
     private int nesting;
+
+    TreeGuard(Budget budget) {
+      this.budget = budget;
+    }
 
     @Override
     public void enterEveryRule(ParserRuleContext rule) {
+      charge(budget);
       if (rule instanceof ExpressionContext && nesting++ > MAX_NESTING) {
         throw Positions.at(
             rule,

@@ -2,6 +2,7 @@ package dev.halite.query.parsing;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.halite.config.limits.Budget;
 
 /**
  * The trees of short statements with {@code ?} marks, which are what programs send again and again.
@@ -21,9 +22,9 @@ public final class StatementCache {
           .build();
 
   /** As {@link ParsedStatement#of}. */
-  public ParsedStatement parse(String sql) {
+  public ParsedStatement parse(String sql, Budget budget) {
     return sql.length() <= LONGEST_STATEMENT && sql.indexOf('?') >= 0
         ? trees.get(sql, ParsedStatement::of)
-        : ParsedStatement.of(sql);
+        : ParsedStatement.of(sql, budget);
   }
 }

@@ -1,5 +1,6 @@
 package dev.halite.query.partition;
 
+import dev.halite.config.limits.Budget;
 import dev.halite.config.limits.Deadline;
 import dev.halite.query.expressions.Inputs;
 import java.util.List;
@@ -13,7 +14,7 @@ public sealed interface Collector permits RowCollector, GroupCollector {
   /** For an output of rows or groups. Statistics are the search store's own business. */
   static Collector of(PartitionQuery query, Inputs inputs, Deadline deadline) {
     Holding holding = new Holding(query.maxBytes(), deadline.allowance());
-    return of(query.output(), isOrdered(query.access()), holding, inputs);
+    return of(query.output(), isOrdered(query.access()), holding, inputs, Budget.of(deadline));
   }
 
   /**
@@ -21,14 +22,21 @@ public sealed interface Collector permits RowCollector, GroupCollector {
    *
    * @param ordered as {@link KeyScan#ordered}
    */
-  static Collector of(Output output, boolean ordered, Holding holding, Inputs inputs) {
+  static Collector of(
+      Output output, boolean ordered, Holding holding, Inputs inputs, Budget budget) {
     if (output instanceof Output.Rows rows) {
-      return new RowCollector(rows, ordered, holding, inputs);
+      return new RowCollector(rows, ordered, holding, inputs, budget);
     } else if (output instanceof Output.Groups groups) {
-      return new GroupCollector(groups, holding, inputs);
+      return new GroupCollector(groups, holding, inputs, budget);
     }
     throw new IllegalArgumentException("Only a search index gives text statistics.");
   }
+
+  /**
+   * What its expressions are charged to. A scan's filter shares it, and {@link #result} releases
+   * it.
+   */
+  Budget budget();
 
   /**
    * Takes the inputs' current row.

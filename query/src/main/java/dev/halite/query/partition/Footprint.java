@@ -13,6 +13,9 @@ public final class Footprint {
   private static final int REFERENCE = 4;
   private static final int OBJECT = 24;
 
+  /** A text up to this length counts a byte for each character, without being read. */
+  private static final int SHORT_TEXT = 4096;
+
   private Footprint() {}
 
   public static long ofRow(List<? extends @Nullable Object> row) {
@@ -25,12 +28,24 @@ public final class Footprint {
 
   public static long of(@Nullable Object value) {
     if (value instanceof String text) {
-      return REFERENCE + 2L * OBJECT + text.length();
+      return REFERENCE + 2L * OBJECT + (isLongAndWide(text) ? 2L : 1L) * text.length();
     } else if (value instanceof Binary binary) {
       return REFERENCE + 2L * OBJECT + binary.bytes().length;
     } else if (value instanceof JsonText json) {
       return OBJECT + of(json.text());
     }
     return value == null ? REFERENCE : REFERENCE + OBJECT;
+  }
+
+  /** The JVM takes two bytes for each character unless all of them are Latin-1. */
+  private static boolean isLongAndWide(String text) {
+    if (text.length() > SHORT_TEXT) {
+      for (int i = 0; i < text.length(); i++) {
+        if (text.charAt(i) > 0xFF) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 }

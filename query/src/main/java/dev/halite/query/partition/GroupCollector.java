@@ -1,5 +1,6 @@
 package dev.halite.query.partition;
 
+import dev.halite.config.limits.Budget;
 import dev.halite.query.expressions.Aggregate;
 import dev.halite.query.expressions.Evaluator;
 import dev.halite.query.expressions.Inputs;
@@ -16,23 +17,32 @@ final class GroupCollector implements Collector {
   private final ValueReader[] arguments;
   private final @Nullable Object[] key;
   private final GroupTable groups;
+  private final Budget budget;
   private final boolean countsOnly;
 
-  GroupCollector(Output.Groups output, Holding holding, Inputs inputs) {
+  GroupCollector(Output.Groups output, Holding holding, Inputs inputs, Budget budget) {
+    this.budget = budget;
     keyReaders =
         output.keys().stream()
-            .map(expression -> Evaluator.compile(expression, inputs))
+            .map(expression -> Evaluator.compile(expression, inputs, budget))
             .toArray(ValueReader[]::new);
     arguments =
         output.aggregates().stream()
             .map(Aggregate::argument)
-            .map(argument -> argument == null ? EVERY_ROW : Evaluator.compile(argument, inputs))
+            .map(
+                argument ->
+                    argument == null ? EVERY_ROW : Evaluator.compile(argument, inputs, budget))
             .toArray(ValueReader[]::new);
     key = new Object[keyReaders.length];
     groups = new GroupTable(key.length, output.aggregates(), holding);
     countsOnly =
         key.length == 0
             && output.aggregates().stream().allMatch(aggregate -> aggregate.argument() == null);
+  }
+
+  @Override
+  public Budget budget() {
+    return budget;
   }
 
   @Override
@@ -49,6 +59,7 @@ final class GroupCollector implements Collector {
       }
     }
     groups.charge(growth);
+    budget.releaseTo(0);
     return true;
   }
 
@@ -82,6 +93,7 @@ final class GroupCollector implements Collector {
 
   @Override
   public PartitionResult result(long rowsRead) {
+    budget.releaseAll();
     return new PartitionResult(groups.partialRows(), List.of(), rowsRead);
   }
 }

@@ -1,5 +1,6 @@
 package dev.halite.query.partition;
 
+import dev.halite.config.limits.Budget;
 import dev.halite.query.expressions.Evaluator;
 import dev.halite.query.expressions.Inputs;
 import dev.halite.query.expressions.ValueReader;
@@ -19,6 +20,7 @@ final class RowCollector implements Collector {
   private final int keys;
   private final int presortedKeys;
   private final Holding holding;
+  private final Budget budget;
   private final ValueReader[] readers;
   private final @Nullable Object[] current;
   private int valuesRead;
@@ -32,7 +34,9 @@ final class RowCollector implements Collector {
   private long bytes;
   private boolean full;
 
-  RowCollector(Output.Rows output, boolean orderedScan, Holding holding, Inputs inputs) {
+  RowCollector(
+      Output.Rows output, boolean orderedScan, Holding holding, Inputs inputs, Budget budget) {
+    this.budget = budget;
     this.output = output;
     this.order = new RowOrder(output.order());
     this.keys = output.order().size();
@@ -43,14 +47,26 @@ final class RowCollector implements Collector {
       readers[i] =
           Evaluator.compile(
               i < keys ? output.order().get(i).expression() : output.columns().get(i - keys),
-              inputs);
+              inputs,
+              budget);
     }
     this.current = new Object[readers.length];
     this.full = output.limit() == 0;
   }
 
   @Override
+  public Budget budget() {
+    return budget;
+  }
+
+  @Override
   public boolean collect() {
+    boolean goesOn = consider();
+    budget.releaseTo(0);
+    return goesOn;
+  }
+
+  private boolean consider() {
     if (isFinal()) {
       return false;
     }
@@ -88,6 +104,7 @@ final class RowCollector implements Collector {
 
   @Override
   public PartitionResult result(long rowsRead) {
+    budget.releaseAll();
     if (contenders != null) {
       rows.addAll(contenders);
     }

@@ -7,7 +7,9 @@ import dev.halite.query.expressions.Expressions;
 import dev.halite.query.expressions.SortKey;
 import dev.halite.query.select.Select;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,16 +27,15 @@ final class Distinct {
       return with(select, select.columns(), null, select.order());
     }
     List<Select.Selected> columns = new ArrayList<>();
+    Map<Expression, Expression> slots = new HashMap<>();
     for (Select.Selected column : select.columns()) {
-      columns.add(
-          new Select.Selected(column.name(), new Slot(columns.size(), column.expression().type())));
+      Slot slot = new Slot(columns.size(), column.expression().type());
+      slots.putIfAbsent(column.expression(), slot);
+      columns.add(new Select.Selected(column.name(), slot));
     }
     List<SortKey> order = new ArrayList<>();
     for (SortKey key : select.order()) {
-      Expression overColumns =
-          Expressions.substitute(
-              key.expression(),
-              part -> keys.contains(part) ? new Slot(keys.indexOf(part), part.type()) : null);
+      Expression overColumns = Expressions.substitute(key.expression(), slots::get);
       order.add(new SortKey(overColumns, key.descending()));
     }
     return with(select, columns, new Select.Grouping(keys, List.of(), Expression.TRUE), order);

@@ -10,6 +10,7 @@ import dev.halite.query.partition.KeyScan;
 import dev.halite.query.partition.KeyScan.KeyRange;
 import dev.halite.query.predicates.Condition;
 import dev.halite.query.predicates.Domain;
+import dev.halite.query.predicates.KeyCombinations;
 import dev.halite.query.predicates.Range;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,6 +42,7 @@ final class KeyRanges {
   KeyRanges(KeyLayout key, Placement.@Nullable Share routing, Condition condition) {
     this.key = key;
     this.fields = key.fields();
+    KeyCombinations.check(fields, condition);
     List<Box> boxes = Box.around(condition, fields);
     if (key.hash() != null) {
       addHashed(key.hash(), requireNonNull(routing), boxes);

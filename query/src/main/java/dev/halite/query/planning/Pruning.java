@@ -4,6 +4,7 @@ import dev.halite.config.columns.Field;
 import dev.halite.config.keys.Placement;
 import dev.halite.query.predicates.Condition;
 import dev.halite.query.predicates.Domain;
+import dev.halite.query.predicates.KeyCombinations;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -25,6 +26,7 @@ public record Pruning(
     for (Placement.Share share : placement.shares()) {
       share.fields().stream().filter(field -> !hashed.contains(field)).forEach(hashed::add);
     }
+    KeyCombinations.check(hashed, condition);
     List<Box> boxes = Box.around(condition, hashed);
     int total = placement.partitions();
     BitSet reached = new BitSet(total);

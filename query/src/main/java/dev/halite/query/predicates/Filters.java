@@ -1,5 +1,6 @@
 package dev.halite.query.predicates;
 
+import dev.halite.config.limits.Budget;
 import dev.halite.query.expressions.Evaluator;
 import dev.halite.query.expressions.Inputs;
 import dev.halite.query.expressions.ValueReader;
@@ -14,27 +15,29 @@ public final class Filters {
   private Filters() {}
 
   /** A test of the inputs' current row, for one thread. Parts are tried in their order. */
-  public static BooleanSupplier compile(Condition condition, Inputs inputs) {
+  public static BooleanSupplier compile(Condition condition, Inputs inputs, Budget budget) {
     if (condition instanceof Condition.AllOf all) {
-      return junction(all.parts(), false, inputs);
+      return junction(all.parts(), false, inputs, budget);
     } else if (condition instanceof Condition.AnyOf any) {
-      return junction(any.parts(), true, inputs);
+      return junction(any.parts(), true, inputs, budget);
     } else if (condition instanceof Condition.Within within) {
       return within(inputs.readerOf(within.reference()), within.domain());
     } else if (condition instanceof Condition.Matching matching) {
-      ValueReader matches = Evaluator.compile(matching.match(), inputs);
+      ValueReader matches = Evaluator.compile(matching.match(), inputs, budget);
       boolean negated = matching.negated();
       return () -> Boolean.TRUE.equals(matches.read()) != negated;
     }
-    ValueReader truth = Evaluator.compile(((Condition.Holds) condition).expression(), inputs);
+    ValueReader truth =
+        Evaluator.compile(((Condition.Holds) condition).expression(), inputs, budget);
     return () -> Boolean.TRUE.equals(truth.read());
   }
 
   /** Gives {@code decisive} as soon as one part does, and otherwise its opposite. */
-  private static BooleanSupplier junction(List<Condition> parts, boolean decisive, Inputs inputs) {
+  private static BooleanSupplier junction(
+      List<Condition> parts, boolean decisive, Inputs inputs, Budget budget) {
     BooleanSupplier[] tests = new BooleanSupplier[parts.size()];
     for (int i = 0; i < tests.length; i++) {
-      tests[i] = compile(parts.get(i), inputs);
+      tests[i] = compile(parts.get(i), inputs, budget);
     }
     return () -> {
       for (BooleanSupplier test : tests) {

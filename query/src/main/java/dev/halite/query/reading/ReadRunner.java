@@ -1,6 +1,7 @@
 package dev.halite.query.reading;
 
 import dev.halite.config.catalog.Table;
+import dev.halite.config.limits.Budget;
 import dev.halite.config.values.Type;
 import dev.halite.query.backend.Partitions;
 import dev.halite.query.binding.Binder;
@@ -37,7 +38,8 @@ public final class ReadRunner {
     QueryContext query = statement.tree().query();
     long now = clock.millis();
     long firstPageAt = SelectRunner.nowOf(request.cursor()).orElse(now);
-    Binder binder = new Binder(statement, request.params(), firstPageAt);
+    Binder binder =
+        new Binder(statement, request.params(), firstPageAt, Budget.of(request.deadline()));
     if (table == null) {
       SqlResult answer = binder.selectConstants(query.select());
       return query.EXPLAIN() == null

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.HaliteException;
+import dev.halite.config.limits.Budget;
 import dev.halite.query.backend.Backend;
 import dev.halite.query.binding.Binder;
 import dev.halite.query.definitions.DefinitionRunner;
@@ -43,7 +44,7 @@ public final class Engine {
 
   /** Runs one statement. Whatever the user can put right is thrown as a HaliteException. */
   public SqlResult execute(SqlRequest request) {
-    ParsedStatement parsed = statements.parse(request.sql());
+    ParsedStatement parsed = statements.parse(request.sql(), Budget.of(request.deadline()));
     RequestFields.check(parsed, request);
     Target target = Target.of(parsed.tree(), request.database());
     target.requireAllowed(request.permissions());
@@ -70,7 +71,8 @@ public final class Engine {
     if (statement.query() != null) {
       return reads.run(parsed, table, request);
     } else if (statement.write() != null) {
-      Binder binder = new Binder(parsed, request.params(), clock.millis());
+      Binder binder =
+          new Binder(parsed, request.params(), clock.millis(), Budget.of(request.deadline()));
       return writes.run(statement.write(), binder, requireNonNull(table), request);
     }
     return inspections.run(statement.inspection(), table, request);

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.analysis.TokenStream;
@@ -81,11 +82,17 @@ public final class TextAnalyzer {
 
   public List<Token> tokens(String text) {
     List<Token> tokens = new ArrayList<>();
+    forEachToken(text, tokens::add);
+    return tokens;
+  }
+
+  void forEachToken(String text, Consumer<Token> tokens) {
+    int[] count = {0};
     TermSink plain =
         (bytes, from, length) ->
-            tokens.add(new Token(new String(bytes, from, length, UTF_8), tokens.size(), from));
+            tokens.accept(new Token(new String(bytes, from, length, UTF_8), count[0]++, from));
     if (standard && AsciiWords.split(text, plain) != AsciiWords.NOT_PLAIN) {
-      return tokens;
+      return;
     }
     try (TokenStream stream = lucene.get().tokenStream(FIELD, text)) {
       CharTermAttribute term = stream.addAttribute(CharTermAttribute.class);
@@ -96,14 +103,13 @@ public final class TextAnalyzer {
       while (stream.incrementToken()) {
         position += step.getPositionIncrement();
         if (term.length() > 0) {
-          tokens.add(new Token(term.toString(), position, offset.startOffset()));
+          tokens.accept(new Token(term.toString(), position, offset.startOffset()));
         }
       }
       stream.end();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return tokens;
   }
 
   /** The start of a word as terms spell it: folded in case, but neither split nor stemmed. */

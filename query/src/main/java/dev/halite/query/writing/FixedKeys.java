@@ -13,6 +13,7 @@ import dev.halite.config.values.Type;
 import dev.halite.query.expressions.Expression;
 import dev.halite.query.predicates.Condition;
 import dev.halite.query.predicates.Conditions;
+import dev.halite.query.predicates.KeyCombinations;
 import dev.halite.query.predicates.Range;
 import dev.halite.query.requests.SqlRequest;
 import java.util.HashMap;
@@ -50,6 +51,7 @@ record FixedKeys(List<List<Object>> keys, boolean alone) {
     if (points.size() < table.key().parts().size() || count > MOST_KEYS) {
       return Optional.empty();
     }
+    KeyCombinations.check(table.key().fields(), condition);
     List<List<Object>> columns =
         table.key().fields().stream().map(field -> requireNonNull(points.get(field))).toList();
     return Optional.of(new FixedKeys(Lists.cartesianProduct(columns), alone));

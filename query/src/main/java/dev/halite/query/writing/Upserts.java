@@ -78,6 +78,7 @@ final class Upserts {
       try {
         Object value = binder.constant(values.get(i), types.get(i));
         if (keyPositions[i] < 0) {
+          binder.claimCells(targets.get(i), value);
           cells.addAll(WrittenFields.cells(table, targets.get(i), value));
         } else if (value == null) {
           throw ErrorCode.INVALID_VALUE.error("A key column cannot be NULL. Give it a value.");

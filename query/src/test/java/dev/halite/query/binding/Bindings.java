@@ -12,6 +12,7 @@ import dev.halite.config.errors.HaliteException;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.indexes.IndexLayout;
 import dev.halite.config.keys.KeyLayout;
+import dev.halite.config.limits.Budget;
 import dev.halite.config.values.Type;
 import dev.halite.query.expressions.ExpressionText;
 import dev.halite.query.grammar.SqlParser.SelectContext;
@@ -60,7 +61,8 @@ final class Bindings {
 
   static Select select(String sql, Object... parameters) {
     ParsedStatement statement = ParsedStatement.of(sql);
-    return new Binder(statement, Arrays.asList(parameters), NOW).select(treeOf(statement), TABLE);
+    return new Binder(statement, Arrays.asList(parameters), NOW, Budget.unlimited())
+        .select(treeOf(statement), TABLE);
   }
 
   /** A condition as the planner gets it. */
@@ -71,7 +73,7 @@ final class Bindings {
 
   static Object value(String expression, Object... parameters) {
     ParsedStatement statement = ParsedStatement.of("SELECT " + expression);
-    return new Binder(statement, Arrays.asList(parameters), NOW)
+    return new Binder(statement, Arrays.asList(parameters), NOW, Budget.unlimited())
         .selectConstants(treeOf(statement))
         .rows()
         .get(0)

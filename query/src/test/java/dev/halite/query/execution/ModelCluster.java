@@ -8,6 +8,7 @@ import dev.halite.config.columns.Family;
 import dev.halite.config.columns.Field;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.keys.Placement;
+import dev.halite.config.limits.Budget;
 import dev.halite.config.limits.Deadline;
 import dev.halite.config.values.Coercion;
 import dev.halite.query.backend.Backend;
@@ -97,7 +98,8 @@ public final class ModelCluster implements Partitions {
 
   public Select bind(String sql, long boundNow) {
     ParsedStatement parsed = ParsedStatement.of(sql);
-    return new Binder(parsed, List.of(), boundNow).select(parsed.tree().query().select(), table());
+    return new Binder(parsed, List.of(), boundNow, Budget.unlimited())
+        .select(parsed.tree().query().select(), table());
   }
 
   public SqlResult page(String sql, int pageSize, String cursor) {

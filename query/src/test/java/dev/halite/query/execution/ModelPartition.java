@@ -8,6 +8,7 @@ import dev.halite.config.indexes.Index;
 import dev.halite.config.indexes.IndexLayout;
 import dev.halite.config.indexes.TimePartitioning;
 import dev.halite.config.keys.KeyLayout;
+import dev.halite.config.limits.Budget;
 import dev.halite.config.limits.Deadline;
 import dev.halite.config.values.Values;
 import dev.halite.query.expressions.Expression.Input;
@@ -58,7 +59,7 @@ final class ModelPartition {
               .toList(),
           0);
     }
-    BooleanSupplier filter = Filters.compile(query.filter(), this::readerOf);
+    BooleanSupplier filter = Filters.compile(query.filter(), this::readerOf, Budget.unlimited());
     Collector collector =
         Collector.of(query, this::readerOf, Deadline.after(Duration.ofMinutes(1)));
     long read = 0;

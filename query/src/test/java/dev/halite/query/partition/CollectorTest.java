@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.halite.config.limits.Allowance;
+import dev.halite.config.limits.Budget;
 import dev.halite.config.values.Type;
 import dev.halite.query.expressions.Aggregate;
 import dev.halite.query.expressions.Expression.Slot;
@@ -35,7 +36,7 @@ class CollectorTest {
   void readsColumnsOnlyForRowsThatMakeTheCut() {
     Output output =
         new Output.Rows(List.of(COLUMN), List.of(new SortKey(KEY, true)), List.of(9L), 2);
-    Collector collector = Collector.of(output, false, upTo(1000), inputs);
+    Collector collector = Collector.of(output, false, upTo(1000), inputs, Budget.unlimited());
     for (long key : List.of(5L, 9L, 7L, 1L, 10L, 6L, 2L)) {
       assertThat(offer(collector, key, -key)).isTrue();
     }
@@ -50,11 +51,21 @@ class CollectorTest {
   void stopsAnOrderedScanOnceTiesWithItsLastRowHavePassed() {
     List<SortKey> order = List.of(new SortKey(KEY, false), new SortKey(COLUMN, false));
     Collector total =
-        Collector.of(new Output.Rows(List.of(), order, null, 1), true, upTo(1000), inputs);
+        Collector.of(
+            new Output.Rows(List.of(), order, null, 1),
+            true,
+            upTo(1000),
+            inputs,
+            Budget.unlimited());
     assertThat(offer(total, 1L, 5L)).isFalse();
 
     Collector partial =
-        Collector.of(new Output.Rows(List.of(), order, null, 1, 1, 1000), true, upTo(1000), inputs);
+        Collector.of(
+            new Output.Rows(List.of(), order, null, 1, 1, 1000),
+            true,
+            upTo(1000),
+            inputs,
+            Budget.unlimited());
     assertThat(List.of(offer(partial, 1L, 5L), offer(partial, 1L, 6L), offer(partial, 1L, 4L)))
         .containsOnly(true);
     assertThat(offer(partial, 2L, 0L)).isFalse();
@@ -65,7 +76,12 @@ class CollectorTest {
   void countsInBulkWhenNothingIsRead() {
     Aggregate count = new Aggregate(Aggregate.Kind.COUNT, null, false, Type.BIGINT);
     Collector collector =
-        Collector.of(new Output.Groups(List.of(), List.of(count)), false, upTo(1000), inputs);
+        Collector.of(
+            new Output.Groups(List.of(), List.of(count)),
+            false,
+            upTo(1000),
+            inputs,
+            Budget.unlimited());
     assertThat(collector.countsOnly()).isTrue();
     collector.collectCount(41);
     collector.collect();
@@ -75,7 +91,12 @@ class CollectorTest {
   @Test
   void refusesRowsBeyondItsMemory() {
     Collector collector =
-        Collector.of(new Output.Rows(List.of(KEY), List.of(), null, 10), false, upTo(1000), inputs);
+        Collector.of(
+            new Output.Rows(List.of(KEY), List.of(), null, 10),
+            false,
+            upTo(1000),
+            inputs,
+            Budget.unlimited());
     assertThatThrownBy(() -> offer(collector, "x".repeat(1000)))
         .hasMessageContaining("1,000 bytes");
   }
@@ -115,7 +136,7 @@ class CollectorTest {
   @Test
   void groupsDecimalsByValue() {
     Output output = new Output.Groups(List.of(KEY), List.of());
-    Collector collector = Collector.of(output, false, upTo(1000), inputs);
+    Collector collector = Collector.of(output, false, upTo(1000), inputs, Budget.unlimited());
     Stream.of("1.0", "1.00", "1", "1.01").forEach(text -> offer(collector, new BigDecimal(text)));
     assertThat(collector.result(4).rows()).hasSize(2);
   }
@@ -130,7 +151,8 @@ class CollectorTest {
     Aggregate aggregate = new Aggregate(kind, new Slot(0, type), false, type);
     GroupMerger merger = new GroupMerger(List.of(), List.of(aggregate), upTo(1 << 20));
     for (int partition = 0; partition < 2; partition++) {
-      Collector collector = Collector.of(merger.partialOutput(), false, upTo(1 << 20), inputs);
+      Collector collector =
+          Collector.of(merger.partialOutput(), false, upTo(1 << 20), inputs, Budget.unlimited());
       for (int i = partition; i < values.size(); i += 2) {
         offer(collector, values.get(i));
       }

@@ -3,6 +3,7 @@ package dev.halite.query.predicates;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.halite.config.columns.Field;
+import dev.halite.config.limits.Budget;
 import dev.halite.config.values.Coercion;
 import dev.halite.config.values.Type;
 import dev.halite.query.expressions.Evaluator;
@@ -167,8 +168,8 @@ class ConditionsTest {
     for (int round = 0; round < 1500; round++) {
       Expression where = expression(3);
       Condition condition = Conditions.of(where);
-      BooleanSupplier filter = Filters.compile(condition, inputs);
-      ValueReader direct = Evaluator.compile(where, inputs);
+      BooleanSupplier filter = Filters.compile(condition, inputs, Budget.unlimited());
+      ValueReader direct = Evaluator.compile(where, inputs, Budget.unlimited());
       for (int trial = 0; trial < 20; trial++) {
         List.of(INTEGER, FLOATING, DECIMAL)
             .forEach(column -> row.put(column, pick(VALUES.get(column))));
@@ -184,8 +185,8 @@ class ConditionsTest {
 
   private void checkEveryValue(Expression test, Reference column) {
     for (Expression where : List.of(test, call(Operator.NOT, test))) {
-      BooleanSupplier filter = Filters.compile(Conditions.of(where), inputs);
-      ValueReader direct = Evaluator.compile(where, inputs);
+      BooleanSupplier filter = Filters.compile(Conditions.of(where), inputs, Budget.unlimited());
+      ValueReader direct = Evaluator.compile(where, inputs, Budget.unlimited());
       for (Object value : VALUES.get(column)) {
         row.put(column, value);
         assertThat(filter.getAsBoolean())

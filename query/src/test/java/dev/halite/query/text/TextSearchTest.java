@@ -3,6 +3,7 @@ package dev.halite.query.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.halite.config.limits.Budget;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
@@ -65,7 +66,9 @@ class TextSearchTest {
         "cjk      | \"東京都\"       | 京都と東京     | false",
       })
   void decidesAMatchFromTheText(String analyzer, String search, String text, boolean matches) {
-    assertThat(TextSearch.of(analyzer, search).matches(text)).isEqualTo(matches);
+    assertThat(
+            TextSearch.of(analyzer, search, Budget.unlimited()).matches(text, Budget.unlimited()))
+        .isEqualTo(matches);
   }
 
   @Test
@@ -80,7 +83,9 @@ class TextSearchTest {
                 .ints(random.nextInt(8), 0, pieces.size())
                 .mapToObj(pieces::get)
                 .collect(Collectors.joining());
-        assertThat(TextSearch.of(analyzer, search).matches("")).isFalse();
+        assertThat(
+                TextSearch.of(analyzer, search, Budget.unlimited()).matches("", Budget.unlimited()))
+            .isFalse();
       }
     }
   }

@@ -3,6 +3,8 @@ package dev.halite.serdes.avro;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.events.TreeJson;
+import dev.halite.config.limits.Budget;
 import dev.halite.serdes.events.PayloadReader;
 import java.io.EOFException;
 import java.io.IOException;
@@ -21,6 +23,7 @@ final class AvroInput {
 
   private final BinaryDecoder decoder;
   private final byte[] bytes;
+  private final Budget budget = Budget.ofRecord();
   private long nodesLeft;
   private int depth;
 
@@ -72,10 +75,19 @@ final class AvroInput {
           "It claims far more values than its %d bytes can hold.", bytes.length);
     }
     nodesLeft -= nodes;
+    budget.claim(TreeJson.VALUE_BYTES * nodes);
     return nodes;
   }
 
+  /**
+   * Accounts for what the schema, and not the payload, adds to a value: names, symbols and digits.
+   */
+  void claim(long bytes) {
+    budget.claim(bytes);
+  }
+
   void descend() {
+    budget.claim(TreeJson.CONTAINER_BYTES);
     if (++depth > PayloadReader.MOST_DEPTH) {
       throw ErrorCode.LIMIT_EXCEEDED.error(
           "Its nesting is deeper than the limit of %d levels.", PayloadReader.MOST_DEPTH);

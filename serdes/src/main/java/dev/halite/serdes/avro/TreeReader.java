@@ -6,6 +6,7 @@ import dev.halite.config.events.LogicalType;
 import dev.halite.config.events.Members;
 import dev.halite.config.values.Binary;
 import dev.halite.config.values.Type;
+import dev.halite.config.values.ValueJson;
 import java.io.EOFException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -17,6 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A schema, compiled into a reader of trees. A union reads as its branch. Thread-safe. */
 final class TreeReader {
+  private static final long CHARACTER_BYTES = 2;
+  private static final long LOGICAL_VALUE_BYTES = 64;
+  private static final long MOST_PRINTED_ZEROS = 1000;
+
   private interface Step {
     @Nullable Object read(AvroInput in) throws IOException;
   }
@@ -55,7 +60,17 @@ final class TreeReader {
   private Step compile(Schema schema) {
     Step plain = compilePlain(schema);
     LogicalType logical = AvroTypes.logicalType(schema);
-    return logical.conversion() == null ? plain : in -> logical.convert(plain.read(in));
+    if (logical.conversion() == null) {
+      return plain;
+    }
+    long digits =
+        schema.getObjectProp("scale") instanceof Integer scale
+            ? Math.min(Math.abs((long) scale), MOST_PRINTED_ZEROS)
+            : 0;
+    return in -> {
+      in.claim(LOGICAL_VALUE_BYTES + CHARACTER_BYTES * digits);
+      return logical.convert(plain.read(in));
+    };
   }
 
   private Step compilePlain(Schema schema) {
@@ -69,12 +84,26 @@ final class TreeReader {
       case STRING -> AvroInput::readText;
       case BYTES -> in -> new Binary(in.readFixed(in.decoder().readLong()));
       case FIXED -> in -> new Binary(in.readFixed(schema.getFixedSize()));
-      case ENUM -> in -> schema.getEnumSymbols().get(in.decoder().readEnum());
+      case ENUM -> symbol(schema.getEnumSymbols());
       case UNION -> union(schema.getTypes().stream().map(this::compile).toArray(Step[]::new));
       case ARRAY -> array(compile(schema.getElementType()));
       case MAP -> map(compile(schema.getValueType()));
       case RECORD -> record(schema);
     };
+  }
+
+  private static Step symbol(List<String> symbols) {
+    long[] bytes = symbols.stream().mapToLong(TreeReader::printedBytes).toArray();
+    return in -> {
+      int position = in.decoder().readEnum();
+      in.claim(bytes[position]);
+      return symbols.get(position);
+    };
+  }
+
+  /** A name is shared in a tree, but a column that holds the tree as JSON repeats it. */
+  private static long printedBytes(String name) {
+    return CHARACTER_BYTES * ValueJson.of(name).text().length();
   }
 
   private static Step union(Step[] branches) {
@@ -120,11 +149,13 @@ final class TreeReader {
     }
     Map<String, Type> types = AvroTypes.columnsOf(schema);
     String[] names = types.keySet().toArray(String[]::new);
+    long namesBytes = types.keySet().stream().mapToLong(TreeReader::printedBytes).sum();
     Step[] fields = new Step[names.length];
     Step record =
         in -> {
           in.descend();
           in.spend(names.length);
+          in.claim(namesBytes);
           Members struct = new Members(names.length, types);
           for (int i = 0; i < names.length; i++) {
             struct.add(names[i], fields[i].read(in));

@@ -32,9 +32,13 @@ import org.jspecify.annotations.Nullable;
 public final class EncodedCells {
   private static final Format FORMAT = new Format("family of a row", 1);
 
+  /** A search passes over the cells before its own, so a reader of more cells decodes all once. */
+  private static final int MOST_SEARCHES = 16;
+
   private final byte[] bytes;
   private final int start;
   private @Nullable Cells decoded;
+  private int searches;
 
   /** The family that fills an array from a position to its end. */
   public EncodedCells(byte[] bytes, int start) {
@@ -85,9 +89,10 @@ public final class EncodedCells {
 
   /** The versions of one cell, newest first. */
   public List<Version> versionsOf(Binary name) {
-    if (decoded != null) {
-      int position = decoded.positionOf(name);
-      return position < 0 ? List.of() : decoded.cells().get(position).versions();
+    if (decoded != null || ++searches > MOST_SEARCHES) {
+      Cells cells = decode();
+      int position = cells.positionOf(name);
+      return position < 0 ? List.of() : cells.cells().get(position).versions();
     }
     ByteReader in = open();
     long base = in.readSigned();

@@ -64,6 +64,20 @@ class AvroPayloadsTest {
   }
 
   @Test
+  void namesThatTheSchemaRepeatsCountAgainstTheBudgetOfARecord() {
+    String array =
+        "{'type': 'array', 'items': {'type': 'record', 'name': 'R', 'fields': [{'name': '%s',"
+            + " 'type': 'boolean'}]}}";
+    // 200,000 items of one byte.
+    String items = "80b518" + "01".repeat(200_000) + "00";
+    assertThat(read(orders, Part.VALUE, registry.add(array.formatted("n")), items, 0))
+        .startsWith("[");
+    assertThat(read(orders, Part.VALUE, registry.add(array.formatted("n".repeat(200))), items, 0))
+        .startsWith("LIMIT_EXCEEDED")
+        .contains("64 MB");
+  }
+
+  @Test
   void oneIdNamesAnotherSchemaInEachContext() {
     registry.serve("/schemas/ids/1", "'boolean'");
     registry.serve("/schemas/ids/1?subject=orders-key", "'long'");

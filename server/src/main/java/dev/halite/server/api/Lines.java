@@ -13,12 +13,17 @@ final class Lines {
     this.body = body;
   }
 
-  static int count(byte[] body) {
+  /** The number of lines, and the bytes of the longest. */
+  record Size(int count, int longest) {}
+
+  static Size sizeOf(byte[] body) {
     int count = 0;
+    int longest = 0;
     for (Lines lines = new Lines(body); lines.next(); ) {
       count++;
+      longest = Math.max(longest, lines.length());
     }
-    return count;
+    return new Size(count, longest);
   }
 
   boolean next() {

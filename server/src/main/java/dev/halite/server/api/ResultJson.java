@@ -1,6 +1,7 @@
 package dev.halite.server.api;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.halite.config.limits.Allowance;
 import dev.halite.config.values.ValueJson;
 import dev.halite.query.requests.SqlResult;
 import dev.halite.query.requests.SqlResult.Heading;
@@ -17,8 +18,13 @@ final class ResultJson {
   private ResultJson() {}
 
   static byte[] of(
-      SqlResult result, boolean numbersAsStrings, boolean listPartitions, Duration elapsed) {
+      SqlResult result,
+      boolean numbersAsStrings,
+      boolean listPartitions,
+      Duration elapsed,
+      Allowance memory) {
     return Replies.object(
+        memory,
         out -> {
           writeColumns(out, result.columns());
           writeRows(out, result, numbersAsStrings);
@@ -35,8 +41,9 @@ final class ResultJson {
   }
 
   /** The first row as an object, with a field for each column. */
-  static byte[] firstRow(SqlResult result, boolean numbersAsStrings) {
+  static byte[] firstRow(SqlResult result, boolean numbersAsStrings, Allowance memory) {
     return Replies.object(
+        memory,
         out -> {
           for (int position = 0; position < result.columns().size(); position++) {
             Heading column = result.columns().get(position);

@@ -55,7 +55,7 @@ public final class RowReadRoute implements Routes {
                 requests.deadline(fields).with(ticket.allowance()),
                 queryBytes));
     result.warnings().forEach(warning -> context.addHeader("Halite-Warning", warning.code()));
-    return ResultJson.firstRow(result, numbersAsStrings);
+    return ResultJson.firstRow(result, numbersAsStrings, ticket.allowance());
   }
 
   /**

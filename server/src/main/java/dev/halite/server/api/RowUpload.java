@@ -4,6 +4,7 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
+import dev.halite.config.limits.Deadline;
 import dev.halite.query.backend.Writes;
 import dev.halite.query.mutations.Mutation;
 import dev.halite.query.mutations.WriteOutcome.Refusal;
@@ -23,11 +24,13 @@ final class RowUpload {
 
   private final byte[] body;
   private final LineDecoder decoder;
+  private final Deadline deadline;
   private final NavigableMap<Integer, String> reasons = new TreeMap<>();
   private long accepted;
   private long rejected;
 
-  RowUpload(byte[] body, LineDecoder decoder) {
+  RowUpload(byte[] body, LineDecoder decoder, Deadline deadline) {
+    this.deadline = deadline;
     this.body = body;
     this.decoder = decoder;
   }
@@ -60,6 +63,8 @@ final class RowUpload {
       try {
         mutation = decoder.decode(body, lines.offset(), lines.length());
       } catch (HaliteException unreadable) {
+        // The writer checks the deadline for the lines that reach it.
+        deadline.check();
         onReject.accept(unreadable.getMessage(), lines.number());
         continue;
       }

@@ -2,6 +2,7 @@ package dev.halite.server.api;
 
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.limits.Budget;
 import dev.halite.config.limits.Deadline;
 import dev.halite.config.settings.Setting;
 import dev.halite.config.settings.Settings;
@@ -24,6 +25,9 @@ public final class RowWriteRoute implements Routes {
 
   /** What a line takes if it is rejected: its reason, in the list and again in the reply. */
   private static final long REASON_BYTES = 512;
+
+  /** The most that a byte of a line takes while the line is a tree. */
+  private static final long TREE_GROWTH = 56;
 
   private final Backend backend;
   private final Admission admission;
@@ -54,7 +58,9 @@ public final class RowWriteRoute implements Routes {
     Ack ack = Requests.ack(fields);
     Access.of(context).require(Permissions.Role.WRITE, database);
     byte[] body = bodies.read(context, ticket);
-    int rows = countRows(body);
+    Lines.Size size = Lines.sizeOf(body);
+    int rows = checked(size.count());
+    ticket.reserve(Math.min(TREE_GROWTH * size.longest(), Budget.RECORD_BYTES));
     ticket.reserve(REASON_BYTES * Math.min(rows, RowUpload.MOST_LISTED));
     Deadline deadline = requests.deadline(fields);
     Table table = backend.definitions().current().table(database, context.pathParam("table"));
@@ -62,12 +68,11 @@ public final class RowWriteRoute implements Routes {
       // This is how a run of durable writes is made visible with one wait at its end.
       backend.partitions().awaitFresh(table, deadline);
     }
-    return new RowUpload(body, new LineDecoder(table, clock))
+    return new RowUpload(body, new LineDecoder(table, clock), deadline)
         .writeTo(backend.writes().open(table, Requests.requestId(fields), deadline), ack);
   }
 
-  private int countRows(byte[] body) {
-    int rows = Lines.count(body);
+  private int checked(int rows) {
     if (rows > mostRows) {
       throw ErrorCode.LIMIT_EXCEEDED.error(
           "The body has %d rows, more than the %d of write.rows.max. Nothing was written; send it"

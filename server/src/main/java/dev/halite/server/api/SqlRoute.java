@@ -37,11 +37,13 @@ public final class SqlRoute implements Routes {
           "listPartitions");
 
   /**
-   * Estimates of the memory that a body takes once it is values, and a statement once it is a tree.
+   * Estimates of the memory that a body takes once it is values, and a statement's text while it is
+   * parsed.
    */
   private static final long BODY_GROWTH = 4;
 
-  private static final long STATEMENT_GROWTH = 100;
+  private static final long STATEMENT_GROWTH = 8;
+  private static final long PARAM_BYTES = 64;
 
   private final Function<SqlRequest, SqlResult> engine;
   private final Admission admission;
@@ -72,14 +74,15 @@ public final class SqlRoute implements Routes {
     ticket.reserve(BODY_GROWTH * body.length);
     RequestFields fields = RequestFields.ofJson(body, FIELDS);
     String sql = statementOf(fields);
-    ticket.reserve(STATEMENT_GROWTH * sql.length());
+    ticket.reserve(STATEMENT_GROWTH * sql.length() + PARAM_BYTES * fields.params().size());
     boolean numbersAsStrings = Requests.numbersAsStrings(fields);
     boolean listPartitions = fields.flag("listPartitions");
     try (HangUp hangUp = HangUp.watch(context)) {
       Deadline deadline = requests.deadline(fields, hangUp::happened).with(ticket.allowance());
       SqlResult result =
           engine.apply(requests.statement(sql, fields, Access.of(context), deadline));
-      return ResultJson.of(result, numbersAsStrings, listPartitions, stopwatch.elapsed());
+      return ResultJson.of(
+          result, numbersAsStrings, listPartitions, stopwatch.elapsed(), ticket.allowance());
     }
   }
 

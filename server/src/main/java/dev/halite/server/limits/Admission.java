@@ -65,6 +65,10 @@ public final class Admission {
     return Math.min(settings.get(Setting.QUERY_MAX_BYTES), mostBytes / 2);
   }
 
+  private long mostBytesAlone() {
+    return 2 * mostBytes;
+  }
+
   public long reservedBytes() {
     return reservedBytes.get();
   }
@@ -87,9 +91,16 @@ public final class Admission {
 
     /**
      * Claims memory until the request ends, or throws OVERLOADED. A request that needs more than
-     * there is claims all of it, so that it can still run alone.
+     * there is claims all of it, so that it can still run alone, up to twice that. Beyond it, the
+     * error is LIMIT_EXCEEDED.
      */
     public synchronized void reserve(long more) {
+      if (wanted + more > mostBytesAlone()) {
+        throw ErrorCode.LIMIT_EXCEEDED.error(
+            "The request needs more than the %d MB of memory that a node gives to one request. Send"
+                + " or ask for less at once, or give the node a larger heap.",
+            mostBytesAlone() >> 20);
+      }
       long claim = shareOf(wanted + more) - shareOf(wanted);
       if (ended || (claim != 0 && !take(claim))) {
         throw ErrorCode.OVERLOADED.error(

@@ -149,7 +149,8 @@ class LimitsTest {
     Admission admission = new Admission(10, 1 << 20);
     try (Admission.Ticket large = admission.admit();
         Admission.Ticket other = admission.admit()) {
-      large.reserve(5 << 20);
+      large.reserve(2 << 20);
+      assertThatThrownBy(() -> large.reserve(1)).hasMessageContaining("more than the 2 MB");
       other.reserve(1000);
       assertThatThrownBy(() -> other.reserve(1 << 20)).hasMessageContaining("Nothing was done");
     }

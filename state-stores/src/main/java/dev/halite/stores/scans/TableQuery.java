@@ -183,7 +183,8 @@ public final class TableQuery {
 
   private Sink sinkOf(Function<Field, ValueReader> readers) {
     Inputs inputs = input -> readers.apply(((Expression.Reference) input).field());
-    return new Sink(Filters.compile(query.filter(), inputs), Collector.of(query, inputs, deadline));
+    Collector collector = Collector.of(query, inputs, deadline);
+    return new Sink(Filters.compile(query.filter(), inputs, collector.budget()), collector);
   }
 
   private record Sink(BooleanSupplier filter, Collector collector) {

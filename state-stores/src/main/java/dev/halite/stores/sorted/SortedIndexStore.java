@@ -83,8 +83,8 @@ public final class SortedIndexStore implements IndexStore {
     }
     EntryScan scan = scanAt(query.now());
     Inputs inputs = input -> readerOf(scan, input);
-    BooleanSupplier filter = Filters.compile(query.filter(), inputs);
     Collector collector = Collector.of(query, inputs, deadline);
+    BooleanSupplier filter = Filters.compile(query.filter(), inputs, collector.budget());
     try (Snapshot snapshot = entries.snapshot()) {
       return collector.result(
           scan.visit(

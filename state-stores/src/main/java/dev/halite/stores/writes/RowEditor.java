@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.halite.config.columns.Field;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
+import dev.halite.config.limits.Budget;
 import dev.halite.config.values.Coercion;
 import dev.halite.query.expressions.Evaluator;
 import dev.halite.query.expressions.Expression;
@@ -34,6 +35,7 @@ final class RowEditor {
   private final RowSchema schema;
   private final @Nullable RuledRows ruled;
   private final long now;
+  private final Budget budget = Budget.ofRecord();
   private final @Nullable Field versionColumn;
   private final @Nullable BooleanSupplier condition;
   private final List<ValueReader> assignedValues = new ArrayList<>();
@@ -62,7 +64,7 @@ final class RowEditor {
     if (mutation instanceof Mutation.Update update) {
       condition = compile(update.condition());
       for (Mutation.Assignment assignment : update.assignments()) {
-        assignedValues.add(Evaluator.compile(assignment.value(), this::readerOf));
+        assignedValues.add(Evaluator.compile(assignment.value(), this::readerOf, budget));
       }
     } else if (mutation instanceof Mutation.Delete delete && delete.condition() != null) {
       condition = compile(delete.condition());
@@ -76,6 +78,7 @@ final class RowEditor {
   }
 
   Verdict edit(RowDraft draft) {
+    budget.renew();
     current = draft.before();
     boolean exists = view.exists(current);
     if (condition != null && !(exists && condition.getAsBoolean())) {
@@ -207,7 +210,7 @@ final class RowEditor {
   }
 
   private BooleanSupplier compile(Expression expression) {
-    ValueReader truth = Evaluator.compile(expression, this::readerOf);
+    ValueReader truth = Evaluator.compile(expression, this::readerOf, budget);
     return () -> truth.read() instanceof Boolean holds && holds;
   }
 

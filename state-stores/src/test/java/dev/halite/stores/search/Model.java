@@ -3,6 +3,7 @@ package dev.halite.stores.search;
 import dev.halite.config.columns.Column;
 import dev.halite.config.columns.Field;
 import dev.halite.config.indexes.TimePartitioning;
+import dev.halite.config.limits.Budget;
 import dev.halite.config.limits.Deadline;
 import dev.halite.query.expressions.Expression;
 import dev.halite.query.expressions.Inputs;
@@ -67,12 +68,13 @@ final class Model {
         input -> {
           if (input instanceof Expression.Score score) {
             TextStatistics statistics = statistics(score.match(), now);
-            TextSearch search = TextSearch.of("english", score.match().search());
+            TextSearch search =
+                TextSearch.of("english", score.match().search(), Budget.unlimited());
             return () -> score(search, statistics, (String) current.value(Goods.INFO.field(), now));
           }
           return () -> current.value(((Expression.Reference) input).field(), now);
         };
-    BooleanSupplier filter = Filters.compile(query.filter(), inputs);
+    BooleanSupplier filter = Filters.compile(query.filter(), inputs, Budget.unlimited());
     Collector collector = Collector.of(query, inputs, Deadline.after(Duration.ofMinutes(1)));
     Access.Search access = (Access.Search) query.access();
     for (Row row : visible(now)) {
@@ -95,7 +97,7 @@ final class Model {
             .map(this::tokens)
             .toList();
     Map<String, Long> frequencies = new HashMap<>();
-    for (Clause clause : wanted(TextSearch.of("english", match.search()))) {
+    for (Clause clause : wanted(TextSearch.of("english", match.search(), Budget.unlimited()))) {
       for (String term : termsOf(clause)) {
         frequencies.put(term, texts.stream().filter(new Clause.Word(term)::isIn).count());
       }
@@ -105,7 +107,7 @@ final class Model {
   }
 
   private double score(TextSearch search, TextStatistics statistics, String text) {
-    if (text == null || !search.matches(text)) {
+    if (text == null || !search.matches(text, Budget.unlimited())) {
       return 0;
     }
     List<Token> tokens = tokens(text);

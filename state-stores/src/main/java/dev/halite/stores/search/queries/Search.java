@@ -2,6 +2,7 @@ package dev.halite.stores.search.queries;
 
 import com.google.common.collect.Iterables;
 import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.limits.Budget;
 import dev.halite.config.limits.Deadline;
 import dev.halite.query.expressions.Expression;
 import dev.halite.query.expressions.SortKey;
@@ -25,6 +26,7 @@ public final class Search {
   private final Schema schema;
   private final PartitionQuery query;
   private final Deadline deadline;
+  private final Budget budget;
   private final Map<Expression.Match, Scorer> scorers = new HashMap<>();
   private final Map<Expression.Match, TextMatcher> matchers = new HashMap<>();
   private final List<TextStatistics> ownStatistics = new ArrayList<>();
@@ -34,9 +36,16 @@ public final class Search {
     this.schema = view.schema();
     this.query = query;
     this.deadline = deadline;
+    this.budget = Budget.of(deadline);
   }
 
   public PartitionResult run() {
+    PartitionResult result = answer();
+    budget.releaseAll();
+    return result;
+  }
+
+  private PartitionResult answer() {
     if (!(query.access() instanceof Access.Search access) || query.asOf() != null) {
       throw ErrorCode.INTERNAL.error("A search index can only be searched, and as it is now.");
     }
@@ -46,7 +55,8 @@ public final class Search {
     }
     CurrentEntry current = new CurrentEntry(schema, this::scorerOf, deadline);
     Collector collector = Collector.of(query, current, deadline);
-    Selector selector = new Selector(query.filter(), schema, this::matcherOf, current, deadline);
+    Selector selector =
+        new Selector(query.filter(), schema, this::matcherOf, current, deadline, budget);
     Gathering gathering = gatheringFor(collector, current);
     for (SegmentScan scan : gathering.inOrder(scansOf(access))) {
       if (isFinal(collector)) {
@@ -125,6 +135,7 @@ public final class Search {
               + " analyzer %s. Use an index that does.",
           match.analyzer());
     }
-    return matchers.computeIfAbsent(match, unused -> TextMatcher.of(match, schema, deadline));
+    return matchers.computeIfAbsent(
+        match, unused -> TextMatcher.of(match, schema, deadline, budget));
   }
 }

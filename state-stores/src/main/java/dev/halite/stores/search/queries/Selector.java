@@ -1,5 +1,6 @@
 package dev.halite.stores.search.queries;
 
+import dev.halite.config.limits.Budget;
 import dev.halite.config.limits.Deadline;
 import dev.halite.query.expressions.Expression;
 import dev.halite.query.predicates.Condition;
@@ -22,6 +23,7 @@ final class Selector {
   private final Function<Expression.Match, TextMatcher> matchers;
   private final CurrentEntry current;
   private final Deadline deadline;
+  private final Budget budget;
   private final Step root;
   private long examined;
 
@@ -45,7 +47,9 @@ final class Selector {
       Schema schema,
       Function<Expression.Match, TextMatcher> matchers,
       CurrentEntry current,
-      Deadline deadline) {
+      Deadline deadline,
+      Budget budget) {
+    this.budget = budget;
     this.matchers = matchers;
     this.schema = schema;
     this.current = current;
@@ -92,7 +96,7 @@ final class Selector {
               ? (scan, candidates) -> candidates.andNot(matcher.select(scan, candidates))
               : matcher::select);
     }
-    BooleanSupplier test = Filters.compile(condition, current);
+    BooleanSupplier test = Filters.compile(condition, current, budget);
     DeadlineWatch watch = new DeadlineWatch(deadline);
     return new Step(Cost.ROW_BY_ROW, (scan, candidates) -> rowByRow(test, watch, scan, candidates));
   }

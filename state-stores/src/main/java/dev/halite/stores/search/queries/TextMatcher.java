@@ -2,9 +2,11 @@ package dev.halite.stores.search.queries;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.halite.config.limits.Budget;
 import dev.halite.config.limits.Deadline;
 import dev.halite.query.expressions.Expression;
 import dev.halite.query.text.Clause;
+import dev.halite.query.text.ClauseFinder;
 import dev.halite.query.text.TextAnalyzer;
 import dev.halite.query.text.TextSearch;
 import dev.halite.stores.search.segments.FieldReader;
@@ -18,10 +20,13 @@ import java.util.stream.Stream;
  * Finds the entries that match a search. Postings hold no positions, which keeps them small: a
  * phrase is looked for in the texts of the entries that have all of its words.
  */
-record TextMatcher(Schema.Column column, TextSearch search, Deadline deadline) {
-  static TextMatcher of(Expression.Match match, Schema schema, Deadline deadline) {
+record TextMatcher(Schema.Column column, TextSearch search, Deadline deadline, Budget budget) {
+  static TextMatcher of(Expression.Match match, Schema schema, Deadline deadline, Budget budget) {
     return new TextMatcher(
-        schema.column(match.field()), TextSearch.of(match.analyzer(), match.search()), deadline);
+        schema.column(match.field()),
+        TextSearch.of(match.analyzer(), match.search(), budget),
+        deadline,
+        budget);
   }
 
   /** Whether the column's postings hold the terms that a search looks for. */
@@ -101,7 +106,8 @@ record TextMatcher(Schema.Column column, TextSearch search, Deadline deadline) {
       int entry = (char) byText[at];
       if (at == 0 || byText[at] >>> Character.SIZE != byText[at - 1] >>> Character.SIZE) {
         deadline.check();
-        found = phrase.isIn(search.analyzer().tokens(String.valueOf(texts.value(entry))));
+        String text = String.valueOf(texts.value(entry));
+        found = ClauseFinder.find(List.of(phrase), search.analyzer(), text, budget)[0];
       }
       words[entry >>> 6] |= found ? 1L << entry : 0;
     }

@@ -1,0 +1,166 @@
+package dev.halite.server.limits;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.halite.processes.Child;
+import dev.halite.server.process.Ports;
+import dev.halite.server.testing.Forked;
+import dev.halite.server.testing.Http;
+import dev.halite.server.testing.Shared;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/**
+ * A node with a heap of 512 MB outlives any single request or record. For a longer search, set the
+ * properties {@code fuzz.seed} and {@code fuzz.statements}.
+ */
+class SmallHeapTest {
+  private static final long SEED = Long.getLong("fuzz.seed", 1);
+  private static final int STATEMENTS = Integer.getInteger("fuzz.statements", 30);
+  private static final String REFUSED = "413 LIMIT_EXCEEDED";
+  private static final String TOPIC = Shared.name("costly");
+
+  private static Child node;
+  private static Http http;
+
+  @BeforeAll
+  static void start() throws Exception {
+    int port = Ports.free();
+    node =
+        Forked.halite(
+            "-Xmx512m",
+            "serve",
+            "--bootstrap-servers=" + Shared.kafka(),
+            "--cluster=" + Shared.name("small"),
+            "--data-dir=" + Shared.newPath(),
+            "--port=" + port);
+    try (Admin admin = Admin.create(Map.of("bootstrap.servers", Shared.kafka()))) {
+      admin.createTopics(Set.of(new NewTopic(TOPIC, 1, (short) 1))).all().get();
+    }
+    node.awaitAnnouncement();
+    http = Http.to(URI.create("http://127.0.0.1:" + port));
+    succeeds(
+        "CREATE TABLE u (id INT PRIMARY KEY, v TEXT, a TEXT, b TEXT, c TEXT, doc JSON) PARTITIONS 4"
+            + " WITH (KAFKA_TOPIC = '"
+            + TOPIC
+            + "')");
+    for (int id = 1; id <= 8; id++) {
+      succeeds("UPSERT INTO u (id, v) VALUES (" + id + ", 'a')");
+    }
+  }
+
+  @AfterAll
+  static void stop() {
+    node.close();
+  }
+
+  @AfterEach
+  void theNodeStillWritesAndHasAllOfItsMemoryBack() throws IOException {
+    succeeds("UPDATE u SET a = v, b = NULL, c = NULL WHERE id = 1");
+    assertThat(node.output()).doesNotContain("OutOfMemoryError");
+    node.await(
+        "the memory to be given back",
+        () -> http.get("/metrics").body().contains("halite_requests_memory_bytes 0"));
+  }
+
+  @Test
+  void inputsThatWouldFillTheHeapAreRefused() {
+    String huge = "LPAD(v, 16000000, '€')";
+    String constants = ("," + huge.replace("v", "'a'")).repeat(20);
+    succeeds("CREATE TABLE pairs (a TEXT, b INT, FAMILY f, PRIMARY KEY (a, b)) PARTITIONS 1");
+    String manyKeys =
+        " FROM pairs WHERE a = LPAD('', 2000000) AND b IN "
+            + IntStream.range(0, 5000)
+                .mapToObj(Integer::toString)
+                .collect(Collectors.joining(",", "(", ")"));
+    for (String sql :
+        new String[] {
+          "SELECT b" + manyKeys,
+          "DELETE" + manyKeys,
+          "UPSERT INTO pairs (a, b, f) VALUES ('', 1, '{' || LPAD('', 6000000, '\"\":\"\",') ||"
+              + " '\"\":\"\"}')",
+          "CREATE TABLE wide (id INT PRIMARY KEY"
+              + IntStream.range(0, 4096)
+                  .mapToObj(i -> ", c" + i + " INT")
+                  .collect(Collectors.joining())
+              + ")",
+          "UPDATE u SET a = %1$s, b = %1$s, c = %1$s WHERE id = 1".formatted(huge),
+          "UPDATE u SET a = 'x' WHERE id = 1 AND LPAD(v, 3000000, v) LIKE '%"
+              + "a_".repeat(20_000)
+              + "b%'",
+          "SELECT id" + ("," + huge).repeat(20) + " FROM u",
+          "SELECT id FROM u WHERE v IN ('a'" + constants + ")",
+          "SELECT 1" + ",1".repeat(740_000)
+        }) {
+      assertThat(http.sql(sql).outcome()).as("%.80s", sql).isEqualTo(REFUSED);
+    }
+    String objects = "{},".repeat(2_700_000);
+    assertThat(
+            http.post("/v1/tables/u/rows", "{\"id\":50,\"doc\":[" + objects + "0]}\n{\"id\":51}")
+                .body())
+        .contains("\"accepted\":1", "64 MB");
+
+    assertThat(http.send("PUT", "/cloudant/docs", BodyPublishers.noBody()).status()).isEqualTo(201);
+    assertThat(
+            http.post("/cloudant/docs/_bulk_docs", "{\"docs\":[" + "{},".repeat(999_999) + "{}]}")
+                .status())
+        .isEqualTo(413);
+  }
+
+  @Test
+  void randomStatementsAreAnsweredOrRefused() {
+    CostlyStatements costly = new CostlyStatements(SEED);
+    Set<String> outcomes = new TreeSet<>();
+    for (int i = 0; i < STATEMENTS; i++) {
+      String sql = costly.statement();
+      String outcome =
+          http.post(
+                  "/v1/sql",
+                  JsonNodeFactory.instance
+                      .objectNode()
+                      .put("sql", sql)
+                      .put("timeoutMs", 500)
+                      .toString())
+              .outcome();
+      assertThat(outcome).as("statement %d: %.1000s", i, sql).isIn("200", REFUSED, "504 TIMEOUT");
+      outcomes.add(outcome);
+    }
+    assertThat(outcomes).contains("200", REFUSED);
+  }
+
+  @Test
+  void randomRecordsAreWrittenOrRejectedAlone() {
+    CostlyStatements costly = new CostlyStatements(SEED);
+    try (Producer<byte[], byte[]> producer = Shared.newProducer()) {
+      for (int i = 0; i < STATEMENTS / 6; i++) {
+        producer.send(new ProducerRecord<>(TOPIC, costly.record(100, 1_000_000).getBytes(UTF_8)));
+        assertThat(http.post("/v1/tables/u/rows", costly.record(101, 8 << 20)).outcome())
+            .isEqualTo("200");
+      }
+      producer.send(new ProducerRecord<>(TOPIC, "{\"id\":102}".getBytes(UTF_8)));
+    }
+    assertThat(http.get("/v1/tables/u/rows/102?fresh=true").outcome()).isEqualTo("200");
+    succeeds("DELETE FROM u WHERE id >= 100");
+  }
+
+  private static void succeeds(String sql) {
+    Http.Reply reply = http.sql(sql);
+    assertThat(reply.status()).as(reply.body()).isEqualTo(200);
+  }
+}

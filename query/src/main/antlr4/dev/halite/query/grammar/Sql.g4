@@ -10,8 +10,9 @@ singleStatement: (query | write | definition | inspection) ';'* EOF;
 query: (EXPLAIN ANALYZE?)? select;
 
 write
-    : (UPSERT | INSERT) INTO tableName fields? VALUES row (',' row)*
-      (ifNotExists usingTimestamp? | usingTimestamp ifNotExists?)?               # upsert
+    : (UPSERT | INSERT) INTO tableName (AS alias=name)? fields? VALUES row (',' row)*
+      ( (ifNotExists | onConflict) usingTimestamp?
+      | usingTimestamp (ifNotExists | onConflict)?)?                             # upsert
     | UPDATE tableName usingTimestamp? SET assignment (',' assignment)*
       (WHERE expression)?                                                        # update
     | DELETE (field (',' field)*)? FROM tableName usingTimestamp?
@@ -19,6 +20,10 @@ write
     ;
 
 row: '(' value (',' value)* ')';
+
+onConflict
+    : ON CONFLICT fields? DO (NOTHING | UPDATE SET assignment (',' assignment)* (WHERE expression)?)
+    ;
 
 assignment: field '=' expression;
 

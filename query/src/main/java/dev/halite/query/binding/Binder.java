@@ -53,9 +53,24 @@ public final class Binder {
     return binder(Scope.ofRows(Relation.of(table), "WHERE")).filter(where);
   }
 
+  /** The WHERE of ON CONFLICT DO UPDATE. */
+  public Expression condition(ExpressionContext where, ProposedRow proposed) {
+    return binder(proposed.scope("WHERE")).filter(where);
+  }
+
   /** The value that SET gives a field. A constant is checked against the field's type at once. */
   public Expression assignment(ExpressionContext value, Table table, Field field) {
-    Expression bound = binder(Scope.ofRows(Relation.of(table), "SET")).withoutScores(value);
+    return assignment(value, Scope.ofRows(Relation.of(table), "SET"), table, field);
+  }
+
+  /** The same in ON CONFLICT DO UPDATE. */
+  public Expression assignment(
+      ExpressionContext value, ProposedRow proposed, Table table, Field field) {
+    return assignment(value, proposed.scope("SET"), table, field);
+  }
+
+  private Expression assignment(ExpressionContext value, Scope scope, Table table, Field field) {
+    Expression bound = binder(scope).withoutScores(value);
     if (!(bound instanceof Literal literal)) {
       return bound;
     }

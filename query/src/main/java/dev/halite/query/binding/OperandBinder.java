@@ -138,6 +138,10 @@ final class OperandBinder extends SqlBaseVisitor<Expression> {
         return clock;
       }
     }
+    ProposedRow proposed = scope.proposed();
+    if (proposed != null && proposed.isNamedBy(node.columnReference())) {
+      return proposed.read(node.columnReference().field());
+    }
     Relation relation = scope.relationFor(node.getText());
     return relation.reference(relation.field(node.columnReference()));
   }

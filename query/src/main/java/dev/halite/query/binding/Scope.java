@@ -11,13 +11,23 @@ import org.jspecify.annotations.Nullable;
  *
  * @param clause the place in the statement, to begin a message with
  * @param aggregates set where aggregate functions are allowed
+ * @param proposed set where EXCLUDED names the row that an INSERT proposes
  * @param aliases asked first about a bare name; null leaves the name to the table
  */
 record Scope(
     String clause,
     @Nullable Relation relation,
     @Nullable Aggregates aggregates,
+    @Nullable ProposedRow proposed,
     Function<String, @Nullable Expression> aliases) {
+
+  Scope(
+      String clause,
+      @Nullable Relation relation,
+      @Nullable Aggregates aggregates,
+      Function<String, @Nullable Expression> aliases) {
+    this(clause, relation, aggregates, null, aliases);
+  }
 
   static Scope ofConstants(String clause) {
     return ofRows(null, clause);

@@ -11,7 +11,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A change to rows of one partition. Keys and values already have their columns' types. */
 public sealed interface Mutation
-    permits Mutation.Write, Mutation.Update, Mutation.Restore, SourceMutation {
+    permits Mutation.Write,
+        Mutation.Update,
+        Mutation.InsertOrUpdate,
+        Mutation.Restore,
+        SourceMutation {
   /** A put or a delete. */
   sealed interface Write extends Mutation permits Put, Delete {
     /** The key of its first row. */
@@ -52,6 +56,23 @@ public sealed interface Mutation
       @JsonProperty("assignments") List<Assignment> assignments,
       @JsonProperty("stamp") Stamp stamp)
       implements Mutation {}
+
+  /** Writes, in order, each row that does not exist, and updates each one that does. */
+  @JsonTypeName("InsertOrUpdate")
+  record InsertOrUpdate(
+      @JsonProperty("rows") List<Put> rows, @JsonProperty("onConflict") OnConflict onConflict)
+      implements Mutation {}
+
+  /**
+   * The update of a row that an insert finds. In its expressions a reference reads that row, and a
+   * slot reads the proposed row. A slot of a whole family is only ever assigned to that family.
+   *
+   * @param proposed the field of each slot
+   */
+  record OnConflict(
+      @JsonProperty("proposed") List<Field> proposed,
+      @JsonProperty("condition") Expression condition,
+      @JsonProperty("assignments") List<Assignment> assignments) {}
 
   /**
    * Deletes rows, or some of their cells.
@@ -120,7 +141,15 @@ public sealed interface Mutation
     REPLACE,
     /** Nothing happens if the row exists. */
     @JsonProperty("IF_ABSENT")
-    IF_ABSENT
+    IF_ABSENT,
+    /** It is refused with ALREADY_EXISTS if the row exists. */
+    @JsonProperty("INSERT")
+    INSERT;
+
+    /** Whether the outcome depends on the stored row, so that a writer must wait for the table. */
+    public boolean isConditional() {
+      return this == IF_ABSENT || this == INSERT;
+    }
   }
 
   /**

@@ -27,7 +27,8 @@ final class RequestFields {
         && statement.query() == null
         && statement.write() == null) {
       throw ErrorCode.NOT_PARTITION_SCOPED.error(
-          "Only SELECT, UPSERT, UPDATE and DELETE can keep to one partition. Leave out scope.");
+          "Only SELECT, INSERT, UPSERT, UPDATE and DELETE can keep to one partition. Leave out"
+              + " scope.");
     }
   }
 

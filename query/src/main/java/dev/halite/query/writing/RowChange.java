@@ -50,7 +50,7 @@ sealed interface RowChange {
       return new Update(RowChange.where(update.expression(), binder, table), assignments, stamp);
     }
 
-    private static List<Assignment> assignments(Table table, Field field, Expression value) {
+    static List<Assignment> assignments(Table table, Field field, Expression value) {
       if (!(field instanceof Field.WholeFamily)) {
         return List.of(new Assignment(field, value));
       } else if (value instanceof Expression.Literal literal) {

@@ -19,7 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the rows of an UPSERT into mutations. */
+/** Turns the rows of an UPSERT or an INSERT into mutations. */
 final class Upserts {
   private final Binder binder;
   private final Table table;
@@ -39,12 +39,18 @@ final class Upserts {
   static List<Mutation.Put> bind(
       UpsertContext upsert, Binder binder, Table table, Mutation.Stamp stamp) {
     Upserts upserts = new Upserts(binder, table, targets(upsert.fields(), table));
-    Mutation.Mode mode =
-        upsert.ifNotExists() == null ? Mutation.Mode.MERGE : Mutation.Mode.IF_ABSENT;
+    Mutation.Mode mode = modeOf(upsert);
     return upsert.row().stream().map(row -> upserts.put(row, mode, stamp)).toList();
   }
 
-  private static List<Field> targets(@Nullable FieldsContext listed, Table table) {
+  static Mutation.Mode modeOf(UpsertContext upsert) {
+    if (upsert.ifNotExists() != null || upsert.onConflict() != null) {
+      return Mutation.Mode.IF_ABSENT;
+    }
+    return upsert.INSERT() == null ? Mutation.Mode.MERGE : Mutation.Mode.INSERT;
+  }
+
+  static List<Field> targets(@Nullable FieldsContext listed, Table table) {
     if (listed == null) {
       return table.columns().stream().<Field>map(Column::field).toList();
     }
@@ -54,7 +60,7 @@ final class Upserts {
         throw Positions.at(
             listed,
             ErrorCode.INVALID_QUERY.error(
-                "An upsert into %s needs its whole primary key. Add %s to the columns.",
+                "A row of %s needs its whole primary key. Add %s to the columns.",
                 table.name(), table.nameOf(field)));
       }
     }

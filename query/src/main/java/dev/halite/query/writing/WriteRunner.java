@@ -28,7 +28,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Runs UPSERT, UPDATE and DELETE. */
+/** Runs INSERT, UPSERT, UPDATE and DELETE. */
 public final class WriteRunner {
   private static final Duration FURTHEST_AHEAD = Duration.ofHours(1);
 
@@ -46,10 +46,15 @@ public final class WriteRunner {
     Mutation.Stamp stamp = stamp(statement.getRuleContext(UsingTimestampContext.class, 0), binder);
     Writes.Writer writer = writes.open(table, request.requestId(), request.deadline());
     SqlResult.Stats stats = SqlResult.Stats.NONE;
+    long inserts = 0;
     if (statement instanceof UpsertContext upsert) {
       List<Mutation.Put> puts = Upserts.bind(upsert, binder, table, stamp);
       FixedKeys.checkScope(table, Lists.transform(puts, Mutation.Put::key), request);
-      send(puts, writer);
+      ConflictClause.bind(upsert, binder, table)
+          .ifPresentOrElse(
+              update -> send(new Mutation.InsertOrUpdate(puts, update), writer),
+              () -> send(puts, writer));
+      inserts = Upserts.modeOf(upsert) == Mutation.Mode.INSERT ? puts.size() : 0;
     } else {
       RowChange change =
           statement instanceof UpdateContext update
@@ -59,7 +64,9 @@ public final class WriteRunner {
     }
     WriteOutcome outcome = writer.finish(request.ack());
     if (!outcome.refusals().isEmpty()) {
-      throw refusal(table, outcome);
+      // An outcome keeps only so many refusals, and an INSERT can have one for each of its rows.
+      throw refusal(
+          table, outcome, Math.max(outcome.refusals().size(), inserts - outcome.affected()));
     }
     return new SqlResult(List.of(), List.of(), null, outcome.affected(), List.of(), stats);
   }
@@ -74,6 +81,16 @@ public final class WriteRunner {
             ? error
             : error.about("Stopped at row " + (row + 1) + "; earlier rows may have been written");
       }
+    }
+  }
+
+  private static void send(Mutation.InsertOrUpdate insert, Writes.Writer writer) {
+    try {
+      writer.add(insert);
+    } catch (HaliteException error) {
+      throw insert.rows().size() == 1
+          ? error
+          : error.about("Stopped part way; other rows may have been written");
     }
   }
 
@@ -103,9 +120,9 @@ public final class WriteRunner {
     }
   }
 
-  private static HaliteException refusal(Table table, WriteOutcome outcome) {
+  private static HaliteException refusal(Table table, WriteOutcome outcome, long refused) {
     WriteOutcome.Refusal first = outcome.refusals().get(0);
-    int others = outcome.refusals().size() - 1;
+    long others = refused - 1;
     return first
         .code()
         .error(

@@ -43,16 +43,20 @@ final class WrittenFields {
   static List<Field> outsideKey(List<FieldContext> nodes, Table table) {
     List<Field> fields = distinct(nodes, table);
     for (int i = 0; i < fields.size(); i++) {
-      if (table.key().positionOf(fields.get(i)) >= 0) {
-        throw Positions.at(
-            nodes.get(i),
-            ErrorCode.INVALID_QUERY.error(
-                "%s is part of the primary key of %s, so it cannot change. Upsert a row with the"
-                    + " new key, and delete the old row.",
-                table.nameOf(fields.get(i)), table.name()));
-      }
+      requireOutsideKey(nodes.get(i), fields.get(i), table);
     }
     return fields;
+  }
+
+  static void requireOutsideKey(FieldContext node, Field field, Table table) {
+    if (table.key().positionOf(field) >= 0) {
+      throw Positions.at(
+          node,
+          ErrorCode.INVALID_QUERY.error(
+              "%s is part of the primary key of %s, so it cannot change. Upsert a row with the"
+                  + " new key, and delete the old row.",
+              table.nameOf(field), table.name()));
+    }
   }
 
   /** The cells for a value of a field's type. A JSON object for a family is a cell a member. */

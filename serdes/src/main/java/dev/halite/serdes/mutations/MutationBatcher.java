@@ -26,6 +26,7 @@ public final class MutationBatcher {
 
   private static final int FULL_BATCH_BYTES = 32 << 10;
   private static final int KEYS_PER_MUTATION = 1000;
+  private static final int ROW_BYTES_PER_MUTATION = 256 << 10;
 
   /** Takes the body of a batch, for {@link MutationCodec#encode}. */
   public interface Receiver {
@@ -56,6 +57,10 @@ public final class MutationBatcher {
       IntStream.range(0, partitions).forEach(partition -> append(partition, mutation));
     } else if (mutation instanceof Mutation.Put put) {
       append(router.applyAsInt(put.key()), put);
+    } else if (mutation instanceof Mutation.InsertOrUpdate insert) {
+      insert.rows().stream()
+          .collect(Collectors.groupingBy(row -> router.applyAsInt(row.key())))
+          .forEach((partition, rows) -> appendInParts(partition, rows, insert.onConflict()));
     } else if (mutation instanceof Mutation.Restore restore) {
       append(router.applyAsInt(restore.key()), restore);
     } else if (mutation instanceof Mutation.Update update) {
@@ -103,6 +108,22 @@ public final class MutationBatcher {
             (partition, share) ->
                 Lists.partition(share, KEYS_PER_MUTATION)
                     .forEach(some -> append(partition, forKeys.apply(some))));
+  }
+
+  /** The rows of each part share one copy of the update, which may be much larger than a row. */
+  private void appendInParts(int partition, List<Mutation.Put> rows, Mutation.OnConflict update) {
+    int from = 0;
+    long bytes = 0;
+    for (int next = 0; next < rows.size(); next++) {
+      long size = RowSize.of(rows.get(next));
+      if (next > from && bytes + size > ROW_BYTES_PER_MUTATION) {
+        append(partition, new Mutation.InsertOrUpdate(rows.subList(from, next), update));
+        from = next;
+        bytes = 0;
+      }
+      bytes += size;
+    }
+    append(partition, new Mutation.InsertOrUpdate(rows.subList(from, rows.size()), update));
   }
 
   private void append(int partition, Mutation mutation) {

@@ -4,6 +4,7 @@ import dev.halite.config.columns.Field;
 import dev.halite.config.values.Binary;
 import dev.halite.query.mutations.Mutation;
 import dev.halite.query.mutations.Mutation.Cell;
+import dev.halite.query.mutations.Mutation.InsertOrUpdate;
 import dev.halite.query.mutations.Mutation.Put;
 import dev.halite.query.mutations.Mutation.Stamp;
 import dev.halite.query.mutations.MutationBatch;
@@ -29,6 +30,8 @@ import org.jspecify.annotations.Nullable;
  *           4, bytes
  *           5 (restore), key, image as bytes
  *           6 (row write), 7 (change event), 8 (handover) or 9 (link): see {@link RecordWrites}
+ *           10 (insert), as 0
+ *           11 (insert or update), as bytes the mutation without its rows, count, rows as mutations
  * stamp     signed milliseconds, 1 if explicit or else 0
  * cell      id * 4 + (0 for a column, 1 for a qualifier, 2 for a family), text qualifier if 1, value
  * </pre>
@@ -49,6 +52,8 @@ public final class MutationCodec {
   private static final int CHANGE_EVENT = 7;
   private static final int HANDOVER = 8;
   private static final int LINK = 9;
+  private static final int INSERT = 10;
+  private static final int INSERT_OR_UPDATE = 11;
   private static final int NO_REQUEST = 0;
   private static final int MORE_BATCHES = 1;
   private static final int LAST_BATCH = 2;
@@ -83,6 +88,11 @@ public final class MutationCodec {
             && delete.condition() == null
             && delete.targets().isEmpty())) {
       writeToRow(body, (Mutation.Write) mutation);
+    } else if (mutation instanceof InsertOrUpdate insert) {
+      body.writeByte(INSERT_OR_UPDATE)
+          .writeBytes(COMPUTED.encode(new InsertOrUpdate(List.of(), insert.onConflict())))
+          .writeUnsigned(insert.rows().size());
+      insert.rows().forEach(row -> write(body, row));
     } else if (mutation instanceof Mutation.Restore restore) {
       ValueCodec.writeList(body.writeByte(RESTORE), restore.key());
       body.writeBytes(restore.image().bytes());
@@ -124,6 +134,13 @@ public final class MutationCodec {
     int kind = in.readByte();
     if (kind == OTHER) {
       return COMPUTED.decode(in.readBytes());
+    } else if (kind == INSERT_OR_UPDATE) {
+      InsertOrUpdate empty = (InsertOrUpdate) COMPUTED.decode(in.readBytes());
+      List<Put> rows = new ArrayList<>();
+      for (int left = in.readCount(); left > 0; left--) {
+        rows.add((Put) read(in));
+      }
+      return new InsertOrUpdate(rows, empty.onConflict());
     } else if (kind == ROW_WRITE) {
       return RecordWrites.readRowWrite(in);
     } else if (kind == CHANGE_EVENT) {
@@ -141,7 +158,8 @@ public final class MutationCodec {
   /** Writes a put, or the unconditional delete of one whole row. */
   static void writeToRow(ByteWriter out, Mutation.Write write) {
     if (write instanceof Put put) {
-      writeHead(out, PUT_MODES.indexOf(put.mode()), put.stamp(), put.key());
+      int kind = put.mode() == Mutation.Mode.INSERT ? INSERT : PUT_MODES.indexOf(put.mode());
+      writeHead(out, kind, put.stamp(), put.key());
       writeCells(out, put.cells());
     } else {
       writeHead(out, DELETE_ROW, write.stamp(), write.key());
@@ -155,7 +173,8 @@ public final class MutationCodec {
     if (kind == DELETE_ROW) {
       return new Mutation.Delete(List.of(key), null, List.of(), ValueCodec.read(in), stamp);
     }
-    return new Put(key, readCells(in), PUT_MODES.get(kind), stamp);
+    return new Put(
+        key, readCells(in), kind == INSERT ? Mutation.Mode.INSERT : PUT_MODES.get(kind), stamp);
   }
 
   public static void writeCells(ByteWriter out, List<Cell> cells) {

@@ -63,6 +63,12 @@ public final class RowSize {
     return bytes;
   }
 
+  /** No less than the key and the cells of a put take. */
+  static long of(Mutation.Put put) {
+    return of(put.cells())
+        + put.key().stream().mapToLong(part -> BYTES_BESIDE_A_VALUE + ofValue(part)).sum();
+  }
+
   public static long of(Mutation.Cell cell) {
     return BYTES_BESIDE_A_VALUE
         + (cell.field() instanceof Field.Qualified qualified

@@ -47,7 +47,7 @@ final class BatchApplier {
   long apply(List<Mutation> mutations) {
     List<Target> targets = new ArrayList<>(mutations.size());
     List<byte[]> headKeys = new ArrayList<>(mutations.size());
-    for (Mutation mutation : mutations) {
+    for (Mutation mutation : withInsertsApart(mutations)) {
       List<List<Object>> keys = keysOf(mutation);
       if (keys.isEmpty() && mutation instanceof SourceMutation) {
         targets.add(new Target(mutation, List.of(), null));
@@ -81,6 +81,21 @@ final class BatchApplier {
     return rows.affected();
   }
 
+  /** Gives each row of an insert a mutation of its own, since two of them may have one key. */
+  private static List<Mutation> withInsertsApart(List<Mutation> mutations) {
+    List<Mutation> apart = new ArrayList<>(mutations.size());
+    for (Mutation mutation : mutations) {
+      if (mutation instanceof Mutation.InsertOrUpdate insert) {
+        for (Mutation.Put row : insert.rows()) {
+          apart.add(new Mutation.InsertOrUpdate(List.of(row), insert.onConflict()));
+        }
+      } else {
+        apart.add(mutation);
+      }
+    }
+    return apart;
+  }
+
   private void apply(Target target, Row row) {
     try {
       Row after = rows.apply(row, target.mutation(), null);
@@ -106,6 +121,8 @@ final class BatchApplier {
       return List.of();
     } else if (mutation instanceof Mutation.Put put) {
       return List.of(put.key());
+    } else if (mutation instanceof Mutation.InsertOrUpdate insert) {
+      return List.of(insert.rows().get(0).key());
     } else if (mutation instanceof Mutation.Restore restore) {
       return List.of(restore.key());
     }

@@ -12,7 +12,7 @@ import java.util.List;
 
 /** Applies each record of the mutation topic, and each batch of a request, at most once. */
 public final class Intake {
-  /** An outcome is one record of the log. The table's rejects have every refusal. */
+  /** An outcome is one record of the log. The table's rejects have the other refusals. */
   private static final int MOST_REFUSAL_CHARACTERS = 256 * 1024;
 
   private static final WriteOutcome CUT_OFF =
@@ -91,8 +91,13 @@ public final class Intake {
       } else if (kept.isEmpty()) {
         kept.add(new WriteOutcome.Refusal(List.of(), refusal.code(), refusal.message()));
       }
-      // A writer that waits only for Kafka never asks for the outcome.
-      effects.refused(mutation, refusal);
+      // A writer that waits only for Kafka never asks for the outcome. An insert always asks, and a
+      // key that is taken is an ordinary answer to it.
+      if (!(mutation instanceof Mutation.Put put
+          && put.mode() == Mutation.Mode.INSERT
+          && refusal.code() == ErrorCode.ALREADY_EXISTS)) {
+        effects.refused(mutation, refusal);
+      }
     }
   }
 }

@@ -74,7 +74,7 @@ public final class RowApplier implements PartitionRows {
   public @Nullable Row apply(Row row, Mutation mutation, @Nullable Provenance provenance) {
     RowChange change;
     try {
-      if (editor == null || !editor.isFor(mutation)) {
+      if (editor == null || !editor.turnTo(mutation)) {
         // The versions of a database's row are compared where that row is followed, not under each
         // key that it takes.
         boolean versioned = provenance == null || provenance.owner() == null;

@@ -30,7 +30,6 @@ import org.jspecify.annotations.Nullable;
 /** Decides what one mutation does to each of its rows. */
 final class RowEditor {
 
-  private final Mutation mutation;
   private final RowView view;
   private final RowSchema schema;
   private final @Nullable RuledRows ruled;
@@ -39,6 +38,8 @@ final class RowEditor {
   private final @Nullable Field versionColumn;
   private final @Nullable BooleanSupplier condition;
   private final List<ValueReader> assignedValues = new ArrayList<>();
+
+  private Mutation mutation;
 
   /** The row that the condition and the assignments read. */
   private @Nullable Row current;
@@ -66,6 +67,11 @@ final class RowEditor {
       for (Mutation.Assignment assignment : update.assignments()) {
         assignedValues.add(Evaluator.compile(assignment.value(), this::readerOf, budget));
       }
+    } else if (mutation instanceof Mutation.InsertOrUpdate insert) {
+      condition = compile(insert.onConflict().condition());
+      for (Mutation.Assignment assignment : insert.onConflict().assignments()) {
+        assignedValues.add(Evaluator.compile(assignment.value(), this::readerOf, budget));
+      }
     } else if (mutation instanceof Mutation.Delete delete && delete.condition() != null) {
       condition = compile(delete.condition());
     } else {
@@ -73,7 +79,13 @@ final class RowEditor {
     }
   }
 
-  boolean isFor(Mutation other) {
+  /** Takes on a mutation and returns true, if what this editor has compiled serves it. */
+  boolean turnTo(Mutation other) {
+    if (mutation instanceof Mutation.InsertOrUpdate last
+        && other instanceof Mutation.InsertOrUpdate next
+        && last.onConflict().equals(next.onConflict())) {
+      mutation = other;
+    }
     return mutation == other;
   }
 
@@ -81,19 +93,33 @@ final class RowEditor {
     budget.renew();
     current = draft.before();
     boolean exists = view.exists(current);
-    if (condition != null && !(exists && condition.getAsBoolean())) {
+    if (!exists && mutation instanceof Mutation.InsertOrUpdate) {
+      return write(
+          draft, false, proposed().cells(), Mutation.Mode.MERGE, checked(proposed().stamp()));
+    } else if (condition != null && !(exists && condition.getAsBoolean())) {
       return Verdict.IGNORED;
     } else if (mutation instanceof Mutation.Put put) {
+      if (exists && put.mode() == Mutation.Mode.INSERT) {
+        throw ErrorCode.ALREADY_EXISTS.error(
+            "A row with this key exists. To change it, use UPSERT or ON CONFLICT DO UPDATE.");
+      }
       return exists && put.mode() == Mutation.Mode.IF_ABSENT
           ? Verdict.IGNORED
           : write(draft, exists, put.cells(), put.mode(), checked(put.stamp()));
     } else if (mutation instanceof Mutation.Update update) {
-      return write(draft, exists, cellsOf(update), Mutation.Mode.MERGE, checked(update.stamp()));
+      return update(draft, update.assignments(), update.stamp());
+    } else if (mutation instanceof Mutation.InsertOrUpdate insert) {
+      return update(draft, insert.onConflict().assignments(), proposed().stamp());
     } else if (mutation instanceof Mutation.Restore restore) {
       draft.restore(RowImage.decode(restore.image().bytes()));
       return Verdict.AFFECTED;
     }
     return delete(draft, exists, (Mutation.Delete) mutation);
+  }
+
+  private Verdict update(
+      RowDraft draft, List<Mutation.Assignment> assignments, Mutation.Stamp stamp) {
+    return write(draft, true, cellsOf(assignments), Mutation.Mode.MERGE, checked(stamp));
   }
 
   private Verdict write(
@@ -168,10 +194,15 @@ final class RowEditor {
     return addresses;
   }
 
-  private List<Mutation.Cell> cellsOf(Mutation.Update update) {
+  private List<Mutation.Cell> cellsOf(List<Mutation.Assignment> assignments) {
     List<Mutation.Cell> cells = new ArrayList<>();
     for (int position = 0; position < assignedValues.size(); position++) {
-      Field field = update.assignments().get(position).field();
+      Field field = assignments.get(position).field();
+      if (field instanceof Field.WholeFamily
+          && assignments.get(position).value() instanceof Expression.Slot) {
+        proposed().cells().stream().filter(cell -> cell.isWithin(field)).forEach(cells::add);
+        continue;
+      }
       Object value = assignedValues.get(position).read();
       Place place = value == null ? null : schema.find(field);
       try {
@@ -214,7 +245,28 @@ final class RowEditor {
     return () -> truth.read() instanceof Boolean holds && holds;
   }
 
+  /** The row that an insert proposes; {@link BatchApplier} gives each its own mutation. */
+  private Mutation.Put proposed() {
+    return ((Mutation.InsertOrUpdate) mutation).rows().get(0);
+  }
+
+  private @Nullable Object proposedValue(Field field) {
+    Object value = null;
+    Mutation.Cell wanted = new Mutation.Cell(field, null);
+    for (Mutation.Cell cell : proposed().cells()) {
+      if (wanted.isWithin(cell.field())) {
+        value = cell.value();
+      }
+    }
+    return value;
+  }
+
   private ValueReader readerOf(Expression.Input input) {
+    if (input instanceof Expression.Slot slot) {
+      Field field =
+          ((Mutation.InsertOrUpdate) mutation).onConflict().proposed().get(slot.position());
+      return () -> proposedValue(field);
+    }
     RowView.FieldReader reader = view.readerOf(((Expression.Reference) input).field());
     return () -> reader.read(requireNonNull(current));
   }

@@ -54,9 +54,18 @@ final class RandomStatements {
                 names(cells),
                 Stream.generate(() -> row(cells)).limit(rows).collect(joining(", ")));
     String merge = cells.stream().map(cell -> cell + " = excluded." + cell).collect(joining(", "));
-    return dice.oneIn(8)
-        ? new Write(insert + " IF NOT EXISTS", insert + " ON CONFLICT DO NOTHING")
-        : new Write(insert, insert + " ON CONFLICT DO UPDATE SET " + merge);
+    String merging = insert + " ON CONFLICT DO UPDATE SET " + merge;
+    Column compared = dice.among(table.cells);
+    return switch (dice.between(0, 11)) {
+      case 0 -> new Write(insert + " IF NOT EXISTS", insert + " ON CONFLICT DO NOTHING");
+      case 1 -> same(insert + " ON CONFLICT (" + names(table.key) + ") DO NOTHING");
+      case 2 -> same(merging + " WHERE excluded." + compared + " >= t." + compared);
+      case 3 ->
+          same(
+              "%s ON CONFLICT DO UPDATE SET %s WHERE %s"
+                  .formatted(insert, assignments(), expressions.condition(1)));
+      default -> new Write(insert.replaceFirst("INSERT", "UPSERT"), merging);
+    };
   }
 
   private String row(List<Column> cells) {

@@ -16,7 +16,7 @@ public final class RefusedRow {
 
   private RefusedRow() {}
 
-  /** The key and, for a put, the cells whose columns still exist. */
+  /** The key and, for a put or an insert of one row, the cells whose columns still exist. */
   public static byte[] asJson(Table table, List<Object> key, Mutation mutation) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (JsonGenerator json = JSON.createGenerator(bytes)) {
@@ -25,8 +25,7 @@ public final class RefusedRow {
         json.writeFieldName(table.nameOf(table.key().parts().get(position).field()));
         ValueJson.write(json, key.get(position));
       }
-      for (Mutation.Cell cell :
-          mutation instanceof Mutation.Put put ? put.cells() : List.<Mutation.Cell>of()) {
+      for (Mutation.Cell cell : cellsOf(mutation)) {
         if (table.has(cell.field())) {
           json.writeFieldName(table.nameOf(cell.field()));
           ValueJson.write(json, cell.value());
@@ -40,5 +39,12 @@ public final class RefusedRow {
       throw new UncheckedIOException(e);
     }
     return bytes.toByteArray();
+  }
+
+  private static List<Mutation.Cell> cellsOf(Mutation mutation) {
+    if (mutation instanceof Mutation.InsertOrUpdate insert) {
+      return insert.rows().get(0).cells();
+    }
+    return mutation instanceof Mutation.Put put ? put.cells() : List.of();
   }
 }

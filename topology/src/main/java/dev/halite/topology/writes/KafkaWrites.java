@@ -74,7 +74,7 @@ public final class KafkaWrites implements Writes {
     @Override
     public void add(Mutation mutation) {
       batcher.add(mutation);
-      if (mutation instanceof Mutation.Put put && put.mode() != Mutation.Mode.IF_ABSENT) {
+      if (mutation instanceof Mutation.Put put && !put.mode().isConditional()) {
         plainRows++;
       } else if (mutation instanceof Mutation.Delete delete && delete.condition() == null) {
         plainRows += delete.keys().size();

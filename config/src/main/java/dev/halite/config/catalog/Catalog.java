@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  *
  * @param version the number of changes so far
  */
-public record Catalog(long version, List<String> databases, List<Table> tables) {
+public record Catalog(long version, List<String> databases, List<Table> tables, LogHistory logs) {
   public static final String DEFAULT_DATABASE = "default";
 
   /** Holds the tables of a restore until all are complete. Users cannot create it. */
@@ -25,6 +25,10 @@ public record Catalog(long version, List<String> databases, List<Table> tables) 
   public static final Catalog EMPTY = new Catalog(0, List.of(DEFAULT_DATABASE), List.of());
 
   private static final int RANDOM_ID_BITS = 24;
+
+  public Catalog(long version, List<String> databases, List<Table> tables) {
+    this(version, databases, tables, LogHistory.EMPTY);
+  }
 
   /**
    * An id for a table, index or source that the next change creates. It holds that change's
@@ -56,6 +60,11 @@ public record Catalog(long version, List<String> databases, List<Table> tables) 
 
   public Optional<Table> findTable(long id) {
     return tables.stream().filter(table -> table.id() == id).findFirst();
+  }
+
+  /** The tables whose pipelines are to run. */
+  public List<Table> runningTables() {
+    return tables.stream().filter(table -> !logs.isHalted(table)).toList();
   }
 
   /** The declared spelling of a database, or NOT_FOUND. */
@@ -102,12 +111,17 @@ public record Catalog(long version, List<String> databases, List<Table> tables) 
           put.table().id(), put.table().stamped(version + 1, now, retiredBy(put.table())));
     } else if (change instanceof CatalogChange.DropTable drop) {
       newTables.remove(drop.id());
+    } else if (change instanceof CatalogChange.ResumeTable resume) {
+      newTables.computeIfPresent(
+          resume.tableId(), (id, table) -> table.stamped(version + 1, now, table.retiredIndexes()));
     } else if (change instanceof CatalogChange.ForgetRetiredIndexes forget) {
       newTables.computeIfPresent(
           forget.tableId(),
           (id, table) -> table.stamped(table.version(), table.changedAt(), List.of()));
     }
-    return new Catalog(version + 1, List.copyOf(newDatabases), List.copyOf(newTables.values()));
+    List<Table> left = List.copyOf(newTables.values());
+    return new Catalog(
+        version + 1, List.copyOf(newDatabases), left, logs.after(change, version + 1, left));
   }
 
   private List<Long> retiredBy(Table next) {

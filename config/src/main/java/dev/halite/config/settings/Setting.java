@@ -80,8 +80,9 @@ public final class Setting<T> {
       define(
           "replication.factor",
           count(1),
-          "3",
-          "Copies of each topic that Halite creates, capped by the number of brokers.");
+          null,
+          "Copies of each topic that Halite creates. Without it, 3, or every broker of a smaller"
+              + " cluster.");
   public static final Setting<Integer> STANDBY_REPLICAS =
       define("standby.replicas", count(0), "1", "Warm copies of each partition on other nodes.");
   public static final Setting<Duration> COMMIT_INTERVAL =

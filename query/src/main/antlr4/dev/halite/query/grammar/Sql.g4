@@ -35,6 +35,7 @@ definition
     | CREATE TABLE ifNotExists? tableName '(' tableElement (',' tableElement)* ')'
       (partitionCount (WITH optionList)? | WITH optionList partitionCount?)?     # createTable
     | ALTER TABLE tableName alteration                                           # alterTable
+    | ALTER TABLE tableName RESUME                                               # resumeTable
     | DROP TABLE ifExists? tableName                                             # dropTable
     | CREATE UNIQUE? INDEX ifNotExists? name (USING SEARCH)? ON tableName
       '(' ('*' | keyPart (',' keyPart)*) ')' indexClause*                        # createIndex

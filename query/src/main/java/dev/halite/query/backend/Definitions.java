@@ -28,6 +28,12 @@ public interface Definitions {
    */
   Catalog change(Function<Catalog, Optional<CatalogChange>> decision, Deadline deadline);
 
+  /**
+   * Has a halted table go on from what Kafka holds, and returns once it answers again. It does
+   * nothing to a table that runs, which is all that there is without Kafka.
+   */
+  default void resume(Table table, Deadline deadline) {}
+
   /** Returns once the index is no longer BUILDING, for every node. */
   void awaitBuilt(Table table, Index index, Deadline deadline);
 

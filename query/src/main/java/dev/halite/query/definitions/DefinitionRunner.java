@@ -16,6 +16,7 @@ import dev.halite.query.grammar.SqlParser.DropDatabaseContext;
 import dev.halite.query.grammar.SqlParser.DropIndexContext;
 import dev.halite.query.grammar.SqlParser.DropSourceContext;
 import dev.halite.query.grammar.SqlParser.DropTableContext;
+import dev.halite.query.grammar.SqlParser.ResumeTableContext;
 import dev.halite.query.parsing.Names;
 import dev.halite.query.parsing.TableName;
 import dev.halite.query.requests.SqlRequest;
@@ -49,6 +50,8 @@ public final class DefinitionRunner {
           alter.tableName(),
           (catalog, table) ->
               new TableAlteration(sources, catalog, table).apply(alter.alteration()));
+    } else if (statement instanceof ResumeTableContext resume) {
+      backend.definitions().resume(editor.find(resume.tableName()), request.deadline());
     } else if (statement instanceof DropTableContext drop) {
       editor.change(catalog -> dropTable(drop, editor.nameOf(drop.tableName()), catalog));
     } else if (statement instanceof CreateIndexContext create) {

@@ -10,6 +10,7 @@ import dev.halite.serdes.bytes.ByteReader;
 import dev.halite.serdes.bytes.ByteWriter;
 import dev.halite.serdes.bytes.Format;
 import dev.halite.serdes.bytes.ValueCodec;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,6 +51,15 @@ public record RowChange(long tableVersion, boolean exists, Map<Integer, Object> 
       }
     }
     return out.toArray();
+  }
+
+  /** The values of the row's primary key. */
+  public List<Object> keyIn(Table table) {
+    return table.columns().stream()
+        .filter(column -> table.key().positionOf(column.field()) >= 0)
+        .sorted(Comparator.comparingInt(column -> table.key().positionOf(column.field())))
+        .map(column -> requireNonNull(values.get(column.id())))
+        .toList();
   }
 
   private static void write(ByteWriter out, int id, @Nullable Object value) {

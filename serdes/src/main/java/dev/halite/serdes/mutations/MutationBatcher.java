@@ -21,9 +21,6 @@ import java.util.stream.IntStream;
  * their order. For one thread.
  */
 public final class MutationBatcher {
-  /** The most that one mutation may take. Our topics accept twice as much. */
-  public static final int MAX_MUTATION_BYTES = 16 << 20;
-
   private static final int FULL_BATCH_BYTES = 32 << 10;
   private static final int KEYS_PER_MUTATION = 1000;
   private static final int ROW_BYTES_PER_MUTATION = 256 << 10;
@@ -35,10 +32,17 @@ public final class MutationBatcher {
 
   private final ToIntFunction<List<Object>> router;
   private final int partitions;
+  private final int mostMutationBytes;
   private final Receiver receiver;
   private final Map<Integer, ByteWriter> bodies = new HashMap<>();
 
+  /** For mutations that are known to fit a record. */
   public MutationBatcher(Table table, Receiver receiver) {
+    this(table, RecordLimits.MOST_RECORD_BYTES / 2, receiver);
+  }
+
+  public MutationBatcher(Table table, int mostMutationBytes, Receiver receiver) {
+    this.mostMutationBytes = mostMutationBytes;
     this.router = table.router();
     this.partitions = table.partitions();
     this.receiver = receiver;
@@ -131,12 +135,12 @@ public final class MutationBatcher {
     int start = body.size();
     MutationCodec.write(body, mutation);
     int size = body.size() - start;
-    if (size > MAX_MUTATION_BYTES) {
+    if (size > mostMutationBytes) {
       body.truncate(start);
       throw ErrorCode.LIMIT_EXCEEDED.error(
           "The change to one row takes %d bytes, and the limit is %d. Write its families one by"
               + " one.",
-          size, MAX_MUTATION_BYTES);
+          size, mostMutationBytes);
     } else if (body.size() >= FULL_BATCH_BYTES) {
       byte[] full = body.toArray();
       // A writer that one large mutation has grown is not kept.

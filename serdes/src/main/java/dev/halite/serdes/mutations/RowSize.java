@@ -16,9 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds out, before a row is stored or sent on, that its cells alone are too large. */
 public final class RowSize {
-  /** Leaves a mutation room for its keys. */
-  public static final int MOST_BYTES = MutationBatcher.MAX_MUTATION_BYTES - (1 << 20);
-
   /** At least what a stored cell takes beside its value and its qualifier. */
   private static final int BYTES_BESIDE_A_VALUE = 16;
 
@@ -28,7 +25,8 @@ public final class RowSize {
   private RowSize() {}
 
   /** Throws LIMIT_EXCEEDED if the columns, a family or all together would not fit. */
-  public static void check(Table table, List<Mutation.Cell> cells, long familyMaxBytes) {
+  public static void check(Table table, List<Mutation.Cell> cells, RecordLimits limits) {
+    long familyMaxBytes = limits.familyBytes();
     long total = of(cells);
     if (total <= familyMaxBytes) {
       return;
@@ -44,13 +42,13 @@ public final class RowSize {
     if (largest > familyMaxBytes) {
       throw ErrorCode.LIMIT_EXCEEDED.error(
           "The columns, or one family, of this row of table %s would take about %d bytes, and the"
-              + " limit is %d. Raise family.max.bytes, or drop the large column.",
-          table.name(), largest, familyMaxBytes);
-    } else if (total > MOST_BYTES) {
+              + " limit is %d. Raise %s, or drop the large column.",
+          table.name(), largest, familyMaxBytes, limits.familySetting());
+    } else if (total > limits.cellsBytes()) {
       throw ErrorCode.LIMIT_EXCEEDED.error(
           "This row of table %s would take about %d bytes, and a source can move %d at once. Drop a"
               + " large column or family.",
-          table.name(), total, MOST_BYTES);
+          table.name(), total, limits.cellsBytes());
     }
   }
 

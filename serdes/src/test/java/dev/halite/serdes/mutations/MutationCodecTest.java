@@ -97,7 +97,7 @@ class MutationCodecTest {
           .add(put(key, "value"));
     }
     assertThatThrownBy(
-            () -> batcher.add(put(1, new Binary(new byte[MutationBatcher.MAX_MUTATION_BYTES]))))
+            () -> batcher.add(put(1, new Binary(new byte[RecordLimits.MOST_RECORD_BYTES / 2]))))
         .hasMessageContaining("limit");
     batcher.flush();
     assertThat(received).isEqualTo(expected);

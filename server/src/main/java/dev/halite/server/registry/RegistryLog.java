@@ -2,18 +2,21 @@ package dev.halite.server.registry;
 
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.limits.Deadline;
+import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.serdes.records.RecordCodec;
 import dev.halite.topology.kafka.KafkaClients;
-import dev.halite.topology.kafka.Topics;
+import dev.halite.topology.kafka.TopicKind;
 import dev.halite.topology.kafka.Waits;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.TopicConfig;
 
 /** The topic that holds the registry's changes. This process is its only writer. */
 final class RegistryLog implements AutoCloseable {
@@ -36,7 +39,10 @@ final class RegistryLog implements AutoCloseable {
         .contains(LOG.topic())) {
       return read(deadline);
     }
-    NewTopic topic = new NewTopic(LOG.topic(), 1, (short) 1).configs(Topics.KEPT);
+    Map<String, String> settings = new HashMap<>(TopicKind.KEPT.required());
+    settings.put(
+        TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(RecordLimits.MOST_RECORD_BYTES));
+    NewTopic topic = new NewTopic(LOG.topic(), 1, (short) 1).configs(settings);
     Waits.forKafka(
         kafka.admin().createTopics(List.of(topic)).all(), "create " + LOG.topic(), deadline);
     return List.of();

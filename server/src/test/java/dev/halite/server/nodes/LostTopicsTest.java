@@ -1,5 +1,6 @@
 package dev.halite.server.nodes;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -17,11 +18,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.AlterConfigOp;
-import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -51,14 +53,7 @@ class LostTopicsTest {
   void aTrimmedChangelogStopsARunningTable() throws Exception {
     try (TestNode node = startWithRows()) {
       String changelog = topic("changelog");
-      ConfigEntry policy = new ConfigEntry("cleanup.policy", "compact,delete");
-      admin
-          .incrementalAlterConfigs(
-              Map.of(
-                  new ConfigResource(ConfigResource.Type.TOPIC, changelog),
-                  List.of(new AlterConfigOp(policy, AlterConfigOp.OpType.SET))))
-          .all()
-          .get();
+      Fixtures.set(admin, changelog, "cleanup.policy", "compact,delete");
       Map<TopicPartition, RecordsToDelete> firstRecord =
           Map.of(new TopicPartition(changelog, 0), RecordsToDelete.beforeOffset(1));
       await()
@@ -112,6 +107,74 @@ class LostTopicsTest {
               return catalogs.isEmpty();
             });
     assertThatThrownBy(this::start).hasMessageContaining("the definitions are lost");
+  }
+
+  @Test
+  void aSourceThatHasLostItsPositionPausesUntilItIsToldWhereToGoOn() throws Exception {
+    String events = Shared.name("events");
+    admin.createTopics(List.of(new NewTopic(events, 1, (short) 1))).all().get();
+    produce(events, "{\"id\": 1, \"n\": 5}");
+    try (TestNode node = start()) {
+      node.sql("CREATE TABLE t (id INT PRIMARY KEY, n BIGINT) PARTITIONS 1");
+      node.sql("CREATE SOURCE feed ON t WITH (KAFKA_TOPIC = '" + events + "')");
+      node.client().sql(SqlRequest.of("UPDATE t SET n = 0 WHERE n = 5").fresh());
+      // The third change of the catalog notes the position.
+      TopicPartition catalog = new TopicPartition(cluster + ".catalog", 0);
+      await()
+          .atMost(Fixtures.PATIENCE)
+          .until(
+              () ->
+                  admin
+                          .listOffsets(Map.of(catalog, OffsetSpec.latest()))
+                          .partitionResult(catalog)
+                          .get()
+                          .offset()
+                      >= 3);
+    }
+    admin.deleteTopics(List.of(topic("sources"))).all().get();
+    await()
+        .atMost(Fixtures.PATIENCE)
+        .until(() -> Fixtures.topicsStartingWith(cluster + ".sources").isEmpty());
+    admin.createTopics(List.of(new NewTopic(cluster + ".sources", 1, (short) 1))).all().get();
+    Fixtures.set(admin, topic("mutations"), "retention.ms", "86400000");
+
+    try (TestNode node = start()) {
+      awaitLostPosition(node);
+      assertThat(Fixtures.settingOf(admin, topic("sources"), "cleanup.policy"))
+          .isEqualTo("compact");
+      assertThat(Fixtures.settingOf(admin, topic("mutations"), "retention.ms")).isEqualTo("-1");
+      node.sql("ALTER SOURCE feed ON t RESUME");
+      awaitLostPosition(node);
+      node.sql("ALTER SOURCE feed ON t RESUME FROM 'latest'");
+      produce(events, "{\"id\": 2, \"n\": 7}");
+
+      assertThat(node.freshRows("SELECT n FROM t ORDER BY id"))
+          .containsExactly(List.of(0L), List.of(7L));
+    }
+  }
+
+  @Test
+  void aCatalogChangeThatCannotBeReadIsReported() throws Exception {
+    try (TestNode node = startWithRows()) {
+      produce(cluster + ".catalog", "\2{\"unheardOf\": 1}");
+
+      awaitRefusal(node, "The change after version 1 in the topic " + cluster + ".catalog");
+    }
+  }
+
+  private static void awaitLostPosition(TestNode node) {
+    await()
+        .atMost(Fixtures.PATIENCE)
+        .untilAsserted(
+            () ->
+                assertThat(node.sql("SHOW SOURCES").rows().toString())
+                    .contains("PAUSED", "has lost its position"));
+  }
+
+  private static void produce(String topic, String value) throws Exception {
+    try (Producer<byte[], byte[]> producer = Shared.newProducer()) {
+      producer.send(new ProducerRecord<>(topic, value.getBytes(UTF_8))).get();
+    }
   }
 
   private TestNode start() {

@@ -6,11 +6,13 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.halite.config.columns.Field;
 import dev.halite.query.mutations.Origin;
 import dev.halite.serdes.records.RecordCodec;
+import dev.halite.stores.partition.RecordMark;
 import dev.halite.stores.partition.SourceReport;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a partition's task must remember, apart from its rows.
@@ -21,6 +23,7 @@ import java.util.stream.Collectors;
  * @param reports by the lineage of each source that has any
  * @param truncates the latest of each source
  * @param recordKeys the columns by which a source's walk links rows
+ * @param newest the highest marks of the applied records; release 0.1 kept none
  */
 public record Ledger(
     @JsonProperty("mutationOffset") long mutationOffset,
@@ -28,7 +31,8 @@ public record Ledger(
     @JsonProperty("walks") List<Walk> walks,
     @JsonProperty("reports") Map<Long, SourceReport> reports,
     @JsonProperty("truncates") Map<Long, Origin> truncates,
-    @JsonProperty("recordKeys") Map<Long, List<Field>> recordKeys) {
+    @JsonProperty("recordKeys") Map<Long, List<Field>> recordKeys,
+    @JsonProperty("newest") @Nullable RecordMark newest) {
   public Ledger {
     reports = requireNonNullElse(reports, Map.of());
     truncates = requireNonNullElse(truncates, Map.of());
@@ -37,7 +41,8 @@ public record Ledger(
 
   private static final RecordCodec<Ledger> CODEC = RecordCodec.stored("ledger", 2, Ledger.class);
 
-  public static final Ledger EMPTY = new Ledger(-1, 0, List.of(), Map.of(), Map.of(), Map.of());
+  public static final Ledger EMPTY =
+      new Ledger(-1, 0, List.of(), Map.of(), Map.of(), Map.of(), null);
 
   /** For each index that is still being filled, the share done, below 1. */
   public Map<Long, Double> backfills() {

@@ -29,6 +29,19 @@ public interface TableStore extends PartitionStore {
   void adopt(Table table);
 
   /**
+   * Notes the mark of the record that is applied next. If the record is new though its offset has
+   * been applied, Kafka has lost the end of the mutation topic: the store then moves back to just
+   * before it, and returns true.
+   *
+   * @param resumedAt the table version of the last RESUME, or 0. It serves a store that has no
+   *     marks.
+   */
+  boolean rewindFor(long mutationOffset, RecordMark mark, long resumedAt);
+
+  /** Whether it has applied a record that was written by this table version or a later one. */
+  boolean hasRecordSince(long tableVersion);
+
+  /**
    * Applies a record of the mutation topic, unless its offset has been applied. A definition must
    * have been adopted.
    */

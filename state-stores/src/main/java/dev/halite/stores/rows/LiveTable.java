@@ -6,9 +6,11 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.limits.Deadline;
 import dev.halite.query.mutations.MutationBatch;
 import dev.halite.query.rules.TableRules;
+import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.stores.layout.Definition;
 import dev.halite.stores.layout.Keyspace;
 import dev.halite.stores.logged.LoggedRocks;
+import dev.halite.stores.partition.RecordMark;
 import dev.halite.stores.partition.TableStore;
 import dev.halite.stores.upkeep.Sweeper;
 import dev.halite.stores.upkeep.Walker;
@@ -23,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class LiveTable {
   private final Workspace workspace;
   private final Clock clock;
-  private final long familyMaxBytes;
+  private final RecordLimits limits;
   private final TableRules.Provider rules;
   private final Intake intake;
   private final Sweeper sweeper;
@@ -32,9 +34,9 @@ final class LiveTable {
   /** Null until a definition has been adopted. */
   private @Nullable RowWriter writer;
 
-  LiveTable(LoggedRocks store, Clock clock, long familyMaxBytes, TableRules.Provider rules) {
+  LiveTable(LoggedRocks store, Clock clock, RecordLimits limits, TableRules.Provider rules) {
     this.rules = rules;
-    this.familyMaxBytes = familyMaxBytes;
+    this.limits = limits;
     this.clock = clock;
     workspace = new Workspace(store);
     intake = new Intake(workspace);
@@ -44,7 +46,7 @@ final class LiveTable {
     writer =
         definition == null
             ? null
-            : new RowWriter(workspace, Definition.decode(definition), rules, familyMaxBytes);
+            : new RowWriter(workspace, Definition.decode(definition), rules, limits);
   }
 
   void adopt(Table table) {
@@ -58,6 +60,10 @@ final class LiveTable {
       workBy(next);
       walker.plan(old, next);
     }
+  }
+
+  boolean rewindFor(long mutationOffset, RecordMark mark, long resumedAt) {
+    return workspace.rewindFor(mutationOffset, mark, resumedAt);
   }
 
   void apply(long mutationOffset, MutationBatch batch, TableStore.Effects effects) {
@@ -108,7 +114,7 @@ final class LiveTable {
   private void workBy(Definition definition) {
     // A walk that forgets an index has to find its tallies.
     workspace.tallies().flush();
-    writer = new RowWriter(workspace, definition, rules, familyMaxBytes);
+    writer = new RowWriter(workspace, definition, rules, limits);
     workspace.buffer().put(Keyspace.definition(), definition.encode());
   }
 }

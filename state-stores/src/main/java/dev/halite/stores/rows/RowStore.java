@@ -12,12 +12,14 @@ import dev.halite.query.partition.PartitionQuery;
 import dev.halite.query.partition.PartitionResult;
 import dev.halite.query.partition.SliceSize;
 import dev.halite.query.rules.TableRules;
+import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.stores.cells.RowSchema;
 import dev.halite.stores.layout.Definition;
 import dev.halite.stores.layout.Keyspace;
 import dev.halite.stores.layout.Ledger;
 import dev.halite.stores.layout.RequestRecord;
 import dev.halite.stores.logged.LoggedRocks;
+import dev.halite.stores.partition.RecordMark;
 import dev.halite.stores.partition.RowCopy;
 import dev.halite.stores.partition.TableStore;
 import dev.halite.stores.rocks.Rocks;
@@ -46,7 +48,7 @@ public final class RowStore implements TableStore {
 
   private final LoggedRocks store;
   private final Clock clock;
-  private final long familyMaxBytes;
+  private final RecordLimits limits;
   private final TableRules.Provider rules;
   private final CachedRecord<Definition> definition =
       new CachedRecord<>(Keyspace.definition(), Definition::decode);
@@ -54,27 +56,22 @@ public final class RowStore implements TableStore {
   private volatile @Nullable RowSchema lastSchema;
   private @Nullable LiveTable live;
 
-  private RowStore(LoggedRocks store, Clock clock, long familyMaxBytes, TableRules.Provider rules) {
+  private RowStore(LoggedRocks store, Clock clock, RecordLimits limits, TableRules.Provider rules) {
     this.rules = rules;
     this.store = store;
     this.clock = clock;
-    this.familyMaxBytes = familyMaxBytes;
+    this.limits = limits;
   }
 
-  /**
-   * Opens the store in a folder, creating both if need be.
-   *
-   * @param familyMaxBytes the most that one family of a row may take. A write's index entries may
-   *     take twice that, so the log and the entry topics must accept such records.
-   */
+  /** Opens the store in a folder, creating both if need be. */
   public static RowStore open(
       Path folder,
       StoreResources resources,
       Clock clock,
-      long familyMaxBytes,
+      RecordLimits limits,
       TableRules.Provider rules) {
     return new RowStore(
-        LoggedRocks.open(folder, resources, Rocks.Workload.LOOKUPS), clock, familyMaxBytes, rules);
+        LoggedRocks.open(folder, resources, Rocks.Workload.LOOKUPS), clock, limits, rules);
   }
 
   @Override
@@ -92,6 +89,22 @@ public final class RowStore implements TableStore {
   @Override
   public void adopt(Table table) {
     live().adopt(table);
+  }
+
+  @Override
+  public boolean rewindFor(long mutationOffset, RecordMark mark, long resumedAt) {
+    return live().rewindFor(mutationOffset, mark, resumedAt);
+  }
+
+  @Override
+  public boolean hasRecordSince(long tableVersion) {
+    try (Snapshot records = store.snapshot()) {
+      return ledger
+          .in(records)
+          .map(Ledger::newest)
+          .filter(mark -> mark.tableVersion() >= tableVersion)
+          .isPresent();
+    }
   }
 
   @Override
@@ -241,7 +254,7 @@ public final class RowStore implements TableStore {
 
   private LiveTable live() {
     if (live == null) {
-      live = new LiveTable(store, clock, familyMaxBytes, rules);
+      live = new LiveTable(store, clock, limits, rules);
     }
     return live;
   }

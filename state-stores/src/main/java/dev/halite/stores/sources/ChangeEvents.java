@@ -15,6 +15,7 @@ import dev.halite.query.mutations.SourceMutation.Handover;
 import dev.halite.query.mutations.SourceMutation.OfIdentity;
 import dev.halite.serdes.bytes.ByteReader;
 import dev.halite.serdes.mutations.MutationCodec;
+import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.serdes.mutations.RowSize;
 import dev.halite.serdes.rows.Provenance;
 import dev.halite.stores.cells.Row;
@@ -73,7 +74,8 @@ final class ChangeEvents {
             handover.origin().source(),
             handover.from(),
             handover.identity(),
-            rows.now())
+            rows.now(),
+            rows.limits())
         .receive(handover);
     retry(lineOf(handover));
   }
@@ -97,10 +99,10 @@ final class ChangeEvents {
   }
 
   /** A row's cells, as far as one mutation can carry them. */
-  static List<Mutation.Cell> portable(List<Mutation.Cell> cells) {
+  static List<Mutation.Cell> portable(List<Mutation.Cell> cells, RecordLimits limits) {
     long bytes = 0;
     int count = 0;
-    while (count < cells.size() && (bytes += RowSize.of(cells.get(count))) <= RowSize.MOST_BYTES) {
+    while (count < cells.size() && (bytes += RowSize.of(cells.get(count))) <= limits.cellsBytes()) {
       count++;
     }
     return cells.subList(0, count);
@@ -149,7 +151,12 @@ final class ChangeEvents {
     }
     Handovers handovers =
         new Handovers(
-            state.notes(), origin.source(), event.counterpart(), event.identity(), rows.now());
+            state.notes(),
+            origin.source(),
+            event.counterpart(),
+            event.identity(),
+            rows.now(),
+            rows.limits());
     if (!ignored && (event.unavailable().isEmpty() || isRepeat(event, last))) {
       row.apply(event, put);
     } else if (!ignored) {
@@ -230,7 +237,9 @@ final class ChangeEvents {
   }
 
   private void handOver(OfIdentity record, List<Mutation.Cell> cells, Identity to) {
-    rows.effects().forward(new Handover(record.origin(), to, record.identity(), portable(cells)));
+    rows.effects()
+        .forward(
+            new Handover(record.origin(), to, record.identity(), portable(cells, rows.limits())));
   }
 
   private FollowedRow follow(OfIdentity record, @Nullable Row stored) {

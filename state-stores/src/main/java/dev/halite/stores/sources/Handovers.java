@@ -8,6 +8,7 @@ import dev.halite.query.mutations.SourceMutation.Handover;
 import dev.halite.serdes.bytes.ByteReader;
 import dev.halite.serdes.bytes.ByteWriter;
 import dev.halite.serdes.mutations.MutationCodec;
+import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.serdes.mutations.RowSize;
 import dev.halite.serdes.rows.OriginCodec;
 import dev.halite.stores.layout.Keyspace;
@@ -32,7 +33,6 @@ final class Handovers {
   /** Longer than one partition of a topic lags behind another. */
   static final long LIFE_MILLIS = Duration.ofDays(7).toMillis();
 
-  private static final long MOST_BYTES = 24 << 20;
   private static final int BYTES_OF_AN_ORIGIN = 64;
 
   /** A half without its partner. */
@@ -44,9 +44,11 @@ final class Handovers {
 
   private final Notes.Slot slot;
   private final long now;
+  private final long mostBytes;
   private final List<Half> halves;
 
-  Handovers(Notes notes, long source, Identity from, Identity to, long now) {
+  Handovers(Notes notes, long source, Identity from, Identity to, long now, RecordLimits limits) {
+    this.mostBytes = limits.noteBytes();
     this.slot =
         notes.at(
             Keyspace.note(source, NOTE_KIND, Identity.textOf(List.of(from.text(), to.text()))));
@@ -109,7 +111,7 @@ final class Handovers {
       halves.add(half);
     }
     // A note is one record of the log. A put whose handover is dropped here pauses its source.
-    while (halves.stream().mapToLong(Handovers::bytesOf).sum() > MOST_BYTES) {
+    while (halves.stream().mapToLong(Handovers::bytesOf).sum() > mostBytes) {
       halves.remove(0);
     }
     if (halves.isEmpty()) {

@@ -195,7 +195,7 @@ final class OwnKeyRow implements FollowedRow {
                 later.key(),
                 values);
     try {
-      RowSize.check(rows.table(), next.cells(), rows.familyMaxBytes());
+      RowSize.check(rows.table(), next.cells(), rows.limits());
     } catch (HaliteException tooLarge) {
       throw new RefusedException(tooLarge);
     }

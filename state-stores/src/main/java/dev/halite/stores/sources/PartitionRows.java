@@ -3,6 +3,7 @@ package dev.halite.stores.sources;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.halite.config.catalog.Table;
 import dev.halite.query.mutations.Mutation;
+import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.serdes.rows.Provenance;
 import dev.halite.stores.cells.Row;
 import dev.halite.stores.cells.RowView;
@@ -16,7 +17,7 @@ public interface PartitionRows {
 
   long now();
 
-  long familyMaxBytes();
+  RecordLimits limits();
 
   RowView view();
 

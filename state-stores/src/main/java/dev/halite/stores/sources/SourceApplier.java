@@ -122,7 +122,7 @@ public final class SourceApplier {
                     provenance.origin(),
                     Identity.ofRecordKey(provenance.owner()),
                     row.keyValues(),
-                    ChangeEvents.portable(rows.view().cellsOf(row))));
+                    ChangeEvents.portable(rows.view().cellsOf(row), rows.limits())));
       }
     }
   }

@@ -11,6 +11,7 @@ import dev.halite.serdes.bytes.ByteWriter;
 import dev.halite.serdes.entries.Entry;
 import dev.halite.serdes.entries.EntryCodec;
 import dev.halite.serdes.keys.KeyCodec;
+import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.serdes.rows.Version;
 import dev.halite.stores.cells.Place;
 import dev.halite.stores.cells.Retention;
@@ -26,10 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the entries of one index, of any kind, and sends them where they live. */
 final class IndexEntries {
-  /** More than any write may make, and less than a record of a log may hold. */
-  static final int MOST_BYTES = 28 << 20;
-
   private final Index index;
+  private final RecordLimits limits;
   private final boolean repartitioned;
   private final List<Field> fields;
   private final List<Place> places;
@@ -49,8 +48,8 @@ final class IndexEntries {
       return partition == other.partition && Arrays.equals(key, other.key);
     }
 
-    boolean fitsLog() {
-      return (long) key.length + (value == null ? 0 : value.length) <= MOST_BYTES;
+    boolean fitsLog(RecordLimits limits) {
+      return (long) key.length + (value == null ? 0 : value.length) <= limits.entryBytes();
     }
 
     Placed tombstone() {
@@ -58,7 +57,8 @@ final class IndexEntries {
     }
   }
 
-  IndexEntries(Index index, RowSchema schema) {
+  IndexEntries(Index index, RowSchema schema, RecordLimits limits) {
+    this.limits = limits;
     Table table = schema.table();
     this.index = index;
     repartitioned = index.isRepartitioned();
@@ -118,7 +118,7 @@ final class IndexEntries {
    * the index can have one, so the index's backfill meets that row too, and gives up.
    */
   void send(Placed entry, WriteBuffer buffer, TableStore.Effects effects) {
-    if (!entry.fitsLog()) {
+    if (!entry.fitsLog(limits)) {
       return;
     }
     if (repartitioned) {

@@ -4,6 +4,7 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.query.mutations.Mutation;
+import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.serdes.rows.Provenance;
 import dev.halite.stores.cells.Row;
 import dev.halite.stores.cells.RowDraft;
@@ -51,8 +52,8 @@ public final class RowApplier implements PartitionRows {
   }
 
   @Override
-  public long familyMaxBytes() {
-    return writer.limits().familyMaxBytes();
+  public RecordLimits limits() {
+    return writer.limits().records();
   }
 
   @Override

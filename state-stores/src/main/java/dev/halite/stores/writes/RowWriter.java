@@ -9,6 +9,7 @@ import dev.halite.query.mutations.Mutation;
 import dev.halite.query.mutations.SourceMutation;
 import dev.halite.query.mutations.WriteOutcome;
 import dev.halite.query.rules.TableRules;
+import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.serdes.rows.EncodedCells;
 import dev.halite.serdes.rows.Provenance;
 import dev.halite.serdes.rows.RowHead;
@@ -49,8 +50,8 @@ public final class RowWriter {
       Workspace workspace,
       Definition definition,
       TableRules.Provider provider,
-      long familyMaxBytes) {
-    limits = new SizeLimits(familyMaxBytes);
+      RecordLimits limits) {
+    this.limits = new SizeLimits(limits);
     this.workspace = workspace;
     this.definition = definition;
     buffer = workspace.buffer();
@@ -60,7 +61,7 @@ public final class RowWriter {
     indexes =
         definition.table().storedIndexes().stream()
             .filter(index -> index.isMaintained() && index.code() == null)
-            .map(index -> new IndexEntries(index, schema))
+            .map(index -> new IndexEntries(index, schema, limits))
             .toList();
     TableRules rules = provider.rulesOf(definition.table());
     // Cells of such a table never expire, so any moment will do.
@@ -138,7 +139,7 @@ public final class RowWriter {
       if (index.index().id() == indexId) {
         IndexEntries.Placed entry =
             index.entryOf(row, retention, retention.expiryOf(row, schema), now);
-        if (entry != null && !entry.fitsLog()) {
+        if (entry != null && !entry.fitsLog(limits.records())) {
           reject(row, index, now, effects);
           return false;
         } else if (entry != null) {
@@ -149,12 +150,12 @@ public final class RowWriter {
     return true;
   }
 
-  private static void reject(Row row, IndexEntries index, long now, TableStore.Effects effects) {
+  private void reject(Row row, IndexEntries index, long now, TableStore.Effects effects) {
     String reason =
         String.format(
             "The entry of this row in index %s would take more than %d bytes, so the index was"
                 + " disabled. The row is unchanged.",
-            index.index().name(), IndexEntries.MOST_BYTES);
+            index.index().name(), limits.records().entryBytes());
     effects.refused(
         new Mutation.Put(
             row.keyValues(), List.of(), Mutation.Mode.MERGE, new Mutation.Stamp(now, false)),

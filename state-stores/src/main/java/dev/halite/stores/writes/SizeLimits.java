@@ -3,14 +3,16 @@ package dev.halite.stores.writes;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
+import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.serdes.rows.EncodedCells;
 import dev.halite.stores.cells.Address;
 import dev.halite.stores.cells.Row;
 
 /** Keeps every record of a change small enough for Kafka, where a refusal would stop the task. */
-record SizeLimits(long familyMaxBytes) {
+record SizeLimits(RecordLimits records) {
   /** Refuses a change that grows a family past the limit, or makes an entry of twice that size. */
   void check(RowChange change, Table table, boolean isDelete) {
+    long familyMaxBytes = records.familyBytes();
     // A tombstone can be larger than the value that it replaces, and must still fit a full family.
     long limit = isDelete ? familyMaxBytes + familyMaxBytes / 8 : familyMaxBytes;
     long keyBytes = change.after().key().length;
@@ -40,11 +42,11 @@ record SizeLimits(long familyMaxBytes) {
     return cells == null ? 0 : cells.size();
   }
 
-  private static HaliteException tooLarge(String subject, Table table, long bytes, long limit) {
+  private HaliteException tooLarge(String subject, Table table, long bytes, long limit) {
     return ErrorCode.LIMIT_EXCEEDED.error(
         "%s of this row of table %s would take %d bytes, and the limit is %d, so the write was"
             + " refused. Write less, keep fewer versions, spread the data over more families or"
-            + " rows, or raise family.max.bytes.",
-        subject, table.name(), bytes, limit);
+            + " rows, or raise %s.",
+        subject, table.name(), bytes, limit, records.familySetting());
   }
 }

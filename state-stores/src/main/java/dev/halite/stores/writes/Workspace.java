@@ -7,6 +7,7 @@ import dev.halite.stores.layout.Tallies;
 import dev.halite.stores.layout.Walk;
 import dev.halite.stores.logged.LoggedRocks;
 import dev.halite.stores.logged.WriteBuffer;
+import dev.halite.stores.partition.RecordMark;
 import dev.halite.stores.sources.SourceState;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,6 +26,7 @@ public final class Workspace {
   private final SourceState sources;
   private Ledger logged;
   private long mutationOffset;
+  private @Nullable RecordMark newest;
   private long rows;
 
   public Workspace(LoggedRocks store) {
@@ -34,6 +36,7 @@ public final class Workspace {
     byte[] stored = store.get(Keyspace.ledger());
     logged = stored == null ? Ledger.EMPTY : Ledger.decode(stored);
     mutationOffset = logged.mutationOffset();
+    newest = logged.newest();
     rows = logged.rows();
     walks = new ArrayList<>(logged.walks());
     sources = new SourceState(buffer, logged, walks);
@@ -68,6 +71,22 @@ public final class Workspace {
     rows += change;
   }
 
+  /** Implements {@link TableStore#rewindFor}. */
+  public boolean rewindFor(long offset, RecordMark mark, long resumedAt) {
+    boolean rewinds =
+        offset <= mutationOffset
+            && (newest == null
+                ? resumedAt > 0 && mark.tableVersion() >= resumedAt
+                : mark.exceeds(newest));
+    if (rewinds) {
+      mutationOffset = offset - 1;
+    }
+    if (offset > mutationOffset) {
+      newest = newest == null ? mark : newest.max(mark);
+    }
+    return rewinds;
+  }
+
   /** Moves on to an offset of the mutation topic, and says whether it is new. */
   boolean advanceTo(long offset) {
     boolean isNew = offset > mutationOffset;
@@ -83,7 +102,8 @@ public final class Workspace {
             List.copyOf(walks),
             sources.reports(),
             sources.truncates(),
-            sources.recordKeys());
+            sources.recordKeys(),
+            newest);
     if (!ledger.equals(logged)) {
       buffer.put(Keyspace.ledger(), ledger.encode());
       logged = ledger;

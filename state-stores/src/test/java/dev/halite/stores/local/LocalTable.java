@@ -13,6 +13,7 @@ import dev.halite.query.mutations.WriteOutcome;
 import dev.halite.query.rules.TableRules;
 import dev.halite.serdes.mutations.MutationBatcher;
 import dev.halite.serdes.mutations.MutationCodec;
+import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.stores.partition.IndexStore;
 import dev.halite.stores.partition.PartitionStore;
 import dev.halite.stores.partition.TableStore;
@@ -65,7 +66,12 @@ final class LocalTable implements TableStore.Effects {
   }
 
   private TableStore openRows(Path path) {
-    return RowStore.open(path, resources, clock, FAMILY_MAX_BYTES, TableRules.Provider.NONE);
+    return RowStore.open(
+        path,
+        resources,
+        clock,
+        new RecordLimits(RecordLimits.MOST_RECORD_BYTES, FAMILY_MAX_BYTES),
+        TableRules.Provider.NONE);
   }
 
   private IndexStore openIndex(Path path, Table table, Index index) {

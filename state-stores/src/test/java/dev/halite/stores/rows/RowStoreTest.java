@@ -31,6 +31,7 @@ import dev.halite.query.partition.Access;
 import dev.halite.query.partition.KeyScan;
 import dev.halite.stores.layout.Counts;
 import dev.halite.stores.layout.Keyspace;
+import dev.halite.stores.partition.RecordMark;
 import dev.halite.stores.partition.TableStore;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -62,6 +63,24 @@ class RowStoreTest {
   @AfterEach
   void close() {
     task.close();
+  }
+
+  @Test
+  void aNewRecordAtAnAppliedOffsetIsToldFromOneThatIsReadAgain() {
+    MutationBatch barrier = new MutationBatch(1, null, List.of());
+    assertThat(task.store.rewindFor(8, new RecordMark(200, 3, 1), 0)).isFalse();
+    task.store.apply(8, barrier, task);
+    assertThat(task.store.rewindFor(9, new RecordMark(100, 3, 1), 0)).isFalse();
+    task.store.apply(9, barrier, task);
+
+    assertThat(task.store.rewindFor(8, new RecordMark(200, 3, 1), 0)).as("a repeat").isFalse();
+    for (RecordMark later :
+        List.of(new RecordMark(201, 3, 1), new RecordMark(1, 4, 1), new RecordMark(1, 3, 2))) {
+      assertThat(task.store.rewindFor(5, later, 0)).as("%s", later).isTrue();
+      task.store.apply(5, barrier, task);
+    }
+    task.commit();
+    assertThat(task.store.progress().mutationOffset()).isEqualTo(5);
   }
 
   @Test

@@ -16,6 +16,7 @@ import dev.halite.query.partition.Access;
 import dev.halite.query.partition.KeyScan;
 import dev.halite.query.partition.SliceSize;
 import dev.halite.query.rules.TableRules;
+import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.stores.partition.TableStore;
 import dev.halite.stores.rocks.StoreResources;
 import dev.halite.stores.sorted.SortedIndexStore;
@@ -41,7 +42,7 @@ final class TaskHarness extends Clock implements TableStore.Effects, AutoCloseab
 
   private final StoreResources resources = new StoreResources(32 << 20);
   private final Path root;
-  private final long familyMaxBytes;
+  private final RecordLimits limits;
   private final List<Runnable> transaction = new ArrayList<>();
   private final Map<Binary, Logged> log = new LinkedHashMap<>();
   private final TableRules.Provider rules;
@@ -66,7 +67,7 @@ final class TaskHarness extends Clock implements TableStore.Effects, AutoCloseab
   TaskHarness(Path root, long familyMaxBytes, TableRules.Provider rules) {
     this.rules = rules;
     this.root = root;
-    this.familyMaxBytes = familyMaxBytes;
+    this.limits = new RecordLimits(RecordLimits.MOST_RECORD_BYTES, familyMaxBytes);
     store = open();
   }
 
@@ -148,7 +149,7 @@ final class TaskHarness extends Clock implements TableStore.Effects, AutoCloseab
   }
 
   RowStore openStandby() {
-    return RowStore.open(root.resolve("standby"), resources, this, familyMaxBytes, rules);
+    return RowStore.open(root.resolve("standby"), resources, this, limits, rules);
   }
 
   SortedIndexStore openIndex(Index index) {
@@ -175,7 +176,7 @@ final class TaskHarness extends Clock implements TableStore.Effects, AutoCloseab
   }
 
   private RowStore open() {
-    return RowStore.open(root.resolve("copy" + folders), resources, this, familyMaxBytes, rules);
+    return RowStore.open(root.resolve("copy" + folders), resources, this, limits, rules);
   }
 
   /** Offers the whole log, since a store skips what it has. */

@@ -1,5 +1,6 @@
 package dev.halite.topology.catalog;
 
+import com.google.common.base.Throwables;
 import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -204,6 +205,13 @@ public final class CatalogLog implements AutoCloseable {
       } catch (KafkaException e) {
         LOG.warn("Could not read {}: {}", log.topic(), e.getMessage());
         Waits.beforeRetry(PROBE_INTERVAL, Deadline.after(PROBE_INTERVAL));
+      } catch (RuntimeException e) {
+        stopWith(
+            ErrorCode.INTERNAL.error(
+                "The change after version %d in the topic %s cannot be read: %s. If a newer Halite"
+                    + " wrote it, upgrade this node; otherwise restore a backup under another"
+                    + " --cluster.",
+                catalog.version(), log.topic(), Throwables.getRootCause(e).getMessage()));
       }
     }
   }

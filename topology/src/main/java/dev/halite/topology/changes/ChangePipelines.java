@@ -3,6 +3,7 @@ package dev.halite.topology.changes;
 import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.limits.Deadline;
+import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.serdes.registry.RegistryClient;
 import dev.halite.topology.catalog.CatalogLog;
 import dev.halite.topology.kafka.PipelineId;
@@ -23,6 +24,7 @@ public record ChangePipelines(
     Admin admin,
     TopicNames names,
     Topics topics,
+    RecordLimits limits,
     CatalogLog catalog,
     RegistryClient registry,
     ChangeProgress progress) {
@@ -61,6 +63,7 @@ public record ChangePipelines(
         names.changes(table),
         PipelineSpec.Log.NONE,
         table.options().changeTopic() + " " + table.options().changeFormat(),
-        (partition, folder) -> new ChangePublisher(table, catalog, topics, registry));
+        (partition, folder) ->
+            new ChangePublisher(table, catalog, topics, registry, names.rejects(table), limits));
   }
 }

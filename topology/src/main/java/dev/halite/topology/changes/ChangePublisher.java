@@ -1,19 +1,28 @@
 package dev.halite.topology.changes;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.catalog.Table;
+import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.limits.Deadline;
+import dev.halite.query.backend.Sources;
 import dev.halite.serdes.changes.ChangeEncoder;
 import dev.halite.serdes.changes.RowChange;
+import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.serdes.registry.RegistryClient;
 import dev.halite.topology.catalog.CatalogLog;
 import dev.halite.topology.kafka.Topics;
+import dev.halite.topology.rejects.RefusedRow;
+import dev.halite.topology.rejects.StoredReject;
 import dev.halite.topology.streams.StatelessTask;
 import dev.halite.topology.streams.TaskContext;
 import java.time.Duration;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.compress.Compression;
+import org.apache.kafka.common.record.internal.MemoryRecords;
+import org.apache.kafka.common.record.internal.SimpleRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,14 +32,28 @@ import org.jspecify.annotations.Nullable;
 final class ChangePublisher implements StatelessTask {
   private static final Duration LIMIT = Duration.ofSeconds(5);
 
+  /** More than Kafka adds to a record that is alone in its batch. */
+  private static final int FRAMING_BYTES = 1 << 10;
+
   private final CatalogLog catalog;
   private final Topics topics;
   private final RegistryClient registry;
+  private final String rejectsTopic;
+  private final RecordLimits limits;
   private Table table;
+  private int topicRecordBytes;
   private @Nullable ChangeEncoder encoder;
   private @Nullable TaskContext context;
 
-  ChangePublisher(Table table, CatalogLog catalog, Topics topics, RegistryClient registry) {
+  ChangePublisher(
+      Table table,
+      CatalogLog catalog,
+      Topics topics,
+      RegistryClient registry,
+      String rejectsTopic,
+      RecordLimits limits) {
+    this.limits = limits;
+    this.rejectsTopic = rejectsTopic;
     this.table = table;
     this.catalog = catalog;
     this.topics = topics;
@@ -60,10 +83,49 @@ final class ChangePublisher implements StatelessTask {
     }
     if (encoder == null) {
       topics.createChangeTopic(table, Deadline.after(LIMIT));
+      topicRecordBytes =
+          topics.recordBytesOf(topic, Deadline.after(LIMIT)).orElse(limits.recordBytes());
       encoder = new ChangeEncoder(table, topic, registry);
     }
-    requireNonNull(context)
-        .send(new ProducerRecord<>(topic, encoder.key(change), encoder.value(change)));
+    byte[] key = encoder.key(change);
+    byte[] value = encoder.value(change);
+    long bytes = (long) FRAMING_BYTES + key.length + (value == null ? 0 : value.length);
+    if (bytes > limits.recordBytes()) {
+      requireNonNull(context).send(rejectOf(record, change, bytes));
+      return;
+    } else if (bytes > topicRecordBytes && compressedBytes(key, value) > topicRecordBytes) {
+      throw ErrorCode.LIMIT_EXCEEDED.error(
+          "The row %s of table %s takes up to %d bytes, and max.message.bytes of the topic %s is"
+              + " %d. Raise that, or set CHANGE_TOPIC to a new topic, which Halite creates large"
+              + " enough. Publishing then goes on, and skips nothing.",
+          new String(keyAsJson(change), UTF_8), table.name(), bytes, topic, topicRecordBytes);
+    }
+    requireNonNull(context).send(new ProducerRecord<>(topic, key, value));
+  }
+
+  /** A broker measures a record as the producer has compressed it. */
+  private static int compressedBytes(byte[] key, byte @Nullable [] value) {
+    return MemoryRecords.withRecords(Compression.lz4().build(), new SimpleRecord(key, value))
+        .sizeInBytes();
+  }
+
+  /** For a row that no setting of the topic would let through. */
+  private ProducerRecord<byte[], byte[]> rejectOf(
+      ConsumerRecord<byte[], byte[]> record, RowChange change, long bytes) {
+    return StoredReject.ofStatement(
+            new Sources.Reject(
+                record.topic(),
+                record.partition(),
+                record.offset(),
+                RefusedRow.tooLargeToPublish(bytes),
+                null,
+                keyAsJson(change)))
+        .within(limits)
+        .toRecord(rejectsTopic);
+  }
+
+  private byte[] keyAsJson(RowChange change) {
+    return RefusedRow.keyAsJson(table, change.keyIn(table));
   }
 
   @Override

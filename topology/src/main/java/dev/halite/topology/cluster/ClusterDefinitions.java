@@ -13,6 +13,7 @@ import dev.halite.query.backend.Definitions;
 import dev.halite.stores.partition.TableStore;
 import dev.halite.topology.barriers.Visibility;
 import dev.halite.topology.catalog.CatalogLog;
+import dev.halite.topology.catalog.LostLogEnds;
 import dev.halite.topology.kafka.Topics;
 import dev.halite.topology.kafka.Waits;
 import dev.halite.topology.routing.Router;
@@ -32,6 +33,7 @@ import java.util.function.Function;
 public record ClusterDefinitions(
     CatalogLog log,
     Topics topics,
+    LostLogEnds lostEnds,
     Members members,
     Router router,
     Visibility visibility,
@@ -73,6 +75,18 @@ public record ClusterDefinitions(
               "The change was made, and is still taking effect. %s", e.getMessage());
     }
     return next;
+  }
+
+  @Override
+  public void resume(Table table, Deadline deadline) {
+    Catalog next = lostEnds.resume(table.id(), deadline);
+    try {
+      awaitEveryNode(next.version(), deadline);
+      next.findTable(table.id()).ifPresent(resumed -> awaitSettled(resumed, deadline));
+    } catch (HaliteException e) {
+      throw ErrorCode.TIMEOUT.error(
+          "Table %s has resumed, and is still restoring. %s", table.name(), e.getMessage());
+    }
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.halite.topology.kafka;
 
 import dev.halite.config.limits.Deadline;
-import dev.halite.serdes.mutations.MutationBatcher;
+import dev.halite.serdes.mutations.RecordLimits;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
@@ -26,9 +26,6 @@ import org.jspecify.annotations.Nullable;
  * The admin client and the producer that a node shares, and the settings of all its other clients.
  */
 public final class KafkaClients implements AutoCloseable {
-  /** The largest record on our topics. */
-  public static final int MAX_RECORD_BYTES = 2 * MutationBatcher.MAX_MUTATION_BYTES;
-
   /**
    * For every producer. A producer asks for the metadata of each topic that it remembers, which
    * makes a broker that auto-creates topics bring a deleted one back; so it forgets soon.
@@ -38,7 +35,7 @@ public final class KafkaClients implements AutoCloseable {
           ProducerConfig.COMPRESSION_TYPE_CONFIG,
           "lz4",
           ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
-          MAX_RECORD_BYTES,
+          RecordLimits.MOST_RECORD_BYTES,
           ProducerConfig.METADATA_MAX_IDLE_CONFIG,
           5000,
           ProducerConfig.RETRY_BACKOFF_MS_CONFIG,

@@ -53,7 +53,7 @@ public record PipelineId(Kind kind, long id) {
             && catalog.tables().stream().anyMatch(table -> table.retiredIndexes().contains(id)));
   }
 
-  private boolean belongsTo(Table table) {
+  public boolean belongsTo(Table table) {
     return switch (kind) {
       case TABLE, CHANGES -> table.id() == id;
       case INDEX ->

@@ -42,6 +42,11 @@ public final class TopicNames {
     return cluster + ".sources";
   }
 
+  /** Never exists: Kafka is only asked whether it would create it. */
+  String trial() {
+    return cluster + ".trial";
+  }
+
   /** Whether a topic is one that this cluster keeps for itself. */
   public boolean isOwn(String topic) {
     return topic.equals(catalog()) || topic.equals(sourcePositions()) || ownerOf(topic).isPresent();

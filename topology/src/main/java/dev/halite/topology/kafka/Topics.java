@@ -1,8 +1,9 @@
 package dev.halite.topology.kafka;
 
-import static java.util.Objects.requireNonNull;
-
+import com.google.common.base.Throwables;
+import com.google.common.collect.Comparators;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.indexes.Index;
@@ -15,60 +16,61 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.AlterConfigOp;
-import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.CreateTopicsOptions;
 import org.apache.kafka.clients.admin.CreateTopicsResult;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.Uuid;
-import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.InvalidConfigurationException;
 import org.apache.kafka.common.errors.InvalidPartitionsException;
+import org.apache.kafka.common.errors.InvalidReplicationFactorException;
+import org.apache.kafka.common.errors.InvalidRequestException;
+import org.apache.kafka.common.errors.PolicyViolationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 
-/** Creates the topics that Halite owns. */
+/** Creates the topics that Halite owns, and keeps their settings safe. */
 public final class Topics {
-  /**
-   * How long a compacted topic keeps a tombstone. Local state older than this may have missed
-   * deletes.
-   */
-  public static final Duration TOMBSTONE_RETENTION = Duration.ofDays(7);
-
-  /** For a log that a store is rebuilt from. Small segments let compaction start early. */
-  public static final Map<String, String> COMPACTED =
-      configured(
-          Map.of(
-              TopicConfig.CLEANUP_POLICY_CONFIG,
-              TopicConfig.CLEANUP_POLICY_COMPACT,
-              TopicConfig.DELETE_RETENTION_MS_CONFIG,
-              String.valueOf(TOMBSTONE_RETENTION.toMillis())));
-
-  /** For a log that only Halite may trim. */
-  public static final Map<String, String> KEPT =
-      configured(
-          Map.of(
-              TopicConfig.CLEANUP_POLICY_CONFIG,
-              TopicConfig.CLEANUP_POLICY_DELETE,
-              TopicConfig.RETENTION_MS_CONFIG,
-              "-1",
-              TopicConfig.RETENTION_BYTES_CONFIG,
-              "-1"));
-
   private static final Duration LISTING_WAIT = Duration.ofSeconds(3);
   private static final Duration RECHECK = Duration.ofMillis(20);
 
   private final Admin admin;
   private final TopicNames names;
-  private final short replicationFactor;
+  private final Optional<Integer> chosenReplicas;
+  private final TopicSettings settings;
+  private final int firstReplicas;
+  private final TopicPolicy policy;
 
-  public Topics(Admin admin, TopicNames names, int replicationFactor) {
+  private record Wanted(String name, int partitions, TopicKind kind) {}
+
+  /** Asks the cluster what it allows, which creates nothing. */
+  public Topics(
+      Admin admin, TopicNames names, Optional<Integer> chosenReplicas, Deadline deadline) {
     this.admin = admin;
     this.names = names;
-    this.replicationFactor = (short) replicationFactor;
+    this.chosenReplicas = chosenReplicas;
+    settings = new TopicSettings(admin);
+    firstReplicas = Brokers.count(admin, names.catalog(), deadline).replicas(chosenReplicas);
+    policy = TopicPolicy.of(config -> refusalOf(config, firstReplicas, deadline), firstReplicas);
   }
 
+  /** The replicas that a new topic would have had when this node started. */
   public int replicationFactor() {
-    return replicationFactor;
+    return firstReplicas;
+  }
+
+  /** The largest record on our topics. */
+  public int recordBytes() {
+    return policy.recordBytes();
+  }
+
+  /** How long our compacted topics keep a tombstone. Older local state may have missed deletes. */
+  public Duration tombstoneLife(Deadline deadline) {
+    String millis =
+        settings.of(names.sourcePositions(), deadline).get(TopicConfig.DELETE_RETENTION_MS_CONFIG);
+    return millis == null
+        ? TopicKind.TOMBSTONE_LIFE
+        : Comparators.min(TopicKind.TOMBSTONE_LIFE, Duration.ofMillis(Long.parseLong(millis)));
   }
 
   /**
@@ -77,19 +79,33 @@ public final class Topics {
    */
   public void createShared(Deadline deadline) {
     Set<String> existing = listed(deadline);
-    if (!existing.contains(names.catalog())
-        && existing.stream().anyMatch(topic -> names.ownerOf(topic).isPresent())) {
-      throw ErrorCode.INTERNAL.error(
-          "The topic %s is missing, though topics of its tables exist, so the definitions are lost."
-              + " Restore a backup under another --cluster.",
-          names.catalog());
+    if (!existing.contains(names.catalog())) {
+      if (existing.stream().anyMatch(topic -> names.ownerOf(topic).isPresent())) {
+        throw ErrorCode.INTERNAL.error(
+            "The topic %s is missing, though topics of its tables exist, so the definitions are"
+                + " lost. Restore a backup under another --cluster.",
+            names.catalog());
+      }
+      create(List.of(new Wanted(names.catalog(), 1, TopicKind.KEPT)), deadline);
     }
-    Map<String, String> positions = new HashMap<>(COMPACTED);
-    // Every node reads the uncompacted end of this log when it starts.
-    positions.put(TopicConfig.SEGMENT_BYTES_CONFIG, String.valueOf(4 << 20));
-    create(
-        List.of(topic(names.catalog(), 1, KEPT), topic(names.sourcePositions(), 1, positions)),
-        deadline);
+    providePositions(deadline);
+  }
+
+  /** Creates the positions' topic, or mends one that a broker has made again with its defaults. */
+  public void providePositions(Deadline deadline) {
+    if (settings.of(names.sourcePositions(), deadline).isEmpty()) {
+      create(List.of(new Wanted(names.sourcePositions(), 1, TopicKind.POSITIONS)), deadline);
+    }
+    settings.mend(Map.of(names.sourcePositions(), TopicKind.POSITIONS), policy, deadline);
+  }
+
+  /** Corrects every setting of a catalog's topics by which they could lose records, or throws. */
+  public void mend(Catalog catalog, Deadline deadline) {
+    Map<String, TopicKind> kinds = new HashMap<>(Map.of(names.catalog(), TopicKind.KEPT));
+    for (Table table : catalog.tables()) {
+      neededBy(table).forEach(topic -> kinds.put(topic.name(), topic.kind()));
+    }
+    settings.mend(kinds, policy, deadline);
   }
 
   /**
@@ -99,8 +115,15 @@ public final class Topics {
   public void createChangeTopic(Table table, Deadline deadline) {
     String name = table.options().changeTopic();
     if (name != null && !listed(deadline).contains(name)) {
-      create(List.of(topic(name, table.partitions(), COMPACTED)), deadline);
+      create(List.of(new Wanted(name, table.partitions(), TopicKind.COMPACTED)), deadline);
     }
+  }
+
+  /** The {@code max.message.bytes} of any topic, if the broker reports it. */
+  public Optional<Integer> recordBytesOf(String topic, Deadline deadline) {
+    return Optional.ofNullable(
+            settings.of(topic, deadline).get(TopicConfig.MAX_MESSAGE_BYTES_CONFIG))
+        .map(Integer::valueOf);
   }
 
   /**
@@ -110,37 +133,15 @@ public final class Topics {
    * @return the ids of the new topics, by name
    */
   public Map<String, Uuid> createFor(Table table, Optional<Table> previous, Deadline deadline) {
-    List<NewTopic> missing = neededBy(table);
+    List<Wanted> missing = neededBy(table);
     previous.map(this::neededBy).ifPresent(missing::removeAll);
-    return create(missing, deadline);
-  }
-
-  /** Makes a topic keep its records for ever, unless it does. */
-  public void keepForEver(String name, Deadline deadline) {
-    ConfigResource topic = new ConfigResource(ConfigResource.Type.TOPIC, name);
-    ConfigEntry wanted = new ConfigEntry(TopicConfig.RETENTION_MS_CONFIG, "-1");
-    ConfigEntry found =
-        requireNonNull(
-                Waits.forKafka(
-                        admin.describeConfigs(List.of(topic)).all(),
-                        "give the settings of " + name,
-                        deadline)
-                    .get(topic))
-            .get(wanted.name());
-    if (found == null || !wanted.value().equals(found.value())) {
-      Waits.forKafka(
-          admin
-              .incrementalAlterConfigs(
-                  Map.of(topic, List.of(new AlterConfigOp(wanted, AlterConfigOp.OpType.SET))))
-              .all(),
-          "set retention.ms=-1 on " + name,
-          deadline);
-    }
+    return missing.isEmpty() ? Map.of() : create(missing, deadline);
   }
 
   /** Makes sure that a compacted topic exists with so many partitions, whatever it holds. */
   public void provide(String name, int partitions, Deadline deadline) {
-    if (create(List.of(topic(name, partitions, COMPACTED)), deadline).isEmpty()) {
+    if (listed(deadline).contains(name)
+        || create(List.of(new Wanted(name, partitions, TopicKind.COMPACTED)), deadline).isEmpty()) {
       var unused =
           Waits.forKafkaUnless(
               InvalidPartitionsException.class,
@@ -153,17 +154,20 @@ public final class Topics {
     }
   }
 
-  private List<NewTopic> neededBy(Table table) {
-    List<NewTopic> topics = new ArrayList<>();
-    topics.add(topic(names.mutations(table), table.partitions(), KEPT));
-    topics.add(topic(names.changelog(PipelineId.of(table)), table.partitions(), COMPACTED));
-    topics.add(topic(names.rejects(table), 1, KEPT));
+  private List<Wanted> neededBy(Table table) {
+    List<Wanted> topics = new ArrayList<>();
+    topics.add(new Wanted(names.mutations(table), table.partitions(), TopicKind.KEPT));
+    topics.add(
+        new Wanted(names.changelog(PipelineId.of(table)), table.partitions(), TopicKind.COMPACTED));
+    topics.add(new Wanted(names.rejects(table), 1, TopicKind.KEPT));
     if (table.options().changeTopic() != null) {
-      topics.add(topic(names.changes(table), table.partitions(), KEPT));
+      topics.add(new Wanted(names.changes(table), table.partitions(), TopicKind.KEPT));
     }
     for (Index index : table.storedIndexes()) {
       if (index.hasTopic()) {
-        topics.add(topic(names.entries(index.id()), index.layout().partitions(), COMPACTED));
+        topics.add(
+            new Wanted(
+                names.entries(index.id()), index.layout().partitions(), TopicKind.COMPACTED));
       }
     }
     return topics;
@@ -171,9 +175,19 @@ public final class Topics {
 
   /** Gives the ids of those that did not exist, by name. */
   @CanIgnoreReturnValue
-  private Map<String, Uuid> create(List<NewTopic> topics, Deadline deadline) {
-    CreateTopicsResult created = admin.createTopics(topics);
-    List<String> wanted = topics.stream().map(NewTopic::name).toList();
+  private Map<String, Uuid> create(List<Wanted> topics, Deadline deadline) {
+    Brokers brokers = Brokers.count(admin, names.catalog(), deadline);
+    int replicas = brokers.replicas(chosenReplicas);
+    brokers.requireUp(replicas, topics.get(0).name());
+    CreateTopicsResult created =
+        admin.createTopics(
+            topics.stream()
+                .map(
+                    each ->
+                        new NewTopic(each.name(), each.partitions(), (short) replicas)
+                            .configs(policy.settingsOf(each.kind(), replicas)))
+                .toList());
+    List<String> wanted = topics.stream().map(Wanted::name).toList();
     Map<String, Uuid> ids = new HashMap<>();
     for (String name : wanted) {
       Waits.forKafkaUnless(
@@ -187,31 +201,51 @@ public final class Topics {
     return ids;
   }
 
+  /** Kafka looks for brokers before it asks its policy, so while some are down fewer are tried. */
+  private Optional<String> refusalOf(Map<String, String> config, int replicas, Deadline deadline) {
+    NewTopic trial = new NewTopic(names.trial(), 1, (short) replicas).configs(config);
+    Optional<Throwable> failure =
+        Waits.forKafka(
+            admin
+                .createTopics(List.of(trial), new CreateTopicsOptions().validateOnly(true))
+                .all()
+                .toCompletionStage()
+                .handle((done, thrown) -> Optional.ofNullable(thrown).map(Throwables::getRootCause))
+                .toCompletableFuture(),
+            "check the settings of a topic",
+            deadline);
+    if (replicas > 1 && failure.orElse(null) instanceof InvalidReplicationFactorException) {
+      return refusalOf(config, replicas - 1, deadline);
+    } else if (failure.isPresent() && !isOfPolicy(failure.get())) {
+      throw ErrorCode.UNAVAILABLE.error(
+          "Kafka would not create the topic %s: %s Check the brokers and this node's access to"
+              + " them, then try again.",
+          trial.name(), failure.get().getMessage());
+    }
+    return failure.map(Throwable::getMessage);
+  }
+
+  /**
+   * A failed login or a missing right is a subclass of the last, and says nothing of the policy.
+   */
+  private static boolean isOfPolicy(Throwable failure) {
+    return failure instanceof PolicyViolationException
+        || failure instanceof InvalidRequestException
+        || failure.getClass() == InvalidConfigurationException.class;
+  }
+
   /**
    * Brokers learn of a topic a moment after it is created, and a pipeline that starts before then
    * has to start again. The wait is short, as the topics of a change that lost a race get deleted.
    */
   private void awaitListed(List<String> created, Deadline deadline) {
     Deadline limit = deadline.atMost(LISTING_WAIT);
-    while (!created.isEmpty() && !limit.hasPassed() && !listed(deadline).containsAll(created)) {
+    while (!limit.hasPassed() && !listed(deadline).containsAll(created)) {
       Waits.beforeRetry(RECHECK, limit);
     }
   }
 
   private Set<String> listed(Deadline deadline) {
     return Waits.forKafka(admin.listTopics().names(), "list topics", deadline);
-  }
-
-  private NewTopic topic(String name, int partitions, Map<String, String> config) {
-    return new NewTopic(name, partitions, replicationFactor).configs(config);
-  }
-
-  private static Map<String, String> configured(Map<String, String> policy) {
-    Map<String, String> config = new HashMap<>(policy);
-    config.put(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(KafkaClients.MAX_RECORD_BYTES));
-    config.put(TopicConfig.SEGMENT_BYTES_CONFIG, String.valueOf(64 << 20));
-    config.put(TopicConfig.SEGMENT_MS_CONFIG, String.valueOf(Duration.ofHours(1).toMillis()));
-    config.put(TopicConfig.SEGMENT_INDEX_BYTES_CONFIG, String.valueOf(256 << 10));
-    return Map.copyOf(config);
   }
 }

@@ -8,6 +8,7 @@ import dev.halite.config.indexes.Index;
 import dev.halite.config.limits.Deadline;
 import dev.halite.topology.catalog.CatalogLog;
 import dev.halite.topology.kafka.PipelineId;
+import dev.halite.topology.kafka.TopicIds;
 import dev.halite.topology.kafka.TopicNames;
 import dev.halite.topology.kafka.Waits;
 import java.util.ArrayList;
@@ -20,6 +21,7 @@ import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 
@@ -72,7 +74,8 @@ record Logs(Admin admin, TopicNames names, CatalogLog catalog) {
               .orElse(null);
       if (topic == null) {
         damage.put(log, Damage.MISSING);
-      } else if (!catalog.topicId(log.topic()).orElse(topic.topicId()).equals(topic.topicId())) {
+      } else if (TopicIds.differ(
+          catalog.topicId(log.topic()).orElse(Uuid.ZERO_UUID), topic.topicId())) {
         damage.put(log, Damage.REPLACED);
       } else if (log.compacted()) {
         topic

@@ -8,6 +8,7 @@ import dev.halite.config.settings.Settings;
 import dev.halite.query.backend.Backend;
 import dev.halite.query.backend.Definitions;
 import dev.halite.query.rules.TableRules;
+import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.serdes.registry.RegistryClient;
 import dev.halite.stores.rocks.StoreResources;
 import dev.halite.topology.backups.Backups;
@@ -15,6 +16,7 @@ import dev.halite.topology.backups.Restores;
 import dev.halite.topology.barriers.Barriers;
 import dev.halite.topology.barriers.Visibility;
 import dev.halite.topology.catalog.CatalogLog;
+import dev.halite.topology.catalog.LostLogEnds;
 import dev.halite.topology.changes.ChangePipelines;
 import dev.halite.topology.changes.ChangeProgress;
 import dev.halite.topology.cluster.ClusterDefinitions;
@@ -104,18 +106,16 @@ public final class Node implements AutoCloseable {
     KafkaClients kafka = new KafkaClients(identity.bootstrapServers(), settings.kafka());
     closer.register(kafka::close);
 
-    int brokers =
-        Waits.forKafka(
-                kafka.admin().describeCluster().nodes(),
-                "answer at " + identity.bootstrapServers(),
-                deadline.atMost(CONNECT_LIMIT))
-            .size();
-    Topics topics =
-        new Topics(
-            kafka.admin(), names, Math.min(brokers, settings.get(Setting.REPLICATION_FACTOR)));
-    StateFolder folder = new StateFolder(identity.dataDir().resolve("state"), clock);
     String kafkaId =
-        Waits.forKafka(kafka.admin().describeCluster().clusterId(), "give its id", deadline);
+        Waits.forKafka(
+            kafka.admin().describeCluster().clusterId(),
+            "answer at " + identity.bootstrapServers(),
+            deadline.atMost(CONNECT_LIMIT));
+    Topics topics =
+        new Topics(kafka.admin(), names, settings.find(Setting.REPLICATION_FACTOR), deadline);
+    RecordLimits limits =
+        new RecordLimits(topics.recordBytes(), settings.get(Setting.FAMILY_MAX_BYTES));
+    StateFolder folder = new StateFolder(identity.dataDir().resolve("state"), clock);
     folder.claim("the cluster " + identity.cluster() + " on the Kafka cluster " + kafkaId);
     topics.createShared(deadline);
     StreamsSettings streams =
@@ -131,6 +131,9 @@ public final class Node implements AutoCloseable {
             kafka, names, topics, GroupContact.leaseWithin(streams.sessionTimeout()), clock);
     closer.register(catalog::close);
     catalog.start(deadline);
+    folder.requireCatalogReaches(catalog.latest().version(), names.catalog());
+    LostLogEnds lostEnds = new LostLogEnds(kafka.admin(), names, catalog);
+    topics.mend(catalog.latest(), deadline);
 
     resources = new StoreResources(settings.get(Setting.MEMORY_MAX_BYTES));
     closer.register(resources::close);
@@ -159,17 +162,18 @@ public final class Node implements AutoCloseable {
                 registry,
                 chores),
             settings,
+            limits,
             clock);
     closer.register(sources::close);
     closer.register(pipelines::close);
     Definitions definitions =
-        new ClusterDefinitions(catalog, topics, members, router, visibility, streams);
+        new ClusterDefinitions(catalog, topics, lostEnds, members, router, visibility, streams);
     backend =
         new Backend(
             definitions,
             new ClusterPartitions(router, visibility, sources::awaitVisible, clock),
             new KafkaWrites(
-                kafka, names, router, visibility, settings.get(Setting.WRITE_BACKLOG_MAX)),
+                kafka, names, router, visibility, limits, settings.get(Setting.WRITE_BACKLOG_MAX)),
             sources.statements());
 
     backups = new Backups(catalog, router, visibility, sources.savedPositions(), clock);
@@ -177,12 +181,18 @@ public final class Node implements AutoCloseable {
 
     StorePipelines stores =
         new StorePipelines(
-            kafka, names, catalog, barriers, originals, resources, settings, rules, clock);
+            kafka, names, catalog, lostEnds, barriers, originals, resources, limits, rules, clock);
     StoreGuard guard =
-        new StoreGuard(new Logs(kafka.admin(), names, catalog), topics, pipelines, folder);
+        new StoreGuard(
+            new Logs(kafka.admin(), names, catalog),
+            lostEnds,
+            topics,
+            topics.tombstoneLife(deadline),
+            pipelines,
+            folder);
     Janitor janitor = new Janitor(kafka.admin(), names, catalog, pipelines, folder);
     ChangePipelines changes =
-        new ChangePipelines(kafka.admin(), names, topics, catalog, registry, publishers);
+        new ChangePipelines(kafka.admin(), names, topics, limits, catalog, registry, publishers);
     Runnable reconcile =
         chores.repeat(
             "run the pipelines",
@@ -198,6 +208,11 @@ public final class Node implements AutoCloseable {
                       .toList());
             });
     catalog.onChange(reconcile);
+    catalog.onChange(
+        chores.repeat(
+            "note the catalog's version",
+            Duration.ofSeconds(5),
+            () -> folder.noteCatalog(catalog.latest().version())));
     chores.repeat(
         "check the sources' topics",
         Duration.ofMillis(200),
@@ -207,7 +222,12 @@ public final class Node implements AutoCloseable {
           }
         });
     chores.repeat("check what tables have refused", Duration.ofSeconds(1), sources::guard);
-    chores.repeat("trim rejects", Duration.ofHours(1), () -> sources.trimRejects(topics));
+    chores.repeat("trim rejects", Duration.ofHours(1), sources::trimRejects);
+    chores.repeat("keep the sources' positions", Duration.ofSeconds(1), sources::guardPositions);
+    chores.repeat(
+        "check the positions' topic",
+        Duration.ofSeconds(5),
+        () -> sources.checkPositionsTopic(topics));
     catalog.onChange(
         chores.repeat(
             "finish index changes",

@@ -1,16 +1,21 @@
 package dev.halite.topology.node;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import com.google.common.primitives.Longs;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.stores.partition.CorruptStoreException;
-import dev.halite.topology.kafka.Topics;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.function.Predicate;
 
 /**
@@ -18,12 +23,18 @@ import java.util.function.Predicate;
  * that they were built from.
  */
 final class StateFolder {
-  /** An empty file beside a pipeline's stores, whose time is when they last followed their log. */
+  /**
+   * A file beside a pipeline's stores that holds their revision, and whose time is when they last
+   * followed their log.
+   */
   private static final String MARK = "followed";
+
+  private static final String CATALOG_VERSION = "catalog-version";
 
   private final Path root;
   private final Path origin;
   private final Clock clock;
+  private long notedVersion;
 
   StateFolder(Path root, Clock clock) {
     this.root = root;
@@ -53,20 +64,52 @@ final class StateFolder {
 
   /**
    * Calls a pipeline's stores corrupt if they last followed their log so long ago that compaction
-   * may have hidden a delete from them. The first call for a new folder starts its clock.
+   * may have hidden a delete from them. It does so too if they were built for another revision of
+   * the pipeline. The first call for a new folder starts its clock.
    */
-  void requireRecent(String pipeline) throws IOException {
+  synchronized void requireUsable(String pipeline, String revision, Duration tombstoneLife)
+      throws IOException {
     Path mark = root.resolve(pipeline).resolve(MARK);
     if (!Files.exists(mark)) {
-      Files.write(mark, new byte[0]);
+      Files.writeString(mark, revision);
       markFollowing(pipeline);
     }
+    if (!Arrays.equals(Files.readAllBytes(mark), revision.getBytes(UTF_8))) {
+      throw new CorruptStoreException(
+          root.resolve(pipeline),
+          new IOException("its table has resumed, and it may hold writes that Kafka has lost"));
+    }
     Instant followed = Files.getLastModifiedTime(mark).toInstant();
-    if (followed.plus(Topics.TOMBSTONE_RETENTION.dividedBy(2)).isBefore(clock.instant())) {
+    if (followed.plus(tombstoneLife.dividedBy(2)).isBefore(clock.instant())) {
       throw new CorruptStoreException(
           root.resolve(pipeline),
           new IOException(
               "it has not followed its log since " + followed + ", and may have missed deletes"));
+    }
+  }
+
+  /** Refuses a catalog that has lost changes which this node had read, and so may lack tables. */
+  void requireCatalogReaches(long version, String topic) throws IOException {
+    Path file = root.resolve(CATALOG_VERSION);
+    Long seen =
+        Files.exists(file) ? Longs.tryParse(new String(Files.readAllBytes(file), UTF_8)) : null;
+    if (seen != null && seen > version) {
+      throw ErrorCode.UNAVAILABLE.error(
+          "Kafka has lost the end of %s: it holds %d changes, and this node had read %d. Nothing"
+              + " has been deleted. Bring back the broker that has them; or stop every node and"
+              + " move its folder %s aside, to go on from what Kafka holds.",
+          topic, version, seen, root);
+    }
+  }
+
+  /** Remembers how far the catalog has been read. For one thread. */
+  void noteCatalog(long version) throws IOException {
+    if (version > notedVersion) {
+      Files.move(
+          Files.writeString(root.resolve(CATALOG_VERSION + ".new"), String.valueOf(version)),
+          root.resolve(CATALOG_VERSION),
+          StandardCopyOption.ATOMIC_MOVE);
+      notedVersion = version;
     }
   }
 

@@ -2,15 +2,17 @@ package dev.halite.topology.node;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.halite.config.catalog.Catalog;
-import dev.halite.config.catalog.CatalogChange;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.limits.Deadline;
 import dev.halite.stores.partition.CorruptStoreException;
+import dev.halite.topology.catalog.LostLogEnds;
+import dev.halite.topology.kafka.AppliedOffset;
 import dev.halite.topology.kafka.PipelineId;
 import dev.halite.topology.kafka.Topics;
+import dev.halite.topology.routing.Router;
+import dev.halite.topology.streams.PartitionTask;
 import dev.halite.topology.streams.Pipeline;
 import dev.halite.topology.streams.PipelineSpec;
 import dev.halite.topology.streams.Pipelines;
@@ -18,6 +20,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,17 +33,27 @@ final class StoreGuard {
   private static final Duration LIMIT = Duration.ofSeconds(15);
 
   private final Logs logs;
+  private final LostLogEnds lostEnds;
   private final Topics topics;
+  private final Duration tombstoneLife;
   private final Pipelines pipelines;
   private final StateFolder folder;
 
-  /** A pipeline opens its stores in a row, and one check serves them all. */
-  private final Cache<PipelineId, Boolean> justChecked =
+  /** A pipeline opens its stores in a row, and one check of its revision serves them all. */
+  private final Cache<PipelineId, String> justChecked =
       Caffeine.newBuilder().expireAfterWrite(Duration.ofSeconds(1)).build();
 
-  StoreGuard(Logs logs, Topics topics, Pipelines pipelines, StateFolder folder) {
+  StoreGuard(
+      Logs logs,
+      LostLogEnds lostEnds,
+      Topics topics,
+      Duration tombstoneLife,
+      Pipelines pipelines,
+      StateFolder folder) {
     this.logs = logs;
+    this.lostEnds = lostEnds;
     this.topics = topics;
+    this.tombstoneLife = tombstoneLife;
     this.pipelines = pipelines;
     this.folder = folder;
   }
@@ -49,11 +62,11 @@ final class StoreGuard {
   PipelineSpec guarded(PipelineSpec spec) {
     return spec.withTasks(
         (partition, store) -> {
-          if (justChecked.getIfPresent(spec.id()) == null) {
-            requireWhole(spec.id());
-            justChecked.put(spec.id(), true);
+          if (!spec.revision().equals(justChecked.getIfPresent(spec.id()))) {
+            requireWhole(spec);
+            justChecked.put(spec.id(), spec.revision());
           }
-          return spec.tasks().open(partition, store);
+          return requireLogsReach(spec.tasks().open(partition, store));
         });
   }
 
@@ -65,7 +78,7 @@ final class StoreGuard {
       if (pipeline.spec().id().holdsData()) {
         String name = logs.names().application(pipeline.spec().id());
         try {
-          folder.requireRecent(name);
+          requireUsable(pipeline.spec());
           if (pipeline.isRunning() && logs.catalog().isCurrent()) {
             folder.markFollowing(name);
           }
@@ -82,30 +95,39 @@ final class StoreGuard {
       return;
     }
     Deadline deadline = Deadline.after(LIMIT);
-    logs.damageAmong(logs.all(), deadline)
-        .forEach(
-            (log, damage) -> {
-              if (log.pipeline().isGoneFrom(logs.catalog().latest())) {
-                return;
-              }
-              Index index = log.index();
-              if (index == null) {
-                pipelines
-                    .find(log.pipeline())
-                    .ifPresent(pipeline -> pipeline.fail(errorOf(log, damage)));
-                return;
-              }
-              // A table that writes to a missing partition stalls, and could adopt no new index.
-              topics.provide(log.topic(), index.layout().partitions(), deadline);
-              if (damage != Logs.Damage.MISSING) {
-                rebuild(log, index, deadline);
-              }
-            });
+    List<Logs.Log> all = logs.all();
+    Map<Logs.Log, Logs.Damage> damaged = logs.damageAmong(all, deadline);
+    damaged.forEach(
+        (log, damage) -> {
+          if (log.pipeline().isGoneFrom(logs.catalog().latest())) {
+            return;
+          }
+          Index index = log.index();
+          if (index == null) {
+            pipelines
+                .find(log.pipeline())
+                .ifPresent(pipeline -> pipeline.fail(errorOf(log, damage)));
+            return;
+          }
+          // A table that writes to a missing partition stalls, and could adopt no new index.
+          topics.provide(log.topic(), index.layout().partitions(), deadline);
+          if (damage != Logs.Damage.MISSING) {
+            lostEnds.rebuild(index.id(), log.topic());
+          }
+        });
+    lostEnds
+        .lostAmong(
+            all.stream()
+                .filter(log -> !damaged.containsKey(log))
+                .flatMap(log -> appliedHere(log).stream())
+                .toList())
+        .forEach(lostEnds::report);
   }
 
-  private void requireWhole(PipelineId id) {
+  private void requireWhole(PipelineSpec spec) {
+    PipelineId id = spec.id();
     try {
-      folder.requireRecent(logs.names().application(id));
+      requireUsable(spec);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -117,35 +139,41 @@ final class StoreGuard {
             });
   }
 
-  private void rebuild(Logs.Log log, Index lost, Deadline deadline) {
-    LOG.warn(
-        "The topic {} has lost records, so index {} of table {} is being built again",
-        log.topic(),
-        lost.name(),
-        log.table().name());
-    logs.catalog()
-        .change(
-            catalog ->
-                catalog
-                    .findTable(log.table().id())
-                    .filter(
-                        table -> table.findIndex(lost.id()).filter(Index::isMaintained).isPresent())
-                    .map(
-                        table ->
-                            new CatalogChange.PutTable(
-                                table.withIndexes(
-                                    table.indexes().stream()
-                                        .map(index -> without(lost, index, catalog))
-                                        .toList()))),
-            deadline);
+  /** Kafka Streams would wipe a store that is ahead of its log, so it must not see one. */
+  private PartitionTask requireLogsReach(PartitionTask task) {
+    try {
+      List<AppliedOffset> lost = lostEnds.lostAmong(task.appliedOffsets());
+      if (!lost.isEmpty()) {
+        throw lostEnds.report(lost.get(0));
+      }
+      return task;
+    } catch (RuntimeException e) {
+      task.close();
+      throw e;
+    }
   }
 
-  /** A lost twin is dropped; if it was being filled, the upgrade begins again. */
-  private static Index without(Index lost, Index index, Catalog catalog) {
-    if (index.id() == lost.id()) {
-      return index.rebuiltAs(catalog.newId());
+  private List<AppliedOffset> appliedHere(Logs.Log log) {
+    Router.Target all = Router.Target.all(log.table(), log.index());
+    Pipeline pipeline = pipelines.find(all.pipeline()).orElse(null);
+    if (pipeline == null) {
+      return List.of();
     }
-    return index.twinId() == lost.id() ? index.withTwin(0) : index;
+    try {
+      return pipeline.tasks(all.partitions()).values().stream()
+          .flatMap(task -> task.appliedOffsets().stream())
+          .filter(applied -> applied.log().topic().equals(log.topic()))
+          .toList();
+    } catch (CorruptStoreException damaged) {
+      pipeline.fail(damaged);
+    } catch (HaliteException closed) {
+      LOG.debug("A store of the {} was closed while it was checked", all.name(), closed);
+    }
+    return List.of();
+  }
+
+  private void requireUsable(PipelineSpec spec) throws IOException {
+    folder.requireUsable(logs.names().application(spec.id()), spec.revision(), tombstoneLife);
   }
 
   private static HaliteException errorOf(Logs.Log log, Logs.Damage damage) {

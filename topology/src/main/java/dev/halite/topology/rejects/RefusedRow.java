@@ -16,6 +16,18 @@ public final class RefusedRow {
 
   private RefusedRow() {}
 
+  /** The reason for a changed row that is not published. */
+  public static String tooLargeToPublish(long bytes) {
+    return "The row was changed, but at " + bytes + " bytes it is too large for the CHANGE_TOPIC.";
+  }
+
+  public static byte[] keyAsJson(Table table, List<Object> key) {
+    return asJson(
+        table,
+        key,
+        new Mutation.Put(key, List.of(), Mutation.Mode.MERGE, new Mutation.Stamp(0, false)));
+  }
+
   /** The key and, for a put or an insert of one row, the cells whose columns still exist. */
   public static byte[] asJson(Table table, List<Object> key, Mutation mutation) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();

@@ -6,7 +6,7 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.sources.Source;
 import dev.halite.query.backend.Sources;
 import dev.halite.query.mutations.Origin;
-import dev.halite.serdes.events.PayloadReader;
+import dev.halite.serdes.mutations.RecordLimits;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -46,22 +46,19 @@ public record StoredReject(
   private static final String CUT = " Only its start is kept here.";
   private static final int BYTES_BESIDE_A_RECORD = 200;
 
-  /** A source's record, as far as a reject can hold it. */
+  /** A source's record. */
   public static StoredReject of(
       ConsumerRecord<byte[], byte[]> record, Origin origin, String reason, boolean held) {
-    List<Header> headers = usersOf(record.headers());
-    boolean fits = bytesOf(headers) <= PayloadReader.MOST_BYTES;
-    boolean cut = !fits || isTooLong(record.key()) || isTooLong(record.value());
     Sources.Reject shown =
         new Sources.Reject(
             record.topic(),
             record.partition(),
             record.offset(),
-            cut ? reason + CUT : reason,
-            start(record.key()),
-            start(record.value()));
+            reason,
+            record.key(),
+            record.value());
     return new StoredReject(
-        shown, fits ? headers : List.of(), origin.source(), origin.time(), held, false);
+        shown, usersOf(record.headers()), origin.source(), origin.time(), held, false);
   }
 
   /** A write that no source made. */
@@ -86,6 +83,24 @@ public record StoredReject(
         Long.parseLong(text(headers, TIME, "-1")),
         headers.lastHeader(HELD) != null,
         headers.lastHeader(RENDERED) != null);
+  }
+
+  /** As much of it as a record of the dead-letter topic can hold. */
+  public StoredReject within(RecordLimits limits) {
+    int most = limits.rejectPartBytes();
+    boolean headersFit = bytesOf(headers) <= most;
+    if (headersFit && lengthOf(shown.key()) <= most && lengthOf(shown.payload()) <= most) {
+      return this;
+    }
+    Sources.Reject cut =
+        new Sources.Reject(
+            shown.topic(),
+            shown.partition(),
+            shown.offset(),
+            shown.reason() + CUT,
+            start(shown.key(), most),
+            start(shown.payload(), most));
+    return new StoredReject(cut, headersFit ? headers : List.of(), source, time, held, rendered);
   }
 
   public ProducerRecord<byte[], byte[]> toRecord(String rejectsTopic) {
@@ -166,13 +181,7 @@ public record StoredReject(
     return bytes == null ? 0 : bytes.length;
   }
 
-  private static boolean isTooLong(byte @Nullable [] bytes) {
-    return lengthOf(bytes) > PayloadReader.MOST_BYTES;
-  }
-
-  private static byte @Nullable [] start(byte @Nullable [] bytes) {
-    return bytes != null && isTooLong(bytes)
-        ? Arrays.copyOf(bytes, PayloadReader.MOST_BYTES)
-        : bytes;
+  private static byte @Nullable [] start(byte @Nullable [] bytes, int most) {
+    return bytes != null && bytes.length > most ? Arrays.copyOf(bytes, most) : bytes;
   }
 }

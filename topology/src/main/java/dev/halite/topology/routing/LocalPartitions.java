@@ -109,7 +109,7 @@ public final class LocalPartitions {
           }
         };
     List<Map.Entry<Integer, PartitionTask>> each = List.copyOf(tasks.entrySet());
-    if (question.isWork() && each.size() > 1) {
+    if (question.isWork() && !each.isEmpty()) {
       turns.take(() -> each.parallelStream().forEach(askOne), deadline);
     } else {
       each.forEach(askOne);

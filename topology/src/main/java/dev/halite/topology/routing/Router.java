@@ -3,6 +3,7 @@ package dev.halite.topology.routing;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
@@ -107,6 +108,7 @@ public final class Router {
     Map<Integer, Reply> replies = new TreeMap<>();
     Set<Integer> missing = Sets.difference(target.partitions(), replies.keySet());
     for (long pause = 1; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
+      requireNotHalted(target.pipeline());
       Pipeline pipeline = pipelines.find(target.pipeline()).orElse(null);
       if (pipeline != null && !missing.isEmpty()) {
         replies.putAll(askOnce(pipeline, Set.copyOf(missing), question, false, deadline));
@@ -130,6 +132,30 @@ public final class Router {
                 .orElse("they are moving, restoring or catching up"));
       }
       Waits.beforeRetry(Duration.ofMillis(pause), deadline);
+    }
+  }
+
+  /**
+   * Throws UNAVAILABLE if a table is halted. A node that has just started first compares its own
+   * stores with their logs, which happens as the table's pipeline starts.
+   */
+  public void requireWritable(Table table, Deadline deadline) {
+    PipelineId id = PipelineId.of(table);
+    while (!pipelines.hasTried(id) && !id.hasEndedIn(catalog.latest())) {
+      requireNotHalted(id);
+      if (deadline.hasPassed()) {
+        throw ErrorCode.UNAVAILABLE.error(
+            "This node has yet to open table %s. Nothing was written; try again.", table.name());
+      }
+      Waits.beforeRetry(Duration.ofMillis(LONGEST_PAUSE_MILLIS), deadline);
+    }
+    requireNotHalted(id);
+  }
+
+  private void requireNotHalted(PipelineId pipeline) {
+    Catalog latest = catalog.latest();
+    if (!latest.logs().halted().isEmpty()) {
+      latest.tables().stream().filter(pipeline::belongsTo).forEach(latest.logs()::requireRunning);
     }
   }
 

@@ -26,6 +26,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.jspecify.annotations.Nullable;
@@ -143,7 +144,10 @@ record ClusterSources(
       deadline.check();
       Waits.beforeRetry(RECHECK, deadline);
     }
-    services.positions().catchUp(deadline);
+    Optional<String> loss = services.lostPositions().lossOf(source, deadline);
+    if (loss.isPresent()) {
+      throw ErrorCode.BAD_REQUEST.error("%s", loss.get());
+    }
     Map<Integer, Long> offsets = new HashMap<>();
     services
         .topics()

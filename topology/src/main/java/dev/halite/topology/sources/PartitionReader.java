@@ -10,6 +10,7 @@ import dev.halite.config.sources.Source;
 import dev.halite.query.mutations.Arrival;
 import dev.halite.query.mutations.Origin;
 import dev.halite.serdes.events.Decoded;
+import dev.halite.topology.kafka.TopicIds;
 import dev.halite.topology.rejects.StoredReject;
 import dev.halite.topology.streams.TaskContext;
 import java.time.Duration;
@@ -91,7 +92,7 @@ final class PartitionReader {
     ignoredFields = logged.ignoredFields();
     rejectBytes = logged.rejectBytes();
     clock = new RecordClock(services.clock(), logged.timeFloor());
-    long caughtUpAt = logged.topicId().equals(topic.id()) ? logged.caughtUpAt() : 0;
+    long caughtUpAt = TopicIds.differ(logged.topicId(), topic.id()) ? 0 : logged.caughtUpAt();
     compaction =
         new CompactionWatch(
             new TopicPartition(topic.name(), number), nextOffset, caughtUpAt, services, deadline);
@@ -258,7 +259,7 @@ final class PartitionReader {
     }
     Origin origin =
         current.originOf(key.partition(), record.offset(), clock.timeOfReject(record.timestamp()));
-    StoredReject reject = StoredReject.of(record, origin, reason, false);
+    StoredReject reject = StoredReject.of(record, origin, reason, false).within(services.limits());
     current.reject(reject);
     rejected++;
     rejectBytes += reject.bytes();

@@ -10,6 +10,7 @@ import dev.halite.config.sources.Source;
 import dev.halite.topology.kafka.KafkaClients;
 import dev.halite.topology.kafka.PipelineId;
 import dev.halite.topology.kafka.Signal;
+import dev.halite.topology.kafka.TopicIds;
 import dev.halite.topology.kafka.Waits;
 import java.time.Duration;
 import java.util.List;
@@ -25,6 +26,7 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -48,24 +50,52 @@ final class PositionLog implements AutoCloseable {
   private final Map<Position.Key, Position> positions = new ConcurrentHashMap<>();
   private final Map<RejectAccount.Key, RejectAccount> accounts = new ConcurrentHashMap<>();
   private final Signal progress = new Signal();
+  private Uuid followedId = Uuid.ZERO_UUID;
   private volatile long readUpTo;
+
+  /** Set while what has been read is of a topic that has lost records since. */
+  private volatile boolean outdated;
+
   private volatile @Nullable HaliteException unreadable;
 
   PositionLog(KafkaClients kafka, String topic) {
     this.kafka = kafka;
     this.log = new TopicPartition(topic, 0);
-    this.consumer = kafka.newConsumer(Map.of(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest"));
+    this.consumer = kafka.newConsumer(Map.of(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none"));
   }
 
   void start() {
     consumer.assign(List.of(log));
+    consumer.seekToBeginning(List.of(log));
     follower.start();
+  }
+
+  String topic() {
+    return log.topic();
+  }
+
+  /** Has the log read again from its start, if its topic has been deleted and made again. */
+  void checkTopic(Deadline deadline) {
+    Uuid id =
+        new UserTopics(kafka.admin())
+            .describe(log.topic(), deadline)
+            .map(UserTopic::id)
+            .orElse(null);
+    if (id != null) {
+      synchronized (this) {
+        if (TopicIds.differ(followedId, id)) {
+          outdated = true;
+        }
+        followedId = id;
+      }
+    }
   }
 
   /** Returns once every transaction that has logged a position so far has ended, and been read. */
   void catchUp(Deadline deadline) {
+    checkTopic(deadline);
     long end = kafka.endOffset(log, deadline);
-    if (!await(() -> readUpTo >= end, deadline)) {
+    if (!await(() -> !outdated && readUpTo >= end, deadline)) {
       throw ErrorCode.UNAVAILABLE.error(
           "This node has not caught up with the sources' positions in %s. Try again.", log.topic());
     }
@@ -101,9 +131,9 @@ final class PositionLog implements AutoCloseable {
   OptionalLong nextOffset(Source source, Uuid topicId, int partition) {
     Optional<Position> logged = find(source, partition);
     if (logged.isPresent()) {
-      return logged.get().topicId().equals(topicId)
-          ? OptionalLong.of(logged.get().offset())
-          : OptionalLong.empty();
+      return TopicIds.differ(logged.get().topicId(), topicId)
+          ? OptionalLong.empty()
+          : OptionalLong.of(logged.get().offset());
     }
     Long start = source.startOffsets().get(partition);
     return start == null ? OptionalLong.empty() : OptionalLong.of(start);
@@ -176,20 +206,40 @@ final class PositionLog implements AutoCloseable {
   private void follow() {
     while (unreadable == null) {
       try {
+        if (outdated) {
+          startOver();
+        }
         ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
         records.forEach(this::apply);
         readUpTo = consumer.position(log);
       } catch (WakeupException closing) {
         return;
+      } catch (OffsetOutOfRangeException lost) {
+        outdated = true;
       } catch (HaliteException newer) {
         LOG.error(newer.getMessage());
         unreadable = newer;
       } catch (KafkaException failure) {
         LOG.warn("Could not read {}: {}", log.topic(), failure.getMessage());
         Waits.beforeRetry(POLL, Deadline.after(POLL));
+      } catch (RuntimeException foreign) {
+        LOG.error("A record of {} cannot be read", log.topic(), foreign);
+        unreadable =
+            ErrorCode.INTERNAL.error(
+                "The topic %s has a record that is no position. Delete the topic and restart this"
+                    + " node; then RESUME each source FROM a time.",
+                log.topic());
       }
       progress.raise();
     }
+  }
+
+  private void startOver() {
+    readUpTo = 0;
+    positions.clear();
+    accounts.clear();
+    consumer.seekToBeginning(List.of(log));
+    outdated = false;
   }
 
   private void apply(ConsumerRecord<byte[], byte[]> record) {

@@ -7,6 +7,7 @@ import dev.halite.config.settings.Settings;
 import dev.halite.config.sources.Source;
 import dev.halite.query.backend.Sources;
 import dev.halite.serdes.avro.AvroPayloads;
+import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.serdes.registry.RegistryClient;
 import dev.halite.topology.barriers.Visibility;
 import dev.halite.topology.catalog.CatalogLog;
@@ -59,7 +60,7 @@ public final class SourcePipelines implements AutoCloseable {
       Executor background) {}
 
   /** Starts to follow the positions' topic, which must exist. */
-  public SourcePipelines(Wiring node, Settings settings, Clock clock) {
+  public SourcePipelines(Wiring node, Settings settings, RecordLimits limits, Clock clock) {
     UserTopics topics = new UserTopics(node.kafka().admin());
     PositionLog positions = new PositionLog(node.kafka(), node.names().sourcePositions());
     services =
@@ -71,6 +72,7 @@ public final class SourcePipelines implements AutoCloseable {
             positions,
             AvroPayloads.byTopic(node.registry(), clock),
             settings,
+            limits,
             clock);
     watch = new TopicWatch(topics);
     TableBroadcasts broadcasts = new TableBroadcasts(services, node.visibility());
@@ -112,15 +114,22 @@ public final class SourcePipelines implements AutoCloseable {
     guard.look(services.catalog().latest());
   }
 
-  /**
-   * Frees rejects that are gone. Release 0.1 left that to Kafka, after 30 days, so its topics are
-   * told to keep them.
-   */
-  public void trimRejects(Topics topics) {
+  /** Pauses the sources that have lost a position. */
+  public void guardPositions() {
+    services.lostPositions().look();
+  }
+
+  /** Replaces the positions' topic if it was deleted, and follows the new one. */
+  public void checkPositionsTopic(Topics topics) {
+    Deadline deadline = Deadline.after(TAKEOVER_LIMIT);
+    topics.providePositions(deadline);
+    services.positions().checkTopic(deadline);
+  }
+
+  /** Frees rejects that are gone. */
+  public void trimRejects() {
     for (Table table : services.catalog().latest().tables()) {
-      Deadline deadline = Deadline.after(TRIM_LIMIT);
-      rejects.trim(table, deadline);
-      topics.keepForEver(services.names().rejects(table), deadline);
+      rejects.trim(table, Deadline.after(TRIM_LIMIT));
     }
   }
 
@@ -135,7 +144,7 @@ public final class SourcePipelines implements AutoCloseable {
   /** The applications to run: one for each source that is not paused and whose topic exists. */
   public List<PipelineSpec> neededBy(Catalog catalog) {
     List<PipelineSpec> specs = new ArrayList<>();
-    for (Table table : catalog.tables()) {
+    for (Table table : catalog.runningTables()) {
       for (Source source : table.sources()) {
         watch
             .find(source.options().topic())
@@ -160,7 +169,7 @@ public final class SourcePipelines implements AutoCloseable {
                 courses,
                 context -> {
                   Deadline deadline = Deadline.after(TAKEOVER_LIMIT);
-                  services.positions().catchUp(deadline);
+                  services.lostPositions().requireAll(tableId, source, deadline);
                   return new PartitionReader(
                       tableId, source, topic, partition, context, services, changes, deadline);
                 }),

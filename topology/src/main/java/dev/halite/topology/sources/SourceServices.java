@@ -5,6 +5,7 @@ import dev.halite.config.settings.Setting;
 import dev.halite.config.settings.Settings;
 import dev.halite.config.sources.Source;
 import dev.halite.serdes.events.PayloadReader;
+import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.topology.catalog.CatalogLog;
 import dev.halite.topology.kafka.KafkaClients;
 import dev.halite.topology.kafka.TopicNames;
@@ -24,6 +25,7 @@ record SourceServices(
     PositionLog positions,
     Function<String, PayloadReader> avro,
     Settings settings,
+    RecordLimits limits,
     Clock clock) {
   /**
    * How many more bytes a source's rejects may take, apart from those that its table has refused.
@@ -41,6 +43,10 @@ record SourceServices(
   private long allowanceOf(Table table, Source source) {
     return settings.get(Setting.REJECTS_MAX_BYTES)
         + positions.accountOf(table, source).removedBytes();
+  }
+
+  LostPositions lostPositions() {
+    return new LostPositions(catalog, positions);
   }
 
   /** The message of a source that has no room for rejects. */

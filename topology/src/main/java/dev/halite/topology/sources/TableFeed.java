@@ -2,7 +2,6 @@ package dev.halite.topology.sources;
 
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.HaliteException;
-import dev.halite.config.settings.Setting;
 import dev.halite.config.sources.Source;
 import dev.halite.query.mutations.Arrival;
 import dev.halite.query.mutations.Mutation;
@@ -13,6 +12,7 @@ import dev.halite.serdes.events.Event;
 import dev.halite.serdes.events.EventDecoder;
 import dev.halite.serdes.mutations.MutationBatcher;
 import dev.halite.serdes.mutations.MutationCodec;
+import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.serdes.mutations.RowSize;
 import dev.halite.topology.rejects.StoredReject;
 import java.util.function.Consumer;
@@ -30,7 +30,7 @@ final class TableFeed {
   private final Source source;
   private final Consumer<ProducerRecord<byte[], byte[]>> sender;
   private final String rejectsTopic;
-  private final long familyMaxBytes;
+  private final RecordLimits limits;
   private final EventDecoder decoder;
   private final MutationBatcher batcher;
 
@@ -43,7 +43,7 @@ final class TableFeed {
     this.source = source;
     this.sender = sender;
     this.rejectsTopic = services.names().rejects(table);
-    this.familyMaxBytes = services.settings().get(Setting.FAMILY_MAX_BYTES);
+    this.limits = services.limits();
     this.decoder =
         new EventDecoder(
             table, source, services.avro().apply(source.options().topic()), services.clock());
@@ -51,6 +51,7 @@ final class TableFeed {
     this.batcher =
         new MutationBatcher(
             table,
+            limits.mutationBytes(),
             (partition, body) ->
                 sender.accept(
                     new ProducerRecord<>(
@@ -97,7 +98,7 @@ final class TableFeed {
       for (Mutation mutation : accepted.mutations()) {
         if (source.pausesOnError() && writeOf(mutation) instanceof Mutation.Put put) {
           // The table would refuse it too, but only after later records had been sent.
-          RowSize.check(table, put.cells(), familyMaxBytes);
+          RowSize.check(table, put.cells(), limits);
         }
         batcher.add(mutation);
       }

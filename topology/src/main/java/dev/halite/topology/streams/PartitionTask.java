@@ -1,8 +1,10 @@
 package dev.halite.topology.streams;
 
 import dev.halite.config.limits.Deadline;
+import dev.halite.topology.kafka.AppliedOffset;
 import dev.halite.topology.questions.Answer;
 import dev.halite.topology.questions.Question;
+import java.util.List;
 import java.util.OptionalLong;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 public interface PartitionTask {
   /** The last log offset that it has kept from an earlier life. */
   OptionalLong durableOffset();
+
+  /** What its store has applied of each log. Any thread may ask. */
+  List<AppliedOffset> appliedOffsets();
 
   /** Applies a record of its log, while it is a copy. */
   void restore(long offset, byte[] key, byte @Nullable [] value);

@@ -196,11 +196,9 @@ public final class Pipeline {
   }
 
   private Assignment assignmentOf(StreamsMetadata node) {
-    URI self = settings.self();
-    boolean isSelf =
-        node.host().equals(self.getHost()) && node.port() == StreamsSettings.portOf(self);
+
     return new Assignment(
-        isSelf ? self : URI.create(self.getScheme() + "://" + node.host() + ":" + node.port()),
+        StreamsSettings.urlOf(node.hostInfo(), settings.self()),
         numbersOf(node.topicPartitions()),
         numbersOf(node.standbyTopicPartitions()));
   }

@@ -67,6 +67,11 @@ public final class Pipelines implements AutoCloseable {
     return running.containsKey(id) || stopping.containsKey(id);
   }
 
+  /** Whether this node has started a pipeline, with or without success. */
+  public boolean hasTried(PipelineId id) {
+    return isInUse(id) || lastFailures.containsKey(id);
+  }
+
   public boolean areAllRunning() {
     return needed.stream().allMatch(this::isRunning);
   }

@@ -1,13 +1,20 @@
 package dev.halite.topology.streams;
 
 import dev.halite.config.limits.Deadline;
+import dev.halite.topology.kafka.AppliedOffset;
 import dev.halite.topology.questions.Answer;
 import dev.halite.topology.questions.Question;
+import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** A task of a pipeline without a log: it has nothing to restore, and nobody asks it anything. */
 public interface StatelessTask extends PartitionTask {
+  @Override
+  default List<AppliedOffset> appliedOffsets() {
+    return List.of();
+  }
+
   @Override
   default OptionalLong durableOffset() {
     return OptionalLong.empty();

@@ -1,6 +1,7 @@
 package dev.halite.topology.streams;
 
 import com.google.common.collect.Comparators;
+import com.google.common.net.HostAndPort;
 import dev.halite.config.settings.Setting;
 import dev.halite.config.settings.Settings;
 import dev.halite.topology.kafka.KafkaClients;
@@ -17,6 +18,7 @@ import org.apache.kafka.clients.admin.MemberToRemove;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.state.HostInfo;
 
 /**
  * How this node configures each of its Streams applications.
@@ -112,7 +114,15 @@ public record StreamsSettings(
     return Comparators.max(CommitPace.LONGEST_INTERVAL, settings.get(Setting.COMMIT_INTERVAL));
   }
 
-  static int portOf(URI url) {
+  /** The URL of a node that Streams names. Streams drops the brackets of an IPv6 address. */
+  static URI urlOf(HostInfo node, URI self) {
+    HostAndPort address = HostAndPort.fromParts(node.host(), node.port());
+    return address.equals(HostAndPort.fromParts(self.getHost(), portOf(self)))
+        ? self
+        : URI.create(self.getScheme() + "://" + address);
+  }
+
+  private static int portOf(URI url) {
     return url.getPort() >= 0 ? url.getPort() : "https".equals(url.getScheme()) ? 443 : 80;
   }
 }

@@ -2,8 +2,8 @@ package dev.halite.topology.streams;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.halite.topology.kafka.TopicKind;
 import dev.halite.topology.kafka.TopicNames;
-import dev.halite.topology.kafka.Topics;
 import java.util.Map;
 import java.util.OptionalLong;
 import org.apache.kafka.common.TopicPartition;
@@ -161,7 +161,7 @@ final class TaskStore implements StateStore, CachedStateStore<Void, Void> {
 
     @Override
     public Map<String, String> logConfig() {
-      return Topics.COMPACTED;
+      return TopicKind.COMPACTED.required();
     }
 
     @Override

@@ -7,7 +7,10 @@ import dev.halite.config.indexes.IndexLayout;
 import dev.halite.config.limits.Deadline;
 import dev.halite.stores.partition.IndexStore;
 import dev.halite.topology.barriers.Barriers;
+import dev.halite.topology.catalog.LostLogEnds;
+import dev.halite.topology.kafka.AppliedOffset;
 import dev.halite.topology.kafka.KafkaClients;
+import dev.halite.topology.kafka.PipelineId;
 import dev.halite.topology.kafka.TopicNames;
 import dev.halite.topology.kafka.Waits;
 import dev.halite.topology.streams.TaskContext;
@@ -17,6 +20,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +41,11 @@ final class IndexTask extends StoreTask<IndexStore> {
   private final String topic;
   private final Barriers barriers;
   private final List<CompletableFuture<RecordMetadata>> tombstones = new ArrayList<>();
+  private final LostLogEnds lostEnds;
   private volatile long appliedOffset;
+
+  /** Of this ownership, within which a consumer goes back only if its log has become shorter. */
+  private long processedOffset;
 
   IndexTask(
       IndexStore store,
@@ -45,13 +53,22 @@ final class IndexTask extends StoreTask<IndexStore> {
       int partition,
       KafkaClients kafka,
       TopicNames names,
-      Barriers barriers) {
+      Barriers barriers,
+      LostLogEnds lostEnds) {
     super(store, partition, Pace.ofIndex(index.layout().partitions()));
     this.index = index;
     this.kafka = kafka;
     this.topic = names.entries(index.id());
     this.barriers = barriers;
+    this.lostEnds = lostEnds;
     this.appliedOffset = store.durableOffset().orElse(-1);
+  }
+
+  @Override
+  public List<AppliedOffset> appliedOffsets() {
+    return List.of(
+        new AppliedOffset(
+            PipelineId.of(index), 0, new TopicPartition(topic, partition), appliedOffset));
   }
 
   @Override
@@ -68,6 +85,7 @@ final class IndexTask extends StoreTask<IndexStore> {
 
   @Override
   public void activate(TaskContext context) {
+    processedOffset = -1;
     ownership.gain(context.contact(), false);
     var unused = ownership.isCurrent();
     keepUp(context);
@@ -75,6 +93,10 @@ final class IndexTask extends StoreTask<IndexStore> {
 
   @Override
   public void process(ConsumerRecord<byte[], byte[]> record) {
+    if (record.offset() <= processedOffset) {
+      throw lostEnds.report(appliedOffsets().get(0));
+    }
+    processedOffset = record.offset();
     restore(record.offset(), requireNonNull(record.key()), record.value());
   }
 

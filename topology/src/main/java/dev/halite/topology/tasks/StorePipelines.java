@@ -4,9 +4,8 @@ import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.indexes.IndexLayout;
-import dev.halite.config.settings.Setting;
-import dev.halite.config.settings.Settings;
 import dev.halite.query.rules.TableRules;
+import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.stores.partition.IndexStore;
 import dev.halite.stores.rocks.StoreResources;
 import dev.halite.stores.rows.RowStore;
@@ -14,6 +13,7 @@ import dev.halite.stores.search.SearchStore;
 import dev.halite.stores.sorted.SortedIndexStore;
 import dev.halite.topology.barriers.Barriers;
 import dev.halite.topology.catalog.CatalogLog;
+import dev.halite.topology.catalog.LostLogEnds;
 import dev.halite.topology.kafka.KafkaClients;
 import dev.halite.topology.kafka.PipelineId;
 import dev.halite.topology.kafka.TopicNames;
@@ -28,16 +28,17 @@ public record StorePipelines(
     KafkaClients kafka,
     TopicNames names,
     CatalogLog catalog,
+    LostLogEnds lostEnds,
     Barriers barriers,
     OriginalRecords originals,
     StoreResources resources,
-    Settings settings,
+    RecordLimits limits,
     TableRules.Provider rules,
     Clock clock) {
   public List<PipelineSpec> neededBy(Catalog definitions) {
     List<PipelineSpec> specs = new ArrayList<>();
-    for (Table table : definitions.tables()) {
-      specs.add(of(table));
+    for (Table table : definitions.runningTables()) {
+      specs.add(of(table, definitions.logs().resumedAt(table.id())));
       table.storedIndexes().stream()
           .filter(Index::hasTopic)
           .forEach(index -> specs.add(of(table, index)));
@@ -45,23 +46,25 @@ public record StorePipelines(
     return specs;
   }
 
-  private PipelineSpec of(Table table) {
+  private PipelineSpec of(Table table, long resumedAt) {
     return new PipelineSpec(
         PipelineId.of(table),
         names.mutations(table),
         PipelineSpec.Log.CHANGELOG,
-        "",
+        resumedAt == 0 ? "" : "resumed at " + resumedAt,
         (partition, folder) ->
             new TableTask(
-                RowStore.open(
-                    folder, resources, clock, settings.get(Setting.FAMILY_MAX_BYTES), rules),
+                RowStore.open(folder, resources, clock, limits, rules),
                 table,
                 partition,
                 catalog,
                 kafka,
                 names,
                 barriers,
-                originals));
+                originals,
+                limits,
+                lostEnds,
+                resumedAt));
   }
 
   private PipelineSpec of(Table table, Index index) {
@@ -75,7 +78,7 @@ public record StorePipelines(
               index.layout() instanceof IndexLayout.Search
                   ? SearchStore.open(folder, resources, clock, table, index)
                   : SortedIndexStore.open(folder, resources, table, index);
-          return new IndexTask(store, index, partition, kafka, names, barriers);
+          return new IndexTask(store, index, partition, kafka, names, barriers, lostEnds);
         });
   }
 }

@@ -11,6 +11,7 @@ import dev.halite.query.mutations.WriteOutcome;
 import dev.halite.serdes.changes.RowChange;
 import dev.halite.serdes.mutations.MutationBatcher;
 import dev.halite.serdes.mutations.MutationCodec;
+import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.stores.partition.TableStore;
 import dev.halite.topology.kafka.TopicNames;
 import dev.halite.topology.rejects.OriginalRecords;
@@ -36,6 +37,7 @@ final class TableEffects implements TableStore.Effects {
   private final int partition;
   private final Map<Long, String> entryTopics = new HashMap<>();
   private final OriginalRecords originals;
+  private final RecordLimits limits;
   private final MutationBatcher forwarded;
   private long mutationOffset;
 
@@ -44,7 +46,9 @@ final class TableEffects implements TableStore.Effects {
       TopicNames names,
       Supplier<Table> table,
       int partition,
-      OriginalRecords originals) {
+      OriginalRecords originals,
+      RecordLimits limits) {
+    this.limits = limits;
     this.originals = originals;
     this.forwarded =
         new MutationBatcher(
@@ -78,13 +82,10 @@ final class TableEffects implements TableStore.Effects {
   public void changed(List<Object> key, @Nullable Function<Field, @Nullable Object> row) {
     Table definition = table.get();
     byte[] change = RowChange.encode(definition, key, row);
-    if (change.length <= MutationBatcher.MAX_MUTATION_BYTES) {
+    if (change.length <= limits.mutationBytes()) {
       context.send(new ProducerRecord<>(names.changes(definition), partition, null, change));
     } else {
-      String reason =
-          "The row was changed, but at "
-              + change.length
-              + " bytes it is too large for the CHANGE_TOPIC.";
+      String reason = RefusedRow.tooLargeToPublish(change.length);
       refused(
           new Mutation.Put(key, List.of(), Mutation.Mode.MERGE, new Mutation.Stamp(0, false)),
           new WriteOutcome.Refusal(key, ErrorCode.LIMIT_EXCEEDED, reason));
@@ -102,7 +103,8 @@ final class TableEffects implements TableStore.Effects {
             refusal.message(),
             null,
             RefusedRow.asJson(definition, refusal.key(), mutation));
-    context.send(StoredReject.ofStatement(reject).toRecord(names.rejects(definition)));
+    context.send(
+        StoredReject.ofStatement(reject).within(limits).toRecord(names.rejects(definition)));
   }
 
   @Override
@@ -142,7 +144,8 @@ final class TableEffects implements TableStore.Effects {
                         origin.source(),
                         origin.time(),
                         held,
-                        true));
+                        true))
+            .within(limits);
     context.send(reject.toRecord(names.rejects(definition)));
     return reject.bytes();
   }

@@ -10,9 +10,13 @@ import dev.halite.query.mutations.Mutation;
 import dev.halite.query.mutations.MutationBatch;
 import dev.halite.query.mutations.SourceMutation;
 import dev.halite.serdes.mutations.MutationCodec;
+import dev.halite.serdes.mutations.RecordLimits;
+import dev.halite.stores.partition.RecordMark;
 import dev.halite.stores.partition.TableStore;
 import dev.halite.topology.barriers.Barriers;
 import dev.halite.topology.catalog.CatalogLog;
+import dev.halite.topology.catalog.LostLogEnds;
+import dev.halite.topology.kafka.AppliedOffset;
 import dev.halite.topology.kafka.KafkaClients;
 import dev.halite.topology.kafka.PipelineId;
 import dev.halite.topology.kafka.TopicNames;
@@ -21,6 +25,7 @@ import dev.halite.topology.questions.Question;
 import dev.halite.topology.rejects.OriginalRecords;
 import dev.halite.topology.streams.TaskContext;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
@@ -47,8 +52,19 @@ final class TableTask extends StoreTask<TableStore> {
   /** The latest definition that the store was seen to have committed. It never goes back. */
   private final AtomicLong adoptedVersion = new AtomicLong(-1);
 
+  private final RecordLimits limits;
+  private final LostLogEnds lostEnds;
+
+  /** The table version of the last RESUME, or 0. The pipeline restarts when it changes. */
+  private final long resumedAt;
+
+  private volatile long changelogOffset;
   private volatile Table table;
   private long seenCatalogVersion = -1;
+
+  /** Whether the open transaction has appended to the changelog. */
+  private boolean hasLogged;
+
   private @Nullable Owner owner;
 
   private record Owner(TaskContext context, TableEffects effects) {}
@@ -61,7 +77,10 @@ final class TableTask extends StoreTask<TableStore> {
       KafkaClients kafka,
       TopicNames names,
       Barriers barriers,
-      OriginalRecords originals) {
+      OriginalRecords originals,
+      RecordLimits limits,
+      LostLogEnds lostEnds,
+      long resumedAt) {
     super(store, partition, Pace.ofTable(table.partitions()));
     this.table = table;
     this.catalog = catalog;
@@ -69,19 +88,37 @@ final class TableTask extends StoreTask<TableStore> {
     this.names = names;
     this.barriers = barriers;
     this.originals = originals;
+    this.limits = limits;
+    this.lostEnds = lostEnds;
+    this.resumedAt = resumedAt;
+    this.changelogOffset = store.durableOffset().orElse(-1);
+  }
+
+  @Override
+  public List<AppliedOffset> appliedOffsets() {
+    return List.of(changelogAt(changelogOffset), mutationsAt(visibleOffset()));
   }
 
   @Override
   public void restore(long offset, byte[] key, byte @Nullable [] value) {
     store.restore(offset, key, value);
+    changelogOffset = Math.max(changelogOffset, offset);
   }
 
   @Override
   public void activate(TaskContext context) {
-    requireWholeChangelog();
-    owner = new Owner(context, new TableEffects(context, names, () -> table, partition, originals));
+    boolean resuming = isResuming();
+    if (!resuming) {
+      requireWholeChangelog();
+    }
+    owner =
+        new Owner(
+            context, new TableEffects(context, names, () -> table, partition, originals, limits));
     promptedVersion.set(-1);
-    ownership.gain(context.contact(), true);
+    ownership.gain(context.contact(), !resuming);
+    if (resuming) {
+      var unused = ownership.isCurrent();
+    }
     // Streams commits only after a record or a punctuation, so no work may start here.
     context.schedule(Duration.ofMillis(1), () -> keepUp(context));
   }
@@ -94,6 +131,11 @@ final class TableTask extends StoreTask<TableStore> {
       catalog.await(read -> read.version() >= batch.tableVersion(), Deadline.after(KAFKA_WAIT));
     }
     boolean changed = adoptLatest();
+    RecordMark mark =
+        new RecordMark(record.timestamp(), record.leaderEpoch().orElse(-1), batch.tableVersion());
+    if (store.rewindFor(record.offset(), mark, resumedAt) && !isResuming()) {
+      throw lostEnds.report(mutationsAt(visibleOffset()));
+    }
     owning.effects().readingFrom(record.offset());
     boolean hadDeferred = store.hasDeferredRows();
     store.apply(record.offset(), batch, owning.effects());
@@ -110,12 +152,21 @@ final class TableTask extends StoreTask<TableStore> {
     if (owner != null) {
       owner.effects().flush();
     }
-    store.drainLog(context::log);
+    store.drainLog(
+        (key, value) -> {
+          hasLogged = true;
+          context.log(key, value);
+        });
   }
 
   @Override
   public void committed(long logOffset) {
-    if (logOffset >= 0) {
+    if (hasLogged && logOffset >= 0 && logOffset < changelogOffset) {
+      // What was just logged has taken offsets that earlier records had.
+      throw lostEnds.report(changelogAt(changelogOffset));
+    } else if (logOffset >= 0) {
+      hasLogged = false;
+      changelogOffset = Math.max(changelogOffset, logOffset);
       store.commit(logOffset);
       progress.raise();
     }
@@ -149,7 +200,7 @@ final class TableTask extends StoreTask<TableStore> {
 
   @Override
   long visibleOffset() {
-    return store.progress().mutationOffset();
+    return isResuming() ? -1 : store.progress().mutationOffset();
   }
 
   @Override
@@ -161,6 +212,27 @@ final class TableTask extends StoreTask<TableStore> {
   @Override
   boolean expiresOften() {
     return table.hasCellTtl() || table.options().ttlMillis() != null;
+  }
+
+  /**
+   * Whether the store has yet to apply a record that was written after the last RESUME. Until then
+   * its offset may be one of the records that Kafka lost.
+   */
+  private boolean isResuming() {
+    return resumedAt > 0 && !store.hasRecordSince(resumedAt);
+  }
+
+  private AppliedOffset changelogAt(long offset) {
+    return appliedOf(names.changelog(PipelineId.of(table)), offset);
+  }
+
+  private AppliedOffset mutationsAt(long offset) {
+    return appliedOf(names.mutations(table), offset);
+  }
+
+  private AppliedOffset appliedOf(String topic, long offset) {
+    return new AppliedOffset(
+        PipelineId.of(table), resumedAt, new TopicPartition(topic, partition), offset);
   }
 
   /** A task without work looks for some only every few seconds. */

@@ -11,6 +11,7 @@ import dev.halite.query.mutations.WriteOutcome;
 import dev.halite.query.requests.SqlRequest;
 import dev.halite.serdes.mutations.MutationBatcher;
 import dev.halite.serdes.mutations.MutationCodec;
+import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.topology.barriers.Visibility;
 import dev.halite.topology.kafka.KafkaClients;
 import dev.halite.topology.kafka.TopicNames;
@@ -18,6 +19,7 @@ import dev.halite.topology.kafka.Waits;
 import dev.halite.topology.questions.Answer;
 import dev.halite.topology.questions.Question;
 import dev.halite.topology.routing.Router;
+import java.io.Writer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -34,10 +36,17 @@ public final class KafkaWrites implements Writes {
   private final TopicNames names;
   private final Router router;
   private final Visibility visibility;
+  private final RecordLimits limits;
   private final Backlog backlog;
 
   public KafkaWrites(
-      KafkaClients kafka, TopicNames names, Router router, Visibility visibility, int maxBacklog) {
+      KafkaClients kafka,
+      TopicNames names,
+      Router router,
+      Visibility visibility,
+      RecordLimits limits,
+      int maxBacklog) {
+    this.limits = limits;
     this.kafka = kafka;
     this.names = names;
     this.router = router;
@@ -47,6 +56,7 @@ public final class KafkaWrites implements Writes {
 
   @Override
   public Writer open(Table table, @Nullable String requestId, Deadline deadline) {
+    router.requireWritable(table, deadline);
     backlog.check(table, deadline);
     return new Write(table, requestId, deadline);
   }
@@ -68,7 +78,9 @@ public final class KafkaWrites implements Writes {
       this.repeatable = requestId != null;
       this.requestId = requestId != null ? requestId : UUID.randomUUID().toString();
       this.deadline = deadline;
-      this.batcher = new MutationBatcher(table, (partition, body) -> send(partition, body, false));
+      this.batcher =
+          new MutationBatcher(
+              table, limits.mutationBytes(), (partition, body) -> send(partition, body, false));
     }
 
     @Override

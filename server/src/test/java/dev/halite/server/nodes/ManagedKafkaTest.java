@@ -1,0 +1,204 @@
+package dev.halite.server.nodes;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.google.common.base.CaseFormat;
+import com.google.common.base.Splitter;
+import dev.halite.server.broker.EmbeddedBroker;
+import dev.halite.server.process.Lifetime;
+import dev.halite.server.process.Ports;
+import dev.halite.server.testing.Shared;
+import dev.halite.server.testing.TestNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.GroupListing;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.acl.AccessControlEntry;
+import org.apache.kafka.common.acl.AclBinding;
+import org.apache.kafka.common.acl.AclBindingFilter;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.acl.AclPermissionType;
+import org.apache.kafka.common.resource.PatternType;
+import org.apache.kafka.common.resource.ResourcePattern;
+import org.apache.kafka.common.resource.ResourceType;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+
+/**
+ * A broker with a policy for topics, and an authorizer that grants what the manual's table lists.
+ */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class ManagedKafkaTest {
+  private static final String CLUSTER = "managed";
+  private static final String LOGIN =
+      "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"%1$s\""
+          + " password=\"%1$s\"";
+  private static final Map<String, ResourcePattern> RESOURCES =
+      Map.of(
+          "Topics with the prefix `CLUSTER.`", prefixed(ResourceType.TOPIC, CLUSTER + "."),
+          "Groups with the prefix `CLUSTER.`", prefixed(ResourceType.GROUP, CLUSTER + "."),
+          "Transactional ids with the prefix `CLUSTER.`",
+              prefixed(ResourceType.TRANSACTIONAL_ID, CLUSTER + "."),
+          "A source's topic", prefixed(ResourceType.TOPIC, "in."),
+          "A `CHANGE_TOPIC`", prefixed(ResourceType.TOPIC, "out."));
+
+  private final Lifetime lifetime = new Lifetime();
+  private final Map<String, Object> asRoot = new HashMap<>(loginOf("root", ""));
+  private Admin admin;
+  private TestNode node;
+
+  @BeforeAll
+  void start() throws Exception {
+    String kafka =
+        lifetime
+            .own(
+                EmbeddedBroker.start(
+                    Shared.newPath(),
+                    Ports.free(),
+                    Map.of(
+                        "listener.security.protocol.map",
+                            "CLIENT:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT",
+                        "sasl.enabled.mechanisms", "PLAIN",
+                        "sasl.mechanism.inter.broker.protocol", "PLAIN",
+                        "listener.name.client.plain.sasl.jaas.config",
+                            LOGIN.formatted("root") + " user_root=\"root\" user_halite=\"halite\";",
+                        "authorizer.class.name",
+                            "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
+                        "super.users", "User:root;User:ANONYMOUS",
+                        "create.topic.policy.class.name", ManagedTopicPolicy.class.getName())))
+            .bootstrapServers();
+    asRoot.put("bootstrap.servers", kafka);
+    admin = lifetime.own(Admin.create(asRoot));
+    List<AclBinding> rights = rightsInTheManual();
+    admin.createAcls(rights).all().get();
+    await()
+        .atMost(Fixtures.PATIENCE)
+        .until(
+            () -> admin.describeAcls(AclBindingFilter.ANY).values().get().size() == rights.size());
+    node =
+        lifetime.own(
+            TestNode.start(
+                CLUSTER, loginOf("halite", "kafka."), kafka, Shared.newPath(), Clock.systemUTC()));
+  }
+
+  @AfterAll
+  void stop() {
+    lifetime.close();
+  }
+
+  @Test
+  void theManualsRightsServeATableFromItsCreationToItsEnd() throws Exception {
+    admin.createTopics(List.of(new NewTopic("in.events", 1, (short) 1))).all().get();
+    try (Producer<byte[], byte[]> producer =
+        new KafkaProducer<>(asRoot, new ByteArraySerializer(), new ByteArraySerializer())) {
+      producer
+          .send(new ProducerRecord<>("in.events", "{\"id\": 1, \"n\": 5}".getBytes(UTF_8)))
+          .get();
+      producer
+          .send(new ProducerRecord<>("in.events", "{\"id\": 2, \"n\": \"x\"}".getBytes(UTF_8)))
+          .get();
+    }
+    node.sql(
+        "CREATE TABLE t (id INT PRIMARY KEY, n BIGINT) PARTITIONS 1 WITH (CHANGE_TOPIC ="
+            + " 'out.rows')");
+    node.sql("CREATE SOURCE feed ON t WITH (KAFKA_TOPIC = 'in.events')");
+    node.sql("CREATE INDEX salted USING SEARCH ON t (n) PARTITION BY hash(n) PARTITIONS 1");
+
+    assertThat(node.freshRows("SELECT SUM(n) FROM t FORCE INDEX (salted)"))
+        .containsExactly(List.of(5L));
+    assertThat(Fixtures.awaitKeys(asRoot, "out.rows", 1)).containsExactly("{\"id\":1}");
+    assertThat(node.sql("SHOW CHANGE TOPICS FROM t").rows()).hasSize(1);
+    assertThat(node.sql("SHOW REJECTS FROM t").rows()).hasSize(1);
+    node.sql("ALTER SOURCE feed ON t DISCARD REJECTS");
+    assertThat(node.sql("SHOW REJECTS FROM t").rows()).isEmpty();
+
+    node.sql("DROP TABLE t");
+    await()
+        .atMost(Fixtures.PATIENCE)
+        .untilAsserted(
+            () -> {
+              assertThat(admin.listTopics().names().get())
+                  .containsExactlyInAnyOrder(
+                      "in.events", "out.rows", "managed.catalog", "managed.sources");
+              assertThat(admin.listGroups().all().get())
+                  .extracting(GroupListing::groupId)
+                  .containsExactly("managed.nodes");
+            });
+  }
+
+  @Test
+  void limitsFollowTheLargestRecordThatThePolicyAllows() {
+    String large = Fixtures.noise(2_900_000);
+    node.sql("CREATE TABLE big (id INT PRIMARY KEY, a VARCHAR, b VARCHAR) PARTITIONS 1");
+    try {
+      node.sql("UPSERT INTO big (id, a) VALUES (1, ?)", large);
+
+      assertThatThrownBy(
+              () -> node.sql("UPSERT INTO big (id, b) VALUES (1, ?)", Fixtures.noise(400_000)))
+          .hasMessageContainingAll("the limit is " + (3 << 20), "max.message.bytes");
+      assertThatThrownBy(
+              () -> node.sql("UPSERT INTO big (id, a) VALUES (2, ?)", Fixtures.noise(9 << 20)))
+          .hasMessageContaining("the limit is " + (4 << 20));
+      // As JSON in the rejects, this row would take 24 MB.
+      assertThatThrownBy(
+              () -> node.sql("UPSERT INTO big (id, a) VALUES (3, ?)", "\1".repeat(4_000_000)))
+          .hasMessageContaining("the limit is " + (3 << 20));
+      assertThat(node.sql("SHOW REJECTS FROM big").rows())
+          .anyMatch(row -> row.toString().contains("Only its start is kept"));
+      assertThat(node.sql("SELECT a FROM big").rows()).containsExactly(List.of(large));
+    } finally {
+      node.sql("DROP TABLE big");
+    }
+  }
+
+  private static List<AclBinding> rightsInTheManual() throws IOException {
+    String table =
+        Files.readString(Path.of("../docs/operations.md"))
+            .split("\\| Resource \\| Operations \\|\n.*\n", 2)[1];
+    List<AclBinding> rights = new ArrayList<>();
+    for (String row : table.lines().takeWhile(line -> !line.isEmpty()).toList()) {
+      List<String> cells = Splitter.on('|').trimResults().omitEmptyStrings().splitToList(row);
+      for (String operation :
+          Splitter.onPattern("[,;] ").split(cells.get(1).replace(" if it does not exist", ""))) {
+        rights.add(
+            new AclBinding(
+                requireNonNull(RESOURCES.get(cells.get(0)), row),
+                new AccessControlEntry(
+                    "User:halite",
+                    "*",
+                    AclOperation.valueOf(
+                        CaseFormat.UPPER_CAMEL.to(CaseFormat.UPPER_UNDERSCORE, operation)),
+                    AclPermissionType.ALLOW)));
+      }
+    }
+    return rights;
+  }
+
+  private static ResourcePattern prefixed(ResourceType type, String prefix) {
+    return new ResourcePattern(type, prefix, PatternType.PREFIXED);
+  }
+
+  private static Map<String, String> loginOf(String user, String prefix) {
+    return Map.of(
+        prefix + "security.protocol", "SASL_PLAINTEXT",
+        prefix + "sasl.mechanism", "PLAIN",
+        prefix + "sasl.jaas.config", LOGIN.formatted(user) + ";");
+  }
+}

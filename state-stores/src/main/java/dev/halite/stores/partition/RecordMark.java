@@ -1,0 +1,30 @@
+package dev.halite.stores.partition;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+
+/**
+ * What tells a new record of a mutation topic from one that is read again. An offset cannot: when
+ * Kafka loses the end of a log, it gives the same offsets to other records. A record that exceeds
+ * all applied ones in any component cannot be one of them.
+ *
+ * @param time the record's timestamp
+ * @param leaderEpoch of the broker that appended it, or -1
+ * @param tableVersion that its writer worked by
+ */
+public record RecordMark(
+    @JsonProperty("time") long time,
+    @JsonProperty("leaderEpoch") int leaderEpoch,
+    @JsonProperty("tableVersion") long tableVersion) {
+  public boolean exceeds(RecordMark other) {
+    return time > other.time
+        || leaderEpoch > other.leaderEpoch
+        || tableVersion > other.tableVersion;
+  }
+
+  public RecordMark max(RecordMark other) {
+    return new RecordMark(
+        Math.max(time, other.time),
+        Math.max(leaderEpoch, other.leaderEpoch),
+        Math.max(tableVersion, other.tableVersion));
+  }
+}

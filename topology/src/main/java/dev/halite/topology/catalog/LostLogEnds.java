@@ -1,0 +1,159 @@
+package dev.halite.topology.catalog;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.halite.config.catalog.Catalog;
+import dev.halite.config.catalog.CatalogChange;
+import dev.halite.config.catalog.Table;
+import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.errors.HaliteException;
+import dev.halite.config.indexes.Index;
+import dev.halite.config.limits.Deadline;
+import dev.halite.topology.kafka.AppliedOffset;
+import dev.halite.topology.kafka.PipelineId;
+import dev.halite.topology.kafka.TopicNames;
+import dev.halite.topology.kafka.Waits;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsResult;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Acts when Kafka has lost the end of a log that a store has applied. An index is built again. A
+ * table is halted in the catalog, so that no node goes on from the shorter log until a user says
+ * so.
+ */
+public record LostLogEnds(Admin admin, TopicNames names, CatalogLog catalog) {
+  private static final Logger LOG = LoggerFactory.getLogger(LostLogEnds.class);
+  private static final Duration LIMIT = Duration.ofSeconds(15);
+  private static final Duration RECHECK = Duration.ofMillis(200);
+
+  /**
+   * Those of some offsets that Kafka no longer has. They were read first, so no race fakes a loss.
+   */
+  public List<AppliedOffset> lostAmong(List<AppliedOffset> applied) {
+    List<AppliedOffset> begun = applied.stream().filter(each -> each.offset() >= 0).toList();
+    ListOffsetsResult ends =
+        admin.listOffsets(
+            Maps.toMap(Lists.transform(begun, AppliedOffset::log), log -> OffsetSpec.latest()));
+    Deadline deadline = Deadline.after(LIMIT);
+    return begun.stream()
+        .filter(
+            each ->
+                Waits.forKafka(
+                            ends.partitionResult(each.log()),
+                            "give the end of " + each.log(),
+                            deadline)
+                        .offset()
+                    <= each.offset())
+        .toList();
+  }
+
+  /** Halts the table or has the index built again, and gives the error that stops the pipeline. */
+  @CanIgnoreReturnValue
+  public HaliteException report(AppliedOffset lost) {
+    String reason =
+        "Kafka has lost the end of %s, which had been applied up to offset %d."
+            .formatted(lost.log(), lost.offset());
+    long id = lost.pipeline().id();
+    if (lost.pipeline().kind() == PipelineId.Kind.INDEX) {
+      rebuild(id, lost.log().topic());
+    } else {
+      LOG.error("{} Its table is halted.", reason);
+      catalog.change(
+          latest ->
+              latest
+                  .findTable(id)
+                  .filter(
+                      table ->
+                          !latest.logs().isHalted(table)
+                              && latest.logs().resumedAt(id) == lost.resumedAt())
+                  .map(table -> new CatalogChange.HaltTable(id, reason)),
+          Deadline.after(LIMIT));
+    }
+    return ErrorCode.UNAVAILABLE.error("%s", reason);
+  }
+
+  /** Has an index built again, since its topic has lost records. */
+  public void rebuild(long indexId, String topic) {
+    LOG.warn("The topic {} has lost records, so its index is being built again", topic);
+    catalog.change(
+        latest ->
+            latest.tables().stream()
+                .filter(table -> table.findIndex(indexId).filter(Index::isMaintained).isPresent())
+                .findAny()
+                .map(table -> new CatalogChange.PutTable(without(Set.of(indexId), table, latest))),
+        Deadline.after(LIMIT));
+  }
+
+  /**
+   * Has a halted table go on from what Kafka holds. Its indexes and sources may be ahead of those
+   * rows, so they are rebuilt and paused; its group's offsets may be beyond records that it has yet
+   * to apply, so they are deleted.
+   *
+   * @return the catalog just after that
+   */
+  public Catalog resume(long tableId, Deadline deadline) {
+    String group = names.application(new PipelineId(PipelineId.Kind.TABLE, tableId));
+    while (catalog.latest().logs().halted().containsKey(tableId) && !isDeleted(group, deadline)) {
+      if (deadline.hasPassed()) {
+        throw ErrorCode.UNAVAILABLE.error(
+            "A node has yet to leave the group %s. Try again.", group);
+      }
+      Waits.beforeRetry(RECHECK, deadline);
+    }
+    catalog.change(
+        latest ->
+            halted(latest, tableId)
+                .map(table -> new CatalogChange.PutTable(restarted(table, latest))),
+        deadline);
+    return catalog.change(
+        latest -> halted(latest, tableId).map(table -> new CatalogChange.ResumeTable(tableId)),
+        deadline);
+  }
+
+  private static Optional<Table> halted(Catalog catalog, long tableId) {
+    return catalog.findTable(tableId).filter(catalog.logs()::isHalted);
+  }
+
+  private static Table restarted(Table table, Catalog catalog) {
+    String reason =
+        "Kafka lost some of the writes to table %s, perhaps with records of this source. RESUME it FROM a time before that to read them again, or RESUME it to go on without them."
+            .formatted(table.name());
+    Set<Long> indexes =
+        table.storedIndexes().stream()
+            .filter(Index::hasTopic)
+            .map(Index::id)
+            .collect(Collectors.toSet());
+    return without(indexes, table, catalog)
+        .withSources(
+            table.sources().stream()
+                .map(source -> source.pauseReason() == null ? source.paused(reason) : source)
+                .toList());
+  }
+
+  /** A lost twin is dropped; if it was being filled, the upgrade begins again. */
+  private static Table without(Set<Long> lost, Table table, Catalog catalog) {
+    return table.withIndexes(
+        table.indexes().stream()
+            .map(
+                index ->
+                    lost.contains(index.id())
+                        ? index.rebuiltAs(catalog.newId())
+                        : lost.contains(index.twinId()) ? index.withTwin(0) : index)
+            .toList());
+  }
+
+  private boolean isDeleted(String group, Deadline deadline) {
+    admin.deleteConsumerGroups(List.of(group));
+    return Waits.forKafka(admin.listGroups().all(), "list groups", deadline).stream()
+        .noneMatch(listed -> listed.groupId().equals(group));
+  }
+}

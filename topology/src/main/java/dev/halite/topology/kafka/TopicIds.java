@@ -1,0 +1,13 @@
+package dev.halite.topology.kafka;
+
+import org.apache.kafka.common.Uuid;
+
+/** Compares the ids of topics. A broker that has none reports zero, which says nothing. */
+public final class TopicIds {
+  private TopicIds() {}
+
+  /** Whether two ids that one name has had prove that its topic was deleted and made again. */
+  public static boolean differ(Uuid one, Uuid other) {
+    return !one.equals(other) && !one.equals(Uuid.ZERO_UUID) && !other.equals(Uuid.ZERO_UUID);
+  }
+}

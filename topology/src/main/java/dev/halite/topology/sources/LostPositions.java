@@ -1,0 +1,97 @@
+package dev.halite.topology.sources;
+
+import com.google.common.collect.Sets;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.halite.config.catalog.Catalog;
+import dev.halite.config.catalog.CatalogChange;
+import dev.halite.config.catalog.Table;
+import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.limits.Deadline;
+import dev.halite.config.sources.Source;
+import dev.halite.topology.catalog.CatalogLog;
+import dev.halite.topology.kafka.PipelineId;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * Keeps a source whose position is lost from reading its topic again, over newer writes. A missing
+ * position could also be that of a new source, so the catalog notes which ones have existed.
+ */
+record LostPositions(CatalogLog catalog, PositionLog positions) {
+  private static final Duration LIMIT = Duration.ofSeconds(30);
+
+  /** Notes the positions that are new, and pauses the sources that have lost one. */
+  void look() {
+    Deadline deadline = Deadline.after(LIMIT);
+    for (Table table : catalog.latest().tables()) {
+      for (Source source : table.sources()) {
+        if (noteOf(source, catalog.latest()).isPresent()) {
+          catalog.change(latest -> noteOf(source, latest), deadline);
+        }
+        if (source.pauseReason() == null && !lostBy(source, catalog.latest()).isEmpty()) {
+          pauseIfLost(table.id(), source, deadline);
+        }
+      }
+    }
+  }
+
+  /** Returns with the positions' log caught up, or pauses the source and throws. */
+  void requireAll(long tableId, Source source, Deadline deadline) {
+    Optional<String> reason = pauseIfLost(tableId, source, deadline);
+    if (reason.isPresent()) {
+      throw ErrorCode.UNAVAILABLE.error("%s", reason.get());
+    }
+  }
+
+  /**
+   * Why a source cannot go on from where it was, if it cannot. It catches up with the log first.
+   */
+  Optional<String> lossOf(Source source, Deadline deadline) {
+    // The log must be read after the catalog, or a position that is merely new would seem lost.
+    Catalog before = catalog.latest();
+    positions.catchUp(deadline);
+    Set<Integer> lost = lostBy(source, before);
+    return lost.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            "Source %s has lost its position in partitions %s of %s, since the topic %s has lost records. RESUME it FROM a time just before it stopped, or FROM 'latest'. Rejects that were replayed or discarded in the last hour may be listed again."
+                .formatted(source.name(), lost, source.options().topic(), positions.topic()));
+  }
+
+  @CanIgnoreReturnValue
+  private Optional<String> pauseIfLost(long tableId, Source source, Deadline deadline) {
+    Optional<String> loss = lossOf(source, deadline);
+    loss.ifPresent(
+        reason ->
+            catalog.change(
+                latest ->
+                    latest.findTable(tableId).flatMap(table -> pauseOf(table, source.id(), reason)),
+                deadline));
+    return loss;
+  }
+
+  private static Optional<CatalogChange> pauseOf(Table table, long sourceId, String reason) {
+    return table.sources().stream()
+        .filter(source -> source.id() == sourceId && source.pauseReason() == null)
+        .findAny()
+        .map(source -> new CatalogChange.PutTable(table.withSource(source.paused(reason))));
+  }
+
+  private Set<Integer> lostBy(Source source, Catalog known) {
+    return new TreeSet<>(
+        Sets.difference(known.logs().positionedIn(source), positions.byPartition(source).keySet()));
+  }
+
+  private Optional<CatalogChange> noteOf(Source source, Catalog known) {
+    List<Integer> unnoted =
+        List.copyOf(
+            Sets.difference(
+                positions.byPartition(source).keySet(), known.logs().positionedIn(source)));
+    return unnoted.isEmpty() || PipelineId.of(source).isGoneFrom(known)
+        ? Optional.empty()
+        : Optional.of(new CatalogChange.NotePositions(source.id(), unnoted));
+  }
+}

@@ -1,6 +1,7 @@
 package dev.halite.query.execution;
 
 import dev.halite.config.indexes.Index;
+import dev.halite.config.limits.Budget;
 import dev.halite.config.values.Type;
 import dev.halite.query.backend.Partitions;
 import dev.halite.query.expressions.SortKey;
@@ -43,7 +44,7 @@ public final class SelectRunner {
   public SqlResult run(Select select, SqlRequest request, long now) {
     Cursor cursor = request.cursor() == null ? null : Cursor.decode(request.cursor());
     Select.Forced pinned = cursor == null ? null : cursor.pathIn(select.table(), request);
-    Plan plan = Planner.plan(select, request.scope(), pinned, now);
+    Plan plan = Planner.plan(select, request.scope(), pinned, now, Budget.of(request.deadline()));
     List<SortKey> order = Page.orderOf(plan.path());
     long returned = cursor == null ? 0 : cursor.returned();
     Reads reads = new Reads(partitions, plan.path(), request, now);
@@ -79,7 +80,7 @@ public final class SelectRunner {
    * @param analyze whether to run the query too, through all of its pages, and say what it read
    */
   public SqlResult explain(Select select, SqlRequest request, long now, boolean analyze) {
-    Plan plan = Planner.plan(select, request.scope(), null, now);
+    Plan plan = Planner.plan(select, request.scope(), null, now, Budget.of(request.deadline()));
     Reads reads = new Reads(partitions, plan.path(), request, now);
     List<String> lines = Explanation.of(plan);
     if (analyze) {

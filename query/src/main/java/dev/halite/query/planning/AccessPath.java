@@ -42,7 +42,10 @@ public final class AccessPath {
     this.demand = index == null ? whole : whole.through(index);
     this.index = index;
     this.pruning =
-        Pruning.of(index == null ? table.placement() : table.placementOf(index), demand.placed());
+        Pruning.of(
+            index == null ? table.placement() : table.placementOf(index),
+            demand.placed(),
+            demand.budget());
     this.fetches = index != null && index.isRepartitioned() && !holds(demand.fields());
     this.filter =
         fetches
@@ -184,6 +187,7 @@ public final class AccessPath {
     return new KeyRanges(
         key,
         routes ? new Placement.Share(key.partitionFields(), pruning.total()) : null,
-        condition);
+        condition,
+        demand.budget());
   }
 }

@@ -1,6 +1,7 @@
 package dev.halite.query.planning;
 
 import dev.halite.config.columns.Field;
+import dev.halite.config.limits.Budget;
 import dev.halite.query.predicates.Condition;
 import dev.halite.query.predicates.Condition.AllOf;
 import dev.halite.query.predicates.Condition.AnyOf;
@@ -24,19 +25,34 @@ record Box(Map<Field, Domain> domains) {
   private static final int MOST_PRODUCTS = 256;
   private static final int MOST_COMBINATIONS = 200_000;
 
+  /** Lists of values are repeated in each box of a product, so they bound it too. */
+  private static final int MOST_REPEATED_RANGES = 200_000;
+
+  private static final long BOX_BYTES = 128;
+  private static final long RANGE_BYTES = 32;
+
+  /** The work of comparing, hashing or copying one range. */
+  static final long RANGE_STEPS = 32;
+
   /** Boxes that together hold every row which meets the condition. */
-  static List<Box> around(Condition condition, Collection<Field> fields) {
+  static List<Box> around(Condition condition, Collection<Field> fields, Budget budget) {
     if (condition instanceof Within within && fields.contains(within.reference().field())) {
       return List.of(new Box(Map.of(within.reference().field(), within.domain())));
     } else if (condition instanceof AnyOf any) {
       List<Box> boxes = new ArrayList<>();
-      any.parts().forEach(part -> boxes.addAll(around(part, fields)));
+      any.parts().forEach(part -> boxes.addAll(around(part, fields, budget)));
       return boxes.contains(EVERYTHING) ? List.of(EVERYTHING) : boxes;
     }
     List<Box> boxes = List.of(EVERYTHING);
     if (condition instanceof AllOf all) {
+      long before = budget.held();
       for (Condition part : all.parts()) {
-        boxes = intersect(boxes, around(part, fields));
+        List<Box> next = around(part, fields, budget);
+        if (!next.equals(List.of(EVERYTHING))) {
+          boxes = intersect(boxes, next, budget);
+          budget.releaseTo(before);
+          budget.claim(BOX_BYTES * boxes.size() + RANGE_BYTES * rangesIn(boxes));
+        }
       }
     }
     return boxes;
@@ -99,14 +115,25 @@ record Box(Map<Field, Domain> domains) {
     return longer;
   }
 
-  /** Where the product would be large, one box around the shorter list stands in for it. */
-  private static List<Box> intersect(List<Box> left, List<Box> right) {
-    if (left.size() > right.size()) {
-      return intersect(right, left);
+  /** Where the product would be large, one box around a list stands in for it. */
+  private static List<Box> intersect(List<Box> left, List<Box> right, Budget budget) {
+    if (left.isEmpty()) {
+      return left;
+    } else if (left.size() > right.size()) {
+      return intersect(right, left, budget);
     }
-    boolean tooMany = left.size() > 1 && (long) left.size() * right.size() > MOST_PRODUCTS;
+    long leftRanges = rangesIn(left);
+    long rightRanges = rangesIn(right);
+    long ranges = leftRanges * right.size() + rightRanges * left.size();
+    budget.spend(RANGE_STEPS * (leftRanges + rightRanges));
+    if (left.size() > 1
+        && ((long) left.size() * right.size() > MOST_PRODUCTS || ranges > MOST_REPEATED_RANGES)) {
+      return intersect(List.of(hull(left)), right, budget);
+    } else if (right.size() > 1 && leftRanges * right.size() > MOST_REPEATED_RANGES) {
+      return intersect(left, List.of(hull(right)), budget);
+    }
     List<Box> boxes = new ArrayList<>();
-    for (Box first : tooMany ? List.of(hull(left)) : left) {
+    for (Box first : left) {
       for (Box second : right) {
         Map<Field, Domain> shared = new HashMap<>(first.domains);
         second.domains.forEach((field, domain) -> shared.merge(field, domain, Domain::intersect));
@@ -116,6 +143,16 @@ record Box(Map<Field, Domain> domains) {
       }
     }
     return boxes;
+  }
+
+  private static long rangesIn(List<Box> boxes) {
+    long ranges = 0;
+    for (Box box : boxes) {
+      for (Domain domain : box.domains.values()) {
+        ranges += domain.ranges().size();
+      }
+    }
+    return ranges;
   }
 
   private static Box hull(List<Box> boxes) {

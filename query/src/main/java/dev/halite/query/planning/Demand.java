@@ -3,6 +3,7 @@ package dev.halite.query.planning;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
 import dev.halite.config.indexes.Index;
+import dev.halite.config.limits.Budget;
 import dev.halite.query.expressions.Aggregate;
 import dev.halite.query.expressions.Expression;
 import dev.halite.query.expressions.Expression.Input;
@@ -30,6 +31,7 @@ import java.util.Set;
  * @param fields all that the query reads
  * @param scores all that the query uses
  * @param outOfOrder the fields of which the path finds single values, but no ranges and no order
+ * @param budget what planning is charged to
  */
 public record Demand(
     Select select,
@@ -37,9 +39,10 @@ public record Demand(
     Condition placed,
     Set<Field> fields,
     List<Score> scores,
-    List<Field> outOfOrder) {
+    List<Field> outOfOrder,
+    Budget budget) {
 
-  static Demand of(Select written) {
+  static Demand of(Select written, Budget budget) {
     Select select = Distinct.asGrouping(written);
     Table table = select.table();
     Condition condition = Conditions.of(select.where());
@@ -60,7 +63,7 @@ public record Demand(
         }
       }
     }
-    return new Demand(select, condition, placed, fields, List.copyOf(scores), List.of());
+    return new Demand(select, condition, placed, fields, List.copyOf(scores), List.of(), budget);
   }
 
   /**
@@ -71,7 +74,7 @@ public record Demand(
     return unordered.isEmpty()
         ? this
         : new Demand(
-            select, condition, withoutRanges(placed, unordered), fields, scores, unordered);
+            select, condition, withoutRanges(placed, unordered), fields, scores, unordered, budget);
   }
 
   /** Takes the ranges of some fields for true. Their lists of single values stay. */

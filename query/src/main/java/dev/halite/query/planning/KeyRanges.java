@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.halite.config.columns.Field;
 import dev.halite.config.keys.KeyLayout;
 import dev.halite.config.keys.Placement;
+import dev.halite.config.limits.Budget;
 import dev.halite.config.values.Values;
 import dev.halite.query.partition.KeyScan;
 import dev.halite.query.partition.KeyScan.KeyRange;
@@ -13,6 +14,7 @@ import dev.halite.query.predicates.Domain;
 import dev.halite.query.predicates.KeyCombinations;
 import dev.halite.query.predicates.Range;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +28,10 @@ final class KeyRanges {
   /** Beyond this many ranges, later parts of the key are left to the filter. */
   private static final int MOST_RANGES = 10_000;
 
+  private static final long RANGE_BYTES = 128;
+
   private final KeyLayout key;
+  private final Budget budget;
   private final List<Field> fields;
   private final List<KeyRange> everywhere = new ArrayList<>();
   private final Map<Integer, List<KeyRange>> routed = new HashMap<>();
@@ -39,15 +44,21 @@ final class KeyRanges {
    *
    * @param routing how this key picks its partition; null for an index beside its rows
    */
-  KeyRanges(KeyLayout key, Placement.@Nullable Share routing, Condition condition) {
+  KeyRanges(KeyLayout key, Placement.@Nullable Share routing, Condition condition, Budget budget) {
     this.key = key;
+    this.budget = budget;
     this.fields = key.fields();
     KeyCombinations.check(fields, condition);
-    List<Box> boxes = Box.around(condition, fields);
+    List<Box> boxes = Box.around(condition, fields, budget);
     if (key.hash() != null) {
       addHashed(key.hash(), requireNonNull(routing), boxes);
-      return;
+    } else {
+      addUnhashed(routing, boxes);
     }
+    budget.releaseTo(0);
+  }
+
+  private void addUnhashed(Placement.@Nullable Share routing, List<Box> boxes) {
     for (KeyRange range : rangesOf(null, boxes, MOST_RANGES)) {
       if (routing != null && isWholeKey(range)) {
         rangesRoutedTo(routing.bucketOf(range.prefix())).add(range);
@@ -58,8 +69,11 @@ final class KeyRanges {
   }
 
   List<KeyRange> in(int partition) {
+    if (!routed.containsKey(partition)) {
+      return Collections.unmodifiableList(everywhere);
+    }
     List<KeyRange> ranges = new ArrayList<>(everywhere);
-    ranges.addAll(routed.getOrDefault(partition, List.of()));
+    ranges.addAll(routed.get(partition));
     return ranges;
   }
 
@@ -91,6 +105,7 @@ final class KeyRanges {
         return;
       }
       for (List<@Nullable Object> values : combinations) {
+        budget.spend(Box.RANGE_STEPS);
         buckets
             .computeIfAbsent(
                 new Bucket(routing.bucketOf(values), hash.of(values)), unused -> new ArrayList<>())
@@ -111,15 +126,20 @@ final class KeyRanges {
 
   /** Divides the keys under a prefix by their next part, and goes on under each single value. */
   private void descend(KeyRange under, List<Box> boxes, int allowance, List<KeyRange> ranges) {
+    budget.claim(RANGE_BYTES);
     if (isWholeKey(under)) {
       ranges.add(under);
       return;
     }
     List<@Nullable Object> prefix = under.prefix();
     Field field = fields.get(prefix.size());
+    for (Box box : boxes) {
+      budget.spend(Box.RANGE_STEPS * (1 + box.of(field).ranges().size()));
+    }
     Domain union = Domain.unionOf(boxes.stream().map(box -> box.of(field)).toList());
     int branches = union.ranges().size() + (union.nullAllowed() ? 1 : 0);
-    if (union.isAll() || (!prefix.isEmpty() && branches > Math.max(1, allowance))) {
+    if (union.isAll()
+        || ((!prefix.isEmpty() || allowance < MOST_RANGES) && branches > Math.max(1, allowance))) {
       ranges.add(under);
       return;
     }
@@ -132,6 +152,7 @@ final class KeyRanges {
             allowance / branches,
             ranges);
       } else {
+        budget.claim(RANGE_BYTES);
         ranges.add(new KeyRange(under.hash(), prefix, range));
       }
     }

@@ -5,6 +5,7 @@ import dev.halite.config.columns.Field;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.indexes.Index;
+import dev.halite.config.limits.Budget;
 import dev.halite.query.expressions.Expression.Score;
 import dev.halite.query.requests.SqlRequest;
 import dev.halite.query.requests.SqlResult;
@@ -25,8 +26,8 @@ public final class Planner {
   private final List<SqlResult.Warning> warnings = new ArrayList<>();
   private final Map<String, String> passedOver = new LinkedHashMap<>();
 
-  private Planner(Select select, SqlRequest.Scope scope, long now) {
-    this.demand = Demand.of(select);
+  private Planner(Select select, SqlRequest.Scope scope, long now, Budget budget) {
+    this.demand = Demand.of(select, budget);
     this.table = select.table();
     this.partitionScoped = scope == SqlRequest.Scope.PARTITION;
     this.now = now;
@@ -38,8 +39,12 @@ public final class Planner {
    * @param pinned the path that an earlier page took
    */
   public static Plan plan(
-      Select select, SqlRequest.Scope scope, Select.@Nullable Forced pinned, long now) {
-    return new Planner(select, scope, now).plan(pinned != null ? pinned : select.forced());
+      Select select,
+      SqlRequest.Scope scope,
+      Select.@Nullable Forced pinned,
+      long now,
+      Budget budget) {
+    return new Planner(select, scope, now, budget).plan(pinned != null ? pinned : select.forced());
   }
 
   private Plan plan(Select.@Nullable Forced forced) {

@@ -2,6 +2,7 @@ package dev.halite.query.planning;
 
 import dev.halite.config.columns.Field;
 import dev.halite.config.keys.Placement;
+import dev.halite.config.limits.Budget;
 import dev.halite.query.predicates.Condition;
 import dev.halite.query.predicates.Domain;
 import dev.halite.query.predicates.KeyCombinations;
@@ -21,16 +22,17 @@ import org.jspecify.annotations.Nullable;
 public record Pruning(
     List<Integer> partitions, int total, List<Field> hashed, List<Field> open, boolean scoped) {
 
-  static Pruning of(Placement placement, Condition condition) {
+  static Pruning of(Placement placement, Condition condition, Budget budget) {
     List<Field> hashed = new ArrayList<>();
     for (Placement.Share share : placement.shares()) {
       share.fields().stream().filter(field -> !hashed.contains(field)).forEach(hashed::add);
     }
     KeyCombinations.check(hashed, condition);
-    List<Box> boxes = Box.around(condition, hashed);
+    List<Box> boxes = Box.around(condition, hashed, budget);
     int total = placement.partitions();
     BitSet reached = new BitSet(total);
     for (Box box : boxes) {
+      budget.spend(Box.RANGE_STEPS * total);
       partitionsOf(box, boxes.size(), placement).forEach(reached::set);
     }
     List<Field> open = new ArrayList<>();
@@ -42,6 +44,7 @@ public record Pruning(
       }
       scoped &= domain.isPoints() && domain.points().size() <= 1;
     }
+    budget.releaseTo(0);
     return new Pruning(reached.stream().boxed().toList(), total, hashed, open, scoped);
   }
 

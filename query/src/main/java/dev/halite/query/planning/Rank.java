@@ -45,7 +45,7 @@ record Rank(AccessPath path, Offer offer, double cost) {
     double share =
         key == null
             ? Selectivity.of(indexedPart(path))
-            : Selectivity.of(key, path.demand().placed());
+            : Selectivity.of(key, path.demand().placed(), path.demand().budget());
     double spread = (double) path.pruning().partitions().size() / path.pruning().total();
     double cost = share * costPerRow(path) * (1 + spread / 10) * (givesOrder(path) ? PRESORTED : 1);
     return new Rank(path, offerOf(path, share), cost);

@@ -2,6 +2,7 @@ package dev.halite.query.planning;
 
 import dev.halite.config.columns.Field;
 import dev.halite.config.keys.KeyLayout;
+import dev.halite.config.limits.Budget;
 import dev.halite.query.predicates.Condition;
 import dev.halite.query.predicates.Condition.AllOf;
 import dev.halite.query.predicates.Condition.AnyOf;
@@ -42,8 +43,11 @@ final class Selectivity {
   }
 
   /** For a sorted key, which can use listed values of its leading parts, and then one range. */
-  static double of(KeyLayout key, Condition condition) {
-    return union(Box.around(condition, key.fields()).stream().map(box -> of(key, box)).toList());
+  static double of(KeyLayout key, Condition condition, Budget budget) {
+    List<Double> shares =
+        Box.around(condition, key.fields(), budget).stream().map(box -> of(key, box)).toList();
+    budget.releaseTo(0);
+    return union(shares);
   }
 
   private static double of(KeyLayout key, Box box) {

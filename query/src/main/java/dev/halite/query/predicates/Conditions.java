@@ -77,11 +77,12 @@ public final class Conditions {
     if (condition instanceof Within within) {
       return within.reference().field().equals(field) ? within.domain() : Domain.ALL;
     } else if (condition instanceof AllOf all) {
-      Domain shared = Domain.ALL;
-      for (Condition part : all.parts()) {
-        shared = shared.intersect(domainOf(part, field));
-      }
-      return shared;
+      List<Domain> narrow =
+          all.parts().stream()
+              .map(part -> domainOf(part, field))
+              .filter(domain -> !domain.isAll())
+              .toList();
+      return narrow.size() == 1 ? narrow.get(0) : intersectionOf(narrow);
     } else if (condition instanceof AnyOf any) {
       return Domain.unionOf(any.parts().stream().map(part -> domainOf(part, field)).toList());
     }

@@ -30,6 +30,18 @@ class PlannerTest {
           "CREATE INDEX salted USING SEARCH ON t (store, goods, price, info(type=text))"
               + " PARTITION BY hash(store(salt_factor=2), goods(salt_factor=4)) PARTITIONS 64");
 
+  @Test
+  void aLongListIsNotRepeatedForEachAlternative() {
+    String sql =
+        IntStream.range(0, 20_000)
+                .mapToObj(String::valueOf)
+                .collect(joining(",", "SELECT * FROM t WHERE q IN (", ") AND "))
+            + IntStream.range(0, 5000)
+                .mapToObj(q -> "p = 1 AND q > -" + q)
+                .collect(joining(" OR ", "(", ")"));
+    assertThat(cluster.run(sql).stats().partitionsRead()).isEqualTo(1);
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

@@ -125,7 +125,7 @@ public record LostLogEnds(Admin admin, TopicNames names, CatalogLog catalog) {
 
   private static Table restarted(Table table, Catalog catalog) {
     String reason =
-        "Kafka lost some of the writes to table %s, perhaps with records of this source. RESUME it FROM a time before that to read them again, or RESUME it to go on without them."
+        "Kafka lost some of the writes to table %s, perhaps with records of this source. RESUME it FROM a time before that to read them again, or FROM 'latest' to go on without them."
             .formatted(table.name());
     Set<Long> indexes =
         table.storedIndexes().stream()

@@ -163,6 +163,7 @@ public final class Node implements AutoCloseable {
                 chores),
             settings,
             limits,
+            folder.seenPositions(),
             clock);
     closer.register(sources::close);
     closer.register(pipelines::close);

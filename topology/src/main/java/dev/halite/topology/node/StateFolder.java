@@ -102,6 +102,11 @@ final class StateFolder {
     }
   }
 
+  /** The file that remembers how far the sources had come. */
+  Path seenPositions() {
+    return root.resolve("source-positions");
+  }
+
   /** Remembers how far the catalog has been read. For one thread. */
   void noteCatalog(long version) throws IOException {
     if (version > notedVersion) {

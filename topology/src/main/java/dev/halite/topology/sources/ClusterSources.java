@@ -30,7 +30,6 @@ import java.util.Optional;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.jspecify.annotations.Nullable;
-import org.rocksdb.Status;
 
 /** What statements ask of a cluster's sources. */
 record ClusterSources(

@@ -18,7 +18,8 @@ import java.util.TreeSet;
 
 /**
  * Keeps a source whose position is lost from reading its topic again, over newer writes. A missing
- * position could also be that of a new source, so the catalog notes which ones have existed.
+ * position could also be that of a new source, so the catalog notes which ones have existed. One
+ * that has gone back is told by the {@link SeenPositions} of any node.
  */
 record LostPositions(CatalogLog catalog, PositionLog positions) {
   private static final Duration LIMIT = Duration.ofSeconds(30);
@@ -81,8 +82,10 @@ record LostPositions(CatalogLog catalog, PositionLog positions) {
   }
 
   private Set<Integer> lostBy(Source source, Catalog known) {
-    return new TreeSet<>(
+    Set<Integer> lost = new TreeSet<>(positions.setBackIn(source));
+    lost.addAll(
         Sets.difference(known.logs().positionedIn(source), positions.byPartition(source).keySet()));
+    return lost;
   }
 
   private Optional<CatalogChange> noteOf(Source source, Catalog known) {

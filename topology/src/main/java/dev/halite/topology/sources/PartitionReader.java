@@ -237,14 +237,27 @@ final class PartitionReader {
   }
 
   /**
-   * Whoever sees the pause must see the records before it too. Until those are committed this does
-   * nothing, and the retry of the held record asks again.
+   * Whoever sees a pause must see the records before it too. Until those are committed this does
+   * nothing, and whatever called for the pause asks again.
    */
+  private void pause(BiConsumer<Table, Source> how) {
+    Table table = services.catalog().latest().findTable(tableId).orElse(null);
+    if (table != null) {
+      runningSourceOf(table)
+          .filter(this::isCommitted)
+          .ifPresent(source -> how.accept(table, source));
+    }
+  }
+
   private void pauseOnceCommitted(TableFeed current, Source paused) {
-    if (services.positions().nextOffset(current.source(), topic.id(), key.partition()).orElse(-1)
-        >= doneUpTo) {
+    if (isCommitted(current.source())) {
       changes.pauseSoon(current.table(), paused);
     }
+  }
+
+  private boolean isCommitted(Source source) {
+    return services.positions().nextOffset(source, topic.id(), key.partition()).orElse(-1)
+        >= doneUpTo;
   }
 
   /** Whether there was room for it. There always is for a record that a statement has skipped. */
@@ -280,14 +293,6 @@ final class PartitionReader {
 
   private void lost(long offset) {
     pause((table, source) -> changes.pauseForLoss(table, source, topic, key.partition(), offset));
-  }
-
-  private void pause(BiConsumer<Table, Source> how) {
-    services
-        .catalog()
-        .latest()
-        .findTable(tableId)
-        .ifPresent(table -> runningSourceOf(table).ifPresent(source -> how.accept(table, source)));
   }
 
   private @Nullable TableFeed currentFeed() {

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntPredicate;
@@ -49,6 +50,7 @@ final class PositionLog implements AutoCloseable {
   private final Thread follower = new Thread(this::follow, "halite-source-positions");
   private final Map<Position.Key, Position> positions = new ConcurrentHashMap<>();
   private final Map<RejectAccount.Key, RejectAccount> accounts = new ConcurrentHashMap<>();
+  private final SeenPositions seen;
   private final Signal progress = new Signal();
   private Uuid followedId = Uuid.ZERO_UUID;
   private volatile long readUpTo;
@@ -58,7 +60,8 @@ final class PositionLog implements AutoCloseable {
 
   private volatile @Nullable HaliteException unreadable;
 
-  PositionLog(KafkaClients kafka, String topic) {
+  PositionLog(KafkaClients kafka, String topic, SeenPositions seen) {
+    this.seen = seen;
     this.kafka = kafka;
     this.log = new TopicPartition(topic, 0);
     this.consumer = kafka.newConsumer(Map.of(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none"));
@@ -112,6 +115,11 @@ final class PositionLog implements AutoCloseable {
 
   Optional<Position> find(Source source, int partition) {
     return Optional.ofNullable(positions.get(new Position.Key(source.id(), partition)));
+  }
+
+  /** The partitions in which this node has seen a source further on than the log now says. */
+  Set<Integer> setBackIn(Source source) {
+    return seen.lostBy(source.id(), positions::get);
   }
 
   List<Position> allOf(Source source) {
@@ -249,9 +257,12 @@ final class PositionLog implements AutoCloseable {
             key ->
                 accounts.compute(
                     key, (same, old) -> value == null ? null : RejectAccount.decode(value)),
-            () ->
-                positions.compute(
-                    Position.Key.decode(record.key()),
-                    (same, old) -> value == null ? null : Position.decode(value)));
+            () -> {
+              Position.Key key = Position.Key.decode(record.key());
+              seen.note(
+                  key,
+                  positions.compute(
+                      key, (same, old) -> value == null ? null : Position.decode(value)));
+            });
   }
 }

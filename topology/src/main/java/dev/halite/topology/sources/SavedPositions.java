@@ -1,8 +1,5 @@
 package dev.halite.topology.sources;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.collect.Maps;
 import dev.halite.config.limits.Deadline;
 import dev.halite.config.sources.Source;
 import java.util.Map;
@@ -37,19 +34,23 @@ public final class SavedPositions {
                               positions.put(partition, Position.startingAt(topic.id(), offset))));
     }
     positions.putAll(log.byPartition(source));
-    return Map.copyOf(Maps.transformValues(positions, at -> at.saved(Long.MAX_VALUE).encode()));
+    Map<Integer, byte[]> saved = new TreeMap<>();
+    positions.forEach((partition, at) -> saved.put(partition, at.saved(Long.MAX_VALUE).encode()));
+    return saved;
   }
 
   /** Saved positions that go on no later than at some offsets, by partition. */
   public static Map<Integer, byte[]> noLaterThan(
       Map<Integer, byte[]> saved, Map<Integer, Long> offsets) {
-    return Map.copyOf(
-        Maps.transformEntries(
-            saved,
-            (partition, position) ->
-                Position.decode(requireNonNull(position))
+    Map<Integer, byte[]> earlier = new TreeMap<>();
+    saved.forEach(
+        (partition, position) ->
+            earlier.put(
+                partition,
+                Position.decode(position)
                     .saved(offsets.getOrDefault(partition, Long.MAX_VALUE))
                     .encode()));
+    return earlier;
   }
 
   /** Gives saved positions to a source that is in the catalog and has never run. */

@@ -20,6 +20,9 @@ import dev.halite.topology.rejects.OriginalRecords;
 import dev.halite.topology.routing.Router;
 import dev.halite.topology.streams.PipelineSpec;
 import dev.halite.topology.streams.Pipelines;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -39,6 +42,7 @@ public final class SourcePipelines implements AutoCloseable {
   private static final Duration TRIM_LIMIT = Duration.ofMinutes(5);
 
   private final SourceServices services;
+  private final SeenPositions seen;
   private final TopicWatch watch;
   private final SourceChanges changes;
   private final SourceRejects rejects;
@@ -59,10 +63,13 @@ public final class SourcePipelines implements AutoCloseable {
       RegistryClient registry,
       Executor background) {}
 
-  /** Starts to follow the positions' topic, which must exist. */
-  public SourcePipelines(Wiring node, Settings settings, RecordLimits limits, Clock clock) {
+  /** Starts to follow the positions' topic, which must exist. The file keeps what it has held. */
+  public SourcePipelines(
+      Wiring node, Settings settings, RecordLimits limits, Path seenFile, Clock clock)
+      throws IOException {
+    seen = new SeenPositions(seenFile);
     UserTopics topics = new UserTopics(node.kafka().admin());
-    PositionLog positions = new PositionLog(node.kafka(), node.names().sourcePositions());
+    PositionLog positions = new PositionLog(node.kafka(), node.names().sourcePositions(), seen);
     services =
         new SourceServices(
             node.kafka(),
@@ -115,7 +122,8 @@ public final class SourcePipelines implements AutoCloseable {
   }
 
   /** Pauses the sources that have lost a position. */
-  public void guardPositions() {
+  public void guardPositions() throws IOException {
+    seen.save();
     services.lostPositions().look();
   }
 
@@ -180,5 +188,10 @@ public final class SourcePipelines implements AutoCloseable {
   @Override
   public void close() {
     services.positions().close();
+    try {
+      seen.save();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

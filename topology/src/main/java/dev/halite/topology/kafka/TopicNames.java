@@ -49,7 +49,10 @@ public final class TopicNames {
 
   /** Whether a topic is one that this cluster keeps for itself. */
   public boolean isOwn(String topic) {
-    return topic.equals(catalog()) || topic.equals(sourcePositions()) || ownerOf(topic).isPresent();
+    return topic.equals(catalog())
+        || topic.equals(sourcePositions())
+        || topic.equals(trial())
+        || ownerOf(topic).isPresent();
   }
 
   /** The group that every live node is a member of. */

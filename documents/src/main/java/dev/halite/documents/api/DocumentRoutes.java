@@ -32,6 +32,9 @@ final class DocumentRoutes {
   /** What an edit and its result take, apart from their text. */
   private static final long EDIT_BYTES = 600;
 
+  /** The objects around one result of {@code _bulk_get} take as much as a text of this length. */
+  private static final int RESULT_CHARACTERS = 300;
+
   private final Scopes scopes;
   private final Designs designs;
   private final DocumentWriter writer;
@@ -112,6 +115,7 @@ final class DocumentRoutes {
           scope.lookUp(some.stream().map(one -> one.path("id").asText()).toList());
       for (JsonNode one : some) {
         String id = one.path("id").asText();
+        scope.account(RESULT_CHARACTERS + 2 * id.length());
         Document document = found.get(id);
         ObjectNode result = results.addObject().put("id", id).putArray("docs").addObject();
         DocumentException illegal = faultOf(id, database);

@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The queries, which are the same for a whole database and for one partition key. */
 record QueryRoutes(Scopes scopes, Designs designs, Scripts scripts) {
+  /** The objects around the rows of one query take as much as a text of this length. */
+  private static final int RESULT_CHARACTERS = 150;
+
   /** The reply, unless the path after the database or the partition is not that of a query. */
   Optional<Reply> answer(
       Request request, Database database, @Nullable String partition, List<String> path) {
@@ -88,8 +91,11 @@ record QueryRoutes(Scopes scopes, Designs designs, Scripts scripts) {
     return scope -> {
       ArrayNode results = Json.array();
       queries.forEach(
-          one ->
-              results.add(query.apply(scope, within(scope, new Parameters(request.query(), one)))));
+          one -> {
+            scope.deadline().check();
+            scope.account(RESULT_CHARACTERS);
+            results.add(query.apply(scope, within(scope, new Parameters(request.query(), one))));
+          });
       return Json.object().set("results", results);
     };
   }

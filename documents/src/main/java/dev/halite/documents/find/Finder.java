@@ -8,11 +8,13 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Iterators;
+import dev.halite.config.limits.Budget;
 import dev.halite.config.values.Binary;
 import dev.halite.documents.designs.Designs;
 import dev.halite.documents.model.Bookmarks;
 import dev.halite.documents.model.Document;
 import dev.halite.documents.model.Json;
+import dev.halite.documents.selectors.FieldPath;
 import dev.halite.documents.tables.Scan;
 import dev.halite.documents.tables.Scope;
 import dev.halite.query.predicates.Range;
@@ -46,12 +48,13 @@ public final class Finder {
     Iterator<Candidate> candidates = candidatesAfter(last);
     int skip = query.skip();
     long examined = 0;
+    Budget budget = Budget.of(scope.deadline());
     for (; documents.size() < query.limit() && candidates.hasNext(); examined++) {
       scope.deadline().check();
       Candidate candidate = candidates.next();
       String text = candidate.document().text();
       JsonNode document = Json.parse(text);
-      if (query.selector().matches(document, scope.deadline()) && skip-- <= 0) {
+      if (query.selector().matches(document, budget) && skip-- <= 0) {
         documents.add(scope.forReply(query.fields().isEmpty() ? text : projected(document)));
         last = candidate.position();
       }
@@ -116,7 +119,10 @@ public final class Finder {
 
   private String projected(JsonNode document) {
     ObjectNode kept = Json.object();
-    query.fields().forEach(path -> path.copy(document, kept));
+    for (FieldPath path : query.fields()) {
+      scope.deadline().check();
+      path.copy(document, kept);
+    }
     return kept.toString();
   }
 }

@@ -3,10 +3,10 @@ package dev.halite.documents.rules;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.indexes.IndexCode;
+import dev.halite.config.limits.Budget;
 import dev.halite.config.limits.Deadline;
 import dev.halite.config.values.Binary;
 import dev.halite.config.values.JsonText;
@@ -29,6 +29,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -48,7 +49,9 @@ final class IndexFunctions implements IndexFunction {
   private static final long MOST_KEY_BYTES = 4 << 20;
 
   private static final int MOST_WORD_CHARACTERS = 4 << 20;
-  private static final Duration LONGEST_FILTER = Duration.ofSeconds(5);
+
+  /** The rest of a batch is put off after this, so that a transaction stays short. */
+  private static final Duration LONGEST_TURN = Duration.ofSeconds(2);
 
   private final String subject;
   private final boolean partitioned;
@@ -65,10 +68,7 @@ final class IndexFunctions implements IndexFunction {
               documents -> run(scripts, Role.MAP, code.source(), documents, this::emitted);
           case FieldIndex.KIND -> {
             FieldIndex fields = FieldIndex.of(Json.parse(code.source()));
-            yield documents ->
-                documents.stream()
-                    .map(document -> guarded(document, () -> keyed(fields, document)))
-                    .toList();
+            yield documents -> keyed(fields, documents);
           }
           case SearchIndex.KIND -> {
             SearchIndex search = SearchIndex.of(Json.parse(code.source()));
@@ -101,6 +101,7 @@ final class IndexFunctions implements IndexFunction {
     List<Result> results = new ArrayList<>(documents.size());
     BatchRoom room = new BatchRoom();
     scripts.runSome(
+        subject,
         role,
         source,
         texts,
@@ -147,19 +148,42 @@ final class IndexFunctions implements IndexFunction {
     return new Result(entries, false);
   }
 
+  private List<Result> keyed(FieldIndex index, List<Document> documents) {
+    Deadline turn = Deadline.after(LONGEST_TURN);
+    BatchRoom room = new BatchRoom();
+    List<Result> results = new ArrayList<>(documents.size());
+    for (Document document : documents) {
+      Result result = guarded(document, () -> keyed(index, document));
+      if (room.admits(document.text().length(), result)) {
+        results.add(result);
+      }
+      if (room.isClosed() || turn.hasPassed()) {
+        break;
+      }
+    }
+    return results;
+  }
+
   private Result keyed(FieldIndex index, Document document) {
     JsonNode json = Json.parse(document.text());
-    ArrayNode key = Json.array();
+    List<JsonNode> values = new ArrayList<>();
     for (FieldPath path : index.fields().paths()) {
       JsonNode value = path.valueIn(json);
       if (value == null) {
         return Result.NOTHING;
       }
-      key.add(value);
+      values.add(value);
     }
-    return index.filter().matches(json, Deadline.after(LONGEST_FILTER))
-        ? emitted(document, List.of(key.toString(), "null"))
-        : Result.NOTHING;
+    if (!index.filter().matches(json, Budget.ofRecord())) {
+      return Result.NOTHING;
+    }
+    StringJoiner key = new StringJoiner(",", "[", "]");
+    for (JsonNode value : values) {
+      if (key.add(value.toString()).length() > MOST_KEY_BYTES) {
+        return failed(document, "Its keys are too large.");
+      }
+    }
+    return emitted(document, List.of(key.toString(), "null"));
   }
 
   private Result indexed(SearchIndex index, Document document, List<String> calls) {
@@ -173,7 +197,7 @@ final class IndexFunctions implements IndexFunction {
           "index takes a name without a leading underscore, and a string, a number or a boolean. It"
               + " takes no boost: boost in the query.");
     }
-    String words = fields.words(index.analyzer());
+    String words = fields.words(index.analyzer(), MOST_WORD_CHARACTERS);
     if (words.length() > MOST_WORD_CHARACTERS) {
       return failed(document, "It has too many terms.");
     }

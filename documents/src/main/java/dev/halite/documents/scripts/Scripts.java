@@ -50,12 +50,13 @@ public final class Scripts implements AutoCloseable {
 
   /**
    * Hands over an outcome for each of the first inputs, which are JSON, before it reads the next
-   * from the worker. It stops early, or does not start, while the function rests after running
-   * away, and it stops after about two seconds. An outcome depends on its own input alone. Throws
-   * UNAVAILABLE if no worker can be had.
+   * from the worker. It stops early, or does not start, while the function of this index rests
+   * after running away, and it stops after about two seconds. An outcome depends on its own input
+   * alone. Throws UNAVAILABLE if no worker can be had.
    */
-  public void runSome(Role role, String source, List<String> inputs, Consumer<Outcome> receiver) {
-    Debt debt = debts.computeIfAbsent(role + source, unused -> new Debt(clock));
+  public void runSome(
+      String index, Role role, String source, List<String> inputs, Consumer<Outcome> receiver) {
+    Debt debt = debts.computeIfAbsent(index + source, unused -> new Debt(clock));
     Deadline turn = Deadline.after(LONGEST_TURN);
     int done = 0;
     while (done < inputs.size() && !debt.callsForRest() && (done == 0 || !turn.hasPassed())) {

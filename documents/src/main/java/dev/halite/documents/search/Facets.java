@@ -3,6 +3,7 @@ package dev.halite.documents.search;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.primitives.Doubles;
+import dev.halite.config.limits.Budget;
 import dev.halite.documents.model.DocumentException;
 import dev.halite.documents.model.Json;
 import dev.halite.documents.model.Parameters;
@@ -23,6 +24,7 @@ final class Facets {
       Pattern.compile("([\\[{])\\s*(\\S+)\\s+TO\\s+(\\S+?)\\s*([]}])");
 
   private final Scope scope;
+  private final Budget budget;
   private final ObjectNode counts = Json.object();
   private final ObjectNode ranges = Json.object();
   private final List<Bucket> buckets = new ArrayList<>();
@@ -32,6 +34,7 @@ final class Facets {
 
   Facets(Scope scope, Parameters given) {
     this.scope = scope;
+    budget = Budget.of(scope.deadline());
     JsonNode counted = given.json("counts");
     JsonNode ranged = given.json("ranges");
     JsonNode drilled = given.json("drilldown");
@@ -69,23 +72,30 @@ final class Facets {
     return drilldown.stream()
         .allMatch(
             wanted ->
-                fields
-                    .valuesOf(wanted.path(0).asText())
-                    .anyMatch(value -> wanted.valueStream().skip(1).anyMatch(value::equals)));
+                valuesOf(fields, wanted.path(0).asText())
+                    .anyMatch(value -> isAmong(value, wanted)));
+  }
+
+  private boolean isAmong(JsonNode value, JsonNode drilled) {
+    budget.spend(drilled.size());
+    return drilled.valueStream().skip(1).anyMatch(value::equals);
+  }
+
+  private Stream<JsonNode> valuesOf(IndexedFields fields, String name) {
+    budget.spend(fields.values().size());
+    return fields.valuesOf(name);
   }
 
   void count(IndexedFields fields) {
     counts.forEachEntry(
         (field, totals) ->
-            fields
-                .valuesOf(field)
+            valuesOf(fields, field)
                 .filter(JsonNode::isTextual)
                 .map(JsonNode::textValue)
                 .distinct()
                 .forEach(value -> increment((ObjectNode) totals, value)));
     for (Bucket bucket : buckets) {
-      if (fields
-          .valuesOf(bucket.field())
+      if (valuesOf(fields, bucket.field())
           .anyMatch(value -> value.isNumber() && bucket.range().contains(value.doubleValue()))) {
         increment(ranges.withObjectProperty(bucket.field()), bucket.label());
       }

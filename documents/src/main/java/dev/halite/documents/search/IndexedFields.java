@@ -86,12 +86,12 @@ public record IndexedFields(List<Value> values) {
     return json.toString();
   }
 
-  /** The text of the store's column. */
-  public String words(Analyzer analyzer) {
+  /** The text of the store's column, given up once it has more than so many characters. */
+  public String words(Analyzer analyzer, int most) {
     StringJoiner words = new StringJoiner(" ");
     for (Value field : values) {
       if (field.indexed() && field.value().isTextual()) {
-        addWords(field, analyzer, words);
+        addWords(field, analyzer, words, most);
       } else if (field.indexed()) {
         words.add(Words.of(field.term()));
       }
@@ -133,11 +133,11 @@ public record IndexedFields(List<Value> values) {
     return json;
   }
 
-  private static void addWords(Value field, Analyzer analyzer, StringJoiner words) {
+  private static void addWords(Value field, Analyzer analyzer, StringJoiner words, int most) {
     try (TokenStream tokens = analyzer.tokenStream(field.name(), field.value().textValue())) {
       CharTermAttribute text = tokens.addAttribute(CharTermAttribute.class);
       tokens.reset();
-      while (tokens.incrementToken()) {
+      while (words.length() <= most && tokens.incrementToken()) {
         words.add(Words.of(new Term(field.name(), text.toString())));
       }
       tokens.end();

@@ -35,6 +35,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.lucene.search.Query;
 import org.jspecify.annotations.Nullable;
 
@@ -216,18 +218,16 @@ public final class Searcher {
     boolean withDocuments = given.flag("include_docs", false);
     Map<String, Document> documents =
         withDocuments ? scope.lookUp(hits.stream().map(Hit::id).toList()) : Map.of();
-    JsonNode wanted = given.json("include_fields");
+    JsonNode listed = given.json("include_fields");
+    Set<String> wanted =
+        listed == null
+            ? null
+            : listed.valueStream().map(JsonNode::asText).collect(Collectors.toSet());
     ArrayNode rows = Json.array();
     for (Hit hit : hits) {
       ObjectNode row = Json.object().put("id", hit.id());
       row.putArray("order").addAll(hit.order());
-      row.set(
-          "fields",
-          hit.fields()
-              .stored(
-                  field ->
-                      wanted == null
-                          || wanted.valueStream().anyMatch(name -> name.asText().equals(field))));
+      row.set("fields", hit.fields().stored(field -> wanted == null || wanted.contains(field)));
       if (withDocuments) {
         Document document = documents.get(hit.id());
         row.set(

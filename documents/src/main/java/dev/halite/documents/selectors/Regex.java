@@ -4,10 +4,13 @@ import com.google.common.math.LongMath;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
-import dev.halite.config.limits.Deadline;
+import dev.halite.config.limits.Budget;
 import dev.halite.documents.model.DocumentException;
 
-/** A {@code $regex}. RE2 never backtracks, and a long text is given up at the deadline. */
+/**
+ * A {@code $regex}. RE2 never backtracks, and each character is charged as if it met every
+ * instruction.
+ */
 final class Regex {
   private static final Pattern COUNT = Pattern.compile("([)E]?)\\{(?:\\d*,)?(\\d{1,9}),?}");
   private static final long LARGEST_EXPANSION = 200_000;
@@ -43,8 +46,8 @@ final class Regex {
     return pattern.programSize();
   }
 
-  boolean isFoundIn(String text, Deadline deadline) {
-    return pattern.matcher(new Watched(text, deadline)).find();
+  boolean isFoundIn(String text, Budget budget) {
+    return pattern.matcher(new Charged(text, size(), budget)).find();
   }
 
   /**
@@ -69,14 +72,11 @@ final class Regex {
     return DocumentException.invalid("bad_arg", "Bad argument for operator $regex: " + why + ".");
   }
 
-  private record Watched(String text, Deadline deadline) implements CharSequence {
-    private static final int CHARACTERS_BETWEEN_CHECKS = 256;
-
+  private record Charged(String text, int stepsForACharacter, Budget budget)
+      implements CharSequence {
     @Override
     public char charAt(int position) {
-      if (position % CHARACTERS_BETWEEN_CHECKS == 0) {
-        deadline.check();
-      }
+      budget.spend(stepsForACharacter);
       return text.charAt(position);
     }
 

@@ -3,7 +3,7 @@ package dev.halite.documents.selectors;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.halite.config.limits.Deadline;
+import dev.halite.config.limits.Budget;
 import dev.halite.config.values.Values;
 import dev.halite.documents.model.Collation;
 import dev.halite.documents.model.Json;
@@ -16,6 +16,9 @@ import java.util.function.Predicate;
  * So {@code {"$not": {"a": 1}}} is {@code {"a": {"$ne": 1}}}, and needs the field as that does.
  */
 public sealed interface Selector {
+  /** The work of one test, apart from the text that it reads. */
+  long TEST_STEPS = 16;
+
   static Selector everything() {
     return new Junction(true, List.of());
   }
@@ -24,21 +27,22 @@ public sealed interface Selector {
     return SelectorReader.read(json);
   }
 
-  /** Throws TIMEOUT at the deadline. */
-  default boolean matches(JsonNode document, Deadline deadline) {
-    return test(document, Collation::compare, deadline);
+  /** Throws if the budget runs out. */
+  default boolean matches(JsonNode document, Budget budget) {
+    return test(document, Collation::compare, budget);
   }
 
-  boolean test(JsonNode value, Comparator<JsonNode> order, Deadline deadline);
+  boolean test(JsonNode value, Comparator<JsonNode> order, Budget budget);
 
   JsonNode toJson();
 
   /** All of the parts, or any of them. */
   record Junction(boolean all, List<Selector> parts) implements Selector {
     @Override
-    public boolean test(JsonNode value, Comparator<JsonNode> order, Deadline deadline) {
+    public boolean test(JsonNode value, Comparator<JsonNode> order, Budget budget) {
       for (Selector part : parts) {
-        if (part.test(value, order, deadline) != all) {
+        budget.spend(1);
+        if (part.test(value, order, budget) != all) {
           return !all;
         }
       }
@@ -58,12 +62,13 @@ public sealed interface Selector {
   /** A test of a field. Only {@code $exists: false} holds for one that is missing. */
   record Member(FieldPath path, Selector test) implements Selector {
     @Override
-    public boolean test(JsonNode value, Comparator<JsonNode> order, Deadline deadline) {
+    public boolean test(JsonNode value, Comparator<JsonNode> order, Budget budget) {
+      budget.spend(TEST_STEPS);
       JsonNode found = path.follow(value);
       if (found == null || found.isMissingNode()) {
         return found != null && wantsAbsence();
       }
-      return test.test(found, path.isId() ? Member::compareIds : order, deadline);
+      return test.test(found, path.isId() ? Member::compareIds : order, budget);
     }
 
     public boolean wantsAbsence() {
@@ -87,17 +92,32 @@ public sealed interface Selector {
   /** An operator with its argument. */
   record Comparison(Operator operator, JsonNode argument) implements Selector {
     @Override
-    public boolean test(JsonNode value, Comparator<JsonNode> order, Deadline deadline) {
+    public boolean test(JsonNode value, Comparator<JsonNode> order, Budget budget) {
+      budget.spend(TEST_STEPS);
       // Two long lists make many comparisons.
       return operator.holds(
           value,
           argument,
-          value.isContainerNode()
-              ? (left, right) -> {
-                deadline.check();
-                return order.compare(left, right);
-              }
-              : order);
+          (left, right) -> {
+            budget.spend(
+                left.getNodeType() == right.getNodeType()
+                    ? Math.min(longestOf(left), stepsOf(right))
+                    : TEST_STEPS);
+            return order.compare(left, right);
+          });
+    }
+
+    /** A comparison ends with the shorter of two texts. */
+    private static long longestOf(JsonNode value) {
+      return value.isTextual() ? stepsOf(value) : Long.MAX_VALUE;
+    }
+
+    private static long stepsOf(JsonNode value) {
+      long steps = TEST_STEPS + (value.isTextual() ? value.textValue().length() : 0);
+      for (JsonNode part : value) {
+        steps += stepsOf(part);
+      }
+      return steps;
     }
 
     @Override
@@ -109,8 +129,8 @@ public sealed interface Selector {
   /** {@code $regex}. */
   record Matching(String source, Regex regex) implements Selector {
     @Override
-    public boolean test(JsonNode value, Comparator<JsonNode> order, Deadline deadline) {
-      return value.isTextual() && regex.isFoundIn(value.textValue(), deadline);
+    public boolean test(JsonNode value, Comparator<JsonNode> order, Budget budget) {
+      return value.isTextual() && regex.isFoundIn(value.textValue(), budget);
     }
 
     @Override
@@ -122,11 +142,11 @@ public sealed interface Selector {
   /** {@code $elemMatch}, {@code $allMatch} or {@code $keyMapMatch}. */
   record Elements(String operator, Selector test) implements Selector {
     @Override
-    public boolean test(JsonNode value, Comparator<JsonNode> order, Deadline deadline) {
+    public boolean test(JsonNode value, Comparator<JsonNode> order, Budget budget) {
       Predicate<JsonNode> holds =
           element -> {
-            deadline.check();
-            return test.test(element, order, deadline);
+            budget.spend(TEST_STEPS);
+            return test.test(element, order, budget);
           };
       return switch (operator) {
         case "$elemMatch" -> value.isArray() && value.valueStream().anyMatch(holds);
@@ -149,8 +169,8 @@ public sealed interface Selector {
   /** The negation of a test that has no opposite. */
   record Not(Selector test) implements Selector {
     @Override
-    public boolean test(JsonNode value, Comparator<JsonNode> order, Deadline deadline) {
-      return !test.test(value, order, deadline);
+    public boolean test(JsonNode value, Comparator<JsonNode> order, Budget budget) {
+      return !test.test(value, order, budget);
     }
 
     @Override

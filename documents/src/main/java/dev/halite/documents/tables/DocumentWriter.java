@@ -77,7 +77,7 @@ public record DocumentWriter(Writes writes, Clock clock) {
 
   private Collection<Written> writeRound(Scope scope, List<Edit> edits) {
     Database database = scope.database();
-    Map<String, Document> stored = scope.lookUp(edits.stream().map(Edit::id).toList());
+    Map<String, Document> stored = scope.lookUpRevisions(edits.stream().map(Edit::id).toList());
     Writes.Writer writer = writes.open(database.table(), null, scope.deadline());
     Mutation.Stamp stamp = new Mutation.Stamp(clock.millis(), false);
     Map<String, Written> results = new LinkedHashMap<>();

@@ -123,6 +123,15 @@ public final class Scope {
 
   /** The documents in scope with these ids, deleted ones included. */
   public Map<String, Document> lookUp(Collection<String> ids) {
+    return lookUp(ids, /* withBodies= */ true);
+  }
+
+  /** The same with empty bodies, so that it takes little memory however large they are. */
+  public Map<String, Document> lookUpRevisions(Collection<String> ids) {
+    return lookUp(ids, /* withBodies= */ false);
+  }
+
+  private Map<String, Document> lookUp(Collection<String> ids, boolean withBodies) {
     Map<String, Document> found = new HashMap<>();
     List<List<Object>> keys = new ArrayList<>(ids.size());
     for (String id : ids) {
@@ -132,15 +141,14 @@ public final class Scope {
         keys.add(database.keyOf(id));
       }
     }
+    List<Field> fields =
+        List.of(
+            Database.ID.field(),
+            Database.REVISION.field(),
+            Database.DELETED_REVISION,
+            Database.BODY.field());
     Output output =
-        rows(
-            List.of(
-                Database.ID.field(),
-                Database.REVISION.field(),
-                Database.BODY.field(),
-                Database.DELETED_REVISION),
-            Integer.MAX_VALUE,
-            Long.MAX_VALUE);
+        rows(withBodies ? fields : fields.subList(0, 3), Integer.MAX_VALUE, Long.MAX_VALUE);
     ToIntFunction<List<Object>> router = database.table().router();
     for (List<List<Object>> some : Lists.partition(keys, KEYS_A_LOOKUP)) {
       Map<Integer, PartitionQuery> queries = new HashMap<>();
@@ -224,9 +232,10 @@ public final class Scope {
 
   private static void addFound(List<@Nullable Object> row, Map<String, Document> found) {
     String id = String.valueOf(row.get(0));
-    if (row.get(2) instanceof JsonText body) {
-      found.put(id, new Document(id, String.valueOf(row.get(1)), body.text()));
-    } else if (row.get(3) instanceof String revision) {
+    if (row.get(1) instanceof String revision) {
+      String body = row.size() > 3 && row.get(3) instanceof JsonText json ? json.text() : "{}";
+      found.put(id, new Document(id, revision, body));
+    } else if (row.get(2) instanceof String revision) {
       found.put(id, new Document(id, revision, null));
     }
   }

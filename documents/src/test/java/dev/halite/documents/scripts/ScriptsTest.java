@@ -121,17 +121,17 @@ class ScriptsTest {
     List<Outcome> outcomes = new ArrayList<>();
     for (int before = -1; outcomes.size() > before; ) {
       before = outcomes.size();
-      SCRIPTS.runSome(Role.MAP, source, runaways, outcomes::add);
+      SCRIPTS.runSome("view", Role.MAP, source, runaways, outcomes::add);
     }
     assertThat(outcomes).hasSizeBetween(1, 999).allMatch(outcome -> outcome.failure() != null);
 
     outcomes.clear();
-    SCRIPTS.runSome(Role.MAP, source, demanding, outcomes::add);
+    SCRIPTS.runSome("view", Role.MAP, source, demanding, outcomes::add);
     assertThat(outcomes).isEmpty();
     assertThat(SCRIPTS.call(Role.MAP, source, demanding.get(0)).failure()).isNull();
 
     CLOCK.now = CLOCK.now.plusSeconds(10);
-    SCRIPTS.runSome(Role.MAP, source, demanding, outcomes::add);
+    SCRIPTS.runSome("view", Role.MAP, source, demanding, outcomes::add);
     assertThat(outcomes).extracting(Outcome::values).containsExactly(List.of("10000", "null"));
   }
 
@@ -141,6 +141,7 @@ class ScriptsTest {
     while (outcomes.size() < documents.length) {
       CLOCK.now = CLOCK.now.plusSeconds(10);
       SCRIPTS.runSome(
+          "view",
           Role.MAP,
           source,
           List.of(documents).subList(outcomes.size(), documents.length),

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.halite.config.errors.HaliteException;
+import dev.halite.config.limits.Budget;
 import dev.halite.config.limits.Deadline;
 import dev.halite.documents.model.DocumentException;
 import dev.halite.documents.model.Json;
@@ -17,7 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SelectorTest {
-  private static final Deadline FAR = Deadline.after(Duration.ofHours(1));
+  private static final Budget FAR = Budget.unlimited();
   private static final JsonNode DOCUMENT =
       json(
           "{'_id':'B','n':7,'s':'Abc','tags':['x',2],'in':{'a.b':[{'k':1},{'k':2}]},'nothing':null}");
@@ -60,9 +61,20 @@ class SelectorTest {
   }
 
   @Test
+  void aFilterOfAnIndexHasAFixedBudget() {
+    String list = "[" + "1,".repeat(20_000) + "1]";
+    Selector selector = Selector.of(Json.parse("{\"a\":{\"$in\":" + list.replace('1', '2') + "}}"));
+    assertThatThrownBy(
+            () -> selector.matches(Json.parse("{\"a\":" + list + "}"), Budget.ofRecord()))
+        .hasMessageContaining("200,000,000 steps");
+  }
+
+  @Test
   void aMatchStopsAtTheDeadline() {
     assertThatThrownBy(
-            () -> Regex.of("a*b").isFoundIn("a".repeat(10_000), Deadline.after(Duration.ZERO)))
+            () ->
+                Regex.of("a*b")
+                    .isFoundIn("a".repeat(100_000), Budget.of(Deadline.after(Duration.ZERO))))
         .isInstanceOf(HaliteException.class);
   }
 

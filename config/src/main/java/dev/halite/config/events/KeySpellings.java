@@ -6,7 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The spellings of a record's key that are neither its text nor JSON. */
 public final class KeySpellings {
-  private static final String STRUCT_START = "Struct{";
+  /** How a text that {@link #isStruct} begins. */
+  public static final String STRUCT_START = "Struct{";
+
   private static final Pattern NEXT_FIELD = Pattern.compile(",(?=\\w{1,128}=)");
 
   private KeySpellings() {}

@@ -83,7 +83,8 @@ public final class TreeJson {
     return ErrorCode.INVALID_VALUE.error("It cannot be read as JSON: %s.", cause);
   }
 
-  private static @Nullable Object read(JsonParser in, JsonToken token, Budget budget) throws IOException {
+  private static @Nullable Object read(JsonParser in, JsonToken token, Budget budget)
+      throws IOException {
     budget.claim(VALUE_BYTES);
     return switch (token) {
       case START_OBJECT -> readObject(in, budget);

@@ -132,7 +132,8 @@ public record ValueReader(Route route, Form form) {
       return null;
     } else if (text.equals("POSITIVE_INFINITY") || text.equals("NEGATIVE_INFINITY")) {
       return text.startsWith("P") ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY;
-    } else if ((readsChanges() || text.endsWith("=")) && looksLikeBytes(text)) {
+    } else if (((readsChanges() && !column.isInteger()) || text.endsWith("="))
+        && looksLikeBytes(text)) {
       throw ErrorCode.INVALID_VALUE.error(
           "'%.60s' does not fit %s. Use a number. If it is a decimal in base64, whose scale is in"
               + " no schema, set decimal.handling.mode=string in Debezium, or schemas.enable=true"

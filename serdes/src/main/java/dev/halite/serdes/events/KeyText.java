@@ -1,5 +1,6 @@
 package dev.halite.serdes.events;
 
+import static dev.halite.config.events.KeySpellings.STRUCT_START;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Utf8;
@@ -10,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The forms that a record's key takes when no schema describes it. */
 final class KeyText {
-  private static final String STRUCT_START = "Struct{";
   private static final Pattern NULL_KEY =
       Pattern.compile("null|\\{\\s*\"schema\":\\s*null,\\s*\"payload\":\\s*null\\s*}");
   private static final int LONGEST_WRAPPED_NULL = 48;

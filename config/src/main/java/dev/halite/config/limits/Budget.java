@@ -16,7 +16,8 @@ public final class Budget {
   /** The memory of one record in a pipeline. */
   public static final long RECORD_BYTES = 64L << 20;
 
-  private static final long RECORD_STEPS = 200_000_000;
+  /** The work of one record in a pipeline. */
+  public static final long RECORD_STEPS = 200_000_000;
 
   /** The values that a request computes for one row, or as the constants of its statement. */
   private static final long ROW_BYTES = 128L << 20;
@@ -28,7 +29,7 @@ public final class Budget {
 
   private final @Nullable Deadline deadline;
   private final long mostBytes;
-  private final long mostSteps;
+  private long mostSteps;
   private long held;
   private long kept;
   private long covered = SLACK_BYTES;
@@ -90,9 +91,10 @@ public final class Budget {
     coverExactly(SLACK_BYTES);
   }
 
-  /** Starts the next row of a write, which has all of the steps again. */
-  public void renew() {
+  /** Starts the next row of a write, which may take so many steps. */
+  public void renew(long steps) {
     releaseTo(0);
+    mostSteps = steps;
     stepsLeft = mostSteps;
   }
 
@@ -107,8 +109,9 @@ public final class Budget {
   private void replenish() {
     if (deadline == null) {
       throw ErrorCode.LIMIT_EXCEEDED.error(
-          "Its expressions take more than the %,d steps that one row of a write may take. Use"
-              + " simpler patterns, or compute the values in a query and write those.",
+          "Its expressions take more than the %,d steps that this row of the write may take. Use"
+              + " simpler patterns, insert fewer rows at once, or compute the values in a query and"
+              + " write those.",
           mostSteps);
     }
     deadline.check();

@@ -42,7 +42,7 @@ class BudgetTest {
   void eachRowOfAWriteHasTheSameBudget() {
     Budget write = Budget.ofRecord();
     for (int row = 0; row < 3; row++) {
-      write.renew();
+      write.renew(Budget.RECORD_STEPS);
       write.claim(Budget.RECORD_BYTES);
       write.spend(200_000_000);
       assertThatThrownBy(() -> write.claim(1)).hasMessageContaining("64 MB");

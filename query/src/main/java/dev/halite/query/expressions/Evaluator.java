@@ -17,9 +17,15 @@ public final class Evaluator {
   /** A reader, and its place among the constants of an IN. */
   private static final long READER_BYTES = 64;
 
+  /** Calls on numbers are too quick to count one by one, so a large expression pays for all. */
+  private static final int UNCHARGED_CALLS = 32;
+
+  private static final long STEPS_FOR_A_CALL = 4;
+
   private final Inputs inputs;
   private final Budget budget;
   private final Map<Input, ValueReader> readers = new HashMap<>();
+  private int calls;
 
   private Evaluator(Inputs inputs, Budget budget) {
     this.budget = budget;
@@ -32,7 +38,15 @@ public final class Evaluator {
    * JSON that it gives stays claimed in the budget, until the caller releases it.
    */
   public static ValueReader compile(Expression expression, Inputs inputs, Budget budget) {
-    return new Evaluator(inputs, budget).readerOf(expression);
+    Evaluator evaluator = new Evaluator(inputs, budget);
+    ValueReader reader = evaluator.readerOf(expression);
+    long steps = STEPS_FOR_A_CALL * evaluator.calls;
+    return evaluator.calls <= UNCHARGED_CALLS
+        ? reader
+        : () -> {
+          budget.spend(steps);
+          return reader.read();
+        };
   }
 
   /** The value of an expression that has no inputs. */
@@ -60,6 +74,7 @@ public final class Evaluator {
           () -> text.read() instanceof String value && search.matches(value, budget), 0, budget);
     }
     Call call = (Call) expression;
+    calls++;
     ValueReader[] arguments = new ValueReader[call.arguments().size()];
     for (int i = 0; i < arguments.length; i++) {
       arguments[i] = readerOf(call.arguments().get(i));

@@ -1,5 +1,6 @@
 package dev.halite.server.limits;
 
+import dev.halite.serdes.bytes.ByteWriter;
 import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -38,6 +39,31 @@ final class CostlyStatements {
     String item = any("{}", "[]", "1", "1.5", "\"\"", "{\"a\":{}}", "[[[[]]]]", "1e1");
     int items = (bytes - 40) / (item.length() + 1) >> random.nextInt(3);
     return "{\"id\":%d,\"doc\":[%s0]}".formatted(id, (item + ",").repeat(items));
+  }
+
+  /** A schema, and a datum of it without the registry's header. */
+  record AvroRecord(String schema, byte[] body) {}
+
+  /**
+   * A row of {@code u} with an array of up to 900,000 items, each written as one zero or as
+   * nothing.
+   */
+  AvroRecord avroRecord() {
+    String name = "n".repeat(1 << random.nextInt(12));
+    String item =
+        any(
+            "{'type':'record','name':'I','fields':[{'name':'%s','type':'boolean'}]}",
+            "{'type':'enum','name':'I','symbols':['%s']}",
+            "{'type':'record','name':'I','fields':[{'name':'%s','type':'null'}]}",
+            "{'type':'map','values':'int'}",
+            "{'type':'long','logicalType':'timestamp-micros'}");
+    int items = 900_000 >> random.nextInt(3);
+    ByteWriter body = new ByteWriter(16).writeSigned(50).writeSigned(items);
+    body.writeRaw(new byte[item.contains("'null'") ? 1 : items + 1]);
+    String schema =
+        "{'type':'record','name':'R','fields':[{'name':'id','type':'int'},{'name':'doc','type':{'type':'array','items':%s}}]}";
+    return new AvroRecord(
+        schema.formatted(item.replace("%s", name)).replace('\'', '"'), body.toArray());
   }
 
   private String text(String leaf, int depth) {

@@ -4,8 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.google.common.primitives.Bytes;
+import com.google.common.primitives.Ints;
 import dev.halite.processes.Child;
 import dev.halite.server.process.Ports;
+import dev.halite.server.registry.DevRegistry;
 import dev.halite.server.testing.Forked;
 import dev.halite.server.testing.Http;
 import dev.halite.server.testing.Shared;
@@ -35,12 +38,18 @@ class SmallHeapTest {
   private static final int STATEMENTS = Integer.getInteger("fuzz.statements", 30);
   private static final String REFUSED = "413 LIMIT_EXCEEDED";
   private static final String TOPIC = Shared.name("costly");
+  private static final String AVRO_TOPIC = Shared.name("costly");
 
+  private static DevRegistry registry;
+  private static Http schemas;
   private static Child node;
   private static Http http;
 
   @BeforeAll
   static void start() throws Exception {
+    int registryPort = Ports.free();
+    registry = DevRegistry.start(Shared.kafka(), registryPort);
+    schemas = Http.to(URI.create(DevRegistry.urlAt(registryPort)));
     int port = Ports.free();
     node =
         Forked.halite(
@@ -49,9 +58,14 @@ class SmallHeapTest {
             "--bootstrap-servers=" + Shared.kafka(),
             "--cluster=" + Shared.name("small"),
             "--data-dir=" + Shared.newPath(),
+            "--set=registry.url=" + DevRegistry.urlAt(registryPort),
             "--port=" + port);
     try (Admin admin = Admin.create(Map.of("bootstrap.servers", Shared.kafka()))) {
-      admin.createTopics(Set.of(new NewTopic(TOPIC, 1, (short) 1))).all().get();
+      admin
+          .createTopics(
+              Set.of(new NewTopic(TOPIC, 1, (short) 1), new NewTopic(AVRO_TOPIC, 1, (short) 1)))
+          .all()
+          .get();
     }
     node.awaitAnnouncement();
     http = Http.to(URI.create("http://127.0.0.1:" + port));
@@ -68,6 +82,7 @@ class SmallHeapTest {
   @AfterAll
   static void stop() {
     node.close();
+    registry.close();
   }
 
   @AfterEach
@@ -121,6 +136,22 @@ class SmallHeapTest {
             http.post("/cloudant/docs/_bulk_docs", "{\"docs\":[" + "{},".repeat(999_999) + "{}]}")
                 .status())
         .isEqualTo(413);
+    String empties = "[" + "{},".repeat(1_300_000) + "{}]}";
+    assertThat(http.post("/cloudant/docs/_bulk_get", "{\"docs\":" + empties).status())
+        .isEqualTo(413);
+    assertThat(http.post("/cloudant/docs/_design_docs/queries", "{\"queries\":" + empties).status())
+        .isEqualTo(413);
+  }
+
+  @Test
+  void aShortWriteMayChangeMoreThanTheHeapHolds() {
+    succeeds("CREATE TABLE long_rows (id INT PRIMARY KEY, v TEXT, a TEXT) PARTITIONS 1");
+    String ids =
+        IntStream.range(0, 600).mapToObj(id -> "(" + id + ")").collect(Collectors.joining(","));
+    succeeds("UPSERT INTO long_rows (id) VALUES " + ids);
+    assertThat(http.sql("UPDATE long_rows SET a = LPAD('', 1000000, 'x')").body())
+        .contains("\"affected\":600");
+    succeeds("DROP TABLE long_rows");
   }
 
   @Test
@@ -157,6 +188,35 @@ class SmallHeapTest {
     }
     assertThat(http.get("/v1/tables/u/rows/102?fresh=true").outcome()).isEqualTo("200");
     succeeds("DELETE FROM u WHERE id >= 100");
+  }
+
+  @Test
+  void randomAvroRecordsAreWrittenOrRejectedAlone() {
+    CostlyStatements costly = new CostlyStatements(SEED);
+    succeeds(
+        "CREATE SOURCE avro ON u WITH (KAFKA_TOPIC = '" + AVRO_TOPIC + "', VALUE_FORMAT = 'avro')");
+    int records = STATEMENTS / 4;
+    try (Producer<byte[], byte[]> producer = Shared.newProducer()) {
+      for (int i = 0; i < records; i++) {
+        CostlyStatements.AvroRecord record = costly.avroRecord();
+        String subject = "/subjects/" + Shared.name("costly") + "/versions";
+        String request =
+            JsonNodeFactory.instance.objectNode().put("schema", record.schema()).toString();
+        int id = schemas.post(subject, request).json().path("id").asInt();
+        producer.send(
+            new ProducerRecord<>(
+                AVRO_TOPIC, Bytes.concat(new byte[1], Ints.toByteArray(id), record.body())));
+      }
+    }
+    assertThat(http.get("/v1/tables/u/rows/1?fresh=true").outcome()).isEqualTo("200");
+    assertThat(http.sql("SHOW REJECTS FROM u").json().path("rows"))
+        .filteredOn(reject -> reject.path(0).asText().equals(AVRO_TOPIC))
+        .isNotEmpty()
+        .allSatisfy(
+            reject ->
+                assertThat(reject.path(3).asText())
+                    .containsPattern("64 MB|limit is|far more values"));
+    succeeds("DELETE FROM u WHERE id >= 50");
   }
 
   private static void succeeds(String sql) {

@@ -35,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  * 0a, source (8), kind, name             a note of a source: a database's row, or a key's changes
  * 0b, time (8, sign flipped), note key   a place in the expiry queue of notes
  * 0c, sequence (8)                       a record that waits for another
+ * 0d, sequence (8)                       a batch of mutations that waits for a later transaction
  * </pre>
  *
  * <p>Each family has a stretch of its own, so that reading one never loads a block of another.
@@ -52,6 +53,7 @@ public final class Keyspace {
   private static final int ACCOUNTS = 9;
   private static final int NOTE = 10;
   private static final int WAITING = 12;
+  private static final int PENDING = 13;
 
   /** Keys by the time at which they are due. */
   public enum Queue {
@@ -144,6 +146,10 @@ public final class Keyspace {
 
   public static byte[] waiting(long sequence) {
     return key(WAITING, sequence, Long.BYTES, new byte[0]);
+  }
+
+  public static byte[] pendingBatch(long sequence) {
+    return key(PENDING, sequence, Long.BYTES, new byte[0]);
   }
 
   /** The prefix of a family's counts of qualifiers. */

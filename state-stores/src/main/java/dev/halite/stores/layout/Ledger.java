@@ -17,13 +17,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a partition's task must remember, apart from its rows.
  *
- * @param mutationOffset the last one applied, or -1
+ * @param mutationOffset the last one that was applied or is pending, or -1
  * @param rows those that existed when they were last written; some may have expired since
  * @param walks unfinished, in the order in which they run
  * @param reports by the lineage of each source that has any
  * @param truncates the latest of each source
  * @param recordKeys the columns by which a source's walk links rows
  * @param newest the highest marks of the applied records; release 0.1 kept none
+ * @param pending null unless batches wait for a later transaction
  */
 public record Ledger(
     @JsonProperty("mutationOffset") long mutationOffset,
@@ -32,7 +33,8 @@ public record Ledger(
     @JsonProperty("reports") Map<Long, SourceReport> reports,
     @JsonProperty("truncates") Map<Long, Origin> truncates,
     @JsonProperty("recordKeys") Map<Long, List<Field>> recordKeys,
-    @JsonProperty("newest") @Nullable RecordMark newest) {
+    @JsonProperty("newest") @Nullable RecordMark newest,
+    @JsonProperty("pending") @Nullable Pending pending) {
   public Ledger {
     reports = requireNonNullElse(reports, Map.of());
     truncates = requireNonNullElse(truncates, Map.of());
@@ -42,7 +44,26 @@ public record Ledger(
   private static final RecordCodec<Ledger> CODEC = RecordCodec.stored("ledger", 2, Ledger.class);
 
   public static final Ledger EMPTY =
-      new Ledger(-1, 0, List.of(), Map.of(), Map.of(), Map.of(), null);
+      new Ledger(-1, 0, List.of(), Map.of(), Map.of(), Map.of(), null, null);
+
+  /**
+   * The stored batches that have yet to be applied.
+   *
+   * @param appliedOffset the last offset before them
+   * @param first the sequence of the first
+   * @param end the sequence after the last
+   * @param done how many rows of the first have been applied
+   */
+  public record Pending(
+      @JsonProperty("appliedOffset") long appliedOffset,
+      @JsonProperty("first") long first,
+      @JsonProperty("end") long end,
+      @JsonProperty("done") int done) {}
+
+  /** The last offset of the mutation topic that has been applied whole, or -1. */
+  public long appliedOffset() {
+    return pending == null ? mutationOffset : Math.min(mutationOffset, pending.appliedOffset());
+  }
 
   /** For each index that is still being filled, the share done, below 1. */
   public Map<Long, Double> backfills() {

@@ -74,6 +74,11 @@ public record RequestRecord(
         total);
   }
 
+  /** This record once a part of a batch has been applied, which it still lacks. */
+  public RequestRecord with(WriteOutcome total, long now) {
+    return new RequestRecord(now, scan, nextSequence, missed, finished, total);
+  }
+
   public byte[] encode() {
     return CODEC.encode(this);
   }

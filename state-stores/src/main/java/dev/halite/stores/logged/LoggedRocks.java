@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.Executor;
@@ -112,7 +113,7 @@ public final class LoggedRocks implements AutoCloseable {
     return current().get(key);
   }
 
-  public List<byte @Nullable []> multiGet(List<byte[]> keys) {
+  public Iterator<byte @Nullable []> multiGet(List<byte[]> keys) {
     return current().multiGet(keys);
   }
 

@@ -1,5 +1,6 @@
 package dev.halite.stores.logged;
 
+import com.google.common.collect.Iterators;
 import dev.halite.stores.rocks.Cursor;
 import dev.halite.stores.rocks.Snapshot;
 import java.util.ArrayList;
@@ -40,15 +41,12 @@ final class Prefetcher {
   }
 
   /** The values of keys in the range, in their order. */
-  List<byte @Nullable []> read(List<byte[]> keys) {
+  Iterator<byte @Nullable []> read(List<byte[]> keys) {
     List<byte[]> possible = new ArrayList<>(keys);
     possible.removeIf(key -> isAbove(key, highest));
-    Iterator<byte @Nullable []> found = committed.multiGet(possible).iterator();
-    List<byte @Nullable []> values = new ArrayList<>(keys.size());
-    for (byte[] key : keys) {
-      values.add(isAbove(key, highest) ? null : found.next());
-    }
-    return values;
+    Iterator<byte @Nullable []> found = committed.multiGet(possible);
+    return Iterators.<byte[], byte @Nullable []>transform(
+        keys.iterator(), key -> isAbove(key, highest) ? null : found.next());
   }
 
   private static boolean isAbove(byte[] key, byte[] other) {

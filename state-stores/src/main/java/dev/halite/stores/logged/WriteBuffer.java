@@ -7,6 +7,7 @@ import dev.halite.stores.rocks.Snapshot;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,12 +21,22 @@ import org.jspecify.annotations.Nullable;
 public final class WriteBuffer {
   private static final Hasher64 HASHER = Hashing.komihash5_0();
 
+  /** What a change takes on the heap beside its key and its value. */
+  private static final int CHANGE_BYTES = 128;
+
+  private static final int SLICE_BYTES = 1 << 20;
+
   private final LoggedRocks committed;
   private final Prefetcher prefetcher;
 
   // In the order of arrival, which is often nearly that of the keys: cheap to sort and to compress.
   private Map<Key, Change> unlogged = new LinkedHashMap<>();
   private Map<Key, Change> logged = new LinkedHashMap<>();
+  private long unloggedBytes;
+  private long loggedBytes;
+
+  /** The first keys of a range, and whether they may be followed by others. */
+  public record Slice(List<Change> changes, boolean hasMore) {}
 
   /** Keys differ in few bytes, on which the usual hash of an array collides. */
   private record Key(byte[] bytes) {
@@ -52,7 +63,7 @@ public final class WriteBuffer {
   }
 
   /** The committed values of many keys at once, to be passed to {@link #getOver}. */
-  public List<byte @Nullable []> prefetch(List<byte[]> keys) {
+  public Iterator<byte @Nullable []> prefetch(List<byte[]> keys) {
     return prefetcher.read(keys);
   }
 
@@ -64,25 +75,47 @@ public final class WriteBuffer {
 
   /** Null removes the key. */
   public void put(byte[] key, byte @Nullable [] value) {
-    unlogged.put(new Key(key), new Change(key, value));
+    Change change = new Change(key, value);
+    Change replaced = unlogged.put(new Key(key), change);
+    unloggedBytes += bytesOf(change) - (replaced == null ? 0 : bytesOf(replaced));
+  }
+
+  /** The memory of the changes that are not committed. */
+  public long bytes() {
+    return unloggedBytes + loggedBytes;
   }
 
   /** The first keys from {@code from} up to, but without, {@code to}, with their values. */
   public List<Change> range(byte[] from, byte[] to, int limit) {
-    List<Change> found = bufferedIn(from, to);
+    return slice(from, to, limit, Long.MAX_VALUE).changes();
+  }
+
+  /** As {@link #range}, for values that may be large: it also ends after about a megabyte. */
+  public Slice slice(byte[] from, byte[] to, int limit) {
+    return slice(from, to, limit, SLICE_BYTES);
+  }
+
+  private Slice slice(byte[] from, byte[] to, int limit, long mostBytes) {
+    List<Change> found = new ArrayList<>();
+    byte[] end = to;
+    boolean cut = false;
     try (Snapshot snapshot = committed.snapshot()) {
       Cursor cursor = snapshot.cursor(from, to);
-      int taken = 0;
-      for (boolean more = cursor.first(); more && taken < limit; more = cursor.next()) {
+      long bytes = 0;
+      for (boolean more = cursor.first(); more && !cut; more = cursor.next()) {
         byte[] key = cursor.key();
         if (changeOf(key) == null) {
-          found.add(new Change(key, cursor.value()));
-          taken++;
+          Change change = new Change(key, cursor.value());
+          found.add(change);
+          bytes += bytesOf(change);
+          cut = found.size() >= limit || bytes >= mostBytes;
+          end = cut ? successorOf(key) : to;
         }
       }
     }
+    found.addAll(bufferedIn(from, end));
     found.sort((left, right) -> Arrays.compareUnsigned(left.key(), right.key()));
-    return found.subList(0, Math.min(limit, found.size()));
+    return new Slice(found.subList(0, Math.min(limit, found.size())), cut || found.size() > limit);
   }
 
   /** A bound that is above every key in the range, and as low as is easily found. */
@@ -113,6 +146,8 @@ public final class WriteBuffer {
         logged.putAll(unlogged);
       }
       unlogged = new LinkedHashMap<>();
+      loggedBytes += unloggedBytes;
+      unloggedBytes = 0;
     }
   }
 
@@ -121,6 +156,13 @@ public final class WriteBuffer {
     prefetcher.noteCommitted(logged.values());
     committed.commit(offset, new ArrayList<>(logged.values()));
     logged = new LinkedHashMap<>();
+    loggedBytes = 0;
+  }
+
+  private static long bytesOf(Change change) {
+    return (long) CHANGE_BYTES
+        + change.key().length
+        + (change.value() == null ? 0 : change.value().length);
   }
 
   private @Nullable Change changeOf(byte[] key) {

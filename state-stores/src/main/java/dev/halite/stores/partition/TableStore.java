@@ -42,8 +42,9 @@ public interface TableStore extends PartitionStore {
   boolean hasRecordSince(long tableVersion);
 
   /**
-   * Applies a record of the mutation topic, unless its offset has been applied. A definition must
-   * have been adopted.
+   * Applies a record of the mutation topic, unless its offset has been applied. What does not fit
+   * the transaction is stored, and applied by later calls of this or of {@link #maintain}. A
+   * definition must have been adopted.
    */
   void apply(long mutationOffset, MutationBatch batch, Effects effects);
 
@@ -55,10 +56,13 @@ public interface TableStore extends PartitionStore {
   boolean maintain(Effects effects, Deadline deadline);
 
   /**
-   * Whether an index's code has put off rows, committed or not, which {@link #maintain} gives it
-   * again. For the task's thread.
+   * Whether rows wait for {@link #maintain}, committed or not: of a batch that did not fit its
+   * transaction, or put off by an index's code. For the task's thread.
    */
   boolean hasDeferredRows();
+
+  /** Whether the transaction is nearing its limits. For the task's thread. */
+  boolean needsCommit();
 
   /**
    * Gives out the log records for the work since the last call, one for each changed key. Called
@@ -107,6 +111,9 @@ public interface TableStore extends PartitionStore {
 
   /** What leaves a partition, in the same transaction as its log. */
   interface Effects {
+    /** Names the record of the mutation topic that is being applied, for rejects. */
+    default void readingFrom(long offset) {}
+
     /** A record for a partition of a repartitioned index; a null value is a tombstone. */
     void entry(long indexId, int partition, byte[] key, byte @Nullable [] value);
 

@@ -1,9 +1,13 @@
 package dev.halite.stores.rocks;
 
+import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.ByteBufferGetStatus;
@@ -21,6 +25,8 @@ final class MultiGet {
   private static final int SLOTS = 128;
   private static final int KEY_BYTES = 128;
   private static final int VALUE_BYTES = 512;
+  private static final long MOST_BYTES_AT_ONCE = 1 << 20;
+  private static final byte[] UNREAD = {};
   private static final ThreadLocal<MultiGet> OF_THREAD = ThreadLocal.withInitial(MultiGet::new);
 
   private final List<ByteBuffer> keySlots = slotsOf(KEY_BYTES);
@@ -28,20 +34,37 @@ final class MultiGet {
 
   private MultiGet() {}
 
-  /** The values in the order of their keys. Null means that the key is absent. */
-  static List<byte @Nullable []> read(RocksDB database, ReadOptions options, List<byte[]> keys)
+  /** Options by which RocksDB gives up on the other keys once the values are large. */
+  static ReadOptions newOptions() {
+    return new ReadOptions().setValueSizeSoftLimit(MOST_BYTES_AT_ONCE);
+  }
+
+  /**
+   * The values in the order of their keys. Null means that the key is absent. A large value is read
+   * by {@code single} when its turn comes, so that only one is held at a time.
+   */
+  @SuppressWarnings("ReferenceEquality") // UNREAD is told from an empty value by its identity.
+  static Iterator<byte @Nullable []> read(
+      RocksDB database,
+      ReadOptions options,
+      List<byte[]> keys,
+      Function<byte[], byte @Nullable []> single)
       throws RocksDBException {
     List<byte @Nullable []> values = new ArrayList<>(keys.size());
     for (List<byte[]> some : Lists.partition(keys, SLOTS)) {
       if (some.size() > 1 && some.stream().allMatch(key -> key.length <= KEY_BYTES)) {
         OF_THREAD.get().readTogether(database, options, some, values);
       } else {
-        for (byte[] key : some) {
-          values.add(database.get(options, key));
-        }
+        values.addAll(Collections.nCopies(some.size(), UNREAD));
       }
     }
-    return values;
+    Iterator<byte @Nullable []> read = values.iterator();
+    return Iterators.<byte[], byte @Nullable []>transform(
+        keys.iterator(),
+        key -> {
+          byte[] value = read.next();
+          return value == UNREAD ? single.apply(key) : value;
+        });
   }
 
   private void readTogether(
@@ -60,10 +83,10 @@ final class MultiGet {
       Status.Code code = result.status.getCode();
       if (code == Status.Code.NotFound) {
         values.add(null);
-      } else if (code != Status.Code.Ok) {
+      } else if (code != Status.Code.Ok && code != Status.Code.Aborted) {
         throw new RocksDBException(result.status);
-      } else if (result.requiredSize > VALUE_BYTES) {
-        values.add(database.get(options, keys.get(slot)));
+      } else if (code == Status.Code.Aborted || result.requiredSize > VALUE_BYTES) {
+        values.add(UNREAD);
       } else {
         byte[] value = new byte[result.requiredSize];
         result.value.get(0, value);

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.locks.StampedLock;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +36,7 @@ public final class Rocks implements AutoCloseable {
   private final RocksOptions options;
   private final RocksDB database;
   private final WriteOptions unlogged = new WriteOptions().setDisableWAL(true);
-  private final ReadOptions latest = new ReadOptions();
+  private final ReadOptions latest = MultiGet.newOptions();
 
   /** Each call and each open snapshot holds it for reading; closing takes it for writing. */
   private final StampedLock guard = new StampedLock();
@@ -103,10 +104,10 @@ public final class Rocks implements AutoCloseable {
   }
 
   /** The latest values under some keys, in their order. */
-  public List<byte @Nullable []> multiGet(List<byte[]> keys) {
+  public Iterator<byte @Nullable []> multiGet(List<byte[]> keys) {
     long stamp = enter();
     try {
-      return MultiGet.read(database, latest, keys);
+      return MultiGet.read(database, latest, keys, this::get);
     } catch (RocksDBException e) {
       throw failure(e);
     } finally {

@@ -1,6 +1,7 @@
 package dev.halite.stores.rocks;
 
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.ReadOptions;
@@ -21,7 +22,7 @@ public final class Snapshot implements AutoCloseable {
     this.database = database;
     this.stamp = stamp;
     moment = database.getSnapshot();
-    options = new ReadOptions().setSnapshot(moment);
+    options = MultiGet.newOptions().setSnapshot(moment);
   }
 
   /** Snapshots of one instance that have the same sequence have the same contents. */
@@ -39,10 +40,10 @@ public final class Snapshot implements AutoCloseable {
   }
 
   /** The values under some keys, in their order. */
-  public List<byte @Nullable []> multiGet(List<byte[]> keys) {
+  public Iterator<byte @Nullable []> multiGet(List<byte[]> keys) {
     owner.checkOpen();
     try {
-      return MultiGet.read(database, options, keys);
+      return MultiGet.read(database, options, keys, this::get);
     } catch (RocksDBException e) {
       throw owner.failure(e);
     }

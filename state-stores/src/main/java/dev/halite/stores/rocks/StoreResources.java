@@ -28,6 +28,8 @@ public final class StoreResources implements AutoCloseable {
   private final WriteBufferManager writeBuffers;
   private final PageCache pages;
   private final TailBudget tails;
+  private final TransactionBudget transactions =
+      new TransactionBudget(Runtime.getRuntime().maxMemory() / 8);
   private final ExecutorService background;
   private boolean closed;
 
@@ -58,6 +60,10 @@ public final class StoreResources implements AutoCloseable {
 
   public TailBudget tails() {
     return tails;
+  }
+
+  public TransactionBudget transactions() {
+    return transactions;
   }
 
   /** Runs sealing and flushing. A task must never wait for another. */

@@ -12,19 +12,23 @@ import dev.halite.stores.layout.Keyspace;
 import dev.halite.stores.logged.LoggedRocks;
 import dev.halite.stores.partition.RecordMark;
 import dev.halite.stores.partition.TableStore;
+import dev.halite.stores.rocks.TransactionBudget;
 import dev.halite.stores.upkeep.Sweeper;
 import dev.halite.stores.upkeep.Walker;
 import dev.halite.stores.writes.Intake;
 import dev.halite.stores.writes.RowWriter;
 import dev.halite.stores.writes.Workspace;
-import java.time.Clock;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The writing side of a partition, for as long as its task is the active one. */
 final class LiveTable {
+  /** A partition with costly writes lets the others of its thread go on after this long. */
+  private static final long LONGEST_TURN_MILLIS = 1000;
+
   private final Workspace workspace;
-  private final Clock clock;
+  private final TransactionBudget.Account account;
   private final RecordLimits limits;
   private final TableRules.Provider rules;
   private final Intake intake;
@@ -34,10 +38,14 @@ final class LiveTable {
   /** Null until a definition has been adopted. */
   private @Nullable RowWriter writer;
 
-  LiveTable(LoggedRocks store, Clock clock, RecordLimits limits, TableRules.Provider rules) {
+  LiveTable(
+      LoggedRocks store,
+      TransactionBudget.Account account,
+      RecordLimits limits,
+      TableRules.Provider rules) {
     this.rules = rules;
     this.limits = limits;
-    this.clock = clock;
+    this.account = account;
     workspace = new Workspace(store);
     intake = new Intake(workspace);
     sweeper = new Sweeper(workspace);
@@ -70,14 +78,28 @@ final class LiveTable {
     if (writer == null) {
       throw new IllegalStateException("A partition takes mutations only once it has a definition.");
     }
-    intake.apply(mutationOffset, batch, writer, clock.millis(), effects);
+    long now = account.begin();
+    intake.take(mutationOffset, batch, writer, now, effects, roomFrom(now));
     writer.computeEntries(effects);
+    account.charge(workspace.buffer().bytes());
+  }
+
+  /** Goes on with pending batches, then does upkeep. Returns whether more is waiting. */
+  boolean maintain(TableStore.Effects effects, Deadline deadline) {
+    if (writer == null) {
+      return false;
+    }
+    long now = account.begin();
+    intake.resume(writer, now, effects, roomFrom(now));
+    boolean more =
+        isSpent() || keepUp(now, effects, Deadline.after(deadline.remaining(), this::isSpent));
+    account.charge(workspace.buffer().bytes());
+    return more || hasDeferredRows();
   }
 
   /** Sweeps and walks by turns, so that neither starves the other. */
-  boolean maintain(TableStore.Effects effects, Deadline deadline) {
-    long now = clock.millis();
-    boolean more = writer != null;
+  private boolean keepUp(long now, TableStore.Effects effects, Deadline deadline) {
+    boolean more = true;
     while (more) {
       RowWriter current = requireNonNull(writer);
       if (walker.hasWork()) {
@@ -93,14 +115,23 @@ final class LiveTable {
         break;
       }
     }
-    if (writer != null) {
-      writer.retryDeferred(effects, deadline);
-    }
-    return more || hasDeferredRows();
+    requireNonNull(writer).retryDeferred(effects, deadline);
+    return more;
+  }
+
+  private BooleanSupplier roomFrom(long start) {
+    return () ->
+        account.charge(workspace.buffer().bytes()) - start < LONGEST_TURN_MILLIS
+            && !account.isSpent();
+  }
+
+  private boolean isSpent() {
+    account.charge(workspace.buffer().bytes());
+    return account.isSpent();
   }
 
   boolean hasDeferredRows() {
-    return writer != null && writer.hasDeferredRows();
+    return !workspace.pending().isEmpty() || (writer != null && writer.hasDeferredRows());
   }
 
   void drainLog(BiConsumer<byte[], byte @Nullable []> log) {
@@ -109,6 +140,7 @@ final class LiveTable {
 
   void commit(long offset) {
     workspace.buffer().commit(offset);
+    account.release(workspace.buffer().bytes());
   }
 
   private void workBy(Definition definition) {

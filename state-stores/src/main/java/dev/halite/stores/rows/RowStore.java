@@ -25,6 +25,7 @@ import dev.halite.stores.partition.TableStore;
 import dev.halite.stores.rocks.Rocks;
 import dev.halite.stores.rocks.Snapshot;
 import dev.halite.stores.rocks.StoreResources;
+import dev.halite.stores.rocks.TransactionBudget;
 import dev.halite.stores.scans.Census;
 import dev.halite.stores.scans.RowCopier;
 import dev.halite.stores.scans.TableQuery;
@@ -48,6 +49,7 @@ public final class RowStore implements TableStore {
 
   private final LoggedRocks store;
   private final Clock clock;
+  private final TransactionBudget.Account account;
   private final RecordLimits limits;
   private final TableRules.Provider rules;
   private final CachedRecord<Definition> definition =
@@ -56,7 +58,13 @@ public final class RowStore implements TableStore {
   private volatile @Nullable RowSchema lastSchema;
   private @Nullable LiveTable live;
 
-  private RowStore(LoggedRocks store, Clock clock, RecordLimits limits, TableRules.Provider rules) {
+  private RowStore(
+      LoggedRocks store,
+      TransactionBudget budget,
+      Clock clock,
+      RecordLimits limits,
+      TableRules.Provider rules) {
+    this.account = budget.newAccount(clock);
     this.rules = rules;
     this.store = store;
     this.clock = clock;
@@ -71,7 +79,11 @@ public final class RowStore implements TableStore {
       RecordLimits limits,
       TableRules.Provider rules) {
     return new RowStore(
-        LoggedRocks.open(folder, resources, Rocks.Workload.LOOKUPS), clock, limits, rules);
+        LoggedRocks.open(folder, resources, Rocks.Workload.LOOKUPS),
+        resources.transactions(),
+        clock,
+        limits,
+        rules);
   }
 
   @Override
@@ -81,8 +93,9 @@ public final class RowStore implements TableStore {
 
   @Override
   public void restore(long offset, byte[] key, byte @Nullable [] value) {
-    if (store.restore(offset, key, value)) {
+    if (store.restore(offset, key, value) && live != null) {
       live = null;
+      account.release(0);
     }
   }
 
@@ -121,6 +134,11 @@ public final class RowStore implements TableStore {
   @Override
   public boolean hasDeferredRows() {
     return live().hasDeferredRows();
+  }
+
+  @Override
+  public boolean needsCommit() {
+    return account.isHalfSpent();
   }
 
   @Override
@@ -180,7 +198,7 @@ public final class RowStore implements TableStore {
       Ledger reached = ledger.in(records).orElse(Ledger.EMPTY);
       Optional<Definition> adopted = definition.in(records);
       return new Progress(
-          reached.mutationOffset(),
+          reached.appliedOffset(),
           adopted.map(found -> found.table().version()).orElse(-1L),
           adopted.map(found -> found.eras().isSettled()).orElse(true),
           reached.backfills(),
@@ -229,6 +247,7 @@ public final class RowStore implements TableStore {
 
   @Override
   public void close() {
+    account.release(0);
     store.close();
   }
 
@@ -254,7 +273,7 @@ public final class RowStore implements TableStore {
 
   private LiveTable live() {
     if (live == null) {
-      live = new LiveTable(store, clock, limits, rules);
+      live = new LiveTable(store, account, limits, rules);
     }
     return live;
   }

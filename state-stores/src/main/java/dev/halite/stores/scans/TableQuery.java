@@ -24,6 +24,7 @@ import dev.halite.stores.layout.StoredRows;
 import dev.halite.stores.layout.Tallies;
 import dev.halite.stores.partition.DeadlineWatch;
 import dev.halite.stores.sorted.EntryScan;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
@@ -95,14 +96,14 @@ public final class TableQuery {
     long found = 0;
     for (List<List<Object>> some : Lists.partition(keys, KEYS_A_LOOKUP)) {
       List<byte[]> rowKeys = some.stream().map(snapshot.schema().keyCodec()::encode).toList();
-      List<byte @Nullable []> heads =
+      Iterator<byte @Nullable []> heads =
           snapshot.records().multiGet(rowKeys.stream().map(Keyspace::head).toList());
-      for (int i = 0; i < heads.size(); i++) {
+      for (byte[] rowKey : rowKeys) {
         watch.beforeRow();
-        byte[] rowKey = rowKeys.get(i);
-        if (heads.get(i) != null) {
+        byte[] head = heads.next();
+        if (head != null) {
           found++;
-          current = rows.of(() -> rowKey, null, heads.get(i));
+          current = rows.of(() -> rowKey, null, head);
           if (wanted.test(current) && !sink.offer()) {
             return sink.result(found);
           }

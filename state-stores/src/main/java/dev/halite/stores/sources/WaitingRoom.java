@@ -11,7 +11,6 @@ import dev.halite.serdes.bytes.ByteWriter;
 import dev.halite.serdes.bytes.Format;
 import dev.halite.serdes.mutations.MutationCodec;
 import dev.halite.stores.layout.Keyspace;
-import dev.halite.stores.logged.Change;
 import dev.halite.stores.logged.WriteBuffer;
 import dev.halite.stores.partition.SourceReport;
 import java.util.Collection;
@@ -61,13 +60,13 @@ final class WaitingRoom {
 
   WaitingRoom(WriteBuffer buffer) {
     this.buffer = buffer;
-    List<Change> stored;
+    WriteBuffer.Slice stored;
     do {
       stored =
-          buffer.range(
+          buffer.slice(
               Keyspace.waiting(nextSequence), Keyspace.waiting(Long.MAX_VALUE), RECORDS_A_READ);
-      stored.forEach(record -> enter(decode(requireNonNull(record.value())).place()));
-    } while (stored.size() == RECORDS_A_READ);
+      stored.changes().forEach(record -> enter(decode(requireNonNull(record.value())).place()));
+    } while (stored.hasMore());
   }
 
   boolean isEmpty() {

@@ -1,9 +1,10 @@
 package dev.halite.stores.upkeep;
 
+import com.google.common.collect.Iterables;
 import dev.halite.config.limits.Deadline;
 import dev.halite.stores.layout.Keyspace;
 import dev.halite.stores.layout.RequestRecord;
-import dev.halite.stores.logged.Change;
+import dev.halite.stores.logged.WriteBuffer;
 import dev.halite.stores.partition.TableStore;
 import dev.halite.stores.writes.RowWriter;
 import dev.halite.stores.writes.Workspace;
@@ -42,10 +43,9 @@ public final class Sweeper {
     if (Arrays.compareUnsigned(firstRequest, firstKept) >= 0) {
       return false;
     }
-    List<Change> expired = workspace.buffer().range(firstRequest, firstKept, KEYS_A_STEP);
-    expired.forEach(request -> workspace.buffer().put(request.key(), null));
-    boolean more = expired.size() == KEYS_A_STEP;
-    firstRequest = more ? expired.get(KEYS_A_STEP - 1).key() : firstKept;
-    return more;
+    WriteBuffer.Slice expired = workspace.buffer().slice(firstRequest, firstKept, KEYS_A_STEP);
+    expired.changes().forEach(request -> workspace.buffer().put(request.key(), null));
+    firstRequest = expired.hasMore() ? Iterables.getLast(expired.changes()).key() : firstKept;
+    return expired.hasMore();
   }
 }

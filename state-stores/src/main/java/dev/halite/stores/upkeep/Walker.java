@@ -88,7 +88,8 @@ public final class Walker {
     Walk walk = walks.get(place);
     Walk.Rest rest = walk.rest() != null ? walk.rest() : wholeRangeOf(walk);
     long expected = walk.rest() != null ? walk.expected() : workspace.rows();
-    List<Change> records = buffer.range(rest.from().bytes(), rest.to().bytes(), KEYS_A_STEP);
+    WriteBuffer.Slice slice = buffer.slice(rest.from().bytes(), rest.to().bytes(), KEYS_A_STEP);
+    List<Change> records = slice.changes();
     int visited = 0;
     while (visited < records.size() && (visited == 0 || !deadline.hasPassed())) {
       Change record = records.get(visited++);
@@ -107,7 +108,7 @@ public final class Walker {
         case GIVEN_UP -> throw new IllegalStateException("This walk has no steps.");
       }
     }
-    if (visited == records.size() && visited < KEYS_A_STEP) {
+    if (visited == records.size() && !slice.hasMore()) {
       walks.remove(place);
       if (walk.purpose() == Walk.Purpose.FORGET_SOURCE) {
         workspace.sources().forget(walk.subject());

@@ -2,6 +2,7 @@ package dev.halite.stores.writes;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.halite.config.limits.Budget;
 import dev.halite.query.mutations.Mutation;
 import dev.halite.query.mutations.SourceMutation;
 import dev.halite.query.mutations.WriteOutcome;
@@ -12,23 +13,41 @@ import dev.halite.stores.partition.TableStore;
 import dev.halite.stores.sources.RefusedException;
 import dev.halite.stores.sources.SourceApplier;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Applies one batch's mutations in order. One that fails for a row is refused for that row only.
  */
 final class BatchApplier {
+  /**
+   * The work that the rows of one insert share. Other statements evaluate their rows within the
+   * request's time limit first, or have only one row.
+   */
+  private static final long INSERT_STEPS = 5 * Budget.RECORD_STEPS;
+
   private final RowWriter writer;
   private final WriteBuffer buffer;
   private final RowApplier rows;
   private final SourceApplier sources;
   private final BiConsumer<Mutation, WriteOutcome.Refusal> refusals;
 
-  /** A mutation and one of its rows, if it names any. */
-  private record Target(Mutation mutation, List<Object> key, byte @Nullable [] rowKey) {}
+  /**
+   * A mutation and one of its rows, if it names any.
+   *
+   * @param steps the work that its expressions may take on that row
+   */
+  private record Target(Mutation mutation, List<Object> key, long steps) {
+    boolean namesRow() {
+      return !(key.isEmpty() && mutation instanceof SourceMutation);
+    }
+  }
 
   BatchApplier(
       RowWriter writer,
@@ -43,62 +62,83 @@ final class BatchApplier {
     this.refusals = refusals;
   }
 
-  /** Returns the number of rows affected. */
-  long apply(List<Mutation> mutations) {
-    List<Target> targets = new ArrayList<>(mutations.size());
-    List<byte[]> headKeys = new ArrayList<>(mutations.size());
-    for (Mutation mutation : withInsertsApart(mutations)) {
-      List<List<Object>> keys = keysOf(mutation);
-      if (keys.isEmpty() && mutation instanceof SourceMutation) {
-        targets.add(new Target(mutation, List.of(), null));
-      }
-      for (List<Object> key : keys) {
-        try {
-          byte[] rowKey = writer.schema().keyCodec().encode(key);
-          targets.add(new Target(mutation, key, rowKey));
+  long affected() {
+    return rows.affected();
+  }
+
+  /**
+   * Applies the rows after the first {@code done}, for as long as there is room.
+   *
+   * @return how many rows are then done, or empty if all are
+   */
+  OptionalInt apply(List<Mutation> mutations, int done, BooleanSupplier hasRoom) {
+    List<Target> all = targetsOf(mutations);
+    List<Target> targets = all.subList(done, all.size());
+    List<byte @Nullable []> rowKeys = new ArrayList<>(targets.size());
+    List<byte[]> headKeys = new ArrayList<>(targets.size());
+    Map<Integer, RefusedException> badKeys = new HashMap<>();
+    for (Target target : targets) {
+      byte[] rowKey = null;
+      try {
+        if (target.namesRow()) {
+          rowKey = writer.schema().keyCodec().encode(target.key());
           headKeys.add(Keyspace.head(rowKey));
-        } catch (RuntimeException e) {
-          refuse(mutation, key, rows.refusalFor(e));
         }
+      } catch (RuntimeException e) {
+        badKeys.put(rowKeys.size(), rows.refusalFor(e));
       }
+      rowKeys.add(rowKey);
     }
     Iterator<byte[]> heads = headKeys.iterator();
-    Iterator<byte @Nullable []> committed = buffer.prefetch(headKeys).iterator();
-    for (Target target : targets) {
-      byte[] rowKey = target.rowKey();
+    Iterator<byte @Nullable []> committed = buffer.prefetch(headKeys);
+    for (int next = 0; next < targets.size(); next++) {
+      if (!hasRoom.getAsBoolean()) {
+        return OptionalInt.of(done + next);
+      }
+      Target target = targets.get(next);
+      byte[] rowKey = rowKeys.get(next);
       Row row =
           rowKey == null
               ? null
               : writer
                   .rows()
                   .of(() -> rowKey, target.key(), buffer.getOver(heads.next(), committed.next()));
-      if (target.mutation() instanceof SourceMutation ofSource) {
+      if (row == null && target.namesRow()) {
+        refuse(target.mutation(), target.key(), requireNonNull(badKeys.get(next)));
+      } else if (target.mutation() instanceof SourceMutation ofSource) {
         sources.apply(ofSource, row);
       } else {
         apply(target, requireNonNull(row));
       }
     }
-    return rows.affected();
+    return OptionalInt.empty();
   }
 
-  /** Gives each row of an insert a mutation of its own, since two of them may have one key. */
-  private static List<Mutation> withInsertsApart(List<Mutation> mutations) {
-    List<Mutation> apart = new ArrayList<>(mutations.size());
+  /** Each row of an insert gets a mutation of its own, since two of them may have one key. */
+  private static List<Target> targetsOf(List<Mutation> mutations) {
+    List<Target> targets = new ArrayList<>(mutations.size());
     for (Mutation mutation : mutations) {
       if (mutation instanceof Mutation.InsertOrUpdate insert) {
+        long steps = Math.min(Budget.RECORD_STEPS, INSERT_STEPS / insert.rows().size());
         for (Mutation.Put row : insert.rows()) {
-          apart.add(new Mutation.InsertOrUpdate(List.of(row), insert.onConflict()));
+          targets.add(
+              new Target(
+                  new Mutation.InsertOrUpdate(List.of(row), insert.onConflict()),
+                  row.key(),
+                  steps));
         }
       } else {
-        apart.add(mutation);
+        for (List<Object> key : keysOf(mutation)) {
+          targets.add(new Target(mutation, key, Budget.RECORD_STEPS));
+        }
       }
     }
-    return apart;
+    return targets;
   }
 
   private void apply(Target target, Row row) {
     try {
-      Row after = rows.apply(row, target.mutation(), null);
+      Row after = rows.apply(row, target.mutation(), null, target.steps());
       if (after != null && target.mutation() instanceof Mutation.Restore) {
         sources.restored(after);
       }
@@ -111,6 +151,7 @@ final class BatchApplier {
     refusals.accept(mutation, new WriteOutcome.Refusal(key, refused.code(), refused.reason()));
   }
 
+  /** A mutation that names no row has one empty key. */
   private static List<List<Object>> keysOf(Mutation mutation) {
     if (mutation instanceof SourceMutation.RowWrite write) {
       return List.of(write.write().key());
@@ -118,11 +159,9 @@ final class BatchApplier {
         && event.identity().isTableKey()) {
       return List.of(event.write().key());
     } else if (mutation instanceof SourceMutation) {
-      return List.of();
+      return List.of(List.of());
     } else if (mutation instanceof Mutation.Put put) {
       return List.of(put.key());
-    } else if (mutation instanceof Mutation.InsertOrUpdate insert) {
-      return List.of(insert.rows().get(0).key());
     } else if (mutation instanceof Mutation.Restore restore) {
       return List.of(restore.key());
     }

@@ -7,10 +7,16 @@ import dev.halite.query.mutations.WriteOutcome;
 import dev.halite.stores.layout.RequestRecord;
 import dev.halite.stores.logged.WriteBuffer;
 import dev.halite.stores.partition.TableStore;
+import dev.halite.stores.writes.PendingBatches.Entry;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
+import java.util.function.BooleanSupplier;
 
-/** Applies each record of the mutation topic, and each batch of a request, at most once. */
+/**
+ * Applies each record of the mutation topic, and each batch of a request, at most once and in
+ * order. What it is not given room for waits in {@link PendingBatches}.
+ */
 public final class Intake {
   /** An outcome is one record of the log. The table's rejects have the other refusals. */
   private static final int MOST_REFUSAL_CHARACTERS = 256 * 1024;
@@ -32,16 +38,55 @@ public final class Intake {
     this.workspace = workspace;
   }
 
-  public void apply(
-      long offset, MutationBatch batch, RowWriter writer, long now, TableStore.Effects effects) {
-    if (!workspace.advanceTo(offset)) {
-      return;
+  /** {@code hasRoom} is asked before each row. */
+  public void take(
+      long offset,
+      MutationBatch batch,
+      RowWriter writer,
+      long now,
+      TableStore.Effects effects,
+      BooleanSupplier hasRoom) {
+    if (workspace.advanceTo(offset)) {
+      resume(writer, now, effects, hasRoom);
+      Entry whole = new Entry(offset, batch, 0);
+      PendingBatches pending = workspace.pending();
+      OptionalInt stop =
+          pending.isEmpty() ? apply(whole, writer, now, effects, hasRoom) : OptionalInt.of(0);
+      stop.ifPresent(done -> pending.add(new Entry(offset, batch, done)));
     }
+  }
+
+  /** Applies pending batches for as long as there is room. */
+  public void resume(
+      RowWriter writer, long now, TableStore.Effects effects, BooleanSupplier hasRoom) {
+    PendingBatches pending = workspace.pending();
+    while (!pending.isEmpty() && hasRoom.getAsBoolean()) {
+      Entry first = pending.first();
+      OptionalInt stop = apply(first, writer, now, effects, hasRoom);
+      // The code of indexes is given one batch at a time.
+      writer.computeEntries(effects);
+      if (stop.isPresent()) {
+        pending.advance(stop.getAsInt());
+        return;
+      }
+      pending.remove(first);
+    }
+  }
+
+  /** Returns as {@link BatchApplier#apply} does. */
+  private OptionalInt apply(
+      Entry entry,
+      RowWriter writer,
+      long now,
+      TableStore.Effects effects,
+      BooleanSupplier hasRoom) {
+    effects.readingFrom(entry.offset());
     WriteBuffer buffer = workspace.buffer();
-    MutationBatch.Request request = batch.request();
+    List<Mutation> mutations = entry.batch().mutations();
+    MutationBatch.Request request = entry.batch().request();
     if (request == null) {
-      new BatchApplier(writer, workspace, now, effects, effects::refused).apply(batch.mutations());
-      return;
+      return new BatchApplier(writer, workspace, now, effects, effects::refused)
+          .apply(mutations, entry.done(), hasRoom);
     }
     RequestRecord earlier =
         RequestRecord.find(buffer::get, request.id(), now)
@@ -58,17 +103,20 @@ public final class Intake {
                   true,
                   earlier.outcome().plus(CUT_OFF))
               .encode());
-      return;
+      return OptionalInt.empty();
     }
     if (!earlier.lacks(request.sequence())) {
-      return;
+      return OptionalInt.empty();
     }
     Refusals refusals = new Refusals(earlier.outcome().refusals(), effects);
-    long affected =
-        new BatchApplier(writer, workspace, now, effects, refusals::add).apply(batch.mutations());
-    WriteOutcome outcome = new WriteOutcome(earlier.outcome().affected() + affected, refusals.kept);
-    buffer.put(
-        RequestRecord.keyOf(request.id(), now), earlier.after(request, outcome, now).encode());
+    BatchApplier applier = new BatchApplier(writer, workspace, now, effects, refusals::add);
+    OptionalInt stop = applier.apply(mutations, entry.done(), hasRoom);
+    WriteOutcome outcome =
+        new WriteOutcome(earlier.outcome().affected() + applier.affected(), refusals.kept);
+    RequestRecord next =
+        stop.isEmpty() ? earlier.after(request, outcome, now) : earlier.with(outcome, now);
+    buffer.put(RequestRecord.keyOf(request.id(), now), next.encode());
+    return stop;
   }
 
   /** A request's refusals. The first is always kept, so that a failure never reads as a success. */

@@ -3,6 +3,7 @@ package dev.halite.stores.writes;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
+import dev.halite.config.limits.Budget;
 import dev.halite.query.mutations.Mutation;
 import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.serdes.rows.Provenance;
@@ -73,6 +74,11 @@ public final class RowApplier implements PartitionRows {
 
   @Override
   public @Nullable Row apply(Row row, Mutation mutation, @Nullable Provenance provenance) {
+    return apply(row, mutation, provenance, Budget.RECORD_STEPS);
+  }
+
+  /** The same, where the mutation's expressions may take so many steps. */
+  @Nullable Row apply(Row row, Mutation mutation, @Nullable Provenance provenance, long steps) {
     RowChange change;
     try {
       if (editor == null || !editor.turnTo(mutation)) {
@@ -82,7 +88,7 @@ public final class RowApplier implements PartitionRows {
         editor = new RowEditor(mutation, view, writer.ruled(), now, versioned);
       }
       RowDraft draft = writer.draft(row, now);
-      RowEditor.Verdict verdict = editor.edit(draft);
+      RowEditor.Verdict verdict = editor.edit(draft, steps);
       if (verdict == RowEditor.Verdict.IGNORED) {
         return null;
       } else if (provenance != null) {

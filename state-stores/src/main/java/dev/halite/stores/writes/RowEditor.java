@@ -89,8 +89,8 @@ final class RowEditor {
     return mutation == other;
   }
 
-  Verdict edit(RowDraft draft) {
-    budget.renew();
+  Verdict edit(RowDraft draft, long steps) {
+    budget.renew(steps);
     current = draft.before();
     boolean exists = view.exists(current);
     if (!exists && mutation instanceof Mutation.InsertOrUpdate) {

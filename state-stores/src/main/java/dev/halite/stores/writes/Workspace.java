@@ -24,6 +24,7 @@ public final class Workspace {
   private final Tallies tallies;
   private final List<Walk> walks;
   private final SourceState sources;
+  private final PendingBatches pending;
   private Ledger logged;
   private long mutationOffset;
   private @Nullable RecordMark newest;
@@ -40,6 +41,7 @@ public final class Workspace {
     rows = logged.rows();
     walks = new ArrayList<>(logged.walks());
     sources = new SourceState(buffer, logged, walks);
+    pending = new PendingBatches(buffer, logged.pending());
   }
 
   public WriteBuffer buffer() {
@@ -52,6 +54,10 @@ public final class Workspace {
 
   public SourceState sources() {
     return sources;
+  }
+
+  public PendingBatches pending() {
+    return pending;
   }
 
   public ExpiryQueue queue() {
@@ -103,7 +109,8 @@ public final class Workspace {
             sources.reports(),
             sources.truncates(),
             sources.recordKeys(),
-            newest);
+            newest,
+            pending.state());
     if (!ledger.equals(logged)) {
       buffer.put(Keyspace.ledger(), ledger.encode());
       logged = ledger;

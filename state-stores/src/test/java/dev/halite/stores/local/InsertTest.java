@@ -103,6 +103,17 @@ class InsertTest {
   }
 
   @Test
+  void theRowsOfOneInsertShareTheirWork() {
+    String clause = " ON CONFLICT DO UPDATE SET n = 2 WHERE LPAD('', n * 0 + 600000) LIKE '%x%'";
+    assertThat(node.sql("INSERT INTO t (id) VALUES (1)" + clause).affected()).isZero();
+    assertThat(
+            refusal(
+                ErrorCode.LIMIT_EXCEEDED,
+                "INSERT INTO t (id) VALUES (1)" + ", (1)".repeat(1999) + clause))
+        .contains("500,000 steps");
+  }
+
+  @Test
   void anUpdateThatDoesNotFitLeavesItsRow() {
     String sql =
         "INSERT INTO t (id, n) VALUES (1, 32767) ON CONFLICT DO UPDATE SET n = n + EXCLUDED.n";

@@ -2,6 +2,7 @@ package dev.halite.stores.logged;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
 import dev.halite.stores.rocks.Rocks;
 import dev.halite.stores.rocks.StoreResources;
@@ -10,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -41,12 +43,32 @@ class WriteBufferTest {
 
         List<Integer> asked = random.ints(12, Math.max(0, step - 4), step + 12).boxed().toList();
         List<byte[]> prefetched =
-            buffer.prefetch(asked.stream().map(WriteBufferTest::keyOf).toList());
+            Lists.newArrayList(
+                buffer.prefetch(asked.stream().map(WriteBufferTest::keyOf).toList()));
         for (int i = 0; i < asked.size(); i++) {
           assertThat(buffer.getOver(keyOf(asked.get(i)), prefetched.get(i)))
               .isEqualTo(model.get(asked.get(i)));
         }
       }
+    }
+  }
+
+  @Test
+  void aSliceOfLargeValuesEndsEarlyAndSkipsNoKey() {
+    try (StoreResources resources = new StoreResources(32 << 20);
+        LoggedRocks store = LoggedRocks.open(folder, resources, Rocks.Workload.LOOKUPS)) {
+      WriteBuffer buffer = bufferOf(store);
+      List.of(1, 3, 4).forEach(number -> buffer.put(keyOf(number), new byte[600_000]));
+      buffer.drain((key, value) -> {});
+      buffer.commit(0);
+      List.of(2, 5).forEach(number -> buffer.put(keyOf(number), new byte[0]));
+
+      WriteBuffer.Slice first = buffer.slice(keyOf(0), keyOf(9), 100);
+      assertThat(first.changes())
+          .extracting(Change::key)
+          .containsExactly(keyOf(1), keyOf(2), keyOf(3));
+      assertThat(first.hasMore()).isTrue();
+      assertThat(buffer.slice(keyOf(4), keyOf(9), 100).hasMore()).isFalse();
     }
   }
 

@@ -3,6 +3,7 @@ package dev.halite.stores.rocks;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Iterators;
 import com.google.common.io.MoreFiles;
 import com.google.common.primitives.Ints;
 import dev.halite.stores.partition.CorruptStoreException;
@@ -47,7 +48,7 @@ class RocksTest {
       rocks.write(
           batch -> {
             for (int size = 0; size < mixed.size(); size++) {
-              byte[] value = new byte[size];
+              byte[] value = new byte[size % 100 == 50 ? 600_000 : size];
               random.nextBytes(value);
               values.add(size % 7 == 3 ? null : value);
               if (size % 7 != 3) {
@@ -56,8 +57,8 @@ class RocksTest {
             }
           });
 
-      assertThat(rocks.multiGet(mixed)).containsExactlyElementsOf(values);
-      assertThat(rocks.multiGet(List.of())).isEmpty();
+      assertThat(rocks.multiGet(mixed)).toIterable().containsExactlyElementsOf(values);
+      assertThat(rocks.multiGet(List.of())).isExhausted();
     }
   }
 
@@ -81,9 +82,9 @@ class RocksTest {
       Cursor seeking = snapshot.cursor(LOWEST, HIGHEST);
       Map.<String, Runnable>of(
               "get", () -> keys.forEach(rocks::get),
-              "multiGet", () -> rocks.multiGet(keys),
+              "multiGet", () -> Iterators.size(rocks.multiGet(keys)),
               "a snapshot's get", () -> keys.forEach(snapshot::get),
-              "a snapshot's multiGet", () -> snapshot.multiGet(keys),
+              "a snapshot's multiGet", () -> Iterators.size(snapshot.multiGet(keys)),
               "next", () -> walk(up.first(), up::next),
               "previous", () -> walk(down.last(), down::previous),
               "seek", () -> keys.forEach(seeking::seek))

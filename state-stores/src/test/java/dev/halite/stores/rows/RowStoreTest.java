@@ -120,6 +120,35 @@ class RowStoreTest {
   }
 
   @Test
+  void writesThatOutlastATransactionGoOnInOrderAndOnceAfterARestart() {
+    task.write(
+        LongStream.range(0, 30)
+            .mapToObj(id -> put(id, START, AMOUNT, 0L))
+            .toArray(Mutation[]::new));
+    List<Mutation> raises =
+        LongStream.range(0, 30).<Mutation>mapToObj(id -> raise(id, AMOUNT)).toList();
+    task.tick = 300;
+    task.apply(new MutationBatch.Request("r", 0, true), raises);
+    task.apply(new MutationBatch.Request("r", 0, true), raises);
+    task.apply(null, List.of(put(29, task.now + 60_000, AMOUNT, 7L)));
+    assertThat(task.store.needsCommit()).isTrue();
+    task.commit();
+    assertThat(task.scan(AMOUNT)).contains(List.of(0L), List.of(1L)).doesNotContain(List.of(7L));
+
+    while (task.store.hasDeferredRows()) {
+      assertThat(task.store.progress().mutationOffset()).isLessThan(3);
+      task.maintainBriefly();
+      task.restart(true);
+      task.maintainBriefly();
+      task.commit();
+    }
+    assertThat(task.scan(AMOUNT)).filteredOn(List.of(1L)::equals).hasSize(29);
+    assertThat(task.scan(AMOUNT)).contains(List.of(7L));
+    assertThat(task.store.outcomeOf("r")).contains(new WriteOutcome(30, List.of()));
+    assertThat(task.store.progress().mutationOffset()).isEqualTo(3);
+  }
+
+  @Test
   void aRequestIsAppliedOnceAndForgottenAfterTenMinutes() {
     task.write(put(1, START, AMOUNT, 0L));
     long keysBefore = task.liveLogKeys();

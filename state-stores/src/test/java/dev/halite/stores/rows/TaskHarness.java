@@ -57,6 +57,10 @@ final class TaskHarness extends Clock implements TableStore.Effects, AutoCloseab
   long entriesSent;
   long bytesLogged;
   long now = Fixtures.START;
+
+  /** How far the clock moves each time that it is read. */
+  long tick;
+
   RowStore store;
   Table table;
 
@@ -204,6 +208,7 @@ final class TaskHarness extends Clock implements TableStore.Effects, AutoCloseab
 
   @Override
   public Instant instant() {
+    now += tick;
     return Instant.ofEpochMilli(now);
   }
 

@@ -66,8 +66,8 @@ final class TableEffects implements TableStore.Effects {
     this.partition = partition;
   }
 
-  /** Names the record that is being applied, for rejects. */
-  void readingFrom(long offset) {
+  @Override
+  public void readingFrom(long offset) {
     mutationOffset = offset;
   }
 

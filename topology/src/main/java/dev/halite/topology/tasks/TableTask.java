@@ -136,13 +136,13 @@ final class TableTask extends StoreTask<TableStore> {
     if (store.rewindFor(record.offset(), mark, resumedAt) && !isResuming()) {
       throw lostEnds.report(mutationsAt(visibleOffset()));
     }
-    owning.effects().readingFrom(record.offset());
     boolean hadDeferred = store.hasDeferredRows();
     store.apply(record.offset(), batch, owning.effects());
     if (changed || startsWalk(batch) || (!hadDeferred && store.hasDeferredRows())) {
       keepUp(owning.context());
     }
-    if (batch.request() == null ? batch.mutations().isEmpty() : batch.request().awaited()) {
+    if (store.needsCommit()
+        || (batch.request() == null ? batch.mutations().isEmpty() : batch.request().awaited())) {
       owning.context().commitSoon();
     }
   }
@@ -206,7 +206,12 @@ final class TableTask extends StoreTask<TableStore> {
   @Override
   boolean maintain(Deadline deadline) {
     adoptLatest();
-    return store.maintain(requireNonNull(owner).effects(), deadline);
+    Owner owning = requireNonNull(owner);
+    boolean more = store.maintain(owning.effects(), deadline);
+    if (store.needsCommit()) {
+      owning.context().commitSoon();
+    }
+    return more;
   }
 
   @Override

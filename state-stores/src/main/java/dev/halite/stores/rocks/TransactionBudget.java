@@ -1,0 +1,95 @@
+package dev.halite.stores.rocks;
+
+import java.time.Clock;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Bounds the memory and the time that a node's table tasks use between two commits. A short write
+ * can change gigabytes of rows, which are held on the heap until they are committed. The tasks of
+ * one thread share a transaction, and all threads share the heap.
+ */
+public final class TransactionBudget {
+  /** What each thread may buffer whatever the others do, so that no table stops another. */
+  private static final long OWN_BYTES = 2 << 20;
+
+  /** Well below the time after which Kafka aborts a transaction. */
+  private static final long MOST_MILLIS = 3000;
+
+  private final long mostBytes;
+  private final AtomicLong nodeBytes = new AtomicLong();
+  private final ThreadLocal<Totals> totals = ThreadLocal.withInitial(Totals::new);
+
+  /** What the tasks of one thread have used. */
+  private record Totals(AtomicLong bytes, AtomicLong millis) {
+    Totals() {
+      this(new AtomicLong(), new AtomicLong());
+    }
+  }
+
+  TransactionBudget(long mostBytes) {
+    this.mostBytes = mostBytes;
+  }
+
+  public Account newAccount(Clock clock) {
+    return new Account(clock);
+  }
+
+  /** The use of one task, which must {@link #release} it when it commits or closes. */
+  public final class Account {
+    private final Clock clock;
+    private Totals thread = totals.get();
+    private long bytes;
+    private long chargedUntil;
+
+    private Account(Clock clock) {
+      this.clock = clock;
+    }
+
+    /** Starts a stretch of work on the calling thread, and returns the time. */
+    public long begin() {
+      if (bytes == 0) {
+        thread = totals.get();
+      }
+      chargedUntil = clock.millis();
+      return chargedUntil;
+    }
+
+    /** Charges the work up to now and what the task has buffered in all, and returns the time. */
+    public long charge(long bufferedBytes) {
+      long now = clock.millis();
+      if (now > chargedUntil) {
+        thread.millis().addAndGet(now - chargedUntil);
+      }
+      chargedUntil = now;
+      hold(bufferedBytes);
+      return now;
+    }
+
+    /** Whether the task must wait for a commit before it changes another row. */
+    public boolean isSpent() {
+      return hasUsed(mostBytes, MOST_MILLIS);
+    }
+
+    /** Whether a commit is due, so that the budget is seldom spent. */
+    public boolean isHalfSpent() {
+      return hasUsed(mostBytes / 2, MOST_MILLIS / 2);
+    }
+
+    /** Ends the thread's transaction, after which the task still buffers so much. */
+    public void release(long bufferedBytes) {
+      thread.millis().set(0);
+      hold(bufferedBytes);
+    }
+
+    private boolean hasUsed(long someBytes, long someMillis) {
+      return thread.millis().get() >= someMillis
+          || (nodeBytes.get() >= someBytes && thread.bytes().get() >= OWN_BYTES);
+    }
+
+    private void hold(long bufferedBytes) {
+      thread.bytes().addAndGet(bufferedBytes - bytes);
+      nodeBytes.addAndGet(bufferedBytes - bytes);
+      bytes = bufferedBytes;
+    }
+  }
+}

@@ -132,8 +132,7 @@ public record ValueReader(Route route, Form form) {
       return null;
     } else if (text.equals("POSITIVE_INFINITY") || text.equals("NEGATIVE_INFINITY")) {
       return text.startsWith("P") ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY;
-    } else if (((readsChanges() && !column.isInteger()) || text.endsWith("="))
-        && looksLikeBytes(text)) {
+    } else if ((readsChanges() || text.endsWith("=")) && looksLikeBytes(text, column)) {
       throw ErrorCode.INVALID_VALUE.error(
           "'%.60s' does not fit %s. Use a number. If it is a decimal in base64, whose scale is in"
               + " no schema, set decimal.handling.mode=string in Debezium, or schemas.enable=true"
@@ -153,8 +152,10 @@ public record ValueReader(Route route, Form form) {
   }
 
   /** Base64 such as {@code +123}, {@code 1e10} or {@code 0042} would also pass for a number. */
-  private static boolean looksLikeBytes(String text) {
+  /** A word for an integer column is refused anyway, and is seldom a decimal. */
+  private static boolean looksLikeBytes(String text, Type column) {
     return Decimals.isBase64(text)
+        && !(column.isInteger() && text.chars().allMatch(Character::isLetter))
         && !PLAIN_INTEGER.matcher(text).matches()
         && !text.equalsIgnoreCase("infinity");
   }

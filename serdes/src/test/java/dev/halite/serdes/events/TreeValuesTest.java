@@ -44,6 +44,13 @@ class TreeValuesTest {
     }
   }
 
+  @Test
+  void aWordForAnIntegerGetsNoHintAboutDecimals() {
+    assertThat(read("\"none\"", Type.BIGINT, ENVELOPES, null))
+        .contains("does not fit BIGINT")
+        .doesNotContain("base64");
+  }
+
   private static void check(String read, String expected) {
     if (expected.startsWith("!")) {
       assertThat(read).startsWith("!").contains(expected.substring(1));

@@ -1,6 +1,5 @@
 package dev.halite.stores.logged;
 
-import com.google.common.collect.Iterators;
 import dev.halite.stores.rocks.Cursor;
 import dev.halite.stores.rocks.Snapshot;
 import java.util.ArrayList;
@@ -45,8 +44,18 @@ final class Prefetcher {
     List<byte[]> possible = new ArrayList<>(keys);
     possible.removeIf(key -> isAbove(key, highest));
     Iterator<byte @Nullable []> found = committed.multiGet(possible);
-    return Iterators.<byte[], byte @Nullable []>transform(
-        keys.iterator(), key -> isAbove(key, highest) ? null : found.next());
+    Iterator<byte[]> asked = keys.iterator();
+    return new Iterator<byte @Nullable []>() {
+      @Override
+      public boolean hasNext() {
+        return asked.hasNext();
+      }
+
+      @Override
+      public byte @Nullable [] next() {
+        return isAbove(asked.next(), highest) ? null : found.next();
+      }
+    };
   }
 
   private static boolean isAbove(byte[] key, byte[] other) {

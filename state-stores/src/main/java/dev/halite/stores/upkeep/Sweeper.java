@@ -1,5 +1,7 @@
 package dev.halite.stores.upkeep;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import dev.halite.config.limits.Deadline;
 import dev.halite.stores.layout.Keyspace;
@@ -45,7 +47,8 @@ public final class Sweeper {
     }
     WriteBuffer.Slice expired = workspace.buffer().slice(firstRequest, firstKept, KEYS_A_STEP);
     expired.changes().forEach(request -> workspace.buffer().put(request.key(), null));
-    firstRequest = expired.hasMore() ? Iterables.getLast(expired.changes()).key() : firstKept;
+    firstRequest =
+        expired.hasMore() ? requireNonNull(Iterables.getLast(expired.changes())).key() : firstKept;
     return expired.hasMore();
   }
 }

@@ -3,7 +3,6 @@ package dev.halite.stores.rocks;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.google.common.collect.Iterators;
 import com.google.common.io.MoreFiles;
 import com.google.common.primitives.Ints;
 import dev.halite.stores.partition.CorruptStoreException;
@@ -82,9 +81,9 @@ class RocksTest {
       Cursor seeking = snapshot.cursor(LOWEST, HIGHEST);
       Map.<String, Runnable>of(
               "get", () -> keys.forEach(rocks::get),
-              "multiGet", () -> Iterators.size(rocks.multiGet(keys)),
+              "multiGet", () -> rocks.multiGet(keys).forEachRemaining(value -> {}),
               "a snapshot's get", () -> keys.forEach(snapshot::get),
-              "a snapshot's multiGet", () -> Iterators.size(snapshot.multiGet(keys)),
+              "a snapshot's multiGet", () -> snapshot.multiGet(keys).forEachRemaining(value -> {}),
               "next", () -> walk(up.first(), up::next),
               "previous", () -> walk(down.last(), down::previous),
               "seek", () -> keys.forEach(seeking::seek))

@@ -212,8 +212,8 @@ class RowStoreTest {
         put(4, START, LABEL, "kept"));
 
     assertThat(task.refusals).hasSize(5);
-    assertThat(task.refusals.get(1).code()).isEqualTo(ErrorCode.LIMIT_EXCEEDED);
-    assertThat(task.refusals.get(1).message()).contains("Family files", "family.max.bytes");
+    assertThat(task.refusals.get(0).code()).isEqualTo(ErrorCode.LIMIT_EXCEEDED);
+    assertThat(task.refusals.get(0).message()).contains("Family files", "family.max.bytes");
     assertThat(task.scan(ID, LABEL))
         .containsExactlyInAnyOrder(Arrays.asList(1L, null), List.of(4L, "kept"));
     assertThat(task.store.qualifiers(FILES, Deadline.after(Duration.ofMinutes(1))))

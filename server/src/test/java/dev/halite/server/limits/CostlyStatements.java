@@ -37,7 +37,7 @@ final class CostlyStatements {
   /** A JSON row of {@code u} of at most that many bytes. */
   String record(int id, int bytes) {
     String item = any("{}", "[]", "1", "1.5", "\"\"", "{\"a\":{}}", "[[[[]]]]", "1e1");
-    int items = (bytes - 40) / (item.length() + 1) >> random.nextInt(3);
+    int items = ((bytes - 40) / (item.length() + 1)) >> random.nextInt(3);
     return "{\"id\":%d,\"doc\":[%s0]}".formatted(id, (item + ",").repeat(items));
   }
 

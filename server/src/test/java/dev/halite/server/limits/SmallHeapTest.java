@@ -176,22 +176,24 @@ class SmallHeapTest {
   }
 
   @Test
-  void randomRecordsAreWrittenOrRejectedAlone() {
+  void randomRecordsAreWrittenOrRejectedAlone() throws Exception {
     CostlyStatements costly = new CostlyStatements(SEED);
     try (Producer<byte[], byte[]> producer = Shared.newProducer()) {
       for (int i = 0; i < STATEMENTS / 6; i++) {
-        producer.send(new ProducerRecord<>(TOPIC, costly.record(100, 1_000_000).getBytes(UTF_8)));
+        producer
+            .send(new ProducerRecord<>(TOPIC, costly.record(100, 1_000_000).getBytes(UTF_8)))
+            .get();
         assertThat(http.post("/v1/tables/u/rows", costly.record(101, 8 << 20)).outcome())
             .isEqualTo("200");
       }
-      producer.send(new ProducerRecord<>(TOPIC, "{\"id\":102}".getBytes(UTF_8)));
+      producer.send(new ProducerRecord<>(TOPIC, "{\"id\":102}".getBytes(UTF_8))).get();
     }
     assertThat(http.get("/v1/tables/u/rows/102?fresh=true").outcome()).isEqualTo("200");
     succeeds("DELETE FROM u WHERE id >= 100");
   }
 
   @Test
-  void randomAvroRecordsAreWrittenOrRejectedAlone() {
+  void randomAvroRecordsAreWrittenOrRejectedAlone() throws Exception {
     CostlyStatements costly = new CostlyStatements(SEED);
     succeeds(
         "CREATE SOURCE avro ON u WITH (KAFKA_TOPIC = '" + AVRO_TOPIC + "', VALUE_FORMAT = 'avro')");
@@ -203,9 +205,11 @@ class SmallHeapTest {
         String request =
             JsonNodeFactory.instance.objectNode().put("schema", record.schema()).toString();
         int id = schemas.post(subject, request).json().path("id").asInt();
-        producer.send(
-            new ProducerRecord<>(
-                AVRO_TOPIC, Bytes.concat(new byte[1], Ints.toByteArray(id), record.body())));
+        producer
+            .send(
+                new ProducerRecord<>(
+                    AVRO_TOPIC, Bytes.concat(new byte[1], Ints.toByteArray(id), record.body())))
+            .get();
       }
     }
     assertThat(http.get("/v1/tables/u/rows/1?fresh=true").outcome()).isEqualTo("200");

@@ -14,6 +14,7 @@ import dev.halite.documents.model.DocumentException;
 import dev.halite.documents.model.Ids;
 import dev.halite.documents.model.Json;
 import dev.halite.query.backend.Backend;
+import dev.halite.query.backend.ConsistentReader;
 import dev.halite.query.expressions.Expression;
 import dev.halite.query.partition.Access;
 import dev.halite.query.partition.Output;
@@ -43,6 +44,7 @@ public final class Scope {
   private final Limits limits;
   private final DeferralWait deferrals;
   private final Map<Long, Tally> indexTallies = new HashMap<>();
+  private final Map<Long, ConsistentReader> readers = new HashMap<>();
   private long replyBytes;
 
   /**
@@ -210,10 +212,19 @@ public final class Scope {
 
   public Map<Integer, PartitionResult> ask(
       @Nullable Index index, Map<Integer, PartitionQuery> queries) {
-    return backend
-        .partitions()
-        .query(database.table(), index, queries, false, deadline().nextStep())
-        .results();
+    Deadline step = deadline().nextStep();
+    if (index == null || !index.isRepartitioned()) {
+      return backend.partitions().query(database.table(), index, queries, false, step).results();
+    }
+    ConsistentReader reader =
+        readers.computeIfAbsent(
+            index.id(),
+            id -> new ConsistentReader(backend.partitions(), database.table(), index, false));
+    try {
+      return reader.query(queries, step).results();
+    } catch (ConsistentReader.CutExpiredException expired) {
+      throw reader.unavailable();
+    }
   }
 
   public Expression.Reference reference(Field field) {

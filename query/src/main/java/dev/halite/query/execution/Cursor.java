@@ -13,6 +13,7 @@ import dev.halite.config.values.JsonText;
 import dev.halite.config.values.Type;
 import dev.halite.config.values.ValueHash;
 import dev.halite.query.expressions.SortKey;
+import dev.halite.query.partition.Cut;
 import dev.halite.query.requests.SqlRequest;
 import dev.halite.query.select.Select;
 import java.math.BigDecimal;
@@ -24,7 +25,9 @@ import java.time.LocalDate;
 import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.LongStream;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +37,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * version (1 byte) | now, query, tableId, indexId, shape, returned (8 bytes each)
- * | for each sort key: length (4 bytes, -1 for NULL), the value as UTF-8 text | CRC-32C (4 bytes)
+ * | for each sort key: length (4 bytes, -1 for NULL), the value as UTF-8 text
+ * | for each epoch of the cut: -2, the table's partition (4 bytes each), the epoch (8 bytes) | CRC-32C (4 bytes)
  * </pre>
  *
  * <p>With the numbers 1 to 6 and the position {@code ("7", NULL)}, that is {@code 01
@@ -46,6 +50,7 @@ import org.jspecify.annotations.Nullable;
  * @param shape a hash of the sort keys, which a change to the table can alter
  * @param returned the rows of all pages so far
  * @param position the sort keys of the last row, the primary key among them
+ * @param cut where the index was read, so that a row that moves keeps its place among the pages
  */
 record Cursor(
     long now,
@@ -54,11 +59,13 @@ record Cursor(
     long indexId,
     long shape,
     long returned,
-    List<@Nullable String> position) {
+    List<@Nullable String> position,
+    Cut cut) {
   static final long TABLE = -1;
 
   private static final int VERSION = 1;
   private static final int NULL = -1;
+  private static final int EPOCH = -2;
 
   static long hashOf(SqlRequest request) {
     List<@Nullable Object> parts = new ArrayList<>(request.params());
@@ -108,7 +115,8 @@ record Cursor(
           in.getLong(),
           in.getLong(),
           in.getLong(),
-          readTexts(in));
+          readTexts(in),
+          readCut(in));
     } catch (IllegalArgumentException | IndexOutOfBoundsException | BufferUnderflowException e) {
       throw damaged();
     }
@@ -123,6 +131,13 @@ record Cursor(
       out.writeInt(value == null ? NULL : bytes.length);
       out.write(bytes);
     }
+    cut.epochs()
+        .forEach(
+            (partition, epoch) -> {
+              out.writeInt(EPOCH);
+              out.writeInt(partition);
+              out.writeLong(epoch);
+            });
     byte[] body = out.toByteArray();
     out.writeInt(checksum(body, body.length));
     return Base64.getUrlEncoder().withoutPadding().encodeToString(out.toByteArray());
@@ -180,12 +195,20 @@ record Cursor(
 
   private static List<@Nullable String> readTexts(ByteBuffer in) {
     List<@Nullable String> texts = new ArrayList<>();
-    while (in.hasRemaining()) {
+    while (in.hasRemaining() && in.getInt(in.position()) != EPOCH) {
       int length = in.getInt();
       texts.add(length == NULL ? null : UTF_8.decode(in.slice(in.position(), length)).toString());
       in.position(in.position() + Math.max(0, length));
     }
     return texts;
+  }
+
+  private static Cut readCut(ByteBuffer in) {
+    Map<Integer, Long> epochs = new HashMap<>();
+    while (in.hasRemaining() && in.getInt() == EPOCH) {
+      epochs.put(in.getInt(), in.getLong());
+    }
+    return new Cut(epochs);
   }
 
   private static int checksum(byte[] bytes, int length) {

@@ -49,7 +49,12 @@ final class Fetcher {
     return new MergedRows(
         reads::scan,
         path.pruning().partitions(),
-        new MergedRows.Wanted(path.scanOrder(), List.copyOf(demand.scores()), after, expected),
+        new MergedRows.Wanted(
+            path.scanOrder(),
+            List.copyOf(demand.scores()),
+            after,
+            expected,
+            Page.hasFixedOrder(path)),
         reads.newHolding());
   }
 
@@ -61,7 +66,7 @@ final class Fetcher {
   /** Gives the parts of an output over all matching rows, a batch at a time. */
   void fetchAll(Output output, Consumer<List<List<@Nullable Object>>> consumer) {
     MergedRows entries = entries(null, Integer.MAX_VALUE);
-    // Only an entry whose sort keys changed can come twice. Recent keys are enough to catch most.
+    // Only a stale copy can give a row twice. Recent keys are enough to catch most.
     Set<List<Object>> recent = new HashSet<>();
     Holding holding = reads.newHolding();
     long recentBytes = 0;

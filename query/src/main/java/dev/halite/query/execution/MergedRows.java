@@ -2,6 +2,7 @@ package dev.halite.query.execution;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.primitives.Ints;
 import dev.halite.query.expressions.Expression;
 import dev.halite.query.partition.Footprint;
@@ -13,16 +14,21 @@ import dev.halite.query.planning.Ordering;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Merges the sorted rows of several partitions. Each is first asked for little more than its share
- * of the rows that are expected, and again only if it runs dry.
+ * of the rows that are expected, and again only if it runs dry. Where a change can move a row in
+ * the order, one that would run dry is asked anew before any row is taken, since a row could slip
+ * between two of its answers.
  */
 final class MergedRows {
   /** Room for chance in how rows are spread, which matters most for small shares. */
@@ -36,6 +42,7 @@ final class MergedRows {
   private final RowOrder order;
   private final List<Expression> columns;
   private final long expected;
+  private final boolean fixedOrder;
   private final long bytesPerFeed;
   private final Holding holding;
   private final List<Feed> feeds = new ArrayList<>();
@@ -55,12 +62,14 @@ final class MergedRows {
    *
    * @param after the sort keys at which an earlier page ended
    * @param expected how many rows will probably be taken
+   * @param fixedOrder whether no change to a row can alter its sort keys
    */
   record Wanted(
       Ordering ordering,
       List<Expression> columns,
       @Nullable List<@Nullable Object> after,
-      long expected) {}
+      long expected,
+      boolean fixedOrder) {}
 
   /** One partition's rows that have arrived, and where to go on from. */
   private static final class Feed {
@@ -84,6 +93,7 @@ final class MergedRows {
     this.ordering = wanted.ordering();
     this.order = new RowOrder(ordering.keys());
     this.columns = wanted.columns();
+    this.fixedOrder = wanted.fixedOrder();
     this.expected = Math.min(wanted.expected(), Integer.MAX_VALUE);
     long roundBytes = ordering.followsScan() ? Math.min(ROUND_BYTES, maxBytes / 4) : maxBytes / 4;
     this.bytesPerFeed = Math.max(1, roundBytes / Math.max(1, partitions.size()));
@@ -107,7 +117,7 @@ final class MergedRows {
       } else {
         ready.add(feed);
       }
-      // A row that is moving between partitions can be in two of them.
+      // Where a stale copy answers, a row that has moved can be in two partitions.
       if (previous == null || order.compare(previous, row) != 0) {
         previous = row;
         delivered++;
@@ -121,14 +131,13 @@ final class MergedRows {
     for (Feed feed : feeds) {
       if (!feed.exhausted && isLow(feed)) {
         feed.batch = nextBatch(feed);
-        int tieBreakers = ordering.keys().size() - ordering.presorted();
-        outputs.put(
-            feed.partition,
-            new Output.Rows(
-                columns, ordering.keys(), feed.after, feed.batch, tieBreakers, bytesPerFeed));
+        outputs.put(feed.partition, outputOf(feed));
       }
     }
     Map<Integer, PartitionResult> results = outputs.isEmpty() ? Map.of() : source.read(outputs);
+    if (delivered == 0 && !fixedOrder) {
+      results = withEnoughRows(results);
+    }
     ready.clear();
     long carried = 0;
     for (Feed feed : feeds) {
@@ -144,6 +153,46 @@ final class MergedRows {
     // A round gives back the memory of the one before it, whose rows may still wait here.
     holding.growTo(carried);
     starved = false;
+  }
+
+  private Output.Rows outputOf(Feed feed) {
+    int tieBreakers = ordering.keys().size() - ordering.presorted();
+    return new Output.Rows(
+        columns, ordering.keys(), feed.after, feed.batch, tieBreakers, bytesPerFeed);
+  }
+
+  /** Replaces each first answer that ends before the expected rows do by one that does not. */
+  private Map<Integer, PartitionResult> withEnoughRows(Map<Integer, PartitionResult> first) {
+    Map<Integer, PartitionResult> results = new HashMap<>(first);
+    while (true) {
+      Function<Feed, List<List<@Nullable Object>>> rowsOf =
+          feed -> requireNonNull(results.get(feed.partition)).rows();
+      List<Feed> cutShort =
+          feeds.stream()
+              .filter(feed -> feed.batch < expected && rowsOf.apply(feed).size() == feed.batch)
+              .sorted(Comparator.comparing(feed -> Iterables.getLast(rowsOf.apply(feed)), order))
+              .toList();
+      Map<Integer, Output.Rows> outputs = new HashMap<>();
+      for (Feed feed : cutShort) {
+        if (countUpTo(Iterables.getLast(rowsOf.apply(feed)), results.values()) >= expected) {
+          break;
+        }
+        feed.batch = Ints.saturatedCast(expected);
+        outputs.put(feed.partition, outputOf(feed));
+      }
+      if (outputs.isEmpty()) {
+        return results;
+      }
+      results.putAll(source.read(outputs));
+    }
+  }
+
+  private long countUpTo(List<@Nullable Object> last, Collection<PartitionResult> results) {
+    long count = 0;
+    for (PartitionResult result : results) {
+      count += Math.abs(Collections.binarySearch(result.rows(), last, order) + 1L);
+    }
+    return count;
   }
 
   /** Where resuming is cheap, feeds that will soon be empty come along, which saves round trips. */

@@ -46,7 +46,19 @@ record Page(List<List<@Nullable Object>> rows, @Nullable List<@Nullable Object> 
     if (window.allowed() <= 0) {
       return new Page(List.of(), null);
     }
-    reads.startPage();
+    return reads.readPage(() -> assemble(reads, window));
+  }
+
+  /** Whether no change to a row can give it another place among the pages. */
+  static boolean hasFixedOrder(AccessPath path) {
+    Select select = path.demand().select();
+    List<Field> key = select.table().key().fields();
+    return select.grouping() == null
+        && path.order().keys().stream()
+            .allMatch(each -> key.containsAll(Expressions.fields(each.expression())));
+  }
+
+  private static Page assemble(Reads reads, Window window) {
     AccessPath path = reads.path();
     Select.Grouping grouping = path.demand().select().grouping();
     // One row past the page tells whether there are more.
@@ -100,9 +112,7 @@ record Page(List<List<@Nullable Object>> rows, @Nullable List<@Nullable Object> 
   private static Answer withoutRepeats(Answer answer, AccessPath path) {
     Select select = path.demand().select();
     List<Field> key = select.table().key().fields();
-    if (select.cells()
-        || path.order().keys().stream()
-            .allMatch(each -> key.containsAll(Expressions.fields(each.expression())))) {
+    if (select.cells() || hasFixedOrder(path)) {
       return answer;
     }
     Set<List<@Nullable Object>> seen = new HashSet<>();

@@ -1,6 +1,7 @@
 package dev.halite.query.execution;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
@@ -8,10 +9,12 @@ import dev.halite.config.errors.HaliteException;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.limits.Budget;
 import dev.halite.config.limits.Deadline;
+import dev.halite.query.backend.ConsistentReader;
 import dev.halite.query.backend.Partitions;
 import dev.halite.query.expressions.Expression.Match;
 import dev.halite.query.expressions.Expression.Score;
 import dev.halite.query.partition.Access;
+import dev.halite.query.partition.Cut;
 import dev.halite.query.partition.Holding;
 import dev.halite.query.partition.Output;
 import dev.halite.query.partition.PartitionQuery;
@@ -33,6 +36,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +46,10 @@ final class Reads {
   private final AccessPath path;
   private final SqlRequest request;
   private final long now;
+
+  /** Null unless the path is a repartitioned index. */
+  private final @Nullable ConsistentReader indexReader;
+
   private final Set<Integer> consulted = new HashSet<>();
   private List<TextStatistics> statistics = List.of();
   private @Nullable Long recordsBehind;
@@ -55,6 +63,11 @@ final class Reads {
     this.request = request;
     this.now = now;
     this.deadline = request.deadline();
+    Index index = ownerOfPartitions();
+    this.indexReader =
+        index == null
+            ? null
+            : new ConsistentReader(partitions, path.demand().table(), index, request.allowStale());
   }
 
   AccessPath path() {
@@ -69,9 +82,31 @@ final class Reads {
     return deadline;
   }
 
-  /** Gives back the memory of the page before, if there was one. */
-  void startPage() {
-    deadline = request.deadline().nextStep();
+  /**
+   * Reads one page, and gives back the memory of the page before. If the index forgets the page's
+   * cut meanwhile, the page starts again at a new one.
+   */
+  Page readPage(Supplier<Page> page) {
+    while (true) {
+      deadline = request.deadline().nextStep();
+      try {
+        return page.get();
+      } catch (ConsistentReader.CutExpiredException expired) {
+        requireNonNull(indexReader).moveTo(null);
+      }
+    }
+  }
+
+  /** The cut at which the index was read, or the start for any other path. */
+  Cut cut() {
+    return requireNonNullElse(indexReader == null ? null : indexReader.cut(), Cut.START);
+  }
+
+  /** Has the index read at the cut of an earlier page, for as long as it can. */
+  void resumeAt(Cut cut) {
+    if (indexReader != null) {
+      indexReader.moveTo(cut);
+    }
   }
 
   /** For expressions that this node computes itself. */
@@ -182,7 +217,10 @@ final class Reads {
       @Nullable Index index, Map<Integer, PartitionQuery> queries) {
     deadline().check();
     Partitions.Answers answers =
-        partitions.query(path.demand().table(), index, queries, request.allowStale(), deadline());
+        index != null
+            ? requireNonNull(indexReader).query(queries, deadline())
+            : partitions.query(
+                path.demand().table(), null, queries, request.allowStale(), deadline());
     if (answers.recordsBehind() != null) {
       recordsBehind = Math.max(answers.recordsBehind(), recordsBehind == null ? 0 : recordsBehind);
     }

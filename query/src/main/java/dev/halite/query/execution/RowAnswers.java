@@ -25,7 +25,8 @@ final class RowAnswers {
     AccessPath path = reads.path();
     List<Expression> columns = path.demand().select().expressions();
     if (!path.fetches()) {
-      MergedRows.Wanted wanted = new MergedRows.Wanted(path.order(), columns, after, expected);
+      MergedRows.Wanted wanted =
+          new MergedRows.Wanted(path.order(), columns, after, expected, Page.hasFixedOrder(path));
       return of(
           new MergedRows(reads::scan, path.pruning().partitions(), wanted, reads.newHolding()));
     }
@@ -46,7 +47,8 @@ final class RowAnswers {
         outputs ->
             Map.of(
                 0, firstRows(fetcher, requireNonNull(outputs.get(0)), holding, reads.newBudget()));
-    MergedRows.Wanted wanted = new MergedRows.Wanted(unsorted, columns, after, expected);
+    MergedRows.Wanted wanted =
+        new MergedRows.Wanted(unsorted, columns, after, expected, /* fixedOrder= */ false);
     return of(new MergedRows(everything, List.of(0), wanted, reads.newHolding()));
   }
 

@@ -5,6 +5,7 @@ import dev.halite.config.limits.Budget;
 import dev.halite.config.values.Type;
 import dev.halite.query.backend.Partitions;
 import dev.halite.query.expressions.SortKey;
+import dev.halite.query.partition.Cut;
 import dev.halite.query.planning.Explanation;
 import dev.halite.query.planning.Plan;
 import dev.halite.query.planning.Planner;
@@ -47,7 +48,13 @@ public final class SelectRunner {
     Plan plan = Planner.plan(select, request.scope(), pinned, now, Budget.of(request.deadline()));
     List<SortKey> order = Page.orderOf(plan.path());
     long returned = cursor == null ? 0 : cursor.returned();
+    Index index = plan.path().index();
+    long pathId = index == null ? Cursor.TABLE : index.id();
     Reads reads = new Reads(partitions, plan.path(), request, now);
+    boolean keepsCut = !Page.hasFixedOrder(plan.path());
+    if (cursor != null && keepsCut && cursor.indexId() == pathId) {
+      reads.resumeAt(cursor.cut());
+    }
     Page page =
         Page.read(
             reads,
@@ -55,16 +62,16 @@ public final class SelectRunner {
 
     String next = null;
     if (page.resumeAfter() != null) {
-      Index index = plan.path().index();
       next =
           new Cursor(
                   cursor == null ? now : cursor.now(),
                   Cursor.hashOf(request),
                   select.table().id(),
-                  index == null ? Cursor.TABLE : index.id(),
+                  pathId,
                   Cursor.shapeOf(order),
                   returned + page.rows().size(),
-                  Cursor.textsOf(page.resumeAfter()))
+                  Cursor.textsOf(page.resumeAfter()),
+                  keepsCut ? reads.cut() : Cut.START)
               .encode();
     }
     List<SqlResult.Heading> headings = new ArrayList<>(select.columns().size());

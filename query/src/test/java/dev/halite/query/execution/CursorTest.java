@@ -3,6 +3,7 @@ package dev.halite.query.execution;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.halite.query.partition.Cut;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Base64;
@@ -11,7 +12,8 @@ import java.util.zip.CRC32C;
 import org.junit.jupiter.api.Test;
 
 class CursorTest {
-  private static final Cursor EXAMPLE = new Cursor(1, 2, 3, 4, 5, 6, Arrays.asList("7", null));
+  private static final Cursor EXAMPLE =
+      new Cursor(1, 2, 3, 4, 5, 6, Arrays.asList("7", null), Cut.START);
 
   @Test
   void hasTheDocumentedLayout() {

@@ -20,7 +20,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The committed contents of a log. Each batch is written together with its offset, so whatever a
- * crash leaves is the log up to some offset. No key of the log may start with the byte 0.
+ * crash leaves is the log up to some offset. No key of the log may be the single byte 0.
  *
  * <p>The offset is kept under the key {@code 00} as a version and a signed number: 3 is {@code 01
  * 06}.

@@ -15,4 +15,10 @@ public interface IndexStore extends PartitionStore {
    * @return whether more is waiting
    */
   boolean maintain(Consumer<byte[]> tombstones, Deadline deadline);
+
+  /**
+   * Says whether to keep what queries at an earlier cut need, as it does at first. A store that
+   * reads a compacted part of its log must not.
+   */
+  void retainMoves(boolean retain);
 }

@@ -2,6 +2,7 @@ package dev.halite.stores.partition;
 
 import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
+import dev.halite.config.indexes.Index;
 import dev.halite.config.limits.Deadline;
 import dev.halite.query.mutations.Mutation;
 import dev.halite.query.mutations.MutationBatch;
@@ -116,6 +117,13 @@ public interface TableStore extends PartitionStore {
 
     /** A record for a partition of a repartitioned index; a null value is a tombstone. */
     void entry(long indexId, int partition, byte[] key, byte @Nullable [] value);
+
+    /**
+     * Comes before an {@link #entry} that is one half of a move.
+     *
+     * @param before as in {@link MoveNote.Undo}
+     */
+    void moving(Index index, int partition, byte[] key, byte @Nullable [] before);
 
     /**
      * A row as it is now, by column and whole family, or null if it is gone. Only for a table with

@@ -15,7 +15,8 @@ import org.rocksdb.WriteBufferManager;
  *
  * <p>Half of the budget is native: RocksDB's block cache, of which write buffers may take half. The
  * other half is on the heap, and so also held to a quarter of it: tails may take half of that, and
- * cached pages have what they leave.
+ * cached pages have what they leave. Recent moves of index entries may take a quarter as much
+ * again.
  */
 public final class StoreResources implements AutoCloseable {
   private static final int CACHE_SHARD_BITS = 3;
@@ -30,6 +31,7 @@ public final class StoreResources implements AutoCloseable {
   private final TailBudget tails;
   private final TransactionBudget transactions =
       new TransactionBudget(Runtime.getRuntime().maxMemory() / 8);
+  private final MoveBudget moves;
   private final ExecutorService background;
   private boolean closed;
 
@@ -48,6 +50,7 @@ public final class StoreResources implements AutoCloseable {
     long heapShare = Math.min(memoryMaxBytes / 2, Runtime.getRuntime().maxMemory() / 4);
     pages = new PageCache(heapShare);
     tails = new TailBudget(heapShare / 2, pages::leaveRoomFor);
+    moves = new MoveBudget(heapShare / 4);
     background =
         Executors.newFixedThreadPool(
             Math.max(2, Runtime.getRuntime().availableProcessors() / 2),
@@ -64,6 +67,10 @@ public final class StoreResources implements AutoCloseable {
 
   public TransactionBudget transactions() {
     return transactions;
+  }
+
+  public MoveBudget moves() {
+    return moves;
   }
 
   /** Runs sealing and flushing. A task must never wait for another. */

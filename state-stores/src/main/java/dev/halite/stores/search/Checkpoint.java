@@ -47,7 +47,11 @@ final class Checkpoint {
     frozen.partitions().forEach(members -> seal(members, policy));
     Manifest manifest =
         new Manifest(
-            frozen.offset(), nextBlockId, listed, replaced.stream().map(Block::id).toList());
+            frozen.offset(),
+            nextBlockId,
+            listed,
+            replaced.stream().map(Block::id).toList(),
+            frozen.moves());
     writePages();
     disk.writeManifest(
         manifest,

@@ -3,7 +3,13 @@ package dev.halite.stores.search;
 import static dev.halite.config.indexes.TimePartitioning.CATCH_ALL;
 
 import dev.halite.config.indexes.TimePartitioning;
+import dev.halite.config.values.Binary;
+import dev.halite.query.partition.Cut;
 import dev.halite.serdes.entries.Entry;
+import dev.halite.serdes.entries.EntryCodec;
+import dev.halite.serdes.entries.MoveNote;
+import dev.halite.stores.moves.MoveLog;
+import dev.halite.stores.moves.Rollback;
 import dev.halite.stores.rocks.Rocks;
 import dev.halite.stores.rocks.Snapshot;
 import dev.halite.stores.rocks.TailBudget;
@@ -14,10 +20,15 @@ import dev.halite.stores.search.segments.SegmentView;
 import dev.halite.stores.search.sets.Entries;
 import java.time.Clock;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +38,7 @@ import org.jspecify.annotations.Nullable;
 final class Contents {
   private final Schema schema;
   private final Disk disk;
+  private final MoveLog moves;
   private final TailBudget budget;
   private final Clock clock;
   private final Limits limits;
@@ -46,9 +58,21 @@ final class Contents {
    * @param partitions the members of each, the oldest first
    * @param withNewDeletes the members whose deletes on disk are behind
    */
-  record Frozen(long offset, List<List<Captured>> partitions, List<Captured> withNewDeletes) {}
+  record Frozen(
+      long offset,
+      List<MoveLog.Position> moves,
+      List<List<Captured>> partitions,
+      List<Captured> withNewDeletes) {}
 
-  Contents(Schema schema, Disk disk, TailBudget budget, Clock clock, Limits limits, long offset) {
+  Contents(
+      Schema schema,
+      Disk disk,
+      MoveLog moves,
+      TailBudget budget,
+      Clock clock,
+      Limits limits,
+      long offset) {
+    this.moves = moves;
     this.schema = schema;
     this.disk = disk;
     this.budget = budget;
@@ -85,6 +109,15 @@ final class Contents {
     return home != null && home.isFull(limits);
   }
 
+  /** Applies a note, unless its offset has been. */
+  synchronized void apply(long recordOffset, MoveNote note) {
+    checkOpen();
+    if (recordOffset > offset) {
+      moves.apply(note);
+      advanceTo(recordOffset);
+    }
+  }
+
   synchronized void advanceTo(long newOffset) {
     if (newOffset > offset) {
       offset = newOffset;
@@ -94,19 +127,43 @@ final class Contents {
 
   /** Runs a task on one consistent view, without the lock. */
   <T> T read(Function<StoreView, T> task) {
+    return read(() -> Rollback.NONE, (view, unused) -> task.apply(view));
+  }
+
+  /** Likewise, but the view lacks the keys that have to be rolled back for a cut. */
+  <T> T readAt(@Nullable Cut cut, BiFunction<StoreView, Rollback, T> task) {
+    return read(() -> moves.rollBackTo(cut), task);
+  }
+
+  private <T> T read(Supplier<Rollback> rollbacks, BiFunction<StoreView, Rollback, T> task) {
     List<SegmentView> segments = new ArrayList<>();
+    Rollback rollback;
     Snapshot snapshot;
     synchronized (this) {
       checkOpen();
-      for (TimePartition partition : partitions.values()) {
-        partition.settle();
-        partition.members().forEach(member -> segments.add(member.view()));
-      }
+      rollback = rollbacks.get();
+      Map<Long, List<byte[]>> hidden = bySlot(rollback.entries().keySet());
+      partitions.forEach(
+          (slot, partition) ->
+              segments.addAll(partition.viewsWithout(hidden.getOrDefault(slot, List.of()))));
       snapshot = disk.snapshot();
     }
     try (snapshot) {
-      return task.apply(new StoreView(schema, segments, disk.pagesOf(snapshot)));
+      return task.apply(new StoreView(schema, segments, disk.pagesOf(snapshot)), rollback);
     }
+  }
+
+  /** Each key under its own slot, and under the catch-all, where it may be instead. */
+  private static Map<Long, List<byte[]>> bySlot(Set<Binary> keys) {
+    Map<Long, List<byte[]>> grouped = new HashMap<>();
+    for (Binary key : keys) {
+      long slot = EntryCodec.SearchKey.decode(key.bytes()).slot();
+      grouped.computeIfAbsent(slot, unused -> new ArrayList<>()).add(key.bytes());
+      if (slot != CATCH_ALL) {
+        grouped.computeIfAbsent(CATCH_ALL, unused -> new ArrayList<>()).add(key.bytes());
+      }
+    }
+    return grouped;
   }
 
   /** Whether there is a partition before a slot, counting the catch-all. */
@@ -131,7 +188,7 @@ final class Contents {
       return null;
     }
     partitions.values().forEach(TimePartition::settle);
-    Frozen frozen = new Frozen(offset, new ArrayList<>(), new ArrayList<>());
+    Frozen frozen = new Frozen(offset, moves.positions(), new ArrayList<>(), new ArrayList<>());
     for (TimePartition partition : partitions.values()) {
       partition.freeze();
       List<Captured> members =

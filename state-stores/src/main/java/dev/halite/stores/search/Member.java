@@ -1,5 +1,7 @@
 package dev.halite.stores.search;
 
+import dev.halite.stores.search.segments.KeyBatch;
+import dev.halite.stores.search.segments.Pages;
 import dev.halite.stores.search.segments.Segment;
 import dev.halite.stores.search.segments.SegmentView;
 import dev.halite.stores.search.segments.TextTotals;
@@ -45,6 +47,14 @@ final class Member {
       view = new SegmentView(slot, segment, deleted, lastTotals);
     }
     return view;
+  }
+
+  /** A view without those of some keys that the segment has, which it takes out of the batch. */
+  SegmentView viewWithout(KeyBatch keys, Pages pages) {
+    int before = keys.count();
+    long[] hidden = Arrays.copyOf(deleted, Entries.wordsFor(segment.size()));
+    segment.read(segment.size(), pages).claim(keys, entry -> hidden[entry >>> 6] |= 1L << entry);
+    return keys.count() == before ? view() : new SegmentView(slot, segment, hidden, lastTotals);
   }
 
   /** Whether it has deletes that no checkpoint has taken yet. From now on, one has. */

@@ -1,5 +1,9 @@
 package dev.halite.stores.search;
 
+import static dev.halite.config.indexes.TimePartitioning.CATCH_ALL;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.indexes.IndexLayout;
@@ -10,14 +14,23 @@ import dev.halite.query.partition.PartitionResult;
 import dev.halite.query.partition.SliceSize;
 import dev.halite.serdes.entries.Entry;
 import dev.halite.serdes.entries.EntryCodec.SearchKey;
+import dev.halite.serdes.entries.MoveNote;
+import dev.halite.stores.moves.MoveLog;
+import dev.halite.stores.moves.Rollback;
 import dev.halite.stores.partition.IndexStore;
 import dev.halite.stores.rocks.StoreResources;
 import dev.halite.stores.search.blocks.Block;
 import dev.halite.stores.search.queries.Search;
 import dev.halite.stores.search.queries.Slices;
+import dev.halite.stores.search.queries.StoreView;
 import dev.halite.stores.search.segments.Schema;
+import dev.halite.stores.search.segments.Segment;
+import dev.halite.stores.search.segments.SegmentView;
+import dev.halite.stores.search.sets.Entries;
+import dev.halite.stores.search.tails.Tail;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
@@ -34,8 +47,10 @@ public final class SearchStore implements IndexStore {
 
   private final StoreResources resources;
   private final Clock clock;
+  private final Schema schema;
   private final Disk disk;
   private final EntryReader entries;
+  private final MoveLog moves;
   private final Contents contents;
   private final Checkpoints checkpoints;
   private final @Nullable Sweeper sweeper;
@@ -48,10 +63,12 @@ public final class SearchStore implements IndexStore {
     this.clock = clock;
     this.disk = disk;
     IndexLayout.Search layout = (IndexLayout.Search) index.layout();
-    Schema schema = new Schema(table, index);
+    schema = new Schema(table, index);
     Manifest manifest = disk.manifest();
     entries = new EntryReader(table, schema, layout.fields().size());
-    contents = new Contents(schema, disk, resources.tails(), clock, limits, manifest.offset());
+    moves = new MoveLog(resources.moves(), manifest.moves());
+    contents =
+        new Contents(schema, disk, moves, resources.tails(), clock, limits, manifest.offset());
     for (Manifest.Listed listed : manifest.blocks()) {
       Block block =
           new Block(listed.id(), listed.entries(), listed.bytes(), schema, resources.pages());
@@ -91,6 +108,10 @@ public final class SearchStore implements IndexStore {
   @Override
   public void restore(long offset, byte[] key, byte @Nullable [] value) {
     checkpoints.throwFailure();
+    if (MoveNote.isKey(key)) {
+      contents.apply(offset, MoveNote.decode(key, requireNonNull(value)));
+      return;
+    }
     SearchKey parts = SearchKey.decode(key);
     Entry entry = value == null ? null : entries.read(parts.primaryKey(), value);
     if (contents.apply(offset, parts.slot(), key, entry)) {
@@ -104,6 +125,11 @@ public final class SearchStore implements IndexStore {
   }
 
   @Override
+  public void retainMoves(boolean retain) {
+    moves.retain(retain);
+  }
+
+  @Override
   public void commit(long offset) {
     contents.advanceTo(offset);
     dropsWaiting |= sweeper != null && sweeper.commit();
@@ -113,12 +139,17 @@ public final class SearchStore implements IndexStore {
   @Override
   public boolean maintain(Consumer<byte[]> tombstones, Deadline deadline) {
     checkpointIfDue();
+    moves.trim();
     return sweeper != null && sweeper.sweep(clock.millis(), tombstones, deadline);
   }
 
   @Override
   public PartitionResult query(Table table, PartitionQuery query, Deadline deadline) {
-    return contents.read(view -> new Search(view, query, deadline).run());
+    return contents.readAt(
+        query.cut(),
+        (view, rollback) ->
+            rollback.answer(
+                query, () -> new Search(withRestored(view, rollback), query, deadline).run()));
   }
 
   @Override
@@ -130,6 +161,7 @@ public final class SearchStore implements IndexStore {
   public void close() {
     resources.tails().leave(checkpoints);
     contents.shut();
+    moves.retain(false);
     try (disk) {
       checkpoints.finish();
     } finally {
@@ -142,6 +174,33 @@ public final class SearchStore implements IndexStore {
   /** Returns once no checkpoint is under way. */
   void awaitCheckpoint() {
     checkpoints.awaitSealing();
+  }
+
+  /** Adds the entries that have moved away since the cut, as segments of the catch-all. */
+  private StoreView withRestored(StoreView view, Rollback rollback) {
+    if (rollback.entries().isEmpty()) {
+      return view;
+    }
+    List<Tail> tails = new ArrayList<>();
+    rollback
+        .entries()
+        .forEach(
+            (key, value) -> {
+              if (value != null && value.bytes().length > 0) {
+                if (tails.isEmpty() || Iterables.getLast(tails).size() == Segment.MOST_ENTRIES) {
+                  tails.add(new Tail(schema));
+                }
+                SearchKey parts = SearchKey.decode(key.bytes());
+                Iterables.getLast(tails)
+                    .add(
+                        key.bytes(),
+                        entries.read(parts.primaryKey(), value.bytes()),
+                        parts.slot() == CATCH_ALL ? null : Long.valueOf(parts.slot()));
+              }
+            });
+    List<SegmentView> segments = new ArrayList<>(view.segments());
+    tails.forEach(tail -> segments.add(new Member(CATCH_ALL, tail, Entries.NONE).view()));
+    return new StoreView(schema, segments, view.pages());
   }
 
   private void checkpointIfDue() {

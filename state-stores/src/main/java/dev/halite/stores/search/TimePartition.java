@@ -1,10 +1,12 @@
 package dev.halite.stores.search;
 
+import com.google.common.collect.Lists;
 import dev.halite.serdes.entries.Entry;
 import dev.halite.stores.search.segments.KeyBatch;
 import dev.halite.stores.search.segments.Pages;
 import dev.halite.stores.search.segments.Schema;
 import dev.halite.stores.search.segments.SegmentReader;
+import dev.halite.stores.search.segments.SegmentView;
 import dev.halite.stores.search.sets.Entries;
 import dev.halite.stores.search.tails.Tail;
 import java.util.ArrayList;
@@ -107,6 +109,18 @@ final class TimePartition {
       members.add(growing.member());
     }
     return members;
+  }
+
+  /** A view of each member, the oldest first, that lacks the entries of some keys. */
+  List<SegmentView> viewsWithout(List<byte[]> keys) {
+    settle();
+    KeyBatch hidden = new KeyBatch();
+    keys.forEach(hidden::add);
+    List<SegmentView> views = new ArrayList<>();
+    for (Member member : Lists.reverse(members())) {
+      views.add(hidden.count() == 0 ? member.view() : member.viewWithout(hidden, pages));
+    }
+    return Lists.reverse(views);
   }
 
   /** Adds a block that was on disk, before any entry is put. */

@@ -9,16 +9,19 @@ import dev.halite.config.indexes.Index;
 import dev.halite.config.indexes.IndexLayout;
 import dev.halite.config.keys.KeyLayout;
 import dev.halite.config.limits.Deadline;
+import dev.halite.config.values.Binary;
 import dev.halite.query.expressions.ValueReader;
 import dev.halite.query.partition.KeyScan;
 import dev.halite.serdes.bytes.ByteReader;
 import dev.halite.serdes.entries.Entry;
 import dev.halite.serdes.entries.EntryCodec;
 import dev.halite.serdes.keys.KeyCodec;
-import dev.halite.stores.rocks.Cursor;
 import dev.halite.stores.rocks.Snapshot;
 import java.util.List;
+import java.util.Map;
+import java.util.function.BiPredicate;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Moves over the entries of a sorted index that have not expired, for one query. */
@@ -31,7 +34,7 @@ public final class EntryScan {
   private final int indexKeyParts;
   private final long now;
 
-  private @Nullable Cursor cursor;
+  private @Nullable Supplier<byte[]> key;
   private @Nullable Entry entry;
   private @Nullable List<@Nullable Object> keyValues;
 
@@ -77,16 +80,27 @@ public final class EntryScan {
    * @return the number of entries examined
    */
   public long visit(Snapshot snapshot, KeyScan scan, Deadline deadline, BooleanSupplier visitor) {
-    return new KeyRanges(prefix, indexKeyCodec, scan, resumeKeyOf(scan), false)
-        .visit(
-            snapshot,
-            deadline,
-            at -> {
-              cursor = at;
-              entry = EntryCodec.decode(at.value());
-              keyValues = null;
-              return entry.rowExpiry() <= now || visitor.getAsBoolean();
-            });
+    return visit(snapshot, Map.of(), scan, deadline, visitor);
+  }
+
+  /** Likewise, with other values under some keys than those stored; null stands for none. */
+  long visit(
+      Snapshot snapshot,
+      Map<Binary, @Nullable Binary> overlay,
+      KeyScan scan,
+      Deadline deadline,
+      BooleanSupplier visitor) {
+    KeyRanges ranges = new KeyRanges(prefix, indexKeyCodec, scan, resumeKeyOf(scan), false);
+    BiPredicate<Supplier<byte[]>, byte[]> onEntry =
+        (entryKey, value) -> {
+          key = entryKey;
+          entry = EntryCodec.decode(value);
+          keyValues = null;
+          return entry.rowExpiry() <= now || visitor.getAsBoolean();
+        };
+    return overlay.isEmpty()
+        ? ranges.visit(snapshot, deadline, at -> onEntry.test(at::key, at.value()))
+        : new OverlaidScan(ranges, overlay, onEntry).visit(snapshot, deadline);
   }
 
   /** The number of entries, found by reading them all. */
@@ -97,7 +111,7 @@ public final class EntryScan {
   }
 
   private ByteReader atPrimaryKey() {
-    ByteReader in = new ByteReader(requireNonNull(cursor).key(), prefix.length);
+    ByteReader in = new ByteReader(requireNonNull(key).get(), prefix.length);
     indexKeyCodec.read(in);
     return in;
   }

@@ -96,4 +96,18 @@ public final class KeyRanges {
     }
     return visited;
   }
+
+  boolean contains(byte[] key) {
+    for (Stretch stretch : stretches) {
+      if (ORDER.compare(stretch.from(), key) <= 0 && ORDER.compare(key, stretch.to()) < 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The order in which keys are visited. */
+  Comparator<byte[]> order() {
+    return reverse ? ORDER.reversed() : ORDER;
+  }
 }

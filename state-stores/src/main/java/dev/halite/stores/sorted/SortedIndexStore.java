@@ -6,6 +6,7 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.indexes.TimePartitioning;
 import dev.halite.config.limits.Deadline;
+import dev.halite.config.values.Binary;
 import dev.halite.query.expressions.Expression;
 import dev.halite.query.expressions.Inputs;
 import dev.halite.query.expressions.ValueReader;
@@ -16,13 +17,19 @@ import dev.halite.query.partition.PartitionResult;
 import dev.halite.query.partition.SliceSize;
 import dev.halite.query.predicates.Filters;
 import dev.halite.serdes.entries.EntryCodec;
+import dev.halite.serdes.entries.MoveNote;
 import dev.halite.serdes.keys.KeyCodec;
 import dev.halite.stores.logged.LoggedRocks;
+import dev.halite.stores.moves.MoveLog;
+import dev.halite.stores.moves.Rollback;
 import dev.halite.stores.partition.IndexStore;
+import dev.halite.stores.rocks.Cursor;
+import dev.halite.stores.rocks.MoveBudget;
 import dev.halite.stores.rocks.Rocks;
 import dev.halite.stores.rocks.Snapshot;
 import dev.halite.stores.rocks.StoreResources;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
@@ -37,10 +44,12 @@ public final class SortedIndexStore implements IndexStore {
   private static final byte[] PREFIX = EntryCodec.FORMAT.newWriter().toArray();
 
   private final LoggedRocks entries;
+  private final MoveLog moves;
   private final Table table;
   private final Index index;
 
-  private SortedIndexStore(LoggedRocks entries, Table table, Index index) {
+  private SortedIndexStore(LoggedRocks entries, MoveBudget budget, Table table, Index index) {
+    this.moves = new MoveLog(budget, positionsIn(entries));
     this.entries = entries;
     this.table = table;
     this.index = index;
@@ -49,8 +58,13 @@ public final class SortedIndexStore implements IndexStore {
   /** Opens the store in a folder, creating both if need be. */
   public static SortedIndexStore open(
       Path folder, StoreResources resources, Table table, Index index) {
-    return new SortedIndexStore(
-        LoggedRocks.open(folder, resources, Rocks.Workload.SCANS), table, index);
+    LoggedRocks entries = LoggedRocks.open(folder, resources, Rocks.Workload.SCANS);
+    try {
+      return new SortedIndexStore(entries, resources.moves(), table, index);
+    } catch (RuntimeException e) {
+      entries.close();
+      throw e;
+    }
   }
 
   @Override
@@ -60,9 +74,18 @@ public final class SortedIndexStore implements IndexStore {
 
   @Override
   public void restore(long offset, byte[] key, byte @Nullable [] value) {
-    // No scan would find the key of a newer format, so it has to be refused here.
-    EntryCodec.FORMAT.open(key);
-    entries.restore(offset, key, value);
+    if (!MoveNote.isKey(key)) {
+      // No scan would find the key of a newer format, so it has to be refused here.
+      EntryCodec.FORMAT.open(key);
+      entries.restore(offset, key, value);
+    } else if (entries.restore(offset, key, value)) {
+      moves.apply(completed(MoveNote.decode(key, requireNonNull(value))));
+    }
+  }
+
+  @Override
+  public void retainMoves(boolean retain) {
+    moves.retain(retain);
   }
 
   @Override
@@ -73,6 +96,7 @@ public final class SortedIndexStore implements IndexStore {
   @Override
   public boolean maintain(Consumer<byte[]> tombstones, Deadline deadline) {
     entries.flushIfDue();
+    moves.trim();
     return false;
   }
 
@@ -81,17 +105,24 @@ public final class SortedIndexStore implements IndexStore {
     if (!(query.access() instanceof Access.SortedScan access) || query.asOf() != null) {
       throw new IllegalArgumentException("A sorted index gives only its current entries.");
     }
-    EntryScan scan = scanAt(query.now());
-    Inputs inputs = input -> readerOf(scan, input);
-    Collector collector = Collector.of(query, inputs, deadline);
-    BooleanSupplier filter = Filters.compile(query.filter(), inputs, collector.budget());
-    try (Snapshot snapshot = entries.snapshot()) {
-      return collector.result(
-          scan.visit(
-              snapshot,
-              access.scan(),
-              deadline,
-              () -> !filter.getAsBoolean() || collector.collect()));
+    Rollback rollback;
+    Snapshot snapshot;
+    synchronized (moves) {
+      rollback = moves.rollBackTo(query.cut());
+      snapshot = entries.snapshot();
+    }
+    try (snapshot) {
+      return rollback.answer(
+          query,
+          () -> {
+            EntryScan scan = scanAt(query.now());
+            Inputs inputs = input -> readerOf(scan, input);
+            Collector collector = Collector.of(query, inputs, deadline);
+            BooleanSupplier filter = Filters.compile(query.filter(), inputs, collector.budget());
+            BooleanSupplier visitor = () -> !filter.getAsBoolean() || collector.collect();
+            return collector.result(
+                scan.visit(snapshot, rollback.entries(), access.scan(), deadline, visitor));
+          });
     }
   }
 
@@ -108,7 +139,30 @@ public final class SortedIndexStore implements IndexStore {
 
   @Override
   public void close() {
+    moves.retain(false);
     entries.close();
+  }
+
+  /** The last note of each source is stored like any record, before the first entry. */
+  private static List<MoveLog.Position> positionsIn(LoggedRocks entries) {
+    List<MoveLog.Position> positions = new ArrayList<>();
+    try (Snapshot snapshot = entries.snapshot();
+        Cursor notes = snapshot.cursor(new byte[] {0, 0}, PREFIX)) {
+      for (boolean found = notes.first(); found; found = notes.next()) {
+        positions.add(MoveLog.Position.of(MoveNote.decode(notes.key(), notes.value())));
+      }
+    }
+    return positions;
+  }
+
+  /** Fills in the value that an undo leaves to the index. */
+  private MoveNote completed(MoveNote note) {
+    if (note instanceof MoveNote.Undo undo && undo.lacksValue()) {
+      byte[] stored = entries.get(undo.key().bytes());
+      return new MoveNote.Undo(
+          undo.source(), undo.epoch(), undo.key(), stored == null ? null : new Binary(stored));
+    }
+    return note;
   }
 
   /** Indexed and key columns keep their types, so the first definition serves for good. */

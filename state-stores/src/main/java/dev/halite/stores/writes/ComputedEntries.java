@@ -141,19 +141,28 @@ final class ComputedEntries {
     Receipt old =
         next.existed() ? Receipt.decode(workspace.buffer().get(receiptKey)) : Receipt.NONE;
     List<Receipt.Spot> spots = new ArrayList<>(result.entries().size());
+    Set<Receipt.Spot> held = new HashSet<>(old.spots());
+    // A row without entries may have had some a moment ago, unless the index is new.
+    boolean moves =
+        index.isRepartitioned()
+            && (!held.isEmpty() || (next.existed() && index.state() != Index.State.BUILDING));
     long bytes = 0;
     for (List<@Nullable Object> entry : result.entries()) {
       Receipt.Spot spot = spotOf(entry, row, values);
       byte[] value = EntryCodec.encode(new Entry(entry, null, Entry.NEVER));
+      if (!held.remove(spot) && moves) {
+        effects.moving(index, spot.partition(), spot.key().bytes(), null);
+      }
       send(spot, value, effects);
       spots.add(spot);
       bytes += value.length;
     }
-    if (!old.spots().isEmpty()) {
-      Set<Receipt.Spot> kept = new HashSet<>(spots);
-      old.spots().stream()
-          .filter(spot -> !kept.contains(spot))
-          .forEach(spot -> send(spot, null, effects));
+    for (Receipt.Spot spot : held) {
+      if (moves && !spots.isEmpty()) {
+        // A receipt holds no values, so the index has to look this one up.
+        effects.moving(index, spot.partition(), spot.key().bytes(), new byte[0]);
+      }
+      send(spot, null, effects);
     }
     Receipt receipt = new Receipt(result.failed(), bytes, spots);
     if (!receipt.equals(old)) {

@@ -128,6 +128,15 @@ final class IndexEntries {
     }
   }
 
+  /**
+   * Says what stands in a place before a move. An index beside its rows moves in one step anyway.
+   */
+  void sendUndo(Placed before, TableStore.Effects effects) {
+    if (repartitioned && before.fitsLog(limits)) {
+      effects.moving(index, before.partition(), before.key(), before.value());
+    }
+  }
+
   private Entry contentOf(Row row, Retention retention, long rowExpiry) {
     List<@Nullable Object> values = new ArrayList<>(places.size());
     long[] expiries = null;

@@ -16,8 +16,13 @@ import org.jspecify.annotations.Nullable;
  * @param entries what the indexes must be sent, in order
  */
 record RowChange(Row before, Row after, int[] families, List<EntryChange> entries) {
-  /** One record for one index. */
-  record EntryChange(IndexEntries index, IndexEntries.Placed entry) {}
+  /**
+   * One record for one index.
+   *
+   * @param undo for one half of a move, what the index holds in that place until then
+   */
+  record EntryChange(
+      IndexEntries index, IndexEntries.Placed entry, IndexEntries.@Nullable Placed undo) {}
 
   /** Told of each cell whose newest version differs. */
   @FunctionalInterface

@@ -26,6 +26,7 @@ import dev.halite.stores.layout.Keyspace;
 import dev.halite.stores.layout.StoredRows;
 import dev.halite.stores.logged.WriteBuffer;
 import dev.halite.stores.partition.TableStore;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -36,6 +37,9 @@ import org.jspecify.annotations.Nullable;
  * their place in the expiry queue and the change feed.
  */
 public final class RowWriter {
+  /** A tombstone that lasts less long may be gone before every index has read its delete. */
+  private static final Duration LONGEST_INDEX_LAG = Duration.ofHours(1);
+
   private final Workspace workspace;
   private final WriteBuffer buffer;
   private final Definition definition;
@@ -182,13 +186,20 @@ public final class RowWriter {
       IndexEntries.Placed next = index.entryOf(after, eras.current(), newExpiry, now);
       boolean stays = old != null && next != null && next.isInPlaceOf(old);
       if (old != null && !stays) {
-        entries.add(new RowChange.EntryChange(index, old.tombstone()));
+        entries.add(new RowChange.EntryChange(index, old.tombstone(), next == null ? null : old));
       }
       if (next != null && !(stays && Arrays.equals(requireNonNull(old).value(), next.value()))) {
-        entries.add(new RowChange.EntryChange(index, next));
+        boolean moves = !stays && mayHaveHadEntries(before);
+        entries.add(new RowChange.EntryChange(index, next, moves ? next.tombstone() : null));
       }
     }
     return new RowChange(before, after, families, entries);
+  }
+
+  /** A row that comes back has moved too, for an index partition that has yet to see it go. */
+  private boolean mayHaveHadEntries(Row row) {
+    return !row.head().isEmpty()
+        || schema.table().options().tombstoneTtlMillis() < LONGEST_INDEX_LAG.toMillis();
   }
 
   void write(RowChange change, long now, TableStore.Effects effects) {
@@ -205,6 +216,9 @@ public final class RowWriter {
     workspace.queue().move(after.key(), before.head().queuedAt(), head.queuedAt());
     workspace.addRows(Boolean.compare(after.hasValues(), before.hasValues()));
     for (RowChange.EntryChange entry : change.entries()) {
+      if (entry.undo() != null) {
+        entry.index().sendUndo(entry.undo(), effects);
+      }
       entry.index().send(entry.entry(), buffer, effects);
     }
     if (ruled != null) {

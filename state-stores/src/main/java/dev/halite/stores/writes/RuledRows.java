@@ -63,7 +63,7 @@ final class RuledRows {
         Tallies.ROWS,
         rules.partitionKeyOf(after.keyValues()),
         tallyOf(after).minus(tallyOf(before)));
-    indexes.forEach(index -> index.changed(after, before.hasValues()));
+    indexes.forEach(index -> index.changed(after, !before.head().isEmpty()));
   }
 
   /** Little waits at a time, so that a walk's deadline also bounds the code's time and output. */

@@ -31,6 +31,9 @@ public final class LocalNode implements AutoCloseable {
   private final Backend backend;
   private final Engine engine;
 
+  /** Runs whenever a partition is about to answer a query. */
+  Runnable beforeEachRead = () -> {};
+
   /** The clock stands at {@code start} until {@link #advance} moves it. */
   public LocalNode(Path folder, Instant start) {
     clock = new SettableClock(start);
@@ -38,7 +41,7 @@ public final class LocalNode implements AutoCloseable {
     backend =
         new Backend(
             tables,
-            new LocalPartitions(tables, clock),
+            new LocalPartitions(tables, clock, () -> beforeEachRead.run()),
             (table, requestId, deadline) -> new LocalWriter(tables.of(table), table, requestId),
             new NoSources(clock));
     engine = new Engine(backend, clock);
@@ -55,6 +58,10 @@ public final class LocalNode implements AutoCloseable {
   /** The only source of a table. */
   LocalSource source(String table) {
     return new LocalSource(tables, table, clock);
+  }
+
+  LocalTable stores(String table) {
+    return tables.of(tables.current().table(Catalog.DEFAULT_DATABASE, table));
   }
 
   public SqlResult execute(SqlRequest request) {

@@ -17,7 +17,8 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Asks the stores directly. Partition 1 is asked through bytes, as if another node had it. */
-record LocalPartitions(LocalTables tables, Clock clock) implements Partitions {
+record LocalPartitions(LocalTables tables, Clock clock, Runnable beforeEachRead)
+    implements Partitions {
   @Override
   public Answers query(
       Table table,
@@ -29,6 +30,7 @@ record LocalPartitions(LocalTables tables, Clock clock) implements Partitions {
     Map<Integer, PartitionResult> results = new HashMap<>();
     queries.forEach(
         (partition, query) -> {
+          beforeEachRead.run();
           PartitionQuery sent = carried(partition, query, PartitionQuery.class);
           PartitionResult result = stores.get(partition).query(table, sent, deadline);
           results.put(partition, carried(partition, result, PartitionResult.class));

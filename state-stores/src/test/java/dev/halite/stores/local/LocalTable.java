@@ -14,6 +14,7 @@ import dev.halite.query.rules.TableRules;
 import dev.halite.serdes.mutations.MutationBatcher;
 import dev.halite.serdes.mutations.MutationCodec;
 import dev.halite.serdes.mutations.RecordLimits;
+import dev.halite.stores.moves.MoveNotes;
 import dev.halite.stores.partition.IndexStore;
 import dev.halite.stores.partition.PartitionStore;
 import dev.halite.stores.partition.TableStore;
@@ -46,10 +47,17 @@ final class LocalTable implements TableStore.Effects {
   private final Map<Long, List<LoggedStore<IndexStore>>> indexes = new HashMap<>();
   private final List<Queue<byte[]>> unread = new ArrayList<>();
   private final MutationBatcher batcher;
+  private final List<MoveNotes> moves = new ArrayList<>();
   private long mutationOffset;
+
+  /** The partition whose store is at work. */
+  private int working;
 
   /** The records of sources that the table has refused, in order. */
   final List<Refused> refused = new ArrayList<>();
+
+  /** While set, {@link #settle} leaves the logs of indexes unread. */
+  boolean indexesLag;
 
   record Refused(Origin origin, String reason, boolean held) {}
 
@@ -58,7 +66,10 @@ final class LocalTable implements TableStore.Effects {
     this.resources = resources;
     this.clock = clock;
     this.rows = open(table.id(), table.partitions(), (path, partition) -> openRows(path));
-    rows.forEach(partition -> unread.add(new ArrayDeque<>()));
+    for (LoggedStore<TableStore> partition : rows) {
+      unread.add(new ArrayDeque<>());
+      moves.add(new MoveNotes(moves.size(), partition::committedOffset, this::entry));
+    }
     batcher =
         new MutationBatcher(
             table,
@@ -112,6 +123,7 @@ final class LocalTable implements TableStore.Effects {
   }
 
   void apply(int partition, MutationBatch batch) {
+    working = partition;
     rows.get(partition).store().apply(mutationOffset++, batch, this);
   }
 
@@ -132,10 +144,17 @@ final class LocalTable implements TableStore.Effects {
 
   /** Has a partition take the shortest step of its housekeeping, and commit. */
   void commit(int partition) {
+    maintainAndCommit(partition, Deadline.after(Duration.ZERO));
+  }
+
+  private boolean maintainAndCommit(int partition, Deadline deadline) {
+    working = partition;
     LoggedStore<TableStore> logged = rows.get(partition);
-    logged.store().maintain(this, Deadline.after(Duration.ZERO));
+    boolean more = logged.store().maintain(this, deadline);
+    moves.get(partition).mark();
     logged.store().drainLog(logged::append);
     logged.commit();
+    return more;
   }
 
   /** Reads all input, commits, and does all housekeeping that is due. */
@@ -148,12 +167,11 @@ final class LocalTable implements TableStore.Effects {
           more = true;
         }
       }
-      for (LoggedStore<TableStore> partition : rows) {
-        more |= partition.store().maintain(this, LocalNode.deadline());
-        partition.store().drainLog(partition::append);
-        partition.commit();
+      for (int partition = 0; partition < rows.size(); partition++) {
+        more |= maintainAndCommit(partition, LocalNode.deadline());
       }
-      for (LoggedStore<IndexStore> partition : indexStores().toList()) {
+      for (LoggedStore<IndexStore> partition :
+          indexesLag ? List.<LoggedStore<IndexStore>>of() : indexStores().toList()) {
         partition.catchUp();
         partition.commit();
         more |=
@@ -179,13 +197,18 @@ final class LocalTable implements TableStore.Effects {
     return Stream.concat(rows.stream(), indexStores());
   }
 
-  private Stream<LoggedStore<IndexStore>> indexStores() {
+  Stream<LoggedStore<IndexStore>> indexStores() {
     return indexes.values().stream().flatMap(List::stream);
   }
 
   @Override
   public void entry(long indexId, int partition, byte[] key, byte[] value) {
     indexes.get(indexId).get(partition).append(key, value);
+  }
+
+  @Override
+  public void moving(Index index, int partition, byte[] key, byte[] before) {
+    moves.get(working).moving(index, partition, key, before);
   }
 
   @Override

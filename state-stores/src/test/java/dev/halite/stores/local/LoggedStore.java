@@ -24,6 +24,7 @@ final class LoggedStore<S extends PartitionStore> {
   private final Map<Binary, Long> latestOffsets = new HashMap<>();
   private long lastOffset = -1;
   private long committedOffset = -1;
+  private long readOffset = -1;
   private S store;
 
   LoggedStore(Path folder, Function<Path, S> opener) {
@@ -50,6 +51,18 @@ final class LoggedStore<S extends PartitionStore> {
     restoreAfter(committedOffset);
   }
 
+  /** Gives the store at most so many of the records that it lacks. */
+  void advance(int records) {
+    log.tailMap(readOffset, false).entrySet().stream()
+        .limit(records)
+        .toList()
+        .forEach(next -> restore(next.getKey(), next.getValue()));
+  }
+
+  long committedOffset() {
+    return committedOffset;
+  }
+
   void commit() {
     committedOffset = lastOffset;
     store.commit(lastOffset);
@@ -65,6 +78,12 @@ final class LoggedStore<S extends PartitionStore> {
   void restart() {
     store.close();
     reopen();
+  }
+
+  /** Closes and opens the store, and leaves it as far behind its log as it was. */
+  void restartBehind() {
+    store.close();
+    store = opener.apply(folder);
   }
 
   /** Starts again without the folder, and from a log whose tombstones have been cleaned away. */
@@ -98,6 +117,11 @@ final class LoggedStore<S extends PartitionStore> {
   }
 
   private void restoreAfter(long offset) {
-    log.tailMap(offset, false).forEach((at, next) -> store.restore(at, next.key(), next.value()));
+    log.tailMap(offset, false).forEach(this::restore);
+  }
+
+  private void restore(long offset, LogRecord next) {
+    store.restore(offset, next.key(), next.value());
+    readOffset = offset;
   }
 }

@@ -195,6 +195,10 @@ final class TaskHarness extends Clock implements TableStore.Effects, AutoCloseab
     transaction.add(() -> entries.compute(place, (same, old) -> value));
   }
 
+  /** Its indexes are read only when they have caught up. */
+  @Override
+  public void moving(Index index, int partition, byte[] key, byte[] before) {}
+
   @Override
   public void changed(List<Object> key, Function<Field, Object> row) {
     List<Object> values = row == null ? null : feedFields.stream().map(row).toList();

@@ -308,10 +308,12 @@ class SearchStoreTest {
   void theManifestKeepsItsLayout() {
     open(null, Limits.DEFAULT);
     Manifest manifest =
-        new Manifest(7, 3, List.of(new Manifest.Listed(2, -1, 3, 100)), List.of(1L));
-    assertThat(HexFormat.of().formatHex(manifest.encode())).isEqualTo("010e0301020103640101");
+        new Manifest(7, 3, List.of(new Manifest.Listed(2, -1, 3, 100)), List.of(1L), List.of());
+    assertThat(HexFormat.of().formatHex(manifest.encode())).isEqualTo("020e0301020103640101");
     assertThat(Manifest.decode(manifest.encode())).isEqualTo(manifest);
-    assertThatThrownBy(() -> Manifest.decode(new byte[] {2})).hasMessageContaining("version 2");
+    assertThat(Manifest.decode(HexFormat.of().parseHex("010e0301020103640101")))
+        .isEqualTo(manifest);
+    assertThatThrownBy(() -> Manifest.decode(new byte[] {3})).hasMessageContaining("version 3");
   }
 
   private void open(TimePartitioning time, Limits limits) {

@@ -62,6 +62,7 @@ final class IndexTask extends StoreTask<IndexStore> {
     this.barriers = barriers;
     this.lostEnds = lostEnds;
     this.appliedOffset = store.durableOffset().orElse(-1);
+    store.retainMoves(false);
   }
 
   @Override
@@ -86,9 +87,16 @@ final class IndexTask extends StoreTask<IndexStore> {
   @Override
   public void activate(TaskContext context) {
     processedOffset = -1;
+    store.retainMoves(true);
     ownership.gain(context.contact(), false);
     var unused = ownership.isCurrent();
     keepUp(context);
+  }
+
+  @Override
+  public void deactivate() {
+    super.deactivate();
+    store.retainMoves(false);
   }
 
   @Override

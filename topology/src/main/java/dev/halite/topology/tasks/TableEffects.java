@@ -3,6 +3,7 @@ package dev.halite.topology.tasks;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
 import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.indexes.Index;
 import dev.halite.query.backend.Sources;
 import dev.halite.query.mutations.Mutation;
 import dev.halite.query.mutations.Origin;
@@ -12,6 +13,7 @@ import dev.halite.serdes.changes.RowChange;
 import dev.halite.serdes.mutations.MutationBatcher;
 import dev.halite.serdes.mutations.MutationCodec;
 import dev.halite.serdes.mutations.RecordLimits;
+import dev.halite.stores.moves.MoveNotes;
 import dev.halite.stores.partition.TableStore;
 import dev.halite.topology.kafka.TopicNames;
 import dev.halite.topology.rejects.OriginalRecords;
@@ -23,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -39,6 +42,7 @@ final class TableEffects implements TableStore.Effects {
   private final OriginalRecords originals;
   private final RecordLimits limits;
   private final MutationBatcher forwarded;
+  private final MoveNotes moves;
   private long mutationOffset;
 
   TableEffects(
@@ -46,6 +50,7 @@ final class TableEffects implements TableStore.Effects {
       TopicNames names,
       Supplier<Table> table,
       int partition,
+      LongSupplier changelogOffset,
       OriginalRecords originals,
       RecordLimits limits) {
     this.limits = limits;
@@ -64,6 +69,7 @@ final class TableEffects implements TableStore.Effects {
     this.names = names;
     this.table = table;
     this.partition = partition;
+    this.moves = new MoveNotes(partition, changelogOffset, this::entry);
   }
 
   @Override
@@ -76,6 +82,11 @@ final class TableEffects implements TableStore.Effects {
     context.send(
         new ProducerRecord<>(
             entryTopics.computeIfAbsent(indexId, names::entries), indexPartition, key, value));
+  }
+
+  @Override
+  public void moving(Index index, int indexPartition, byte[] key, byte @Nullable [] before) {
+    moves.moving(index, indexPartition, key, before);
   }
 
   @Override
@@ -112,8 +123,9 @@ final class TableEffects implements TableStore.Effects {
     forwarded.add(mutation);
   }
 
-  /** Sends the forwarded mutations whose batches are not full yet. */
+  /** Sends the forwarded mutations whose batches are not full yet, and ends the epoch of moves. */
   void flush() {
+    moves.mark();
     forwarded.flush();
   }
 

@@ -113,7 +113,9 @@ final class TableTask extends StoreTask<TableStore> {
     }
     owner =
         new Owner(
-            context, new TableEffects(context, names, () -> table, partition, originals, limits));
+            context,
+            new TableEffects(
+                context, names, () -> table, partition, () -> changelogOffset, originals, limits));
     promptedVersion.set(-1);
     ownership.gain(context.contact(), !resuming);
     if (resuming) {

@@ -1,0 +1,172 @@
+package dev.halite.stores.moves;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
+import dev.halite.config.limits.Deadline;
+import dev.halite.config.values.Binary;
+import dev.halite.query.partition.Cut;
+import dev.halite.serdes.entries.MoveNote;
+import dev.halite.stores.rocks.MoveBudget;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The undo log of one index partition, in memory: what stood under each key that a recent move has
+ * touched. It reaches back a minute, or less if the node runs short of memory. No note may be
+ * applied between a {@link #rollBackTo rollback} and the taking of its view, which this object's
+ * monitor can ensure.
+ */
+public final class MoveLog {
+  private static final Duration RETENTION = Duration.ofMinutes(1);
+  private static final int BYTES_BESIDE_AN_UNDO = 128;
+
+  private final MoveBudget budget;
+  private final Map<Integer, Source> sources = new HashMap<>();
+
+  /** The oldest first. */
+  private final Deque<Kept> undos = new ArrayDeque<>();
+
+  private long bytes;
+  private boolean retaining = true;
+  private @Nullable Cut reached;
+
+  /**
+   * The last note from a partition of the table, which a store keeps along with its offset.
+   *
+   * @param ended whether it was a mark
+   */
+  public record Position(int source, long epoch, boolean ended) {
+    public static Position of(MoveNote note) {
+      return new Position(note.source(), note.epoch(), note instanceof MoveNote.Mark);
+    }
+  }
+
+  private record Kept(MoveNote.Undo undo, Deadline expiry) {
+    long bytes() {
+      Binary before = undo.before();
+      return BYTES_BESIDE_AN_UNDO
+          + (long) undo.key().bytes().length
+          + (before == null ? 0 : before.bytes().length);
+    }
+  }
+
+  /**
+   * One partition of the table. The index can be read at its epochs from {@code floor} to {@code
+   * ended}.
+   */
+  private static final class Source {
+    final Deque<MoveNote.Undo> undos = new ArrayDeque<>();
+    long floor;
+    long ended;
+    long begun;
+
+    long latest() {
+      return floor <= ended ? ended : Cut.TORN;
+    }
+
+    long nearest(long wanted) {
+      return wanted < floor ? floor : Math.min(wanted, ended);
+    }
+  }
+
+  public MoveLog(MoveBudget budget, List<Position> stored) {
+    this.budget = budget;
+    for (Position position : stored) {
+      advance(position).floor = position.epoch();
+    }
+  }
+
+  public synchronized void apply(MoveNote note) {
+    Source source = advance(Position.of(note));
+    if (note instanceof MoveNote.Undo undo) {
+      Kept kept = new Kept(undo, Deadline.after(RETENTION));
+      source.undos.add(undo);
+      undos.add(kept);
+      resize(bytes + kept.bytes());
+    }
+    if (!retaining) {
+      // Compaction may have taken notes from a log that is being restored.
+      source.floor = note.epoch();
+    }
+    trim();
+  }
+
+  /** Starts or stops keeping undos. Without them, only the latest cut can be read. */
+  public synchronized void retain(boolean keep) {
+    retaining = keep;
+    trim();
+  }
+
+  /** Forgets what is too old, or too much. */
+  public synchronized void trim() {
+    while (!undos.isEmpty()
+        && (!retaining || budget.isExceededBy(bytes) || undos.getFirst().expiry().hasPassed())) {
+      Kept oldest = undos.removeFirst();
+      Source source = requireNonNull(sources.get(oldest.undo().source()));
+      source.floor = Math.max(source.floor, source.undos.removeFirst().epoch());
+      resize(bytes - oldest.bytes());
+      reached = null;
+    }
+  }
+
+  public synchronized List<Position> positions() {
+    List<Position> positions = new ArrayList<>();
+    sources.forEach(
+        (number, source) ->
+            positions.add(new Position(number, source.begun, source.begun == source.ended)));
+    return positions;
+  }
+
+  /** How to read at a cut or, given null, at the latest whose records have all been applied. */
+  public synchronized Rollback rollBackTo(@Nullable Cut wanted) {
+    if (reached == null) {
+      reached = new Cut(Maps.transformValues(sources, Source::latest));
+    }
+    Cut cut = wanted == null ? reached : nearest(wanted);
+    if (undos.isEmpty() || (wanted != null && !cut.equals(wanted))) {
+      return new Rollback(cut, Map.of());
+    }
+    Map<Binary, @Nullable Binary> entries = new HashMap<>();
+    sources.forEach((number, source) -> undoAfter(cut.epochOf(number), source, entries));
+    return new Rollback(cut, entries);
+  }
+
+  /** Goes backwards, so that the earliest undo of a key is the one that stays. */
+  private static void undoAfter(long epoch, Source source, Map<Binary, @Nullable Binary> entries) {
+    for (Iterator<MoveNote.Undo> newest = source.undos.descendingIterator(); newest.hasNext(); ) {
+      MoveNote.Undo undo = newest.next();
+      if (undo.epoch() <= epoch) {
+        return;
+      }
+      entries.put(undo.key(), undo.before());
+    }
+  }
+
+  private Cut nearest(Cut wanted) {
+    return new Cut(
+        Maps.transformEntries(sources, (number, source) -> source.nearest(wanted.epochOf(number))));
+  }
+
+  private Source advance(Position position) {
+    Source source = sources.computeIfAbsent(position.source(), unused -> new Source());
+    source.begun = position.epoch();
+    if (position.ended()) {
+      source.ended = position.epoch();
+      reached = null;
+    }
+    return source;
+  }
+
+  private void resize(long newBytes) {
+    budget.resize(bytes, newBytes);
+    bytes = newBytes;
+  }
+}

@@ -1,0 +1,26 @@
+package dev.halite.stores.moves;
+
+import dev.halite.config.values.Binary;
+import dev.halite.query.partition.Cut;
+import dev.halite.query.partition.PartitionQuery;
+import dev.halite.query.partition.PartitionResult;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to read an index partition at a cut.
+ *
+ * @param cut the one that was asked for or, failing that, the nearest that is possible
+ * @param entries by log key, what to read in place of what is stored; null for nothing
+ */
+public record Rollback(Cut cut, Map<Binary, @Nullable Binary> entries) {
+  public static final Rollback NONE = new Rollback(Cut.START, Map.of());
+
+  /** Runs a query that takes {@link #entries} into account, unless it needs another cut. */
+  public PartitionResult answer(PartitionQuery query, Supplier<PartitionResult> run) {
+    return query.cut() == null || query.cut().equals(cut)
+        ? run.get().at(cut)
+        : PartitionResult.onlyAt(cut);
+  }
+}

@@ -1,0 +1,5 @@
+/** Lets a partition of an index answer as it stood before the latest moves of entries. */
+@NullMarked
+package dev.halite.stores.moves;
+
+import org.jspecify.annotations.NullMarked;

@@ -2,7 +2,6 @@ package dev.halite.query.execution;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import com.google.common.primitives.Ints;
 import dev.halite.query.expressions.Expression;
 import dev.halite.query.partition.Footprint;
@@ -15,13 +14,11 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -165,18 +162,20 @@ final class MergedRows {
   private Map<Integer, PartitionResult> withEnoughRows(Map<Integer, PartitionResult> first) {
     Map<Integer, PartitionResult> results = new HashMap<>(first);
     while (true) {
-      Function<Feed, List<List<@Nullable Object>>> rowsOf =
-          feed -> requireNonNull(results.get(feed.partition)).rows();
-      List<Feed> cutShort =
-          feeds.stream()
-              .filter(feed -> feed.batch < expected && rowsOf.apply(feed).size() == feed.batch)
-              .sorted(Comparator.comparing(feed -> Iterables.getLast(rowsOf.apply(feed)), order))
-              .toList();
+      Map<Feed, List<@Nullable Object>> lastRows = new HashMap<>();
+      for (Feed feed : feeds) {
+        List<List<@Nullable Object>> rows = requireNonNull(results.get(feed.partition)).rows();
+        if (feed.batch < expected && rows.size() == feed.batch) {
+          lastRows.put(feed, rows.get(rows.size() - 1));
+        }
+      }
       Map<Integer, Output.Rows> outputs = new HashMap<>();
-      for (Feed feed : cutShort) {
-        if (countUpTo(Iterables.getLast(rowsOf.apply(feed)), results.values()) >= expected) {
+      for (Map.Entry<Feed, List<@Nullable Object>> last :
+          lastRows.entrySet().stream().sorted(Map.Entry.comparingByValue(order)).toList()) {
+        if (countUpTo(last.getValue(), results.values()) >= expected) {
           break;
         }
+        Feed feed = last.getKey();
         feed.batch = Ints.saturatedCast(expected);
         outputs.put(feed.partition, outputOf(feed));
       }

@@ -151,8 +151,9 @@ public final class MoveLog {
   }
 
   private Cut nearest(Cut wanted) {
-    return new Cut(
-        Maps.transformEntries(sources, (number, source) -> source.nearest(wanted.epochOf(number))));
+    Map<Integer, Long> epochs = new HashMap<>();
+    sources.forEach((number, source) -> epochs.put(number, source.nearest(wanted.epochOf(number))));
+    return new Cut(epochs);
   }
 
   private Source advance(Position position) {

@@ -9,6 +9,7 @@ import dev.halite.config.indexes.Index;
 import dev.halite.config.indexes.IndexLayout;
 import dev.halite.config.indexes.TimePartitioning;
 import dev.halite.config.limits.Deadline;
+import dev.halite.config.values.Binary;
 import dev.halite.query.partition.PartitionQuery;
 import dev.halite.query.partition.PartitionResult;
 import dev.halite.query.partition.SliceSize;
@@ -181,25 +182,20 @@ public final class SearchStore implements IndexStore {
     if (rollback.entries().isEmpty()) {
       return view;
     }
-    List<Tail> tails = new ArrayList<>();
-    rollback
-        .entries()
-        .forEach(
-            (key, value) -> {
-              if (value != null && value.bytes().length > 0) {
-                if (tails.isEmpty() || Iterables.getLast(tails).size() == Segment.MOST_ENTRIES) {
-                  tails.add(new Tail(schema));
-                }
-                SearchKey parts = SearchKey.decode(key.bytes());
-                Iterables.getLast(tails)
-                    .add(
-                        key.bytes(),
-                        entries.read(parts.primaryKey(), value.bytes()),
-                        parts.slot() == CATCH_ALL ? null : Long.valueOf(parts.slot()));
-              }
-            });
     List<SegmentView> segments = new ArrayList<>(view.segments());
-    tails.forEach(tail -> segments.add(new Member(CATCH_ALL, tail, Entries.NONE).view()));
+    for (List<Binary> keys :
+        Iterables.partition(rollback.entries().keySet(), Segment.MOST_ENTRIES)) {
+      Tail tail = new Tail(schema);
+      for (Binary key : keys) {
+        Binary value = rollback.entries().get(key);
+        if (value != null && value.bytes().length > 0) {
+          SearchKey parts = SearchKey.decode(key.bytes());
+          Long slot = parts.slot() == CATCH_ALL ? null : parts.slot();
+          tail.add(key.bytes(), entries.read(parts.primaryKey(), value.bytes()), slot);
+        }
+      }
+      segments.add(new Member(CATCH_ALL, tail, Entries.NONE).view());
+    }
     return new StoreView(schema, segments, view.pages());
   }
 

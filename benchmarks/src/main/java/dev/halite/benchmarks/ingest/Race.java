@@ -16,9 +16,15 @@ public final class Race {
 
   /** The median events a second of each lane, once its contents have been checked. */
   public static List<Double> rates(Orders orders, int events, Lane... lanes) throws IOException {
-    double[][] rates = new double[lanes.length][ROUNDS];
-    for (int round = 0; round < ROUNDS; round++) {
-      List<Order> batch = orders.next(events / ROUNDS);
+    return rates(orders, events, 1, ROUNDS, lanes);
+  }
+
+  /** Likewise in any number of rounds, of which the first {@code warmUps} are not counted. */
+  public static List<Double> rates(
+      Orders orders, int events, int warmUps, int rounds, Lane... lanes) throws IOException {
+    double[][] rates = new double[lanes.length][rounds];
+    for (int round = 0; round < rounds; round++) {
+      List<Order> batch = orders.next(events / rounds);
       for (int turn = 0; turn < lanes.length; turn++) {
         int lane = (round + turn) % lanes.length;
         rates[lane][round] = batch.size() * 1000.0 / lanes[lane].ingest(batch);
@@ -28,7 +34,7 @@ public final class Race {
       lane.check(orders);
     }
     return Arrays.stream(rates)
-        .map(each -> Quantiles.median().compute(Arrays.copyOfRange(each, 1, ROUNDS)))
+        .map(each -> Quantiles.median().compute(Arrays.copyOfRange(each, warmUps, rounds)))
         .toList();
   }
 }

@@ -8,6 +8,7 @@ import dev.halite.benchmarks.orders.Orders;
 import dev.halite.benchmarks.rig.Rig;
 import dev.halite.benchmarks.rig.Timing;
 import dev.halite.benchmarks.rig.Topic;
+import dev.halite.connectors.client.HaliteClient;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -21,11 +22,12 @@ public final class SourceLane implements Lane {
   private final Feed feed;
   private final OrderTable table;
 
-  private SourceLane(Rig rig, String name, String format, Function<Order, byte[]> encoding) {
+  private SourceLane(
+      Rig rig, HaliteClient node, String name, String format, Function<Order, byte[]> encoding) {
     this(
         new Feed(rig.broker(), name, encoding),
         new OrderTable(
-            rig.client(),
+            node,
             name,
             "WITH (KAFKA_TOPIC = '%s', KEY_FORMAT = 'string', VALUE_FORMAT = '%s')"
                 .formatted(name, format)));
@@ -52,8 +54,13 @@ public final class SourceLane implements Lane {
     return json(rig, name, Encodings::json);
   }
 
+  /** With its table on another node of the same broker. */
+  public static SourceLane jsonOn(HaliteClient node, Rig rig, String name) {
+    return new SourceLane(rig, node, name, "json", Encodings::json);
+  }
+
   static SourceLane json(Rig rig, String name, Function<Order, byte[]> encoding) {
-    return new SourceLane(rig, name, "json", encoding);
+    return new SourceLane(rig, rig.client(), name, "json", encoding);
   }
 
   public static SourceLane avro(Rig rig, String name) throws IOException, InterruptedException {
@@ -73,7 +80,8 @@ public final class SourceLane implements Lane {
             .send(register, HttpResponse.BodyHandlers.ofString())
             .body();
     int schemaId = json.readTree(reply).required("id").intValue();
-    return new SourceLane(rig, name, "avro", order -> Encodings.avro(order, schemaId));
+    return new SourceLane(
+        rig, rig.client(), name, "avro", order -> Encodings.avro(order, schemaId));
   }
 
   public OrderTable table() {

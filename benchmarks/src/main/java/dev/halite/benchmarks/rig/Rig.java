@@ -113,8 +113,16 @@ public final class Rig implements AutoCloseable {
   /** Starts a {@code serve} on the rig's broker, without waiting. Its name gives its folder. */
   public Child serve(String name, int heapMegabytes, String cluster, URI url, String... settings)
       throws IOException {
+    return serve(Launcher.current(), name, heapMegabytes, cluster, url, settings);
+  }
+
+  /** Likewise, by any launcher. */
+  public Child serve(
+      String launcher, String name, int heapMegabytes, String cluster, URI url, String... settings)
+      throws IOException {
     Heap limit = new Heap(heapMegabytes, log(name + "-gc"));
-    return new Child(Launcher.serve(limit, broker, cluster, file(name), url, settings), log(name));
+    return new Child(
+        Launcher.serve(launcher, limit, broker, cluster, file(name), url, settings), log(name));
   }
 
   /** What the node's heap holds after a full collection, which this causes. */

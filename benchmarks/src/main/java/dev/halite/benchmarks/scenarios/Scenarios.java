@@ -26,6 +26,8 @@ public final class Scenarios {
     all.put("one-day", new OneDay());
     all.put("steady-state", new SteadyState());
     all.put("partition-drop", new PartitionDrop());
+    all.put("moving-rows", new MovingRows());
+    all.put("release", new AgainstRelease());
     all.put("counter", new Counter());
     all.put("avro", new AgainstJson("Avro", 1, rig -> SourceLane.avro(rig, "avro_orders")));
     all.put(

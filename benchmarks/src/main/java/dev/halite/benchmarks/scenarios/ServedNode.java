@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.halite.benchmarks.rig.Answers;
+import dev.halite.benchmarks.rig.Launcher;
 import dev.halite.benchmarks.rig.Rig;
 import dev.halite.benchmarks.rig.Timing;
 import dev.halite.connectors.client.Ack;
@@ -41,7 +42,11 @@ final class ServedNode implements AutoCloseable {
 
   /** Returns when it has caught up. */
   void start() throws IOException {
-    process = rig.serve(name, 1024, cluster, url);
+    start(Launcher.current());
+  }
+
+  void start(String launcher) throws IOException {
+    process = rig.serve(launcher, name, 1024, cluster, url);
     awaitCaughtUp();
   }
 

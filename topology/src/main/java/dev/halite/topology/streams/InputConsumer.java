@@ -1,5 +1,6 @@
 package dev.halite.topology.streams;
 
+import dev.halite.topology.kafka.BoundedConsumer;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -7,15 +8,13 @@ import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /**
  * The main consumer of one of a pipeline's threads. It hands Streams the input in {@link Bundle}s,
  * and has the thread commit at its {@link CommitPace}.
  */
-public class InputConsumer extends KafkaConsumer<byte[], byte[]> {
+public class InputConsumer extends BoundedConsumer {
   /** Input ends a wait at once, but timers, restored tasks and a request to stop do not. */
   private static final Duration IDLE_WAIT = Duration.ofMillis(500);
 
@@ -36,7 +35,7 @@ public class InputConsumer extends KafkaConsumer<byte[], byte[]> {
   }
 
   public InputConsumer(Setup setup) {
-    super(setup.config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    super(setup.config);
     this.setup = setup;
   }
 

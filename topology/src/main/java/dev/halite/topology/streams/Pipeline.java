@@ -2,6 +2,7 @@ package dev.halite.topology.streams;
 
 import com.google.common.base.Ticker;
 import com.google.common.collect.Sets;
+import dev.halite.topology.kafka.BoundedConsumer;
 import dev.halite.topology.kafka.TopicNames;
 import java.net.URI;
 import java.time.Duration;
@@ -225,6 +226,11 @@ public final class Pipeline {
       @Override
       public Consumer<byte[], byte[]> getConsumer(Map<String, Object> config) {
         return spec.consumers().apply(new InputConsumer.Setup(config, spec.log(), paces));
+      }
+
+      @Override
+      public Consumer<byte[], byte[]> getRestoreConsumer(Map<String, Object> config) {
+        return new BoundedConsumer(config);
       }
     };
   }

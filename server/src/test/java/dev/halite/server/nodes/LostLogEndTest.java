@@ -82,14 +82,22 @@ class LostLogEndTest {
   }
 
   @Test
-  void anIndexWhoseLogIsShorterIsBuiltAgain() throws IOException {
-    rollBack(".entries-0");
+  void anIndexWhoseLogGetsShorterUnderItHidesNoVisibleWriteAndIsBuiltAgain() throws IOException {
+    EmbeddedBroker broker = EmbeddedBroker.start(data, port);
+    try (TestNode node = nodeOn(broker)) {
+      HaliteClient client = HaliteClient.builder(node.url()).retryFor(Fixtures.PATIENCE).build();
+      awaitCountByEveryPath(client, 20);
+      broker.close();
+      rollBack(".entries-0");
+      broker = EmbeddedBroker.start(data, port);
 
-    run(
-        client -> {
-          client.sql("UPSERT INTO t VALUES (100, 1)");
-          awaitCountByEveryPath(client, 21);
-        });
+      client.sql("UPSERT INTO t VALUES (100, 1)");
+      assertThat(Fixtures.value(client, "SELECT COUNT(*) FROM t WHERE n = 1 AND id + 0 = 100"))
+          .isEqualTo(1L);
+      awaitCountByEveryPath(client, 21);
+    } finally {
+      broker.close();
+    }
     rollBack("");
     assertThatThrownBy(() -> run(client -> {}))
         .hasMessageContaining("lost the end of short.catalog");
@@ -117,15 +125,18 @@ class LostLogEndTest {
 
   private void run(Consumer<HaliteClient> work) {
     try (EmbeddedBroker broker = EmbeddedBroker.start(data, port);
-        TestNode node =
-            TestNode.start(
-                "short",
-                Map.of("session.timeout.ms", "3000"),
-                broker.bootstrapServers(),
-                folder,
-                Clock.systemUTC())) {
+        TestNode node = nodeOn(broker)) {
       work.accept(HaliteClient.builder(node.url()).retryFor(Duration.ZERO).build());
     }
+  }
+
+  private TestNode nodeOn(EmbeddedBroker broker) {
+    return TestNode.start(
+        "short",
+        Map.of("session.timeout.ms", "3000"),
+        broker.bootstrapServers(),
+        folder,
+        Clock.systemUTC());
   }
 
   /** Puts the earlier copy in the place of the broker's files whose names have an ending. */

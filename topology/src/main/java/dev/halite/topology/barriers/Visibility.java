@@ -92,12 +92,13 @@ public final class Visibility {
       Map<Integer, CompletableFuture<RecordMetadata>> sent,
       Deadline deadline) {
     Map<Integer, Long> offsets = new HashMap<>();
-    sent.forEach(
-        (partition, record) ->
-            offsets.put(
-                partition,
-                Waits.forKafka(record, "take a barrier for the " + target.name(), deadline)
-                    .offset()));
-    router.ask(target, new Question.Reach(offsets, null), Answer.Applied.class, deadline);
+    long sentAt = Long.MAX_VALUE;
+    for (Map.Entry<Integer, CompletableFuture<RecordMetadata>> barrier : sent.entrySet()) {
+      RecordMetadata written =
+          Waits.forKafka(barrier.getValue(), "take a barrier for the " + target.name(), deadline);
+      offsets.put(barrier.getKey(), written.offset());
+      sentAt = Math.min(sentAt, written.timestamp());
+    }
+    router.ask(target, new Question.Reach(offsets, null, sentAt), Answer.Applied.class, deadline);
   }
 }

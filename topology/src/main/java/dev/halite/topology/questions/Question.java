@@ -67,8 +67,11 @@ public sealed interface Question {
    * Waits until each partition shows its input up to an offset; answered by {@link Answer.Applied}.
    *
    * @param requestId for a table, the write whose outcome is wanted
+   * @param sentAt for barriers, which leave no outcome to prove them read, the earliest timestamp;
+   *     else 0
    */
-  record Reach(Map<Integer, Long> offsets, @Nullable String requestId) implements Question {}
+  record Reach(Map<Integer, Long> offsets, @Nullable String requestId, long sentAt)
+      implements Question {}
 
   /** Waits until a table's partition works by a definition; answered by {@link Answer.Standing}. */
   record Adopt(long tableVersion) implements Question {}

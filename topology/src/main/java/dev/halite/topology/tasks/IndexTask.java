@@ -41,7 +41,7 @@ final class IndexTask extends StoreTask<IndexStore> {
   private final String topic;
   private final Barriers barriers;
   private final List<CompletableFuture<RecordMetadata>> tombstones = new ArrayList<>();
-  private final LostLogEnds lostEnds;
+
   private volatile long appliedOffset;
 
   /** Of this ownership, within which a consumer goes back only if its log has become shorter. */
@@ -55,12 +55,12 @@ final class IndexTask extends StoreTask<IndexStore> {
       TopicNames names,
       Barriers barriers,
       LostLogEnds lostEnds) {
-    super(store, partition, Pace.ofIndex(index.layout().partitions()));
+    super(store, partition, Pace.ofIndex(index.layout().partitions()), lostEnds);
     this.index = index;
     this.kafka = kafka;
     this.topic = names.entries(index.id());
     this.barriers = barriers;
-    this.lostEnds = lostEnds;
+
     this.appliedOffset = store.durableOffset().orElse(-1);
     store.retainMoves(false);
   }
@@ -105,6 +105,7 @@ final class IndexTask extends StoreTask<IndexStore> {
       throw lostEnds.report(appliedOffsets().get(0));
     }
     processedOffset = record.offset();
+    noteProcessed(record);
     restore(record.offset(), requireNonNull(record.key()), record.value());
   }
 

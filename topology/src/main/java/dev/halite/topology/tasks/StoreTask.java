@@ -6,15 +6,19 @@ import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.limits.Deadline;
 import dev.halite.stores.partition.PartitionStore;
 import dev.halite.topology.barriers.Ownership;
+import dev.halite.topology.catalog.LostLogEnds;
+import dev.halite.topology.kafka.AppliedOffset;
 import dev.halite.topology.kafka.Signal;
 import dev.halite.topology.questions.Answer;
 import dev.halite.topology.questions.Question;
 import dev.halite.topology.streams.PartitionTask;
 import dev.halite.topology.streams.TaskContext;
 import java.time.Duration;
+import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 
 /**
@@ -32,9 +36,14 @@ abstract class StoreTask<S extends PartitionStore> implements PartitionTask {
   final int partition;
   final Ownership ownership = new Ownership(this::sendBarrier, this::visibleOffset);
   final Signal progress = new Signal();
+  final LostLogEnds lostEnds;
   private final Pace pace;
 
-  StoreTask(S store, int partition, Pace pace) {
+  /** The highest timestamp of the records that it has processed. */
+  private volatile long newestRecordAt;
+
+  StoreTask(S store, int partition, Pace pace, LostLogEnds lostEnds) {
+    this.lostEnds = lostEnds;
     this.store = store;
     this.partition = partition;
     this.pace = pace;
@@ -75,8 +84,16 @@ abstract class StoreTask<S extends PartitionStore> implements PartitionTask {
     } else if (question instanceof Question.Sizes sizes) {
       return new Answer.Slices(store.sizes(sizes.localIndex(), sizes.now(), deadline));
     }
-    long offset = requireNonNull(((Question.Reach) question).offsets().get(partition));
+    Question.Reach reach = (Question.Reach) question;
+    long offset = requireNonNull(reach.offsets().get(partition));
     await(() -> visibleOffset() >= offset, deadline);
+    if (newestRecordAt < reach.sentAt()) {
+      // The barrier was restored rather than processed, or has taken the offset of a lost record.
+      List<AppliedOffset> lost = lostEnds.lostAmong(appliedOffsets());
+      if (!lost.isEmpty()) {
+        throw lostEnds.report(lost.get(0));
+      }
+    }
     return new Answer.Applied(null);
   }
 
@@ -84,6 +101,13 @@ abstract class StoreTask<S extends PartitionStore> implements PartitionTask {
   public void close() {
     ownership.lose();
     store.close();
+  }
+
+  /** Due for each record of the input that is new, before its effect can be read. */
+  final void noteProcessed(ConsumerRecord<byte[], byte[]> record) {
+    if (record.timestamp() > newestRecordAt) {
+      newestRecordAt = record.timestamp();
+    }
   }
 
   /** Takes a step of upkeep now, and schedules the next. */

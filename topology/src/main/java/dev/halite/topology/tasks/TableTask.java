@@ -53,7 +53,6 @@ final class TableTask extends StoreTask<TableStore> {
   private final AtomicLong adoptedVersion = new AtomicLong(-1);
 
   private final RecordLimits limits;
-  private final LostLogEnds lostEnds;
 
   /** The table version of the last RESUME, or 0. The pipeline restarts when it changes. */
   private final long resumedAt;
@@ -81,7 +80,7 @@ final class TableTask extends StoreTask<TableStore> {
       RecordLimits limits,
       LostLogEnds lostEnds,
       long resumedAt) {
-    super(store, partition, Pace.ofTable(table.partitions()));
+    super(store, partition, Pace.ofTable(table.partitions()), lostEnds);
     this.table = table;
     this.catalog = catalog;
     this.kafka = kafka;
@@ -89,7 +88,7 @@ final class TableTask extends StoreTask<TableStore> {
     this.barriers = barriers;
     this.originals = originals;
     this.limits = limits;
-    this.lostEnds = lostEnds;
+
     this.resumedAt = resumedAt;
     this.changelogOffset = store.durableOffset().orElse(-1);
   }
@@ -138,6 +137,7 @@ final class TableTask extends StoreTask<TableStore> {
     if (store.rewindFor(record.offset(), mark, resumedAt) && !isResuming()) {
       throw lostEnds.report(mutationsAt(visibleOffset()));
     }
+    noteProcessed(record);
     boolean hadDeferred = store.hasDeferredRows();
     store.apply(record.offset(), batch, owning.effects());
     if (changed || startsWalk(batch) || (!hadDeferred && store.hasDeferredRows())) {

@@ -168,7 +168,7 @@ public final class KafkaWrites implements Writes {
           router
               .ask(
                   Router.Target.of(table, null, offsets.keySet()),
-                  new Question.Reach(offsets, requestId),
+                  new Question.Reach(offsets, requestId, /* sentAt= */ 0),
                   Answer.Applied.class,
                   deadline)
               .values()) {

@@ -1,5 +1,8 @@
 package dev.halite.faults;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
 import com.google.common.base.Stopwatch;
 import dev.halite.faults.history.Event;
 import dev.halite.faults.history.History;
@@ -11,14 +14,18 @@ import dev.halite.faults.load.Load;
 import dev.halite.faults.load.Reads;
 import dev.halite.faults.load.Writes;
 import dev.halite.faults.processes.Cluster;
+import dev.halite.faults.processes.NodeProcess;
 import dev.halite.faults.processes.Patience;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /**
@@ -31,39 +38,61 @@ import java.util.function.Consumer;
 record Run(long seed, List<Fault> kinds, int faults, Path folder, Consumer<String> progress) {
   private static final int FAULTS_AN_AUDIT = 10;
 
-  /** What was found. The run ends with the first fault after which anything is. */
+  /**
+   * What was found. The faults that need the same number of brokers share a cluster, and one
+   * cluster runs at a time. The run ends with the first fault after which anything is found.
+   */
   List<String> findings() throws IOException {
-    try (History history = new History(folder.resolve("history.log"), Clock.systemUTC());
-        Cluster cluster = new Cluster(folder)) {
+    Random seeds = new Random(seed);
+    Map<Integer, List<Fault>> byBrokers =
+        plan(seeds).stream().collect(groupingBy(Fault::brokers, TreeMap::new, toList()));
+    for (Map.Entry<Integer, List<Fault>> stage : byBrokers.entrySet()) {
+      List<String> findings = findingsWith(stage.getKey(), stage.getValue(), seeds);
+      if (!findings.isEmpty()) {
+        return findings;
+      }
+    }
+    return List.of();
+  }
+
+  private List<String> findingsWith(int brokers, List<Fault> plan, Random seeds)
+      throws IOException {
+    progress.accept("Brokers: %d. Faults: %d.".formatted(brokers, plan.size()));
+    Path root = Files.createDirectory(folder.resolve("brokers-" + brokers));
+    Stopwatch watch = Stopwatch.createStarted();
+    try (History history = new History(root.resolve("history.log"), Clock.systemUTC());
+        Cluster cluster = new Cluster(root, brokers)) {
       try {
         cluster.start();
-        torment(cluster, history);
+        torment(cluster, history, plan, seeds);
       } catch (RuntimeException failure) {
         history.add(new Event.Wrong(failure.toString()));
       }
-      progress.accept("Checked " + history.summary() + ".");
+      progress.accept(
+          "Checked %s in %d s.".formatted(history.summary(), watch.elapsed().toSeconds()));
       return history.findings();
     }
   }
 
-  private void torment(Cluster cluster, History history) throws IOException {
-    Random seeds = new Random(seed);
+  private void torment(Cluster cluster, History history, List<Fault> plan, Random seeds)
+      throws IOException {
     Calls calls = new Calls(cluster, history);
-    Reads reads = new Reads(calls, history);
+    Reads reads = new Reads(calls, history, Calls.TIME_LIMIT);
     Audit audit = new Audit(cluster, calls, reads, history);
-    try (Writes writes = new Writes(cluster, calls, history)) {
+    try (Writes writes = new Writes(cluster, calls, history, Clock.systemUTC())) {
       writes.setUp();
       audit.awaitIndexes();
       try (Load load = new Load(cluster, writes, reads, history, seeds)) {
-        List<Fault> plan = plan(seeds);
-        for (int number = 1; number <= faults && history.findings().isEmpty(); number++) {
+        for (int number = 1; number <= plan.size() && history.findings().isEmpty(); number++) {
           Random random = new Random(seeds.nextLong());
-          Scene scene =
-              new Scene(cluster, calls, writes, reads, cluster.anyRunning(random), random);
+          NodeProcess victim = cluster.anyRunning(random);
+          Scene scene = new Scene(cluster, calls, writes, reads, audit, load, victim, random);
           inject(number, plan.get(number - 1), scene, history);
-          if (number % FAULTS_AN_AUDIT == 0 || number == faults) {
+          if (number % FAULTS_AN_AUDIT == 0 || number == plan.size()) {
             history.add(new Event.Note("audit"));
-            load.whileQuiet(audit::run);
+            load.hold();
+            audit.run();
+            load.release();
           }
         }
       }
@@ -78,7 +107,7 @@ record Run(long seed, List<Fault> kinds, int faults, Path folder, Consumer<Strin
       Collections.shuffle(round, random);
       plan.addAll(round);
     }
-    return plan;
+    return plan.subList(0, faults);
   }
 
   private void inject(int number, Fault fault, Scene scene, History history) throws IOException {
@@ -89,6 +118,10 @@ record Run(long seed, List<Fault> kinds, int faults, Path folder, Consumer<Strin
     String done = fault.inject(scene);
     history.add(new Event.Note(title + " " + done));
     scene.cluster().requireNoCrash();
+    if (!history.findings().isEmpty()) {
+      progress.accept(title + " " + done);
+      return;
+    }
     scene.writes().raiseAll(scene.cluster().running().get(0));
     scene.cluster().running().forEach(scene.reads()::awaitAnswers);
     progress.accept("%s %s (%d s)".formatted(title, done, watch.elapsed().toSeconds()));

@@ -46,6 +46,13 @@ public final class History implements AutoCloseable {
     add(new Event.Answered(read, claim, tallies));
   }
 
+  /** Records a reply that its reader has checked, since no write changes what it must be. */
+  public synchronized void judge(boolean right, String reply) {
+    requests++;
+    answered++;
+    add(right ? new Event.Note(reply) : new Event.Wrong(reply));
+  }
+
   public synchronized void add(Event event) {
     file.println(clock.instant() + " " + event);
     checker.accept(event);

@@ -26,6 +26,7 @@ final class DiskFaults {
   /** Enough to pass a node's memory budget, so that its stores must write. */
   private static final int MOST_BURSTS = 12;
 
+  private static final String DISK_IS_FULL = "File too large";
   private static final Pattern STORE_FILE = Pattern.compile("\\d+\\.sst|MANIFEST-\\d+|CURRENT");
 
   private enum Damage {
@@ -108,14 +109,16 @@ final class DiskFaults {
 
   static String fillDisk(Scene scene) throws IOException {
     NodeProcess victim = scene.victim();
-    long before = victim.refusedWrites();
+    long before = victim.linesLoggedWith(DISK_IS_FULL);
     victim.fillDisk();
-    for (int burst = 0; burst < MOST_BURSTS && victim.refusedWrites() == before; burst++) {
+    for (int burst = 0;
+        burst < MOST_BURSTS && victim.linesLoggedWith(DISK_IS_FULL) == before;
+        burst++) {
       scene.writes().burst(scene.survivor(), scene.random());
       scene.writes().raiseAll(scene.survivor());
     }
     scene.awaitTakeover();
-    boolean met = victim.refusedWrites() > before;
+    boolean met = victim.linesLoggedWith(DISK_IS_FULL) > before;
     victim.freeDisk();
     return met ? "failed to write its files for a while" : "had a full disk, but nothing to write";
   }

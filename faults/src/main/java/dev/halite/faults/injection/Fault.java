@@ -11,13 +11,18 @@ public enum Fault {
   KILL_IN_BACKFILL(DefinitionFaults::killInBackfill),
   KILL_IN_DROP(DefinitionFaults::killInDrop),
   PAUSE(ProcessFaults::pause),
+  CUT_FROM_KAFKA(NetworkFaults::cutFromKafka),
+  CUT_BETWEEN_NODES(NetworkFaults::cutBetweenNodes),
   JOIN_AND_LEAVE(ProcessFaults::joinAndLeave),
   CONCURRENT_DDL(DefinitionFaults::race),
   LOST_FOLDER(DiskFaults::loseFolder),
   CORRUPT_FILE(DiskFaults::corruptFile),
+  FLIPPED_BIT(withLoadHeld(FlippedBit::inject)),
   FULL_DISK(DiskFaults::fillDisk),
   BROKER_RESTART(KafkaFaults::restartBroker),
-  LOST_OFFSETS(KafkaFaults::loseOffsets);
+  LOST_OFFSETS(KafkaFaults::loseOffsets),
+  LOST_LOG_END(withLoadHeld(LostLogEnd::inject)),
+  KILL_BROKER(BrokerFailover::killOne);
 
   @SuppressWarnings("ImmutableEnumChecker") // References to static methods have no state.
   private final Injection injection;
@@ -30,8 +35,23 @@ public enum Fault {
     this.injection = injection;
   }
 
+  /** How many brokers its cluster has. Three cost more of everything, so only one kind has them. */
+  public int brokers() {
+    return this == KILL_BROKER ? 3 : 1;
+  }
+
   /** Does the harm, removes its cause, and says what was done. */
   public String inject(Scene scene) throws IOException {
     return injection.inject(scene);
+  }
+
+  /** After a failure the load stays held, since the run is over. */
+  private static Injection withLoadHeld(Injection injection) {
+    return scene -> {
+      scene.load().hold();
+      String done = injection.inject(scene);
+      scene.load().release();
+      return done;
+    };
   }
 }

@@ -16,7 +16,7 @@ final class KafkaFaults {
   private KafkaFaults() {}
 
   static String restartBroker(Scene scene) throws IOException {
-    Member broker = scene.cluster().broker();
+    Member broker = scene.cluster().brokers().get(0);
     boolean clean = scene.random().nextBoolean();
     if (clean) {
       broker.shutDown();

@@ -34,10 +34,7 @@ final class ProcessFaults {
     scene.victim().pause();
     scene.awaitTakeover();
     scene.writes().addColumn(scene.survivor()).join();
-    List<CompletableFuture<Void>> reads =
-        scene.reads().eachUnwaiting(scene.victim()).stream()
-            .map(read -> CompletableFuture.runAsync(read, work -> new Thread(work).start()))
-            .toList();
+    List<CompletableFuture<Void>> reads = Scene.begin(scene.reads().eachUnwaiting(scene.victim()));
     scene.writes().raiseAll(scene.survivor());
     scene.victim().resume();
     reads.forEach(CompletableFuture::join);

@@ -1,12 +1,16 @@
 package dev.halite.faults.injection;
 
+import dev.halite.faults.load.Audit;
 import dev.halite.faults.load.Calls;
+import dev.halite.faults.load.Load;
 import dev.halite.faults.load.Reads;
 import dev.halite.faults.load.Writes;
 import dev.halite.faults.processes.Cluster;
 import dev.halite.faults.processes.NodeProcess;
 import java.io.IOException;
+import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * What a fault works with.
@@ -15,7 +19,21 @@ import java.util.Random;
  * @param random for every choice that it makes
  */
 public record Scene(
-    Cluster cluster, Calls calls, Writes writes, Reads reads, NodeProcess victim, Random random) {
+    Cluster cluster,
+    Calls calls,
+    Writes writes,
+    Reads reads,
+    Audit audit,
+    Load load,
+    NodeProcess victim,
+    Random random) {
+  /** Runs each request on a thread of its own. */
+  static List<CompletableFuture<Void>> begin(List<Runnable> requests) {
+    return requests.stream()
+        .map(request -> CompletableFuture.runAsync(request, work -> new Thread(work).start()))
+        .toList();
+  }
+
   NodeProcess survivor() {
     return cluster.otherThan(victim);
   }

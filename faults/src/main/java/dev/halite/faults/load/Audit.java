@@ -23,16 +23,24 @@ public record Audit(Cluster cluster, Calls calls, Reads reads, History history) 
     }
   }
 
-  public void run() {
+  /** Returns once no change of definitions is under way. */
+  public void awaitDefinitions() {
     awaitIndexes();
+    int indexes = indexes(cluster.running().get(0)).size();
+    // All indexes but the one beside the rows have a topic.
+    Patience.await(
+        "the topics of what was dropped to go",
+        () -> topicsEndingWith(".mutations") == 1 && topicsEndingWith(".entries") == indexes - 1);
+  }
+
+  public void run() {
+    awaitDefinitions();
     NodeProcess first = cluster.running().get(0);
     List<String> indexes =
         indexes(first).stream().map(index -> String.valueOf(index.get(0))).toList();
     for (NodeProcess node : cluster.running()) {
       for (String path : Stream.concat(Stream.of("PRIMARY"), indexes.stream()).toList()) {
-        Patience.await(
-            "a fresh answer from " + node.name() + " through " + path,
-            () -> reads.rows(node, path, Event.Claim.FRESH));
+        reads.awaitFreshAnswer(node, path);
       }
       Patience.await("the columns from " + node.name(), () -> reads.columns(node));
       Patience.await("the source's count from " + node.name(), () -> reads.accepted(node));
@@ -42,12 +50,6 @@ public record Audit(Cluster cluster, Calls calls, Reads reads, History history) 
         history.add(new Event.Wrong("CHECK TABLE gave (index, missing, stale) = " + index + "."));
       }
     }
-    // All indexes but the one beside the rows have a topic.
-    Patience.await(
-        "the topics of what was dropped to go",
-        () ->
-            topicsEndingWith(".mutations") == 1
-                && topicsEndingWith(".entries") == indexes.size() - 1);
   }
 
   private List<List<@Nullable Object>> indexes(NodeProcess node) {

@@ -20,7 +20,10 @@ import java.util.function.Function;
 
 /** Calls nodes. A call may fail in a way that says "try again"; any other failure is thrown. */
 public final class Calls {
-  private static final Duration TIME_LIMIT = Duration.ofSeconds(15);
+  public static final Duration TIME_LIMIT = Duration.ofSeconds(15);
+
+  /** For a request that a fault is expected to hold up. */
+  public static final Duration SHORT_LIMIT = Duration.ofSeconds(1);
 
   private final Cluster cluster;
   private final History history;

@@ -14,11 +14,12 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /**
- * Clients that never rest for long: a writer and a reader for each node, so that a paused node
- * holds up only its own, and a producer for the source.
+ * Clients that never rest for long: writers and readers for each node, so that a paused node holds
+ * up only its own, and a producer for the source.
  */
 public final class Load implements AutoCloseable {
   private static final int LONGEST_WRITER_REST_MILLIS = 600;
+  private static final int LONGEST_MOVER_REST_MILLIS = 800;
   private static final int LONGEST_READER_REST_MILLIS = 1500;
 
   private final History history;
@@ -28,22 +29,24 @@ public final class Load implements AutoCloseable {
 
   public Load(Cluster cluster, Writes writes, Reads reads, History history, Random seeds) {
     this.history = history;
+    Movers movers = new Movers(reads.calls(), history);
     for (NodeProcess node : cluster.nodes()) {
       add(seeds, node::isUp, LONGEST_WRITER_REST_MILLIS, random -> writes.any(node, random));
       add(seeds, node::isUp, LONGEST_READER_REST_MILLIS, random -> reads.any(node, random));
+      add(seeds, node::isUp, LONGEST_MOVER_REST_MILLIS, random -> writes.move(node, random));
+      add(seeds, node::isUp, LONGEST_MOVER_REST_MILLIS, random -> movers.check(node, random));
     }
     add(seeds, () -> true, LONGEST_READER_REST_MILLIS, random -> writes.produceRow());
     clients.forEach(Thread::start);
   }
 
-  /** Lets the requests under way end, and holds back new ones while the work runs. */
-  public void whileQuiet(Runnable work) {
+  /** Lets the requests under way end, and holds back new ones until this thread releases them. */
+  public void hold() {
     turn.writeLock().lock();
-    try {
-      work.run();
-    } finally {
-      turn.writeLock().unlock();
-    }
+  }
+
+  public void release() {
+    turn.writeLock().unlock();
   }
 
   /** A client in the middle of a request is left to fail with the cluster, unheard. */

@@ -9,6 +9,7 @@ import dev.halite.faults.history.Event;
 import dev.halite.faults.history.History;
 import dev.halite.faults.processes.NodeProcess;
 import dev.halite.faults.processes.Patience;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,10 +17,17 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Every kind of read, each recorded in the history. Each says whether it was answered. */
-public record Reads(Calls calls, History history) {
+public record Reads(Calls calls, History history, Duration limit) {
+  /** The same reads, with another time limit. */
+  public Reads within(Duration otherLimit) {
+    return new Reads(calls, history, otherLimit);
+  }
+
   /** Reads the tallies by a random path, and with a random demand on their age. */
   void any(NodeProcess node, Random random) {
     String path = Tallies.STEADY_PATHS.get(random.nextInt(Tallies.STEADY_PATHS.size()));
@@ -50,9 +58,36 @@ public record Reads(Calls calls, History history) {
     }
   }
 
+  /** Returns once a node has answered a fresh read through a path. */
+  public void awaitFreshAnswer(NodeProcess node, String path) {
+    Patience.await(
+        "a fresh answer from " + node.name() + " through " + path,
+        () -> rows(node, path, Event.Claim.FRESH));
+  }
+
+  /** Returns once a node has read every row of ballast by its key, and so without a scan. */
+  public void awaitLookups(NodeProcess node) {
+    String sql =
+        LongStream.range(0, Tallies.BALLAST_ROWS)
+            .mapToObj(row -> String.valueOf(Tallies.idOf(Tallies.BALLAST, row)))
+            .collect(Collectors.joining(", ", "SELECT SUM(n) FROM tallies WHERE id IN (", ")"));
+    Patience.await(
+        "lookups on " + node.name(),
+        () ->
+            read(
+                node,
+                "lookups",
+                sql,
+                Event.Claim.CURRENT,
+                result ->
+                    Map.of(
+                        Tallies.BALLAST,
+                        result.rows().get(0).get(0) instanceof Long sum ? sum : 0L)));
+  }
+
   /** {@code wanted} is the least that the reply may claim. */
   @CanIgnoreReturnValue
-  boolean rows(NodeProcess node, String path, Event.Claim wanted) {
+  public boolean rows(NodeProcess node, String path, Event.Claim wanted) {
     return read(
         node,
         path,
@@ -63,6 +98,10 @@ public record Reads(Calls calls, History history) {
           Tallies.IN_ROWS.forEach(tally -> tallies.put(tally, 0L));
           for (List<@Nullable Object> row : result.rows()) {
             tallies.put(String.valueOf(row.get(0)), row.get(1) instanceof Long sum ? sum : 0L);
+          }
+          if (claimOf(result, wanted) == Event.Claim.STALE) {
+            // Copies of different ages can both have a row that has moved.
+            tallies.remove(Tallies.MOVERS);
           }
           return tallies;
         });
@@ -96,12 +135,12 @@ public record Reads(Calls calls, History history) {
       Function<Result, Map<String, Long>> tallies) {
     SqlRequest request =
         switch (wanted) {
-          case FRESH -> Calls.request(sql).fresh();
-          case CURRENT -> Calls.request(sql);
-          case STALE -> Calls.request(sql).allowStale();
+          case FRESH -> SqlRequest.of(sql).fresh();
+          case CURRENT -> SqlRequest.of(sql);
+          case STALE -> SqlRequest.of(sql).allowStale();
         };
     long read = history.ask(node.name(), path);
-    Optional<Result> reply = calls.once(node, client -> client.sql(request));
+    Optional<Result> reply = calls.once(node, client -> client.sql(request.timeout(limit)));
     reply.ifPresentOrElse(
         result -> history.answer(read, claimOf(result, wanted), tallies.apply(result)),
         () -> history.add(new Event.Unanswered(read)));

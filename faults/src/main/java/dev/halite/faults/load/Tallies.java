@@ -1,6 +1,8 @@
 package dev.halite.faults.load;
 
 import com.google.common.collect.ImmutableList;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.Random;
@@ -19,8 +21,11 @@ final class Tallies {
   /** Rows that came through the source. */
   static final String SOURCED = "sourced";
 
-  /** Rows that came through the rows route, acknowledged as durable. */
+  /** Rows that were acknowledged as durable. */
   static final String UPLOADED = "uploaded";
+
+  /** Rows that are always there, and keep moving between the partitions of indexes. */
+  static final String MOVERS = "movers";
 
   /** One row, raised by writes that are never repeated, so some outcomes stay unknown. */
   static final String UNREPEATED = "unrepeated";
@@ -35,28 +40,41 @@ final class Tallies {
   /** The columns that have been added to the table. */
   static final String COLUMNS = "columns";
 
-  static final int FIRST_COLUMNS = 4;
+  static final int FIRST_COLUMNS = 6;
 
   static final List<String> IN_ROWS =
       ImmutableList.<String>builder()
           .addAll(COUNTERS)
-          .add(UNREPEATED, BALLAST, DEBTS, SOURCED, UPLOADED)
+          .add(UNREPEATED, BALLAST, DEBTS, SOURCED, UPLOADED, MOVERS)
           .build();
 
-  /** The paths that are exact under writes: no entry of theirs moves between partitions. */
-  static final List<String> STEADY_PATHS = List.of("PRIMARY", "beside", "searched");
+  /** The table, and the indexes that no fault drops. */
+  static final List<String> STEADY_PATHS = List.of("PRIMARY", "beside", "searched", "hashed");
+
+  /** The indexes in which a row's place, or its time, decides its partition. */
+  static final List<String> MOVING_PATHS = List.of("searched", "hashed");
 
   static final List<String> DEFINITIONS =
       List.of(
-          "CREATE TABLE IF NOT EXISTS tallies (id BIGINT PRIMARY KEY, tally VARCHAR, n BIGINT, note"
-              + " VARCHAR) PARTITIONS 4",
+          """
+          CREATE TABLE IF NOT EXISTS tallies (id BIGINT PRIMARY KEY, tally VARCHAR, n BIGINT,
+            note VARCHAR, place BIGINT, dated BIGINT) PARTITIONS 4\
+          """,
           "CREATE INDEX IF NOT EXISTS beside ON tallies (tally) INCLUDE (n)",
-          "CREATE INDEX IF NOT EXISTS searched USING SEARCH ON tallies (tally, n, note) PARTITIONS"
-              + " 2",
+          """
+          CREATE INDEX IF NOT EXISTS searched USING SEARCH ON tallies (tally, n, note, place, dated)
+            PARTITION BY hash(place) PARTITIONS 2 PARTITION BY RANGE time(dated)
+            WITH (RANGE_TIME_PARTITION_START = '30d', RANGE_TIME_PARTITION_INTERVAL = '10d')\
+          """,
+          """
+          CREATE INDEX IF NOT EXISTS hashed ON tallies (hash32(place), place) INCLUDE (tally, n)
+            PARTITIONS 2\
+          """,
           "CREATE SOURCE IF NOT EXISTS feed ON tallies WITH (KAFKA_TOPIC = '" + TOPIC + "')");
 
   static final int BALLAST_ROWS = 4000;
   static final int DEBT_ROWS = 2000;
+  static final int MOVING_ROWS = 200;
 
   private static final long IDS_A_TALLY = 1_000_000_000;
 
@@ -68,7 +86,17 @@ final class Tallies {
 
   /** A row as a line of JSON. */
   static String row(String tally, long row, long n) {
-    return "{\"id\": %d, \"tally\": \"%s\", \"n\": %d}".formatted(idOf(tally, row), tally, n);
+    return "{\"id\": %d, \"tally\": \"%s\", \"n\": %d, \"place\": %d}"
+        .formatted(idOf(tally, row), tally, n, row);
+  }
+
+  /** A new place for one of the movers, and a time within the last 30 days. */
+  static String move(Random random, Instant now) {
+    return "{\"id\": %d, \"place\": %d, \"dated\": %d}"
+        .formatted(
+            idOf(MOVERS, random.nextInt(MOVING_ROWS)),
+            random.nextInt(),
+            now.minus(Duration.ofDays(random.nextInt(30))).toEpochMilli());
   }
 
   /** A new note for a row of ballast, which no compression shrinks. */

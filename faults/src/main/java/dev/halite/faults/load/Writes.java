@@ -13,7 +13,9 @@ import dev.halite.faults.processes.Cluster;
 import dev.halite.faults.processes.NodeProcess;
 import dev.halite.faults.processes.Patience;
 import java.net.ConnectException;
+import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,16 +36,19 @@ import org.apache.kafka.common.serialization.StringSerializer;
 /** Every kind of write, each recorded in the history. Any thread may call. */
 public final class Writes implements AutoCloseable {
   private static final int NOTES_A_BURST = 1000;
+  private static final int ROWS_A_MOVE = 50;
   private static final Set<String> NOTHING_WAS_DONE = Set.of("UNAVAILABLE", "OVERLOADED");
 
   private final Cluster cluster;
   private final Calls calls;
   private final History history;
+  private final Clock clock;
   private final Producer<String, String> producer;
   private final AtomicLong newRows = new AtomicLong();
   private final AtomicLong paidDebts = new AtomicLong();
 
-  public Writes(Cluster cluster, Calls calls, History history) {
+  public Writes(Cluster cluster, Calls calls, History history, Clock clock) {
+    this.clock = clock;
     this.cluster = cluster;
     this.calls = calls;
     this.history = history;
@@ -60,14 +65,15 @@ public final class Writes implements AutoCloseable {
   /** Creates the table and its first rows. */
   public void setUp() {
     NodeProcess node = cluster.running().get(0);
-    Futures.getUnchecked(
-        cluster.admin().createTopics(List.of(new NewTopic(Tallies.TOPIC, 2, (short) 1))).all());
+    NewTopic events = new NewTopic(Tallies.TOPIC, 2, (short) cluster.brokers().size());
+    Futures.getUnchecked(cluster.admin().createTopics(List.of(events)).all());
     Tallies.DEFINITIONS.forEach(definition -> calls.insist(node, definition));
     Stream<String> counters =
         Stream.concat(Tallies.COUNTERS.stream(), Stream.of(Tallies.UNREPEATED));
     upload(node, counters.map(tally -> Tallies.row(tally, 0, 0)), Ack.VISIBLE);
     fill(node, Tallies.BALLAST, Tallies.BALLAST_ROWS, 1);
     fill(node, Tallies.DEBTS, Tallies.DEBT_ROWS, -1);
+    fill(node, Tallies.MOVERS, Tallies.MOVING_ROWS, 1);
   }
 
   /** Makes one write of a random kind, through this node at first. */
@@ -75,7 +81,7 @@ public final class Writes implements AutoCloseable {
     switch (random.nextInt(8)) {
       case 0 -> uploadRow(node);
       case 1 -> payDebt(node);
-      case 2 -> raiseOnce(node);
+      case 2 -> raiseOnce(node, Calls.TIME_LIMIT);
       default ->
           raise(node, List.of(Tallies.COUNTERS.get(random.nextInt(Tallies.COUNTERS.size()))));
     }
@@ -91,9 +97,36 @@ public final class Writes implements AutoCloseable {
     upload(node, Stream.generate(() -> Tallies.note(random)).limit(NOTES_A_BURST), Ack.DURABLE);
   }
 
-  /** Does the same through the source's topic. */
+  /** Rewrites some notes, and returns once they are visible. */
+  public void rewriteNotes(NodeProcess node, Random random, int notes) {
+    upload(node, Stream.generate(() -> Tallies.note(random)).limit(notes), Ack.VISIBLE);
+  }
+
+  /** Sends a burst through the source's topic. */
   public void burstOfEvents(Random random) {
     produce(Stream.generate(() -> Tallies.note(random)).limit(NOTES_A_BURST).toList());
+  }
+
+  /** Gives some of the movers new places and times. */
+  void move(NodeProcess node, Random random) {
+    Instant now = clock.instant();
+    upload(node, Stream.generate(() -> Tallies.move(random, now)).limit(ROWS_A_MOVE), Ack.DURABLE);
+  }
+
+  /** Makes a visible write that is never repeated. */
+  public void raiseOnce(NodeProcess node, Duration limit) {
+    SqlRequest raise = increment(List.of(Tallies.UNREPEATED)).timeout(limit);
+    sendOnce(node, Tallies.UNREPEATED, raise, Event.Outcome.VISIBLE);
+  }
+
+  /** Makes a durable write of a new row that is never repeated. */
+  public void insertOnce(NodeProcess node, Duration limit) {
+    SqlRequest upsert =
+        SqlRequest.of(
+            "UPSERT INTO tallies (id, tally, n) VALUES (?, ?, 1)",
+            Tallies.idOf(Tallies.UPLOADED, newRows.incrementAndGet()),
+            Tallies.UPLOADED);
+    sendOnce(node, Tallies.UPLOADED, upsert.ack(Ack.DURABLE).timeout(limit), Event.Outcome.DURABLE);
   }
 
   void produceRow() {
@@ -136,11 +169,11 @@ public final class Writes implements AutoCloseable {
     writes.forEach(write -> history.settle(write, Event.Outcome.VISIBLE));
   }
 
-  private void raiseOnce(NodeProcess node) {
-    long write = history.send(Tallies.UNREPEATED, 1);
+  private void sendOnce(NodeProcess node, String tally, SqlRequest request, Event.Outcome promise) {
+    long write = history.send(tally, 1);
     try {
-      node.client().sql(increment(List.of(Tallies.UNREPEATED)));
-      history.settle(write, Event.Outcome.VISIBLE);
+      node.client().sql(request);
+      history.settle(write, promise);
     } catch (HaliteClientException failure) {
       calls.requireTransient(node, failure);
       boolean refused =

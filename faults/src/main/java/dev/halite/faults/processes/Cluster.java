@@ -1,21 +1,26 @@
 package dev.halite.faults.processes;
 
-import dev.halite.server.process.Ports;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import dev.halite.processes.Relay;
+import dev.halite.server.process.Lifetime;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 
-/** A broker and three nodes, of which two run at a time and one is there to join. */
+/** Brokers and three nodes, of which two run at a time and one is there to join. */
 public final class Cluster implements AutoCloseable {
   private static final int NODES = 3;
 
@@ -24,58 +29,64 @@ public final class Cluster implements AutoCloseable {
 
   private static final int PORTS = 1000;
 
-  private final String kafka;
-  private final Member broker;
+  private final List<BrokerProcess> brokers = new ArrayList<>();
   private final List<NodeProcess> nodes = new ArrayList<>();
+  private final Lifetime relays = new Lifetime();
   private final Admin admin;
 
-  /** Starts nothing yet. Folders and logs go under {@code root}. */
-  public Cluster(Path root) {
+  /** Starts no process yet. Folders and logs go under {@code root}. */
+  public Cluster(Path root, int brokerCount) throws IOException {
     Iterator<Integer> ports =
         ThreadLocalRandom.current()
             .ints(FIRST_PORT, FIRST_PORT + PORTS)
             .distinct()
             .filter(Cluster::isFree)
             .iterator();
-    int kafkaPort = ports.next();
-    kafka = Ports.LOOPBACK + ":" + kafkaPort;
-    broker =
-        new Member(
-            "broker",
-            root,
-            List.of(
-                "dev",
-                "--kafka-only",
-                "--kafka-port=" + kafkaPort,
-                "--registry-port=" + ports.next()));
-    for (int number = 1; number <= NODES; number++) {
-      nodes.add(new NodeProcess("node-" + number, root, kafka, ports.next()));
+    Map<Integer, Integer> controllerPorts = new HashMap<>();
+    for (int id = 1; id <= brokerCount; id++) {
+      controllerPorts.put(id, ports.next());
     }
-    admin = Admin.create(Map.of(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, kafka));
+    ListMultimap<Integer, Relay> toBrokers = ArrayListMultimap.create();
+    for (int id = 1; id <= brokerCount; id++) {
+      List<BrokerProcess.NodeListener> listeners = new ArrayList<>();
+      for (int number = 1; number <= NODES; number++) {
+        int port = ports.next();
+        Relay relay = relays.own(new Relay(port));
+        toBrokers.put(number, relay);
+        listeners.add(new BrokerProcess.NodeListener(port, relay.address()));
+      }
+      brokers.add(new BrokerProcess(id, root, ports.next(), controllerPorts, listeners));
+    }
+    for (int number = 1; number <= NODES; number++) {
+      int port = ports.next();
+      Relay fromPeers = relays.own(new Relay(port));
+      nodes.add(new NodeProcess("node-" + number, root, port, fromPeers, toBrokers.get(number)));
+    }
+    admin = Admin.create(Map.of(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, bootstrapServers()));
   }
 
   public void start() throws IOException {
-    broker.start();
+    startTogether(brokers);
     startTogether(nodes.subList(0, NODES - 1));
   }
 
-  public void startTogether(List<NodeProcess> stopped) throws IOException {
-    for (NodeProcess node : stopped) {
-      node.launch();
+  public void startTogether(List<? extends Member> stopped) throws IOException {
+    for (Member member : stopped) {
+      member.launch();
     }
-    stopped.forEach(NodeProcess::awaitReady);
+    stopped.forEach(Member::awaitReady);
   }
 
   public String bootstrapServers() {
-    return kafka;
+    return brokers.stream().map(BrokerProcess::address).collect(Collectors.joining(","));
   }
 
   public Admin admin() {
     return admin;
   }
 
-  public Member broker() {
-    return broker;
+  public List<BrokerProcess> brokers() {
+    return List.copyOf(brokers);
   }
 
   public List<NodeProcess> nodes() {
@@ -102,7 +113,7 @@ public final class Cluster implements AutoCloseable {
 
   /** Throws if a process has ended without being told to. */
   public void requireNoCrash() {
-    broker.requireNoCrash();
+    brokers.forEach(Member::requireNoCrash);
     nodes.forEach(NodeProcess::requireNoCrash);
   }
 
@@ -110,9 +121,8 @@ public final class Cluster implements AutoCloseable {
   public void close() {
     admin.close(Duration.ZERO);
     running().forEach(NodeProcess::kill);
-    if (broker.isUp()) {
-      broker.kill();
-    }
+    brokers.stream().filter(Member::isUp).forEach(Member::kill);
+    relays.close();
   }
 
   private static boolean isFree(int port) {

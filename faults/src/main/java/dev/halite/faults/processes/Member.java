@@ -7,7 +7,6 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.halite.processes.Child;
 import dev.halite.processes.Commands;
-import dev.halite.server.commands.Halite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,8 +15,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@code halite} command that can be stopped and started again, with the same ports and folder.
- * It runs in a small JVM, with {@code JAVA_OPTS} added, and each of its lives has a log.
+ * A program that can be stopped and started again, with the same ports and folder. It runs in a
+ * small JVM, with {@code JAVA_OPTS} added, and each of its lives has a log.
  */
 public class Member {
   private static final List<String> SMALL_AND_QUICK_TO_START =
@@ -32,15 +31,15 @@ public class Member {
 
   private final String name;
   private final Path folder;
-
+  private final Class<?> main;
   private final List<String> arguments;
   private int lives;
   private volatile @Nullable Child child;
 
-  Member(String name, Path root, List<String> arguments) {
+  Member(String name, Path root, Class<?> main, List<String> arguments) {
     this.name = name;
     this.folder = root.resolve(name);
-
+    this.main = main;
     this.arguments = arguments;
   }
 
@@ -64,7 +63,7 @@ public class Member {
         .split(System.getenv().getOrDefault("JAVA_OPTS", ""))
         .forEach(options::add);
     options.add("-Djava.io.tmpdir=" + temporary);
-    ProcessBuilder command = Commands.java(options, Halite.class.getName(), arguments);
+    ProcessBuilder command = Commands.java(options, main.getName(), arguments);
     command.command().add("--data-dir=" + dataFolder());
     command.environment().put("LC_MESSAGES", "C");
     child = new Child(command, folder.resolveSibling("%s-%03d.log".formatted(name, ++lives)));
@@ -104,9 +103,9 @@ public class Member {
     limitFileSize("unlimited");
   }
 
-  /** How often its log has told of a full disk in this life. */
-  public final long refusedWrites() throws IOException {
-    return child().output().lines().filter(line -> line.contains("File too large")).count();
+  /** How many lines of this life's log have the text. */
+  public final long linesLoggedWith(String text) throws IOException {
+    return child().output().lines().filter(line -> line.contains(text)).count();
   }
 
   /** Throws if it should be running and is not. */
@@ -117,7 +116,7 @@ public class Member {
     }
   }
 
-  final Path dataFolder() {
+  public final Path dataFolder() {
     return folder.resolve("data");
   }
 

@@ -1,4 +1,4 @@
-/** The broker and the nodes, as child processes on loopback, and what can be done to them. */
+/** The brokers and the nodes, as child processes on loopback, and what can be done to them. */
 @NullMarked
 package dev.halite.faults.processes;
 

@@ -1,0 +1,74 @@
+package dev.halite.faults.injection;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.base.Stopwatch;
+import dev.halite.faults.processes.BrokerProcess;
+import dev.halite.faults.processes.Patience;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Predicate;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListTopicsOptions;
+import org.apache.kafka.common.ElectionType;
+import org.apache.kafka.common.TopicPartitionInfo;
+
+/** Kills one of three brokers, and times how long visible writes stall. */
+final class BrokerFailover {
+  /** From the election of new leaders until every node has made a visible write everywhere. */
+  private static final Duration LONGEST_STALL = Duration.ofSeconds(15);
+
+  private BrokerFailover() {}
+
+  static String killOne(Scene scene) throws IOException {
+    Admin admin = scene.cluster().admin();
+    List<BrokerProcess> brokers = scene.cluster().brokers();
+    BrokerProcess broker = brokers.get(scene.random().nextInt(brokers.size()));
+
+    broker.kill();
+    Stopwatch watch = Stopwatch.createStarted();
+    Patience.await(
+        "new leaders",
+        () ->
+            everyPartition(
+                admin, each -> each.leader() != null && each.leader().id() != broker.id()));
+    Duration election = watch.elapsed();
+    scene.cluster().running().forEach(scene.writes()::raiseAll);
+    Duration stall = watch.elapsed().minus(election);
+    String done =
+        "saw %s killed: new leaders after %.1f s, and visible writes %.1f s after that"
+            .formatted(broker.name(), election.toMillis() / 1e3, stall.toMillis() / 1e3);
+    checkState(stall.compareTo(LONGEST_STALL) <= 0, "Writes stalled for too long. It %s.", done);
+    scene.cluster().running().forEach(scene.reads()::awaitAnswers);
+
+    broker.start();
+    // Without its partitions, the broker would not be missed when it is next killed.
+    Patience.await(
+        broker.name() + " to catch up and lead again",
+        () -> {
+          admin.electLeaders(ElectionType.PREFERRED, null).partitions().get();
+          return everyPartition(
+              admin,
+              each ->
+                  each.isr().size() == each.replicas().size()
+                      && each.replicas().get(0).equals(each.leader()));
+        });
+    return done;
+  }
+
+  private static boolean everyPartition(Admin admin, Predicate<TopicPartitionInfo> condition)
+      throws InterruptedException {
+    try {
+      Set<String> topics =
+          admin.listTopics(new ListTopicsOptions().listInternal(true)).names().get();
+      return admin.describeTopics(topics).allTopicNames().get().values().stream()
+          .flatMap(topic -> topic.partitions().stream())
+          .allMatch(condition);
+    } catch (ExecutionException unanswered) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,95 @@
+package dev.halite.faults.injection;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.halite.faults.processes.NodeProcess;
+import dev.halite.faults.processes.Patience;
+import java.io.File;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Flips a bit in a file of a running node's row store, and then reads rows by their keys. The file
+ * has just been flushed, so no cache has it. The load must be held, or one of its scans would meet
+ * the damage before a lookup does.
+ */
+final class FlippedBit {
+  private static final String NOTICED = "is damaged";
+
+  /** The folder of a partition on its owner. Its manifest grows when a flush has ended. */
+  private record Store(NodeProcess owner, File folder, long firstManifestBytes) {
+    boolean hasFlushed() {
+      return manifestBytes(folder) > firstManifestBytes;
+    }
+  }
+
+  private FlippedBit() {}
+
+  static String inject(Scene scene) throws IOException {
+    scene.writes().rewriteNotes(scene.victim(), scene.random(), 1000);
+    List<Store> stores = ownersStores(scene);
+    Patience.await(
+        "a row store to flush",
+        () -> {
+          // A store flushes only if it has changed, which another flush may just have undone.
+          scene.writes().raiseAll(scene.victim());
+          return stores.stream().anyMatch(Store::hasFlushed);
+        });
+    Store store = stores.stream().filter(Store::hasFlushed).findFirst().orElseThrow();
+    File newest =
+        filesOf(store.folder(), "\\d+\\.sst").max(Comparator.naturalOrder()).orElseThrow();
+    long noticedBefore = store.owner().linesLoggedWith(NOTICED);
+    flipBit(newest, scene.random());
+
+    scene.cluster().running().forEach(scene.reads()::awaitLookups);
+    return "saw a bit flipped in %s of %s, which %s"
+        .formatted(
+            store.owner().stateFolder().relativize(newest.toPath()),
+            store.owner().name(),
+            store.owner().linesLoggedWith(NOTICED) > noticedBefore
+                ? "has noticed"
+                : "has not noticed yet");
+  }
+
+  private static List<Store> ownersStores(Scene scene) {
+    List<Store> stores = new ArrayList<>();
+    for (List<@Nullable Object> partition :
+        scene.calls().insist(scene.victim(), "SHOW PARTITIONS FROM tallies").rows()) {
+      for (NodeProcess node : scene.cluster().running()) {
+        if (node.fromPeers().url().toString().equals(partition.get(5))) {
+          filesOf(node.stateFolder().toFile(), ".*\\.table\\..*")
+              .map(table -> new File(table, "0_" + partition.get(0) + "/state"))
+              .forEach(folder -> stores.add(new Store(node, folder, manifestBytes(folder))));
+        }
+      }
+    }
+    return stores;
+  }
+
+  /** Rows come early in a file, and its index and filter last. */
+  private static void flipBit(File file, Random random) throws IOException {
+    try (RandomAccessFile bytes = new RandomAccessFile(file, "rw")) {
+      long position = (long) (random.nextDouble() * bytes.length() / 2);
+      bytes.seek(position);
+      int flipped = bytes.read() ^ (1 << random.nextInt(Byte.SIZE));
+      bytes.seek(position);
+      bytes.write(flipped);
+    }
+  }
+
+  private static long manifestBytes(File store) {
+    return filesOf(store, "MANIFEST-\\d+").mapToLong(File::length).sum();
+  }
+
+  /** Gives nothing for a folder that a node has deleted. */
+  private static Stream<File> filesOf(File folder, String pattern) {
+    return Stream.of(requireNonNullElse(folder.listFiles(), new File[0]))
+        .filter(file -> file.getName().matches(pattern));
+  }
+}

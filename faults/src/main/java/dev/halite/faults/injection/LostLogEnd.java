@@ -1,0 +1,100 @@
+package dev.halite.faults.injection;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.halite.connectors.client.HaliteClientException;
+import dev.halite.connectors.client.SqlRequest;
+import dev.halite.faults.history.Event;
+import dev.halite.faults.history.History;
+import dev.halite.faults.load.Calls;
+import dev.halite.faults.processes.BrokerProcess;
+import dev.halite.faults.processes.NodeProcess;
+import dev.halite.faults.processes.Patience;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * The only broker comes back with an earlier copy of its disk. The load must be held, so that the
+ * writes which Kafka forgets change nothing but notes, and every tally still has to be right.
+ */
+final class LostLogEnd {
+  private static final String RESUME = "ALTER TABLE tallies RESUME";
+
+  /** Enough for the next few writes to each partition to get offsets that look applied. */
+  private static final int FORGOTTEN_WRITES = 12;
+
+  /** Enough to reach every partition. */
+  private static final int NOTES_A_WRITE = 40;
+
+  private LostLogEnd() {}
+
+  static String inject(Scene scene) throws IOException {
+    BrokerProcess broker = scene.cluster().brokers().get(0);
+    History history = scene.reads().history();
+    Path disk = broker.dataFolder();
+    Path earlier = disk.resolveSibling("earlier");
+    // The catalog must not lose its end too, which has another remedy.
+    scene.audit().awaitDefinitions();
+    scene.reads().awaitFreshAnswer(scene.victim(), "PRIMARY");
+    broker.pause();
+    copy(disk, earlier);
+    broker.resume();
+    for (int write = 0; write < FORGOTTEN_WRITES; write++) {
+      scene.writes().rewriteNotes(scene.victim(), scene.random(), NOTES_A_WRITE);
+    }
+
+    List<NodeProcess> stopped =
+        scene.random().nextBoolean() ? scene.cluster().running() : List.of();
+    stopped.forEach(NodeProcess::shutDown);
+    broker.kill();
+    MoreFiles.deleteRecursively(disk, RecursiveDeleteOption.ALLOW_INSECURE);
+    Files.move(earlier, disk);
+    broker.start();
+    scene.cluster().startTogether(stopped);
+
+    writeUntilHalted(scene, history);
+    if (!history.findings().isEmpty()) {
+      return "went on after the broker's disk was rolled back";
+    }
+    scene.calls().insist(scene.victim(), RESUME);
+    scene.calls().insist(scene.victim(), "ALTER SOURCE feed ON tallies RESUME");
+    scene.audit().awaitIndexes();
+    scene.reads().awaitFreshAnswer(scene.victim(), "PRIMARY");
+    return (stopped.isEmpty() ? "was running" : "was stopped")
+        + " while the broker's disk was rolled back; the table was halted and resumed";
+  }
+
+  /**
+   * The history holds each of these writes to its reply: kept after 200, absent after a refusal.
+   */
+  private static void writeUntilHalted(Scene scene, History history) {
+    for (NodeProcess node : scene.cluster().running()) {
+      Patience.await(
+          node.name() + " to refuse the table and name the remedy",
+          () -> {
+            scene.writes().insertOnce(node, Calls.SHORT_LIMIT);
+            scene.reads().within(Calls.SHORT_LIMIT).rows(node, "PRIMARY", Event.Claim.FRESH);
+            return isHalted(node) || !history.findings().isEmpty();
+          });
+    }
+  }
+
+  private static boolean isHalted(NodeProcess node) {
+    try {
+      node.client()
+          .sql(SqlRequest.of("SELECT n FROM tallies WHERE id = 0").timeout(Calls.SHORT_LIMIT));
+      return false;
+    } catch (HaliteClientException failure) {
+      return failure.code().equals("UNAVAILABLE")
+          && String.valueOf(failure.getMessage()).contains(RESUME);
+    }
+  }
+
+  private static void copy(Path from, Path to) throws IOException {
+    for (Path file : MoreFiles.fileTraverser().depthFirstPreOrder(from)) {
+      Files.copy(file, to.resolve(from.relativize(file)));
+    }
+  }
+}

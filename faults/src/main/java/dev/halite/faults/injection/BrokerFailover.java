@@ -3,12 +3,14 @@ package dev.halite.faults.injection;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.Lists;
 import dev.halite.faults.processes.BrokerProcess;
 import dev.halite.faults.processes.Patience;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.admin.Admin;
@@ -36,7 +38,9 @@ final class BrokerFailover {
             everyPartition(
                 admin, each -> each.leader() != null && each.leader().id() != broker.id()));
     Duration election = watch.elapsed();
-    scene.cluster().running().forEach(scene.writes()::raiseAll);
+    Scene.begin(
+            Lists.transform(scene.cluster().running(), node -> () -> scene.writes().raiseAll(node)))
+        .forEach(CompletableFuture::join);
     Duration stall = watch.elapsed().minus(election);
     String done =
         "saw %s killed: new leaders after %.1f s, and visible writes %.1f s after that"

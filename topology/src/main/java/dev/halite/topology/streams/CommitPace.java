@@ -26,6 +26,7 @@ final class CommitPace {
   private @Nullable Runnable commit;
   private long committedAt;
   private long uncommittedBytes;
+  private boolean awaited;
 
   CommitPace(Duration interval, Ticker ticker) {
     this.interval = interval;
@@ -42,9 +43,18 @@ final class CommitPace {
     }
   }
 
+  /**
+   * Makes a commit due at the next poll, which comes once the fetched records are processed. So all
+   * who wait for those share one commit. With a commit each, a queue that formed during an outage
+   * would keep growing while requests came faster than Kafka commits.
+   */
+  void hurry() {
+    awaited = true;
+  }
+
   /** How long the thread may wait for input, given how long it would like to. */
   Duration limit(Duration wait) {
-    return commit == null ? wait : Comparators.min(wait, leftOf(interval));
+    return commit == null ? wait : Comparators.min(wait, untilDue(false));
   }
 
   /** Whether no task has worked for some time, not even on a timer. */
@@ -54,7 +64,7 @@ final class CommitPace {
 
   /** Has the work so far committed, if that is due. */
   void commitIfDue(boolean hasBacklog) {
-    if (leftOf(hasBacklog ? Comparators.max(interval, BACKLOG_INTERVAL) : interval).isZero()) {
+    if (untilDue(hasBacklog).isZero()) {
       commitNow();
     }
   }
@@ -65,7 +75,14 @@ final class CommitPace {
       commit = null;
       committedAt = ticker.read();
       uncommittedBytes = 0;
+      awaited = false;
     }
+  }
+
+  private Duration untilDue(boolean hasBacklog) {
+    return awaited
+        ? Duration.ZERO
+        : leftOf(hasBacklog ? Comparators.max(interval, BACKLOG_INTERVAL) : interval);
   }
 
   /** In whole milliseconds, which is how a consumer waits. */

@@ -15,7 +15,10 @@ public interface TaskContext {
   /** Appends to the task's changelog within its transaction; a null value is a tombstone. */
   void log(byte[] key, byte @Nullable [] value);
 
-  /** Commits after the records at hand, without waiting for the commit interval. */
+  /**
+   * Commits once the records already fetched are processed, without waiting for the commit
+   * interval.
+   */
   void commitSoon();
 
   /**

@@ -85,7 +85,7 @@ final class TaskProcessor implements Processor<byte[], byte[], Void, Void> {
 
     @Override
     public void commitSoon() {
-      streams.commit();
+      paces.get().hurry();
     }
 
     @Override
@@ -118,7 +118,7 @@ final class TaskProcessor implements Processor<byte[], byte[], Void, Void> {
               bytes,
               () -> {
                 if (owner != null) {
-                  commitSoon();
+                  streams.commit();
                 }
               });
     }

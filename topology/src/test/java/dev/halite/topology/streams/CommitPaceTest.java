@@ -53,6 +53,21 @@ class CommitPaceTest {
   }
 
   @Test
+  void allAwaitedRecordsOfAPollShareOneCommitThatDoesNotWaitForTheInterval() {
+    work(1);
+    assertThat(commitsAt(0, false)).isEqualTo(1);
+    for (int record = 0; record < 10; record++) {
+      pace.hurry();
+      work(1);
+    }
+    assertThat(commits).isEqualTo(1);
+    assertThat(pace.limit(WAIT)).isZero();
+    assertThat(commitsAt(1, true)).isEqualTo(2);
+    work(1);
+    assertThat(commitsAt(2, false)).isEqualTo(2);
+  }
+
+  @Test
   void isIdleOnlyWellAfterTheLastWork() {
     work(0);
     millis = 1000;

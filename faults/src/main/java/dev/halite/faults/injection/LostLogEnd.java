@@ -16,8 +16,9 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * The only broker comes back with an earlier copy of its disk. The load must be held, so that the
- * writes which Kafka forgets change nothing but notes, and every tally still has to be right.
+ * The only broker comes back with an earlier copy of its disk, or of the mutation topic alone. The
+ * load must be held, so that the writes which Kafka forgets change nothing but notes, and every
+ * tally still has to be right.
  */
 final class LostLogEnd {
   private static final String RESUME = "ALTER TABLE tallies RESUME";
@@ -27,6 +28,9 @@ final class LostLogEnd {
 
   /** Enough to reach every partition. */
   private static final int NOTES_A_WRITE = 40;
+
+  /** With its later start offsets, the broker would begin the shorter logs afresh from there. */
+  private static final String MUTATIONS = ".*\\.mutations-\\d+|log-start-offset-checkpoint";
 
   private LostLogEnd() {}
 
@@ -49,21 +53,25 @@ final class LostLogEnd {
         scene.random().nextBoolean() ? scene.cluster().running() : List.of();
     stopped.forEach(NodeProcess::shutDown);
     broker.kill();
-    MoreFiles.deleteRecursively(disk, RecursiveDeleteOption.ALLOW_INSECURE);
-    Files.move(earlier, disk);
+    boolean whole = scene.random().nextBoolean();
+    rollBack(disk, earlier, whole ? ".*" : MUTATIONS);
     broker.start();
     scene.cluster().startTogether(stopped);
 
+    String done =
+        "was %s while %s was rolled back"
+            .formatted(
+                stopped.isEmpty() ? "running" : "stopped",
+                whole ? "the broker's disk" : "the mutation topic");
     writeUntilHalted(scene, history);
     if (!history.findings().isEmpty()) {
-      return "went on after the broker's disk was rolled back";
+      return done;
     }
     scene.calls().insist(scene.victim(), RESUME);
     scene.calls().insist(scene.victim(), "ALTER SOURCE feed ON tallies RESUME");
     scene.audit().awaitIndexes();
     scene.reads().awaitFreshAnswer(scene.victim(), "PRIMARY");
-    return (stopped.isEmpty() ? "was running" : "was stopped")
-        + " while the broker's disk was rolled back; the table was halted and resumed";
+    return done + "; the table was halted and resumed";
   }
 
   /**
@@ -90,6 +98,21 @@ final class LostLogEnd {
       return failure.code().equals("UNAVAILABLE")
           && String.valueOf(failure.getMessage()).contains(RESUME);
     }
+  }
+
+  /** Puts back the files whose names match, and deletes the rest of the copy. */
+  private static void rollBack(Path disk, Path earlier, String names) throws IOException {
+    for (Path file : MoreFiles.listFiles(disk)) {
+      if (file.getFileName().toString().matches(names)) {
+        MoreFiles.deleteRecursively(file, RecursiveDeleteOption.ALLOW_INSECURE);
+      }
+    }
+    for (Path file : MoreFiles.listFiles(earlier)) {
+      if (file.getFileName().toString().matches(names)) {
+        Files.move(file, disk.resolve(file.getFileName()));
+      }
+    }
+    MoreFiles.deleteRecursively(earlier, RecursiveDeleteOption.ALLOW_INSECURE);
   }
 
   private static void copy(Path from, Path to) throws IOException {

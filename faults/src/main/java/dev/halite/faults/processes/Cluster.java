@@ -27,7 +27,7 @@ public final class Cluster implements AutoCloseable {
   /** Below the ports that the system gives to connections, which could take a stopped node's. */
   private static final int FIRST_PORT = 22_000;
 
-  private static final int PORTS = 1000;
+  private static final int PORTS = 10_000;
 
   private final List<BrokerProcess> brokers = new ArrayList<>();
   private final List<NodeProcess> nodes = new ArrayList<>();

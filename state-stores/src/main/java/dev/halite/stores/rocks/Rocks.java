@@ -7,6 +7,7 @@ import static org.rocksdb.SizeApproximationFlag.INCLUDE_MEMTABLES;
 import com.google.common.io.MoreFiles;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.stores.partition.CorruptStoreException;
+import dev.halite.stores.partition.StoreFailedException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -242,7 +243,6 @@ public final class Rocks implements AutoCloseable {
     boolean damaged = status != null && status.getCode() == Status.Code.Corruption;
     return damaged
         ? new CorruptStoreException(folder, cause)
-        : new UncheckedIOException(
-            new IOException("The store in " + folder + " failed: " + cause.getMessage(), cause));
+        : new StoreFailedException(folder, cause);
   }
 }

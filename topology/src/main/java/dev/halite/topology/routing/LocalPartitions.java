@@ -5,6 +5,7 @@ import dev.halite.config.errors.HaliteException;
 import dev.halite.config.limits.Deadline;
 import dev.halite.serdes.records.RecordCodec;
 import dev.halite.stores.partition.CorruptStoreException;
+import dev.halite.stores.partition.StoreFailedException;
 import dev.halite.topology.catalog.CatalogLog;
 import dev.halite.topology.questions.Answer;
 import dev.halite.topology.questions.Question;
@@ -19,6 +20,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Answers with the partitions on this node, for itself and for its peers. */
@@ -97,7 +99,7 @@ public final class LocalPartitions {
         task -> {
           boolean current = task.getValue().isCurrent();
           if (current || copies) {
-            answerOf(pipeline, task.getValue(), question, deadline)
+            answerOf(() -> task.getValue().answer(question, deadline), pipeline::fail)
                 .ifPresent(
                     answer ->
                         replies.put(
@@ -143,12 +145,15 @@ public final class LocalPartitions {
     }
   }
 
-  private static Optional<Answer> answerOf(
-      Pipeline pipeline, PartitionTask task, Question question, Deadline deadline) {
+  /**
+   * Empty if the partition has to be asked again. A store that is damaged, or whose disk fails,
+   * also has its pipeline restarted.
+   */
+  static Optional<Answer> answerOf(Supplier<Answer> task, Consumer<Throwable> failPipeline) {
     try {
-      return Optional.of(task.answer(question, deadline));
-    } catch (CorruptStoreException e) {
-      pipeline.fail(e);
+      return Optional.of(task.get());
+    } catch (CorruptStoreException | StoreFailedException e) {
+      failPipeline.accept(e);
     } catch (HaliteException e) {
       if (e.code() != ErrorCode.UNAVAILABLE) {
         throw e;

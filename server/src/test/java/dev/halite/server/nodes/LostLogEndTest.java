@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.google.common.collect.Streams;
 import com.google.common.io.MoreFiles;
+import com.google.common.util.concurrent.Futures;
 import dev.halite.connectors.client.Ack;
 import dev.halite.connectors.client.HaliteClient;
 import dev.halite.connectors.client.HaliteClientException;
@@ -14,6 +15,7 @@ import dev.halite.server.broker.EmbeddedBroker;
 import dev.halite.server.process.Ports;
 import dev.halite.server.testing.Shared;
 import dev.halite.server.testing.TestNode;
+import dev.halite.topology.kafka.KafkaClients;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -74,6 +77,7 @@ class LostLogEndTest {
     run(
         client -> {
           assertHalted(client, "UPSERT INTO t VALUES (99, 1)");
+          leaveAMemberBehind();
 
           client.sql("ALTER TABLE t RESUME");
           client.sql("UPSERT INTO t VALUES (100, 1)");
@@ -101,6 +105,37 @@ class LostLogEndTest {
     rollBack("");
     assertThatThrownBy(() -> run(client -> {}))
         .hasMessageContaining("lost the end of short.catalog");
+  }
+
+  /** A static member stays in the table's group after it has closed. */
+  private void leaveAMemberBehind() {
+    try (KafkaClients kafka = new KafkaClients("127.0.0.1:" + port, Map.of())) {
+      String mutations =
+          Futures.getUnchecked(kafka.admin().listTopics().names()).stream()
+              .filter(topic -> topic.endsWith(".mutations"))
+              .findAny()
+              .orElseThrow();
+      Map<String, Object> member =
+          Map.of(
+              "group.id",
+              mutations.replace(".mutations", ""),
+              "group.instance.id",
+              "left-behind",
+              "session.timeout.ms",
+              600_000);
+      await()
+          .atMost(Fixtures.PATIENCE)
+          .pollInSameThread()
+          .ignoreExceptions()
+          .until(
+              () -> {
+                try (KafkaConsumer<byte[], byte[]> consumer = kafka.newConsumer(member)) {
+                  consumer.subscribe(List.of(mutations));
+                  consumer.poll(Duration.ofSeconds(1));
+                  return !consumer.assignment().isEmpty();
+                }
+              });
+    }
   }
 
   private static void assertHalted(HaliteClient client, String sql) {

@@ -22,6 +22,7 @@ import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsResult;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,6 +34,10 @@ import org.slf4j.LoggerFactory;
 public record LostLogEnds(Admin admin, TopicNames names, CatalogLog catalog) {
   private static final Logger LOG = LoggerFactory.getLogger(LostLogEnds.class);
   private static final Duration LIMIT = Duration.ofSeconds(15);
+
+  /** How long nodes get to leave the group of a halted table by themselves. */
+  private static final Duration LEAVING = Duration.ofSeconds(5);
+
   private static final Duration RECHECK = Duration.ofMillis(200);
 
   /**
@@ -102,10 +107,15 @@ public record LostLogEnds(Admin admin, TopicNames names, CatalogLog catalog) {
    */
   public Catalog resume(long tableId, Deadline deadline) {
     String group = names.application(new PipelineId(PipelineId.Kind.TABLE, tableId));
+    Deadline leaving = Deadline.after(LEAVING);
     while (catalog.latest().logs().halted().containsKey(tableId) && !isDeleted(group, deadline)) {
       if (deadline.hasPassed()) {
         throw ErrorCode.UNAVAILABLE.error(
             "A node has yet to leave the group %s. Try again.", group);
+      }
+      if (leaving.hasPassed()) {
+        // A member that stopped while its coordinator was loading or rolled back is still listed.
+        admin.removeMembersFromConsumerGroup(group, new RemoveMembersFromConsumerGroupOptions());
       }
       Waits.beforeRetry(RECHECK, deadline);
     }

@@ -29,13 +29,18 @@ record LostPositions(CatalogLog catalog, PositionLog positions) {
     Deadline deadline = Deadline.after(LIMIT);
     for (Table table : catalog.latest().tables()) {
       for (Source source : table.sources()) {
-        if (noteOf(source, catalog.latest()).isPresent()) {
-          catalog.change(latest -> noteOf(source, latest), deadline);
-        }
+        note(source, deadline);
         if (source.pauseReason() == null && !lostBy(source, catalog.latest()).isEmpty()) {
           pauseIfLost(table.id(), source, deadline);
         }
       }
+    }
+  }
+
+  /** Returns once the catalog knows of each position that a source has logged. */
+  void note(Source source, Deadline deadline) {
+    if (noteOf(source, catalog.latest()).isPresent()) {
+      catalog.change(latest -> noteOf(source, latest), deadline);
     }
   }
 

@@ -140,6 +140,8 @@ final class SourceProgress {
         return awaitDrained(table, now, strict, deadline);
       }
     }
+    // A write that follows must be safe from a replay, even in the source's first second.
+    new LostPositions(catalog, positions).note(source, deadline);
     return true;
   }
 

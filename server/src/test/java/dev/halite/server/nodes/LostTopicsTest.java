@@ -117,19 +117,20 @@ class LostTopicsTest {
     try (TestNode node = start()) {
       node.sql("CREATE TABLE t (id INT PRIMARY KEY, n BIGINT) PARTITIONS 1");
       node.sql("CREATE SOURCE feed ON t WITH (KAFKA_TOPIC = '" + events + "')");
-      node.client().sql(SqlRequest.of("UPDATE t SET n = 0 WHERE n = 5").fresh());
-      // The third change of the catalog notes the position.
-      TopicPartition catalog = new TopicPartition(cluster + ".catalog", 0);
       await()
+          .pollInterval(Duration.ofMillis(5))
           .atMost(Fixtures.PATIENCE)
-          .until(
-              () ->
-                  admin
-                          .listOffsets(Map.of(catalog, OffsetSpec.latest()))
-                          .partitionResult(catalog)
-                          .get()
-                          .offset()
-                      >= 3);
+          .until(() -> !node.sql("SELECT n FROM t").rows().isEmpty());
+      // The third change of the catalog notes the position, which must come before the first row.
+      TopicPartition catalog = new TopicPartition(cluster + ".catalog", 0);
+      assertThat(
+              admin
+                  .listOffsets(Map.of(catalog, OffsetSpec.latest()))
+                  .partitionResult(catalog)
+                  .get()
+                  .offset())
+          .isGreaterThanOrEqualTo(3);
+      node.sql("UPDATE t SET n = 0 WHERE n = 5");
     }
     admin.deleteTopics(List.of(topic("sources"))).all().get();
     await()

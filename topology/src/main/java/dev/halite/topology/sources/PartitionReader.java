@@ -49,6 +49,12 @@ final class PartitionReader {
   /** Null while the catalog says that this source should not be reading this topic. */
   private @Nullable TableFeed feed;
 
+  /**
+   * Whether the catalog says that this partition has a position. No record applies before it does:
+   * a lost position would look like a new source's, and the record would apply again.
+   */
+  private boolean positionNoted;
+
   /** Negative until the first record, if the partition is read from its start. */
   private long nextOffset;
 
@@ -202,6 +208,10 @@ final class PartitionReader {
     TableFeed current = currentFeed();
     if (current == null) {
       return false;
+    } else if (!positionNoted) {
+      unlogged = true;
+      changes.notePositionSoon(current.source(), key.partition());
+      return false;
     }
     Origin origin =
         current.originOf(key.partition(), record.offset(), clock.timeOf(record.timestamp()));
@@ -310,6 +320,8 @@ final class PartitionReader {
                       runningSourceOf(table)
                           .map(source -> new TableFeed(table, source, context::send, services)))
               .orElse(null);
+      positionNoted =
+          feed != null && catalog.logs().positionedIn(feed.source()).contains(key.partition());
     }
     return feed;
   }

@@ -13,7 +13,10 @@ public final class SavedPositions {
   private final PositionLog log;
   private final UserTopics topics;
 
-  SavedPositions(PositionLog log, UserTopics topics) {
+  private final LostPositions lost;
+
+  SavedPositions(PositionLog log, UserTopics topics, LostPositions lost) {
+    this.lost = lost;
     this.log = log;
     this.topics = topics;
   }
@@ -58,5 +61,7 @@ public final class SavedPositions {
     saved.forEach(
         (partition, position) ->
             log.put(new Position.Key(source.id(), partition), Position.decode(position), deadline));
+    log.catchUp(deadline);
+    lost.note(source, deadline);
   }
 }

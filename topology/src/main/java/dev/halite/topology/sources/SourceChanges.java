@@ -36,6 +36,8 @@ final class SourceChanges {
   private static final Logger LOG = LoggerFactory.getLogger(SourceChanges.class);
   private static final Duration LIMIT = Duration.ofSeconds(30);
 
+  private static final Duration COMMIT_WAIT = Duration.ofSeconds(1);
+
   /** Linking reads the whole table, and starts again if it is asked for again. */
   private static final Duration LINKING_LIMIT = Duration.ofDays(1);
 
@@ -67,6 +69,20 @@ final class SourceChanges {
         source,
         needs instanceof Decoded.NeedsLinks ? LINKING_LIMIT : LIMIT,
         deadline -> provide(table, source, needs, deadline));
+  }
+
+  /** Notes in the catalog the position that a task is about to commit. */
+  void notePositionSoon(Source source, int partition) {
+    PositionLog positions = services.positions();
+    submit(
+        source,
+        LIMIT,
+        deadline -> {
+          if (positions.await(
+              () -> positions.find(source, partition).isPresent(), deadline.atMost(COMMIT_WAIT))) {
+            services.lostPositions().note(source, deadline);
+          }
+        });
   }
 
   /** Puts a paused source in the place of the running one. */

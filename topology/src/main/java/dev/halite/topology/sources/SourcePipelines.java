@@ -99,7 +99,7 @@ public final class SourcePipelines implements AutoCloseable {
   }
 
   public SavedPositions savedPositions() {
-    return new SavedPositions(services.positions(), services.topics());
+    return new SavedPositions(services.positions(), services.topics(), services.lostPositions());
   }
 
   /**

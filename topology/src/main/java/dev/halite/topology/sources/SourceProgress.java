@@ -140,8 +140,7 @@ final class SourceProgress {
         return awaitDrained(table, now, strict, deadline);
       }
     }
-    // A write that follows must be safe from a replay, even in the source's first second.
-    new LostPositions(catalog, positions).note(source, deadline);
+
     return true;
   }
 

@@ -20,7 +20,8 @@
   <!-- Each module depends only on those above it. -->
   <modules>
     <module>config</module>
-    <module>query</module>
+    <module>plan</module>
+    <module>sql</module>
     <module>serdes</module>
     <module>state-stores</module>
     <module>topology</module>
@@ -81,7 +82,12 @@
       </dependency>
       <dependency>
         <groupId>dev.halite</groupId>
-        <artifactId>halite-query</artifactId>
+        <artifactId>halite-plan</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.halite</groupId>
+        <artifactId>halite-sql</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -307,6 +313,31 @@
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
         </plugin>
+        <!-- A module that declares this plugin has no document API, and the SQL parser only in its tests. -->
+        <plugin>
+          <artifactId>maven-enforcer-plugin</artifactId>
+          <version>3.6.3</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>enforce</goal>
+              </goals>
+              <configuration>
+                <rules>
+                  <bannedDependencies>
+                    <excludes>
+                      <exclude>org.antlr</exclude>
+                      <exclude>dev.halite:halite-documents</exclude>
+                    </excludes>
+                    <includes>
+                      <include>org.antlr:*:*:*:test</include>
+                    </includes>
+                  </bannedDependencies>
+                </rules>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
@@ -396,7 +427,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone.options} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.halite -XepOpt:NullAway:UnannotatedSubPackages=dev.halite.query.grammar</arg>
+                    <arg>${errorprone.options} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.halite -XepOpt:NullAway:UnannotatedSubPackages=dev.halite.sql.grammar</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

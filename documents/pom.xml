@@ -17,6 +17,10 @@
       <artifactId>halite-serdes</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.halite</groupId>
+      <artifactId>halite-sql</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.google.re2j</groupId>
       <artifactId>re2j</artifactId>
     </dependency>

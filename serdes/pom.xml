@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.halite</groupId>
-      <artifactId>halite-query</artifactId>
+      <artifactId>halite-plan</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.avro</groupId>
@@ -26,4 +26,12 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -92,7 +92,7 @@ class ArchitectureTest {
   void definitionsAndQueriesDoNoInputOrOutput() {
     noClasses()
         .that()
-        .resideInAnyPackage("dev.halite.config..", "dev.halite.query..")
+        .resideInAnyPackage("dev.halite.config..", "dev.halite.plan..", "dev.halite.sql..")
         .should()
         .dependOnClassesThat(
             resideInAnyPackage(

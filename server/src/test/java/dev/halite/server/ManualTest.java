@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Futures;
 import dev.halite.connectors.commands.SqlCommand;
-import dev.halite.query.parsing.ParsedStatement;
 import dev.halite.server.process.Ports;
 import dev.halite.server.registry.DevRegistry;
 import dev.halite.server.testing.CommandRun;
 import dev.halite.server.testing.Http;
 import dev.halite.server.testing.Shared;
 import dev.halite.server.testing.TestNode;
+import dev.halite.sql.parsing.ParsedStatement;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

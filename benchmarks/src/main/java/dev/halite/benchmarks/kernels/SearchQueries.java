@@ -4,7 +4,7 @@ import com.google.common.base.Splitter;
 import dev.halite.benchmarks.orders.Order;
 import dev.halite.benchmarks.orders.OrderEvents;
 import dev.halite.benchmarks.orders.Orders;
-import dev.halite.query.partition.PartitionResult;
+import dev.halite.plan.partition.PartitionResult;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;

@@ -31,4 +31,9 @@ public final class ValueText {
     }
     return value.toString();
   }
+
+  /** A text as a literal of SQL. */
+  public static String quoted(String text) {
+    return "'" + text.replace("'", "''") + "'";
+  }
 }

@@ -18,7 +18,7 @@ import dev.halite.documents.model.Revisions;
 import dev.halite.documents.tables.Database;
 import dev.halite.documents.tables.DocumentWriter;
 import dev.halite.documents.tables.Scope;
-import dev.halite.query.requests.Permissions;
+import dev.halite.sql.requests.Permissions;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

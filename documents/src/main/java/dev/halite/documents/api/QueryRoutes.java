@@ -17,7 +17,7 @@ import dev.halite.documents.tables.Database;
 import dev.halite.documents.tables.Scope;
 import dev.halite.documents.views.AllDocuments;
 import dev.halite.documents.views.ViewReader;
-import dev.halite.query.rules.Tally;
+import dev.halite.plan.rules.Tally;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;

@@ -5,7 +5,7 @@ import dev.halite.config.catalog.Catalog;
 import dev.halite.documents.model.DocumentException;
 import dev.halite.documents.model.Json;
 import dev.halite.documents.model.Parameters;
-import dev.halite.query.requests.Permissions;
+import dev.halite.sql.requests.Permissions;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;

@@ -8,7 +8,7 @@ import dev.halite.config.settings.Settings;
 import dev.halite.documents.tables.Database;
 import dev.halite.documents.tables.DeferralWait;
 import dev.halite.documents.tables.Scope;
-import dev.halite.query.backend.Backend;
+import dev.halite.plan.backend.Backend;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;

@@ -18,7 +18,7 @@ import dev.halite.documents.model.Json;
 import dev.halite.documents.scripts.Scripts;
 import dev.halite.documents.tables.Database;
 import dev.halite.documents.tables.Layouts;
-import dev.halite.query.backend.Definitions;
+import dev.halite.plan.backend.Definitions;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

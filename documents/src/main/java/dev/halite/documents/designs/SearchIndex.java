@@ -3,7 +3,7 @@ package dev.halite.documents.designs;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.halite.config.indexes.IndexCode;
 import dev.halite.documents.model.DocumentException;
-import dev.halite.query.text.Analyzers;
+import dev.halite.plan.text.Analyzers;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.lucene.analysis.Analyzer;

@@ -7,7 +7,7 @@ import dev.halite.documents.model.DocumentException;
 import dev.halite.documents.model.Ids;
 import dev.halite.documents.selectors.FieldPath;
 import dev.halite.documents.selectors.Selector;
-import dev.halite.query.predicates.Range;
+import dev.halite.plan.predicates.Range;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -17,7 +17,7 @@ import dev.halite.documents.model.Json;
 import dev.halite.documents.selectors.FieldPath;
 import dev.halite.documents.tables.Scan;
 import dev.halite.documents.tables.Scope;
-import dev.halite.query.predicates.Range;
+import dev.halite.plan.predicates.Range;
 import java.util.Iterator;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.halite.documents.rules;
 
-import dev.halite.query.partition.Footprint;
-import dev.halite.query.rules.IndexFunction;
+import dev.halite.plan.partition.Footprint;
+import dev.halite.plan.rules.IndexFunction;
 
 /**
  * The memory that a function's entries may take for one batch of documents, all of which a task

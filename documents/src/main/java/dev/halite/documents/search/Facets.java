@@ -8,7 +8,7 @@ import dev.halite.documents.model.DocumentException;
 import dev.halite.documents.model.Json;
 import dev.halite.documents.model.Parameters;
 import dev.halite.documents.tables.Scope;
-import dev.halite.query.predicates.Range;
+import dev.halite.plan.predicates.Range;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;

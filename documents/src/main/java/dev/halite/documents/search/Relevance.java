@@ -1,8 +1,8 @@
 package dev.halite.documents.search;
 
 import dev.halite.config.values.Type;
-import dev.halite.query.expressions.Expression;
-import dev.halite.query.expressions.Operator;
+import dev.halite.plan.expressions.Expression;
+import dev.halite.plan.expressions.Operator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

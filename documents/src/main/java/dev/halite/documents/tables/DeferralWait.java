@@ -6,9 +6,8 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.limits.Deadline;
-import dev.halite.query.backend.Writes;
-import dev.halite.query.requests.SqlRequest;
-import dev.halite.query.rules.Deferrals;
+import dev.halite.plan.backend.Writes;
+import dev.halite.plan.rules.Deferrals;
 import java.time.Duration;
 import java.util.UUID;
 import java.util.function.Supplier;
@@ -54,7 +53,7 @@ public final class DeferralWait {
       Writes.Writer barrier =
           writes.open(scope.database().table(), UUID.randomUUID().toString(), deadline);
       barrier.spanAllPartitions();
-      barrier.finish(SqlRequest.Ack.VISIBLE);
+      barrier.finish(Writes.Ack.VISIBLE);
       delivered.put(reading, state.finished());
     }
   }

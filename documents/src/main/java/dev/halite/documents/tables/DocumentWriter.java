@@ -7,10 +7,9 @@ import dev.halite.documents.model.Document;
 import dev.halite.documents.model.DocumentException;
 import dev.halite.documents.model.Edit;
 import dev.halite.documents.model.Json;
-import dev.halite.query.backend.Writes;
-import dev.halite.query.mutations.Mutation;
-import dev.halite.query.mutations.WriteOutcome;
-import dev.halite.query.requests.SqlRequest;
+import dev.halite.plan.backend.Writes;
+import dev.halite.plan.mutations.Mutation;
+import dev.halite.plan.mutations.WriteOutcome;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -90,7 +89,7 @@ public record DocumentWriter(Writes writes, Clock clock) {
         results.put(edit.id(), Written.refused(edit.id(), conflict));
       }
     }
-    for (WriteOutcome.Refusal refusal : writer.finish(SqlRequest.Ack.VISIBLE).refusals()) {
+    for (WriteOutcome.Refusal refusal : writer.finish(Writes.Ack.VISIBLE).refusals()) {
       String id = (String) refusal.key().get(refusal.key().size() - 1);
       results.put(id, Written.refused(id, exceptionOf(refusal)));
     }

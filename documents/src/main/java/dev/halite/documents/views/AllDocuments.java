@@ -11,7 +11,7 @@ import dev.halite.documents.model.Json;
 import dev.halite.documents.model.Parameters;
 import dev.halite.documents.tables.Scan;
 import dev.halite.documents.tables.Scope;
-import dev.halite.query.predicates.Range;
+import dev.halite.plan.predicates.Range;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;

@@ -9,7 +9,7 @@ import dev.halite.documents.model.DocumentException;
 import dev.halite.documents.model.Parameters;
 import dev.halite.documents.tables.Positions;
 import dev.halite.documents.tables.Scope;
-import dev.halite.query.predicates.Range;
+import dev.halite.plan.predicates.Range;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -9,7 +9,7 @@ import dev.halite.config.events.Members;
 import dev.halite.config.sources.Source;
 import dev.halite.config.values.Binary;
 import dev.halite.config.values.Type;
-import dev.halite.query.mutations.Identity;
+import dev.halite.plan.mutations.Identity;
 import dev.halite.serdes.events.RowMapper.Dialect;
 import dev.halite.serdes.events.RowMapper.Draft;
 import java.util.ArrayList;

@@ -5,7 +5,7 @@ import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.events.LogicalValue;
 import dev.halite.config.events.Members;
 import dev.halite.config.values.Type;
-import dev.halite.query.mutations.Origin;
+import dev.halite.plan.mutations.Origin;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.halite.serdes.events;
 import dev.halite.config.columns.Field;
 import dev.halite.config.sources.TopicTraits;
 import dev.halite.config.values.Type;
-import dev.halite.query.mutations.Mutation;
+import dev.halite.plan.mutations.Mutation;
 import java.util.List;
 import java.util.Map;
 

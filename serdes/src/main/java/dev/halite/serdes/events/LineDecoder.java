@@ -6,7 +6,7 @@ import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.Suggestions;
 import dev.halite.config.events.Members;
 import dev.halite.config.events.TreeJson;
-import dev.halite.query.mutations.Mutation;
+import dev.halite.plan.mutations.Mutation;
 import dev.halite.serdes.events.RowMapper.Draft;
 import java.time.Clock;
 

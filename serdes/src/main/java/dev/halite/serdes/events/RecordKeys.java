@@ -18,7 +18,7 @@ import dev.halite.config.sources.TopicTraits.KeyForm;
 import dev.halite.config.values.Binary;
 import dev.halite.config.values.Type;
 import dev.halite.config.values.ValueText;
-import dev.halite.query.mutations.Identity;
+import dev.halite.plan.mutations.Identity;
 import dev.halite.serdes.events.PayloadReader.Part;
 import java.math.BigDecimal;
 import java.time.DateTimeException;

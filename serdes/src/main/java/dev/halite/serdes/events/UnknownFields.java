@@ -9,7 +9,7 @@ import dev.halite.config.sources.Source;
 import dev.halite.config.sources.SourceOptions;
 import dev.halite.config.sources.SourceOptions.OnUnknownField;
 import dev.halite.config.values.Type;
-import dev.halite.query.mutations.Mutation;
+import dev.halite.plan.mutations.Mutation;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

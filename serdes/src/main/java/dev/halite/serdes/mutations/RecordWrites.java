@@ -1,14 +1,14 @@
 package dev.halite.serdes.mutations;
 
 import dev.halite.config.columns.Field;
-import dev.halite.query.mutations.Arrival;
-import dev.halite.query.mutations.Identity;
-import dev.halite.query.mutations.Mutation.Write;
-import dev.halite.query.mutations.Origin;
-import dev.halite.query.mutations.SourceMutation;
-import dev.halite.query.mutations.SourceMutation.ChangeEvent;
-import dev.halite.query.mutations.SourceMutation.Evidence;
-import dev.halite.query.mutations.SourceMutation.RowWrite;
+import dev.halite.plan.mutations.Arrival;
+import dev.halite.plan.mutations.Identity;
+import dev.halite.plan.mutations.Mutation.Write;
+import dev.halite.plan.mutations.Origin;
+import dev.halite.plan.mutations.SourceMutation;
+import dev.halite.plan.mutations.SourceMutation.ChangeEvent;
+import dev.halite.plan.mutations.SourceMutation.Evidence;
+import dev.halite.plan.mutations.SourceMutation.RowWrite;
 import dev.halite.serdes.bytes.ByteReader;
 import dev.halite.serdes.bytes.ByteWriter;
 import dev.halite.serdes.bytes.ValueCodec;

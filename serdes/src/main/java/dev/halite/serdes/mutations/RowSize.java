@@ -6,7 +6,7 @@ import dev.halite.config.columns.Field;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.values.Binary;
 import dev.halite.config.values.JsonText;
-import dev.halite.query.mutations.Mutation;
+import dev.halite.plan.mutations.Mutation;
 import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.HashMap;

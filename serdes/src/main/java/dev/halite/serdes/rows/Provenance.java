@@ -1,6 +1,6 @@
 package dev.halite.serdes.rows;
 
-import dev.halite.query.mutations.Origin;
+import dev.halite.plan.mutations.Origin;
 import dev.halite.serdes.bytes.ByteReader;
 import dev.halite.serdes.bytes.ByteWriter;
 import java.util.List;

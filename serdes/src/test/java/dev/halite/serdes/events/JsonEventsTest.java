@@ -19,7 +19,7 @@ import dev.halite.config.sources.SourceOptions.OnError;
 import dev.halite.config.sources.SourceOptions.OnUnknownField;
 import dev.halite.config.sources.SourceOptions.WriteMode;
 import dev.halite.config.values.Type;
-import dev.halite.query.mutations.Mutation.Stamp;
+import dev.halite.plan.mutations.Mutation.Stamp;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.halite.config.values.Binary;
-import dev.halite.query.mutations.Origin;
+import dev.halite.plan.mutations.Origin;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;

@@ -2,12 +2,12 @@ package dev.halite.server.api;
 
 import com.google.common.base.Splitter;
 import dev.halite.config.settings.Settings;
-import dev.halite.query.reading.RowReader;
-import dev.halite.query.requests.Permissions;
-import dev.halite.query.requests.SqlResult;
 import dev.halite.server.http.Access;
 import dev.halite.server.http.Routes;
 import dev.halite.server.limits.Admission;
+import dev.halite.sql.reading.RowReader;
+import dev.halite.sql.requests.Permissions;
+import dev.halite.sql.requests.SqlResult;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import java.net.URLDecoder;

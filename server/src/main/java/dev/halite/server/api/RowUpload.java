@@ -5,10 +5,9 @@ import com.google.common.collect.ListMultimap;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.limits.Deadline;
-import dev.halite.query.backend.Writes;
-import dev.halite.query.mutations.Mutation;
-import dev.halite.query.mutations.WriteOutcome.Refusal;
-import dev.halite.query.requests.SqlRequest;
+import dev.halite.plan.backend.Writes;
+import dev.halite.plan.mutations.Mutation;
+import dev.halite.plan.mutations.WriteOutcome.Refusal;
 import dev.halite.serdes.events.LineDecoder;
 import dev.halite.server.http.Replies;
 import java.util.List;
@@ -36,7 +35,7 @@ final class RowUpload {
   }
 
   /** Returns the body of the reply. */
-  byte[] writeTo(Writes.Writer writer, SqlRequest.Ack ack) {
+  byte[] writeTo(Writes.Writer writer, Writes.Ack ack) {
     decode((mutation, line) -> add(writer, mutation, line), this::reject);
     List<Refusal> refusals = writer.finish(ack).refusals();
     if (!refusals.isEmpty()) {

@@ -3,9 +3,10 @@ package dev.halite.server.demo;
 import dev.halite.config.catalog.Catalog;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.limits.Deadline;
-import dev.halite.query.requests.Permissions;
-import dev.halite.query.requests.SqlRequest;
-import dev.halite.query.statements.Engine;
+import dev.halite.plan.backend.Writes;
+import dev.halite.sql.requests.Permissions;
+import dev.halite.sql.requests.SqlRequest;
+import dev.halite.sql.statements.Engine;
 import java.io.PrintWriter;
 import java.net.URI;
 import java.time.Duration;
@@ -100,7 +101,7 @@ public final class Demo {
         List.of(),
         Catalog.DEFAULT_DATABASE,
         /* fresh= */ true,
-        SqlRequest.Ack.VISIBLE,
+        Writes.Ack.VISIBLE,
         /* requestId= */ null,
         /* pageSize= */ 1,
         /* cursor= */ null,

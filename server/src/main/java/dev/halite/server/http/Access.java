@@ -3,8 +3,8 @@ package dev.halite.server.http;
 import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.errors.ErrorCode;
-import dev.halite.query.requests.Permissions;
 import dev.halite.server.security.Tokens;
+import dev.halite.sql.requests.Permissions;
 import io.javalin.http.Context;
 import io.javalin.http.Header;
 import io.javalin.security.BasicAuthCredentials;

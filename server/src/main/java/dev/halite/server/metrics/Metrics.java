@@ -1,9 +1,9 @@
 package dev.halite.server.metrics;
 
-import dev.halite.query.requests.Permissions;
 import dev.halite.server.http.Access;
 import dev.halite.server.http.Routes;
 import dev.halite.server.limits.Admission;
+import dev.halite.sql.requests.Permissions;
 import dev.halite.topology.node.Node;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;

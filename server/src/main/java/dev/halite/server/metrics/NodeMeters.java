@@ -4,7 +4,7 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.limits.Deadline;
 import dev.halite.config.sources.Source;
-import dev.halite.query.backend.Sources;
+import dev.halite.plan.backend.Sources;
 import dev.halite.topology.kafka.PipelineId;
 import dev.halite.topology.node.Node;
 import dev.halite.topology.node.PipelineReading;

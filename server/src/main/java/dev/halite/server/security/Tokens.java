@@ -8,7 +8,7 @@ import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
-import dev.halite.query.requests.Permissions;
+import dev.halite.sql.requests.Permissions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -7,8 +7,6 @@ import static org.awaitility.Awaitility.await;
 
 import dev.halite.config.settings.Settings;
 import dev.halite.connectors.client.HaliteClient;
-import dev.halite.query.requests.SqlRequest;
-import dev.halite.query.requests.SqlResult;
 import dev.halite.server.http.HttpServer;
 import dev.halite.server.limits.Admission;
 import dev.halite.server.peers.HttpPeers;
@@ -16,6 +14,8 @@ import dev.halite.server.peers.PeerRoute;
 import dev.halite.server.process.Ports;
 import dev.halite.server.security.ClusterSecret;
 import dev.halite.server.security.Exposure;
+import dev.halite.sql.requests.SqlRequest;
+import dev.halite.sql.requests.SqlResult;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;

@@ -11,7 +11,7 @@ import com.google.common.hash.Hashing;
 import com.google.common.primitives.Bytes;
 import dev.halite.config.catalog.Table;
 import dev.halite.connectors.backup.Manifest;
-import dev.halite.query.expressions.Operator;
+import dev.halite.plan.expressions.Operator;
 import dev.halite.serdes.records.RecordCodec;
 import java.io.IOException;
 import java.lang.reflect.Field;

@@ -5,9 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.limits.Deadline;
-import dev.halite.query.requests.Permissions;
-import dev.halite.query.requests.SqlRequest;
-import dev.halite.query.requests.SqlResult;
+import dev.halite.plan.backend.Writes;
+import dev.halite.sql.requests.Permissions;
+import dev.halite.sql.requests.SqlRequest;
+import dev.halite.sql.requests.SqlResult;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,7 +53,7 @@ class SlowQueryLogTest {
         List.of("hunter2"),
         "default",
         false,
-        SqlRequest.Ack.VISIBLE,
+        Writes.Ack.VISIBLE,
         null,
         1,
         null,

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.halite.config.settings.Settings;
-import dev.halite.query.requests.Permissions;
-import dev.halite.query.requests.Permissions.Role;
 import dev.halite.server.testing.Certificates;
 import dev.halite.server.testing.Shared;
+import dev.halite.sql.requests.Permissions;
+import dev.halite.sql.requests.Permissions.Role;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -1,7 +1,7 @@
 package dev.halite.stores.cells;
 
 import com.google.common.math.LongMath;
-import dev.halite.query.mutations.Mutation;
+import dev.halite.plan.mutations.Mutation;
 import dev.halite.serdes.rows.Tombstone;
 
 /**

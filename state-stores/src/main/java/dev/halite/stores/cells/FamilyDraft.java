@@ -1,7 +1,7 @@
 package dev.halite.stores.cells;
 
 import dev.halite.config.values.Binary;
-import dev.halite.query.mutations.Mutation;
+import dev.halite.plan.mutations.Mutation;
 import dev.halite.serdes.rows.Cell;
 import dev.halite.serdes.rows.Cells;
 import dev.halite.serdes.rows.FamilySummary;

@@ -1,6 +1,6 @@
 package dev.halite.stores.cells;
 
-import dev.halite.query.mutations.Mutation;
+import dev.halite.plan.mutations.Mutation;
 import dev.halite.serdes.rows.Cells;
 import dev.halite.serdes.rows.EncodedCells;
 import dev.halite.serdes.rows.FamilySummary;

@@ -7,7 +7,7 @@ import dev.halite.config.columns.Family;
 import dev.halite.config.columns.Field;
 import dev.halite.config.values.JsonText;
 import dev.halite.config.values.ValueJson;
-import dev.halite.query.mutations.Mutation;
+import dev.halite.plan.mutations.Mutation;
 import dev.halite.serdes.rows.Cell;
 import dev.halite.serdes.rows.FamilySummary;
 import dev.halite.serdes.rows.Version;

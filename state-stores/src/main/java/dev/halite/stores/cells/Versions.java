@@ -2,7 +2,7 @@ package dev.halite.stores.cells;
 
 import dev.halite.config.columns.Field;
 import dev.halite.config.values.Values;
-import dev.halite.query.mutations.Mutation;
+import dev.halite.plan.mutations.Mutation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

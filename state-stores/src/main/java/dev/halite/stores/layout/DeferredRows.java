@@ -1,6 +1,6 @@
 package dev.halite.stores.layout;
 
-import dev.halite.query.rules.Deferrals;
+import dev.halite.plan.rules.Deferrals;
 import dev.halite.stores.logged.Change;
 import dev.halite.stores.logged.WriteBuffer;
 import dev.halite.stores.rocks.Cursor;

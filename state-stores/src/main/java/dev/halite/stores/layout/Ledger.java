@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.halite.config.columns.Field;
-import dev.halite.query.mutations.Origin;
+import dev.halite.plan.mutations.Origin;
 import dev.halite.serdes.records.RecordCodec;
 import dev.halite.stores.partition.RecordMark;
 import dev.halite.stores.partition.SourceReport;

@@ -1,7 +1,7 @@
 package dev.halite.stores.layout;
 
 import dev.halite.config.values.Binary;
-import dev.halite.query.rules.Tally;
+import dev.halite.plan.rules.Tally;
 import dev.halite.serdes.bytes.ByteReader;
 import dev.halite.serdes.bytes.ByteWriter;
 import dev.halite.serdes.bytes.Format;

@@ -1,8 +1,8 @@
 package dev.halite.stores.layout;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.halite.query.mutations.MutationBatch;
-import dev.halite.query.mutations.WriteOutcome;
+import dev.halite.plan.mutations.MutationBatch;
+import dev.halite.plan.mutations.WriteOutcome;
 import dev.halite.serdes.records.RecordCodec;
 import java.time.Duration;
 import java.util.List;

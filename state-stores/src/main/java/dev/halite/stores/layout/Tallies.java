@@ -1,6 +1,6 @@
 package dev.halite.stores.layout;
 
-import dev.halite.query.rules.Tally;
+import dev.halite.plan.rules.Tally;
 import dev.halite.serdes.bytes.ByteReader;
 import dev.halite.serdes.bytes.Format;
 import dev.halite.stores.logged.WriteBuffer;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import dev.halite.config.limits.Deadline;
 import dev.halite.config.values.Binary;
-import dev.halite.query.partition.Cut;
+import dev.halite.plan.partition.Cut;
 import dev.halite.serdes.entries.MoveNote;
 import dev.halite.stores.rocks.MoveBudget;
 import java.time.Duration;

@@ -1,9 +1,9 @@
 package dev.halite.stores.moves;
 
 import dev.halite.config.values.Binary;
-import dev.halite.query.partition.Cut;
-import dev.halite.query.partition.PartitionQuery;
-import dev.halite.query.partition.PartitionResult;
+import dev.halite.plan.partition.Cut;
+import dev.halite.plan.partition.PartitionQuery;
+import dev.halite.plan.partition.PartitionResult;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

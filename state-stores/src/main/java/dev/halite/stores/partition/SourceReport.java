@@ -1,7 +1,7 @@
 package dev.halite.stores.partition;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.halite.query.mutations.Origin;
+import dev.halite.plan.mutations.Origin;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.catalog.Table;
 import dev.halite.config.limits.Deadline;
-import dev.halite.query.mutations.MutationBatch;
-import dev.halite.query.rules.TableRules;
+import dev.halite.plan.mutations.MutationBatch;
+import dev.halite.plan.rules.TableRules;
 import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.stores.layout.Definition;
 import dev.halite.stores.layout.Keyspace;

@@ -2,7 +2,7 @@ package dev.halite.stores.scans;
 
 import dev.halite.config.indexes.Index;
 import dev.halite.config.limits.Deadline;
-import dev.halite.query.partition.KeyScan;
+import dev.halite.plan.partition.KeyScan;
 import dev.halite.serdes.rows.Cell;
 import dev.halite.stores.cells.Address;
 import dev.halite.stores.cells.Row;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.columns.Field;
 import dev.halite.config.values.Binary;
-import dev.halite.query.mutations.Mutation;
-import dev.halite.query.mutations.SourceMutation;
+import dev.halite.plan.mutations.Mutation;
+import dev.halite.plan.mutations.SourceMutation;
 import dev.halite.serdes.bytes.ByteWriter;
 import dev.halite.serdes.mutations.MutationCodec;
 import dev.halite.serdes.rows.EncodedCells;

@@ -1,7 +1,7 @@
 package dev.halite.stores.scans;
 
 import dev.halite.config.limits.Deadline;
-import dev.halite.query.partition.KeyScan;
+import dev.halite.plan.partition.KeyScan;
 import dev.halite.serdes.keys.KeyCodec;
 import dev.halite.stores.cells.Eras;
 import dev.halite.stores.cells.Row;

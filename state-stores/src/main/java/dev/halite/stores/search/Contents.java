@@ -4,7 +4,7 @@ import static dev.halite.config.indexes.TimePartitioning.CATCH_ALL;
 
 import dev.halite.config.indexes.TimePartitioning;
 import dev.halite.config.values.Binary;
-import dev.halite.query.partition.Cut;
+import dev.halite.plan.partition.Cut;
 import dev.halite.serdes.entries.Entry;
 import dev.halite.serdes.entries.EntryCodec;
 import dev.halite.serdes.entries.MoveNote;

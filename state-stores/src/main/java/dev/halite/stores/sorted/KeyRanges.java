@@ -6,7 +6,7 @@ import static java.util.function.BinaryOperator.minBy;
 
 import com.google.common.primitives.Bytes;
 import dev.halite.config.limits.Deadline;
-import dev.halite.query.partition.KeyScan;
+import dev.halite.plan.partition.KeyScan;
 import dev.halite.serdes.keys.KeyCodec;
 import dev.halite.stores.partition.DeadlineWatch;
 import dev.halite.stores.rocks.Cursor;

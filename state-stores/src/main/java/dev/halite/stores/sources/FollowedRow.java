@@ -1,9 +1,9 @@
 package dev.halite.stores.sources;
 
 import dev.halite.config.catalog.Table;
-import dev.halite.query.mutations.Arrival;
-import dev.halite.query.mutations.Mutation;
-import dev.halite.query.mutations.SourceMutation;
+import dev.halite.plan.mutations.Arrival;
+import dev.halite.plan.mutations.Mutation;
+import dev.halite.plan.mutations.SourceMutation;
 import dev.halite.serdes.rows.Provenance;
 import dev.halite.stores.cells.Versions;
 import java.util.List;

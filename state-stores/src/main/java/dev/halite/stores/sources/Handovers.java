@@ -1,10 +1,10 @@
 package dev.halite.stores.sources;
 
 import com.google.common.collect.Iterables;
-import dev.halite.query.mutations.Identity;
-import dev.halite.query.mutations.Mutation;
-import dev.halite.query.mutations.Origin;
-import dev.halite.query.mutations.SourceMutation.Handover;
+import dev.halite.plan.mutations.Identity;
+import dev.halite.plan.mutations.Mutation;
+import dev.halite.plan.mutations.Origin;
+import dev.halite.plan.mutations.SourceMutation.Handover;
 import dev.halite.serdes.bytes.ByteReader;
 import dev.halite.serdes.bytes.ByteWriter;
 import dev.halite.serdes.mutations.MutationCodec;

@@ -1,7 +1,7 @@
 package dev.halite.stores.sources;
 
-import dev.halite.query.mutations.Identity;
-import dev.halite.query.mutations.SourceMutation;
+import dev.halite.plan.mutations.Identity;
+import dev.halite.plan.mutations.SourceMutation;
 import dev.halite.serdes.bytes.ByteReader;
 import dev.halite.serdes.bytes.ByteWriter;
 import dev.halite.serdes.bytes.Format;

@@ -2,7 +2,7 @@ package dev.halite.stores.sources;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.halite.config.catalog.Table;
-import dev.halite.query.mutations.Mutation;
+import dev.halite.plan.mutations.Mutation;
 import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.serdes.rows.Provenance;
 import dev.halite.stores.cells.Row;

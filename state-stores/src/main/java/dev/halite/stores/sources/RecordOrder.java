@@ -1,7 +1,7 @@
 package dev.halite.stores.sources;
 
-import dev.halite.query.mutations.Arrival;
-import dev.halite.query.mutations.Origin;
+import dev.halite.plan.mutations.Arrival;
+import dev.halite.plan.mutations.Origin;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

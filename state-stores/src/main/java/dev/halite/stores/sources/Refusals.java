@@ -3,10 +3,10 @@ package dev.halite.stores.sources;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.sources.Source;
 import dev.halite.config.values.Durations;
-import dev.halite.query.mutations.Arrival;
-import dev.halite.query.mutations.Mutation;
-import dev.halite.query.mutations.Origin;
-import dev.halite.query.mutations.SourceMutation;
+import dev.halite.plan.mutations.Arrival;
+import dev.halite.plan.mutations.Mutation;
+import dev.halite.plan.mutations.Origin;
+import dev.halite.plan.mutations.SourceMutation;
 import org.jspecify.annotations.Nullable;
 
 /** Sets aside the records that a partition cannot apply: for a while, or in the rejects. */

@@ -2,8 +2,8 @@ package dev.halite.stores.sources;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.halite.query.mutations.Mutation;
-import dev.halite.query.mutations.SourceMutation;
+import dev.halite.plan.mutations.Mutation;
+import dev.halite.plan.mutations.SourceMutation;
 import dev.halite.serdes.rows.Provenance;
 import dev.halite.stores.cells.Row;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.halite.stores.sources;
 
 import dev.halite.config.columns.Field;
-import dev.halite.query.mutations.Mutation;
-import dev.halite.query.mutations.Origin;
+import dev.halite.plan.mutations.Mutation;
+import dev.halite.plan.mutations.Origin;
 import dev.halite.serdes.bytes.ByteReader;
 import dev.halite.serdes.bytes.ByteWriter;
 import dev.halite.serdes.bytes.ValueCodec;

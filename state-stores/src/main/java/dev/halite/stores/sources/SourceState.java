@@ -3,7 +3,7 @@ package dev.halite.stores.sources;
 import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.columns.Field;
-import dev.halite.query.mutations.Origin;
+import dev.halite.plan.mutations.Origin;
 import dev.halite.stores.layout.Ledger;
 import dev.halite.stores.layout.Walk;
 import dev.halite.stores.logged.WriteBuffer;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Maps;
-import dev.halite.query.mutations.Origin;
-import dev.halite.query.mutations.SourceMutation;
+import dev.halite.plan.mutations.Origin;
+import dev.halite.plan.mutations.SourceMutation;
 import dev.halite.serdes.bytes.ByteReader;
 import dev.halite.serdes.bytes.ByteWriter;
 import dev.halite.serdes.bytes.Format;

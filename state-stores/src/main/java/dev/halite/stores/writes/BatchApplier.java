@@ -3,9 +3,9 @@ package dev.halite.stores.writes;
 import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.limits.Budget;
-import dev.halite.query.mutations.Mutation;
-import dev.halite.query.mutations.SourceMutation;
-import dev.halite.query.mutations.WriteOutcome;
+import dev.halite.plan.mutations.Mutation;
+import dev.halite.plan.mutations.SourceMutation;
+import dev.halite.plan.mutations.WriteOutcome;
 import dev.halite.stores.cells.Row;
 import dev.halite.stores.layout.Keyspace;
 import dev.halite.stores.logged.WriteBuffer;

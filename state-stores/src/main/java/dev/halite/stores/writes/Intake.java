@@ -1,9 +1,9 @@
 package dev.halite.stores.writes;
 
 import dev.halite.config.errors.ErrorCode;
-import dev.halite.query.mutations.Mutation;
-import dev.halite.query.mutations.MutationBatch;
-import dev.halite.query.mutations.WriteOutcome;
+import dev.halite.plan.mutations.Mutation;
+import dev.halite.plan.mutations.MutationBatch;
+import dev.halite.plan.mutations.WriteOutcome;
 import dev.halite.stores.layout.RequestRecord;
 import dev.halite.stores.logged.WriteBuffer;
 import dev.halite.stores.partition.TableStore;

@@ -2,7 +2,7 @@ package dev.halite.stores.writes;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.halite.query.mutations.MutationBatch;
+import dev.halite.plan.mutations.MutationBatch;
 import dev.halite.serdes.bytes.ByteReader;
 import dev.halite.serdes.bytes.ByteWriter;
 import dev.halite.serdes.bytes.Format;

@@ -4,7 +4,7 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.limits.Budget;
-import dev.halite.query.mutations.Mutation;
+import dev.halite.plan.mutations.Mutation;
 import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.serdes.rows.Provenance;
 import dev.halite.stores.cells.Row;

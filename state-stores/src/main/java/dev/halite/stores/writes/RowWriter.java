@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.limits.Deadline;
-import dev.halite.query.mutations.Identity;
-import dev.halite.query.mutations.Mutation;
-import dev.halite.query.mutations.SourceMutation;
-import dev.halite.query.mutations.WriteOutcome;
-import dev.halite.query.rules.TableRules;
+import dev.halite.plan.mutations.Identity;
+import dev.halite.plan.mutations.Mutation;
+import dev.halite.plan.mutations.SourceMutation;
+import dev.halite.plan.mutations.WriteOutcome;
+import dev.halite.plan.rules.TableRules;
 import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.serdes.rows.EncodedCells;
 import dev.halite.serdes.rows.Provenance;

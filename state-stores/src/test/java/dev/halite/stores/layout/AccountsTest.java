@@ -3,7 +3,7 @@ package dev.halite.stores.layout;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.halite.config.values.Binary;
-import dev.halite.query.rules.Tally;
+import dev.halite.plan.rules.Tally;
 import java.util.HexFormat;
 import java.util.List;
 import org.junit.jupiter.api.Test;

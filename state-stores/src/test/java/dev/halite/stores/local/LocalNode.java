@@ -2,11 +2,12 @@ package dev.halite.stores.local;
 
 import dev.halite.config.catalog.Catalog;
 import dev.halite.config.limits.Deadline;
-import dev.halite.query.backend.Backend;
-import dev.halite.query.requests.Permissions;
-import dev.halite.query.requests.SqlRequest;
-import dev.halite.query.requests.SqlResult;
-import dev.halite.query.statements.Engine;
+import dev.halite.plan.backend.Backend;
+import dev.halite.plan.backend.Writes;
+import dev.halite.sql.requests.Permissions;
+import dev.halite.sql.requests.SqlRequest;
+import dev.halite.sql.requests.SqlResult;
+import dev.halite.sql.statements.Engine;
 import dev.halite.stores.rocks.StoreResources;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -80,7 +81,7 @@ public final class LocalNode implements AutoCloseable {
             Arrays.asList(parameters),
             Catalog.DEFAULT_DATABASE,
             false,
-            SqlRequest.Ack.VISIBLE,
+            Writes.Ack.VISIBLE,
             null,
             pageSize,
             cursor,

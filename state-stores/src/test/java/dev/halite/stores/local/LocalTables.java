@@ -5,7 +5,7 @@ import dev.halite.config.catalog.CatalogChange;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.limits.Deadline;
-import dev.halite.query.backend.Definitions;
+import dev.halite.plan.backend.Definitions;
 import dev.halite.stores.rocks.StoreResources;
 import java.nio.file.Path;
 import java.time.Clock;

@@ -1,11 +1,10 @@
 package dev.halite.stores.local;
 
 import dev.halite.config.catalog.Table;
-import dev.halite.query.backend.Writes;
-import dev.halite.query.mutations.Mutation;
-import dev.halite.query.mutations.MutationBatch;
-import dev.halite.query.mutations.WriteOutcome;
-import dev.halite.query.requests.SqlRequest;
+import dev.halite.plan.backend.Writes;
+import dev.halite.plan.mutations.Mutation;
+import dev.halite.plan.mutations.MutationBatch;
+import dev.halite.plan.mutations.WriteOutcome;
 import dev.halite.serdes.mutations.MutationBatcher;
 import dev.halite.serdes.mutations.MutationCodec;
 import java.util.Map;
@@ -34,7 +33,7 @@ final class LocalWriter implements Writes.Writer {
   }
 
   @Override
-  public WriteOutcome finish(SqlRequest.Ack ack) {
+  public WriteOutcome finish(Writes.Ack ack) {
     Map<Integer, byte[]> rest = batcher.drain();
     for (int partition = 0; partition < sequences.length; partition++) {
       send(partition, rest.getOrDefault(partition, new byte[0]), true);

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.halite.config.sources.TopicTraits;
 import dev.halite.config.values.Binary;
-import dev.halite.query.mutations.Mutation;
+import dev.halite.plan.mutations.Mutation;
 import dev.halite.serdes.mutations.MutationCodec;
 import dev.halite.serdes.rows.Provenance;
 import dev.halite.serdes.rows.RowImage;

@@ -6,7 +6,7 @@ import dev.halite.config.sources.Lineage;
 import dev.halite.config.sources.Source;
 import dev.halite.config.sources.SourceOptions;
 import dev.halite.config.values.Type;
-import dev.halite.query.backend.Sources;
+import dev.halite.plan.backend.Sources;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;

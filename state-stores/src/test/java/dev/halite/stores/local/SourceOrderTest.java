@@ -2,7 +2,7 @@ package dev.halite.stores.local;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.halite.query.mutations.Origin;
+import dev.halite.plan.mutations.Origin;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;

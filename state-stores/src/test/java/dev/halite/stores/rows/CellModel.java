@@ -4,7 +4,7 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.catalog.TableOptions;
 import dev.halite.config.columns.Family;
 import dev.halite.config.columns.Field;
-import dev.halite.query.mutations.Mutation;
+import dev.halite.plan.mutations.Mutation;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.halite.stores.writes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.halite.query.mutations.MutationBatch;
+import dev.halite.plan.mutations.MutationBatch;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

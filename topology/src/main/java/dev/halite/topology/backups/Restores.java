@@ -12,12 +12,11 @@ import dev.halite.config.indexes.Index;
 import dev.halite.config.limits.Deadline;
 import dev.halite.config.sources.Lineage;
 import dev.halite.config.sources.Source;
-import dev.halite.query.backend.Backend;
-import dev.halite.query.backend.Writes;
-import dev.halite.query.mutations.Mutation;
-import dev.halite.query.mutations.SourceMutation;
-import dev.halite.query.mutations.WriteOutcome;
-import dev.halite.query.requests.SqlRequest;
+import dev.halite.plan.backend.Backend;
+import dev.halite.plan.backend.Writes;
+import dev.halite.plan.mutations.Mutation;
+import dev.halite.plan.mutations.SourceMutation;
+import dev.halite.plan.mutations.WriteOutcome;
 import dev.halite.serdes.mutations.MutationCodec;
 import dev.halite.serdes.rows.EncodedCells;
 import dev.halite.serdes.rows.RowImage;
@@ -81,7 +80,7 @@ public record Restores(Backend backend, SavedPositions positions) {
     List<Mutation> rows = Saved.fromClient(() -> readRows(batch));
     Writes.Writer writer = backend.writes().open(table, null, deadline);
     rows.forEach(writer::add);
-    List<WriteOutcome.Refusal> refusals = writer.finish(SqlRequest.Ack.VISIBLE).refusals();
+    List<WriteOutcome.Refusal> refusals = writer.finish(Writes.Ack.VISIBLE).refusals();
     if (!refusals.isEmpty()) {
       throw refusals.get(0).code().error("%s", refusals.get(0).message());
     }

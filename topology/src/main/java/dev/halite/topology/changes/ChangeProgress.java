@@ -3,7 +3,7 @@ package dev.halite.topology.changes;
 import com.google.common.collect.Maps;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.limits.Deadline;
-import dev.halite.query.backend.Sources;
+import dev.halite.plan.backend.Sources;
 import dev.halite.topology.kafka.PipelineId;
 import dev.halite.topology.kafka.TopicNames;
 import dev.halite.topology.kafka.Waits;

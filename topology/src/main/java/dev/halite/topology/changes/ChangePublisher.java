@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.limits.Deadline;
-import dev.halite.query.backend.Sources;
+import dev.halite.plan.backend.Sources;
 import dev.halite.serdes.changes.ChangeEncoder;
 import dev.halite.serdes.changes.RowChange;
 import dev.halite.serdes.mutations.RecordLimits;

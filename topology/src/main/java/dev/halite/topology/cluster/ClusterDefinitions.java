@@ -9,7 +9,7 @@ import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.limits.Deadline;
-import dev.halite.query.backend.Definitions;
+import dev.halite.plan.backend.Definitions;
 import dev.halite.stores.partition.TableStore;
 import dev.halite.topology.barriers.Visibility;
 import dev.halite.topology.catalog.CatalogLog;

@@ -1,8 +1,8 @@
 package dev.halite.topology.questions;
 
-import dev.halite.query.mutations.WriteOutcome;
-import dev.halite.query.partition.PartitionResult;
-import dev.halite.query.partition.SliceSize;
+import dev.halite.plan.mutations.WriteOutcome;
+import dev.halite.plan.partition.PartitionResult;
+import dev.halite.plan.partition.SliceSize;
 import dev.halite.stores.partition.RowCopy;
 import dev.halite.stores.partition.TableStore;
 import java.util.List;

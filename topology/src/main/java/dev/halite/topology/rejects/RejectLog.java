@@ -4,7 +4,7 @@ import com.google.common.base.Suppliers;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.limits.Deadline;
-import dev.halite.query.backend.Sources;
+import dev.halite.plan.backend.Sources;
 import dev.halite.topology.kafka.KafkaClients;
 import java.time.Duration;
 import java.util.ArrayDeque;

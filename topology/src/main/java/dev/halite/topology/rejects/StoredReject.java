@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.halite.config.catalog.Table;
 import dev.halite.config.sources.Source;
-import dev.halite.query.backend.Sources;
-import dev.halite.query.mutations.Origin;
+import dev.halite.plan.backend.Sources;
+import dev.halite.plan.mutations.Origin;
 import dev.halite.serdes.mutations.RecordLimits;
 import java.util.Arrays;
 import java.util.List;

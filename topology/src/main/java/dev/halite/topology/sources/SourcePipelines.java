@@ -5,7 +5,7 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.limits.Deadline;
 import dev.halite.config.settings.Settings;
 import dev.halite.config.sources.Source;
-import dev.halite.query.backend.Sources;
+import dev.halite.plan.backend.Sources;
 import dev.halite.serdes.avro.AvroPayloads;
 import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.serdes.registry.RegistryClient;

@@ -6,7 +6,7 @@ import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.limits.Deadline;
 import dev.halite.config.sources.Source;
-import dev.halite.query.backend.Sources.Status;
+import dev.halite.plan.backend.Sources.Status;
 import dev.halite.topology.catalog.CatalogLog;
 import dev.halite.topology.kafka.PipelineId;
 import dev.halite.topology.streams.Pipelines;

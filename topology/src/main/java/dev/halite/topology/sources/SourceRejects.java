@@ -6,7 +6,7 @@ import dev.halite.config.errors.HaliteException;
 import dev.halite.config.limits.Deadline;
 import dev.halite.config.sources.Blocker;
 import dev.halite.config.sources.Source;
-import dev.halite.query.backend.Sources;
+import dev.halite.plan.backend.Sources;
 import dev.halite.topology.kafka.Waits;
 import dev.halite.topology.rejects.OriginalRecords;
 import dev.halite.topology.rejects.RejectLog;

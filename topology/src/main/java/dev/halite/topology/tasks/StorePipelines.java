@@ -4,7 +4,7 @@ import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.indexes.IndexLayout;
-import dev.halite.query.rules.TableRules;
+import dev.halite.plan.rules.TableRules;
 import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.stores.partition.IndexStore;
 import dev.halite.stores.rocks.StoreResources;

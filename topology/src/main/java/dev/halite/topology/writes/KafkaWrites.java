@@ -4,11 +4,10 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.limits.Deadline;
-import dev.halite.query.backend.Writes;
-import dev.halite.query.mutations.Mutation;
-import dev.halite.query.mutations.MutationBatch;
-import dev.halite.query.mutations.WriteOutcome;
-import dev.halite.query.requests.SqlRequest;
+import dev.halite.plan.backend.Writes;
+import dev.halite.plan.mutations.Mutation;
+import dev.halite.plan.mutations.MutationBatch;
+import dev.halite.plan.mutations.WriteOutcome;
 import dev.halite.serdes.mutations.MutationBatcher;
 import dev.halite.serdes.mutations.MutationCodec;
 import dev.halite.serdes.mutations.RecordLimits;
@@ -107,8 +106,8 @@ public final class KafkaWrites implements Writes {
     }
 
     @Override
-    public WriteOutcome finish(SqlRequest.Ack ack) {
-      awaited = ack == SqlRequest.Ack.VISIBLE || decidedByTable;
+    public WriteOutcome finish(Writes.Ack ack) {
+      awaited = ack == Writes.Ack.VISIBLE || decidedByTable;
       Map<Integer, byte[]> rest = batcher.drain();
       sent.keySet().forEach(partition -> rest.putIfAbsent(partition, new byte[0]));
       rest.forEach((partition, body) -> send(partition, body, true));
@@ -118,7 +117,7 @@ public final class KafkaWrites implements Writes {
           return new WriteOutcome(plainRows, List.of());
         }
         WriteOutcome outcome = awaitOutcome(offsets);
-        if (ack == SqlRequest.Ack.VISIBLE && !offsets.isEmpty()) {
+        if (ack == Writes.Ack.VISIBLE && !offsets.isEmpty()) {
           visibility.awaitIndexes(table, deadline);
         }
         return outcome;

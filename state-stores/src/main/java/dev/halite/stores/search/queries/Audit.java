@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.halite.config.indexes.TimePartitioning;
 import dev.halite.config.limits.Deadline;
-import dev.halite.query.text.TextAnalyzer;
+import dev.halite.plan.text.TextAnalyzer;
 import dev.halite.stores.search.segments.FieldReader;
 import dev.halite.stores.search.segments.Schema;
 import dev.halite.stores.search.segments.TermCursor;

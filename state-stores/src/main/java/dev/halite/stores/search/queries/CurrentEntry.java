@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.limits.Deadline;
-import dev.halite.query.expressions.Expression;
-import dev.halite.query.expressions.Inputs;
-import dev.halite.query.expressions.ValueReader;
-import dev.halite.query.partition.Collector;
+import dev.halite.plan.expressions.Expression;
+import dev.halite.plan.expressions.Inputs;
+import dev.halite.plan.expressions.ValueReader;
+import dev.halite.plan.partition.Collector;
 import dev.halite.stores.partition.DeadlineWatch;
 import dev.halite.stores.search.segments.Schema;
 import dev.halite.stores.search.sets.Entries;

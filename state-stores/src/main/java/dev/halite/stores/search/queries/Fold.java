@@ -1,6 +1,6 @@
 package dev.halite.stores.search.queries;
 
-import dev.halite.query.expressions.Aggregate;
+import dev.halite.plan.expressions.Aggregate;
 import dev.halite.stores.search.segments.Coding;
 import dev.halite.stores.search.segments.Schema;
 import java.math.BigDecimal;

@@ -1,9 +1,9 @@
 package dev.halite.stores.search.queries;
 
-import dev.halite.query.expressions.Aggregate;
-import dev.halite.query.expressions.Expression;
-import dev.halite.query.partition.Collector;
-import dev.halite.query.partition.Output;
+import dev.halite.plan.expressions.Aggregate;
+import dev.halite.plan.expressions.Expression;
+import dev.halite.plan.partition.Collector;
+import dev.halite.plan.partition.Output;
 import dev.halite.stores.search.segments.Schema;
 import dev.halite.stores.search.sets.Entries;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.halite.stores.search.queries;
 
-import dev.halite.query.partition.TextStatistics;
-import dev.halite.query.text.Clause;
+import dev.halite.plan.partition.TextStatistics;
+import dev.halite.plan.text.Clause;
 import dev.halite.stores.search.sets.Entries;
 import dev.halite.stores.search.sets.Postings;
 import java.util.ArrayList;

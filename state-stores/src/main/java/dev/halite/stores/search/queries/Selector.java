@@ -2,9 +2,9 @@ package dev.halite.stores.search.queries;
 
 import dev.halite.config.limits.Budget;
 import dev.halite.config.limits.Deadline;
-import dev.halite.query.expressions.Expression;
-import dev.halite.query.predicates.Condition;
-import dev.halite.query.predicates.Filters;
+import dev.halite.plan.expressions.Expression;
+import dev.halite.plan.predicates.Condition;
+import dev.halite.plan.predicates.Filters;
 import dev.halite.stores.partition.DeadlineWatch;
 import dev.halite.stores.search.segments.Schema;
 import dev.halite.stores.search.segments.ValueSet;

@@ -1,7 +1,7 @@
 package dev.halite.stores.search.queries;
 
-import dev.halite.query.expressions.Expression;
-import dev.halite.query.expressions.SortKey;
+import dev.halite.plan.expressions.Expression;
+import dev.halite.plan.expressions.SortKey;
 import dev.halite.stores.search.segments.FieldReader;
 import dev.halite.stores.search.segments.Schema;
 import dev.halite.stores.search.sets.Entries;

@@ -4,8 +4,8 @@ import static dev.halite.config.indexes.TimePartitioning.CATCH_ALL;
 
 import dev.halite.config.indexes.TimePartitioning;
 import dev.halite.config.limits.Deadline;
-import dev.halite.query.partition.Access;
-import dev.halite.query.partition.SliceSize;
+import dev.halite.plan.partition.Access;
+import dev.halite.plan.partition.SliceSize;
 import dev.halite.stores.search.segments.FieldReader;
 import dev.halite.stores.search.segments.Schema;
 import dev.halite.stores.search.segments.SegmentView;

@@ -1,7 +1,7 @@
 package dev.halite.stores.search.queries;
 
-import dev.halite.query.expressions.Expression;
-import dev.halite.query.partition.TextStatistics;
+import dev.halite.plan.expressions.Expression;
+import dev.halite.plan.partition.TextStatistics;
 import dev.halite.stores.search.segments.Schema;
 import dev.halite.stores.search.segments.TextTotals;
 import dev.halite.stores.search.sets.Entries;

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.halite.config.limits.Budget;
 import dev.halite.config.limits.Deadline;
-import dev.halite.query.expressions.Expression;
-import dev.halite.query.text.Clause;
-import dev.halite.query.text.ClauseFinder;
-import dev.halite.query.text.TextAnalyzer;
-import dev.halite.query.text.TextSearch;
+import dev.halite.plan.expressions.Expression;
+import dev.halite.plan.text.Clause;
+import dev.halite.plan.text.ClauseFinder;
+import dev.halite.plan.text.TextAnalyzer;
+import dev.halite.plan.text.TextSearch;
 import dev.halite.stores.search.segments.FieldReader;
 import dev.halite.stores.search.segments.Schema;
 import dev.halite.stores.search.sets.Entries;

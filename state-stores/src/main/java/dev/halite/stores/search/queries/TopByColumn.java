@@ -1,9 +1,9 @@
 package dev.halite.stores.search.queries;
 
-import dev.halite.query.partition.Collector;
-import dev.halite.query.partition.Output;
-import dev.halite.query.predicates.Domain;
-import dev.halite.query.predicates.Range;
+import dev.halite.plan.partition.Collector;
+import dev.halite.plan.partition.Output;
+import dev.halite.plan.predicates.Domain;
+import dev.halite.plan.predicates.Range;
 import dev.halite.stores.search.segments.Bounds;
 import dev.halite.stores.search.segments.Coding;
 import dev.halite.stores.search.segments.FieldReader;

@@ -1,7 +1,7 @@
 package dev.halite.stores.search.queries;
 
-import dev.halite.query.partition.Collector;
-import dev.halite.query.partition.Output;
+import dev.halite.plan.partition.Collector;
+import dev.halite.plan.partition.Output;
 import dev.halite.stores.search.segments.Schema;
 import dev.halite.stores.search.sets.Entries;
 import it.unimi.dsi.fastutil.chars.CharArrayList;

@@ -4,7 +4,7 @@ import static dev.halite.config.indexes.TimePartitioning.CATCH_ALL;
 
 import com.google.common.math.LongMath;
 import dev.halite.config.indexes.TimePartitioning;
-import dev.halite.query.partition.Access;
+import dev.halite.plan.partition.Access;
 import dev.halite.stores.search.segments.Schema;
 import dev.halite.stores.search.segments.SegmentReader;
 import dev.halite.stores.search.segments.SegmentView;

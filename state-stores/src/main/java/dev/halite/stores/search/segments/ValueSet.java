@@ -1,7 +1,7 @@
 package dev.halite.stores.search.segments;
 
-import dev.halite.query.predicates.Domain;
-import dev.halite.query.predicates.Range;
+import dev.halite.plan.predicates.Domain;
+import dev.halite.plan.predicates.Range;
 import dev.halite.stores.search.sets.Terms;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -2,7 +2,7 @@ package dev.halite.stores.search.tails;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.halite.query.text.TextAnalyzer;
+import dev.halite.plan.text.TextAnalyzer;
 import dev.halite.serdes.entries.Entry;
 import dev.halite.stores.search.segments.AbsentField;
 import dev.halite.stores.search.segments.Coding;

@@ -1,6 +1,6 @@
 package dev.halite.stores.search.tails;
 
-import dev.halite.query.text.TextAnalyzer;
+import dev.halite.plan.text.TextAnalyzer;
 import dev.halite.stores.search.sets.Entries;
 import dev.halite.stores.search.sets.Postings;
 import dev.halite.stores.search.sets.TermTable;

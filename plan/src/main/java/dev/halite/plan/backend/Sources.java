@@ -1,0 +1,105 @@
+package dev.halite.plan.backend;
+
+import dev.halite.config.catalog.Table;
+import dev.halite.config.limits.Deadline;
+import dev.halite.config.sources.Lineage;
+import dev.halite.config.sources.Source;
+import dev.halite.config.sources.SourceOptions;
+import dev.halite.config.values.Type;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What statements need to know about users' topics. */
+public interface Sources {
+  Status status(Table table, Source source, Deadline deadline);
+
+  /**
+   * As {@link Partitions#awaitFresh} for the table's rejects and counts, but a paused source is no
+   * error.
+   */
+  void awaitHandled(Table table, Deadline deadline);
+
+  /** Deals with the records of a source that its table has refused or holds back. */
+  void release(Table table, Source source, Release how, Deadline deadline);
+
+  /** Reads a source's rejects again. What does not fit stays, with its new reason. */
+  void replayRejects(Table table, Source source, Deadline deadline);
+
+  void discardRejects(Table table, Source source, Deadline deadline);
+
+  /** The source's lineage for its next run. */
+  Lineage nextRun(Source source, Deadline deadline);
+
+  /**
+   * Where a paused source would go on, once it has stopped on every node. A partition that is left
+   * out would start at its earliest record.
+   */
+  Map<Integer, Long> stoppedAt(Source source, Deadline deadline);
+
+  /**
+   * For each partition of a topic, the offsets from its first record to its end. Empty if the topic
+   * is missing.
+   */
+  Map<Integer, OffsetRange> offsetRanges(String topic, Deadline deadline);
+
+  /** How far the table's CHANGE_TOPIC, which it must have, has been written. */
+  Publishing publishing(Table table, Deadline deadline);
+
+  /** The newest records of the table's dead-letter topic, newest first. */
+  List<Reject> rejects(Table table, int limit, Deadline deadline);
+
+  /**
+   * For each partition of a topic, the first offset at or after a time or, given null, its end.
+   * Empty if the topic is missing.
+   */
+  Map<Integer, Long> offsetsAt(String topic, @Nullable Long epochMillis, Deadline deadline);
+
+  /** Column names and types, in order, from the newest schemas of an Avro topic. */
+  Map<String, Type> inferColumns(SourceOptions options, Deadline deadline);
+
+  /**
+   * Refuses, as INVALID_DEFINITION, options that this cluster cannot serve, such as Avro without a
+   * registry.
+   */
+  void check(Table table);
+
+  /** What becomes of the records that keep a source paused from within its table. */
+  enum Release {
+    /** They are applied again. */
+    RETRY,
+    /** The one that the source has paused at becomes an ordinary reject. */
+    SKIP_ONE,
+    /** All that the table has refused become ordinary rejects. */
+    SKIP_REFUSED
+  }
+
+  /** The offsets at which a partition can be read, both included. */
+  record OffsetRange(long first, long end) {}
+
+  /** A row of SHOW SOURCES. */
+  record Status(
+      String state,
+      long lag,
+      long accepted,
+      long rejected,
+      long ignoredFields,
+      @Nullable String message) {}
+
+  /**
+   * A row of SHOW CHANGE TOPICS.
+   *
+   * @param lag the offsets of the table's log of changes that have yet to be published
+   * @param failure why the publisher on this node has to start again
+   */
+  record Publishing(long lag, @Nullable String failure) {}
+
+  /** A record that was set aside. */
+  record Reject(
+      String topic,
+      int partition,
+      long offset,
+      String reason,
+      byte @Nullable [] key,
+      byte @Nullable [] payload) {}
+}

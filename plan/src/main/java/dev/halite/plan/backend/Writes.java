@@ -1,0 +1,45 @@
+package dev.halite.plan.backend;
+
+import dev.halite.config.catalog.Table;
+import dev.halite.config.limits.Deadline;
+import dev.halite.plan.mutations.Mutation;
+import dev.halite.plan.mutations.WriteOutcome;
+import org.jspecify.annotations.Nullable;
+
+/** The one path by which statements and routes change rows. */
+public interface Writes {
+  /**
+   * Starts a write to one table.
+   *
+   * @param requestId the client's, which makes a repeat harmless
+   */
+  Writer open(Table table, @Nullable String requestId, Deadline deadline);
+
+  /** One request's mutations, from one thread. Those for the same row apply in order. */
+  interface Writer {
+    /**
+     * Adds a mutation whose keys may lie in any partitions. It may be sent at once, so check every
+     * value first.
+     */
+    void add(Mutation mutation);
+
+    /**
+     * Says that a repeat of this request may find other rows, so that every partition must take
+     * part in it: each then skips the repeat, and reports its first outcome. A writer that always
+     * reaches every partition has nothing to do.
+     */
+    default void spanAllPartitions() {}
+
+    /**
+     * Sends the rest and waits. Under DURABLE, plain puts and deletes count as affected once Kafka
+     * has them; a write with a condition still waits for the table's decision.
+     */
+    WriteOutcome finish(Ack ack);
+  }
+
+  /** When a write replies. */
+  enum Ack {
+    VISIBLE,
+    DURABLE
+  }
+}

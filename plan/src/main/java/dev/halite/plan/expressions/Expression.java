@@ -1,0 +1,74 @@
+package dev.halite.plan.expressions;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.halite.config.catalog.Table;
+import dev.halite.config.columns.Field;
+import dev.halite.config.values.Type;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An expression whose names are resolved and whose types are checked. Parameters and {@code NOW()}
+ * have become literals, so it gives the same value on any node at any time.
+ */
+public sealed interface Expression {
+  Literal TRUE = new Literal(true, Type.BOOLEAN);
+
+  Type type();
+
+  /** A leaf whose value comes from outside, through {@link Inputs}. */
+  sealed interface Input extends Expression {}
+
+  /** A constant. */
+  @JsonTypeName("Literal")
+  record Literal(@JsonProperty("value") @Nullable Object value, @JsonProperty("type") Type type)
+      implements Expression {}
+
+  /** A field of the current row. */
+  @JsonTypeName("Reference")
+  record Reference(@JsonProperty("field") Field field, @JsonProperty("type") Type type)
+      implements Input {
+    public static Reference to(Field field, Table table) {
+      return new Reference(field, table.typeOf(field));
+    }
+  }
+
+  /** A position in a computed row. A group's row holds its keys, then its aggregates. */
+  @JsonTypeName("Slot")
+  record Slot(@JsonProperty("position") int position, @JsonProperty("type") Type type)
+      implements Input {}
+
+  /** The BM25 score of the current row, 0 where it does not match. Only a search index gives it. */
+  @JsonTypeName("Score")
+  record Score(@JsonProperty("match") Match match) implements Input {
+    @Override
+    public Type type() {
+      return Type.DOUBLE;
+    }
+  }
+
+  /**
+   * {@code MATCH(field) AGAINST(search)}: never NULL, and false for a NULL text. It can be decided
+   * from the text alone.
+   */
+  @JsonTypeName("Match")
+  record Match(
+      @JsonProperty("field") Field field,
+      @JsonProperty("analyzer") String analyzer,
+      @JsonProperty("search") String search)
+      implements Expression {
+    @Override
+    public Type type() {
+      return Type.BOOLEAN;
+    }
+  }
+
+  /** An operator or a function, applied. */
+  @JsonTypeName("Call")
+  record Call(
+      @JsonProperty("operator") Operator operator,
+      @JsonProperty("arguments") List<Expression> arguments,
+      @JsonProperty("type") Type type)
+      implements Expression {}
+}

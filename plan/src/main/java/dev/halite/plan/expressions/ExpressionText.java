@@ -1,0 +1,196 @@
+package dev.halite.plan.expressions;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.halite.config.catalog.Table;
+import dev.halite.config.values.Binary;
+import dev.halite.config.values.Type;
+import dev.halite.config.values.ValueText;
+import dev.halite.plan.expressions.Expression.Call;
+import dev.halite.plan.expressions.Expression.Literal;
+import dev.halite.plan.expressions.Expression.Match;
+import dev.halite.plan.expressions.Expression.Reference;
+import dev.halite.plan.expressions.Expression.Score;
+import dev.halite.plan.expressions.Expression.Slot;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Expressions as SQL for people to read. Names are not quoted, and a long list is cut short. */
+public final class ExpressionText {
+  private static final int LONGEST_LIST = 20;
+
+  /** How tightly an operator binds, loosest first. */
+  private enum Binding {
+    OR,
+    AND,
+    NOT,
+    COMPARISON,
+    SUM,
+    PRODUCT,
+    SIGN,
+    ATOM
+  }
+
+  /** Two minus signs in a row would start a comment. */
+  private static final Set<Binding> UNCHAINED = Set.of(Binding.COMPARISON, Binding.SIGN);
+
+  private final Table table;
+  private final List<String> slots;
+
+  private ExpressionText(Table table, List<String> slots) {
+    this.table = table;
+    this.slots = slots;
+  }
+
+  public static String of(Expression expression, Table table) {
+    return of(expression, table, List.of());
+  }
+
+  /** An expression over a group's row, given the texts of its keys and then its aggregates. */
+  public static String of(Expression expression, Table table, List<String> slots) {
+    return new ExpressionText(table, slots).text(expression);
+  }
+
+  public static String of(Aggregate aggregate, Table table) {
+    String argument = aggregate.argument() == null ? "*" : of(aggregate.argument(), table);
+    return aggregate.kind() + (aggregate.distinct() ? "(DISTINCT " : "(") + argument + ")";
+  }
+
+  /** A value as it is written in SQL. */
+  public static String literal(@Nullable Object value) {
+    if (value == null) {
+      return "NULL";
+    } else if (value instanceof Boolean truth) {
+      return truth ? "TRUE" : "FALSE";
+    } else if (value instanceof Binary binary) {
+      return "X'" + HexFormat.of().formatHex(binary.bytes()) + "'";
+    }
+    String text = ValueText.of(value);
+    return value instanceof Number ? text : ValueText.quoted(text);
+  }
+
+  /** The sign of an infix operator, or else the name. */
+  public static String symbolOf(Operator operator) {
+    return switch (operator) {
+      case EQUAL -> "=";
+      case NOT_EQUAL -> "<>";
+      case LESS -> "<";
+      case LESS_OR_EQUAL -> "<=";
+      case GREATER -> ">";
+      case GREATER_OR_EQUAL -> ">=";
+      case IS_DISTINCT -> "IS DISTINCT FROM";
+      case ADD -> "+";
+      case SUBTRACT, NEGATE -> "-";
+      case MULTIPLY -> "*";
+      case DIVIDE -> "/";
+      case MODULO -> "%";
+      case CONCATENATE -> "||";
+      default -> operator.name();
+    };
+  }
+
+  private String text(Expression expression) {
+    if (expression instanceof Literal literal) {
+      return literal(literal.value());
+    } else if (expression instanceof Reference reference) {
+      return table.nameOf(reference.field());
+    } else if (expression instanceof Slot slot) {
+      return slot.position() < slots.size()
+          ? slots.get(slot.position())
+          : "#" + (slot.position() + 1);
+    } else if (expression instanceof Score score) {
+      return text(score.match());
+    } else if (expression instanceof Match match) {
+      return "MATCH(" + table.nameOf(match.field()) + ") AGAINST(" + literal(match.search()) + ")";
+    }
+    return textOfCall((Call) expression);
+  }
+
+  private String textOfCall(Call call) {
+    List<Expression> arguments = call.arguments();
+    Operator operator = call.operator();
+    return switch (operator) {
+      case NOT -> "NOT " + operand(call, 0);
+      case NEGATE -> "-" + operand(call, 0);
+      case IS_NULL -> operand(call, 0) + " IS NULL";
+      case IN -> operand(call, 0) + " IN (" + list(arguments.subList(1, arguments.size())) + ")";
+      case LIKE, ILIKE ->
+          String.join(" ", operand(call, 0), operator.name(), operand(call, 1))
+              + (arguments.size() > 2 ? " ESCAPE " + operand(call, 2) : "");
+      case CAST, TRY_CAST -> cast(operator, arguments.get(0), call.type());
+      case CASE -> choice(arguments);
+      case KEY_HASH ->
+          "hash"
+              + text(arguments.get(0))
+              + "("
+              + list(arguments.subList(1, arguments.size()))
+              + ")";
+      default ->
+          bindingOf(call) == Binding.ATOM ? operator + "(" + list(arguments) + ")" : infix(call);
+    };
+  }
+
+  private String cast(Operator operator, Expression value, Type type) {
+    return operator + "(" + text(value) + " AS " + type + ")";
+  }
+
+  private String infix(Call call) {
+    StringBuilder text = new StringBuilder();
+    for (int i = 0; i < call.arguments().size(); i++) {
+      text.append(i == 0 ? "" : " " + symbolOf(call.operator()) + " ").append(operand(call, i));
+    }
+    return text.toString();
+  }
+
+  private String choice(List<Expression> arguments) {
+    StringBuilder text = new StringBuilder("CASE");
+    int otherwise = arguments.size() - 1;
+    for (int i = 0; i < otherwise; i += 2) {
+      text.append(" WHEN ").append(text(arguments.get(i)));
+      text.append(" THEN ").append(text(arguments.get(i + 1)));
+    }
+    return text + " ELSE " + text(arguments.get(otherwise)) + " END";
+  }
+
+  private String list(List<Expression> items) {
+    String shown = items.stream().limit(LONGEST_LIST).map(this::text).collect(joining(", "));
+    int hidden = items.size() - LONGEST_LIST;
+    return hidden > 0 ? shown + ", and " + hidden + " more" : shown;
+  }
+
+  private String operand(Call call, int position) {
+    Expression operand = call.arguments().get(position);
+    if (!(operand instanceof Call inner) || bindingOf(inner) == Binding.ATOM) {
+      return text(operand);
+    }
+    int order = bindingOf(inner).compareTo(bindingOf(call));
+    boolean chains = order == 0 && position == 0 && !UNCHAINED.contains(bindingOf(call));
+    return order > 0 || chains ? text(operand) : "(" + text(operand) + ")";
+  }
+
+  private static Binding bindingOf(Call call) {
+    return switch (call.operator()) {
+      case OR -> Binding.OR;
+      case AND -> Binding.AND;
+      case NOT -> Binding.NOT;
+      case EQUAL,
+          NOT_EQUAL,
+          LESS,
+          LESS_OR_EQUAL,
+          GREATER,
+          GREATER_OR_EQUAL,
+          IS_DISTINCT,
+          IS_NULL,
+          IN,
+          LIKE,
+          ILIKE ->
+          Binding.COMPARISON;
+      case ADD, SUBTRACT, CONCATENATE -> Binding.SUM;
+      case MULTIPLY, DIVIDE, MODULO -> Binding.PRODUCT;
+      case NEGATE -> Binding.SIGN;
+      default -> Binding.ATOM;
+    };
+  }
+}

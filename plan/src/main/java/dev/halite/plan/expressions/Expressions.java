@@ -1,0 +1,145 @@
+package dev.halite.plan.expressions;
+
+import dev.halite.config.catalog.Table;
+import dev.halite.config.columns.Field;
+import dev.halite.config.values.Type;
+import dev.halite.plan.expressions.Expression.Call;
+import dev.halite.plan.expressions.Expression.Input;
+import dev.halite.plan.expressions.Expression.Literal;
+import dev.halite.plan.expressions.Expression.Match;
+import dev.halite.plan.expressions.Expression.Reference;
+import dev.halite.plan.expressions.Expression.Score;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Looks into expressions, and makes new ones from them. Sets keep the order of appearance. */
+public final class Expressions {
+  private Expressions() {}
+
+  /** Visits an expression and everything in it, a call before its arguments. */
+  public static void walk(Expression expression, Consumer<Expression> visitor) {
+    visitor.accept(expression);
+    if (expression instanceof Call call) {
+      call.arguments().forEach(argument -> walk(argument, visitor));
+    }
+  }
+
+  /** The inputs that {@link Evaluator} asks for, among them the text of each MATCH. */
+  public static Set<Input> inputs(Expression expression) {
+    Set<Input> inputs = new LinkedHashSet<>();
+    walk(
+        expression,
+        part -> {
+          if (part instanceof Input input) {
+            inputs.add(input);
+          } else if (part instanceof Match match) {
+            inputs.add(new Reference(match.field(), Type.VARCHAR));
+          }
+        });
+    return inputs;
+  }
+
+  /** The fields that the value depends on, among them those of each MATCH and score. */
+  public static Set<Field> fields(Expression expression) {
+    Set<Field> fields = new LinkedHashSet<>();
+    for (Input input : inputs(expression)) {
+      if (input instanceof Reference reference) {
+        fields.add(reference.field());
+      } else if (input instanceof Score score) {
+        fields.add(score.match().field());
+      }
+    }
+    return fields;
+  }
+
+  /** The searches whose truth the value depends on. */
+  public static List<Match> searches(Expression expression) {
+    List<Match> searches = new ArrayList<>();
+    walk(
+        expression,
+        part -> {
+          if (part instanceof Match match) {
+            searches.add(match);
+          }
+        });
+    return searches;
+  }
+
+  public static List<Expression> references(List<Field> fields, Table table) {
+    return fields.stream().<Expression>map(field -> Reference.to(field, table)).toList();
+  }
+
+  /** A flat AND without needless constants; TRUE if there are no terms. */
+  public static Expression and(List<? extends Expression> terms) {
+    return connect(Operator.AND, terms);
+  }
+
+  /** A flat OR without needless constants; FALSE if there are no terms. */
+  public static Expression or(List<? extends Expression> terms) {
+    return connect(Operator.OR, terms);
+  }
+
+  /** The leading bits of the hash that keys and partitions use, as a signed number. */
+  public static Expression keyHash(int bits, List<Expression> values) {
+    List<Expression> arguments = new ArrayList<>(values);
+    arguments.add(0, new Literal((long) bits, Type.BIGINT));
+    return new Call(Operator.KEY_HASH, List.copyOf(arguments), Type.BIGINT);
+  }
+
+  public static Expression not(Expression condition) {
+    if (condition instanceof Literal literal) {
+      return new Literal(literal.value() instanceof Boolean truth ? !truth : null, Type.BOOLEAN);
+    }
+    return condition instanceof Call call && call.operator() == Operator.NOT
+        ? call.arguments().get(0)
+        : new Call(Operator.NOT, List.of(condition), Type.BOOLEAN);
+  }
+
+  private static Expression connect(Operator operator, List<? extends Expression> written) {
+    List<Expression> terms = terms(operator, written);
+    Literal decisive = new Literal(operator == Operator.OR, Type.BOOLEAN);
+    if (terms.contains(decisive)) {
+      return decisive;
+    } else if (terms.isEmpty()) {
+      return not(decisive);
+    }
+    return terms.size() == 1 ? terms.get(0) : new Call(operator, terms, Type.BOOLEAN);
+  }
+
+  private static List<Expression> terms(Operator operator, List<? extends Expression> written) {
+    Literal neutral = new Literal(operator == Operator.AND, Type.BOOLEAN);
+    List<Expression> terms = new ArrayList<>();
+    for (Expression term : written) {
+      if (term instanceof Call call && call.operator() == operator) {
+        terms.addAll(terms(operator, call.arguments()));
+      } else if (!term.equals(neutral)) {
+        terms.add(term);
+      }
+    }
+    return List.copyOf(terms);
+  }
+
+  /**
+   * A copy in which the outermost parts for which {@code replacement} gives something are replaced
+   * by that. Null keeps a part, and looks inside it.
+   */
+  public static Expression substitute(
+      Expression expression, Function<Expression, @Nullable Expression> replacement) {
+    Expression replaced = replacement.apply(expression);
+    if (replaced != null) {
+      return replaced;
+    } else if (expression instanceof Call call) {
+      List<Expression> arguments = new ArrayList<>(call.arguments().size());
+      for (Expression argument : call.arguments()) {
+        arguments.add(substitute(argument, replacement));
+      }
+      return new Call(call.operator(), List.copyOf(arguments), call.type());
+    }
+    return expression;
+  }
+}

@@ -1,0 +1,34 @@
+package dev.halite.plan.mutations;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One record of a table's mutation topic. Without mutations it is a barrier: once it has been
+ * applied, so has all before it.
+ *
+ * @param tableVersion the definition that the writer saw; the task applies the batch under this one
+ *     or a later one
+ * @param request set if the outcome is to be remembered
+ */
+public record MutationBatch(
+    long tableVersion, @Nullable Request request, List<Mutation> mutations) {
+  /**
+   * A batch's place in a request. For ten minutes, a partition skips a batch whose sequence it has
+   * seen, and any that follows the last.
+   *
+   * @param sequence counts the request's batches for this partition, from 0
+   * @param scan 0 if a repeat makes the same batches. Otherwise it tells apart the scans that found
+   *     the keys, and a request that one scan began is not continued by another.
+   * @param awaited whether this is the last batch and its writer waits to hear that it has applied
+   */
+  public record Request(String id, int sequence, boolean last, long scan, boolean awaited) {
+    public Request(String id, int sequence, boolean last, long scan) {
+      this(id, sequence, last, scan, last);
+    }
+
+    public Request(String id, int sequence, boolean last) {
+      this(id, sequence, last, 0);
+    }
+  }
+}

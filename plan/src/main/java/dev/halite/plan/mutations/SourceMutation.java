@@ -1,0 +1,142 @@
+package dev.halite.plan.mutations;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.halite.config.columns.Field;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What sources send to a table, and what the table's partitions send each other on their behalf.
+ */
+public sealed interface SourceMutation extends Mutation {
+  Origin origin();
+
+  /**
+   * A record's write to one row, whose partition puts it in order among the source's others.
+   *
+   * @param owner for a mirror with a key of its own, the database's row that the put is for, or
+   *     that the delete gives up the key of
+   * @param carried the owner's other cells, which are written only if it is new to the key
+   */
+  @JsonTypeName("RowWrite")
+  record RowWrite(
+      @JsonProperty("origin") Origin origin,
+      @JsonProperty("arrival") Arrival arrival,
+      @JsonProperty("write") Write write,
+      @JsonProperty("owner") @Nullable String owner,
+      @JsonProperty("carried") List<Cell> carried)
+      implements SourceMutation {
+    public RowWrite(Origin origin, Arrival arrival, Write write) {
+      this(origin, arrival, write, null, List.of());
+    }
+  }
+
+  /** A mutation for the partition that follows one row of the database. */
+  sealed interface OfIdentity extends SourceMutation {
+    Identity identity();
+  }
+
+  /**
+   * A change of one row of the database.
+   *
+   * @param write unless the identity is the table's key, a delete has an empty key, and so has a
+   *     put of which a key column is unavailable; the other key columns are then among its cells
+   * @param evidence how sure it is that the event names its row
+   * @param unavailable fields whose unchanged values the database left out
+   * @param counterpart in a change of the database's key, the new key of the delete, or the old key
+   *     of the put
+   * @param formerKey the table's key of the row before the change, if the event shows another
+   */
+  @JsonTypeName("ChangeEvent")
+  record ChangeEvent(
+      @JsonProperty("origin") Origin origin,
+      @JsonProperty("arrival") Arrival arrival,
+      @JsonProperty("identity") Identity identity,
+      @JsonProperty("write") Write write,
+      @JsonProperty("evidence") Evidence evidence,
+      @JsonProperty("unavailable") List<Field> unavailable,
+      @JsonProperty("counterpart") @Nullable Identity counterpart,
+      @JsonProperty("formerKey") @Nullable List<Object> formerKey)
+      implements OfIdentity {}
+
+  /** What a change event rests on. */
+  enum Evidence {
+    /** A record with a value. */
+    @JsonProperty("EVENT")
+    EVENT,
+    /** A record without a value, which usually repeats the delete before it. */
+    @JsonProperty("TOMBSTONE")
+    TOMBSTONE,
+    /**
+     * A delete whose key is all zeros and empty texts. Debezium makes such a key up if the database
+     * did not log it.
+     */
+    @JsonProperty("DOUBTFUL_KEY")
+    DOUBTFUL_KEY
+  }
+
+  /** The cells of a row whose key has changed, for the put under its new identity. */
+  @JsonTypeName("Handover")
+  record Handover(
+      @JsonProperty("origin") Origin origin,
+      @JsonProperty("identity") Identity identity,
+      @JsonProperty("from") Identity from,
+      @JsonProperty("cells") List<Cell> cells)
+      implements OfIdentity {}
+
+  /**
+   * Asks for a row's cells, for a single event that changes its key and leaves some of them out.
+   */
+  @JsonTypeName("AskHandover")
+  record AskHandover(
+      @JsonProperty("origin") Origin origin,
+      @JsonProperty("identity") Identity identity,
+      @JsonProperty("to") Identity to)
+      implements OfIdentity {}
+
+  /** Says that a row is stored under a key, as a restore or {@link LinkRows} found it. */
+  @JsonTypeName("Link")
+  record Link(
+      @JsonProperty("origin") Origin origin,
+      @JsonProperty("identity") Identity identity,
+      @JsonProperty("key") List<Object> key,
+      @JsonProperty("cells") List<Cell> cells)
+      implements OfIdentity {}
+
+  /** Says that the row which a record wrote is gone, though the database did not delete it. */
+  @JsonTypeName("Unlink")
+  record Unlink(@JsonProperty("origin") Origin origin, @JsonProperty("identity") Identity identity)
+      implements OfIdentity {}
+
+  /** A mutation for every partition. */
+  sealed interface Broadcast extends SourceMutation {}
+
+  /** Removes what the source wrote before this place in the database's log, now or later. */
+  @JsonTypeName("Truncate")
+  record Truncate(@JsonProperty("origin") Origin origin) implements Broadcast {}
+
+  /** Links each row that no mirror has written to the record key that these of its columns make. */
+  @JsonTypeName("LinkRows")
+  record LinkRows(
+      @JsonProperty("origin") Origin origin, @JsonProperty("recordKey") List<Field> recordKey)
+      implements Broadcast {}
+
+  /** Tries again the source's records that wait for others, and rejects some that still must. */
+  @JsonTypeName("ReviewWaiting")
+  record ReviewWaiting(
+      @JsonProperty("origin") Origin origin, @JsonProperty("rejecting") Rejecting rejecting)
+      implements Broadcast {}
+
+  /** Which waiting records a review rejects. */
+  enum Rejecting {
+    @JsonProperty("NONE")
+    NONE,
+    /** The record of the review's origin. */
+    @JsonProperty("THAT_RECORD")
+    THAT_RECORD,
+    /** Those up to the time of the review's origin. */
+    @JsonProperty("ALL_UP_TO_ITS_TIME")
+    ALL_UP_TO_ITS_TIME
+  }
+}

@@ -1,0 +1,92 @@
+package dev.halite.plan.partition;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.halite.plan.expressions.Aggregate;
+import dev.halite.plan.expressions.Expression;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finishes what partitions began: merges their partial groups into one row for each group.
+ *
+ * <p>Partitions know no DISTINCT. They group by its argument as well, so that each value comes at
+ * most once from each of them, and it is aggregated here.
+ */
+public final class GroupMerger {
+  private static final int MERGED = -1;
+
+  private final int keys;
+  private final Output.Groups partial;
+  private final GroupTable groups;
+
+  /** For each aggregate, where a partial row holds its distinct argument, or {@link #MERGED}. */
+  private final int[] arguments;
+
+  private final Set<GroupKey> aggregated = new HashSet<>();
+
+  public GroupMerger(List<Expression> keys, List<Aggregate> aggregates, Holding holding) {
+    this.keys = keys.size();
+    this.groups = new GroupTable(keys.size(), aggregates, holding);
+    this.arguments = new int[aggregates.size()];
+    List<Expression> partialKeys = new ArrayList<>(keys);
+    List<Aggregate> partialAggregates = new ArrayList<>();
+    for (int i = 0; i < arguments.length; i++) {
+      Aggregate aggregate = aggregates.get(i);
+      if (aggregate.distinct() && countsRepeats(aggregate.kind())) {
+        Expression argument = requireNonNull(aggregate.argument());
+        if (!partialKeys.contains(argument)) {
+          partialKeys.add(argument);
+        }
+        arguments[i] = partialKeys.indexOf(argument);
+      } else {
+        arguments[i] = MERGED;
+        partialAggregates.add(
+            new Aggregate(aggregate.kind(), aggregate.argument(), false, aggregate.type()));
+      }
+    }
+    this.partial = new Output.Groups(List.copyOf(partialKeys), List.copyOf(partialAggregates));
+  }
+
+  /** What to ask of partitions. */
+  public Output.Groups partialOutput() {
+    return partial;
+  }
+
+  public void merge(List<List<@Nullable Object>> partialRows) {
+    for (List<@Nullable Object> row : partialRows) {
+      Accumulator[] group = groups.groupOf(row.subList(0, keys).toArray());
+      Iterator<@Nullable Object> states = row.listIterator(partial.keys().size());
+      for (int i = 0; i < group.length; i++) {
+        groups.charge(arguments[i] == MERGED ? group[i].merge(states) : addOnce(group, i, row));
+      }
+    }
+  }
+
+  /** Each group's keys, then its aggregates; in no order. */
+  public List<List<@Nullable Object>> rows() {
+    return groups.finalRows();
+  }
+
+  private long addOnce(Accumulator[] group, int aggregate, List<@Nullable Object> row) {
+    Object value = row.get(arguments[aggregate]);
+    if (value == null) {
+      return 0;
+    }
+    List<@Nullable Object> identity = new ArrayList<>(keys + 2);
+    identity.add((long) aggregate);
+    identity.addAll(row.subList(0, keys));
+    identity.add(value);
+    return aggregated.add(GroupKey.of(identity))
+        ? Footprint.SET_ENTRY + Footprint.of(value) + group[aggregate].add(value)
+        : 0;
+  }
+
+  private static boolean countsRepeats(Aggregate.Kind kind) {
+    return kind == Aggregate.Kind.COUNT || kind == Aggregate.Kind.SUM || kind == Aggregate.Kind.AVG;
+  }
+}

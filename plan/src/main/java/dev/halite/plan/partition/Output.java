@@ -1,0 +1,52 @@
+package dev.halite.plan.partition;
+
+import dev.halite.plan.expressions.Aggregate;
+import dev.halite.plan.expressions.Expression;
+import dev.halite.plan.expressions.SortKey;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a partition makes of the rows that meet the filter. */
+public sealed interface Output {
+  /**
+   * The first rows in an order. Each result row holds the sort keys, then the columns.
+   *
+   * @param order total, unless it is empty, when any rows will do
+   * @param after if set, only rows whose sort keys come after these values count
+   * @param tieBreakers how many keys at the end of the order an ordered scan does not follow
+   * @param enoughBytes the {@link Footprint} at which fewer rows than the limit fill the output
+   */
+  record Rows(
+      List<Expression> columns,
+      List<SortKey> order,
+      @Nullable List<@Nullable Object> after,
+      int limit,
+      int tieBreakers,
+      long enoughBytes)
+      implements Output {
+    public Rows(
+        List<Expression> columns,
+        List<SortKey> order,
+        @Nullable List<@Nullable Object> after,
+        int limit) {
+      this(columns, order, after, limit, 0, Long.MAX_VALUE);
+    }
+
+    /** Every row, however many there are. */
+    public static Rows all(List<Expression> columns, List<SortKey> order) {
+      return new Rows(columns, order, null, Integer.MAX_VALUE);
+    }
+  }
+
+  /**
+   * A row for each group: its keys, then the partial state of each aggregate, which may be several
+   * values. No aggregate is DISTINCT: {@link GroupMerger} makes such an argument one more key.
+   */
+  record Groups(List<Expression> keys, List<Aggregate> aggregates) implements Output {}
+
+  /**
+   * No rows, only a search index's statistics for each search, over its live entries and whatever
+   * the filter.
+   */
+  record Statistics(List<Expression.Match> searches) implements Output {}
+}

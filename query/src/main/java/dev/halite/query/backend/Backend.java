@@ -1,5 +1,0 @@
-package dev.halite.query.backend;
-
-/** The running system, as statements see it. */
-public record Backend(
-    Definitions definitions, Partitions partitions, Writes writes, Sources sources) {}

@@ -1,8 +1,0 @@
-/**
- * What statements need from the running system. The topology implements these on Kafka; tests
- * implement them on stores in one process. Every call either does all that it says or throws.
- */
-@NullMarked
-package dev.halite.query.backend;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * CHECK TABLE: compares each index with the rows by digests, so that little but the differences
- * leaves a partition.
- */
-@NullMarked
-package dev.halite.query.checking;
-
-import org.jspecify.annotations.NullMarked;

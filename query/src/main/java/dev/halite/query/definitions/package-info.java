@@ -1,9 +1,0 @@
-/**
- * CREATE, ALTER and DROP. Each statement is a decision: it checks itself against a catalog and
- * gives one change, so nothing is created for a definition that is refused. {@link
- * dev.halite.query.definitions.DefinitionText} goes the other way, from a table to SQL.
- */
-@NullMarked
-package dev.halite.query.definitions;
-
-import org.jspecify.annotations.NullMarked;

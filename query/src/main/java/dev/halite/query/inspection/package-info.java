@@ -1,8 +1,0 @@
-/**
- * DESCRIBE and SHOW, and the entry to the other statements that report on a table without changing
- * it.
- */
-@NullMarked
-package dev.halite.query.inspection;
-
-import org.jspecify.annotations.NullMarked;

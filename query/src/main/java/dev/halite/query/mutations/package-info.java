@@ -1,5 +1,0 @@
-/** Changes to rows, as they travel to the table's task, which alone decides their outcome. */
-@NullMarked
-package dev.halite.query.mutations;
-
-import org.jspecify.annotations.NullMarked;

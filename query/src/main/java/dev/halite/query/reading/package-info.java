@@ -1,8 +1,0 @@
-/**
- * Runs SELECT for clients, a page at a time, and for other statements, to the end. One row can also
- * be read by its key, without SQL.
- */
-@NullMarked
-package dev.halite.query.reading;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,9 +1,0 @@
-/**
- * The seam by which another data model runs its own code in a table's task: it checks each write,
- * and computes index entries. The task keeps a {@link dev.halite.query.rules.Tally} for each
- * partition key of such a table.
- */
-@NullMarked
-package dev.halite.query.rules;
-
-import org.jspecify.annotations.NullMarked;

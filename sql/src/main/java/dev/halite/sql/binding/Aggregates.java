@@ -1,0 +1,87 @@
+package dev.halite.sql.binding;
+
+import static dev.halite.config.errors.ErrorCode.INVALID_QUERY;
+
+import dev.halite.config.catalog.Table;
+import dev.halite.config.values.Type;
+import dev.halite.plan.expressions.Aggregate;
+import dev.halite.plan.expressions.Expression;
+import dev.halite.plan.expressions.Expression.Call;
+import dev.halite.plan.expressions.Expression.Literal;
+import dev.halite.plan.expressions.Expression.Slot;
+import dev.halite.plan.expressions.ExpressionText;
+import dev.halite.plan.expressions.Expressions;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Lays out a group's row: the keys, then each distinct aggregate that the query uses. */
+final class Aggregates {
+  private final List<Expression> keys;
+  private final Constants constants;
+  private final Map<Aggregate, Slot> slots = new LinkedHashMap<>();
+
+  Aggregates(List<Expression> keys, Constants constants) {
+    this.constants = constants;
+    this.keys = keys;
+  }
+
+  List<Expression> keys() {
+    return keys;
+  }
+
+  List<Aggregate> used() {
+    return List.copyOf(slots.keySet());
+  }
+
+  boolean isEmpty() {
+    return slots.isEmpty();
+  }
+
+  Slot countRows() {
+    return slotOf(Aggregate.COUNT_ROWS);
+  }
+
+  Slot apply(Aggregate.Kind kind, Expression argument, boolean distinct) {
+    return slotOf(
+        switch (kind) {
+          case COUNT -> new Aggregate(kind, argument, distinct, Type.BIGINT);
+          case APPROX_COUNT_DISTINCT -> new Aggregate(kind, argument, false, Type.BIGINT);
+          case MIN, MAX -> new Aggregate(kind, argument, false, argument.type());
+          case SUM, AVG -> {
+            Expression number = Parameter.NUMBER.accept(argument, kind.name());
+            Type type = Conversions.numeric(List.of(number));
+            boolean fractional = kind == Aggregate.Kind.AVG && type.isInteger();
+            yield new Aggregate(kind, number, distinct, fractional ? Type.DOUBLE : type);
+          }
+        });
+  }
+
+  private Slot slotOf(Aggregate aggregate) {
+    Slot next = new Slot(keys.size() + slots.size(), aggregate.type());
+    return slots.computeIfAbsent(aggregate, added -> next);
+  }
+
+  /** The expression reading only the group's row, or INVALID_QUERY if it needs a single row. */
+  Expression overGroup(Expression expression, Table table) {
+    return Expressions.substitute(expression, part -> slotFor(part, table));
+  }
+
+  private @Nullable Expression slotFor(Expression part, Table table) {
+    if (part instanceof Literal || part instanceof Slot) {
+      return part;
+    }
+    constants.countPart();
+    int position = keys.indexOf(part);
+    if (position >= 0) {
+      return new Slot(position, part.type());
+    } else if (part instanceof Call) {
+      return null;
+    }
+    String text = ExpressionText.of(part, table);
+    throw INVALID_QUERY.error(
+        "%s can differ within a group. Add it to GROUP BY, or use an aggregate such as MIN(%s).",
+        text, text);
+  }
+}

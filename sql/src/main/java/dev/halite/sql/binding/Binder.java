@@ -1,0 +1,119 @@
+package dev.halite.sql.binding;
+
+import dev.halite.config.catalog.Table;
+import dev.halite.config.columns.Field;
+import dev.halite.config.errors.HaliteException;
+import dev.halite.config.limits.Budget;
+import dev.halite.config.values.Coercion;
+import dev.halite.config.values.JsonText;
+import dev.halite.config.values.Type;
+import dev.halite.plan.expressions.Evaluator;
+import dev.halite.plan.expressions.Expression;
+import dev.halite.plan.expressions.Expression.Literal;
+import dev.halite.sql.grammar.SqlParser.ExpressionContext;
+import dev.halite.sql.grammar.SqlParser.FieldContext;
+import dev.halite.sql.grammar.SqlParser.SelectContext;
+import dev.halite.sql.grammar.SqlParser.ValueContext;
+import dev.halite.sql.parsing.ParsedStatement;
+import dev.halite.sql.parsing.Positions;
+import dev.halite.sql.requests.SqlResult;
+import dev.halite.sql.select.Select;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Binds the parts of one statement. Every error has its line and column. */
+public final class Binder {
+  private static final long CELL_BYTES = 256;
+
+  private final Constants constants;
+  private final Budget budget;
+
+  /**
+   * @param parameters a value for each {@code ?} of the statement
+   * @param now what {@code NOW()} gives, in epoch milliseconds
+   */
+  public Binder(
+      ParsedStatement statement, List<@Nullable Object> parameters, long now, Budget budget) {
+    this.budget = budget;
+    this.constants = new Constants(statement, parameters, now, budget);
+  }
+
+  /** A SELECT whose FROM names this table. */
+  public Select select(SelectContext select, Table table) {
+    return new SelectBinder(select, Relation.of(select.relation(), table), constants).bind();
+  }
+
+  /** The answer to a SELECT without a FROM. */
+  public SqlResult selectConstants(SelectContext select) {
+    return ConstantSelect.answer(select, constants);
+  }
+
+  /** The WHERE of an UPDATE or a DELETE. */
+  public Expression condition(ExpressionContext where, Table table) {
+    return binder(Scope.ofRows(Relation.of(table), "WHERE")).filter(where);
+  }
+
+  /** The WHERE of ON CONFLICT DO UPDATE. */
+  public Expression condition(ExpressionContext where, ProposedRow proposed) {
+    return binder(proposed.scope("WHERE")).filter(where);
+  }
+
+  /** The value that SET gives a field. A constant is checked against the field's type at once. */
+  public Expression assignment(ExpressionContext value, Table table, Field field) {
+    return assignment(value, Scope.ofRows(Relation.of(table), "SET"), table, field);
+  }
+
+  /** The same in ON CONFLICT DO UPDATE. */
+  public Expression assignment(
+      ExpressionContext value, ProposedRow proposed, Table table, Field field) {
+    return assignment(value, proposed.scope("SET"), table, field);
+  }
+
+  private Expression assignment(ExpressionContext value, Scope scope, Table table, Field field) {
+    Expression bound = binder(scope).withoutScores(value);
+    if (!(bound instanceof Literal literal)) {
+      return bound;
+    }
+    try {
+      Literal fitted = Conversions.literal(literal, table.typeOf(field));
+      claimCells(field, fitted.value());
+      return fitted;
+    } catch (HaliteException misfit) {
+      throw Positions.at(value, misfit.about("Column " + table.nameOf(field)));
+    }
+  }
+
+  /** A constant in VALUES or USING TIMESTAMP, as it is before any coercion. */
+  public @Nullable Object constant(ValueContext value) {
+    if (value.expression() == null && value.MINUS() == null) {
+      return constants.valueOf(value.literal().getStart());
+    }
+    return Evaluator.constant(binder(Scope.ofConstants("A value")).bind(value), budget);
+  }
+
+  /** A constant that is made to fit a type. */
+  public @Nullable Object constant(ValueContext value, Type type) {
+    return Positions.within(value, () -> Coercion.toType(constant(value), type));
+  }
+
+  /** Claims the memory of the cells that a write makes of a value: for a family, one a member. */
+  public void claimCells(Field field, @Nullable Object value) {
+    if (field instanceof Field.WholeFamily && value instanceof JsonText json) {
+      budget.keep(CELL_BYTES * json.text().chars().filter(sign -> sign == ':').count());
+    }
+  }
+
+  /** A column, a qualifier or a whole family of the table, or INVALID_QUERY. */
+  public static Field field(FieldContext field, Table table) {
+    return Relation.of(table).field(field);
+  }
+
+  /** What {@code *} selects. */
+  public static List<Field> allFields(Table table) {
+    return Relation.of(table).fields();
+  }
+
+  private ExpressionBinder binder(Scope scope) {
+    return new ExpressionBinder(scope, constants);
+  }
+}

@@ -1,0 +1,222 @@
+package dev.halite.sql.binding;
+
+import static dev.halite.config.errors.ErrorCode.INVALID_QUERY;
+
+import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.errors.HaliteException;
+import dev.halite.config.limits.Budget;
+import dev.halite.config.values.Coercion;
+import dev.halite.config.values.Type;
+import dev.halite.config.values.Type.Kind;
+import dev.halite.config.values.Values;
+import dev.halite.plan.expressions.Expression;
+import dev.halite.plan.expressions.Expression.Call;
+import dev.halite.plan.expressions.Expression.Literal;
+import dev.halite.plan.expressions.Expression.Score;
+import dev.halite.plan.expressions.Operator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** The conversions that happen without a CAST. */
+final class Conversions {
+
+  private Conversions() {}
+
+  static Literal literal(Literal literal, Type type) {
+    return new Literal(Coercion.toType(literal.value(), type), type);
+  }
+
+  static Optional<Literal> tryLiteral(Literal literal, Type type) {
+    try {
+      return Optional.of(literal(literal, type));
+    } catch (HaliteException misfit) {
+      return Optional.empty();
+    }
+  }
+
+  /** The expression where a truth is needed. There, MATCH is its truth and not its score. */
+  static Expression condition(Expression expression) {
+    if (expression instanceof Score score) {
+      return score.match();
+    } else if (expression instanceof Literal literal) {
+      return literal(literal, Type.BOOLEAN);
+    } else if (is(expression, Kind.BOOLEAN) || is(expression, Kind.JSON)) {
+      return convert(expression, Type.BOOLEAN);
+    }
+    throw INVALID_QUERY.error(
+        "Expected a condition, but found %s. Compare it with something.", expression.type());
+  }
+
+  /** Text in quotes, or as a parameter, as the number that it spells. */
+  static Literal number(Literal text) {
+    return tryLiteral(text, Type.BIGINT)
+        .or(() -> tryLiteral(text, Type.ANY_DECIMAL))
+        .or(() -> tryLiteral(text, Type.DOUBLE))
+        .orElseThrow(
+            () ->
+                ErrorCode.INVALID_VALUE.error(
+                    "Expected a number, but found the text '%.100s'. Give a number, or CAST the"
+                        + " other side to VARCHAR.",
+                    text.value()));
+  }
+
+  /** The widest type whose values have the same class. */
+  static Type widest(Type type) {
+    if (type.isInteger()) {
+      return Type.BIGINT;
+    }
+    return type.isFloating() ? Type.DOUBLE : Type.of(type.kind());
+  }
+
+  /** The type in which numbers are computed together. */
+  static Type numeric(List<Expression> numbers) {
+    if (numbers.stream().anyMatch(number -> number.type().isFloating())) {
+      return Type.DOUBLE;
+    }
+    return numbers.stream().anyMatch(number -> is(number, Kind.DECIMAL))
+        ? Type.ANY_DECIMAL
+        : Type.BIGINT;
+  }
+
+  /** The alternatives of a CASE or the like, with one class of value. */
+  static List<Expression> unified(List<Expression> alternatives) {
+    List<Expression> settled = settled(alternatives);
+    Type type = commonType(settled);
+    return settled.stream().map(alternative -> convert(alternative, type)).toList();
+  }
+
+  /** The operands of a comparison: all numbers, or all of one kind. */
+  static List<Expression> comparable(List<Expression> operands) {
+    List<Expression> settled = settled(operands);
+    Type type = commonType(settled);
+    if (!type.isNumeric()) {
+      return settled.stream().map(operand -> convert(operand, type)).toList();
+    }
+    Type column = numeric(settled.stream().filter(Conversions::varies).toList());
+    boolean anyVaries = settled.stream().anyMatch(Conversions::varies);
+    return settled.stream().map(number -> anyVaries ? alike(number, column) : number).toList();
+  }
+
+  /**
+   * Integers compare exactly with everything. A decimal that meets a double becomes the nearest
+   * double, as it did when it was stored.
+   */
+  private static Expression alike(Expression number, Type column) {
+    if (number instanceof Literal literal) {
+      return tryLiteral(literal, column)
+          .filter(
+              converted ->
+                  is(literal, Kind.DECIMAL)
+                      || Values.compare(converted.value(), literal.value()) == 0)
+          .orElse(literal);
+    }
+    return is(number, Kind.DECIMAL) ? convert(number, column) : number;
+  }
+
+  /** Gives constants, JSON and MATCH the meaning that their neighbours call for. */
+  private static List<Expression> settled(List<Expression> operands) {
+    Type firm = firmType(operands);
+    return operands.stream().map(operand -> settle(operand, firm)).toList();
+  }
+
+  /** The type of the operand that is least open to interpretation. */
+  private static Type firmType(List<Expression> operands) {
+    List<Predicate<Expression>> firmestFirst =
+        List.of(
+            operand -> isTime(operand.type()),
+            operand -> is(operand, Kind.BOOLEAN),
+            operand -> !is(operand, Kind.JSON) && !is(operand, Kind.VARCHAR),
+            operand -> is(operand, Kind.VARCHAR) && !spellsJsonStructure(operand),
+            operand -> is(operand, Kind.JSON),
+            operand -> true);
+    return firmestFirst.stream()
+        .flatMap(
+            firm -> operands.stream().filter(operand -> !is(operand, Kind.UNKNOWN)).filter(firm))
+        .map(Expression::type)
+        .findFirst()
+        .orElse(Type.UNKNOWN);
+  }
+
+  private static boolean spellsJsonStructure(Expression operand) {
+    return operand instanceof Literal literal
+        && literal.value() instanceof String text
+        && (text.startsWith("{") || text.startsWith("["))
+        && tryLiteral(literal, Type.JSON).isPresent();
+  }
+
+  private static Expression settle(Expression operand, Type firm) {
+    Type wanted = firm.kind() == Kind.DATE ? Type.TIMESTAMP : widest(firm);
+    if (is(operand, Kind.JSON) && firm.kind() != Kind.JSON) {
+      // What JSON holds is no larger than the JSON, which has been claimed.
+      return new Calls(Budget.unlimited())
+          .call(Operator.TRY_CAST, firm.isInteger() ? Type.ANY_DECIMAL : wanted, operand);
+    } else if (operand instanceof Score score && firm.kind() == Kind.BOOLEAN) {
+      return score.match();
+    } else if (!(operand instanceof Literal literal)) {
+      return is(operand, Kind.VARCHAR) && isTime(firm) ? convert(operand, wanted) : operand;
+    } else if (firm.isNumeric()) {
+      return is(literal, Kind.VARCHAR) ? number(literal) : literal;
+    } else if (firm.kind() == Kind.DATE) {
+      return tryLiteral(literal, Type.DATE).orElseGet(() -> literal(literal, wanted));
+    } else {
+      return literal(literal, wanted);
+    }
+  }
+
+  /** The type that holds the values of all, or INVALID_QUERY. */
+  static Type commonType(List<Expression> operands) {
+    Type common = Type.UNKNOWN;
+    for (Expression operand : operands) {
+      Type type = operand.type();
+      if (common.kind() == Kind.UNKNOWN || common.equals(type)) {
+        common = type;
+      } else if (common.isNumeric() && type.isNumeric()) {
+        common = numeric(List.of(new Literal(null, common), operand));
+      } else if (common.kind() == type.kind()) {
+        common = widest(type);
+      } else if (hasDate(common) && hasDate(type)) {
+        common = Type.TIMESTAMP;
+      } else if (type.kind() != Kind.UNKNOWN) {
+        throw mismatch(common, type);
+      }
+    }
+    return common;
+  }
+
+  private static HaliteException mismatch(Type left, Type right) {
+    String remedy = "CAST one of them.";
+    if (hasDate(left) || hasDate(right)) {
+      remedy = "CAST one of them; TO_EPOCH_MILLIS(time) gives a time as a number.";
+    } else if (left.kind() == Kind.VARCHAR || right.kind() == Kind.VARCHAR) {
+      remedy = "Put text in single quotes, or CAST one of them.";
+    }
+    return INVALID_QUERY.error("%s and %s do not go together. %s", left, right, remedy);
+  }
+
+  /** The expression in the type's class of value. */
+  static Expression convert(Expression expression, Type type) {
+    if (expression instanceof Literal literal) {
+      return literal(literal, type);
+    }
+    return widest(expression.type()).equals(widest(type))
+        ? expression
+        : new Call(Operator.CAST, List.of(expression), type);
+  }
+
+  static boolean is(Expression expression, Kind kind) {
+    return expression.type().kind() == kind;
+  }
+
+  static boolean hasDate(Type type) {
+    return type.kind() == Kind.DATE || type.kind() == Kind.TIMESTAMP;
+  }
+
+  static boolean isTime(Type type) {
+    return hasDate(type) || type.kind() == Kind.TIME;
+  }
+
+  private static boolean varies(Expression expression) {
+    return !(expression instanceof Literal);
+  }
+}

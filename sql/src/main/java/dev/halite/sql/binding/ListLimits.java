@@ -1,0 +1,21 @@
+package dev.halite.sql.binding;
+
+import dev.halite.config.errors.ErrorCode;
+import dev.halite.sql.parsing.Positions;
+import org.antlr.v4.runtime.ParserRuleContext;
+
+/** Bounds the lists of a query that decide how wide its rows are. */
+final class ListLimits {
+  private static final int MOST_TERMS = 10_000;
+
+  private ListLimits() {}
+
+  static void check(String list, int terms, ParserRuleContext node) {
+    if (terms > MOST_TERMS) {
+      throw Positions.at(
+          node,
+          ErrorCode.LIMIT_EXCEEDED.error(
+              "%s has more than %,d terms. Split the query.", list, MOST_TERMS));
+    }
+  }
+}

@@ -1,0 +1,91 @@
+package dev.halite.sql.binding;
+
+import static dev.halite.config.errors.ErrorCode.INVALID_QUERY;
+import static dev.halite.sql.binding.Conversions.convert;
+import static dev.halite.sql.binding.Conversions.is;
+
+import dev.halite.config.values.Type;
+import dev.halite.config.values.Type.Kind;
+import dev.halite.plan.expressions.Expression;
+import dev.halite.plan.expressions.Expression.Literal;
+import dev.halite.plan.expressions.JsonPath;
+import dev.halite.plan.expressions.TimePart;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What a function takes in one position. NULL fits everywhere, and JSON gives what it holds. */
+enum Parameter {
+  ANY("a value"),
+  NUMBER("a number"),
+  INTEGER("a whole number"),
+  TEXT("text"),
+  BINARY("VARBINARY"),
+  TEXT_OR_BINARY("text or VARBINARY"),
+  TIME("a TIMESTAMP, a DATE or a TIME"),
+  UNIT("a unit such as 'day'"),
+  PART("a part such as 'month'"),
+  JSON("JSON"),
+  PATH("a path such as '$.name'");
+
+  private final String description;
+
+  Parameter(String description) {
+    this.description = description;
+  }
+
+  /** The argument in a form that the function can read, or INVALID_QUERY. */
+  Expression accept(Expression argument, String function) {
+    Expression accepted = is(argument, Kind.UNKNOWN) ? argument : adapt(argument);
+    if (accepted == null) {
+      throw INVALID_QUERY.error(
+          "%s takes %s here, but found %s. %s",
+          function,
+          description,
+          argument.type(),
+          this == TIME && argument.type().isNumeric()
+              ? "FROM_EPOCH_MILLIS(number) gives a TIMESTAMP."
+              : "CAST converts it.");
+    }
+    return accepted;
+  }
+
+  private @Nullable Expression adapt(Expression argument) {
+    boolean text = is(argument, Kind.VARCHAR) || is(argument, Kind.JSON);
+    return switch (this) {
+      case ANY -> argument;
+      case NUMBER -> number(argument);
+      case INTEGER ->
+          argument.type().isInteger() || is(argument, Kind.JSON) || argument instanceof Literal
+              ? convert(argument, Type.BIGINT)
+              : null;
+      case TEXT -> text ? convert(argument, Type.VARCHAR) : null;
+      case BINARY -> is(argument, Kind.VARBINARY) ? argument : null;
+      case TEXT_OR_BINARY -> text ? TEXT.adapt(argument) : BINARY.adapt(argument);
+      case TIME ->
+          text
+              ? convert(argument, Type.TIMESTAMP)
+              : Conversions.isTime(argument.type()) ? argument : null;
+      case UNIT -> checked(argument, name -> TimePart.named(name).unit());
+      case PART -> checked(argument, TimePart::named);
+      case JSON -> text ? convert(argument, Type.JSON) : null;
+      case PATH -> argument.type().isInteger() ? argument : checked(argument, JsonPath::parse);
+    };
+  }
+
+  private static @Nullable Expression number(Expression argument) {
+    if (argument instanceof Literal literal && is(literal, Kind.VARCHAR)) {
+      return Conversions.number(literal);
+    } else if (is(argument, Kind.JSON)) {
+      return convert(argument, Type.ANY_DECIMAL);
+    }
+    return argument.type().isNumeric() ? argument : null;
+  }
+
+  /** Text that, if it is constant, is refused now rather than at the first row. */
+  private static @Nullable Expression checked(Expression argument, Consumer<String> check) {
+    if (argument instanceof Literal literal && literal.value() instanceof String text) {
+      check.accept(text);
+    }
+    return is(argument, Kind.VARCHAR) ? argument : null;
+  }
+}

@@ -1,0 +1,69 @@
+package dev.halite.sql.binding;
+
+import static dev.halite.config.errors.ErrorCode.INVALID_QUERY;
+
+import dev.halite.config.catalog.Table;
+import dev.halite.config.columns.Field;
+import dev.halite.plan.expressions.Expression;
+import dev.halite.sql.grammar.SqlParser.ColumnReferenceContext;
+import dev.halite.sql.grammar.SqlParser.FieldContext;
+import dev.halite.sql.parsing.Names;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The row that an INSERT proposes, which ON CONFLICT DO UPDATE calls EXCLUDED. */
+public final class ProposedRow {
+  private static final String NAME = "excluded";
+
+  private final Relation stored;
+  private final Map<Field, Integer> slots = new LinkedHashMap<>();
+
+  /** The alias is the statement's name for the stored row. */
+  public ProposedRow(Table table, @Nullable String alias) {
+    this.stored = new Relation(table, false, alias, null);
+  }
+
+  /** The field of each slot that has been bound so far. */
+  public List<Field> fields() {
+    return List.copyOf(slots.keySet());
+  }
+
+  /** Whether an expression is this row's value of a field, and nothing more. */
+  public boolean isValueOf(Expression expression, Field field) {
+    return expression instanceof Expression.Slot slot
+        ? slots.getOrDefault(field, -1) == slot.position()
+        : isKey(field) && expression.equals(stored.reference(field));
+  }
+
+  Scope scope(String clause) {
+    return new Scope(clause, stored, null, this, name -> null);
+  }
+
+  boolean isNamedBy(ColumnReferenceContext column) {
+    if (column.name().size() != 1 || !Names.of(column.name(0)).equalsIgnoreCase(NAME)) {
+      return false;
+    } else if (NAME.equalsIgnoreCase(
+        stored.alias() == null ? stored.table().name() : stored.alias())) {
+      throw INVALID_QUERY.error(
+          "EXCLUDED names both the stored row and the proposed one. Give the table another name, as"
+              + " in INSERT INTO %s AS old.",
+          Names.quoted(stored.table().name()));
+    }
+    return true;
+  }
+
+  /** Both rows have the same key, so only other fields take a slot. */
+  Expression read(FieldContext node) {
+    Field field = stored.field(node);
+    return isKey(field)
+        ? stored.reference(field)
+        : new Expression.Slot(
+            slots.computeIfAbsent(field, added -> slots.size()), stored.table().typeOf(field));
+  }
+
+  private boolean isKey(Field field) {
+    return stored.table().key().positionOf(field) >= 0;
+  }
+}

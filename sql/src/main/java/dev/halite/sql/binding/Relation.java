@@ -1,0 +1,177 @@
+package dev.halite.sql.binding;
+
+import static dev.halite.config.errors.ErrorCode.INVALID_QUERY;
+
+import dev.halite.config.catalog.Table;
+import dev.halite.config.columns.Column;
+import dev.halite.config.columns.Family;
+import dev.halite.config.columns.Field;
+import dev.halite.config.errors.Suggestions;
+import dev.halite.config.indexes.Index;
+import dev.halite.config.indexes.IndexLayout;
+import dev.halite.plan.expressions.Expression.Match;
+import dev.halite.plan.expressions.Expression.Reference;
+import dev.halite.sql.grammar.SqlParser.ColumnReferenceContext;
+import dev.halite.sql.grammar.SqlParser.FieldContext;
+import dev.halite.sql.grammar.SqlParser.ForceIndexContext;
+import dev.halite.sql.grammar.SqlParser.NameContext;
+import dev.halite.sql.grammar.SqlParser.RelationContext;
+import dev.halite.sql.parsing.Names;
+import dev.halite.sql.parsing.Positions;
+import dev.halite.sql.select.Select.Forced;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The table that a statement reads, as its FROM shows it. */
+record Relation(Table table, boolean cells, @Nullable String alias, @Nullable Forced forced) {
+  static Relation of(Table table) {
+    return new Relation(table, false, null, null);
+  }
+
+  static Relation of(RelationContext from, Table table) {
+    Forced forced = null;
+    for (ForceIndexContext hint : from.getRuleContexts(ForceIndexContext.class)) {
+      if (forced != null) {
+        throw Positions.at(hint, INVALID_QUERY.error("FORCE INDEX is given twice. Keep one."));
+      }
+      NameContext name = hint.name();
+      forced =
+          new Forced(name == null ? null : Positions.within(name, () -> readable(table, name)));
+    }
+    String alias = from.alias == null ? null : Names.of(from.alias);
+    return new Relation(table, from.CELLS() != null, alias, forced);
+  }
+
+  private static Index readable(Table table, NameContext name) {
+    Index index = table.index(Names.of(name));
+    if (index.state() != Index.State.ACTIVE) {
+      throw INVALID_QUERY.error(
+          "Index %s is %s, and only an ACTIVE one is read. %s",
+          index.name(), index.state(), activation(table, index));
+    }
+    return index;
+  }
+
+  private static String activation(Table table, Index index) {
+    return index.state() == Index.State.BUILDING
+        ? "SHOW INDEX FROM %s shows its progress.".formatted(table.name())
+        : "Run ALTER INDEX %s ON %s ACTIVE.".formatted(index.name(), table.name());
+  }
+
+  /** What {@code *} selects: the columns, then the families. */
+  List<Field> fields() {
+    if (cells) {
+      return Stream.concat(
+              table.key().fields().stream(),
+              Arrays.stream(Field.CellPart.values()).map(Field.OfCell::new))
+          .toList();
+    }
+    return Stream.<Field>concat(
+            table.columns().stream().map(Column::field),
+            table.families().stream().map(family -> new Field.WholeFamily(family.id())))
+        .toList();
+  }
+
+  Optional<Field> find(String name) {
+    if (cells) {
+      return fields().stream()
+          .filter(field -> table.nameOf(field).equalsIgnoreCase(name))
+          .findAny();
+    }
+    return table
+        .findColumn(name)
+        .<Field>map(Column::field)
+        .or(() -> table.findFamily(name).map(family -> new Field.WholeFamily(family.id())));
+  }
+
+  Reference reference(Field field) {
+    return Reference.to(field, table);
+  }
+
+  Field field(ColumnReferenceContext column) {
+    checkPrefix(column.name());
+    return field(column.field());
+  }
+
+  Field field(FieldContext field) {
+    String name = Names.of(field.name());
+    Field found = find(name).orElse(null);
+    if (field.qualifier() == null && found != null) {
+      return found;
+    } else if (found instanceof Field.WholeFamily family) {
+      return new Field.Qualified(family.familyId(), Names.of(field.qualifier()));
+    }
+    throw Positions.at(
+        field,
+        INVALID_QUERY.error(
+            "%s", field.qualifier() == null || cells ? noColumn(name) : noFamily(name)));
+  }
+
+  private String noColumn(String name) {
+    String hint = Suggestions.didYouMean(name, fields().stream().map(table::nameOf).toList());
+    return cells
+        ? "CELLS(%s) has no column %s.%s It has the key columns, _family, _qualifier, _ts and _value."
+            .formatted(table.name(), name, hint)
+        : "Table %s has no column %s.%s DESCRIBE %s lists them."
+            .formatted(table.name(), name, hint, table.name());
+  }
+
+  private String noFamily(String name) {
+    return "Table %s has no family %s.%s ALTER TABLE %s ADD FAMILY %s declares it."
+        .formatted(
+            table.name(),
+            name,
+            Suggestions.didYouMean(name, table.families().stream().map(Family::name).toList()),
+            table.name(),
+            name);
+  }
+
+  /** Checks the names in front of a column: the alias, the table, or its database and the table. */
+  void checkPrefix(List<NameContext> names) {
+    String prefix = names.stream().map(Names::of).collect(Collectors.joining("."));
+    if (!names.isEmpty()
+        && !prefix.equalsIgnoreCase(alias)
+        && !prefix.equalsIgnoreCase(table.name())
+        && !prefix.equalsIgnoreCase(table.database() + "." + table.name())) {
+      throw Positions.at(
+          names.get(0),
+          INVALID_QUERY.error(
+              "The statement reads %s, not %s. A family and its qualifier are written with a"
+                  + " colon.",
+              alias == null ? table.name() : alias, prefix));
+    }
+  }
+
+  /** A search with the analyzer of the forced index, or else of the oldest that can serve it. */
+  Match match(Field field, String search) {
+    Stream<Index> preferred = Stream.ofNullable(forced == null ? null : forced.index());
+    String remedy =
+        "Create one: CREATE INDEX name USING SEARCH ON %s (%s(type=text))."
+            .formatted(table.name(), table.nameOf(field));
+    for (Index index : Stream.concat(preferred, table.indexes().stream()).toList()) {
+      String analyzer = analyzerOf(index, field);
+      if (analyzer != null && index.state() == Index.State.ACTIVE) {
+        return new Match(field, analyzer, search);
+      } else if (analyzer != null) {
+        remedy = "Index " + index.name() + " is " + index.state() + ". " + activation(table, index);
+      }
+    }
+    throw INVALID_QUERY.error(
+        "MATCH needs an ACTIVE search index with %s as type=text. %s", table.nameOf(field), remedy);
+  }
+
+  private static @Nullable String analyzerOf(Index index, Field field) {
+    if (index.layout() instanceof IndexLayout.Search layout) {
+      for (IndexLayout.SearchColumn column : layout.columns()) {
+        if (column.field().equals(field)) {
+          return column.analyzer();
+        }
+      }
+    }
+    return null;
+  }
+}

@@ -1,0 +1,83 @@
+package dev.halite.sql.definitions;
+
+import dev.halite.config.catalog.Catalog;
+import dev.halite.config.catalog.CatalogChange;
+import dev.halite.config.catalog.Table;
+import dev.halite.config.catalog.TableOptions;
+import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.sources.Source;
+import dev.halite.plan.backend.Backend;
+import dev.halite.sql.grammar.SqlParser.TableNameContext;
+import dev.halite.sql.parsing.TableName;
+import dev.halite.sql.requests.SqlRequest;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
+/** Makes the catalog change of one request. Any function passed in may run more than once. */
+final class CatalogEditor {
+  private final Backend backend;
+  private final SqlRequest request;
+
+  CatalogEditor(Backend backend, SqlRequest request) {
+    this.backend = backend;
+    this.request = request;
+  }
+
+  TableName nameOf(TableNameContext name) {
+    return TableName.of(name, request.database());
+  }
+
+  Table find(TableNameContext node) {
+    return nameOf(node).in(backend.definitions().current());
+  }
+
+  /** Refuses a topic that the caller may not use for a table. */
+  void requireTopic(String topic, Table table) {
+    request.permissions().requireTopic(topic, table.database());
+  }
+
+  Catalog change(Function<Catalog, Optional<CatalogChange>> decision) {
+    return backend.definitions().change(decision, request.deadline());
+  }
+
+  /** Replaces a table with an edited copy, if that differs, and returns the table as it then is. */
+  Table edit(TableNameContext node, BiFunction<Catalog, Table, Table> edit) {
+    TableName name = nameOf(node);
+    return name.in(
+        change(
+            catalog -> {
+              Table old = name.in(catalog);
+              Table edited = edit.apply(catalog, old);
+              return edited.equals(old) ? Optional.empty() : put(old.options(), edited);
+            }));
+  }
+
+  /**
+   * The change that stores a table, once its parts are seen to fit each other and the cluster.
+   *
+   * @param before the options that it had, whose change topic goes on whoever the caller is
+   */
+  Optional<CatalogChange> put(TableOptions before, Table table) {
+    String changeTopic = table.options().changeTopic();
+    if (changeTopic != null
+        && !(changeTopic.equals(before.changeTopic())
+            && table.options().changeFormat() == before.changeFormat())) {
+      requireTopic(changeTopic, table);
+    }
+    for (Source source : table.sources()) {
+      if (source.options().versionField() != null && table.options().versionColumn() == null) {
+        throw ErrorCode.INVALID_DEFINITION.error(
+            "The VERSION_FIELD of source %s has no column to fill. Give table %s the option"
+                + " VERSION_COLUMN = 'column'.",
+            source.name(), table.name());
+      } else if (source.options().topic().equals(changeTopic)) {
+        throw ErrorCode.INVALID_DEFINITION.error(
+            "Table %s would read its own changes from topic %s. Choose another CHANGE_TOPIC.",
+            table.name(), source.options().topic());
+      }
+    }
+    backend.sources().check(table);
+    return Optional.of(new CatalogChange.PutTable(table));
+  }
+}

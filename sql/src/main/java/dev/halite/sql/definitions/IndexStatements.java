@@ -1,0 +1,150 @@
+package dev.halite.sql.definitions;
+
+import com.google.common.primitives.Ints;
+import dev.halite.config.catalog.Catalog;
+import dev.halite.config.catalog.Table;
+import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.errors.HaliteException;
+import dev.halite.config.indexes.Index;
+import dev.halite.config.indexes.Index.State;
+import dev.halite.config.indexes.IndexLayout;
+import dev.halite.config.keys.Placement;
+import dev.halite.config.limits.Deadline;
+import dev.halite.plan.backend.Definitions;
+import dev.halite.sql.grammar.SqlParser.AlterIndexContext;
+import dev.halite.sql.grammar.SqlParser.CreateIndexContext;
+import dev.halite.sql.grammar.SqlParser.DropIndexContext;
+import dev.halite.sql.parsing.Names;
+import java.time.Clock;
+import java.util.Locale;
+
+/** CREATE, ALTER and DROP INDEX: the life of an index, whatever its layout. */
+final class IndexStatements {
+  private static final int PARTITIONS_PER_NODE = 2;
+
+  private final CatalogEditor editor;
+  private final Definitions definitions;
+  private final Clock clock;
+  private final Deadline deadline;
+
+  IndexStatements(CatalogEditor editor, Definitions definitions, Clock clock, Deadline deadline) {
+    this.editor = editor;
+    this.definitions = definitions;
+    this.clock = clock;
+    this.deadline = deadline;
+  }
+
+  void create(CreateIndexContext create) {
+    if (create.UNIQUE() != null) {
+      throw Refusals.at(
+          create,
+          "Only a primary key is unique: an index cannot refuse a row. Write CREATE INDEX, without"
+              + " UNIQUE.");
+    }
+    String name = Refusals.newName(create.name());
+    IndexClauses clauses = IndexClauses.of(create);
+    Table changed =
+        editor.edit(
+            create.tableName(),
+            (catalog, table) -> {
+              if (table.findIndex(name).isEmpty()) {
+                Index index = fresh(catalog, name, clauses.goal(), layout(table, create, clauses));
+                return table.withIndexes(Edits.plus(table.indexes(), index));
+              } else if (create.ifNotExists() != null) {
+                return table;
+              }
+              throw ErrorCode.ALREADY_EXISTS.error(
+                  "Table %s already has an index %s. Choose another name, or add IF NOT EXISTS.",
+                  table.name(), name);
+            });
+    if (!clauses.async()) {
+      awaitBuilt(changed, name);
+    }
+  }
+
+  void alter(AlterIndexContext alter) {
+    String name = Names.of(alter.name());
+    Table changed =
+        editor.edit(
+            alter.tableName(),
+            (catalog, table) -> {
+              Index old = ownIndex(table, name);
+              return table.withIndexes(
+                  Edits.replacing(table.indexes(), old, altered(catalog, old, alter)));
+            });
+    if (alter.ASYNC() == null) {
+      awaitBuilt(changed, name);
+    }
+  }
+
+  void drop(DropIndexContext drop) {
+    String name = Names.of(drop.name());
+    editor.edit(
+        drop.tableName(),
+        (catalog, table) ->
+            drop.ifExists() != null && table.findIndex(name).isEmpty()
+                ? table
+                : table.withIndexes(Edits.minus(table.indexes(), ownIndex(table, name))));
+  }
+
+  private static Index ownIndex(Table table, String name) {
+    Index index = table.index(name);
+    if (table.options().documents() != null && name.startsWith("_")) {
+      throw ErrorCode.INVALID_DEFINITION.error(
+          "Index %s belongs to the document database %s. Change it through /cloudant.",
+          index.name(), table.name());
+    }
+    return index;
+  }
+
+  private IndexLayout layout(Table table, CreateIndexContext create, IndexClauses clauses) {
+    int defaultPartitions =
+        Ints.constrainToRange(
+            PARTITIONS_PER_NODE * definitions.liveNodes(),
+            PARTITIONS_PER_NODE,
+            Placement.MAX_PARTITIONS);
+    return create.SEARCH() == null
+        ? SortedLayouts.read(table, create, clauses, defaultPartitions)
+        : SearchLayouts.read(table, create, clauses, defaultPartitions, clock.millis());
+  }
+
+  private static Index altered(Catalog catalog, Index old, AlterIndexContext alter) {
+    if (alter.REBUILD() != null) {
+      return fresh(
+          catalog, old.name(), old.isMaintained() ? old.goal() : State.ACTIVE, old.layout());
+    }
+    State goal = State.valueOf(alter.state.getText().toUpperCase(Locale.ROOT));
+    if (goal == State.DISABLED) {
+      return old.in(goal);
+    }
+    return switch (old.state()) {
+      case DISABLED -> fresh(catalog, old.name(), goal, old.layout());
+      case BUILDING -> old.buildingTo(goal);
+      case ACTIVE, INACTIVE -> old.in(goal);
+    };
+  }
+
+  /** An index without entries, under an id that no stored entry has. */
+  private static Index fresh(Catalog catalog, String name, State goal, IndexLayout layout) {
+    return new Index(
+        catalog.newId(), name, goal == State.DISABLED ? goal : State.BUILDING, goal, layout);
+  }
+
+  private void awaitBuilt(Table table, String name) {
+    Index index = table.index(name);
+    if (index.state() != State.BUILDING) {
+      return;
+    }
+    try {
+      definitions.awaitBuilt(table, index, deadline);
+    } catch (HaliteException error) {
+      if (error.code() != ErrorCode.TIMEOUT) {
+        throw error;
+      }
+      throw ErrorCode.TIMEOUT.error(
+          "Index %s exists, but was not filled within the time limit. It goes on building: SHOW"
+              + " INDEX FROM %s gives its progress.",
+          index.name(), Names.quoted(table.name()));
+    }
+  }
+}

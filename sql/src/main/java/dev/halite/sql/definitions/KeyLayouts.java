@@ -1,0 +1,87 @@
+package dev.halite.sql.definitions;
+
+import dev.halite.config.catalog.Table;
+import dev.halite.config.columns.Field;
+import dev.halite.config.keys.KeyLayout;
+import dev.halite.sql.grammar.SqlParser.KeyPartContext;
+import dev.halite.sql.parsing.Names;
+import dev.halite.sql.parsing.Positions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Reads the key of a table or of a sorted index: an optional hash, then columns. */
+final class KeyLayouts {
+  private static final Map<String, Integer> HASH_BITS =
+      Map.of("hash8", 8, "hash32", 32, "hash64", 64);
+
+  private KeyLayouts() {}
+
+  static KeyLayout read(Table table, List<KeyPartContext> nodes) {
+    List<KeyPartContext> hashes = nodes.stream().filter(node -> node.hash != null).toList();
+    List<KeyLayout.Part> parts =
+        parts(table, nodes.stream().filter(node -> node.hash == null).toList());
+    if (hashes.isEmpty()) {
+      return new KeyLayout(null, parts);
+    }
+    KeyPartContext node = hashes.get(0);
+    KeyLayout.Hash hash = hash(table, node);
+    List<Field> unlisted = new ArrayList<>(hash.fields());
+    parts.forEach(part -> unlisted.remove(part.field()));
+    KeyLayout corrected =
+        new KeyLayout(
+            hash,
+            Stream.concat(
+                    unlisted.stream().map(field -> new KeyLayout.Part(field, false)),
+                    parts.stream())
+                .toList());
+    String form = DefinitionText.key(table, corrected);
+    if (hashes.size() > 1) {
+      throw Refusals.at(
+          hashes.get(1), "A key takes one hash, which can cover several columns. Write %s.", form);
+    } else if (!node.equals(nodes.get(0))) {
+      throw Refusals.at(node, "The hash must come first in a key. Write %s.", form);
+    } else if (node.DESC() != null) {
+      throw Refusals.at(node, "A hash has no order to reverse. Write %s.", form);
+    } else if (!unlisted.isEmpty()) {
+      throw Refusals.at(
+          node,
+          "A hash covers columns of its key, and %s is not one. Hash other columns, or write %s.",
+          table.nameOf(unlisted.get(0)),
+          form);
+    }
+    return corrected;
+  }
+
+  private static List<KeyLayout.Part> parts(Table table, List<KeyPartContext> nodes) {
+    List<Field> fields =
+        TableFields.distinct(table, nodes.stream().map(KeyPartContext::field).toList());
+    List<KeyLayout.Part> parts = new ArrayList<>();
+    for (KeyPartContext node : nodes) {
+      if (node.optionList() != null) {
+        throw Refusals.at(
+            node.optionList(),
+            "Only the columns of a search index take options. Remove them, or write CREATE INDEX"
+                + " name USING SEARCH ON %s (%s).",
+            Names.quoted(table.name()),
+            Positions.textOf(node));
+      }
+      parts.add(new KeyLayout.Part(fields.get(parts.size()), node.DESC() != null));
+    }
+    return List.copyOf(parts);
+  }
+
+  private static KeyLayout.Hash hash(Table table, KeyPartContext node) {
+    Integer bits = HASH_BITS.get(Names.of(node.hash).toLowerCase(Locale.ROOT));
+    if (bits == null) {
+      throw Refusals.at(
+          node,
+          "A key takes columns and one of hash8, hash32 and hash64, but not %s. Write hash32%s.",
+          Names.of(node.hash),
+          Positions.textOf(node.fields()));
+    }
+    return new KeyLayout.Hash(bits, TableFields.distinct(table, node.fields().field()));
+  }
+}

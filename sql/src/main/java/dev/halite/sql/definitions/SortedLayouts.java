@@ -1,0 +1,51 @@
+package dev.halite.sql.definitions;
+
+import dev.halite.config.catalog.Table;
+import dev.halite.config.columns.Field;
+import dev.halite.config.indexes.IndexLayout;
+import dev.halite.config.keys.KeyLayout;
+import dev.halite.sql.grammar.SqlParser.CreateIndexContext;
+import java.util.List;
+
+/** Reads the layout of a sorted index. */
+final class SortedLayouts {
+  private SortedLayouts() {}
+
+  static IndexLayout.Sorted read(
+      Table table, CreateIndexContext create, IndexClauses clauses, int defaultPartitions) {
+    KeyLayout key =
+        create.STAR() == null
+            ? KeyLayouts.read(table, create.keyPart())
+            : new KeyLayout(
+                null,
+                table.columns().stream()
+                    .map(column -> new KeyLayout.Part(column.field(), false))
+                    .toList());
+    KeyLayout hashed =
+        key.hash() != null
+            ? key
+            : new KeyLayout(
+                new KeyLayout.Hash(Integer.SIZE, key.fields().subList(0, 1)), key.parts());
+    if (clauses.hash() != null || clauses.time() != null) {
+      throw Refusals.at(
+          create,
+          "PARTITION BY belongs to a search index. Add USING SEARCH before ON, or partition this"
+              + " sorted index by a hash in its key: %s.",
+          DefinitionText.key(table, hashed));
+    } else if (key.hash() == null && clauses.count() != null) {
+      throw Refusals.at(
+          clauses.count(),
+          "A sorted index without a hash lives in the partitions of its table. Remove PARTITIONS,"
+              + " or write %s.",
+          DefinitionText.key(table, hashed));
+    }
+    List<Field> included =
+        clauses.include() == null
+            ? List.of()
+            : TableFields.distinct(table, clauses.include().fields().field());
+    return new IndexLayout.Sorted(
+        key,
+        included,
+        key.hash() == null ? table.partitions() : clauses.partitionsOr(defaultPartitions));
+  }
+}

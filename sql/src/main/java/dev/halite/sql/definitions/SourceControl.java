@@ -1,0 +1,179 @@
+package dev.halite.sql.definitions;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.primitives.Ints;
+import com.google.common.primitives.Longs;
+import dev.halite.config.catalog.Catalog;
+import dev.halite.config.catalog.Table;
+import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.errors.HaliteException;
+import dev.halite.config.limits.Deadline;
+import dev.halite.config.sources.Blocker;
+import dev.halite.config.sources.Lineage;
+import dev.halite.config.sources.Source;
+import dev.halite.config.values.Coercion;
+import dev.halite.config.values.Type;
+import dev.halite.plan.backend.Sources;
+import dev.halite.sql.grammar.SqlParser.AlterSourceContext;
+import dev.halite.sql.grammar.SqlParser.ResumePointContext;
+import dev.halite.sql.parsing.Literals;
+import dev.halite.sql.parsing.Names;
+import dev.halite.sql.parsing.Positions;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+
+/** The forms of ALTER SOURCE that pause, resume or move a source, or clear its rejects. */
+final class SourceControl {
+  private static final String PAUSED_BY_USER = "Paused by ALTER SOURCE.";
+
+  /** No number below it was ever meant as epoch milliseconds: that would be before 2001. */
+  private static final long LEAST_TIME = 1_000_000_000_000L;
+
+  private final CatalogEditor editor;
+  private final Sources sources;
+  private final AlterSourceContext alter;
+  private final Deadline deadline;
+  private final Table table;
+  private final Source source;
+
+  SourceControl(
+      CatalogEditor editor, Sources sources, AlterSourceContext alter, Deadline deadline) {
+    this.editor = editor;
+    this.sources = sources;
+    this.alter = alter;
+    this.deadline = deadline;
+    table = editor.find(alter.tableName());
+    source = SourceStatements.source(table, Names.of(alter.name()));
+  }
+
+  void run() {
+    if (alter.PAUSE() != null) {
+      pause();
+    } else if (alter.REPLAY() != null) {
+      sources.replayRejects(table, source, deadline);
+    } else if (alter.DISCARD() != null) {
+      sources.discardRejects(table, source, deadline);
+    } else if (alter.SKIP_RECORD() != null) {
+      skip();
+    } else if (alter.resumePoint() != null) {
+      editor.requireTopic(source.options().topic(), table);
+      Map<Integer, Long> offsets = offsetsOf(alter.resumePoint());
+      sources.release(table, source, Sources.Release.SKIP_REFUSED, deadline);
+      Lineage next = sources.nextRun(source, deadline);
+      edit((catalog, old) -> old.movedTo(catalog.newId(), offsets, next));
+    } else {
+      sources.release(table, source, Sources.Release.RETRY, deadline);
+      edit((catalog, old) -> old.resumed());
+    }
+  }
+
+  private void pause() {
+    edit((catalog, old) -> old.pauseReason() == null ? old.paused(PAUSED_BY_USER) : old);
+  }
+
+  private void skip() {
+    Blocker blocker = source.blocker();
+    if (blocker == null) {
+      throw Refusals.at(
+          alter,
+          "Source %s is not paused at a record, so there is none to skip. %s",
+          source.name(),
+          source.pauseReason() == null ? "It is running." : "Its message: " + source.pauseReason());
+    } else if (blocker.kind() == Blocker.Kind.UNREAD) {
+      edit((catalog, old) -> old.skipping(blocker).resumed());
+    } else {
+      sources.release(table, source, Sources.Release.SKIP_ONE, deadline);
+      edit((catalog, old) -> old.resumed());
+    }
+  }
+
+  private void edit(BiFunction<Catalog, Source, Source> change) {
+    editor.edit(
+        alter.tableName(),
+        (catalog, latest) ->
+            latest.withSource(
+                change.apply(catalog, SourceStatements.source(latest, source.name()))));
+  }
+
+  private Map<Integer, Long> offsetsOf(ResumePointContext point) {
+    String topic = source.options().topic();
+    if (point.OFFSET() != null) {
+      return offsetsGiven(point);
+    }
+    Object value = Literals.valueOf(point.time);
+    if (value instanceof String word && word.equalsIgnoreCase("earliest")) {
+      return Map.of();
+    } else if (value instanceof String word && word.equalsIgnoreCase("latest")) {
+      return sources.offsetsAt(topic, null, deadline);
+    } else if (value instanceof Long number && number < LEAST_TIME && point.TIMESTAMP() == null) {
+      throw Refusals.at(
+          point,
+          "RESUME FROM %d is ambiguous. For an offset, write RESUME FROM OFFSET %d [PARTITION p];"
+              + " for epoch milliseconds, RESUME FROM TIMESTAMP %d.",
+          number,
+          number,
+          number);
+    }
+    return sources.offsetsAt(topic, Math.max(0, timeOf(point).toEpochMilli()), deadline);
+  }
+
+  /**
+   * Without PARTITION the offset is that of every partition. With it, the others keep their places.
+   */
+  private Map<Integer, Long> offsetsGiven(ResumePointContext point) {
+    String topic = source.options().topic();
+    Map<Integer, Sources.OffsetRange> ranges = new TreeMap<>(sources.offsetRanges(topic, deadline));
+    int partitions = ranges.size();
+    if (point.partition != null) {
+      ranges.keySet().removeIf(number -> !number.equals(Ints.tryParse(point.partition.getText())));
+    }
+    if (partitions == 0) {
+      throw Refusals.at(
+          point, "Topic %s does not exist, so it has no offsets. Create it first.", topic);
+    } else if (ranges.isEmpty()) {
+      throw Refusals.at(
+          point, "Topic %s has the partitions 0 to %d. Name one of them.", topic, partitions - 1);
+    }
+    long offset = requireNonNullElse(Longs.tryParse(point.offset.getText()), Long.MAX_VALUE);
+    ranges.forEach(
+        (partition, range) -> {
+          if (offset < range.first() || offset > range.end()) {
+            throw Refusals.at(
+                point,
+                "Partition %d of topic %s has the offsets from %d to %d, so %s is not among them."
+                    + " Name one that is, and its PARTITION.",
+                partition,
+                topic,
+                range.first(),
+                range.end(),
+                point.offset.getText());
+          }
+        });
+    Map<Integer, Long> offsets = new HashMap<>();
+    if (ranges.size() < partitions) {
+      pause();
+      offsets.putAll(sources.stoppedAt(source, deadline));
+    }
+    ranges.keySet().forEach(partition -> offsets.put(partition, offset));
+    return offsets;
+  }
+
+  private static Instant timeOf(ResumePointContext point) {
+    try {
+      return (Instant)
+          requireNonNull(Coercion.toType(Literals.valueOf(point.time), Type.TIMESTAMP));
+    } catch (HaliteException notATime) {
+      throw Positions.at(
+          point.time,
+          ErrorCode.INVALID_DEFINITION.error(
+              "RESUME FROM takes 'earliest', 'latest', OFFSET and a number, or a time such as"
+                  + " '2024-05-01T12:00:00Z', but not %s.",
+              point.time.getText()));
+    }
+  }
+}

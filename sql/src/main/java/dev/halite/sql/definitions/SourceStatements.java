@@ -1,0 +1,149 @@
+package dev.halite.sql.definitions;
+
+import dev.halite.config.catalog.Catalog;
+import dev.halite.config.catalog.Table;
+import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.errors.Suggestions;
+import dev.halite.config.limits.Deadline;
+import dev.halite.config.sources.Source;
+import dev.halite.config.sources.SourceOptions;
+import dev.halite.config.values.Type;
+import dev.halite.plan.backend.Sources;
+import dev.halite.sql.grammar.SqlParser.AlterSourceContext;
+import dev.halite.sql.grammar.SqlParser.CreateSourceContext;
+import dev.halite.sql.grammar.SqlParser.DropSourceContext;
+import dev.halite.sql.parsing.Names;
+import java.util.Map;
+
+/** CREATE, ALTER and DROP SOURCE, and the source options among those of a table. */
+final class SourceStatements {
+
+  private final CatalogEditor editor;
+  private final Sources sources;
+  private final Deadline deadline;
+
+  SourceStatements(CatalogEditor editor, Sources sources, Deadline deadline) {
+    this.editor = editor;
+    this.sources = sources;
+    this.deadline = deadline;
+  }
+
+  void create(CreateSourceContext create) {
+    String name = Refusals.newName(create.name());
+    Options options = new Options(create.optionList(), SourceOptionsReader.NAMES);
+    editor.edit(
+        create.tableName(),
+        (catalog, table) -> {
+          if (table.findSource(name).isEmpty()) {
+            return added(catalog, table, name, options);
+          } else if (create.ifNotExists() != null) {
+            return table;
+          }
+          throw ErrorCode.ALREADY_EXISTS.error(
+              "Table %s already has a source %s. Choose another name, or use ALTER SOURCE.",
+              table.name(), name);
+        });
+  }
+
+  void alter(AlterSourceContext alter) {
+    String name = Names.of(alter.name());
+    if (alter.SET() == null) {
+      new SourceControl(editor, sources, alter, deadline).run();
+      return;
+    }
+    Options options = new Options(alter.optionList(), SourceOptionsReader.NAMES);
+    editor.edit(
+        alter.tableName(),
+        (catalog, table) -> withOptions(catalog, table, source(table, name), options));
+  }
+
+  void drop(DropSourceContext drop) {
+    String name = Names.of(drop.name());
+    editor.edit(
+        drop.tableName(),
+        (catalog, table) ->
+            drop.ifExists() != null && table.findSource(name).isEmpty()
+                ? table
+                : table.withSources(Edits.minus(table.sources(), source(table, name))));
+  }
+
+  /** Creates or changes the source that has the table's name, if any option is a source's. */
+  Table applyShorthand(Catalog catalog, Table table, Options options) {
+    if (!options.hasAny(SourceOptionsReader.NAMES)) {
+      return table;
+    }
+    return table
+        .findSource(table.name())
+        .map(old -> withOptions(catalog, table, old, options))
+        .orElseGet(() -> added(catalog, table, table.name(), options));
+  }
+
+  /** The columns for a table that declares none. */
+  Map<String, Type> inferColumns(Table table, Options options) {
+    if (options.hasAny(SourceOptionsReader.NAMES)) {
+      SourceOptions source = SourceOptionsReader.read(options);
+      editor.requireTopic(source.topic(), table);
+      if (source.valueFormat() == SourceOptions.Format.AVRO) {
+        return sources.inferColumns(source, deadline);
+      }
+    }
+    throw ErrorCode.INVALID_DEFINITION.error(
+        "The table has no columns, and only an Avro topic can supply them. Declare them, as in (id"
+            + " BIGINT, PRIMARY KEY (id)), or add KAFKA_TOPIC and VALUE_FORMAT = 'avro'.");
+  }
+
+  private Table added(Catalog catalog, Table table, String name, Options options) {
+    SourceOptions given = SourceOptionsReader.read(options);
+    editor.requireTopic(given.topic(), table);
+    EpochUnitsText.check(given, table, options);
+    Source source = new Source(catalog.newId(), name, given, startOffsets(given), null);
+    return table.withSources(Edits.plus(table.sources(), source));
+  }
+
+  private Map<Integer, Long> startOffsets(SourceOptions options) {
+    return options.startFrom() == SourceOptions.StartFrom.LATEST
+        ? sources.offsetsAt(options.topic(), null, deadline)
+        : Map.of();
+  }
+
+  /** Positions belong to a topic, so a source that changes its topic starts afresh. */
+  private Table withOptions(Catalog catalog, Table table, Source old, Options options) {
+    SourceOptions changed = SourceOptionsReader.apply(old.options(), options);
+    editor.requireTopic(changed.topic(), table);
+    if (options.has(SourceOptionsReader.EPOCH_UNIT)) {
+      EpochUnitsText.check(changed, table, options);
+    }
+    Source source = old.with(changed);
+    if (!changed.topic().equals(old.options().topic())) {
+      source =
+          source
+              .movedTo(catalog.newId(), startOffsets(changed), sources.nextRun(old, deadline))
+              .with(old.traits().forgotten());
+      return table.withSource(
+          old.pauseReason() == null ? source : source.paused(old.pauseReason()));
+    } else if (changed.startFrom() != old.options().startFrom()) {
+      throw options.refusal(
+          SourceOptionsReader.START_FROM,
+          "Source %s has started already. To move it, use ALTER SOURCE ... RESUME FROM %s.",
+          old.name(),
+          Options.spelling(changed.startFrom()));
+    }
+    return table.withSource(
+        changed.envelope() == old.options().envelope()
+            ? source
+            : source.with(old.traits().forgotten()));
+  }
+
+  static Source source(Table table, String name) {
+    return table
+        .findSource(name)
+        .orElseThrow(
+            () ->
+                ErrorCode.NOT_FOUND.error(
+                    "Table %s has no source %s.%s SHOW SOURCES lists them.",
+                    table.name(),
+                    name,
+                    Suggestions.didYouMean(
+                        name, table.sources().stream().map(Source::name).toList())));
+  }
+}

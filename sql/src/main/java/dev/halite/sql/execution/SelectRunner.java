@@ -1,0 +1,136 @@
+package dev.halite.sql.execution;
+
+import dev.halite.config.indexes.Index;
+import dev.halite.config.limits.Budget;
+import dev.halite.config.values.Type;
+import dev.halite.plan.backend.Partitions;
+import dev.halite.plan.expressions.SortKey;
+import dev.halite.plan.partition.Cut;
+import dev.halite.sql.planning.Explanation;
+import dev.halite.sql.planning.Plan;
+import dev.halite.sql.planning.Planner;
+import dev.halite.sql.requests.SqlRequest;
+import dev.halite.sql.requests.SqlResult;
+import dev.halite.sql.select.Select;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs and explains bound queries, for any number of threads. Checking permissions and waiting for
+ * {@code fresh} come before it.
+ */
+public final class SelectRunner {
+  private static final int MOST_ROWS_IN_PARTITION_SCOPE = 2_000;
+
+  private final Partitions partitions;
+
+  public SelectRunner(Partitions partitions) {
+    this.partitions = partitions;
+  }
+
+  /** What NOW() was on the first page, to which every later page has to bind it too. */
+  public static OptionalLong nowOf(@Nullable String cursor) {
+    return cursor == null ? OptionalLong.empty() : OptionalLong.of(Cursor.decode(cursor).now());
+  }
+
+  /**
+   * The page that the request's cursor asks for, or the first.
+   *
+   * @param now the clock in epoch milliseconds, which decides what has expired
+   */
+  public SqlResult run(Select select, SqlRequest request, long now) {
+    Cursor cursor = request.cursor() == null ? null : Cursor.decode(request.cursor());
+    Select.Forced pinned = cursor == null ? null : cursor.pathIn(select.table(), request);
+    Plan plan = Planner.plan(select, request.scope(), pinned, now, Budget.of(request.deadline()));
+    List<SortKey> order = Page.orderOf(plan.path());
+    long returned = cursor == null ? 0 : cursor.returned();
+    Index index = plan.path().index();
+    long pathId = index == null ? Cursor.TABLE : index.id();
+    Reads reads = new Reads(partitions, plan.path(), request, now);
+    boolean keepsCut = !Page.hasFixedOrder(plan.path());
+    if (cursor != null && keepsCut && cursor.indexId() == pathId) {
+      reads.resumeAt(cursor.cut());
+    }
+    Page page =
+        Page.read(
+            reads,
+            windowOf(select, request, cursor == null ? null : cursor.positionIn(order), returned));
+
+    String next = null;
+    if (page.resumeAfter() != null) {
+      next =
+          new Cursor(
+                  cursor == null ? now : cursor.now(),
+                  Cursor.hashOf(request),
+                  select.table().id(),
+                  pathId,
+                  Cursor.shapeOf(order),
+                  returned + page.rows().size(),
+                  Cursor.textsOf(page.resumeAfter()),
+                  keepsCut ? reads.cut() : Cut.START)
+              .encode();
+    }
+    List<SqlResult.Heading> headings = new ArrayList<>(select.columns().size());
+    for (Select.Selected column : select.columns()) {
+      headings.add(new SqlResult.Heading(column.name(), column.expression().type()));
+    }
+    return new SqlResult(headings, page.rows(), next, null, warningsOf(plan, reads), reads.stats());
+  }
+
+  /**
+   * The plan in plain words, a line a row.
+   *
+   * @param analyze whether to run the query too, through all of its pages, and say what it read
+   */
+  public SqlResult explain(Select select, SqlRequest request, long now, boolean analyze) {
+    Plan plan = Planner.plan(select, request.scope(), null, now, Budget.of(request.deadline()));
+    Reads reads = new Reads(partitions, plan.path(), request, now);
+    List<String> lines = Explanation.of(plan);
+    if (analyze) {
+      lines.add(analyze(select, request, reads));
+    }
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    lines.forEach(line -> rows.add(Arrays.<@Nullable Object>asList(line)));
+    List<SqlResult.Heading> headings = List.of(new SqlResult.Heading("PLAN", Type.VARCHAR));
+    return new SqlResult(headings, rows, null, null, warningsOf(plan, reads), reads.stats());
+  }
+
+  private static String analyze(Select select, SqlRequest request, Reads reads) {
+    long start = System.nanoTime();
+    long returned = 0;
+    List<@Nullable Object> after = null;
+    do {
+      Page page = Page.read(reads, windowOf(select, request, after, returned));
+      returned += page.rows().size();
+      after = page.resumeAfter();
+    } while (after != null);
+    return String.format(
+        Locale.ROOT,
+        "Ran in %.1f ms. Rows or entries examined: %d; sent by partitions: %d; returned: %d",
+        (System.nanoTime() - start) / 1e6,
+        reads.stats().rowsRead(),
+        reads.rowsMoved(),
+        returned);
+  }
+
+  private static Page.Window windowOf(
+      Select select, SqlRequest request, @Nullable List<@Nullable Object> after, long returned) {
+    return new Page.Window(
+        after,
+        after == null ? select.offset() : 0,
+        request.scope() == SqlRequest.Scope.PARTITION
+            ? Math.min(request.pageSize(), MOST_ROWS_IN_PARTITION_SCOPE)
+            : request.pageSize(),
+        select.limit() == null ? Long.MAX_VALUE : select.limit() - returned);
+  }
+
+  private static List<SqlResult.Warning> warningsOf(Plan plan, Reads reads) {
+    List<SqlResult.Warning> warnings = new ArrayList<>(plan.warnings());
+    warnings.addAll(reads.warnings());
+    return warnings;
+  }
+}

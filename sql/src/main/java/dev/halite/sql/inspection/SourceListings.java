@@ -1,0 +1,122 @@
+package dev.halite.sql.inspection;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Utf8;
+import com.google.common.primitives.Ints;
+import dev.halite.config.catalog.Table;
+import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.limits.Deadline;
+import dev.halite.config.sources.Source;
+import dev.halite.config.values.Type;
+import dev.halite.plan.backend.Sources;
+import dev.halite.sql.grammar.SqlParser.ShowRejectsContext;
+import dev.halite.sql.parsing.Positions;
+import dev.halite.sql.requests.Permissions;
+import dev.halite.sql.requests.SqlRequest;
+import java.util.Base64;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** SHOW SOURCES, SHOW CHANGE TOPICS and SHOW REJECTS. */
+final class SourceListings {
+  private static final int DEFAULT_REJECTS = 100;
+  private static final int MOST_REJECTS = 10_000;
+
+  private SourceListings() {}
+
+  static Listing sources(Sources sources, List<Table> tables, SqlRequest request) {
+    Listing listing =
+        new Listing()
+            .text("SOURCE_NAME", "TABLE_NAME", "TOPIC", "STATE")
+            .counts("LAG", "ACCEPTED", "REJECTED")
+            .text("MESSAGE")
+            .counts("IGNORED_FIELDS");
+    for (Table table : tables) {
+      for (Source source : table.sources()) {
+        Sources.Status status = sources.status(table, source, request.deadline());
+        listing.add(
+            source.name(),
+            table.name(),
+            source.options().topic(),
+            status.state(),
+            status.lag(),
+            status.accepted(),
+            status.rejected(),
+            seesRecords(table, request)
+                ? status.message()
+                : Redaction.message(table, source, status),
+            status.ignoredFields());
+      }
+    }
+    return listing;
+  }
+
+  static Listing changeTopics(Sources sources, List<Table> tables, Deadline deadline) {
+    Listing listing =
+        new Listing().text("TABLE_NAME", "TOPIC", "STATE").counts("LAG").text("MESSAGE");
+    for (Table table : tables) {
+      String topic = table.options().changeTopic();
+      if (topic != null) {
+        Sources.Publishing publishing = sources.publishing(table, deadline);
+        listing.add(
+            table.name(),
+            topic,
+            publishing.failure() == null ? "RUNNING" : "RESTARTING",
+            publishing.lag(),
+            publishing.failure());
+      }
+    }
+    return listing;
+  }
+
+  static Listing rejects(
+      Sources sources, Table table, ShowRejectsContext show, SqlRequest request) {
+    Listing listing =
+        new Listing()
+            .text("TOPIC")
+            .columns(Type.INT, "PARTITION")
+            .counts("OFFSET")
+            .text("REASON", "PAYLOAD", "KEY");
+    boolean whole = seesRecords(table, request);
+    for (Sources.Reject reject : sources.rejects(table, limit(show), request.deadline())) {
+      listing.add(
+          reject.topic(),
+          reject.partition(),
+          reject.offset(),
+          whole ? reject.reason() : Redaction.reason(table, reject.reason()),
+          whole ? shown(reject.payload()) : null,
+          whole ? shown(reject.key()) : null);
+    }
+    return listing;
+  }
+
+  /** A record can have fields that no column holds, which are not for the table's readers. */
+  private static boolean seesRecords(Table table, SqlRequest request) {
+    return request.permissions().allows(Permissions.Role.ADMIN, table.database());
+  }
+
+  private static int limit(ShowRejectsContext show) {
+    if (show.LIMIT() == null) {
+      return DEFAULT_REJECTS;
+    }
+    Integer limit = Ints.tryParse(show.INTEGER().getText());
+    if (limit == null || limit < 1 || limit > MOST_REJECTS) {
+      throw Positions.at(
+          show.INTEGER().getSymbol(),
+          ErrorCode.INVALID_QUERY.error(
+              "SHOW REJECTS takes a LIMIT from 1 to %,d. For more, read the dead-letter topic.",
+              MOST_REJECTS));
+    }
+    return limit;
+  }
+
+  private static @Nullable String shown(byte @Nullable [] bytes) {
+    if (bytes == null) {
+      return null;
+    }
+    return Utf8.isWellFormed(bytes)
+        ? new String(bytes, UTF_8)
+        : Base64.getEncoder().encodeToString(bytes);
+  }
+}

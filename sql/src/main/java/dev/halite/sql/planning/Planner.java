@@ -1,0 +1,193 @@
+package dev.halite.sql.planning;
+
+import dev.halite.config.catalog.Table;
+import dev.halite.config.columns.Field;
+import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.errors.HaliteException;
+import dev.halite.config.indexes.Index;
+import dev.halite.config.limits.Budget;
+import dev.halite.plan.expressions.Expression.Score;
+import dev.halite.sql.requests.SqlRequest;
+import dev.halite.sql.requests.SqlResult;
+import dev.halite.sql.select.Select;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses the path for one query. */
+public final class Planner {
+  private final Demand demand;
+  private final Table table;
+  private final boolean partitionScoped;
+  private final long now;
+  private final List<SqlResult.Warning> warnings = new ArrayList<>();
+  private final Map<String, String> passedOver = new LinkedHashMap<>();
+
+  private Planner(Select select, SqlRequest.Scope scope, long now, Budget budget) {
+    this.demand = Demand.of(select, budget);
+    this.table = select.table();
+    this.partitionScoped = scope == SqlRequest.Scope.PARTITION;
+    this.now = now;
+  }
+
+  /**
+   * Plans a query.
+   *
+   * @param pinned the path that an earlier page took
+   */
+  public static Plan plan(
+      Select select,
+      SqlRequest.Scope scope,
+      Select.@Nullable Forced pinned,
+      long now,
+      Budget budget) {
+    return new Planner(select, scope, now, budget).plan(pinned != null ? pinned : select.forced());
+  }
+
+  private Plan plan(Select.@Nullable Forced forced) {
+    AccessPath path = forced == null ? choose() : force(forced.index());
+    if (partitionScoped && !path.pruning().scoped()) {
+      throw ErrorCode.NOT_PARTITION_SCOPED.error(
+          "With scope=partition, the WHERE clause must give one value to each hashed column of %s:"
+              + " %s. Add the missing equalities, or use scope=global.",
+          Explanation.nameOf(path), Explanation.namesOf(path.pruning().hashed(), table));
+    }
+    if (path.missesOldRows()) {
+      warnings.add(WindowWarnings.read(path));
+    }
+    return new Plan(path, warnings, passedOver);
+  }
+
+  private AccessPath force(@Nullable Index index) {
+    String obstacle = obstacleTo(index);
+    if (obstacle != null) {
+      throw ErrorCode.INVALID_QUERY.error(
+          "FORCE INDEX (%s) on table %s is not possible: %s. Remove the hint.",
+          index == null ? "PRIMARY" : index.name(), table.name(), obstacle);
+    }
+    return new AccessPath(demand, index, now);
+  }
+
+  private AccessPath choose() {
+    AccessPath own = new AccessPath(demand, null, now);
+    boolean tableServes = obstacleTo(null) == null;
+    if (tableServes && (table.indexes().isEmpty() || own.looksUp())) {
+      String why =
+          own.pruning().partitions().isEmpty() ? "no row can match" : "the primary key is known";
+      table.indexes().forEach(index -> passedOver.put(index.name(), why));
+      return own;
+    }
+    List<Rank> ranks = new ArrayList<>();
+    if (tableServes) {
+      ranks.add(Rank.of(own));
+    }
+    boolean keyed = tableServes && own.pruning().open().isEmpty();
+    for (Index index : table.indexes()) {
+      String obstacle = obstacleTo(index);
+      if (obstacle != null) {
+        passedOver.put(index.name(), obstacle);
+        continue;
+      }
+      Rank rank = Rank.of(new AccessPath(demand, index, now));
+      if (keyed && !improvesOnKey(rank, index) && !(partitionScoped && !own.pruning().scoped())) {
+        passedOver.put(index.name(), "the WHERE clause fixes the table's hashed columns");
+      } else {
+        ranks.add(rank);
+      }
+    }
+    return best(ranks);
+  }
+
+  private AccessPath best(List<Rank> ranks) {
+    if (ranks.isEmpty()) {
+      throw noIndexForScores();
+    }
+    ranks.sort(
+        Comparator.<Rank, Boolean>comparing(rank -> !isInScope(rank.path()))
+            .thenComparing(Rank.BEST_FIRST));
+    Rank first = ranks.get(0);
+    Rank best =
+        ranks.stream()
+            .filter(rank -> !rank.path().missesOldRows())
+            .findFirst()
+            .filter(complete -> !needsText(first) || needsText(complete))
+            .orElse(first);
+    int place = ranks.indexOf(best);
+    for (Rank incomplete : ranks.subList(0, place)) {
+      passOver(incomplete, "its TTL leaves out rows that may match");
+      warnings.add(WindowWarnings.skipped(incomplete.path()));
+    }
+    for (Rank worse : ranks.subList(place + 1, ranks.size())) {
+      passOver(worse, whyWorse(worse));
+    }
+    return best.path();
+  }
+
+  private void passOver(Rank rank, String reason) {
+    Index index = rank.path().index();
+    if (index != null) {
+      passedOver.put(index.name(), reason);
+    }
+  }
+
+  /** Such a path is read even if its TTL leaves rows out, when no other has the text. */
+  private boolean needsText(Rank rank) {
+    return rank.offer() == Rank.Offer.TEXT_SEARCH || !demand.scores().isEmpty();
+  }
+
+  private boolean isInScope(AccessPath path) {
+    return !partitionScoped || path.pruning().scoped();
+  }
+
+  /** With the table's hashed columns fixed, only text and a longer key are worth an index. */
+  private boolean improvesOnKey(Rank rank, Index index) {
+    List<Field> hashed = table.key().partitionFields();
+    List<Field> leading = index.layout().fields().stream().limit(hashed.size()).toList();
+    return rank.offer() == Rank.Offer.TEXT_SEARCH
+        || (!index.isRepartitioned() && leading.containsAll(hashed));
+  }
+
+  /** Why the table or an index cannot answer the query at all, or null if it can. */
+  private @Nullable String obstacleTo(@Nullable Index index) {
+    if (index != null && index.code() != null) {
+      return "it holds what a design document computes";
+    } else if (index != null && index.state() != Index.State.ACTIVE) {
+      return "it is " + index.state();
+    } else if (index != null && (demand.select().cells() || demand.select().asOf() != null)) {
+      return "an index holds no cell versions, which AS OF and CELLS read";
+    }
+    for (Score score : demand.scores()) {
+      if (!Rank.serves(index, score.match())) {
+        return "the score needs a search index with "
+            + table.nameOf(score.match().field())
+            + "(type=text)";
+      }
+    }
+    return null;
+  }
+
+  private String whyWorse(Rank rank) {
+    if (!isInScope(rank.path())) {
+      return "the WHERE clause does not fix its hashed columns, as scope=partition requires";
+    } else if (!rank.path().demand().outOfOrder().isEmpty()) {
+      return "it gives no order or range of JSON until its upgrade ends";
+    }
+    return rank.offer() == Rank.Offer.NOTHING
+        ? "the WHERE clause does not narrow it"
+        : "another path should read less";
+  }
+
+  private HaliteException noIndexForScores() {
+    return ErrorCode.INVALID_QUERY.error(
+        "The scores of %s need one ACTIVE search index of table %s that has each of them as"
+            + " type=text, and cannot be had with AS OF or CELLS. Create such an index, or use"
+            + " MATCH only in the WHERE clause.",
+        Explanation.namesOf(
+            demand.scores().stream().map(score -> score.match().field()).distinct().toList(),
+            table),
+        table.name());
+  }
+}

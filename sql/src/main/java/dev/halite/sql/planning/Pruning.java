@@ -1,0 +1,69 @@
+package dev.halite.sql.planning;
+
+import dev.halite.config.columns.Field;
+import dev.halite.config.keys.Placement;
+import dev.halite.config.limits.Budget;
+import dev.halite.plan.predicates.Condition;
+import dev.halite.plan.predicates.Domain;
+import dev.halite.plan.predicates.KeyCombinations;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The hash partitions that can hold a match.
+ *
+ * @param partitions ascending
+ * @param hashed the fields that pick the partition
+ * @param open those of them whose values the condition does not list
+ * @param scoped whether it allows each of them at most one value
+ */
+public record Pruning(
+    List<Integer> partitions, int total, List<Field> hashed, List<Field> open, boolean scoped) {
+
+  static Pruning of(Placement placement, Condition condition, Budget budget) {
+    List<Field> hashed = new ArrayList<>();
+    for (Placement.Share share : placement.shares()) {
+      share.fields().stream().filter(field -> !hashed.contains(field)).forEach(hashed::add);
+    }
+    KeyCombinations.check(hashed, condition);
+    List<Box> boxes = Box.around(condition, hashed, budget);
+    int total = placement.partitions();
+    BitSet reached = new BitSet(total);
+    for (Box box : boxes) {
+      budget.spend(Box.RANGE_STEPS * total);
+      partitionsOf(box, boxes.size(), placement).forEach(reached::set);
+    }
+    List<Field> open = new ArrayList<>();
+    boolean scoped = true;
+    for (Field field : hashed) {
+      Domain domain = Domain.unionOf(boxes.stream().map(box -> box.of(field)).toList());
+      if (!domain.isPoints()) {
+        open.add(field);
+      }
+      scoped &= domain.isPoints() && domain.points().size() <= 1;
+    }
+    budget.releaseTo(0);
+    return new Pruning(reached.stream().boxed().toList(), total, hashed, open, scoped);
+  }
+
+  private static List<Integer> partitionsOf(Box box, int boxes, Placement placement) {
+    List<Integer> partitions = List.of(0);
+    for (Placement.Share share : placement.shares()) {
+      BitSet digits = new BitSet(share.buckets());
+      List<List<@Nullable Object>> combinations = box.combinations(share.fields(), boxes);
+      if (combinations == null) {
+        digits.set(0, share.buckets());
+      } else {
+        combinations.forEach(values -> digits.set(share.bucketOf(values)));
+      }
+      List<Integer> longer = new ArrayList<>();
+      for (int leading : partitions) {
+        digits.stream().forEach(digit -> longer.add(leading * share.buckets() + digit));
+      }
+      partitions = longer;
+    }
+    return partitions;
+  }
+}

@@ -1,0 +1,101 @@
+package dev.halite.sql.planning;
+
+import dev.halite.config.columns.Field;
+import dev.halite.config.keys.KeyLayout;
+import dev.halite.config.limits.Budget;
+import dev.halite.plan.predicates.Condition;
+import dev.halite.plan.predicates.Condition.AllOf;
+import dev.halite.plan.predicates.Condition.AnyOf;
+import dev.halite.plan.predicates.Condition.Matching;
+import dev.halite.plan.predicates.Condition.Within;
+import dev.halite.plan.predicates.Domain;
+import dev.halite.plan.predicates.Range;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Guesses the share of rows that a path reads, from the shape of the condition alone. The figures
+ * only rank paths: equality before a closed range, before an open one, before an exclusion.
+ */
+final class Selectivity {
+  /** At or above this, a condition leaves out too little to be worth fetching rows for. */
+  static final double WEAK = 0.9;
+
+  private static final double POINT = 0.01;
+  private static final double CLOSED_RANGE = 0.1;
+  private static final double OPEN_RANGE = 0.3;
+  private static final double MOST_OF_A_UNION = 0.7;
+
+  private Selectivity() {}
+
+  /** For a search index, which can use every part of its filter. */
+  static double of(Condition condition) {
+    if (condition instanceof AllOf all) {
+      return conjunction(all.parts().stream().map(Selectivity::of).toList());
+    } else if (condition instanceof AnyOf any) {
+      return union(any.parts().stream().map(Selectivity::of).toList());
+    } else if (condition instanceof Within within) {
+      return of(within.domain());
+    }
+    return condition instanceof Matching matching && !matching.negated() ? POINT : WEAK;
+  }
+
+  /** For a sorted key, which can use listed values of its leading parts, and then one range. */
+  static double of(KeyLayout key, Condition condition, Budget budget) {
+    List<Double> shares =
+        Box.around(condition, key.fields(), budget).stream().map(box -> of(key, box)).toList();
+    budget.releaseTo(0);
+    return union(shares);
+  }
+
+  private static double of(KeyLayout key, Box box) {
+    List<Field> hashed = key.hash() == null ? List.of() : key.hash().fields();
+    if (!box.fixes(hashed)) {
+      return 1;
+    }
+    Set<Field> used = new HashSet<>(hashed);
+    for (Field field : key.fields()) {
+      used.add(field);
+      if (!box.of(field).isPoints()) {
+        break;
+      }
+    }
+    return conjunction(used.stream().map(field -> of(box.of(field))).toList());
+  }
+
+  private static double of(Domain domain) {
+    if (domain.complement().isPoints()) {
+      return domain.isAll() ? 1 : WEAK;
+    }
+    List<Double> shares = new ArrayList<>(List.of(domain.nullAllowed() ? CLOSED_RANGE : 0));
+    for (Range range : domain.ranges()) {
+      boolean closed = range.low() != null && range.high() != null;
+      shares.add(range.isPoint() ? POINT : closed ? CLOSED_RANGE : OPEN_RANGE);
+    }
+    return union(shares);
+  }
+
+  /** Weak parts do not add up to a strong one. */
+  private static double conjunction(List<Double> shares) {
+    double product = 1;
+    double least = 1;
+    for (double share : shares) {
+      product *= share;
+      least = Math.min(least, share);
+    }
+    return least >= WEAK ? least : product;
+  }
+
+  /** Nor do strong parts add up to a weak one. */
+  private static double union(List<Double> shares) {
+    double sum = 0;
+    double most = MOST_OF_A_UNION;
+    for (double share : shares) {
+      sum += share;
+      most = Math.max(most, share);
+    }
+    return Math.min(sum, most);
+  }
+}

@@ -1,0 +1,98 @@
+package dev.halite.sql.reading;
+
+import dev.halite.config.catalog.Table;
+import dev.halite.config.limits.Budget;
+import dev.halite.config.values.Type;
+import dev.halite.plan.backend.Partitions;
+import dev.halite.sql.binding.Binder;
+import dev.halite.sql.execution.SelectRunner;
+import dev.halite.sql.grammar.SqlParser.QueryContext;
+import dev.halite.sql.parsing.ParsedStatement;
+import dev.halite.sql.requests.SqlRequest;
+import dev.halite.sql.requests.SqlResult;
+import dev.halite.sql.select.Select;
+import java.time.Clock;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs queries on a table's partitions. */
+public final class ReadRunner {
+  private static final int ROWS_A_PAGE = 10_000;
+
+  private final SelectRunner runner;
+  private final Clock clock;
+
+  public ReadRunner(Partitions partitions, Clock clock) {
+    this.runner = new SelectRunner(partitions);
+    this.clock = clock;
+  }
+
+  /**
+   * One page of a SELECT, or its plan. {@code NOW()} keeps its value from page to page, while
+   * expiry follows the clock.
+   *
+   * @param table null without a FROM
+   */
+  public SqlResult run(ParsedStatement statement, @Nullable Table table, SqlRequest request) {
+    QueryContext query = statement.tree().query();
+    long now = clock.millis();
+    long firstPageAt = SelectRunner.nowOf(request.cursor()).orElse(now);
+    Binder binder =
+        new Binder(statement, request.params(), firstPageAt, Budget.of(request.deadline()));
+    if (table == null) {
+      SqlResult answer = binder.selectConstants(query.select());
+      return query.EXPLAIN() == null
+          ? answer
+          : SqlResult.of(
+              List.of(new SqlResult.Heading("PLAN", Type.VARCHAR)),
+              List.of(List.of("Constants only: no table is read")));
+    }
+    Select select = binder.select(query.select(), table);
+    return query.EXPLAIN() == null
+        ? runner.run(select, request, now)
+        : runner.explain(select, request, now, query.ANALYZE() != null);
+  }
+
+  /**
+   * Passes on every row of a query, holding one page at a time, on behalf of a request whose limits
+   * and scope apply. Only owners answer.
+   */
+  public SqlResult.Stats forEachRow(
+      Select select, SqlRequest request, Consumer<List<@Nullable Object>> consumer) {
+    SqlResult page = runner.run(select, pageOf(request, null), clock.millis());
+    SqlResult.Stats first = page.stats();
+    long rowsRead = first.rowsRead();
+    page.rows().forEach(consumer);
+    while (page.cursor() != null) {
+      page = runner.run(select, pageOf(request, page.cursor()), clock.millis());
+      rowsRead += page.stats().rowsRead();
+      page.rows().forEach(consumer);
+    }
+    return new SqlResult.Stats(
+        first.index(),
+        first.partitionsRead(),
+        first.partitionsTotal(),
+        first.timePartitionsRead(),
+        first.timePartitionsTotal(),
+        rowsRead,
+        first.reach());
+  }
+
+  private static SqlRequest pageOf(SqlRequest request, @Nullable String cursor) {
+    return new SqlRequest(
+        request.sql(),
+        request.params(),
+        request.database(),
+        /* fresh= */ false,
+        request.ack(),
+        request.requestId(),
+        ROWS_A_PAGE,
+        cursor,
+        request.scope(),
+        /* allowStale= */ false,
+        request.deadline(),
+        request.maxBytes(),
+        request.permissions());
+  }
+}

@@ -1,0 +1,70 @@
+package dev.halite.sql.select;
+
+import dev.halite.config.catalog.Table;
+import dev.halite.config.indexes.Index;
+import dev.halite.plan.expressions.Aggregate;
+import dev.halite.plan.expressions.Expression;
+import dev.halite.plan.expressions.SortKey;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A checked query. Without grouping, its columns and order read the table's fields; with it, they
+ * read only slots of a group's row.
+ *
+ * @param cells whether it reads {@code CELLS(table)}
+ * @param forced from FORCE INDEX
+ * @param asOf from AS OF, in epoch milliseconds
+ * @param grouping set if there is a GROUP BY, a HAVING or an aggregate
+ */
+public record Select(
+    Table table,
+    boolean cells,
+    @Nullable Forced forced,
+    @Nullable Long asOf,
+    List<Selected> columns,
+    boolean distinct,
+    Expression where,
+    @Nullable Grouping grouping,
+    List<SortKey> order,
+    @Nullable Long limit,
+    long offset) {
+  /** All rows or groups that meet a condition as they now are, in any order. */
+  public static Select of(
+      Table table,
+      @Nullable Forced forced,
+      List<Selected> columns,
+      Expression where,
+      @Nullable Grouping grouping) {
+    return new Select(
+        table,
+        /* cells= */ false,
+        forced,
+        /* asOf= */ null,
+        columns,
+        /* distinct= */ false,
+        where,
+        grouping,
+        /* order= */ List.of(),
+        /* limit= */ null,
+        /* offset= */ 0);
+  }
+
+  /** The expression of each column. */
+  public List<Expression> expressions() {
+    return columns.stream().map(Selected::expression).toList();
+  }
+
+  /** A column of the result. */
+  public record Selected(String name, Expression expression) {}
+
+  /** An access path that the user chose: an index, or the table itself if that is null. */
+  public record Forced(@Nullable Index index) {
+    public static final Forced TABLE = new Forced(null);
+  }
+
+  /**
+   * Groups, each a row of its keys followed by its aggregates. Without keys there is always one.
+   */
+  public record Grouping(List<Expression> keys, List<Aggregate> aggregates, Expression having) {}
+}

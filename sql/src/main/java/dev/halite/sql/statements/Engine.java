@@ -1,0 +1,100 @@
+package dev.halite.sql.statements;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.halite.config.catalog.Table;
+import dev.halite.config.errors.HaliteException;
+import dev.halite.config.limits.Budget;
+import dev.halite.plan.backend.Backend;
+import dev.halite.sql.binding.Binder;
+import dev.halite.sql.definitions.DefinitionRunner;
+import dev.halite.sql.grammar.SqlParser.AlterSourceContext;
+import dev.halite.sql.grammar.SqlParser.ShowRejectsContext;
+import dev.halite.sql.grammar.SqlParser.ShowSourcesContext;
+import dev.halite.sql.grammar.SqlParser.SingleStatementContext;
+import dev.halite.sql.inspection.InspectionRunner;
+import dev.halite.sql.parsing.ParsedStatement;
+import dev.halite.sql.parsing.StatementCache;
+import dev.halite.sql.parsing.TableName;
+import dev.halite.sql.reading.ReadRunner;
+import dev.halite.sql.requests.Permissions.Role;
+import dev.halite.sql.requests.SqlRequest;
+import dev.halite.sql.requests.SqlResult;
+import dev.halite.sql.writing.WriteRunner;
+import java.time.Clock;
+
+/** Runs SQL. It keeps only parse trees between requests, and any number of threads may share it. */
+public final class Engine {
+  private final StatementCache statements = new StatementCache();
+  private final Backend backend;
+  private final Clock clock;
+  private final ReadRunner reads;
+  private final DefinitionRunner definitions;
+  private final WriteRunner writes;
+  private final InspectionRunner inspections;
+
+  public Engine(Backend backend, Clock clock) {
+    this.backend = backend;
+    this.clock = clock;
+    this.reads = new ReadRunner(backend.partitions(), clock);
+    this.definitions = new DefinitionRunner(backend, clock);
+    this.writes = new WriteRunner(backend.writes(), reads, clock);
+    this.inspections = new InspectionRunner(backend, reads, clock);
+  }
+
+  /** Runs one statement. Whatever the user can put right is thrown as a HaliteException. */
+  public SqlResult execute(SqlRequest request) {
+    ParsedStatement parsed = statements.parse(request.sql(), Budget.of(request.deadline()));
+    RequestFields.check(parsed, request);
+    Target target = Target.of(parsed.tree(), request.database());
+    target.requireAllowed(request.permissions());
+    try {
+      return run(parsed, target, request);
+    } catch (HaliteException error) {
+      throw request.permissions().allows(Role.ADMIN, target.database()) ? error.forAdmin() : error;
+    }
+  }
+
+  private SqlResult run(ParsedStatement parsed, Target target, SqlRequest request) {
+    SingleStatementContext statement = parsed.tree();
+    if (statement.definition() != null) {
+      if (request.fresh() && target.table() != null) {
+        target
+            .table()
+            .findIn(backend.definitions().current())
+            .ifPresent(table -> awaitFresh(table, statement, request));
+      }
+      definitions.run(statement.definition(), request);
+      return SqlResult.DONE;
+    }
+    Table table = target.table() == null ? null : open(target.table(), statement, request);
+    if (statement.query() != null) {
+      return reads.run(parsed, table, request);
+    } else if (statement.write() != null) {
+      Binder binder =
+          new Binder(parsed, request.params(), clock.millis(), Budget.of(request.deadline()));
+      return writes.run(statement.write(), binder, requireNonNull(table), request);
+    }
+    return inspections.run(statement.inspection(), table, request);
+  }
+
+  /** The table is looked up again after waiting, since its sources may have added columns. */
+  private Table open(TableName name, SingleStatementContext statement, SqlRequest request) {
+    if (request.fresh()) {
+      awaitFresh(name.in(backend.definitions().current()), statement, request);
+    }
+    return name.in(
+        request.allowStale() ? backend.definitions().lastKnown() : backend.definitions().current());
+  }
+
+  /** The statements that examine or mend a paused source must not fail because it is paused. */
+  private void awaitFresh(Table table, SingleStatementContext statement, SqlRequest request) {
+    if (statement.inspection() instanceof ShowSourcesContext
+        || statement.inspection() instanceof ShowRejectsContext
+        || statement.definition() instanceof AlterSourceContext) {
+      backend.sources().awaitHandled(table, request.deadline());
+    } else {
+      backend.partitions().awaitFresh(table, request.deadline());
+    }
+  }
+}

@@ -1,0 +1,144 @@
+package dev.halite.sql.writing;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Iterables;
+import dev.halite.config.catalog.Table;
+import dev.halite.config.columns.Field;
+import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.errors.HaliteException;
+import dev.halite.config.values.Coercion;
+import dev.halite.plan.backend.Writes;
+import dev.halite.plan.expressions.Expression;
+import dev.halite.plan.expressions.ExpressionText;
+import dev.halite.plan.expressions.Expressions;
+import dev.halite.plan.mutations.Mutation;
+import dev.halite.plan.partition.Footprint;
+import dev.halite.plan.partition.Holding;
+import dev.halite.sql.reading.ReadRunner;
+import dev.halite.sql.requests.SqlRequest;
+import dev.halite.sql.requests.SqlResult;
+import dev.halite.sql.select.Select;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the rows of an UPDATE or a DELETE, and sends each one's key once.
+ *
+ * <p>Nothing is sent until every row has been read and its new values checked. If the keys outgrow
+ * the request's memory meanwhile, they are read a second time from the table itself, where a change
+ * cannot move a row ahead of the scan as it can in an index.
+ */
+final class MatchingRows {
+  private static final int KEYS_A_MUTATION = 2_000;
+
+  private final ReadRunner reads;
+  private final Table table;
+  private final RowChange change;
+  private final List<Mutation.Assignment> computed;
+  private final SqlRequest request;
+  private final Set<List<Object>> found = new LinkedHashSet<>();
+  private final Holding holding;
+  private long foundBytes;
+
+  MatchingRows(ReadRunner reads, Table table, RowChange change, SqlRequest request) {
+    this.reads = reads;
+    this.table = table;
+    this.change = change;
+    this.computed = change.computed();
+    this.request = request;
+    // The other half of the request's memory is for the page that is being read.
+    this.holding = new Holding(request.maxBytes() / 2, request.deadline().allowance());
+  }
+
+  /** Adds the mutations to the writer, and tells what was read to find them. */
+  SqlResult.Stats send(Writes.Writer writer) {
+    FixedKeys fixed = FixedKeys.of(table, change.where()).orElse(null);
+    if (fixed != null && (fixed.keys().size() == 1 || (fixed.alone() && computed.isEmpty()))) {
+      FixedKeys.checkScope(table, fixed.keys(), request);
+      send(fixed.keys(), fixed.alone(), writer);
+      return SqlResult.Stats.NONE;
+    }
+    writer.spanAllPartitions();
+    Select everyRow = select(computed, mayHideRows() ? Select.Forced.TABLE : null);
+    SqlResult.Stats stats = reads.forEachRow(everyRow, request, this::checkAndKeep);
+    if (!holding.fits(foundBytes)) {
+      sendWhileScanning(writer);
+    }
+    send(found, false, writer);
+    return stats;
+  }
+
+  /** Any failure from here on is a TIMEOUT, the one code that says a write may have applied. */
+  private void sendWhileScanning(Writes.Writer writer) {
+    try {
+      reads.forEachRow(
+          select(List.of(), Select.Forced.TABLE),
+          request,
+          row -> {
+            found.add(keyOf(row));
+            if (found.size() == KEYS_A_MUTATION) {
+              send(found, false, writer);
+              found.clear();
+            }
+          });
+    } catch (HaliteException failure) {
+      throw ErrorCode.TIMEOUT.error(
+          "The statement stopped part way, and some rows of %s may have changed. %s",
+          table.name(), failure.getMessage());
+    }
+  }
+
+  private void send(Iterable<List<Object>> keys, boolean byKeyAlone, Writes.Writer writer) {
+    for (List<List<Object>> some : Iterables.partition(keys, KEYS_A_MUTATION)) {
+      writer.add(change.forKeys(some, byKeyAlone));
+    }
+  }
+
+  private void checkAndKeep(List<@Nullable Object> row) {
+    List<Object> key = keyOf(row);
+    for (int i = 0; i < computed.size(); i++) {
+      Field field = computed.get(i).field();
+      try {
+        Coercion.toType(row.get(key.size() + i), table.typeOf(field));
+      } catch (HaliteException misfit) {
+        throw misfit.about(
+            "Nothing was written. Column %s of row (%s)"
+                .formatted(
+                    table.nameOf(field),
+                    key.stream().map(ExpressionText::literal).collect(joining(", "))));
+      }
+    }
+    foundBytes += Footprint.SET_ENTRY + Footprint.ofRow(key);
+    if (holding.fits(foundBytes)) {
+      found.add(key);
+    } else {
+      found.clear();
+    }
+  }
+
+  private List<Object> keyOf(List<@Nullable Object> row) {
+    return List.copyOf(row.subList(0, table.key().parts().size()));
+  }
+
+  /** The planner reads an index with a TTL, which lacks the older rows, only for a MATCH. */
+  private boolean mayHideRows() {
+    return !Expressions.searches(change.where()).isEmpty()
+        && table.indexes().stream()
+            .map(index -> index.layout().time())
+            .anyMatch(time -> time != null && time.ttlMillis() != null);
+  }
+
+  private Select select(List<Mutation.Assignment> values, Select.@Nullable Forced path) {
+    List<Select.Selected> columns = new ArrayList<>();
+    for (Field field : table.key().fields()) {
+      columns.add(new Select.Selected(table.nameOf(field), Expression.Reference.to(field, table)));
+    }
+    values.forEach(
+        value -> columns.add(new Select.Selected(table.nameOf(value.field()), value.value())));
+    return Select.of(table, path, columns, change.where(), /* grouping= */ null);
+  }
+}

@@ -1,0 +1,138 @@
+package dev.halite.sql.writing;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Lists;
+import dev.halite.config.catalog.Table;
+import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.errors.HaliteException;
+import dev.halite.config.values.Coercion;
+import dev.halite.config.values.Type;
+import dev.halite.plan.backend.Writes;
+import dev.halite.plan.expressions.ExpressionText;
+import dev.halite.plan.mutations.Mutation;
+import dev.halite.plan.mutations.WriteOutcome;
+import dev.halite.sql.binding.Binder;
+import dev.halite.sql.grammar.SqlParser.DeleteContext;
+import dev.halite.sql.grammar.SqlParser.UpdateContext;
+import dev.halite.sql.grammar.SqlParser.UpsertContext;
+import dev.halite.sql.grammar.SqlParser.UsingTimestampContext;
+import dev.halite.sql.grammar.SqlParser.WriteContext;
+import dev.halite.sql.parsing.Positions;
+import dev.halite.sql.reading.ReadRunner;
+import dev.halite.sql.requests.SqlRequest;
+import dev.halite.sql.requests.SqlResult;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Runs INSERT, UPSERT, UPDATE and DELETE. */
+public final class WriteRunner {
+  private static final Duration FURTHEST_AHEAD = Duration.ofHours(1);
+
+  private final Writes writes;
+  private final ReadRunner reads;
+  private final Clock clock;
+
+  public WriteRunner(Writes writes, ReadRunner reads, Clock clock) {
+    this.writes = writes;
+    this.reads = reads;
+    this.clock = clock;
+  }
+
+  public SqlResult run(WriteContext statement, Binder binder, Table table, SqlRequest request) {
+    Mutation.Stamp stamp = stamp(statement.getRuleContext(UsingTimestampContext.class, 0), binder);
+    Writes.Writer writer = writes.open(table, request.requestId(), request.deadline());
+    SqlResult.Stats stats = SqlResult.Stats.NONE;
+    long inserts = 0;
+    if (statement instanceof UpsertContext upsert) {
+      List<Mutation.Put> puts = Upserts.bind(upsert, binder, table, stamp);
+      FixedKeys.checkScope(table, Lists.transform(puts, Mutation.Put::key), request);
+      ConflictClause.bind(upsert, binder, table)
+          .ifPresentOrElse(
+              update -> send(new Mutation.InsertOrUpdate(puts, update), writer),
+              () -> send(puts, writer));
+      inserts = Upserts.modeOf(upsert) == Mutation.Mode.INSERT ? puts.size() : 0;
+    } else {
+      RowChange change =
+          statement instanceof UpdateContext update
+              ? RowChange.Update.bind(update, binder, table, stamp)
+              : RowChange.Delete.bind((DeleteContext) statement, binder, table, stamp);
+      stats = new MatchingRows(reads, table, change, request).send(writer);
+    }
+    WriteOutcome outcome = writer.finish(request.ack());
+    if (!outcome.refusals().isEmpty()) {
+      // An outcome keeps only so many refusals, and an INSERT can have one for each of its rows.
+      throw refusal(
+          table, outcome, Math.max(outcome.refusals().size(), inserts - outcome.affected()));
+    }
+    return new SqlResult(List.of(), List.of(), null, outcome.affected(), List.of(), stats);
+  }
+
+  /** Only the writer knows a row's encoded size, and by then it may have sent earlier rows. */
+  private static void send(List<Mutation.Put> puts, Writes.Writer writer) {
+    for (int row = 0; row < puts.size(); row++) {
+      try {
+        writer.add(puts.get(row));
+      } catch (HaliteException error) {
+        throw row == 0
+            ? error
+            : error.about("Stopped at row " + (row + 1) + "; earlier rows may have been written");
+      }
+    }
+  }
+
+  private static void send(Mutation.InsertOrUpdate insert, Writes.Writer writer) {
+    try {
+      writer.add(insert);
+    } catch (HaliteException error) {
+      throw insert.rows().size() == 1
+          ? error
+          : error.about("Stopped part way; other rows may have been written");
+    }
+  }
+
+  private Mutation.Stamp stamp(@Nullable UsingTimestampContext using, Binder binder) {
+    Instant now = clock.instant();
+    if (using == null) {
+      return new Mutation.Stamp(now.toEpochMilli(), false);
+    }
+    Object given = binder.constant(using.value());
+    Instant time = timeOf(given);
+    if (time == null || time.isBefore(Instant.EPOCH) || time.isAfter(now.plus(FURTHEST_AHEAD))) {
+      throw Positions.at(
+          using.value(),
+          ErrorCode.INVALID_VALUE.error(
+              "USING TIMESTAMP takes epoch milliseconds from 0 to an hour ahead, and it is now %d."
+                  + " %s is not such a time; check its unit.",
+              now.toEpochMilli(), ExpressionText.literal(given)));
+    }
+    return new Mutation.Stamp(time.toEpochMilli(), true);
+  }
+
+  private static @Nullable Instant timeOf(@Nullable Object value) {
+    try {
+      return (Instant) Coercion.toType(value, Type.TIMESTAMP);
+    } catch (HaliteException notATime) {
+      return null;
+    }
+  }
+
+  private static HaliteException refusal(Table table, WriteOutcome outcome, long refused) {
+    WriteOutcome.Refusal first = outcome.refusals().get(0);
+    long others = refused - 1;
+    return first
+        .code()
+        .error(
+            "Row (%s) of %s was left unchanged: %s%s %s",
+            first.key().stream().map(ExpressionText::literal).collect(joining(", ")),
+            table.name(),
+            first.message(),
+            others == 0 ? "" : " Other rows that were refused: " + others + ".",
+            outcome.affected() == 0
+                ? "Nothing was written."
+                : "Other rows that were written, and stay so: " + outcome.affected() + ".");
+  }
+}

@@ -1,0 +1,155 @@
+package dev.halite.sql.statements;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.halite.config.catalog.Catalog;
+import dev.halite.config.catalog.Table;
+import dev.halite.config.columns.Family;
+import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.errors.HaliteException;
+import dev.halite.config.indexes.Index;
+import dev.halite.config.limits.Deadline;
+import dev.halite.plan.backend.Backend;
+import dev.halite.plan.backend.Partitions;
+import dev.halite.plan.backend.Writes;
+import dev.halite.plan.mutations.Mutation;
+import dev.halite.plan.mutations.WriteOutcome;
+import dev.halite.plan.partition.PartitionQuery;
+import dev.halite.sql.execution.ModelCluster;
+import dev.halite.sql.requests.Permissions;
+import dev.halite.sql.requests.SqlRequest;
+import dev.halite.sql.requests.SqlResult;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * An engine that reads the table {@code t} of a model, and records its writes without applying
+ * them.
+ */
+public final class TestEngine implements Partitions, Writes, Writes.Writer {
+  public static final long NOW = ModelCluster.CREATED;
+
+  public final MemoryCatalog catalog = new MemoryCatalog();
+  public final ModelCluster model;
+  public final List<Mutation> sent = new ArrayList<>();
+  public int mostMutations = Integer.MAX_VALUE;
+  public boolean spannedAllPartitions;
+  public WriteOutcome outcome = WriteOutcome.NOTHING;
+  public List<Sizes> sizes = List.of();
+  public Runnable whileWaiting = () -> {};
+
+  public String database = Catalog.DEFAULT_DATABASE;
+  public Permissions permissions = Permissions.EVERYTHING;
+  public SqlRequest.Scope scope = SqlRequest.Scope.GLOBAL;
+  public boolean fresh;
+  public int pageSize = 10_000;
+  public String cursor;
+  public long maxBytes = 64 << 20;
+
+  private final Engine engine =
+      new Engine(
+          new Backend(catalog, this, this, catalog),
+          Clock.fixed(Instant.ofEpochMilli(NOW), ZoneOffset.UTC));
+
+  public TestEngine(String... definitions) {
+    model = new ModelCluster(definitions);
+    Arrays.stream(definitions).forEach(this::run);
+  }
+
+  public SqlResult run(String sql, Object... parameters) {
+    return engine.execute(
+        new SqlRequest(
+            sql,
+            Arrays.asList(parameters),
+            database,
+            fresh,
+            Writes.Ack.VISIBLE,
+            "request",
+            pageSize,
+            cursor,
+            scope,
+            false,
+            Deadline.after(Duration.ofMinutes(2)),
+            maxBytes,
+            permissions));
+  }
+
+  /** Each row as its values with commas between. */
+  public List<String> lines(String sql) {
+    return run(sql).rows().stream()
+        .map(row -> row.stream().map(String::valueOf).collect(joining(", ")))
+        .toList();
+  }
+
+  /** The message of a refusal, which must have changed nothing. */
+  public String refusal(ErrorCode code, String sql, Object... parameters) {
+    Catalog before = catalog.current();
+    sent.clear();
+    HaliteException error = catchThrowableOfType(HaliteException.class, () -> run(sql, parameters));
+    assertThat(error).as(sql).isNotNull();
+    assertThat(error.code()).as(error.getMessage()).isEqualTo(code);
+    assertThat(catalog.current()).isEqualTo(before);
+    assertThat(sent).isEmpty();
+    return error.getMessage();
+  }
+
+  public Table table(String name) {
+    return catalog.current().table(database, name);
+  }
+
+  @Override
+  public Answers query(
+      Table table,
+      Index index,
+      Map<Integer, PartitionQuery> queries,
+      boolean allowStale,
+      Deadline deadline) {
+    return model.query(table, index, queries, allowStale, deadline);
+  }
+
+  @Override
+  public List<Sizes> sizes(Table table, Index index, Deadline deadline) {
+    return sizes;
+  }
+
+  @Override
+  public Map<String, Long> qualifiers(Table table, Family family, Deadline deadline) {
+    return Map.of("zip", 1L, "city", 2L);
+  }
+
+  @Override
+  public void awaitFresh(Table table, Deadline deadline) {
+    whileWaiting.run();
+  }
+
+  @Override
+  public Writer open(Table table, String requestId, Deadline deadline) {
+    return this;
+  }
+
+  @Override
+  public void add(Mutation mutation) {
+    if (sent.size() == mostMutations) {
+      throw ErrorCode.LIMIT_EXCEEDED.error("Too large.");
+    }
+    sent.add(mutation);
+  }
+
+  @Override
+  public void spanAllPartitions() {
+    spannedAllPartitions = true;
+  }
+
+  @Override
+  public WriteOutcome finish(Writes.Ack ack) {
+    return outcome;
+  }
+}

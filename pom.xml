@@ -19,6 +19,7 @@
 
   <!-- Each module depends only on those above it. -->
   <modules>
+    <module>testkit</module>
     <module>config</module>
     <module>plan</module>
     <module>sql</module>
@@ -26,8 +27,8 @@
     <module>state-stores</module>
     <module>topology</module>
     <module>connectors</module>
+    <module>cli</module>
     <module>documents</module>
-    <module>processes</module>
     <module>server</module>
     <module>benchmarks</module>
     <module>faults</module>
@@ -112,12 +113,17 @@
       </dependency>
       <dependency>
         <groupId>dev.halite</groupId>
+        <artifactId>halite-cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.halite</groupId>
         <artifactId>halite-documents</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.halite</groupId>
-        <artifactId>halite-processes</artifactId>
+        <artifactId>halite-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

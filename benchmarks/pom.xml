@@ -26,7 +26,7 @@
     </dependency>
     <dependency>
       <groupId>dev.halite</groupId>
-      <artifactId>halite-processes</artifactId>
+      <artifactId>halite-testkit</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.httpcomponents.core5</groupId>

@@ -38,7 +38,7 @@
     </dependency>
     <dependency>
       <groupId>dev.halite</groupId>
-      <artifactId>halite-processes</artifactId>
+      <artifactId>halite-testkit</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -114,7 +114,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.halite</groupId>
-      <artifactId>halite-connectors</artifactId>
+      <artifactId>halite-cli</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.halite</groupId>
@@ -229,7 +229,7 @@
     </dependency>
     <dependency>
       <groupId>dev.halite</groupId>
-      <artifactId>halite-processes</artifactId>
+      <artifactId>halite-testkit</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

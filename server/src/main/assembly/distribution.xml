@@ -2,6 +2,12 @@
 <assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
           xsi:schemaLocation="http://maven.apache.org/ASSEMBLY/2.2.0 https://maven.apache.org/xsd/assembly-2.2.0.xsd">
   <id>distribution</id>
+  <files>
+    <file>
+      <source>../connectors/target/halite-connect-sink-${project.version}.zip</source>
+      <outputDirectory>connect</outputDirectory>
+    </file>
+  </files>
   <fileSets>
     <fileSet>
       <directory>src/main/distribution/bin</directory>

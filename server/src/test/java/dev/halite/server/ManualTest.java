@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Futures;
-import dev.halite.connectors.commands.SqlCommand;
+import dev.halite.cli.commands.SqlCommand;
 import dev.halite.server.process.Ports;
 import dev.halite.server.registry.DevRegistry;
 import dev.halite.server.testing.CommandRun;

@@ -6,7 +6,7 @@ import dev.halite.benchmarks.rig.Launcher;
 import dev.halite.benchmarks.rig.Rig;
 import dev.halite.benchmarks.rig.Topic;
 import dev.halite.benchmarks.rig.Usage;
-import dev.halite.processes.Child;
+import dev.halite.testkit.processes.Child;
 import java.io.IOException;
 import java.net.URI;
 

@@ -4,7 +4,7 @@ import dev.halite.benchmarks.datasets.Shape;
 import dev.halite.benchmarks.rig.Rig;
 import dev.halite.benchmarks.rig.Topic;
 import dev.halite.benchmarks.rig.Usage;
-import dev.halite.processes.Child;
+import dev.halite.testkit.processes.Child;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

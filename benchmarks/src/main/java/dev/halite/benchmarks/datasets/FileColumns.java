@@ -2,12 +2,12 @@ package dev.halite.benchmarks.datasets;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.halite.connectors.files.ExpectedColumns;
-import dev.halite.connectors.files.InputFile;
-import dev.halite.connectors.files.ReadOptions;
-import dev.halite.connectors.files.RowHandler;
-import dev.halite.connectors.files.Totals;
-import dev.halite.connectors.files.Value;
+import dev.halite.cli.files.ExpectedColumns;
+import dev.halite.cli.files.InputFile;
+import dev.halite.cli.files.ReadOptions;
+import dev.halite.cli.files.RowHandler;
+import dev.halite.cli.files.Totals;
+import dev.halite.cli.files.Value;
 import dev.halite.connectors.tables.ColumnType;
 import java.io.IOException;
 import java.nio.file.Path;

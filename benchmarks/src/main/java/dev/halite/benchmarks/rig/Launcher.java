@@ -1,6 +1,6 @@
 package dev.halite.benchmarks.rig;
 
-import dev.halite.processes.Commands;
+import dev.halite.testkit.processes.Commands;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.halite.benchmarks.rig;
 
 import com.google.common.math.Quantiles;
-import dev.halite.processes.Polling;
+import dev.halite.testkit.processes.Polling;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;

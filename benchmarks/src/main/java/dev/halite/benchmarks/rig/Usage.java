@@ -1,7 +1,7 @@
 package dev.halite.benchmarks.rig;
 
 import com.google.common.base.Splitter;
-import dev.halite.processes.Child;
+import dev.halite.testkit.processes.Child;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package dev.halite.benchmarks.scenarios;
 import static com.google.common.base.Preconditions.checkState;
 
 import dev.halite.benchmarks.rig.Rig;
-import dev.halite.processes.Child;
+import dev.halite.testkit.processes.Child;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

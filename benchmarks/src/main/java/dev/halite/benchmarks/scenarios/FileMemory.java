@@ -4,7 +4,7 @@ import dev.halite.benchmarks.rig.Answers;
 import dev.halite.benchmarks.rig.Heap;
 import dev.halite.benchmarks.rig.Launcher;
 import dev.halite.benchmarks.rig.Rig;
-import dev.halite.processes.Child;
+import dev.halite.testkit.processes.Child;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;

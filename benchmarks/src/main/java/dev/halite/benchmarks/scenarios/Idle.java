@@ -2,7 +2,7 @@ package dev.halite.benchmarks.scenarios;
 
 import dev.halite.benchmarks.rig.Timing;
 import dev.halite.benchmarks.rig.Usage;
-import dev.halite.processes.Child;
+import dev.halite.testkit.processes.Child;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

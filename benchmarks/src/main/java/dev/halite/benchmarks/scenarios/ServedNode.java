@@ -10,7 +10,7 @@ import dev.halite.benchmarks.rig.Timing;
 import dev.halite.connectors.client.Ack;
 import dev.halite.connectors.client.HaliteClient;
 import dev.halite.connectors.client.SqlRequest;
-import dev.halite.processes.Child;
+import dev.halite.testkit.processes.Child;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.halite.benchmarks.rig.Rig;
 import dev.halite.benchmarks.rig.Usage;
 import dev.halite.connectors.client.HaliteClient;
-import dev.halite.processes.Child;
+import dev.halite.testkit.processes.Child;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Base64;

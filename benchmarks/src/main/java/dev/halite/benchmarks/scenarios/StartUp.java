@@ -5,7 +5,7 @@ import com.google.common.math.Quantiles;
 import dev.halite.benchmarks.rig.Heap;
 import dev.halite.benchmarks.rig.Launcher;
 import dev.halite.benchmarks.rig.Rig;
-import dev.halite.processes.Child;
+import dev.halite.testkit.processes.Child;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;

@@ -2,8 +2,8 @@ package dev.halite.benchmarks.kernels;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.halite.processes.Child;
-import dev.halite.processes.Commands;
+import dev.halite.testkit.processes.Child;
+import dev.halite.testkit.processes.Commands;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.halite.connectors.FakeNode;
-import dev.halite.connectors.FakeNode.Reply;
+import dev.halite.testkit.fakes.FakeNode;
+import dev.halite.testkit.fakes.FakeNode.Reply;
 import java.math.BigDecimal;
 import java.net.URI;
 import java.time.Duration;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.halite.connectors.FakeNode.Reply;
+import dev.halite.testkit.fakes.FakeNode.Reply;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.halite.connectors.sink;
 
-import dev.halite.connectors.FakeNode;
-import dev.halite.connectors.FakeTable;
+import dev.halite.testkit.fakes.FakeNode;
+import dev.halite.testkit.fakes.FakeTable;
 import java.lang.reflect.Proxy;
 import java.time.Clock;
 import java.time.Instant;

@@ -2,7 +2,7 @@ package dev.halite.faults.injection;
 
 import dev.halite.faults.load.Calls;
 import dev.halite.faults.processes.NodeProcess;
-import dev.halite.processes.Relay;
+import dev.halite.testkit.processes.Relay;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

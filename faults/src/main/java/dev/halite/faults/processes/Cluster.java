@@ -2,8 +2,8 @@ package dev.halite.faults.processes;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
-import dev.halite.processes.Relay;
 import dev.halite.server.process.Lifetime;
+import dev.halite.testkit.processes.Relay;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

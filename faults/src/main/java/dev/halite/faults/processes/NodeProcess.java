@@ -1,9 +1,9 @@
 package dev.halite.faults.processes;
 
 import dev.halite.connectors.client.HaliteClient;
-import dev.halite.processes.Relay;
 import dev.halite.server.commands.Halite;
 import dev.halite.server.process.Ports;
+import dev.halite.testkit.processes.Relay;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;

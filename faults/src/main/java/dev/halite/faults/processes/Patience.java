@@ -1,7 +1,7 @@
 package dev.halite.faults.processes;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.halite.processes.Polling;
+import dev.halite.testkit.processes.Polling;
 import java.time.Duration;
 import java.util.Random;
 import java.util.concurrent.Callable;

@@ -1,12 +1,12 @@
 package dev.halite.server.commands;
 
 import com.google.common.base.Throwables;
+import dev.halite.cli.commands.BackupCommand;
+import dev.halite.cli.commands.ExportCommand;
+import dev.halite.cli.commands.LoadCommand;
+import dev.halite.cli.commands.RestoreCommand;
+import dev.halite.cli.commands.SqlCommand;
 import dev.halite.config.errors.HaliteException;
-import dev.halite.connectors.commands.BackupCommand;
-import dev.halite.connectors.commands.ExportCommand;
-import dev.halite.connectors.commands.LoadCommand;
-import dev.halite.connectors.commands.RestoreCommand;
-import dev.halite.connectors.commands.SqlCommand;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;

@@ -16,6 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -73,6 +75,16 @@ class DistributionIT {
       node.waitFor();
     }
     assertThat(log).content().doesNotContain("ERROR", "Exception");
+  }
+
+  @Test
+  void itHoldsTheSinkForConnect() throws IOException {
+    try (ZipFile plugin =
+        new ZipFile(unpack().resolve("connect/halite-connect-sink-" + VERSION + ".zip").toFile())) {
+      assertThat(plugin.stream().map(ZipEntry::getName))
+          .anyMatch(name -> name.contains("/lib/halite-connectors-"))
+          .anyMatch(name -> name.contains("/lib/halite-config-"));
+    }
   }
 
   @Test

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
-import dev.halite.connectors.commands.RestoreCommand;
+import dev.halite.cli.commands.RestoreCommand;
 import dev.halite.server.testing.CommandRun;
 import dev.halite.server.testing.TestNode;
 import java.io.IOException;

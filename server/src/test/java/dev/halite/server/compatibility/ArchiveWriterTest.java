@@ -1,6 +1,6 @@
 package dev.halite.server.compatibility;
 
-import dev.halite.connectors.commands.BackupCommand;
+import dev.halite.cli.commands.BackupCommand;
 import dev.halite.server.testing.CommandRun;
 import dev.halite.server.testing.Shared;
 import dev.halite.server.testing.TestNode;

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.halite.cli.commands.RestoreCommand;
 import dev.halite.config.catalog.IndexUpgrades;
-import dev.halite.connectors.commands.RestoreCommand;
 import dev.halite.server.testing.CommandRun;
 import dev.halite.server.testing.TestNode;
 import java.io.IOException;

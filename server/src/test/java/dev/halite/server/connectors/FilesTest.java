@@ -3,11 +3,11 @@ package dev.halite.server.connectors;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.halite.cli.commands.ExportCommand;
+import dev.halite.cli.commands.LoadCommand;
+import dev.halite.cli.commands.SqlCommand;
+import dev.halite.cli.commands.Terminal;
 import dev.halite.connectors.client.HaliteClient;
-import dev.halite.connectors.commands.ExportCommand;
-import dev.halite.connectors.commands.LoadCommand;
-import dev.halite.connectors.commands.SqlCommand;
-import dev.halite.connectors.commands.Terminal;
 import dev.halite.server.testing.Shared;
 import dev.halite.server.testing.TestNode;
 import java.io.ByteArrayInputStream;

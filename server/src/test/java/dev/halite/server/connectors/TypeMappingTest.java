@@ -6,9 +6,9 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.halite.cli.commands.LoadCommand;
 import dev.halite.connectors.client.Result;
 import dev.halite.connectors.client.SqlRequest;
-import dev.halite.connectors.commands.LoadCommand;
 import dev.halite.connectors.sink.HaliteSinkTask;
 import dev.halite.server.process.Ports;
 import dev.halite.server.registry.DevRegistry;

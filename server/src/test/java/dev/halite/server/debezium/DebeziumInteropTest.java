@@ -5,7 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.halite.connectors.commands.SqlCommand;
+import dev.halite.cli.commands.SqlCommand;
 import dev.halite.server.nodes.NodeProcess;
 import dev.halite.server.testing.CommandRun;
 import dev.halite.server.testing.ConnectWorker;

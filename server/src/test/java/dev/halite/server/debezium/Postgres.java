@@ -1,10 +1,10 @@
 package dev.halite.server.debezium;
 
 import com.sun.security.auth.module.UnixSystem;
-import dev.halite.processes.Child;
-import dev.halite.processes.Commands;
 import dev.halite.server.process.Ports;
 import dev.halite.server.testing.Shared;
+import dev.halite.testkit.processes.Child;
+import dev.halite.testkit.processes.Commands;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,10 +1,10 @@
 package dev.halite.server.nodes;
 
 import dev.halite.connectors.client.HaliteClient;
-import dev.halite.processes.Child;
 import dev.halite.server.process.Ports;
 import dev.halite.server.testing.Forked;
 import dev.halite.server.testing.Shared;
+import dev.halite.testkit.processes.Child;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.halite.connectors.commands.ExportCommand;
-import dev.halite.connectors.commands.LoadCommand;
+import dev.halite.cli.commands.ExportCommand;
+import dev.halite.cli.commands.LoadCommand;
 import dev.halite.connectors.tls.Authorities;
 import dev.halite.server.broker.EmbeddedBroker;
 import dev.halite.server.process.Lifetime;

@@ -3,7 +3,7 @@ package dev.halite.server.sources;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.halite.connectors.commands.SqlCommand;
+import dev.halite.cli.commands.SqlCommand;
 import dev.halite.server.testing.CommandRun;
 import dev.halite.server.testing.Shared;
 import dev.halite.server.testing.TestNode;

@@ -3,7 +3,7 @@ package dev.halite.server.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.halite.connectors.commands.Terminal;
+import dev.halite.cli.commands.Terminal;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.io.PrintStream;

@@ -1,8 +1,8 @@
 package dev.halite.server.testing;
 
-import dev.halite.processes.Child;
-import dev.halite.processes.Commands;
 import dev.halite.server.commands.Halite;
+import dev.halite.testkit.processes.Child;
+import dev.halite.testkit.processes.Commands;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

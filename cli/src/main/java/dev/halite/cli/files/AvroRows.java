@@ -1,0 +1,87 @@
+package dev.halite.cli.files;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.halite.config.errors.HaliteException;
+import dev.halite.connectors.tables.ColumnType;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.avro.AvroRuntimeException;
+import org.apache.avro.Schema;
+import org.apache.avro.file.DataFileStream;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.generic.GenericRecord;
+
+/** Reads the records of an Avro container file as rows. */
+final class AvroRows {
+  private final RowHandler handler;
+  private final AvroValues avro = new AvroValues();
+  private long count;
+
+  AvroRows(RowHandler handler) {
+    this.handler = handler;
+  }
+
+  void read(InputStream bytes) throws IOException {
+    // The fast reader would instantiate classes that the file's schema names.
+    GenericData plainData = new GenericData().setFastReaderEnabled(false);
+    try (var records =
+        new DataFileStream<>(bytes, new GenericDatumReader<>(null, null, plainData))) {
+      List<String> names = announce(records.getSchema());
+      while (records.hasNext()) {
+        emit(names, (GenericRecord) records.next());
+      }
+      // In a block that is cut short, Avro first reports the end, and then that records remain.
+      if (records.hasNext()) {
+        throw new IOException("The file is cut short after record " + count + ".");
+      }
+    } catch (AvroRuntimeException | HaliteException | UnsupportedOperationException e) {
+      throw new IOException(
+          "The file is not readable as Avro after record " + count + ": " + e.getMessage(), e);
+    } catch (StackOverflowError e) {
+      throw new IOException("Record " + (count + 1) + " is nested too deeply to read.", e);
+    }
+  }
+
+  private List<String> announce(Schema schema) throws IOException {
+    if (schema.getType() != Schema.Type.RECORD) {
+      throw new IOException(
+          "The file holds values of type " + schema.getName() + ", where rows need records.");
+    }
+    List<String> names = schema.getFields().stream().map(AvroTypes::columnName).toList();
+    Map<String, ColumnType> types = new HashMap<>();
+    for (Schema.Field field : schema.getFields()) {
+      types.put(names.get(field.pos()), AvroTypes.columnType(field));
+    }
+    handler.header(names, types);
+    return names;
+  }
+
+  private void emit(List<String> names, GenericRecord record) throws IOException {
+    count++;
+    List<Value> values = new ArrayList<>(names.size());
+    long length = 0;
+    for (Schema.Field field : record.getSchema().getFields()) {
+      try {
+        Value value = avro.valueOf(field.schema(), record.get(field.pos()));
+        boolean jsonText = value.isText() && "JSON".equals(field.getProp(AvroTypes.TYPE_PROPERTY));
+        values.add(jsonText ? JsonValues.parse(value.text()) : value);
+        length += value.text().length();
+      } catch (JsonProcessingException | HaliteException e) {
+        handler.unreadable(
+            count,
+            "Field " + field.name() + " does not hold a value of its type: " + e.getMessage());
+        return;
+      }
+    }
+    if (length > RowLimits.MAX_LENGTH) {
+      handler.unreadable(count, RowLimits.TOO_LONG);
+    } else {
+      handler.row(count, names, values);
+    }
+  }
+}

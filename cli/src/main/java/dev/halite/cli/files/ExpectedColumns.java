@@ -1,0 +1,11 @@
+package dev.halite.cli.files;
+
+import java.util.Collection;
+import java.util.List;
+
+/**
+ * The names by which the header of a CSV file is recognised.
+ *
+ * @param all every column of the table; empty when the table is yet to be created
+ */
+public record ExpectedColumns(List<String> key, Collection<String> all) {}

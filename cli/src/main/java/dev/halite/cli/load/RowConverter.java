@@ -1,0 +1,119 @@
+package dev.halite.cli.load;
+
+import com.fasterxml.jackson.core.SerializableString;
+import com.fasterxml.jackson.core.io.SerializedString;
+import dev.halite.cli.files.NameMatch;
+import dev.halite.cli.files.Value;
+import dev.halite.connectors.tables.ColumnType;
+import dev.halite.connectors.tables.TableSchema;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a file's row into the cells of a table's. A field named {@code family:qualifier} fills that
+ * qualifier.
+ */
+final class RowConverter {
+  private static final int MAX_NOTES = 50;
+
+  /** Where a field goes: a column, or one qualifier of a family. */
+  private record Target(SerializableString column, ColumnType.Kind type) {
+    Target(String column, ColumnType.Kind type) {
+      this(new SerializedString(column), type);
+    }
+  }
+
+  /** A value on its way to the server. */
+  record Cell(SerializableString column, Value value) {}
+
+  /** The cells of a row, and its {@link KeyHash}. */
+  record Row(List<Cell> cells, long keyHash) {}
+
+  private final TableSchema table;
+  private final FieldMapping mapping;
+  private final ValueConverter converter;
+  private final Consumer<String> notes;
+  private final Set<String> noted = new HashSet<>();
+  private @Nullable List<String> fields;
+  private int[] keyFields = {};
+  private List<@Nullable Target> targets = List.of();
+
+  RowConverter(TableSchema table, ValueConverter converter, Consumer<String> notes) {
+    this.table = table;
+    this.mapping = new FieldMapping(table.columns().keySet());
+    this.converter = converter;
+    this.notes = notes;
+  }
+
+  /**
+   * Prepares for rows with these fields, and notes each that is left out or matched loosely, once.
+   */
+  void expect(List<String> names) throws RejectedRow {
+    List<@Nullable String> columns = mapping.columnsOf(names);
+    fields = names;
+    keyFields = table.key().stream().mapToInt(columns::indexOf).toArray();
+    targets = new ArrayList<>();
+    for (int i = 0; i < names.size(); i++) {
+      targets.add(target(names.get(i), columns.get(i)));
+    }
+  }
+
+  Row convert(List<String> names, List<Value> values) throws RejectedRow {
+    if (!Objects.equals(names, fields)) {
+      expect(names);
+    }
+    long keyHash = 0;
+    for (int field : keyFields) {
+      if (field < 0 || values.get(field).isNull()) {
+        throw new RejectedRow(
+            "The row lacks a value for its key (" + String.join(", ", table.key()) + ").");
+      }
+      Target target = Objects.requireNonNull(targets.get(field));
+      keyHash = KeyHash.extend(keyHash, convert(values.get(field), target).text(), target.type());
+    }
+    List<Cell> cells = new ArrayList<>(values.size());
+    for (int i = 0; i < values.size(); i++) {
+      Target target = targets.get(i);
+      if (target != null) {
+        cells.add(new Cell(target.column(), convert(values.get(i), target)));
+      }
+    }
+    return new Row(cells, keyHash);
+  }
+
+  private Value convert(Value value, Target target) throws RejectedRow {
+    return converter.convert(value, target.column().getValue(), target.type());
+  }
+
+  private @Nullable Target target(String field, @Nullable String column) {
+    if (field.equals(TableSchema.DELETE_FIELD)) {
+      return new Target(field, ColumnType.Kind.BOOLEAN);
+    }
+    if (column != null) {
+      if (!noted.contains(field) && NameMatch.of(field, column) == NameMatch.LOOSE) {
+        note(field, "Field '%s' fills column %s.".formatted(field, column));
+      }
+      return new Target(column, Objects.requireNonNull(table.columns().get(column)).kind());
+    }
+    if (table.isQualifier(field)) {
+      // Sent as it stands, like binary: the server reads it by the family's type.
+      return new Target(field, ColumnType.Kind.BINARY);
+    }
+    note(
+        field,
+        "Field '%s' is left out: table %s has no column for it.".formatted(field, table.name()));
+    return null;
+  }
+
+  private void note(String field, String message) {
+    if (noted.size() < MAX_NOTES && noted.add(field)) {
+      notes.accept(
+          noted.size() < MAX_NOTES ? message : message + " Further fields are not listed.");
+    }
+  }
+}

@@ -1,0 +1,240 @@
+package dev.halite.cli.load;
+
+import dev.halite.cli.files.JsonValues;
+import dev.halite.cli.files.Value;
+import dev.halite.cli.spelling.Amount;
+import dev.halite.cli.spelling.DateOrder;
+import dev.halite.cli.spelling.Dates;
+import dev.halite.cli.spelling.DecimalMark;
+import dev.halite.cli.spelling.EpochUnit;
+import dev.halite.cli.spelling.NullWords;
+import dev.halite.cli.spelling.Numbers;
+import dev.halite.cli.spelling.Spellings;
+import dev.halite.cli.spelling.TimeOfDay;
+import dev.halite.config.errors.HaliteException;
+import dev.halite.config.events.LogicalValue;
+import dev.halite.config.events.ValueReader;
+import dev.halite.config.events.ValueReader.Form;
+import dev.halite.config.events.ValueReader.Route;
+import dev.halite.config.values.Times;
+import dev.halite.config.values.Type;
+import dev.halite.connectors.tables.ColumnType;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.Temporal;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Respells a file's value as the server reads values of its column's type. Whether it fits is the
+ * server's to say, so text that makes no sense here is sent as it is.
+ */
+final class ValueConverter {
+  private static final long SECONDS_A_DAY = 86_400;
+  private static final ValueReader READER = new ValueReader(Route.LOAD, Form.PLAIN);
+
+  private final Spellings spellings;
+  private final Supplier<Conventions> conventions;
+  private final Map<String, String> currencies = new HashMap<>();
+
+  /** {@code conventions} is asked only about a value with two readings. */
+  ValueConverter(Spellings spellings, Supplier<Conventions> conventions) {
+    this.spellings = spellings;
+    this.conventions = conventions;
+  }
+
+  Value convert(Value value, String column, ColumnType.Kind type) throws RejectedRow {
+    if (value.isNull()) {
+      return value;
+    }
+    if (value.logical() != null) {
+      return declared(value.logical(), column, type);
+    }
+    if (type == ColumnType.Kind.BINARY) {
+      return value;
+    }
+    if (type == ColumnType.Kind.TEXT) {
+      return value.isText() ? value : Value.string(value.text());
+    }
+    boolean mayBeWord =
+        value.isText() && type != ColumnType.Kind.JSON && type != ColumnType.Kind.FAMILY;
+    if (mayBeWord && spellings.nulls().contains(value.text().strip())) {
+      return Value.NULL;
+    }
+    if (mayBeWord && NullWords.contains(value.text())) {
+      throw new RejectedRow(
+          "Column %s has '%s', which is no %s. If it stands for a missing value, say --null '%2$s'."
+              .formatted(column, value.text().strip(), type.name().toLowerCase(Locale.ROOT)));
+    }
+    if (type == ColumnType.Kind.TIMESTAMP && value.isText() && Dates.isIsoInUtc(value.text())) {
+      return value;
+    }
+    if (type == ColumnType.Kind.DATE || type == ColumnType.Kind.TIMESTAMP) {
+      return moment(value, column, type);
+    }
+    if (type == ColumnType.Kind.NUMBER && value.isText() && !Numbers.isPlain(value.text())) {
+      Amount amount = Amount.parse(value.text().strip());
+      if (amount != null) {
+        return withoutCurrency(amount, column);
+      }
+    }
+    if (type == ColumnType.Kind.TIME) {
+      return time(value, column);
+    }
+    if (value.kind() != Value.Kind.CELL) {
+      String nonFinite =
+          type == ColumnType.Kind.NUMBER && value.isText() ? Numbers.nonFinite(value.text()) : null;
+      return nonFinite == null ? value : Value.string(nonFinite);
+    }
+    String text = value.text().strip();
+    if (text.isEmpty()) {
+      return Value.NULL;
+    }
+    return switch (type) {
+      case NUMBER -> number(text, column);
+      case BOOLEAN ->
+          text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")
+              ? Value.bool(Boolean.parseBoolean(text))
+              : Value.string(text);
+      default -> json(text, column);
+    };
+  }
+
+  private static Value declared(LogicalValue value, String column, ColumnType.Kind type)
+      throws RejectedRow {
+    try {
+      return Value.of(
+          value.valueFor(
+              switch (type) {
+                case NUMBER -> Type.BIGINT;
+                case BOOLEAN -> Type.BOOLEAN;
+                default -> Type.VARCHAR;
+              }));
+    } catch (HaliteException outOfRange) {
+      throw new RejectedRow(outOfRange.about("Column " + column).getMessage());
+    }
+  }
+
+  /** Numbers in two currencies could not be told apart in one column. */
+  private Value withoutCurrency(Amount amount, String column) throws RejectedRow {
+    String first = currencies.computeIfAbsent(column, unused -> amount.currency());
+    if (!first.equals(amount.currency())) {
+      throw new RejectedRow(
+          "Column %s has an amount in %s after one in %s, and a number keeps no currency. Load it into a VARCHAR column, as with --type %1$s=VARCHAR."
+              .formatted(column, amount.currency(), first));
+    }
+    return number(amount.number(), column);
+  }
+
+  private Value number(String text, String column) {
+    if (Numbers.isPlain(text) && spellings.marks().contains(DecimalMark.POINT)) {
+      return Value.number(text);
+    }
+    Map<DecimalMark, String> readings = Numbers.readings(text, spellings.marks());
+    if (readings.isEmpty()) {
+      return Value.string(Objects.requireNonNullElse(Numbers.nonFinite(text), text));
+    }
+    String reading =
+        Evidence.agree(readings)
+            ? readings.values().iterator().next()
+            : readings.get(conventions.get().mark(column));
+    return reading == null ? Value.string(text) : Value.number(reading);
+  }
+
+  private Value moment(Value value, String column, ColumnType.Kind type) throws RejectedRow {
+    String text = value.text().strip();
+    if (text.isEmpty()) {
+      return Value.NULL;
+    }
+    int infinity = Times.spelledInfinitySign(text);
+    if (infinity != 0) {
+      return Value.string(infinity > 0 ? "infinity" : "-infinity");
+    }
+    Temporal moment = value.isText() ? date(text, column) : null;
+    if (moment == null) {
+      return counted(value, column, type == ColumnType.Kind.DATE ? Type.DATE : Type.TIMESTAMP);
+    }
+    if (moment instanceof Instant instant
+        && type == ColumnType.Kind.DATE
+        && instant.getEpochSecond() % SECONDS_A_DAY == 0
+        && instant.getNano() == 0) {
+      moment = LocalDate.ofInstant(instant, ZoneOffset.UTC);
+    } else if (moment instanceof LocalDate date && type == ColumnType.Kind.TIMESTAMP) {
+      moment = date.atStartOfDay().toInstant(ZoneOffset.UTC);
+    }
+    return Value.string(moment.toString());
+  }
+
+  private @Nullable Temporal date(String text, String column) {
+    Map<DateOrder, Temporal> readings = Dates.readings(text, spellings.orders());
+    if (readings.isEmpty()) {
+      return null;
+    }
+    return Evidence.agree(readings)
+        ? readings.values().iterator().next()
+        : readings.get(conventions.get().order(column));
+  }
+
+  /**
+   * Reads a number as a time, as a source would. Without {@code --epoch}, a number in a CSV file
+   * must be too long for a spreadsheet's days.
+   */
+  private Value counted(Value value, String column, Type type) throws RejectedRow {
+    boolean cell = value.kind() == Value.Kind.CELL;
+    Value amount = cell ? number(value.text().strip(), column) : value;
+    EpochUnit epoch = spellings.epoch();
+    try {
+      Object node = value.text();
+      if (amount.kind() == Value.Kind.NUMBER) {
+        BigDecimal count = new BigDecimal(amount.text());
+        if (epoch != null) {
+          node = epoch.count(count, type.equals(Type.TIME));
+        } else {
+          node = cell ? amount.text() : count;
+        }
+      } else if (!value.isText()) {
+        return value;
+      }
+      Object time = READER.read(node, type, epoch == null ? null : epoch.unit());
+      if (amount.kind() == Value.Kind.NUMBER && !(time instanceof Temporal)) {
+        throw notATime(amount, column);
+      }
+      return Value.of(time);
+    } catch (ArithmeticException | NumberFormatException outOfRange) {
+      throw notATime(amount, column);
+    } catch (HaliteException unclear) {
+      throw new RejectedRow(unclear.about("Column " + column).getMessage());
+    }
+  }
+
+  private static RejectedRow notATime(Value amount, String column) {
+    return new RejectedRow(
+        "Column %s has the number %.40s for a date or a time. %s"
+            .formatted(column, amount.text(), Route.LOAD.remedy()));
+  }
+
+  private Value time(Value value, String column) throws RejectedRow {
+    TimeOfDay time = TimeOfDay.parse(value.text().strip());
+    return time == null || time.offset() != null
+        ? counted(value, column, Type.TIME)
+        : Value.string(DateTimeFormatter.ISO_LOCAL_TIME.format(time.time()));
+  }
+
+  private static Value json(String text, String column) throws RejectedRow {
+    try {
+      return JsonValues.parse(text);
+    } catch (IOException e) {
+      throw new RejectedRow(
+          "Column %s takes JSON, and its field is not JSON. Text must stand in double quotes there."
+              .formatted(column));
+    }
+  }
+}

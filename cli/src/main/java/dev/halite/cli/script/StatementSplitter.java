@@ -1,0 +1,112 @@
+package dev.halite.cli.script;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Cuts text into statements at the semicolons that stand outside quotes and comments. It is fed a
+ * line at a time, so a statement runs as soon as it is complete. A doubled quote needs no rule of
+ * its own: it ends one quotation and starts the next.
+ */
+public final class StatementSplitter {
+  private static final String LINE_END = "\n";
+
+  private final StringBuilder text = new StringBuilder();
+
+  /** What ends the quotation or comment that is open; empty outside of one. */
+  private String closer = "";
+
+  private int line = 1;
+  private int startLine;
+  private int startColumn;
+
+  /** The statements of a whole text, or nothing if the last one still lacks its semicolon. */
+  public static Optional<List<Statement>> ofFinished(String text) {
+    StatementSplitter splitter = new StatementSplitter();
+    List<Statement> statements =
+        text.lines().flatMap(line -> splitter.feed(line + LINE_END).stream()).toList();
+    return splitter.isPending() ? Optional.empty() : Optional.of(statements);
+  }
+
+  /** Takes the next line, with its line end, and returns the statements that it completes. */
+  List<Statement> feed(String chunk) {
+    List<Statement> complete = new ArrayList<>();
+    int at = 0;
+    while (at < chunk.length()) {
+      if (closer.isEmpty() && chunk.charAt(at) == ';') {
+        take().ifPresent(complete::add);
+        at++;
+        continue;
+      }
+      boolean starts = text.isEmpty() && closer.isEmpty() && isCode(chunk, at);
+      if (starts) {
+        startLine = line;
+        startColumn = chunk.codePointCount(0, at) + 1;
+      }
+      int next = closer.isEmpty() ? open(chunk, at) : close(chunk, at);
+      if (starts || !text.isEmpty()) {
+        text.append(chunk, at, next);
+      }
+      at = next;
+    }
+    line++;
+    return complete;
+  }
+
+  /** Whether a statement or a comment is waiting for more lines. */
+  boolean isPending() {
+    return !text.isEmpty() || !closer.isEmpty();
+  }
+
+  /**
+   * Ends the input: the last statement needs no semicolon. An open comment is passed on, for the
+   * server to refuse.
+   */
+  Optional<Statement> finish() {
+    return text.isEmpty() && closer.equals("*/")
+        ? Optional.of(new Statement("/*", line - 1, 1))
+        : take();
+  }
+
+  private Optional<Statement> take() {
+    String statement = text.toString().stripTrailing();
+    text.setLength(0);
+    return statement.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new Statement(statement, startLine, startColumn));
+  }
+
+  private static boolean isCode(String chunk, int at) {
+    return !Character.isWhitespace(chunk.charAt(at))
+        && !chunk.startsWith("--", at)
+        && !chunk.startsWith("/*", at);
+  }
+
+  private int open(String chunk, int at) {
+    if (chunk.startsWith("--", at) || chunk.startsWith("/*", at)) {
+      closer = chunk.charAt(at) == '-' ? LINE_END : "*/";
+      return at + 2;
+    }
+    char first = chunk.charAt(at);
+    if (first == '\'' || first == '"' || first == '`') {
+      closer = String.valueOf(first);
+    }
+    return at + 1;
+  }
+
+  private int close(String chunk, int at) {
+    int found = closer.equals(LINE_END) ? lineEnd(chunk, at) : chunk.indexOf(closer, at);
+    if (found < 0) {
+      return chunk.length();
+    }
+    int next = found + closer.length();
+    closer = "";
+    return next;
+  }
+
+  /** As in the grammar, a carriage return ends a comment too. */
+  private static int lineEnd(String chunk, int from) {
+    return chunk.replace('\r', '\n').indexOf('\n', from);
+  }
+}

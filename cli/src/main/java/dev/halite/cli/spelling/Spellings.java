@@ -1,0 +1,27 @@
+package dev.halite.cli.spelling;
+
+import java.util.EnumSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The spellings that the user's flags leave open.
+ *
+ * @param nulls what means NULL. Readers apply these, but not to a CSV field in quotes, which is
+ *     NULL only if its column cannot hold text.
+ */
+public record Spellings(
+    Set<DecimalMark> marks, Set<DateOrder> orders, @Nullable EpochUnit epoch, Set<String> nulls) {
+  /** A null mark or order leaves all of them open. */
+  public static Spellings of(
+      @Nullable DecimalMark mark,
+      @Nullable DateOrder order,
+      @Nullable EpochUnit epoch,
+      Set<String> nulls) {
+    return new Spellings(
+        mark == null ? EnumSet.allOf(DecimalMark.class) : EnumSet.of(mark),
+        order == null ? EnumSet.allOf(DateOrder.class) : EnumSet.of(order),
+        epoch,
+        nulls);
+  }
+}

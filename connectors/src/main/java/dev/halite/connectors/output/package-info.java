@@ -1,5 +1,0 @@
-/** Writes the rows of a result, page by page, as an aligned table, CSV, JSON or Avro. */
-@NullMarked
-package dev.halite.connectors.output;
-
-import org.jspecify.annotations.NullMarked;

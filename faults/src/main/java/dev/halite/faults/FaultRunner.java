@@ -60,7 +60,8 @@ public final class FaultRunner implements Callable<Integer> {
     Path folder = Files.createTempDirectory("halite-faults");
     System.out.println("Seed " + seed + ", " + faults + " faults, in " + folder);
     List<Fault> kinds = only.isEmpty() ? List.of(Fault.values()) : only;
-    List<String> findings = new Run(seed, kinds, faults, folder, System.out::println).findings();
+    List<String> findings =
+        new FaultRun(seed, kinds, faults, folder, System.out::println).findings();
     if (!findings.isEmpty()) {
       findings.forEach(finding -> System.out.println("FOUND " + finding));
       System.out.println("The history, the logs and the data are in " + folder);

@@ -20,7 +20,7 @@ class ShortRunTest {
     List<Fault> kinds =
         List.of(Fault.KILL_IN_BACKFILL, Fault.PAUSE, Fault.FULL_DISK, Fault.LOST_OFFSETS);
 
-    Run run = new Run(1, kinds, kinds.size(), folder, System.out::println);
+    FaultRun run = new FaultRun(1, kinds, kinds.size(), folder, System.out::println);
 
     assertThat(run.findings()).as("the findings; the logs are in %s", folder).isEmpty();
   }

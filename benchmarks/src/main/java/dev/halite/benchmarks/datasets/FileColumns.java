@@ -3,11 +3,11 @@ package dev.halite.benchmarks.datasets;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.halite.cli.files.ExpectedColumns;
+import dev.halite.cli.files.FileValue;
 import dev.halite.cli.files.InputFile;
 import dev.halite.cli.files.ReadOptions;
 import dev.halite.cli.files.RowHandler;
-import dev.halite.cli.files.Totals;
-import dev.halite.cli.files.Value;
+import dev.halite.cli.files.TotalsRow;
 import dev.halite.connectors.tables.ColumnType;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -33,7 +33,7 @@ final class FileColumns implements RowHandler {
             UTF_8,
             new ReadOptions.Layout(null, null, List.of(), /* quotes= */ true),
             new ReadOptions.Cells(
-                Set.of(), /* trim= */ false, /* keepApostrophes= */ true, Totals.SKIP));
+                Set.of(), /* trim= */ false, /* keepApostrophes= */ true, TotalsRow.SKIP));
     InputFile.inspect(file.toString(), file, options, new ExpectedColumns(List.of(), List.of()))
         .read(columns, UnaryOperator.identity());
     return columns;
@@ -53,10 +53,10 @@ final class FileColumns implements RowHandler {
   }
 
   @Override
-  public void row(long line, List<String> names, List<Value> values) {
+  public void row(long line, List<String> names, List<FileValue> values) {
     columns.forEach(
         (name, column) -> {
-          Value value = values.get(names.indexOf(name));
+          FileValue value = values.get(names.indexOf(name));
           column.add(value.isNull() ? null : value.text());
         });
     rows++;

@@ -2,7 +2,7 @@ package dev.halite.benchmarks.kernels;
 
 import dev.halite.stores.search.pages.IdPage;
 import dev.halite.stores.search.pages.StoredSet;
-import dev.halite.stores.search.sets.Entries;
+import dev.halite.stores.search.sets.EntrySet;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
@@ -27,8 +27,8 @@ public class PageKernels {
   private static final int IDS = 50_000;
 
   private final char[] ids = new char[IdPage.ENTRIES];
-  private final long[] words = new long[Entries.wordsFor(IdPage.ENTRIES)];
-  private final Entries all = Entries.below(IdPage.ENTRIES, new long[0]);
+  private final long[] words = new long[EntrySet.wordsFor(IdPage.ENTRIES)];
+  private final EntrySet all = EntrySet.below(IdPage.ENTRIES, new long[0]);
   private final char[] entries = all.sorted();
   private final byte[] page;
   private final byte[] sparseSet;

@@ -28,9 +28,9 @@ public final class Backup {
     this.progress = progress;
   }
 
-  public Manifest run(Clock clock) throws IOException {
+  public BackupManifest run(Clock clock) throws IOException {
     requireEmpty();
-    Map<String, Manifest.Table> copied = new LinkedHashMap<>();
+    Map<String, BackupManifest.Table> copied = new LinkedHashMap<>();
     JsonNode step = client.post("/v1/backup", JsonNodeFactory.instance.objectNode());
     Files.createDirectories(folder);
     while (step.has("cursor")) {
@@ -38,10 +38,10 @@ public final class Backup {
     }
     List<String> alive = step.path("tableIds").valueStream().map(JsonNode::asText).toList();
     copied.keySet().retainAll(alive);
-    removeAllBut(copied.values().stream().map(Manifest.Table::file).toList());
-    Manifest manifest =
-        new Manifest(
-            Manifest.FORMAT,
+    removeAllBut(copied.values().stream().map(BackupManifest.Table::file).toList());
+    BackupManifest manifest =
+        new BackupManifest(
+            BackupManifest.FORMAT,
             clock.instant().truncatedTo(ChronoUnit.SECONDS).toString(),
             step.required("databases").binaryValue(),
             List.copyOf(copied.values()));
@@ -50,7 +50,7 @@ public final class Backup {
   }
 
   /** Follows a table from its first step, and gives the first step that is not part of it. */
-  private JsonNode copyTable(JsonNode first, Map<String, Manifest.Table> copied)
+  private JsonNode copyTable(JsonNode first, Map<String, BackupManifest.Table> copied)
       throws IOException {
     String id = first.path("tableId").asText();
     String name = first.path("table").asText();
@@ -65,8 +65,8 @@ public final class Backup {
         }
         if (step.hasNonNull("definition")) {
           copied.put(
-              id, new Manifest.Table(name, rows, file, step.get("definition").binaryValue()));
-          progress.accept(name + ": " + Manifest.counted(rows, "row"));
+              id, new BackupManifest.Table(name, rows, file, step.get("definition").binaryValue()));
+          progress.accept(name + ": " + BackupManifest.counted(rows, "row"));
         }
       }
     }

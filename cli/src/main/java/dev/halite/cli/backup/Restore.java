@@ -27,8 +27,8 @@ public final class Restore {
     this.progress = progress;
   }
 
-  public Manifest run() throws IOException {
-    Manifest manifest = Manifest.ofWhole(folder);
+  public BackupManifest run() throws IOException {
+    BackupManifest manifest = BackupManifest.ofWhole(folder);
     ObjectNode begin = object().put("databases", manifest.databases());
     ArrayNode definitions = begin.putArray("definitions");
     manifest.tables().forEach(table -> definitions.add(table.definition()));
@@ -36,7 +36,7 @@ public final class Restore {
     try {
       ObjectNode finish = object().put("databases", manifest.databases());
       ArrayNode staged = finish.putArray("tables");
-      for (Manifest.Table table : manifest.tables()) {
+      for (BackupManifest.Table table : manifest.tables()) {
         staged.add(fill(table));
       }
       for (JsonNode table : staged) {
@@ -54,7 +54,7 @@ public final class Restore {
   }
 
   /** The table's indexes start to build while the next table is filled. */
-  private JsonNode fill(Manifest.Table table) throws IOException {
+  private JsonNode fill(BackupManifest.Table table) throws IOException {
     String id =
         step("table", object().put("definition", table.definition())).path("tableId").asText();
     RowsFile.forEachBatch(
@@ -62,7 +62,7 @@ public final class Restore {
         batch -> step("rows", object().put("tableId", id).put("batch", batch)));
     JsonNode staged = object().put("tableId", id).put("definition", table.definition());
     step("indexes", staged);
-    progress.accept(table.name() + ": " + Manifest.counted(table.rows(), "row"));
+    progress.accept(table.name() + ": " + BackupManifest.counted(table.rows(), "row"));
     return staged;
   }
 

@@ -1,7 +1,7 @@
 package dev.halite.cli.commands;
 
 import dev.halite.cli.backup.Backup;
-import dev.halite.cli.backup.Manifest;
+import dev.halite.cli.backup.BackupManifest;
 import dev.halite.cli.output.TerminalText;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -33,7 +33,7 @@ public final class BackupCommand extends ClientCommand {
 
   @Override
   boolean run() throws IOException {
-    Manifest written =
+    BackupManifest written =
         new Backup(connect(), folder, line -> terminal.err().println(TerminalText.escape(line)))
             .run(Clock.systemUTC());
     terminal.out().printf("Backed up %s.%n", written.summary());

@@ -1,10 +1,10 @@
 package dev.halite.cli.commands;
 
 import dev.halite.cli.files.ReadOptions;
-import dev.halite.cli.files.Totals;
+import dev.halite.cli.files.TotalsRow;
 import dev.halite.cli.spelling.DateOrder;
 import dev.halite.cli.spelling.DecimalMark;
-import dev.halite.cli.spelling.EpochUnit;
+import dev.halite.cli.spelling.FileEpochUnit;
 import dev.halite.cli.spelling.Spellings;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -73,7 +73,7 @@ final class FileOptions {
       description =
           "What a number in a column of dates or times counts: seconds, millis, micros, nanos or"
               + " spreadsheet (days).")
-  private @Nullable EpochUnit epoch;
+  private @Nullable FileEpochUnit epoch;
 
   @Option(
       names = "--null",
@@ -90,7 +90,7 @@ final class FileOptions {
       order = 20,
       paramLabel = "skip|load",
       description = "What to do with a last row that reads Total.")
-  private Totals totals = Totals.REJECT;
+  private TotalsRow totals = TotalsRow.REJECT;
 
   @Option(
       names = "--keep-apostrophes",

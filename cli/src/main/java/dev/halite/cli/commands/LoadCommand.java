@@ -1,8 +1,8 @@
 package dev.halite.cli.commands;
 
+import dev.halite.cli.load.LoadReport;
 import dev.halite.cli.load.Loader;
 import dev.halite.cli.load.NewTable;
-import dev.halite.cli.load.Report;
 import dev.halite.connectors.tables.ColumnType;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -76,7 +76,7 @@ public final class LoadCommand extends ClientCommand {
   boolean run() throws IOException {
     NewTable definition = newTable();
     TableArgument target = TableArgument.parse(table);
-    Report report = new Report(terminal.out(), terminal.err(), terminal.interactive());
+    LoadReport report = new LoadReport(terminal.out(), terminal.err(), terminal.interactive());
     try (FileArguments inputs =
         new FileArguments(files, terminal.in(), fileOptions.readOptions())) {
       Loader loader =

@@ -1,6 +1,6 @@
 package dev.halite.cli.commands;
 
-import dev.halite.cli.backup.Manifest;
+import dev.halite.cli.backup.BackupManifest;
 import dev.halite.cli.backup.Restore;
 import dev.halite.cli.output.TerminalText;
 import java.io.IOException;
@@ -39,10 +39,10 @@ public final class RestoreCommand extends ClientCommand {
   @Override
   boolean run() throws IOException {
     if (checkOnly) {
-      terminal.out().printf("The backup is whole: %s.%n", Manifest.ofWhole(folder).summary());
+      terminal.out().printf("The backup is whole: %s.%n", BackupManifest.ofWhole(folder).summary());
       return true;
     }
-    Manifest restored =
+    BackupManifest restored =
         new Restore(connect(), folder, line -> terminal.err().println(TerminalText.escape(line)))
             .run();
     terminal

@@ -52,10 +52,10 @@ final class AvroRows {
       throw new IOException(
           "The file holds values of type " + schema.getName() + ", where rows need records.");
     }
-    List<String> names = schema.getFields().stream().map(AvroTypes::columnName).toList();
+    List<String> names = schema.getFields().stream().map(AvroFileTypes::columnName).toList();
     Map<String, ColumnType> types = new HashMap<>();
     for (Schema.Field field : schema.getFields()) {
-      types.put(names.get(field.pos()), AvroTypes.columnType(field));
+      types.put(names.get(field.pos()), AvroFileTypes.columnType(field));
     }
     handler.header(names, types);
     return names;
@@ -63,12 +63,13 @@ final class AvroRows {
 
   private void emit(List<String> names, GenericRecord record) throws IOException {
     count++;
-    List<Value> values = new ArrayList<>(names.size());
+    List<FileValue> values = new ArrayList<>(names.size());
     long length = 0;
     for (Schema.Field field : record.getSchema().getFields()) {
       try {
-        Value value = avro.valueOf(field.schema(), record.get(field.pos()));
-        boolean jsonText = value.isText() && "JSON".equals(field.getProp(AvroTypes.TYPE_PROPERTY));
+        FileValue value = avro.valueOf(field.schema(), record.get(field.pos()));
+        boolean jsonText =
+            value.isText() && "JSON".equals(field.getProp(AvroFileTypes.TYPE_PROPERTY));
         values.add(jsonText ? JsonValues.parse(value.text()) : value);
         length += value.text().length();
       } catch (JsonProcessingException | HaliteException e) {

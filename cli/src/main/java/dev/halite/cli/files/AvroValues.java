@@ -1,7 +1,7 @@
 package dev.halite.cli.files;
 
 import dev.halite.config.events.LogicalType;
-import dev.halite.config.events.Members;
+import dev.halite.config.events.ObjectFields;
 import dev.halite.config.values.Binary;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -20,8 +20,8 @@ final class AvroValues {
   private final IdentityHashMap<Schema, LogicalType> types = new IdentityHashMap<>();
 
   /** Throws a {@code HaliteException} if the datum is not what its logical type says. */
-  Value valueOf(Schema schema, @Nullable Object datum) {
-    return Value.of(treeOf(schema, datum));
+  FileValue valueOf(Schema schema, @Nullable Object datum) {
+    return FileValue.of(treeOf(schema, datum));
   }
 
   private @Nullable Object treeOf(Schema schema, @Nullable Object datum) {
@@ -43,7 +43,7 @@ final class AvroValues {
         };
     return schema.isUnion()
         ? plain
-        : types.computeIfAbsent(schema, AvroTypes::logicalType).convert(plain);
+        : types.computeIfAbsent(schema, AvroFileTypes::logicalType).convert(plain);
   }
 
   private static Binary binary(ByteBuffer buffer) {
@@ -52,8 +52,8 @@ final class AvroValues {
     return new Binary(bytes);
   }
 
-  private Members record(Schema schema, GenericRecord record) {
-    Members fields = new Members();
+  private ObjectFields record(Schema schema, GenericRecord record) {
+    ObjectFields fields = new ObjectFields();
     for (Schema.Field field : schema.getFields()) {
       fields.add(field.name(), treeOf(field.schema(), record.get(field.pos())));
     }
@@ -66,8 +66,8 @@ final class AvroValues {
     return items;
   }
 
-  private Members map(Schema schema, Map<?, ?> map) {
-    Members entries = new Members();
+  private ObjectFields map(Schema schema, Map<?, ?> map) {
+    ObjectFields entries = new ObjectFields();
     map.forEach((key, value) -> entries.add(key.toString(), treeOf(schema.getValueType(), value)));
     return entries;
   }

@@ -44,10 +44,10 @@ final class CsvRows {
   }
 
   private void emitLast(CsvRecord record) throws IOException {
-    boolean totals = !record.quoted().get(0) && Totals.describes(record.filled());
-    if (!totals || options.cells().totals() == Totals.LOAD) {
+    boolean totals = !record.quoted().get(0) && TotalsRow.describes(record.filled());
+    if (!totals || options.cells().totals() == TotalsRow.LOAD) {
       emit(record);
-    } else if (options.cells().totals() == Totals.REJECT) {
+    } else if (options.cells().totals() == TotalsRow.REJECT) {
       handler.unreadable(
           record.line(),
           "The last row looks like totals, not data. Say --totals skip or --totals load.");
@@ -70,7 +70,7 @@ final class CsvRows {
       return;
     }
     List<String> names = named.size() == width ? named : new ArrayList<>();
-    List<Value> values = new ArrayList<>(width);
+    List<FileValue> values = new ArrayList<>(width);
     for (int i = 0; i < width; i++) {
       String name = layout.names().get(i);
       if (named.size() < width) {
@@ -84,7 +84,7 @@ final class CsvRows {
     handler.row(record.line(), names, values);
   }
 
-  private Value value(String field, boolean quoted, int index) {
+  private FileValue value(String field, boolean quoted, int index) {
     String text = field;
     if (!quoted) {
       if (options.cells().trim()) {
@@ -95,10 +95,10 @@ final class CsvRows {
       if (text.isEmpty()
           || (!options.cells().nulls().isEmpty()
               && options.cells().nulls().contains(text.strip()))) {
-        return Value.NULL;
+        return FileValue.NULL;
       }
     }
-    return new Value(
-        Value.Kind.CELL, options.cells().keepApostrophes() ? text : FormulaGuard.remove(text));
+    return new FileValue(
+        FileValue.Kind.CELL, options.cells().keepApostrophes() ? text : FormulaGuard.remove(text));
   }
 }

@@ -86,13 +86,13 @@ final class JsonRows {
       return;
     }
     List<String> names = new ArrayList<>();
-    List<Value> values = new ArrayList<>();
+    List<FileValue> values = new ArrayList<>();
     long length = 0;
     for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
       parser.nextToken();
-      Value value = JsonValues.read(parser);
+      FileValue value = JsonValues.read(parser);
       names.add(name);
-      values.add(isNull(value) ? Value.NULL : value);
+      values.add(isNull(value) ? FileValue.NULL : value);
       length += name.length() + value.text().length();
       if (length > RowLimits.MAX_LENGTH || names.size() > RowLimits.MAX_FIELDS) {
         throw new StreamConstraintsException(RowLimits.TOO_LONG);
@@ -104,7 +104,7 @@ final class JsonRows {
     handler.row(line, names, values);
   }
 
-  private boolean isNull(Value value) {
+  private boolean isNull(FileValue value) {
     return !nulls.isEmpty() && value.isText() && nulls.contains(value.text().strip());
   }
 }

@@ -28,12 +28,12 @@ public final class JsonValues {
   private JsonValues() {}
 
   /** Reads a text that is one JSON value. */
-  public static Value parse(String text) throws IOException {
+  public static FileValue parse(String text) throws IOException {
     try (JsonParser parser = JSON.createParser(text)) {
       if (parser.nextToken() == null) {
-        return Value.NULL;
+        return FileValue.NULL;
       }
-      Value value = read(parser);
+      FileValue value = read(parser);
       expectEnd(parser);
       return value;
     }
@@ -46,18 +46,18 @@ public final class JsonValues {
   }
 
   /** Reads the value that starts at the current token. NaN and the infinities become strings. */
-  static Value read(JsonParser parser) throws IOException {
+  static FileValue read(JsonParser parser) throws IOException {
     return switch (parser.currentToken()) {
-      case VALUE_NULL -> Value.NULL;
-      case VALUE_TRUE, VALUE_FALSE -> Value.bool(parser.getBooleanValue());
+      case VALUE_NULL -> FileValue.NULL;
+      case VALUE_TRUE, VALUE_FALSE -> FileValue.bool(parser.getBooleanValue());
       case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> number(parser.getText());
       case START_OBJECT, START_ARRAY -> structure(parser);
-      default -> Value.string(parser.getText());
+      default -> FileValue.string(parser.getText());
     };
   }
 
   /** Writes a value that has been read. */
-  public static void write(Value value, JsonGenerator json) throws IOException {
+  public static void write(FileValue value, JsonGenerator json) throws IOException {
     if (value.isText()) {
       json.writeString(value.text());
     } else {
@@ -66,13 +66,13 @@ public final class JsonValues {
   }
 
   /** A number as JSON or Java prints it. */
-  static Value number(String text) {
+  static FileValue number(String text) {
     return Character.isDigit(text.charAt(text.length() - 1))
-        ? Value.number(text)
-        : Value.string(text);
+        ? FileValue.number(text)
+        : FileValue.string(text);
   }
 
-  private static Value structure(JsonParser parser) throws IOException {
+  private static FileValue structure(JsonParser parser) throws IOException {
     ByteArrayOutputStream text = new ByteArrayOutputStream();
     try (JsonGenerator copy = JSON.createGenerator(text)) {
       int depth = 0;
@@ -91,6 +91,6 @@ public final class JsonValues {
         }
       } while (depth > 0 && parser.nextToken() != null);
     }
-    return new Value(Value.Kind.STRUCTURE, text.toString(UTF_8));
+    return new FileValue(FileValue.Kind.STRUCTURE, text.toString(UTF_8));
   }
 }

@@ -35,5 +35,5 @@ public record ReadOptions(@Nullable Format format, Charset encoding, Layout layo
    * @param trim whether to drop the spaces around unquoted text
    * @param keepApostrophes whether to leave in place what looks like a {@link FormulaGuard}
    */
-  public record Cells(Set<String> nulls, boolean trim, boolean keepApostrophes, Totals totals) {}
+  public record Cells(Set<String> nulls, boolean trim, boolean keepApostrophes, TotalsRow totals) {}
 }

@@ -17,7 +17,7 @@ public interface RowHandler {
   void header(List<String> names, Map<String, ColumnType> types) throws IOException;
 
   /** A row: one value for each name. */
-  void row(long line, List<String> names, List<Value> values) throws IOException;
+  void row(long line, List<String> names, List<FileValue> values) throws IOException;
 
   /** A row that cannot be read. Those after it still come. */
   void unreadable(long line, String reason) throws IOException;

@@ -1,7 +1,7 @@
 package dev.halite.cli.load;
 
-import dev.halite.cli.files.Value;
-import dev.halite.cli.spelling.Amount;
+import dev.halite.cli.files.FileValue;
+import dev.halite.cli.spelling.CurrencyAmount;
 import dev.halite.cli.spelling.DateOrder;
 import dev.halite.cli.spelling.Dates;
 import dev.halite.cli.spelling.DecimalMark;
@@ -45,12 +45,12 @@ final class ColumnProfile {
 
   private final Spellings spellings;
   private final Set<Shape> shapes = EnumSet.noneOf(Shape.class);
-  private final Set<Value.Kind> kinds = EnumSet.noneOf(Value.Kind.class);
+  private final Set<FileValue.Kind> kinds = EnumSet.noneOf(FileValue.Kind.class);
   private final Set<Optional<ColumnType>> declared = new HashSet<>();
   private final Map<DecimalMark, NumberRange> ranges = new EnumMap<>(DecimalMark.class);
-  private final Evidence<DecimalMark> marks;
-  private final Evidence<DateOrder> orders;
-  private final Misfits misfits = new Misfits();
+  private final SpellingCandidates<DecimalMark> marks;
+  private final SpellingCandidates<DateOrder> orders;
+  private final Outliers misfits = new Outliers();
 
   /** No more than two, which are enough to tell that the column mixes them. */
   private final Set<String> currencies = new TreeSet<>();
@@ -62,8 +62,8 @@ final class ColumnProfile {
 
   ColumnProfile(Spellings spellings) {
     this.spellings = spellings;
-    this.marks = new Evidence<>(spellings.marks());
-    this.orders = new Evidence<>(spellings.orders());
+    this.marks = new SpellingCandidates<>(spellings.marks());
+    this.orders = new SpellingCandidates<>(spellings.orders());
   }
 
   /** Records what one more file that has this column says its type is, if it says. */
@@ -71,8 +71,8 @@ final class ColumnProfile {
     declared.add(Optional.ofNullable(type));
   }
 
-  void observe(Value value, Supplier<String> position) {
-    if (value.isNull() || (value.kind() == Value.Kind.CELL && value.text().isBlank())) {
+  void observe(FileValue value, Supplier<String> position) {
+    if (value.isNull() || (value.kind() == FileValue.Kind.CELL && value.text().isBlank())) {
       return;
     }
     if (value.isText() && spellings.nulls().contains(value.text().strip())) {
@@ -139,11 +139,11 @@ final class ColumnProfile {
     return declared.size() == 1 && declared.iterator().next().isPresent();
   }
 
-  Evidence<DecimalMark> marks() {
+  SpellingCandidates<DecimalMark> marks() {
     return marks;
   }
 
-  Evidence<DateOrder> orders() {
+  SpellingCandidates<DateOrder> orders() {
     return orders;
   }
 
@@ -171,7 +171,7 @@ final class ColumnProfile {
     }
     if (isNumeric() && !amountsInDoubt && currencies.size() <= (key ? 0 : 1)) {
       NumberRange range = Objects.requireNonNull(ranges.get(mark.get()));
-      return key && range.mixesScales() && kinds.contains(Value.Kind.CELL)
+      return key && range.mixesScales() && kinds.contains(FileValue.Kind.CELL)
           ? ColumnType.VARCHAR
           : numberType(mark.get());
     }
@@ -182,7 +182,8 @@ final class ColumnProfile {
       return only(Shape.TIME) ? ColumnType.TIME : ColumnType.BOOLEAN;
     }
     boolean needsJson =
-        !kinds.contains(Value.Kind.CELL) && (kinds.size() > 1 || shapes.contains(Shape.STRUCTURE));
+        !kinds.contains(FileValue.Kind.CELL)
+            && (kinds.size() > 1 || shapes.contains(Shape.STRUCTURE));
     return needsJson && !key ? ColumnType.JSON : ColumnType.VARCHAR;
   }
 
@@ -215,7 +216,7 @@ final class ColumnProfile {
 
   /** Whether the text is a number with a currency, or a JSON string that holds a bare one. */
   private boolean observeAmount(String text, boolean typedAsText, Supplier<String> position) {
-    Amount amount = Amount.parse(text.strip());
+    CurrencyAmount amount = CurrencyAmount.parse(text.strip());
     if ((amount == null && !Numbers.isPlain(text))
         || !observeNumber(text, amount == null ? text : amount.number(), position)) {
       return false;
@@ -223,7 +224,7 @@ final class ColumnProfile {
     if (amount != null && currencies.size() < 2) {
       currencies.add(amount.currency());
     }
-    firstAmount = firstAmount != null ? firstAmount : Misfits.shown(text, position);
+    firstAmount = firstAmount != null ? firstAmount : Outliers.shown(text, position);
     amountsInDoubt |= typedAsText || amount == null || !amount.hasSign();
     return true;
   }

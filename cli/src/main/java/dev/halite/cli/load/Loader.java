@@ -1,10 +1,10 @@
 package dev.halite.cli.load;
 
 import dev.halite.cli.files.ExpectedColumns;
+import dev.halite.cli.files.FileValue;
 import dev.halite.cli.files.InputFile;
 import dev.halite.cli.files.NameMatch;
 import dev.halite.cli.files.RowHandler;
-import dev.halite.cli.files.Value;
 import dev.halite.cli.spelling.Spellings;
 import dev.halite.connectors.client.HaliteClient;
 import dev.halite.connectors.tables.ColumnType;
@@ -27,10 +27,10 @@ public final class Loader {
   private final HaliteClient client;
   private final Inputs inputs;
   private final Spellings spellings;
-  private final Report report;
-  private @Nullable Conventions conventions;
+  private final LoadReport report;
+  private @Nullable ColumnConventions conventions;
 
-  public Loader(HaliteClient client, Inputs inputs, Spellings spellings, Report report) {
+  public Loader(HaliteClient client, Inputs inputs, Spellings spellings, LoadReport report) {
     this.client = client;
     this.inputs = inputs;
     this.spellings = spellings;
@@ -62,7 +62,7 @@ public final class Loader {
       return;
     }
     List<InputFile> files = inputs.inspect(new ExpectedColumns(definition.key(), List.of()));
-    Survey survey = Survey.forNewTable(definition.key(), spellings);
+    FileProfiler survey = FileProfiler.forNewTable(definition.key(), spellings);
     report.withProgress("Reading", files, meter -> survey.read(files, meter));
     if (survey.isEmpty()) {
       throw new LoadException(
@@ -72,7 +72,7 @@ public final class Loader {
                   files.size() == 1 ? "is" : "are",
                   table));
     }
-    conventions = new Conventions(survey.profiles(), files);
+    conventions = new ColumnConventions(survey.profiles(), files);
     TableSchema schema = definition.infer(table, survey.profiles(), conventions, report::note);
     client.sql(schema.createStatement());
     report.created(schema.createStatement());
@@ -109,7 +109,7 @@ public final class Loader {
       if (report.loaded() > 0) {
         report.note(
             "The load stopped with at least "
-                + Report.rows(report.loaded())
+                + LoadReport.rows(report.loaded())
                 + " written. Running it again does no harm.");
       }
       throw e;
@@ -117,15 +117,15 @@ public final class Loader {
     report.done(table.name());
   }
 
-  private Conventions conventions(TableSchema table, List<InputFile> files) {
+  private ColumnConventions conventions(TableSchema table, List<InputFile> files) {
     if (conventions == null) {
-      Survey survey = Survey.forTable(table, spellings);
+      FileProfiler survey = FileProfiler.forTable(table, spellings);
       try {
         survey.read(files, UnaryOperator.identity());
       } catch (IOException e) {
         throw new LoadException(String.valueOf(e.getMessage()));
       }
-      conventions = new Conventions(survey.profiles(), files);
+      conventions = new ColumnConventions(survey.profiles(), files);
     }
     return conventions;
   }
@@ -141,8 +141,8 @@ public final class Loader {
       report.note(
           "The table has %s, since %s had the key (%s) of an earlier one and replaced it."
               .formatted(
-                  Report.rows(distinct),
-                  Report.rows(report.loaded() - distinct),
+                  LoadReport.rows(distinct),
+                  LoadReport.rows(report.loaded() - distinct),
                   String.join(", ", table.key())));
     }
   }
@@ -152,7 +152,7 @@ public final class Loader {
     private final InputFile file;
     private final RowConverter converter;
     private final Uploader uploader;
-    private Batch batch = new Batch();
+    private UploadBatch batch = new UploadBatch();
     private boolean empty = true;
 
     FileUpload(InputFile file, RowConverter converter, Uploader uploader) throws IOException {
@@ -171,7 +171,7 @@ public final class Loader {
     }
 
     @Override
-    public void row(long line, List<String> names, List<Value> values) throws IOException {
+    public void row(long line, List<String> names, List<FileValue> values) throws IOException {
       try {
         batch.add(line, converter.convert(names, values));
       } catch (RejectedRow rejected) {
@@ -200,7 +200,7 @@ public final class Loader {
 
     void flush() throws IOException {
       uploader.send(file, batch);
-      batch = new Batch();
+      batch = new UploadBatch();
     }
 
     private void afterRow() throws IOException {

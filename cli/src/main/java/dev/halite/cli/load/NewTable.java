@@ -20,7 +20,7 @@ public record NewTable(List<String> key, Map<String, ColumnType> types) {
   TableSchema infer(
       String name,
       Map<String, ColumnProfile> profiles,
-      Conventions conventions,
+      ColumnConventions conventions,
       Consumer<String> notes) {
     List<String> keyColumns = columnsNamed(key, profiles, "--key");
     List<String> typed = List.copyOf(types.keySet());

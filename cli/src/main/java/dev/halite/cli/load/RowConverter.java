@@ -2,8 +2,8 @@ package dev.halite.cli.load;
 
 import com.fasterxml.jackson.core.SerializableString;
 import com.fasterxml.jackson.core.io.SerializedString;
+import dev.halite.cli.files.FileValue;
 import dev.halite.cli.files.NameMatch;
-import dev.halite.cli.files.Value;
 import dev.halite.connectors.tables.ColumnType;
 import dev.halite.connectors.tables.TableSchema;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ final class RowConverter {
   }
 
   /** A value on its way to the server. */
-  record Cell(SerializableString column, Value value) {}
+  record Cell(SerializableString column, FileValue value) {}
 
   /** The cells of a row, and its {@link KeyHash}. */
   record Row(List<Cell> cells, long keyHash) {}
@@ -63,7 +63,7 @@ final class RowConverter {
     }
   }
 
-  Row convert(List<String> names, List<Value> values) throws RejectedRow {
+  Row convert(List<String> names, List<FileValue> values) throws RejectedRow {
     if (!Objects.equals(names, fields)) {
       expect(names);
     }
@@ -86,7 +86,7 @@ final class RowConverter {
     return new Row(cells, keyHash);
   }
 
-  private Value convert(Value value, Target target) throws RejectedRow {
+  private FileValue convert(FileValue value, Target target) throws RejectedRow {
     return converter.convert(value, target.column().getValue(), target.type());
   }
 

@@ -28,21 +28,21 @@ final class Uploader implements AutoCloseable {
   private static final int MAX_TIMEOUTS = 4;
 
   private record InFlight(
-      InputFile file, Batch batch, int bytes, CompletableFuture<WriteResult> result) {}
+      InputFile file, UploadBatch batch, int bytes, CompletableFuture<WriteResult> result) {}
 
   private final HaliteClient client;
   private final String table;
-  private final Report report;
+  private final LoadReport report;
   private final ExecutorService senders = Executors.newFixedThreadPool(MAX_BATCHES);
   private final Deque<InFlight> inFlight = new ArrayDeque<>();
 
-  Uploader(HaliteClient client, String table, Report report) {
+  Uploader(HaliteClient client, String table, LoadReport report) {
     this.client = client;
     this.table = table;
     this.report = report;
   }
 
-  void send(InputFile file, Batch batch) throws IOException {
+  void send(InputFile file, UploadBatch batch) throws IOException {
     byte[] body = batch.takeBody();
     while (inFlight.stream().anyMatch(earlier -> earlier.batch().mayShareKeyWith(batch))) {
       awaitOldest();

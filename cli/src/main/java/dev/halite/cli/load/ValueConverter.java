@@ -1,21 +1,21 @@
 package dev.halite.cli.load;
 
+import dev.halite.cli.files.FileValue;
 import dev.halite.cli.files.JsonValues;
-import dev.halite.cli.files.Value;
-import dev.halite.cli.spelling.Amount;
+import dev.halite.cli.spelling.CurrencyAmount;
 import dev.halite.cli.spelling.DateOrder;
 import dev.halite.cli.spelling.Dates;
 import dev.halite.cli.spelling.DecimalMark;
-import dev.halite.cli.spelling.EpochUnit;
+import dev.halite.cli.spelling.FileEpochUnit;
 import dev.halite.cli.spelling.NullWords;
 import dev.halite.cli.spelling.Numbers;
 import dev.halite.cli.spelling.Spellings;
 import dev.halite.cli.spelling.TimeOfDay;
 import dev.halite.config.errors.HaliteException;
+import dev.halite.config.events.EventValueReader;
+import dev.halite.config.events.EventValueReader.Form;
+import dev.halite.config.events.EventValueReader.Route;
 import dev.halite.config.events.LogicalValue;
-import dev.halite.config.events.ValueReader;
-import dev.halite.config.events.ValueReader.Form;
-import dev.halite.config.events.ValueReader.Route;
 import dev.halite.config.values.Times;
 import dev.halite.config.values.Type;
 import dev.halite.connectors.tables.ColumnType;
@@ -39,19 +39,19 @@ import org.jspecify.annotations.Nullable;
  */
 final class ValueConverter {
   private static final long SECONDS_A_DAY = 86_400;
-  private static final ValueReader READER = new ValueReader(Route.LOAD, Form.PLAIN);
+  private static final EventValueReader READER = new EventValueReader(Route.LOAD, Form.PLAIN);
 
   private final Spellings spellings;
-  private final Supplier<Conventions> conventions;
+  private final Supplier<ColumnConventions> conventions;
   private final Map<String, String> currencies = new HashMap<>();
 
   /** {@code conventions} is asked only about a value with two readings. */
-  ValueConverter(Spellings spellings, Supplier<Conventions> conventions) {
+  ValueConverter(Spellings spellings, Supplier<ColumnConventions> conventions) {
     this.spellings = spellings;
     this.conventions = conventions;
   }
 
-  Value convert(Value value, String column, ColumnType.Kind type) throws RejectedRow {
+  FileValue convert(FileValue value, String column, ColumnType.Kind type) throws RejectedRow {
     if (value.isNull()) {
       return value;
     }
@@ -62,12 +62,12 @@ final class ValueConverter {
       return value;
     }
     if (type == ColumnType.Kind.TEXT) {
-      return value.isText() ? value : Value.string(value.text());
+      return value.isText() ? value : FileValue.string(value.text());
     }
     boolean mayBeWord =
         value.isText() && type != ColumnType.Kind.JSON && type != ColumnType.Kind.FAMILY;
     if (mayBeWord && spellings.nulls().contains(value.text().strip())) {
-      return Value.NULL;
+      return FileValue.NULL;
     }
     if (mayBeWord && NullWords.contains(value.text())) {
       throw new RejectedRow(
@@ -81,7 +81,7 @@ final class ValueConverter {
       return moment(value, column, type);
     }
     if (type == ColumnType.Kind.NUMBER && value.isText() && !Numbers.isPlain(value.text())) {
-      Amount amount = Amount.parse(value.text().strip());
+      CurrencyAmount amount = CurrencyAmount.parse(value.text().strip());
       if (amount != null) {
         return withoutCurrency(amount, column);
       }
@@ -89,29 +89,29 @@ final class ValueConverter {
     if (type == ColumnType.Kind.TIME) {
       return time(value, column);
     }
-    if (value.kind() != Value.Kind.CELL) {
+    if (value.kind() != FileValue.Kind.CELL) {
       String nonFinite =
           type == ColumnType.Kind.NUMBER && value.isText() ? Numbers.nonFinite(value.text()) : null;
-      return nonFinite == null ? value : Value.string(nonFinite);
+      return nonFinite == null ? value : FileValue.string(nonFinite);
     }
     String text = value.text().strip();
     if (text.isEmpty()) {
-      return Value.NULL;
+      return FileValue.NULL;
     }
     return switch (type) {
       case NUMBER -> number(text, column);
       case BOOLEAN ->
           text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")
-              ? Value.bool(Boolean.parseBoolean(text))
-              : Value.string(text);
+              ? FileValue.bool(Boolean.parseBoolean(text))
+              : FileValue.string(text);
       default -> json(text, column);
     };
   }
 
-  private static Value declared(LogicalValue value, String column, ColumnType.Kind type)
+  private static FileValue declared(LogicalValue value, String column, ColumnType.Kind type)
       throws RejectedRow {
     try {
-      return Value.of(
+      return FileValue.of(
           value.valueFor(
               switch (type) {
                 case NUMBER -> Type.BIGINT;
@@ -124,7 +124,7 @@ final class ValueConverter {
   }
 
   /** Numbers in two currencies could not be told apart in one column. */
-  private Value withoutCurrency(Amount amount, String column) throws RejectedRow {
+  private FileValue withoutCurrency(CurrencyAmount amount, String column) throws RejectedRow {
     String first = currencies.computeIfAbsent(column, unused -> amount.currency());
     if (!first.equals(amount.currency())) {
       throw new RejectedRow(
@@ -134,29 +134,30 @@ final class ValueConverter {
     return number(amount.number(), column);
   }
 
-  private Value number(String text, String column) {
+  private FileValue number(String text, String column) {
     if (Numbers.isPlain(text) && spellings.marks().contains(DecimalMark.POINT)) {
-      return Value.number(text);
+      return FileValue.number(text);
     }
     Map<DecimalMark, String> readings = Numbers.readings(text, spellings.marks());
     if (readings.isEmpty()) {
-      return Value.string(Objects.requireNonNullElse(Numbers.nonFinite(text), text));
+      return FileValue.string(Objects.requireNonNullElse(Numbers.nonFinite(text), text));
     }
     String reading =
-        Evidence.agree(readings)
+        SpellingCandidates.agree(readings)
             ? readings.values().iterator().next()
             : readings.get(conventions.get().mark(column));
-    return reading == null ? Value.string(text) : Value.number(reading);
+    return reading == null ? FileValue.string(text) : FileValue.number(reading);
   }
 
-  private Value moment(Value value, String column, ColumnType.Kind type) throws RejectedRow {
+  private FileValue moment(FileValue value, String column, ColumnType.Kind type)
+      throws RejectedRow {
     String text = value.text().strip();
     if (text.isEmpty()) {
-      return Value.NULL;
+      return FileValue.NULL;
     }
     int infinity = Times.spelledInfinitySign(text);
     if (infinity != 0) {
-      return Value.string(infinity > 0 ? "infinity" : "-infinity");
+      return FileValue.string(infinity > 0 ? "infinity" : "-infinity");
     }
     Temporal moment = value.isText() ? date(text, column) : null;
     if (moment == null) {
@@ -170,7 +171,7 @@ final class ValueConverter {
     } else if (moment instanceof LocalDate date && type == ColumnType.Kind.TIMESTAMP) {
       moment = date.atStartOfDay().toInstant(ZoneOffset.UTC);
     }
-    return Value.string(moment.toString());
+    return FileValue.string(moment.toString());
   }
 
   private @Nullable Temporal date(String text, String column) {
@@ -178,7 +179,7 @@ final class ValueConverter {
     if (readings.isEmpty()) {
       return null;
     }
-    return Evidence.agree(readings)
+    return SpellingCandidates.agree(readings)
         ? readings.values().iterator().next()
         : readings.get(conventions.get().order(column));
   }
@@ -187,13 +188,13 @@ final class ValueConverter {
    * Reads a number as a time, as a source would. Without {@code --epoch}, a number in a CSV file
    * must be too long for a spreadsheet's days.
    */
-  private Value counted(Value value, String column, Type type) throws RejectedRow {
-    boolean cell = value.kind() == Value.Kind.CELL;
-    Value amount = cell ? number(value.text().strip(), column) : value;
-    EpochUnit epoch = spellings.epoch();
+  private FileValue counted(FileValue value, String column, Type type) throws RejectedRow {
+    boolean cell = value.kind() == FileValue.Kind.CELL;
+    FileValue amount = cell ? number(value.text().strip(), column) : value;
+    FileEpochUnit epoch = spellings.epoch();
     try {
       Object node = value.text();
-      if (amount.kind() == Value.Kind.NUMBER) {
+      if (amount.kind() == FileValue.Kind.NUMBER) {
         BigDecimal count = new BigDecimal(amount.text());
         if (epoch != null) {
           node = epoch.count(count, type.equals(Type.TIME));
@@ -204,10 +205,10 @@ final class ValueConverter {
         return value;
       }
       Object time = READER.read(node, type, epoch == null ? null : epoch.unit());
-      if (amount.kind() == Value.Kind.NUMBER && !(time instanceof Temporal)) {
+      if (amount.kind() == FileValue.Kind.NUMBER && !(time instanceof Temporal)) {
         throw notATime(amount, column);
       }
-      return Value.of(time);
+      return FileValue.of(time);
     } catch (ArithmeticException | NumberFormatException outOfRange) {
       throw notATime(amount, column);
     } catch (HaliteException unclear) {
@@ -215,20 +216,20 @@ final class ValueConverter {
     }
   }
 
-  private static RejectedRow notATime(Value amount, String column) {
+  private static RejectedRow notATime(FileValue amount, String column) {
     return new RejectedRow(
         "Column %s has the number %.40s for a date or a time. %s"
             .formatted(column, amount.text(), Route.LOAD.remedy()));
   }
 
-  private Value time(Value value, String column) throws RejectedRow {
+  private FileValue time(FileValue value, String column) throws RejectedRow {
     TimeOfDay time = TimeOfDay.parse(value.text().strip());
     return time == null || time.offset() != null
         ? counted(value, column, Type.TIME)
-        : Value.string(DateTimeFormatter.ISO_LOCAL_TIME.format(time.time()));
+        : FileValue.string(DateTimeFormatter.ISO_LOCAL_TIME.format(time.time()));
   }
 
-  private static Value json(String text, String column) throws RejectedRow {
+  private static FileValue json(String text, String column) throws RejectedRow {
     try {
       return JsonValues.parse(text);
     } catch (IOException e) {

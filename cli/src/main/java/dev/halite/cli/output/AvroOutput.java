@@ -1,6 +1,6 @@
 package dev.halite.cli.output;
 
-import dev.halite.cli.files.AvroTypes;
+import dev.halite.cli.files.AvroFileTypes;
 import dev.halite.connectors.client.Result.Column;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -83,9 +83,9 @@ public final class AvroOutput implements RowOutput {
             Schema.createUnion(Schema.create(Schema.Type.NULL), type),
             null,
             JsonProperties.NULL_VALUE);
-    field.addProp(AvroTypes.TYPE_PROPERTY, column.type());
+    field.addProp(AvroFileTypes.TYPE_PROPERTY, column.type());
     if (!name.equals(column.name())) {
-      field.addProp(AvroTypes.NAME_PROPERTY, column.name());
+      field.addProp(AvroFileTypes.NAME_PROPERTY, column.name());
     }
     return field;
   }

@@ -4,7 +4,7 @@ import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
 import dev.halite.cli.files.FormulaGuard;
-import dev.halite.cli.files.Totals;
+import dev.halite.cli.files.TotalsRow;
 import dev.halite.connectors.client.Result.Column;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -52,7 +52,7 @@ public final class CsvOutput implements RowOutput {
         value instanceof Long
             || value instanceof BigDecimal
             || (value instanceof Double real && Double.isFinite(real));
-    return number ? ValueText.of(value) : FormulaGuard.add(ValueText.of(value));
+    return number ? ResultText.of(value) : FormulaGuard.add(ResultText.of(value));
   }
 
   /**
@@ -69,7 +69,7 @@ public final class CsvOutput implements RowOutput {
       return value.strip().length() != value.length()
           || value.indexOf(';') >= 0
           || value.indexOf('\t') >= 0
-          || Totals.isLabel(value);
+          || TotalsRow.isLabel(value);
     }
   }
 }

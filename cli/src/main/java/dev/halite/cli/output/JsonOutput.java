@@ -72,7 +72,7 @@ public final class JsonOutput implements RowOutput {
     if (value == null) {
       json.writeNull();
     } else if (value instanceof Long || value instanceof BigDecimal) {
-      json.writeNumber(ValueText.of(value));
+      json.writeNumber(ResultText.of(value));
     } else if (value instanceof Double real) {
       json.writeNumber(real);
     } else if (value instanceof Boolean flag) {

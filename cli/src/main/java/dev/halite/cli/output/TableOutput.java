@@ -85,6 +85,6 @@ public final class TableOutput implements RowOutput {
   }
 
   private static String cell(@Nullable Object value) {
-    return value == null ? "NULL" : TerminalText.escape(ValueText.of(value));
+    return value == null ? "NULL" : TerminalText.escape(ResultText.of(value));
   }
 }

@@ -12,7 +12,7 @@ final class ErrorText {
    * The error with its position in the script and, where the server gave one, the line with a caret
    * under the place.
    */
-  static String of(HaliteClientException failure, Statement statement, String source) {
+  static String of(HaliteClientException failure, ScriptStatement statement, String source) {
     int line = failure.line().orElse(1);
     int column = failure.column().orElse(1);
     String heading =

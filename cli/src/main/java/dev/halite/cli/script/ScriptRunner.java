@@ -30,13 +30,13 @@ public final class ScriptRunner {
       line = line.substring(1);
     }
     for (; !line.isEmpty(); line = nextLine(reader)) {
-      for (Statement statement : splitter.feed(line)) {
+      for (ScriptStatement statement : splitter.feed(line)) {
         if (!statements.run(client, statement, name + ":")) {
           return false;
         }
       }
     }
-    Optional<Statement> last = splitter.finish();
+    Optional<ScriptStatement> last = splitter.finish();
     return last.isEmpty() || statements.run(client, last.get(), name + ":");
   }
 

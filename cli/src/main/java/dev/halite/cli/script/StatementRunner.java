@@ -41,7 +41,8 @@ public final class StatementRunner {
    *
    * @param source goes before the line and column of an error
    */
-  public boolean run(HaliteClient client, Statement statement, String source) throws IOException {
+  public boolean run(HaliteClient client, ScriptStatement statement, String source)
+      throws IOException {
     SqlRequest request = requestOf.apply(statement.text());
     ResultPrinter printer = new ResultPrinter(outputs.format(), outputs.rows(), outputs.errors());
     long start = System.nanoTime();

@@ -22,16 +22,16 @@ public final class StatementSplitter {
   private int startColumn;
 
   /** The statements of a whole text, or nothing if the last one still lacks its semicolon. */
-  public static Optional<List<Statement>> ofFinished(String text) {
+  public static Optional<List<ScriptStatement>> ofFinished(String text) {
     StatementSplitter splitter = new StatementSplitter();
-    List<Statement> statements =
+    List<ScriptStatement> statements =
         text.lines().flatMap(line -> splitter.feed(line + LINE_END).stream()).toList();
     return splitter.isPending() ? Optional.empty() : Optional.of(statements);
   }
 
   /** Takes the next line, with its line end, and returns the statements that it completes. */
-  List<Statement> feed(String chunk) {
-    List<Statement> complete = new ArrayList<>();
+  List<ScriptStatement> feed(String chunk) {
+    List<ScriptStatement> complete = new ArrayList<>();
     int at = 0;
     while (at < chunk.length()) {
       if (closer.isEmpty() && chunk.charAt(at) == ';') {
@@ -63,18 +63,18 @@ public final class StatementSplitter {
    * Ends the input: the last statement needs no semicolon. An open comment is passed on, for the
    * server to refuse.
    */
-  Optional<Statement> finish() {
+  Optional<ScriptStatement> finish() {
     return text.isEmpty() && closer.equals("*/")
-        ? Optional.of(new Statement("/*", line - 1, 1))
+        ? Optional.of(new ScriptStatement("/*", line - 1, 1))
         : take();
   }
 
-  private Optional<Statement> take() {
+  private Optional<ScriptStatement> take() {
     String statement = text.toString().stripTrailing();
     text.setLength(0);
     return statement.isEmpty()
         ? Optional.empty()
-        : Optional.of(new Statement(statement, startLine, startColumn));
+        : Optional.of(new ScriptStatement(statement, startLine, startColumn));
   }
 
   private static boolean isCode(String chunk, int at) {

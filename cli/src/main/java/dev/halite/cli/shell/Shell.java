@@ -3,7 +3,7 @@ package dev.halite.cli.shell;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.halite.cli.output.TerminalText;
-import dev.halite.cli.script.Statement;
+import dev.halite.cli.script.ScriptStatement;
 import dev.halite.cli.script.StatementRunner;
 import dev.halite.cli.script.StatementSplitter;
 import dev.halite.connectors.client.HaliteClient;
@@ -125,8 +125,8 @@ public final class Shell {
     }
   }
 
-  private void runAll(List<Statement> typed) throws IOException {
-    for (Statement statement : typed) {
+  private void runAll(List<ScriptStatement> typed) throws IOException {
+    for (ScriptStatement statement : typed) {
       if (!statements.run(client, statement, "")) {
         return;
       }

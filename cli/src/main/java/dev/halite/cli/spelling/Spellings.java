@@ -11,12 +11,15 @@ import org.jspecify.annotations.Nullable;
  *     NULL only if its column cannot hold text.
  */
 public record Spellings(
-    Set<DecimalMark> marks, Set<DateOrder> orders, @Nullable EpochUnit epoch, Set<String> nulls) {
+    Set<DecimalMark> marks,
+    Set<DateOrder> orders,
+    @Nullable FileEpochUnit epoch,
+    Set<String> nulls) {
   /** A null mark or order leaves all of them open. */
   public static Spellings of(
       @Nullable DecimalMark mark,
       @Nullable DateOrder order,
-      @Nullable EpochUnit epoch,
+      @Nullable FileEpochUnit epoch,
       Set<String> nulls) {
     return new Spellings(
         mark == null ? EnumSet.allOf(DecimalMark.class) : EnumSet.of(mark),

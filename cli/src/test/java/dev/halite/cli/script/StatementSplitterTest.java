@@ -10,40 +10,40 @@ class StatementSplitterTest {
   @Test
   void ignoresSemicolonsInQuotesAndComments() {
     assertThat(split("a ';' 'it''s;' \";\" `;` /* ; ' */ -- ; \"\n", "b; c"))
-        .extracting(Statement::text)
+        .extracting(ScriptStatement::text)
         .containsExactly("a ';' 'it''s;' \";\" `;` /* ; ' */ -- ; \"\nb", "c");
   }
 
   @Test
   void ignoresCommentMarksInQuotes() {
     assertThat(split("a '--'; b '/*\r\n", ";'; c"))
-        .extracting(Statement::text)
+        .extracting(ScriptStatement::text)
         .containsExactly("a '--'", "b '/*\r\n;'", "c");
   }
 
   @Test
   void skipsWhatHoldsNoCodeAndKnowsWhereEachStatementStarts() {
     assertThat(split("-- title\n", ";; /* a\n", "*/ one;  two\n", "; -- end"))
-        .containsExactly(new Statement("one", 3, 4), new Statement("two", 3, 10));
+        .containsExactly(new ScriptStatement("one", 3, 4), new ScriptStatement("two", 3, 10));
   }
 
   @Test
   void aCarriageReturnAloneEndsAComment() {
     assertThat(split("-- title\rone; -- next\rtwo"))
-        .extracting(Statement::text)
+        .extracting(ScriptStatement::text)
         .containsExactly("one", "two");
   }
 
   @Test
   void doesNotSilentlyDropWhatFollowsAnUnclosedComment() {
     assertThat(split("one; /* oops\n", "two;\n"))
-        .extracting(Statement::text)
+        .extracting(ScriptStatement::text)
         .containsExactly("one", "/*");
   }
 
-  private static List<Statement> split(String... lines) {
+  private static List<ScriptStatement> split(String... lines) {
     StatementSplitter splitter = new StatementSplitter();
-    List<Statement> statements = new ArrayList<>();
+    List<ScriptStatement> statements = new ArrayList<>();
     for (String line : lines) {
       statements.addAll(splitter.feed(line));
     }

@@ -33,7 +33,7 @@ public final class ConnectSchema {
     elements = null;
   }
 
-  private ConnectSchema(Members schema) {
+  private ConnectSchema(ObjectFields schema) {
     logical =
         LogicalTypes.ofConnect(
             String.valueOf(schema.get("type")),
@@ -44,7 +44,7 @@ public final class ConnectSchema {
     elements = inner == null ? null : of(inner);
     if (schema.get("fields") instanceof List<?> declared) {
       for (Object item : declared) {
-        if (item instanceof Members member && member.get("field") instanceof String name) {
+        if (item instanceof ObjectFields member && member.get("field") instanceof String name) {
           ConnectSchema type = of(member);
           Field field = new Field(name, type, type.convert(member.get("default")));
           fields.add(field);
@@ -57,26 +57,27 @@ public final class ConnectSchema {
 
   /** Compiles the tree of a schema. Null stands for none. */
   public static ConnectSchema of(@Nullable Object schema) {
-    return schema instanceof Members members ? new ConnectSchema(members) : NONE;
+    return schema instanceof ObjectFields members ? new ConnectSchema(members) : NONE;
   }
 
   /** Whether the tree is a schema and a payload. */
-  public static boolean wraps(Members tree) {
+  public static boolean wraps(ObjectFields tree) {
     if (!tree.hasOnly("schema", "payload")) {
       return false;
     }
     Object schema = tree.get("schema");
-    return schema == null || (schema instanceof Members members && members.get("type") != null);
+    return schema == null
+        || (schema instanceof ObjectFields members && members.get("type") != null);
   }
 
   /** The payload of a wrapper, with the types that its schema gives it. */
-  public static @Nullable Object unwrap(Members wrapper) {
+  public static @Nullable Object unwrap(ObjectFields wrapper) {
     return of(wrapper.get("schema")).convert(wrapper.get("payload"));
   }
 
-  private static Map<String, @Nullable Object> parametersOf(Members schema) {
+  private static Map<String, @Nullable Object> parametersOf(ObjectFields schema) {
     Map<String, @Nullable Object> parameters = new HashMap<>();
-    if (schema.get("parameters") instanceof Members given) {
+    if (schema.get("parameters") instanceof ObjectFields given) {
       for (int i = 0; i < given.size(); i++) {
         parameters.put(given.name(i), given.value(i));
       }
@@ -91,9 +92,9 @@ public final class ConnectSchema {
           bytes && !UnchangedValue.is(node) ? Coercion.toType(node, Type.VARBINARY) : node);
     } else if (node == null || node instanceof Number) {
       return logical.convert(node);
-    } else if (node instanceof Members struct && !fields.isEmpty()) {
+    } else if (node instanceof ObjectFields struct && !fields.isEmpty()) {
       convertFields(struct);
-    } else if (node instanceof Members map && elements != null) {
+    } else if (node instanceof ObjectFields map && elements != null) {
       for (int i = 0; i < map.size(); i++) {
         map.set(i, elements.convert(map.value(i)));
       }
@@ -108,7 +109,7 @@ public final class ConnectSchema {
   }
 
   /** The converter writes every field, in the schema's order, so that is tried first. */
-  private void convertFields(Members struct) {
+  private void convertFields(ObjectFields struct) {
     boolean complete = struct.size() == fields.size();
     for (int i = 0; i < struct.size(); i++) {
       Field field = i < fields.size() ? fields.get(i) : null;
@@ -131,7 +132,7 @@ public final class ConnectSchema {
   }
 
   /** A default fills an absent field, never one that is null. */
-  private void addDefaults(Members struct) {
+  private void addDefaults(ObjectFields struct) {
     for (Field field : fields) {
       if (field.defaultValue() != null && struct.positionOf(field.name()) < 0) {
         struct.add(field.name(), field.defaultValue());

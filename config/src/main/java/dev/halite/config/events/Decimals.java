@@ -60,14 +60,14 @@ final class Decimals {
 
   /** Whether the node has the shape of Debezium's {@code {scale, value}}. */
   static boolean isVariableScale(@Nullable Object node) {
-    return node instanceof Members members
+    return node instanceof ObjectFields members
         && members.hasOnly("scale", "value")
         && members.get("scale") instanceof Long
         && (members.get("value") instanceof Binary
             || (members.get("value") instanceof String text && isBase64(text)));
   }
 
-  static BigDecimal ofVariableScale(Members members) {
+  static BigDecimal ofVariableScale(ObjectFields members) {
     if (Coercion.toType(members.get("scale"), Type.SMALLINT) instanceof Long scale
         && Coercion.toType(members.get("value"), Type.VARBINARY) instanceof Binary bytes) {
       return of(bytes.bytes(), scale.intValue());

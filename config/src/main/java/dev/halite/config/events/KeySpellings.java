@@ -22,8 +22,8 @@ public final class KeySpellings {
   }
 
   /** The fields of a text that {@link #isStruct}, or null if it only looks so. */
-  public static @Nullable Members structOf(String text) {
-    Members fields = new Members();
+  public static @Nullable ObjectFields structOf(String text) {
+    ObjectFields fields = new ObjectFields();
     for (String field :
         NEXT_FIELD.split(text.substring(STRUCT_START.length(), text.length() - 1), -1)) {
       int equals = field.indexOf('=');

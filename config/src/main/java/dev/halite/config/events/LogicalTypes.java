@@ -78,12 +78,15 @@ public final class LogicalTypes {
           entry("io.debezium.time.ZonedTime", ofText(Type.TIME, TimeText::timeOfDay)),
           entry("io.debezium.time.IsoTime", ofText(Type.TIME, TimeText::timeOfDay)),
           entry("io.debezium.data.Json", ofText(Type.JSON, ValueJson::parse)),
-          entry("io.debezium.data.Bits", ofBytes(Type.VARBINARY, Bits::new)),
+          entry("io.debezium.data.Bits", ofBytes(Type.VARBINARY, BitString::new)),
           entry(
               "io.debezium.data.VariableScaleDecimal",
               new LogicalType(
                   Decimals.OF_ANY_SCALE,
-                  node -> node instanceof Members parts ? Decimals.ofVariableScale(parts) : node)));
+                  node ->
+                      node instanceof ObjectFields parts
+                          ? Decimals.ofVariableScale(parts)
+                          : node)));
 
   private LogicalTypes() {}
 
@@ -151,7 +154,7 @@ public final class LogicalTypes {
   private static LogicalType counted(Type column, ChronoUnit unit) {
     boolean ofDay = column.equals(Type.TIME);
     return new LogicalType(
-        column, node -> node instanceof Long count ? new CountedTime(count, unit, ofDay) : node);
+        column, node -> node instanceof Long count ? new EpochTime(count, unit, ofDay) : node);
   }
 
   private static LogicalType ofText(Type column, Function<String, @Nullable Object> parser) {

@@ -58,7 +58,7 @@ final class TimeNumbers {
         : LONG_NUMBER.matcher(text).matches() && !DIGITS_OF_DATE.matcher(text).matches();
   }
 
-  static Instant timestamp(Number number, @Nullable EpochUnit stated, ValueReader reader) {
+  static Instant timestamp(Number number, @Nullable EpochUnit stated, EventValueReader reader) {
     long whole = wholeOf(number, reader);
     Instant infinite = InfiniteTimes.ofCount(whole, stated == null || stated == EpochUnit.MS);
     if (infinite != null) {
@@ -73,7 +73,7 @@ final class TimeNumbers {
         Math.floorDiv(micros, 1_000_000), Math.floorMod(micros, 1_000_000) * 1000L);
   }
 
-  private static EpochUnit unitBySize(long count, ValueReader reader) {
+  private static EpochUnit unitBySize(long count, EventValueReader reader) {
     if (count >= FIRST_RECENT_SECOND && count < END_RECENT_SECOND) {
       throw ErrorCode.INVALID_VALUE.error(
           "The number %d is %s in seconds, but %s in milliseconds. %s",
@@ -106,7 +106,7 @@ final class TimeNumbers {
    * A change event counts a date in days, whatever the unit of its other times. Elsewhere a number
    * is a date only if it has a unit, or is too large for anything but a timestamp.
    */
-  static Object date(Number number, @Nullable EpochUnit stated, ValueReader reader) {
+  static Object date(Number number, @Nullable EpochUnit stated, EventValueReader reader) {
     if (reader.readsChanges() && number instanceof Long days) {
       LocalDate infinite = InfiniteTimes.ofDays(days);
       if (infinite != null) {
@@ -127,7 +127,7 @@ final class TimeNumbers {
    * Nanoseconds need their unit stated, because MySQL's times, of up to 838 hours in microseconds,
    * would pass for them.
    */
-  static LocalTime timeOfDay(Number number, @Nullable EpochUnit stated, ValueReader reader) {
+  static LocalTime timeOfDay(Number number, @Nullable EpochUnit stated, EventValueReader reader) {
     long micros = microsOf(number, stated != null ? stated : EpochUnit.US, reader);
     if (micros < 0 || micros > MILLIS_A_DAY * 1000) {
       throw ErrorCode.INVALID_VALUE.error(
@@ -146,11 +146,11 @@ final class TimeNumbers {
     return Times.timeOfDay(micros);
   }
 
-  private static long wholeOf(Number number, ValueReader reader) {
+  private static long wholeOf(Number number, EventValueReader reader) {
     return number instanceof Long whole ? whole : shifted(number, 0, reader);
   }
 
-  private static long microsOf(Number number, EpochUnit unit, ValueReader reader) {
+  private static long microsOf(Number number, EpochUnit unit, EventValueReader reader) {
     if (unit == EpochUnit.MS
         && number instanceof Long millis
         && millis >= FIRST_MILLI
@@ -166,7 +166,7 @@ final class TimeNumbers {
   }
 
   /** The number times a power of ten, rounded down. */
-  private static long shifted(Number number, int digits, ValueReader reader) {
+  private static long shifted(Number number, int digits, EventValueReader reader) {
     try {
       BigDecimal exact =
           number instanceof BigDecimal decimal ? decimal : new BigDecimal(ValueText.of(number));
@@ -180,7 +180,7 @@ final class TimeNumbers {
     }
   }
 
-  private static HaliteException outOfRange(Number number, ValueReader reader) {
+  private static HaliteException outOfRange(Number number, EventValueReader reader) {
     return ErrorCode.INVALID_VALUE.error(
         "The number %.40s is not a time in the years 0 to 9999. %s",
         ValueText.of(number), reader.route().remedy());

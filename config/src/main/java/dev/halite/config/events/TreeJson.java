@@ -100,9 +100,9 @@ public final class TreeJson {
     };
   }
 
-  private static Members readObject(JsonParser in, Budget budget) throws IOException {
+  private static ObjectFields readObject(JsonParser in, Budget budget) throws IOException {
     budget.claim(CONTAINER_BYTES);
-    Members members = new Members();
+    ObjectFields members = new ObjectFields();
     for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
       members.add(name, read(in, in.nextToken(), budget));
     }
@@ -165,7 +165,7 @@ public final class TreeJson {
 
   /** Writes a tree, with each logical value as a JSON column would hold it. */
   public static void write(JsonGenerator out, @Nullable Object tree) throws IOException {
-    if (tree instanceof Members struct) {
+    if (tree instanceof ObjectFields struct) {
       out.writeStartObject();
       for (int i = 0; i < struct.size(); i++) {
         out.writeFieldName(struct.name(i));

@@ -32,7 +32,7 @@ public final class UnchangedValue {
           && (text.equals(TEXT) || text.equals(BASE64) || text.equals(HEX) || text.equals(HSTORE));
     } else if (node instanceof Number) {
       return false;
-    } else if (node instanceof Members map) {
+    } else if (node instanceof ObjectFields map) {
       return map.size() == 1 && map.name(0).equals(TEXT);
     } else if (node instanceof List<?> items) {
       return items.size() == 1
@@ -58,9 +58,9 @@ public final class UnchangedValue {
   private static boolean standsFor(@Nullable Object item, int code) {
     if (item instanceof Number number) {
       return number.doubleValue() == code;
-    } else if (item instanceof CountedTime counted) {
+    } else if (item instanceof EpochTime counted) {
       return counted.count() == code;
-    } else if (item instanceof Members decimal && Decimals.isVariableScale(decimal)) {
+    } else if (item instanceof ObjectFields decimal && Decimals.isVariableScale(decimal)) {
       return standsFor(decimal.get("value"), code);
     } else if (item instanceof String text && Decimals.isBase64(text)) {
       // Without a schema the decimal's scale is unknown, so only its digits are compared.

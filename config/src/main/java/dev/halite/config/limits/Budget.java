@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * before it builds a value, and spends steps as it loops; a step is about the work on one
  * character. One thread uses it.
  *
- * <p>A request's budget takes its memory from the request's {@link Allowance}, and ends at its
+ * <p>A request's budget takes its memory from the request's {@link MemoryAccount}, and ends at its
  * {@link Deadline}. A pipeline has neither, so its budget is fixed and refuses the same record on
  * every node. Small amounts only change a counter.
  */

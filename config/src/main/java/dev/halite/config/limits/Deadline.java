@@ -6,16 +6,18 @@ import java.util.function.BooleanSupplier;
 
 /**
  * The moment at which work must stop. It follows elapsed time, so setting the clock does not move
- * it. Since it goes wherever a request's work does, it also carries that work's {@link Allowance}.
+ * it. Since it goes wherever a request's work does, it also carries that work's {@link
+ * MemoryAccount}.
  */
 public final class Deadline {
   private final Duration limit;
   private final long endNanos;
   private final BooleanSupplier abandoned;
 
-  private final Allowance allowance;
+  private final MemoryAccount allowance;
 
-  private Deadline(Duration limit, long endNanos, BooleanSupplier abandoned, Allowance allowance) {
+  private Deadline(
+      Duration limit, long endNanos, BooleanSupplier abandoned, MemoryAccount allowance) {
     this.limit = limit;
     this.endNanos = endNanos;
     this.abandoned = abandoned;
@@ -29,15 +31,15 @@ public final class Deadline {
   /** One that passes early once nobody waits for the work. Any thread may ask that, and often. */
   public static Deadline after(Duration limit, BooleanSupplier abandoned) {
     return new Deadline(
-        limit, System.nanoTime() + limit.toNanos(), abandoned, Allowance.unlimited());
+        limit, System.nanoTime() + limit.toNanos(), abandoned, MemoryAccount.unlimited());
   }
 
   /** The same moment, for work that claims its memory there. */
-  public Deadline with(Allowance memory) {
+  public Deadline with(MemoryAccount memory) {
     return new Deadline(limit, endNanos, abandoned, memory);
   }
 
-  public Allowance allowance() {
+  public MemoryAccount allowance() {
     return allowance;
   }
 

@@ -1,12 +1,12 @@
 package dev.halite.config.settings;
 
-import static dev.halite.config.settings.Format.BYTES;
-import static dev.halite.config.settings.Format.FLAG;
-import static dev.halite.config.settings.Format.LEVEL;
-import static dev.halite.config.settings.Format.MILLISECONDS;
-import static dev.halite.config.settings.Format.TEXT;
-import static dev.halite.config.settings.Format.URL;
-import static dev.halite.config.settings.Format.count;
+import static dev.halite.config.settings.SettingParser.BYTES;
+import static dev.halite.config.settings.SettingParser.FLAG;
+import static dev.halite.config.settings.SettingParser.LEVEL;
+import static dev.halite.config.settings.SettingParser.MILLISECONDS;
+import static dev.halite.config.settings.SettingParser.TEXT;
+import static dev.halite.config.settings.SettingParser.URL;
+import static dev.halite.config.settings.SettingParser.count;
 
 import dev.halite.config.errors.ErrorCode;
 import java.net.URI;
@@ -115,13 +115,13 @@ public final class Setting<T> {
       define(
           "family.max.bytes",
           // An index entry may take twice this, and has to fit one Kafka record.
-          Format.megabytesAtMost(12),
+          SettingParser.megabytesAtMost(12),
           "4MB",
           "The most that one family of one row holds, versions included.");
   public static final Setting<Long> REJECTS_MAX_BYTES =
       define(
           "rejects.max.bytes",
-          Format.BYTES,
+          SettingParser.BYTES,
           "1GB",
           "The most that one source's rejects may hold, beyond which it pauses.");
   public static final Setting<Integer> WRITE_BACKLOG_MAX =
@@ -206,11 +206,12 @@ public final class Setting<T> {
           "The same for Kafka's clients, the embedded broker and other libraries.");
 
   private final String name;
-  private final Format<T> format;
+  private final SettingParser<T> format;
   private final @Nullable String defaultText;
   private final String description;
 
-  private Setting(String name, Format<T> format, @Nullable String defaultText, String description) {
+  private Setting(
+      String name, SettingParser<T> format, @Nullable String defaultText, String description) {
     this.name = name;
     this.format = format;
     this.defaultText = defaultText;
@@ -218,7 +219,7 @@ public final class Setting<T> {
   }
 
   private static <T> Setting<T> define(
-      String name, Format<T> format, @Nullable String defaultText, String description) {
+      String name, SettingParser<T> format, @Nullable String defaultText, String description) {
     Setting<T> setting = new Setting<>(name, format, defaultText, description);
     ALL.add(setting);
     return setting;

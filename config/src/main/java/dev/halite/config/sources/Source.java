@@ -23,8 +23,8 @@ public record Source(
     @JsonProperty("options") SourceOptions options,
     @JsonProperty("startOffsets") Map<Integer, Long> startOffsets,
     @JsonProperty("pauseReason") @Nullable String pauseReason,
-    @JsonProperty("blocker") @Nullable Blocker blocker,
-    @JsonProperty("skipped") List<Blocker> skipped,
+    @JsonProperty("blocker") @Nullable BlockingRecord blocker,
+    @JsonProperty("skipped") List<BlockingRecord> skipped,
     @JsonProperty("lineage") Lineage lineage,
     @JsonProperty("traits") TopicTraits traits) {
 
@@ -72,7 +72,7 @@ public record Source(
     return new Source(id, name, options, startOffsets, reason, null, skipped, lineage, traits);
   }
 
-  public Source pausedAt(Blocker record) {
+  public Source pausedAt(BlockingRecord record) {
     return new Source(
         id,
         name,
@@ -89,8 +89,8 @@ public record Source(
     return new Source(id, name, options, startOffsets, null, null, skipped, lineage, traits);
   }
 
-  public Source skipping(Blocker record) {
-    List<Blocker> all =
+  public Source skipping(BlockingRecord record) {
+    List<BlockingRecord> all =
         Stream.concat(
                 skipped.stream().filter(each -> each.partition() != record.partition()),
                 Stream.of(record))

@@ -14,7 +14,7 @@ class BudgetTest {
   private final Budget request =
       Budget.of(
           Deadline.after(Duration.ofHours(1), abandoned::get)
-              .with(new Allowance(claimed::addAndGet)));
+              .with(new MemoryAccount(claimed::addAndGet)));
 
   @Test
   void aRequestClaimsOnlyLargeAmountsAndGivesThemBack() {

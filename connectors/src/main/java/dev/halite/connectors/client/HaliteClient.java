@@ -91,8 +91,8 @@ public final class HaliteClient {
             .withDefault("database", database)
             .withDefault("requestId", UUID.randomUUID().toString());
     try {
-      byte[] body = Replies.JSON.writeValueAsBytes(complete.fields());
-      return transport.post("/v1/sql", "application/json", body, null, Replies::result);
+      byte[] body = ReplyReader.JSON.writeValueAsBytes(complete.fields());
+      return transport.post("/v1/sql", "application/json", body, null, ReplyReader::result);
     } catch (JsonProcessingException e) {
       throw new IllegalArgumentException(
           "A parameter has no JSON form: " + e.getOriginalMessage(), e);
@@ -116,7 +116,7 @@ public final class HaliteClient {
         "/v1/tables/%s/rows?database=%s&ack=%s&requestId=%s"
             .formatted(encode(table), encode(database), ack.wireName(), encode(requestId));
     return transport.post(
-        path, "application/x-ndjson", jsonLines, WRITE_TIMEOUT, Replies::writeResult);
+        path, "application/x-ndjson", jsonLines, WRITE_TIMEOUT, ReplyReader::writeResult);
   }
 
   /**
@@ -125,7 +125,11 @@ public final class HaliteClient {
    */
   public JsonNode post(String path, JsonNode body) {
     return transport.post(
-        path, "application/json", body.toString().getBytes(UTF_8), null, Replies.JSON::readTree);
+        path,
+        "application/json",
+        body.toString().getBytes(UTF_8),
+        null,
+        ReplyReader.JSON::readTree);
   }
 
   private static String encode(String text) {

@@ -125,7 +125,7 @@ final class Transport {
     int status = response.statusCode();
     try {
       if (status / 100 != 2) {
-        throw Replies.error(status, response.body());
+        throw ReplyReader.error(status, response.body());
       }
       return reader.read(response.body());
     } catch (IOException e) {

@@ -3,9 +3,9 @@ package dev.halite.connectors.sink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.halite.config.errors.HaliteException;
-import dev.halite.config.events.Members;
-import dev.halite.config.events.ValueReader.Form;
-import dev.halite.connectors.sink.Change.Kind;
+import dev.halite.config.events.EventValueReader.Form;
+import dev.halite.config.events.ObjectFields;
+import dev.halite.connectors.sink.SinkChange.Kind;
 import dev.halite.connectors.sink.SinkConfig.Envelope;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -39,25 +39,25 @@ final class ChangeReader {
   }
 
   /** Throws DataException if the record is no change that the sink can apply. */
-  Change read(SinkRecord record) {
-    Members value = valueOf(record);
+  SinkChange read(SinkRecord record) {
+    ObjectFields value = valueOf(record);
     if (value == null) {
       Form form =
           envelope == Envelope.DEBEZIUM || envelope == Envelope.FLATTENED
               ? Form.FLATTENED
               : Form.PLAIN;
-      return new Change(record, Kind.TOMBSTONE, form, new Members(), null);
+      return new SinkChange(record, Kind.TOMBSTONE, form, new ObjectFields(), null);
     } else if (envelope == Envelope.DEBEZIUM || (envelope != Envelope.NONE && isEnvelope(value))) {
       return unpack(record, value);
     } else if (envelope == Envelope.FLATTENED
         || (envelope == Envelope.AUTO && value.positionOf(DELETED) >= 0)) {
       return flattened(record, value);
     }
-    return new Change(record, Kind.WRITE, Form.PLAIN, value, null);
+    return new SinkChange(record, Kind.WRITE, Form.PLAIN, value, null);
   }
 
   /** Null for a tombstone. Text and bytes are read as JSON. */
-  private @Nullable Members valueOf(SinkRecord record) {
+  private @Nullable ObjectFields valueOf(SinkRecord record) {
     Object value = record.value();
     if (value == null) {
       return null;
@@ -72,7 +72,7 @@ final class ChangeReader {
           json != null
               ? ConnectTrees.parse(json, !keepsWrappers)
               : ConnectTrees.of(record.valueSchema(), value);
-      if (tree instanceof Members members) {
+      if (tree instanceof ObjectFields members) {
         return members;
       } else if (tree == null && json != null && new String(json, UTF_8).strip().endsWith("}")) {
         return null;
@@ -91,32 +91,33 @@ final class ChangeReader {
   }
 
   /** A column named after is the envelope's, unless the database's rows have one themselves. */
-  private boolean isEnvelope(Members value) {
+  private boolean isEnvelope(ObjectFields value) {
     if (!(value.get("op") instanceof String operation && OPERATIONS.contains(operation))) {
       return false;
     }
     Object row = value.get("after") != null ? value.get("after") : value.get("before");
     boolean shaped =
-        row instanceof Members
-            || (value.get("source") instanceof Members source
+        row instanceof ObjectFields
+            || (value.get("source") instanceof ObjectFields source
                 && (source.get("connector") != null || value.positionOf("after") >= 0));
     return shaped
-        && (!keepsEnvelopes || (row instanceof Members fields && fields.positionOf("after") >= 0));
+        && (!keepsEnvelopes
+            || (row instanceof ObjectFields fields && fields.positionOf("after") >= 0));
   }
 
-  private static Change unpack(SinkRecord record, Members envelope) {
+  private static SinkChange unpack(SinkRecord record, ObjectFields envelope) {
     if (!(envelope.get("op") instanceof String operation)) {
       throw new DataException(
           "The value has no op field, so it is not Debezium's envelope. If a transform has removed"
               + " that, set envelope=flattened.");
     }
-    Members before = envelope.get("before") instanceof Members row ? row : null;
+    ObjectFields before = envelope.get("before") instanceof ObjectFields row ? row : null;
     if (operation.equals("d")) {
-      return new Change(
-          record, Kind.DELETE, Form.ENVELOPE, before != null ? before : new Members(), null);
-    } else if (envelope.get("after") instanceof Members after) {
+      return new SinkChange(
+          record, Kind.DELETE, Form.ENVELOPE, before != null ? before : new ObjectFields(), null);
+    } else if (envelope.get("after") instanceof ObjectFields after) {
       Kind kind = operation.equals("u") ? Kind.UPDATE : Kind.INSERT;
-      return new Change(record, kind, Form.ENVELOPE, after, before);
+      return new SinkChange(record, kind, Form.ENVELOPE, after, before);
     }
     throw new DataException(
         (operation.equals("t")
@@ -126,9 +127,9 @@ final class ChangeReader {
             + USE_A_SOURCE);
   }
 
-  private Change flattened(SinkRecord record, Members value) {
+  private SinkChange flattened(SinkRecord record, ObjectFields value) {
     if (keepsDeleted) {
-      return new Change(record, Kind.WRITE, Form.FLATTENED, value, null);
+      return new SinkChange(record, Kind.WRITE, Form.FLATTENED, value, null);
     }
     int mark = value.positionOf(DELETED);
     Kind kind = record.headers().lastWithName(OLD_KEY) != null ? Kind.INSERT : Kind.UPDATE;
@@ -138,6 +139,6 @@ final class ChangeReader {
     if (mark >= 0) {
       value.remove(mark);
     }
-    return new Change(record, kind, Form.FLATTENED, value, null);
+    return new SinkChange(record, kind, Form.FLATTENED, value, null);
   }
 }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.halite.config.events.ConnectSchema;
 import dev.halite.config.events.LogicalType;
 import dev.halite.config.events.LogicalTypes;
-import dev.halite.config.events.Members;
+import dev.halite.config.events.ObjectFields;
 import dev.halite.config.events.TreeJson;
 import dev.halite.config.values.Binary;
 import dev.halite.config.values.Type;
@@ -31,7 +31,7 @@ final class ConnectTrees {
   private static final long MILLIS_A_DAY = 86_400_000;
 
   /** Asks its schema for a field's type, which few records need. */
-  private static final class StructMembers extends Members {
+  private static final class StructMembers extends ObjectFields {
     private final Schema schema;
 
     StructMembers(Schema schema) {
@@ -51,7 +51,7 @@ final class ConnectTrees {
   /** JSON that no converter has read, and which may still be in Connect's wrapper. */
   static @Nullable Object parse(byte[] json, boolean unwraps) {
     Object tree = TreeJson.parse(json, 0, json.length);
-    return unwraps && tree instanceof Members members && ConnectSchema.wraps(members)
+    return unwraps && tree instanceof ObjectFields members && ConnectSchema.wraps(members)
         ? ConnectSchema.unwrap(members)
         : tree;
   }
@@ -85,7 +85,7 @@ final class ConnectTrees {
       buffer.duplicate().get(bytes);
       return new Binary(bytes);
     } else if (value instanceof Map<?, ?> map) {
-      Members members = new Members(map.size(), Map.of());
+      ObjectFields members = new ObjectFields(map.size(), Map.of());
       Schema values = schema == null ? null : schema.valueSchema();
       map.forEach((name, member) -> members.add(String.valueOf(name), of(values, member)));
       return members;
@@ -98,8 +98,8 @@ final class ConnectTrees {
   }
 
   /** A null stays null, whatever default its schema has. */
-  private static Members membersOf(Struct struct) {
-    Members members = new StructMembers(struct.schema());
+  private static ObjectFields membersOf(Struct struct) {
+    ObjectFields members = new StructMembers(struct.schema());
     for (Field field : struct.schema().fields()) {
       members.add(field.name(), of(field.schema(), struct.getWithoutDefault(field.name())));
     }

@@ -1,9 +1,9 @@
 package dev.halite.connectors.sink;
 
+import dev.halite.config.events.EventValueReader.Form;
 import dev.halite.config.events.InferredType;
-import dev.halite.config.events.Members;
+import dev.halite.config.events.ObjectFields;
 import dev.halite.config.events.UnchangedValue;
-import dev.halite.config.events.ValueReader.Form;
 import dev.halite.config.values.Type;
 import dev.halite.connectors.tables.ColumnType;
 import dev.halite.connectors.tables.TableSchema;
@@ -28,7 +28,7 @@ final class NewColumns {
   }
 
   /** Takes in the fields that {@code wanted} accepts. A null without a schema says nothing yet. */
-  void add(Members row, Form form, Predicate<String> wanted) {
+  void add(ObjectFields row, Form form, Predicate<String> wanted) {
     for (int i = 0; i < row.size(); i++) {
       String field = row.name(i);
       if (!wanted.test(field)

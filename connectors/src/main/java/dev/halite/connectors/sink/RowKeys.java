@@ -3,11 +3,11 @@ package dev.halite.connectors.sink;
 import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.errors.HaliteException;
-import dev.halite.config.events.Members;
+import dev.halite.config.events.EventValueReader;
+import dev.halite.config.events.EventValueReader.Form;
+import dev.halite.config.events.EventValueReader.Route;
+import dev.halite.config.events.ObjectFields;
 import dev.halite.config.events.UnchangedValue;
-import dev.halite.config.events.ValueReader;
-import dev.halite.config.events.ValueReader.Form;
-import dev.halite.config.events.ValueReader.Route;
 import dev.halite.config.sources.EpochUnits;
 import dev.halite.config.values.Coercion;
 import dev.halite.config.values.Type;
@@ -40,12 +40,12 @@ final class RowKeys {
   }
 
   /** The key columns that an upsert's value lacks, from the record's key. */
-  Members missingFrom(Change change, RecordKeys topic) {
-    Members inValue = select(change.row());
+  ObjectFields missingFrom(SinkChange change, SinkKeys topic) {
+    ObjectFields inValue = select(change.row());
     if (columns.size() == 1 && inValue.size() == 1) {
       topic.learn(change.record(), requireNonNull(inValue.value(0)));
     }
-    Members missing = new Members(0, Map.of());
+    ObjectFields missing = new ObjectFields(0, Map.of());
     if (inValue.size() == columns.size() && !change.mirrors()) {
       return missing;
     }
@@ -56,7 +56,7 @@ final class RowKeys {
       requireSameKey(same, keys.get(0));
     }
     if (inValue.size() < columns.size()) {
-      Members inKey = keys.isEmpty() ? missing : fieldsOf(keys.get(0), change);
+      ObjectFields inKey = keys.isEmpty() ? missing : fieldsOf(keys.get(0), change);
       for (String column : columns) {
         if (positionOf(column, inValue) < 0) {
           copy(column, inKey, missing);
@@ -70,20 +70,20 @@ final class RowKeys {
    * The key that an update took its row from, or null. Only a database's table without a primary
    * key sends that: with one, Debezium sends a delete and an insert.
    */
-  @Nullable Members formerKey(Change change) {
+  @Nullable ObjectFields formerKey(SinkChange change) {
     if (change.before() == null || change.record().key() != null) {
       return null;
     }
-    Members before = select(change.before());
-    Members after = select(change.row());
+    ObjectFields before = select(change.before());
+    ObjectFields after = select(change.row());
     return before.size() == columns.size() && after.size() == columns.size() && !same(before, after)
         ? before
         : null;
   }
 
   /** The keys of the rows that a delete removes. */
-  List<Members> deletedBy(Change change, RecordKeys topic) {
-    Members inValue = select(change.row());
+  List<ObjectFields> deletedBy(SinkChange change, SinkKeys topic) {
+    ObjectFields inValue = select(change.row());
     if (columns.size() == 1 && inValue.size() == 1) {
       topic.learn(change.record(), requireNonNull(inValue.value(0)));
     }
@@ -93,19 +93,19 @@ final class RowKeys {
     } else if (change.form() != Form.PLAIN || topic.belongsToChangeEvents(change.record())) {
       Object key = keys.get(0);
       boolean same =
-          isTheTablesKey(key, inValue) && (key instanceof Members || !topic.namesOtherRows());
+          isTheTablesKey(key, inValue) && (key instanceof ObjectFields || !topic.namesOtherRows());
       topic.sawChangeEvent(same);
       requireSameKey(same, key);
     }
-    List<Members> rows = new ArrayList<>();
+    List<ObjectFields> rows = new ArrayList<>();
     keys.forEach(key -> rows.add(complete(fieldsOf(key, change))));
     return rows;
   }
 
-  private boolean isTheTablesKey(Object key, Members inValue) {
-    if (key instanceof Members fields) {
+  private boolean isTheTablesKey(Object key, ObjectFields inValue) {
+    if (key instanceof ObjectFields fields) {
       return fields.size() == columns.size()
-          && RecordKeys.namesOf(fields).stream()
+          && SinkKeys.namesOf(fields).stream()
               .allMatch(name -> columns.stream().anyMatch(name::equalsIgnoreCase));
     }
     return columns.size() == 1 && (inValue.size() == 0 || same(named(key), inValue));
@@ -116,7 +116,7 @@ final class RowKeys {
       throw new DataException(
           "The change event's key %s is not the key %s of table %s, so the sink cannot tell which row a later update or delete means. %s"
               .formatted(
-                  key instanceof Members fields ? RecordKeys.namesOf(fields) : "of one value",
+                  key instanceof ObjectFields fields ? SinkKeys.namesOf(fields) : "of one value",
                   columns,
                   table,
                   ChangeReader.USE_A_SOURCE));
@@ -124,7 +124,7 @@ final class RowKeys {
   }
 
   /** Whether two whole keys name one row. */
-  private boolean same(Members one, Members other) {
+  private boolean same(ObjectFields one, ObjectFields other) {
     for (int i = 0; i < columns.size(); i++) {
       if (!Objects.equals(stored(one, i), stored(other, i))) {
         return false;
@@ -133,11 +133,11 @@ final class RowKeys {
     return true;
   }
 
-  private @Nullable Object stored(Members key, int position) {
+  private @Nullable Object stored(ObjectFields key, int position) {
     Type type = types.get(position);
     try {
       return Coercion.toType(
-          new ValueReader(Route.SINK, Form.FLATTENED)
+          new EventValueReader(Route.SINK, Form.FLATTENED)
               .read(key.value(position), type, units.of(columns.get(position))),
           type);
     } catch (HaliteException misfit) {
@@ -145,19 +145,19 @@ final class RowKeys {
     }
   }
 
-  private Members fieldsOf(Object key, Change change) {
-    if (!(key instanceof Members fields)) {
-      return columns.size() == 1 ? named(key) : new Members();
-    } else if (fields.size() > columns.size() && RecordKeys.isStructText(change.record())) {
+  private ObjectFields fieldsOf(Object key, SinkChange change) {
+    if (!(key instanceof ObjectFields fields)) {
+      return columns.size() == 1 ? named(key) : new ObjectFields();
+    } else if (fields.size() > columns.size() && SinkKeys.isStructText(change.record())) {
       throw new DataException(
           "The record's key is the text of a struct with the fields %s, and table %s has the key %s. Write keys with JsonConverter."
-              .formatted(RecordKeys.namesOf(fields), table, columns));
+              .formatted(SinkKeys.namesOf(fields), table, columns));
     }
     return fields;
   }
 
-  private Members named(Object value) {
-    Members key = new Members();
+  private ObjectFields named(Object value) {
+    ObjectFields key = new ObjectFields();
     key.add(columns.get(0), value);
     return key;
   }
@@ -167,8 +167,8 @@ final class RowKeys {
   }
 
   /** Those key columns that the fields have a value for. */
-  private Members select(Members fields) {
-    Members key = new Members(columns.size(), Map.of());
+  private ObjectFields select(ObjectFields fields) {
+    ObjectFields key = new ObjectFields(columns.size(), Map.of());
     for (String column : columns) {
       int position = positionOf(column, fields);
       if (position >= 0) {
@@ -178,13 +178,13 @@ final class RowKeys {
     return key;
   }
 
-  private Members complete(Members fields) {
-    Members key = new Members();
+  private ObjectFields complete(ObjectFields fields) {
+    ObjectFields key = new ObjectFields();
     columns.forEach(column -> copy(column, fields, key));
     return key;
   }
 
-  private void copy(String column, Members from, Members to) {
+  private void copy(String column, ObjectFields from, ObjectFields to) {
     int position = positionOf(column, from);
     if (position < 0) {
       throw new DataException(
@@ -194,7 +194,7 @@ final class RowKeys {
     to.add(from.name(position), from.value(position));
   }
 
-  private static int positionOf(String column, Members fields) {
+  private static int positionOf(String column, ObjectFields fields) {
     for (int i = 0; i < fields.size(); i++) {
       if (fields.name(i).equalsIgnoreCase(column)
           && fields.value(i) != null

@@ -33,11 +33,11 @@ final class Sink {
 
   private final SinkConfig config;
   private final SinkTaskContext context;
-  private final Tables tables;
+  private final SinkTables tables;
   private final ErrantRecords errant;
-  private final Outbox outbox;
+  private final PendingLines outbox;
   private final boolean deletes;
-  private final Map<String, RecordKeys> keysByTopic = new HashMap<>();
+  private final Map<String, SinkKeys> keysByTopic = new HashMap<>();
 
   /**
    * Connect only logs what a flush throws, so it is kept for the next put, where it stops the task.
@@ -48,9 +48,9 @@ final class Sink {
     HaliteClient client = config.client();
     this.config = config;
     this.context = context;
-    this.tables = new Tables(client, config, clock);
+    this.tables = new SinkTables(client, config, clock);
     this.errant = new ErrantRecords(context.errantRecordReporter());
-    this.outbox = new Outbox(client, config, errant, sender, clock);
+    this.outbox = new PendingLines(client, config, errant, sender, clock);
     this.deletes = config.deleteEnabled();
   }
 
@@ -59,13 +59,13 @@ final class Sink {
       throw flushFailure;
     }
     Map<SinkRecord, DataException> unreadable = new LinkedHashMap<>();
-    Map<TableWriter, List<Change>> work = new LinkedHashMap<>();
+    Map<TableWriter, List<SinkChange>> work = new LinkedHashMap<>();
     try {
       outbox.sendClosed();
       recordsByTable(records)
           .forEach(
               (table, ofTable) -> {
-                List<Change> changes = changesOf(table, ofTable, unreadable);
+                List<SinkChange> changes = changesOf(table, ofTable, unreadable);
                 if (!changes.isEmpty()) {
                   tables
                       .prepare(table, changes, unreadable::put)
@@ -132,16 +132,16 @@ final class Sink {
     return byTable;
   }
 
-  private List<Change> changesOf(
+  private List<SinkChange> changesOf(
       String table, List<SinkRecord> records, Map<SinkRecord, DataException> unreadable) {
     Optional<TableWriter> existing = tables.find(table);
     ChangeReader reader =
         new ChangeReader(
             config.envelope(), field -> existing.isPresent() && existing.get().hasColumn(field));
-    List<Change> changes = new ArrayList<>(records.size());
+    List<SinkChange> changes = new ArrayList<>(records.size());
     for (SinkRecord record : records) {
       try {
-        Change change = reader.read(record);
+        SinkChange change = reader.read(record);
         if (deletes || !change.isDelete()) {
           changes.add(change);
         }
@@ -152,9 +152,8 @@ final class Sink {
     return changes;
   }
 
-  private void enqueue(TableWriter writer, Change change) {
-    RecordKeys keys =
-        keysByTopic.computeIfAbsent(change.record().topic(), unused -> new RecordKeys());
+  private void enqueue(TableWriter writer, SinkChange change) {
+    SinkKeys keys = keysByTopic.computeIfAbsent(change.record().topic(), unused -> new SinkKeys());
     try {
       for (byte[] line : writer.lines(change, keys)) {
         outbox.add(writer.table(), change.record(), line);

@@ -8,11 +8,11 @@ import com.fasterxml.jackson.core.SerializableString;
 import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import dev.halite.config.errors.HaliteException;
-import dev.halite.config.events.Members;
+import dev.halite.config.events.EventValueReader;
+import dev.halite.config.events.EventValueReader.Route;
+import dev.halite.config.events.ObjectFields;
 import dev.halite.config.events.TreeJson;
 import dev.halite.config.events.UnchangedValue;
-import dev.halite.config.events.ValueReader;
-import dev.halite.config.events.ValueReader.Route;
 import dev.halite.config.sources.EpochUnit;
 import dev.halite.config.sources.EpochUnits;
 import dev.halite.config.values.Type;
@@ -93,26 +93,26 @@ final class TableWriter {
   }
 
   /** The lines of JSON, each with its end, or a DataException. */
-  List<byte[]> lines(Change change, RecordKeys topic) {
+  List<byte[]> lines(SinkChange change, SinkKeys topic) {
     try {
       if (change.isDelete()) {
         return keys.deletedBy(change, topic).stream().map(key -> line(change, key, true)).toList();
       }
       byte[] upsert = line(change, keys.missingFrom(change, topic), false);
-      Members former = keys.formerKey(change);
+      ObjectFields former = keys.formerKey(change);
       return former == null ? List.of(upsert) : List.of(line(change, former, true), upsert);
     } catch (HaliteException misfit) {
       throw new DataException(misfit.getMessage(), misfit);
     }
   }
 
-  private byte[] line(Change change, Members key, boolean deletes) {
+  private byte[] line(SinkChange change, ObjectFields key, boolean deletes) {
     buffer.reset();
     try {
       JsonGenerator json =
           idle != null ? idle : JSON.createGenerator(buffer).setRootValueSeparator(null);
       idle = null;
-      ValueReader reader = new ValueReader(Route.SINK, change.form());
+      EventValueReader reader = new EventValueReader(Route.SINK, change.form());
       json.writeStartObject();
       if (!deletes) {
         writeRow(change, reader, json);
@@ -137,14 +137,15 @@ final class TableWriter {
     return buffer.toByteArray();
   }
 
-  private void writeRow(Change change, ValueReader reader, JsonGenerator json) throws IOException {
-    Members row = change.row();
+  private void writeRow(SinkChange change, EventValueReader reader, JsonGenerator json)
+      throws IOException {
+    ObjectFields row = change.row();
     for (int i = 0; i < row.size(); i++) {
       Target target = targetOf(row.name(i));
       Object node = row.value(i);
       if (UnchangedValue.is(node)) {
         if (target != null
-            && (change.kind() == Change.Kind.INSERT || keys.formerKey(change) != null)) {
+            && (change.kind() == SinkChange.Kind.INSERT || keys.formerKey(change) != null)) {
           throw new DataException(
               "The row has changed its key, and the sink cannot take the unchanged value of column %s with it. %s"
                   .formatted(row.name(i), ChangeReader.USE_A_SOURCE));
@@ -158,13 +159,13 @@ final class TableWriter {
   }
 
   private static void write(
-      Target target, @Nullable Object node, ValueReader reader, JsonGenerator json)
+      Target target, @Nullable Object node, EventValueReader reader, JsonGenerator json)
       throws IOException {
     json.writeFieldName(target.name());
     try {
       if (target.place() != Place.FAMILY) {
         TreeJson.write(json, reader.read(node, target.type(), target.unit()));
-      } else if (node instanceof Members cells) {
+      } else if (node instanceof ObjectFields cells) {
         json.writeStartObject();
         for (int i = 0; i < cells.size(); i++) {
           json.writeFieldName(cells.name(i));

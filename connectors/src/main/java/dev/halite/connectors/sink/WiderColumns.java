@@ -1,12 +1,12 @@
 package dev.halite.connectors.sink;
 
 import dev.halite.config.errors.HaliteException;
-import dev.halite.config.events.Members;
+import dev.halite.config.events.EventValueReader;
+import dev.halite.config.events.EventValueReader.Form;
+import dev.halite.config.events.EventValueReader.Route;
+import dev.halite.config.events.ObjectFields;
+import dev.halite.config.events.TypePromotion;
 import dev.halite.config.events.UnchangedValue;
-import dev.halite.config.events.ValueReader;
-import dev.halite.config.events.ValueReader.Form;
-import dev.halite.config.events.ValueReader.Route;
-import dev.halite.config.events.WiderType;
 import dev.halite.config.values.Type;
 import java.util.Map;
 import java.util.TreeMap;
@@ -31,8 +31,8 @@ final class WiderColumns {
     this.columnOfField = columnOfField;
   }
 
-  void add(Members row, Form form) {
-    ValueReader reader = new ValueReader(Route.SINK, form);
+  void add(ObjectFields row, Form form) {
+    EventValueReader reader = new EventValueReader(Route.SINK, form);
     for (int i = 0; i < row.size(); i++) {
       String field = row.name(i);
       Type column = columnOfField.apply(field);
@@ -52,9 +52,9 @@ final class WiderColumns {
   }
 
   private static Type needed(
-      Type column, @Nullable Object node, @Nullable Type declared, ValueReader reader) {
+      Type column, @Nullable Object node, @Nullable Type declared, EventValueReader reader) {
     try {
-      return WiderType.of(column, node, declared, reader);
+      return TypePromotion.of(column, node, declared, reader);
     } catch (HaliteException reportedWhenItIsWritten) {
       return column;
     }

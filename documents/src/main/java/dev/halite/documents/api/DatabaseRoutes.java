@@ -12,7 +12,7 @@ import dev.halite.documents.model.DocumentException;
 import dev.halite.documents.model.Json;
 import dev.halite.documents.model.Parameters;
 import dev.halite.documents.tables.Database;
-import dev.halite.documents.tables.Scope;
+import dev.halite.documents.tables.DatabaseScope;
 import dev.halite.plan.backend.Definitions;
 import dev.halite.plan.rules.Tally;
 import dev.halite.sql.requests.Permissions;
@@ -21,12 +21,12 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Creating, describing, listing and deleting databases. */
-record DatabaseRoutes(Definitions definitions, Scopes scopes) {
+record DatabaseRoutes(Definitions definitions, DatabaseScopes scopes) {
   private static final Pattern NAME = Pattern.compile("[a-z][a-z0-9_$()+/-]{0,237}");
   private static final int USUAL_PARTITIONS = 8;
   private static final int MOST_DESCRIBED = 100;
 
-  Reply create(Request request, String name) {
+  DocumentReply create(DocumentRequest request, String name) {
     request.require(Permissions.Role.ADMIN);
     String partitioned = request.query().getOrDefault("partitioned", "false");
     Integer partitions =
@@ -57,10 +57,10 @@ record DatabaseRoutes(Definitions definitions, Scopes scopes) {
                   Database.define(catalog, name, partitioned.equals("true"), partitions)));
         },
         scopes.deadline());
-    return Reply.done(201);
+    return DocumentReply.done(201);
   }
 
-  Reply delete(Request request, String name) {
+  DocumentReply delete(DocumentRequest request, String name) {
     request.require(Permissions.Role.ADMIN);
     if (request.query().containsKey("rev")) {
       throw DocumentException.badRequest(
@@ -71,10 +71,10 @@ record DatabaseRoutes(Definitions definitions, Scopes scopes) {
         catalog ->
             Optional.of(new CatalogChange.DropTable(Database.in(catalog, name).table().id())),
         scopes.deadline());
-    return Reply.done(200);
+    return DocumentReply.done(200);
   }
 
-  JsonNode describe(Request request, Database database) {
+  JsonNode describe(DocumentRequest request, Database database) {
     Tally tally = scopes.global(request, database).tally(null);
     long designs = database.designs().stream().filter(design -> design.body() != null).count();
     ObjectNode json =
@@ -92,12 +92,12 @@ record DatabaseRoutes(Definitions definitions, Scopes scopes) {
     return json.put("compact_running", false).put("instance_start_time", "0");
   }
 
-  static JsonNode describePartition(Scope scope) {
+  static JsonNode describePartition(DatabaseScope scope) {
     return describe(scope.database(), scope.tally(null)).put("partition", scope.partition());
   }
 
   /** {@code _dbs_info}. */
-  JsonNode describeSome(Request request) {
+  JsonNode describeSome(DocumentRequest request) {
     JsonNode names = request.object().path("keys");
     if (!names.isArray()) {
       throw DocumentException.badRequest("`keys` member must exist and be an array.");
@@ -116,7 +116,7 @@ record DatabaseRoutes(Definitions definitions, Scopes scopes) {
   }
 
   /** {@code _all_dbs}. */
-  JsonNode list(Request request) {
+  JsonNode list(DocumentRequest request) {
     Parameters given = request.parameters();
     Comparator<String> order =
         given.flag("descending", false) ? Comparator.reverseOrder() : Comparator.naturalOrder();

@@ -42,7 +42,7 @@ public final class DocumentApi {
           "_view_cleanup");
 
   private final Definitions definitions;
-  private final Scopes scopes;
+  private final DatabaseScopes scopes;
   private final Designs designs;
   private final DatabaseRoutes databases;
   private final DocumentRoutes documents;
@@ -50,7 +50,7 @@ public final class DocumentApi {
 
   public DocumentApi(Backend backend, Scripts scripts, Settings settings, Clock clock) {
     definitions = backend.definitions();
-    scopes = new Scopes(backend, settings);
+    scopes = new DatabaseScopes(backend, settings);
     designs = new Designs(definitions, scripts, settings);
     databases = new DatabaseRoutes(definitions, scopes);
     documents =
@@ -59,15 +59,15 @@ public final class DocumentApi {
   }
 
   /** What the root gives to anyone. Clients look at it to learn which API they have reached. */
-  public static Reply welcome() {
+  public static DocumentReply welcome() {
     ObjectNode json = Json.object().put("couchdb", "Welcome").put("version", "3.3.0");
     json.putObject("vendor").put("name", "Halite");
     json.putArray("features").add("partitioned").add("search");
-    return Reply.ok(json);
+    return DocumentReply.ok(json);
   }
 
   /** For any path but the root. Throws a DocumentException or a HaliteException. */
-  public Reply answer(Request request) {
+  public DocumentReply answer(DocumentRequest request) {
     request.require(Permissions.Role.READ);
     String name = request.path().get(0);
     List<String> rest = request.path().subList(1, request.path().size());
@@ -80,7 +80,7 @@ public final class DocumentApi {
     if (rest.isEmpty()) {
       request.allow("DELETE", "GET", "POST", "PUT");
       if (request.is("GET")) {
-        return Reply.ok(databases.describe(request, database));
+        return DocumentReply.ok(databases.describe(request, database));
       }
       return request.is("POST")
           ? documents.post(request, database)
@@ -94,13 +94,13 @@ public final class DocumentApi {
         .orElseGet(() -> ofDatabase(request, database, path));
   }
 
-  private Reply ofServer(Request request, String route) {
+  private DocumentReply ofServer(DocumentRequest request, String route) {
     switch (route) {
       case "_dbs_info" -> request.allow("POST");
       case "_all_dbs", "_up", "_uuids" -> request.allow("GET");
       default -> throw DocumentException.unsupported(route);
     }
-    return Reply.ok(
+    return DocumentReply.ok(
         switch (route) {
           case "_dbs_info" -> databases.describeSome(request);
           case "_all_dbs" -> databases.list(request);
@@ -109,7 +109,7 @@ public final class DocumentApi {
         });
   }
 
-  private Reply ofDatabase(Request request, Database database, List<String> path) {
+  private DocumentReply ofDatabase(DocumentRequest request, Database database, List<String> path) {
     String first = path.get(0);
     if (first.equals("_index")) {
       return ofIndexes(
@@ -129,7 +129,7 @@ public final class DocumentApi {
     };
   }
 
-  private Reply ofPartition(Request request, Database database, List<String> path) {
+  private DocumentReply ofPartition(DocumentRequest request, Database database, List<String> path) {
     if (path.isEmpty()) {
       throw DocumentException.badRequest("invalid_partition_req");
     }
@@ -139,7 +139,7 @@ public final class DocumentApi {
       throw DocumentException.badRequest("database is not partitioned");
     } else if (path.size() == 1) {
       request.allow("GET");
-      return Reply.ok(
+      return DocumentReply.ok(
           scopes.query(request, database, partition, DatabaseRoutes::describePartition));
     }
     return queries
@@ -147,21 +147,22 @@ public final class DocumentApi {
         .orElseThrow(() -> DocumentException.notFound("missing"));
   }
 
-  private static Reply ofIndexes(Request request, FieldIndexes indexes, List<String> path) {
+  private static DocumentReply ofIndexes(
+      DocumentRequest request, FieldIndexes indexes, List<String> path) {
     if (path.isEmpty()) {
       request.allow("GET", "POST");
       if (request.is("GET")) {
-        return Reply.ok(indexes.list());
+        return DocumentReply.ok(indexes.list());
       }
       request.require(Permissions.Role.ADMIN);
-      return Reply.ok(indexes.create(request.object()));
+      return DocumentReply.ok(indexes.create(request.object()));
     } else if (path.size() != 3 || !path.get(1).equals("json")) {
       throw DocumentException.notFound("missing");
     }
     request.allow("DELETE");
     request.require(Permissions.Role.ADMIN);
     indexes.delete(path.get(0), path.get(2));
-    return Reply.done(200);
+    return DocumentReply.done(200);
   }
 
   /** The slash in the id of a design document need not be escaped. */

@@ -16,8 +16,8 @@ import dev.halite.documents.model.Json;
 import dev.halite.documents.model.Parameters;
 import dev.halite.documents.model.Revisions;
 import dev.halite.documents.tables.Database;
+import dev.halite.documents.tables.DatabaseScope;
 import dev.halite.documents.tables.DocumentWriter;
-import dev.halite.documents.tables.Scope;
 import dev.halite.sql.requests.Permissions;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -35,13 +35,13 @@ final class DocumentRoutes {
   /** The objects around one result of {@code _bulk_get} take as much as a text of this length. */
   private static final int RESULT_CHARACTERS = 300;
 
-  private final Scopes scopes;
+  private final DatabaseScopes scopes;
   private final Designs designs;
   private final DocumentWriter writer;
   private final EditReader reader;
   private final int mostEdits;
 
-  DocumentRoutes(Scopes scopes, Designs designs, DocumentWriter writer, Settings settings) {
+  DocumentRoutes(DatabaseScopes scopes, Designs designs, DocumentWriter writer, Settings settings) {
     this.scopes = scopes;
     this.designs = designs;
     this.writer = writer;
@@ -49,12 +49,12 @@ final class DocumentRoutes {
     mostEdits = settings.get(Setting.WRITE_ROWS_MAX);
   }
 
-  Reply document(Request request, Database database, String id) {
+  DocumentReply document(DocumentRequest request, Database database, String id) {
     if (request.is("COPY")) {
       throw DocumentException.unsupported("COPY");
     }
     request.allow("DELETE", "GET", "PUT");
-    Scope scope = scopes.global(request, database);
+    DatabaseScope scope = scopes.global(request, database);
     if (request.is("GET")) {
       return read(request, scope, id);
     }
@@ -69,14 +69,14 @@ final class DocumentRoutes {
     return write(request, scope, new Edit(id, revisionIn(request, sent.replaces()), sent.body()));
   }
 
-  Reply post(Request request, Database database) {
+  DocumentReply post(DocumentRequest request, Database database) {
     Edit edit = reader.one(request.body());
     Ids.check(edit.id(), database.isPartitioned());
     return write(request, scopes.global(request, database), edit);
   }
 
   /** Nothing is written unless every document is well-formed. */
-  Reply writeMany(Request request, Database database) {
+  DocumentReply writeMany(DocumentRequest request, Database database) {
     request.allow("POST");
     request.require(Permissions.Role.WRITE);
     List<Edit> edits = new ArrayList<>();
@@ -97,17 +97,17 @@ final class DocumentRoutes {
     ArrayNode results = Json.array();
     writeAll(scopes.global(request, database), edits)
         .forEach(written -> results.add(written.toJson()));
-    return new Reply(201, results, null);
+    return new DocumentReply(201, results, null);
   }
 
   /** {@code _bulk_get}. */
-  Reply readMany(Request request, Database database) {
+  DocumentReply readMany(DocumentRequest request, Database database) {
     request.allow("POST");
     JsonNode wanted = request.object().path("docs");
     if (!wanted.isArray()) {
       throw DocumentException.badRequest("Missing JSON list of 'docs'.");
     }
-    Scope scope = scopes.global(request, database);
+    DatabaseScope scope = scopes.global(request, database);
     ObjectNode reply = Json.object();
     ArrayNode results = reply.putArray("results");
     for (List<JsonNode> some : Iterables.partition(wanted, 100)) {
@@ -134,7 +134,7 @@ final class DocumentRoutes {
         }
       }
     }
-    return Reply.ok(reply);
+    return DocumentReply.ok(reply);
   }
 
   private static @Nullable DocumentException faultOf(String id, Database database) {
@@ -146,7 +146,7 @@ final class DocumentRoutes {
     }
   }
 
-  private static Reply read(Request request, Scope scope, String id) {
+  private static DocumentReply read(DocumentRequest request, DatabaseScope scope, String id) {
     Parameters given = request.parameters();
     String revision = given.has("rev") ? Revisions.checked(given.text("rev")) : null;
     if (given.has("open_revs")) {
@@ -160,7 +160,8 @@ final class DocumentRoutes {
             ? found
             : existing(revision == null ? found : null);
     boolean unchanged = document.revision().equals(request.tag("If-None-Match"));
-    return new Reply(unchanged ? 304 : 200, annotated(document, given), document.revision());
+    return new DocumentReply(
+        unchanged ? 304 : 200, annotated(document, given), document.revision());
   }
 
   /** Only the current revision is kept, so it is the whole history. */
@@ -188,7 +189,7 @@ final class DocumentRoutes {
             : text.substring(0, text.length() - 1) + "," + history.toString().substring(1));
   }
 
-  private Reply write(Request request, Scope scope, Edit edit) {
+  private DocumentReply write(DocumentRequest request, DatabaseScope scope, Edit edit) {
     requireRole(request, edit.id());
     if (!new Parameters(request.query(), Json.object()).flag("new_edits", true)) {
       throw DocumentException.unsupported("new_edits=false, which serves replication");
@@ -201,10 +202,10 @@ final class DocumentRoutes {
         "ok".equals(request.query().get("batch"))
             ? 202
             : edit.body() == null && !request.is("POST") ? 200 : 201;
-    return new Reply(status, written.toJson(), written.revision());
+    return new DocumentReply(status, written.toJson(), written.revision());
   }
 
-  private List<DocumentWriter.Written> writeAll(Scope scope, List<Edit> edits) {
+  private List<DocumentWriter.Written> writeAll(DatabaseScope scope, List<Edit> edits) {
     Iterator<DocumentWriter.Written> rows =
         writer
             .write(scope, edits.stream().filter(edit -> !Ids.isDesign(edit.id())).toList())
@@ -216,7 +217,7 @@ final class DocumentRoutes {
     return results;
   }
 
-  private DocumentWriter.Written writeDesign(Scope scope, Edit edit) {
+  private DocumentWriter.Written writeDesign(DatabaseScope scope, Edit edit) {
     try {
       return DocumentWriter.Written.of(designs.write(scope.database(), edit, scope.deadline()));
     } catch (DocumentException refusal) {
@@ -224,7 +225,7 @@ final class DocumentRoutes {
     }
   }
 
-  private static void requireRole(Request request, String id) {
+  private static void requireRole(DocumentRequest request, String id) {
     request.require(Ids.isDesign(id) ? Permissions.Role.ADMIN : Permissions.Role.WRITE);
   }
 
@@ -236,7 +237,7 @@ final class DocumentRoutes {
   }
 
   /** A revision may come in the body, in the query string or as If-Match. */
-  private static @Nullable String revisionIn(Request request, @Nullable String inBody) {
+  private static @Nullable String revisionIn(DocumentRequest request, @Nullable String inBody) {
     List<String> given =
         Stream.of(inBody, request.query().get("rev"), request.tag("If-Match"))
             .filter(Objects::nonNull)

@@ -14,7 +14,7 @@ import dev.halite.documents.model.Parameters;
 import dev.halite.documents.scripts.Scripts;
 import dev.halite.documents.search.Searcher;
 import dev.halite.documents.tables.Database;
-import dev.halite.documents.tables.Scope;
+import dev.halite.documents.tables.DatabaseScope;
 import dev.halite.documents.views.AllDocuments;
 import dev.halite.documents.views.ViewReader;
 import dev.halite.plan.rules.Tally;
@@ -25,18 +25,19 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The queries, which are the same for a whole database and for one partition key. */
-record QueryRoutes(Scopes scopes, Designs designs, Scripts scripts) {
+record QueryRoutes(DatabaseScopes scopes, Designs designs, Scripts scripts) {
   /** The objects around the rows of one query take as much as a text of this length. */
   private static final int RESULT_CHARACTERS = 150;
 
   /** The reply, unless the path after the database or the partition is not that of a query. */
-  Optional<Reply> answer(
-      Request request, Database database, @Nullable String partition, List<String> path) {
+  Optional<DocumentReply> answer(
+      DocumentRequest request, Database database, @Nullable String partition, List<String> path) {
     return Optional.ofNullable(queryOf(request, path))
-        .map(query -> Reply.ok(scopes.query(request, database, partition, query)));
+        .map(query -> DocumentReply.ok(scopes.query(request, database, partition, query)));
   }
 
-  private @Nullable Function<Scope, JsonNode> queryOf(Request request, List<String> path) {
+  private @Nullable Function<DatabaseScope, JsonNode> queryOf(
+      DocumentRequest request, List<String> path) {
     String first = path.get(0);
     if (path.size() == 1 && (first.equals("_find") || first.equals("_explain"))) {
       request.allow("POST");
@@ -74,8 +75,10 @@ record QueryRoutes(Scopes scopes, Designs designs, Scripts scripts) {
   }
 
   /** A query or, if the path goes on with {@code queries}, one for each that the body lists. */
-  private static @Nullable Function<Scope, JsonNode> repeatable(
-      Request request, List<String> rest, BiFunction<Scope, Parameters, JsonNode> query) {
+  private static @Nullable Function<DatabaseScope, JsonNode> repeatable(
+      DocumentRequest request,
+      List<String> rest,
+      BiFunction<DatabaseScope, Parameters, JsonNode> query) {
     if (rest.isEmpty()) {
       request.allow("GET", "POST");
       Parameters given = request.parameters();
@@ -101,7 +104,7 @@ record QueryRoutes(Scopes scopes, Designs designs, Scripts scripts) {
   }
 
   /** Only the path chooses a partition. A parameter that asks for another must not be ignored. */
-  private static Parameters within(Scope scope, Parameters given) {
+  private static Parameters within(DatabaseScope scope, Parameters given) {
     String partition = given.text("partition");
     if (partition != null && !partition.equals(scope.partition())) {
       throw DocumentException.badRequest(
@@ -111,7 +114,7 @@ record QueryRoutes(Scopes scopes, Designs designs, Scripts scripts) {
   }
 
   /** With the entries and the errors of each index, which CouchDB does not give. */
-  private static JsonNode describe(Scope scope, Design design) {
+  private static JsonNode describe(DatabaseScope scope, Design design) {
     ObjectNode indexes = Json.object();
     Tally total = Tally.NONE;
     boolean building = false;

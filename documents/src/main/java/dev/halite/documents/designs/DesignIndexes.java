@@ -5,7 +5,7 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.indexes.IndexCode;
 import dev.halite.config.indexes.IndexLayout;
-import dev.halite.documents.tables.Layouts;
+import dev.halite.documents.tables.EntryLayouts;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -37,7 +37,7 @@ record DesignIndexes(Catalog catalog, Table table, int searchPartitions) {
         Index same =
             spare.stream()
                 .filter(index -> code.equals(index.code()))
-                .filter(index -> Layouts.isPartitioned(index) == design.partitioned())
+                .filter(index -> EntryLayouts.isPartitioned(index) == design.partitioned())
                 .filter(index -> index.name().equals(name) || !declared.contains(index.name()))
                 .max(Comparator.comparing(index -> index.name().equals(name)))
                 .orElse(null);
@@ -55,8 +55,8 @@ record DesignIndexes(Catalog catalog, Table table, int searchPartitions) {
   private Index newIndex(long id, String name, IndexCode code, boolean partitioned) {
     IndexLayout layout =
         code.kind().equals(SearchIndex.KIND)
-            ? Layouts.search(partitioned, searchPartitions)
-            : Layouts.sorted(table, partitioned);
+            ? EntryLayouts.search(partitioned, searchPartitions)
+            : EntryLayouts.sorted(table, partitioned);
     return new Index(id, name, Index.State.BUILDING, Index.State.ACTIVE, layout, code);
   }
 

@@ -17,7 +17,7 @@ import dev.halite.documents.model.Edit;
 import dev.halite.documents.model.Json;
 import dev.halite.documents.scripts.Scripts;
 import dev.halite.documents.tables.Database;
-import dev.halite.documents.tables.Layouts;
+import dev.halite.documents.tables.EntryLayouts;
 import dev.halite.plan.backend.Definitions;
 import java.util.List;
 import java.util.Map;
@@ -134,7 +134,7 @@ public final class Designs {
 
   private static long countPartitioned(List<Index> indexes) {
     return indexes.stream()
-        .filter(index -> index.code() != null && Layouts.isPartitioned(index))
+        .filter(index -> index.code() != null && EntryLayouts.isPartitioned(index))
         .count();
   }
 

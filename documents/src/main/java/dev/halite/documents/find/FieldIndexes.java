@@ -36,7 +36,7 @@ public record FieldIndexes(Designs designs, Database database, Deadline deadline
   }
 
   public ObjectNode create(JsonNode body) {
-    Members.check(body, "index", MEMBERS);
+    BodyValidator.check(body, "index", MEMBERS);
     String type = body.path("type").asText("json");
     if (type.equals("text")) {
       throw DocumentException.unsupported("indexes of the type text; use _search");
@@ -44,14 +44,14 @@ public record FieldIndexes(Designs designs, Database database, Deadline deadline
       throw DocumentException.invalid("invalid_index", "Invalid type for index: " + type);
     }
     JsonNode given = body.get("index");
-    Members.check(given, "fields", Set.of("fields", FieldIndex.FILTER));
+    BodyValidator.check(given, "fields", Set.of("fields", FieldIndex.FILTER));
     FieldIndex index =
         new FieldIndex(
             SortFields.of(given.get("fields")),
             given.has(FieldIndex.FILTER)
                 ? Selector.of(given.get(FieldIndex.FILTER))
                 : Selector.everything());
-    boolean partitioned = Members.flag(body, "partitioned", database.isPartitioned());
+    boolean partitioned = BodyValidator.flag(body, "partitioned", database.isPartitioned());
     String digest =
         Hashing.murmur3_128().hashString(index.toMap() + " " + partitioned, UTF_8).toString();
     String id = Ids.DESIGN + shortName(nameIn(body, "ddoc", digest));

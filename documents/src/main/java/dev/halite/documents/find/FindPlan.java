@@ -5,8 +5,8 @@ import dev.halite.config.values.Binary;
 import dev.halite.documents.model.Collation;
 import dev.halite.documents.model.DocumentException;
 import dev.halite.documents.model.Ids;
-import dev.halite.documents.selectors.FieldPath;
 import dev.halite.documents.selectors.Selector;
+import dev.halite.documents.selectors.SelectorPath;
 import dev.halite.plan.predicates.Range;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
  * @param range of ids, or of positions in the index
  */
 record FindPlan(@Nullable NamedIndex index, Range range, List<String> warnings) {
-  private static final FieldPath ID = FieldPath.of("_id");
-  private static final FieldPath REVISION = FieldPath.of("_rev");
+  private static final SelectorPath ID = SelectorPath.of("_id");
+  private static final SelectorPath REVISION = SelectorPath.of("_rev");
 
   static FindPlan of(FindQuery query, List<NamedIndex> declared, boolean partitioned) {
     List<NamedIndex> usable =
@@ -60,8 +60,8 @@ record FindPlan(@Nullable NamedIndex index, Range range, List<String> warnings) 
               + (partitioned ? "partitioned" : "global")
               + " index exists for this sort, try indexing by the sort fields.");
     }
-    Bounds ids = Bounds.of(query.selector(), ID);
-    if (ids.equals(Bounds.NONE)) {
+    FieldBounds ids = FieldBounds.of(query.selector(), ID);
+    if (ids.equals(FieldBounds.NONE)) {
       warn(query, warnings, "No matching index found, create an index to optimize query time.");
     }
     return new FindPlan(
@@ -76,21 +76,21 @@ record FindPlan(@Nullable NamedIndex index, Range range, List<String> warnings) 
   }
 
   /** An index lacks the documents that lack one of its fields, and has one order. */
-  private static boolean isUsable(List<FieldPath> paths, FindQuery query) {
-    List<FieldPath> sort = query.sort().paths();
+  private static boolean isUsable(List<SelectorPath> paths, FindQuery query) {
+    List<SelectorPath> sort = query.sort().paths();
     if (!paths.stream()
         .allMatch(
             path ->
                 path.isId()
                     || path.equals(REVISION)
                     || sort.contains(path)
-                    || Bounds.requires(query.selector(), path))) {
+                    || FieldBounds.requires(query.selector(), path))) {
       return false;
     }
     for (int first = 0; first + sort.size() <= paths.size(); first++) {
       if (paths.subList(first, first + sort.size()).equals(sort)) {
         return true;
-      } else if (!Bounds.of(query.selector(), paths.get(first)).isPoint()) {
+      } else if (!FieldBounds.of(query.selector(), paths.get(first)).isPoint()) {
         break;
       }
     }
@@ -100,7 +100,7 @@ record FindPlan(@Nullable NamedIndex index, Range range, List<String> warnings) 
   private static int boundedFields(NamedIndex index, Selector selector) {
     return (int)
         index.paths().stream()
-            .takeWhile(path -> !Bounds.of(selector, path).equals(Bounds.NONE))
+            .takeWhile(path -> !FieldBounds.of(selector, path).equals(FieldBounds.NONE))
             .count();
   }
 
@@ -108,8 +108,8 @@ record FindPlan(@Nullable NamedIndex index, Range range, List<String> warnings) 
   private static Range positionsOf(NamedIndex index, Selector selector) {
     List<JsonNode> low = new ArrayList<>();
     List<JsonNode> high = new ArrayList<>();
-    for (FieldPath path : index.paths()) {
-      Bounds bounds = Bounds.of(selector, path);
+    for (SelectorPath path : index.paths()) {
+      FieldBounds bounds = FieldBounds.of(selector, path);
       if (path.isId() && !bounds.isPoint()) {
         // Ids compare by their bytes, and the index has them in another order.
         break;

@@ -3,10 +3,10 @@ package dev.halite.documents.find;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.halite.documents.model.Bookmarks;
 import dev.halite.documents.model.DocumentException;
-import dev.halite.documents.selectors.FieldPath;
 import dev.halite.documents.selectors.Selector;
+import dev.halite.documents.selectors.SelectorPath;
 import dev.halite.documents.selectors.SortFields;
-import dev.halite.documents.tables.Scope;
+import dev.halite.documents.tables.DatabaseScope;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -19,7 +19,7 @@ import java.util.Set;
  */
 record FindQuery(
     Selector selector,
-    List<FieldPath> fields,
+    List<SelectorPath> fields,
     SortFields sort,
     int limit,
     int skip,
@@ -47,8 +47,8 @@ record FindQuery(
           "stable",
           "update");
 
-  static FindQuery of(JsonNode body, Scope scope) {
-    Members.check(body, "selector", MEMBERS);
+  static FindQuery of(JsonNode body, DatabaseScope scope) {
+    BodyValidator.check(body, "selector", MEMBERS);
     JsonNode bookmark = body.path("bookmark");
     if (body.hasNonNull("bookmark") && !bookmark.isTextual()) {
       throw Bookmarks.invalid();
@@ -61,8 +61,8 @@ record FindQuery(
         count(body, "skip", 0),
         bookmark.asText(Bookmarks.START),
         indexOf(body.path("use_index")),
-        Members.flag(body, "allow_fallback", true),
-        Members.flag(body, "execution_stats", false));
+        BodyValidator.flag(body, "allow_fallback", true),
+        BodyValidator.flag(body, "execution_stats", false));
   }
 
   private static int count(JsonNode body, String name, int usual) {
@@ -74,14 +74,14 @@ record FindQuery(
     return count == null ? usual : count.canConvertToInt() ? count.intValue() : Integer.MAX_VALUE;
   }
 
-  private static List<FieldPath> fieldsOf(JsonNode fields) {
+  private static List<SelectorPath> fieldsOf(JsonNode fields) {
     if (!fields.isMissingNode() && !fields.isArray() && !fields.asText().equals("all_fields")) {
       throw DocumentException.invalid(
           "invalid_fields", "Fields must be an array of strings, not: " + fields);
     } else if (!fields.valueStream().allMatch(JsonNode::isTextual)) {
       throw DocumentException.invalid("invalid_field", "Invalid JSON for field spec: " + fields);
     }
-    return fields.valueStream().map(field -> FieldPath.of(field.textValue())).toList();
+    return fields.valueStream().map(field -> SelectorPath.of(field.textValue())).toList();
   }
 
   private static List<String> indexOf(JsonNode named) {

@@ -14,9 +14,9 @@ import dev.halite.documents.designs.Designs;
 import dev.halite.documents.model.Bookmarks;
 import dev.halite.documents.model.Document;
 import dev.halite.documents.model.Json;
-import dev.halite.documents.selectors.FieldPath;
-import dev.halite.documents.tables.Scan;
-import dev.halite.documents.tables.Scope;
+import dev.halite.documents.selectors.SelectorPath;
+import dev.halite.documents.tables.DatabaseScope;
+import dev.halite.documents.tables.DocumentScan;
 import dev.halite.plan.predicates.Range;
 import java.util.Iterator;
 import java.util.Objects;
@@ -26,14 +26,14 @@ import org.jspecify.annotations.Nullable;
 public final class Finder {
   private static final int SMALLEST_PAGE = 8;
 
-  private final Scope scope;
+  private final DatabaseScope scope;
   private final FindQuery query;
   private final FindPlan plan;
 
   /** A document that may match, and its place in what is read. */
   private record Candidate(Document document, byte[] position) {}
 
-  public Finder(Scope scope, Designs designs, JsonNode body) {
+  public Finder(DatabaseScope scope, Designs designs, JsonNode body) {
     this.scope = scope;
     query = FindQuery.of(body, scope);
     plan =
@@ -106,8 +106,9 @@ public final class Finder {
       Object last = index == null ? new String(position, UTF_8) : new Binary(position);
       range = range.intersect(descending ? Range.below(last, false) : Range.above(last, false));
     }
-    Scan scan =
-        new Scan(scope, range, descending, (long) query.skip() + query.limit() + SMALLEST_PAGE);
+    DocumentScan scan =
+        new DocumentScan(
+            scope, range, descending, (long) query.skip() + query.limit() + SMALLEST_PAGE);
     if (index == null) {
       return Iterators.transform(
           scan.documents(true), document -> new Candidate(document, document.id().getBytes(UTF_8)));
@@ -119,7 +120,7 @@ public final class Finder {
 
   private String projected(JsonNode document) {
     ObjectNode kept = Json.object();
-    for (FieldPath path : query.fields()) {
+    for (SelectorPath path : query.fields()) {
       scope.deadline().check();
       path.copy(document, kept);
     }

@@ -5,7 +5,7 @@ import dev.halite.documents.designs.Design;
 import dev.halite.documents.designs.FieldIndex;
 import dev.halite.documents.model.Ids;
 import dev.halite.documents.model.Json;
-import dev.halite.documents.selectors.FieldPath;
+import dev.halite.documents.selectors.SelectorPath;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +44,7 @@ record NamedIndex(Design design, String name, FieldIndex definition) {
         .set("def", index.definition.toDefinition());
   }
 
-  List<FieldPath> paths() {
+  List<SelectorPath> paths() {
     return definition.fields().paths();
   }
 

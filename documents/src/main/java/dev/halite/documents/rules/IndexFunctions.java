@@ -16,13 +16,13 @@ import dev.halite.documents.designs.SearchIndex;
 import dev.halite.documents.model.Document;
 import dev.halite.documents.model.Ids;
 import dev.halite.documents.model.Json;
-import dev.halite.documents.scripts.Role;
+import dev.halite.documents.scripts.FunctionKind;
 import dev.halite.documents.scripts.Scripts;
 import dev.halite.documents.search.IndexedFields;
-import dev.halite.documents.selectors.FieldPath;
+import dev.halite.documents.selectors.SelectorPath;
 import dev.halite.documents.tables.Database;
-import dev.halite.documents.tables.Layouts;
-import dev.halite.documents.tables.Positions;
+import dev.halite.documents.tables.EntryLayouts;
+import dev.halite.documents.tables.ViewPositions;
 import dev.halite.plan.rules.IndexFunction;
 import dev.halite.plan.rules.TableRules;
 import java.time.Duration;
@@ -60,12 +60,12 @@ final class IndexFunctions implements IndexFunction {
 
   IndexFunctions(Database database, Index index, Scripts scripts) {
     subject = index.name() + " of database " + database.name();
-    partitioned = Layouts.isPartitioned(index);
+    partitioned = EntryLayouts.isPartitioned(index);
     IndexCode code = requireNonNull(index.code());
     function =
         switch (code.kind()) {
           case Design.View.KIND ->
-              documents -> run(scripts, Role.MAP, code.source(), documents, this::emitted);
+              documents -> run(scripts, FunctionKind.MAP, code.source(), documents, this::emitted);
           case FieldIndex.KIND -> {
             FieldIndex fields = FieldIndex.of(Json.parse(code.source()));
             yield documents -> keyed(fields, documents);
@@ -75,7 +75,7 @@ final class IndexFunctions implements IndexFunction {
             yield documents ->
                 run(
                     scripts,
-                    Role.SEARCH,
+                    FunctionKind.SEARCH,
                     search.source(),
                     documents,
                     (document, calls) -> indexed(search, document, calls));
@@ -93,13 +93,13 @@ final class IndexFunctions implements IndexFunction {
 
   private List<Result> run(
       Scripts scripts,
-      Role role,
+      FunctionKind role,
       String source,
       List<Document> documents,
       BiFunction<Document, List<String>, Result> reader) {
     List<String> texts = documents.stream().map(Document::text).toList();
     List<Result> results = new ArrayList<>(documents.size());
-    BatchRoom room = new BatchRoom();
+    BatchMemoryLimit room = new BatchMemoryLimit();
     scripts.runSome(
         subject,
         role,
@@ -128,7 +128,7 @@ final class IndexFunctions implements IndexFunction {
     long keyBytes = 0;
     for (int first = 0; first < arguments.size(); first += 2) {
       Binary position =
-          Positions.of(Json.parse(arguments.get(first)), document.id(), entries.size());
+          ViewPositions.of(Json.parse(arguments.get(first)), document.id(), entries.size());
       // A stored key also has the row's own key, and an id may take three bytes a character.
       keyBytes += position.bytes().length + 9L * document.id().length();
       if (keyBytes > MOST_KEY_BYTES) {
@@ -150,7 +150,7 @@ final class IndexFunctions implements IndexFunction {
 
   private List<Result> keyed(FieldIndex index, List<Document> documents) {
     Deadline turn = Deadline.after(LONGEST_TURN);
-    BatchRoom room = new BatchRoom();
+    BatchMemoryLimit room = new BatchMemoryLimit();
     List<Result> results = new ArrayList<>(documents.size());
     for (Document document : documents) {
       Result result = guarded(document, () -> keyed(index, document));
@@ -167,7 +167,7 @@ final class IndexFunctions implements IndexFunction {
   private Result keyed(FieldIndex index, Document document) {
     JsonNode json = Json.parse(document.text());
     List<JsonNode> values = new ArrayList<>();
-    for (FieldPath path : index.fields().paths()) {
+    for (SelectorPath path : index.fields().paths()) {
       JsonNode value = path.valueIn(json);
       if (value == null) {
         return Result.NOTHING;

@@ -37,25 +37,25 @@ final class Sandbox extends ContextFactory {
       var isArray = Array.isArray, toJSON = JSON.stringify;
       """;
 
-  private final Allowance allowance = new Allowance();
+  private final ScriptLimits allowance = new ScriptLimits();
   private final Map<String, Script> compiled = new HashMap<>();
   private final ScriptableObject shared;
   private List<String> values = new ArrayList<>();
-  private Role role = Role.CHECK;
+  private FunctionKind role = FunctionKind.CHECK;
 
   Sandbox() {
     try (Context context = enterContext()) {
       allowance.renew(0);
       shared = context.initSafeStandardObjects(null, true);
       context.evaluateString(shared, HELPERS, "helpers", 1, null);
-      defineOutput("emit", Role.MAP, 2);
-      defineOutput("index", Role.SEARCH, 3);
+      defineOutput("emit", FunctionKind.MAP, 2);
+      defineOutput("index", FunctionKind.SEARCH, 3);
       shared.sealObject();
     }
   }
 
   /** The values of one call. Throws whatever ended it early. */
-  List<String> run(Wire.Job job, String input) throws JsonParser.ParseException {
+  List<String> run(WorkerProtocol.Job job, String input) throws JsonParser.ParseException {
     allowance.renew(input.length() + job.source().length());
     values = new ArrayList<>();
     role = job.role();
@@ -66,9 +66,9 @@ final class Sandbox extends ContextFactory {
           instanceof Callable function)) {
         throw new IllegalArgumentException("Expression does not eval to a function.");
       }
-      if (role != Role.CHECK) {
+      if (role != FunctionKind.CHECK) {
         Object argument = new JsonParser(context, scope).parseValue(input);
-        if (role == Role.REDUCE) {
+        if (role == FunctionKind.REDUCE) {
           keep(
               context,
               scope,
@@ -108,7 +108,7 @@ final class Sandbox extends ContextFactory {
                 "(" + source.strip().replaceFirst(";$", "") + "\n)", "function", 1, null));
   }
 
-  private void defineOutput(String name, Role caller, int arity) {
+  private void defineOutput(String name, FunctionKind caller, int arity) {
     shared.put(
         name,
         shared,

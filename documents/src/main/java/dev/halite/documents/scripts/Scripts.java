@@ -25,10 +25,10 @@ public final class Scripts implements AutoCloseable {
   private final Clock clock;
   private final Semaphore places = new Semaphore(MOST_WORKERS, true);
   private final Deque<WorkerProcess> idle = new ConcurrentLinkedDeque<>();
-  private final Map<String, Debt> debts =
+  private final Map<String, TimeoutPenalty> debts =
       CacheBuilder.newBuilder()
           .expireAfterAccess(Duration.ofMinutes(10))
-          .<String, Debt>build()
+          .<String, TimeoutPenalty>build()
           .asMap();
   private volatile boolean closed;
 
@@ -38,13 +38,15 @@ public final class Scripts implements AutoCloseable {
 
   /** Why a source is not a function, if it is not. */
   public Optional<String> faultOf(String source) {
-    return Optional.ofNullable(call(Role.CHECK, source, "").failure());
+    return Optional.ofNullable(call(FunctionKind.CHECK, source, "").failure());
   }
 
   /** The outcome of one call, whatever the function's debt. Throws as {@link #runSome} does. */
-  public Outcome call(Role role, String source, String input) {
-    List<Outcome> outcomes = new ArrayList<>(1);
-    run(new Wire.Job(role, source, List.of(input)), report -> outcomes.add(report.outcome()));
+  public ScriptResult call(FunctionKind role, String source, String input) {
+    List<ScriptResult> outcomes = new ArrayList<>(1);
+    run(
+        new WorkerProtocol.Job(role, source, List.of(input)),
+        report -> outcomes.add(report.outcome()));
     return outcomes.get(0);
   }
 
@@ -55,14 +57,19 @@ public final class Scripts implements AutoCloseable {
    * alone. Throws UNAVAILABLE if no worker can be had.
    */
   public void runSome(
-      String index, Role role, String source, List<String> inputs, Consumer<Outcome> receiver) {
-    Debt debt = debts.computeIfAbsent(index + source, unused -> new Debt(clock));
+      String index,
+      FunctionKind role,
+      String source,
+      List<String> inputs,
+      Consumer<ScriptResult> receiver) {
+    TimeoutPenalty debt =
+        debts.computeIfAbsent(index + source, unused -> new TimeoutPenalty(clock));
     Deadline turn = Deadline.after(LONGEST_TURN);
     int done = 0;
     while (done < inputs.size() && !debt.callsForRest() && (done == 0 || !turn.hasPassed())) {
       done +=
           run(
-              new Wire.Job(role, source, firstOf(inputs.subList(done, inputs.size()))),
+              new WorkerProtocol.Job(role, source, firstOf(inputs.subList(done, inputs.size()))),
               report -> {
                 if (report.wastedMillis() > 0) {
                   debt.add(report.wastedMillis() + (report.fatal() ? RESTART_MILLIS : 0L));
@@ -80,7 +87,7 @@ public final class Scripts implements AutoCloseable {
     }
   }
 
-  private int run(Wire.Job job, Consumer<Wire.Report> receiver) {
+  private int run(WorkerProtocol.Job job, Consumer<WorkerProtocol.Report> receiver) {
     places.acquireUninterruptibly();
     WorkerProcess worker = idle.poll();
     boolean reusable = false;

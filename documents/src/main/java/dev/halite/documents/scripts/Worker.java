@@ -64,7 +64,7 @@ final class Worker {
   }
 
   private void serve(DataInputStream in) throws IOException, JsonParser.ParseException {
-    sandbox.run(new Wire.Job(Role.MAP, WARM_UP, List.of()), "{\"a\":\"a\"}");
+    sandbox.run(new WorkerProtocol.Job(FunctionKind.MAP, WARM_UP, List.of()), "{\"a\":\"a\"}");
     ScheduledExecutorService watchdog = Executors.newSingleThreadScheduledExecutor();
     var unused =
         watchdog.scheduleWithFixedDelay(
@@ -73,7 +73,7 @@ final class Worker {
     try {
       while (true) {
         out.flush();
-        Wire.Job job = Wire.Job.read(in);
+        WorkerProtocol.Job job = WorkerProtocol.Job.read(in);
         long started = System.nanoTime();
         for (String input : job.inputs()) {
           if (call(job, input, started).endsJob()) {
@@ -88,14 +88,15 @@ final class Worker {
     }
   }
 
-  private Wire.Report call(Wire.Job job, String input, long jobStartNanos) throws IOException {
+  private WorkerProtocol.Report call(WorkerProtocol.Job job, String input, long jobStartNanos)
+      throws IOException {
     Call call = new Call(threads.getCurrentThreadCpuTime());
     running = call;
-    Outcome outcome;
+    ScriptResult outcome;
     int wasted = 0;
     try {
-      outcome = new Outcome(sandbox.run(job, input), null);
-    } catch (Allowance.Exceeded | OutOfMemoryError | StackOverflowError runaway) {
+      outcome = new ScriptResult(sandbox.run(job, input), null);
+    } catch (ScriptLimits.Exceeded | OutOfMemoryError | StackOverflowError runaway) {
       outcome = failureOf(runaway);
       wasted = (int) Math.max(1, cpuMillisOf(call));
     } catch (RuntimeException | JsonParser.ParseException thrown) {
@@ -103,7 +104,8 @@ final class Worker {
     }
     boolean late =
         TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - jobStartNanos) > LONGEST_JOB_MILLIS;
-    Wire.Report report = new Wire.Report(outcome, wasted, wasted > 0 || late, false);
+    WorkerProtocol.Report report =
+        new WorkerProtocol.Report(outcome, wasted, wasted > 0 || late, false);
     synchronized (this) {
       running = null;
       report.write(out);
@@ -126,8 +128,8 @@ final class Worker {
         || TimeUnit.NANOSECONDS.toMillis(processNanos - watchedFromNanos)
             > MOST_PROCESS_CPU_MILLIS) {
       try (out) {
-        new Wire.Report(
-                failureOf(new Allowance.Exceeded("time")), (int) Math.max(1, spent), true, true)
+        new WorkerProtocol.Report(
+                failureOf(new ScriptLimits.Exceeded("time")), (int) Math.max(1, spent), true, true)
             .write(out);
       } catch (IOException nodeHasGone) {
         // Nobody is left to tell.
@@ -141,9 +143,9 @@ final class Worker {
     return TimeUnit.NANOSECONDS.toMillis(threads.getThreadCpuTime(thread) - call.startCpuNanos());
   }
 
-  private static Outcome failureOf(Throwable cause) {
+  private static ScriptResult failureOf(Throwable cause) {
     String reason =
         Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
-    return Outcome.failed(reason.substring(0, Math.min(reason.length(), LONGEST_REASON)));
+    return ScriptResult.failed(reason.substring(0, Math.min(reason.length(), LONGEST_REASON)));
   }
 }

@@ -53,12 +53,12 @@ final class WorkerProcess implements AutoCloseable {
    *
    * @return how many
    */
-  int run(Wire.Job job, Consumer<Wire.Report> receiver) throws IOException {
+  int run(WorkerProtocol.Job job, Consumer<WorkerProtocol.Report> receiver) throws IOException {
     job.write(requests);
     int done = 0;
-    Wire.Report report;
+    WorkerProtocol.Report report;
     do {
-      report = Wire.Report.read(reports);
+      report = WorkerProtocol.Report.read(reports);
       ending = report.fatal();
       receiver.accept(report);
       done++;

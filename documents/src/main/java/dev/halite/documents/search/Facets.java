@@ -7,7 +7,7 @@ import dev.halite.config.limits.Budget;
 import dev.halite.documents.model.DocumentException;
 import dev.halite.documents.model.Json;
 import dev.halite.documents.model.Parameters;
-import dev.halite.documents.tables.Scope;
+import dev.halite.documents.tables.DatabaseScope;
 import dev.halite.plan.predicates.Range;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +23,7 @@ final class Facets {
   private static final Pattern RANGE =
       Pattern.compile("([\\[{])\\s*(\\S+)\\s+TO\\s+(\\S+?)\\s*([]}])");
 
-  private final Scope scope;
+  private final DatabaseScope scope;
   private final Budget budget;
   private final ObjectNode counts = Json.object();
   private final ObjectNode ranges = Json.object();
@@ -32,7 +32,7 @@ final class Facets {
 
   private record Bucket(String field, String label, Range range) {}
 
-  Facets(Scope scope, Parameters given) {
+  Facets(DatabaseScope scope, Parameters given) {
     this.scope = scope;
     budget = Budget.of(scope.deadline());
     JsonNode counted = given.json("counts");

@@ -29,7 +29,7 @@ public record IndexedFields(List<Value> values) {
     /** The one term of a value that is not text. */
     Term term() {
       return value.isNumber()
-          ? Words.termOf(name, value.doubleValue())
+          ? EncodedTerms.termOf(name, value.doubleValue())
           : new Term(name, value.asText());
     }
   }
@@ -93,7 +93,7 @@ public record IndexedFields(List<Value> values) {
       if (field.indexed() && field.value().isTextual()) {
         addWords(field, analyzer, words, most);
       } else if (field.indexed()) {
-        words.add(Words.of(field.term()));
+        words.add(EncodedTerms.of(field.term()));
       }
     }
     return words.toString();
@@ -138,7 +138,7 @@ public record IndexedFields(List<Value> values) {
       CharTermAttribute text = tokens.addAttribute(CharTermAttribute.class);
       tokens.reset();
       while (words.length() <= most && tokens.incrementToken()) {
-        words.add(Words.of(new Term(field.name(), text.toString())));
+        words.add(EncodedTerms.of(new Term(field.name(), text.toString())));
       }
       tokens.end();
     } catch (IOException impossible) {

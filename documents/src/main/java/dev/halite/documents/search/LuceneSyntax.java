@@ -56,7 +56,7 @@ final class LuceneSyntax extends QueryParser {
     }
     Query typed =
         new TermQuery(
-            number ? Words.termOf(field, Double.parseDouble(text)) : new Term(field, text));
+            number ? EncodedTerms.termOf(field, Double.parseDouble(text)) : new Term(field, text));
     return words == null || words.equals(typed)
         ? typed
         : new BooleanQuery.Builder()
@@ -78,9 +78,11 @@ final class LuceneSyntax extends QueryParser {
       return newRangeQuery(field, low, high, lowIncluded, highIncluded);
     }
     Term from =
-        Words.termOf(field, low == null ? Double.NEGATIVE_INFINITY : Double.parseDouble(low));
+        EncodedTerms.termOf(
+            field, low == null ? Double.NEGATIVE_INFINITY : Double.parseDouble(low));
     Term to =
-        Words.termOf(field, high == null ? Double.POSITIVE_INFINITY : Double.parseDouble(high));
+        EncodedTerms.termOf(
+            field, high == null ? Double.POSITIVE_INFINITY : Double.parseDouble(high));
     return new TermRangeQuery(from.field(), from.bytes(), to.bytes(), lowIncluded, highIncluded);
   }
 

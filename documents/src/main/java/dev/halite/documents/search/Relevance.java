@@ -27,7 +27,8 @@ final class Relevance {
             boosted ->
                 weighted(
                     boosted.getKey(),
-                    new Expression.Score(Narrowing.match(String.join(" ", boosted.getValue())))))
+                    new Expression.Score(
+                        SearchPushdown.match(String.join(" ", boosted.getValue())))))
         .reduce(
             (left, right) -> new Expression.Call(Operator.ADD, List.of(left, right), Type.DOUBLE))
         .orElse(new Expression.Literal(1.0, Type.DOUBLE));
@@ -50,7 +51,7 @@ final class Relevance {
           .filter(clause -> !clause.isProhibited())
           .forEach(clause -> collect(clause.getQuery(), boost, words));
     } else if (query instanceof TermQuery term) {
-      words.computeIfAbsent(boost, unused -> new TreeSet<>()).add(Words.of(term.getTerm()));
+      words.computeIfAbsent(boost, unused -> new TreeSet<>()).add(EncodedTerms.of(term.getTerm()));
     } else if (query instanceof PhraseQuery phrase) {
       for (Term term : phrase.getTerms()) {
         collect(new TermQuery(term), boost, words);

@@ -16,16 +16,16 @@ import dev.halite.documents.model.DocumentException;
 import dev.halite.documents.model.Json;
 import dev.halite.documents.model.Parameters;
 import dev.halite.documents.tables.Database;
-import dev.halite.documents.tables.Layouts;
-import dev.halite.documents.tables.Scope;
+import dev.halite.documents.tables.DatabaseScope;
+import dev.halite.documents.tables.EntryLayouts;
 import dev.halite.plan.expressions.Aggregate;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.SortKey;
 import dev.halite.plan.partition.Access;
-import dev.halite.plan.partition.Footprint;
 import dev.halite.plan.partition.Output;
 import dev.halite.plan.partition.PartitionQuery;
 import dev.halite.plan.partition.PartitionResult;
+import dev.halite.plan.partition.SizeEstimator;
 import dev.halite.plan.predicates.Condition;
 import dev.halite.plan.predicates.Domain;
 import dev.halite.plan.predicates.Range;
@@ -47,11 +47,11 @@ public final class Searcher {
   private static final int CANDIDATES_A_PAGE = 20_000;
   private static final long PAGE_BYTES = 8 << 20;
 
-  private final Scope scope;
+  private final DatabaseScope scope;
   private final Parameters given;
   private final SearchIndex definition;
   private final Query query;
-  private final Narrowing narrowing;
+  private final SearchPushdown narrowing;
   private final Expression score;
   private final HitOrder order;
   private final Facets facets;
@@ -62,7 +62,7 @@ public final class Searcher {
   /** The best so far, the worst of them in front. */
   private final PriorityQueue<Hit> best;
 
-  public Searcher(Scope scope, Design design, String name, Parameters given) {
+  public Searcher(DatabaseScope scope, Design design, String name, Parameters given) {
     SearchIndex named = design.searches().get(name);
     String text = given.text("q", "query");
     if (named == null) {
@@ -81,7 +81,7 @@ public final class Searcher {
     this.given = given;
     definition = named;
     query = LuceneSyntax.read(text, named.analyzer());
-    narrowing = Narrowing.of(query);
+    narrowing = SearchPushdown.of(query);
     score = Relevance.of(query);
     order =
         HitOrder.of(
@@ -129,7 +129,8 @@ public final class Searcher {
             .askAll(
                 index,
                 queryFor(
-                    new Output.Rows(List.of(scope.reference(Layouts.FIELDS)), keys, resume, limit)))
+                    new Output.Rows(
+                        List.of(scope.reference(EntryLayouts.FIELDS)), keys, resume, limit)))
             .values()) {
       result.rows().forEach(row -> offer(hitOf(row.get(1), row.get(0), row.get(2))));
     }
@@ -151,7 +152,7 @@ public final class Searcher {
         List<List<@Nullable Object>> rows = page.getValue().rows();
         total += rows.stream().filter(this::check).count();
         if (rows.size() == CANDIDATES_A_PAGE
-            || rows.stream().mapToLong(Footprint::ofRow).sum() >= PAGE_BYTES) {
+            || rows.stream().mapToLong(SizeEstimator::ofRow).sum() >= PAGE_BYTES) {
           more.put(page.getKey(), candidatesAfter(rows.get(rows.size() - 1).subList(0, 1)));
         }
       }
@@ -177,7 +178,7 @@ public final class Searcher {
     List<SortKey> byId = List.of(new SortKey(scope.reference(Database.ID.field()), false));
     return queryFor(
         new Output.Rows(
-            List.of(score, scope.reference(Layouts.FIELDS)),
+            List.of(score, scope.reference(EntryLayouts.FIELDS)),
             byId,
             id,
             CANDIDATES_A_PAGE,

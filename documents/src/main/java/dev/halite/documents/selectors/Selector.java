@@ -60,7 +60,7 @@ public sealed interface Selector {
   }
 
   /** A test of a field. Only {@code $exists: false} holds for one that is missing. */
-  record Member(FieldPath path, Selector test) implements Selector {
+  record Member(SelectorPath path, Selector test) implements Selector {
     @Override
     public boolean test(JsonNode value, Comparator<JsonNode> order, Budget budget) {
       budget.spend(TEST_STEPS);
@@ -73,7 +73,7 @@ public sealed interface Selector {
 
     public boolean wantsAbsence() {
       return test instanceof Comparison check
-          && check.operator() == Operator.EXISTS
+          && check.operator() == SelectorOperator.EXISTS
           && !check.argument().booleanValue();
     }
 
@@ -90,7 +90,7 @@ public sealed interface Selector {
   }
 
   /** An operator with its argument. */
-  record Comparison(Operator operator, JsonNode argument) implements Selector {
+  record Comparison(SelectorOperator operator, JsonNode argument) implements Selector {
     @Override
     public boolean test(JsonNode value, Comparator<JsonNode> order, Budget budget) {
       budget.spend(TEST_STEPS);

@@ -47,7 +47,7 @@ final class SelectorReader {
     if (json.isObject() && json.isEmpty() && place.path() == null && !place.inElement()) {
       return new Selector.Junction(!place.negated(), List.of());
     } else if (!json.isObject() || json.isEmpty()) {
-      return comparison(Operator.EQUAL, json, place);
+      return comparison(SelectorOperator.EQUAL, json, place);
     }
     List<Selector> parts =
         json.propertyStream()
@@ -87,8 +87,8 @@ final class SelectorReader {
       }
       case "$text" -> throw DocumentException.unsupported("$text; use _search");
       default -> {
-        Operator operator =
-            Operator.spelled(name)
+        SelectorOperator operator =
+            SelectorOperator.spelled(name)
                 .orElseThrow(
                     () ->
                         DocumentException.invalid("invalid_operator", "Invalid operator: " + name));
@@ -98,11 +98,11 @@ final class SelectorReader {
     };
   }
 
-  private Selector comparison(Operator operator, JsonNode argument, Place place) {
-    Operator opposite = operator.opposite();
+  private Selector comparison(SelectorOperator operator, JsonNode argument, Place place) {
+    SelectorOperator opposite = operator.opposite();
     if (place.negated() && opposite != null) {
       return at(place, new Selector.Comparison(opposite, argument));
-    } else if (place.negated() && operator == Operator.EXISTS) {
+    } else if (place.negated() && operator == SelectorOperator.EXISTS) {
       return at(
           place, new Selector.Comparison(operator, BooleanNode.valueOf(!argument.booleanValue())));
     }
@@ -116,7 +116,7 @@ final class SelectorReader {
   private Selector at(Place place, Selector test) {
     if (place.path() != null) {
       growBy(place.path().length());
-      return new Selector.Member(FieldPath.of(place.path()), test);
+      return new Selector.Member(SelectorPath.of(place.path()), test);
     } else if (!place.inElement()) {
       throw DocumentException.invalid(
           "invalid_selector", "One or more conditions is missing a field name.");

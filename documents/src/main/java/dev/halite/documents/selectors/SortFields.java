@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Set;
 
 /** The fields of a sort or of an index, which all run in one direction. */
-public record SortFields(List<FieldPath> paths, boolean descending) {
+public record SortFields(List<SelectorPath> paths, boolean descending) {
   public static final SortFields NONE = new SortFields(List.of(), false);
 
   /** Reads an array of names and of objects such as {@code {"ts": "desc"}}. */
@@ -20,7 +20,7 @@ public record SortFields(List<FieldPath> paths, boolean descending) {
       throw DocumentException.invalid(
           "invalid_sort_json", "Sort must be an array of sort specs, not: " + json);
     }
-    List<FieldPath> paths = new ArrayList<>();
+    List<SelectorPath> paths = new ArrayList<>();
     Set<String> directions = new HashSet<>();
     for (JsonNode field : json) {
       boolean directed = field.isObject() && field.size() == 1;
@@ -31,7 +31,7 @@ public record SortFields(List<FieldPath> paths, boolean descending) {
           || !(direction.equals("asc") || direction.equals("desc"))) {
         throw DocumentException.invalid("invalid_sort_field", "Invalid sort field: " + field);
       }
-      paths.add(FieldPath.of(name));
+      paths.add(SelectorPath.of(name));
       directions.add(direction);
     }
     if (directions.size() > 1) {

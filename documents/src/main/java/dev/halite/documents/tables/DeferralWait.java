@@ -31,7 +31,7 @@ public final class DeferralWait {
   }
 
   /** Returns once the index shows every document in scope, or throws TIMEOUT. */
-  void await(Scope scope, Index index, Supplier<Deferrals> look) {
+  void await(DatabaseScope scope, Index index, Supplier<Deferrals> look) {
     Deadline deadline = scope.deadline();
     Deferrals state = look.get();
     while (state.waiting()) {

@@ -49,7 +49,7 @@ public record DocumentWriter(Writes writes, Clock clock) {
   }
 
   /** Returns once every query sees the edits. Thousands of them share one commit. */
-  public List<Written> write(Scope scope, List<Edit> edits) {
+  public List<Written> write(DatabaseScope scope, List<Edit> edits) {
     List<Written> results = new ArrayList<>(edits.size());
     while (results.size() < edits.size()) {
       results.addAll(
@@ -74,7 +74,7 @@ public record DocumentWriter(Writes writes, Clock clock) {
     return edits.subList(0, ids.size());
   }
 
-  private Collection<Written> writeRound(Scope scope, List<Edit> edits) {
+  private Collection<Written> writeRound(DatabaseScope scope, List<Edit> edits) {
     Database database = scope.database();
     Map<String, Document> stored = scope.lookUpRevisions(edits.stream().map(Edit::id).toList());
     Writes.Writer writer = writes.open(database.table(), null, scope.deadline());

@@ -9,8 +9,8 @@ import dev.halite.documents.model.Document;
 import dev.halite.documents.model.Ids;
 import dev.halite.documents.model.Json;
 import dev.halite.documents.model.Parameters;
-import dev.halite.documents.tables.Scan;
-import dev.halite.documents.tables.Scope;
+import dev.halite.documents.tables.DatabaseScope;
+import dev.halite.documents.tables.DocumentScan;
 import dev.halite.plan.predicates.Range;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -20,11 +20,11 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code _all_docs} and {@code _design_docs}: documents in the order of their ids' bytes. */
 public final class AllDocuments {
-  private final Scope scope;
+  private final DatabaseScope scope;
   private final ViewQuery query;
   private final boolean designsOnly;
 
-  public AllDocuments(Scope scope, Parameters parameters, boolean designsOnly) {
+  public AllDocuments(DatabaseScope scope, Parameters parameters, boolean designsOnly) {
     this.scope = scope;
     this.query = ViewQuery.of(parameters, scope, false);
     this.designsOnly = designsOnly;
@@ -40,11 +40,11 @@ public final class AllDocuments {
                 .toList();
     ArrayNode rows = Json.array();
     if (query.keys() == null) {
-      Page.of(query, inRange(designs)).forEachRemaining(document -> rows.add(rowOf(document)));
+      ViewPage.of(query, inRange(designs)).forEachRemaining(document -> rows.add(rowOf(document)));
     } else {
       addByKey(rows);
     }
-    return Page.reply(
+    return ViewPage.reply(
         query, designs.size() + (designsOnly ? 0 : scope.tally(null).present()), rows);
   }
 
@@ -59,13 +59,13 @@ public final class AllDocuments {
         : Iterators.mergeSorted(
             List.of(
                 wanted,
-                new Scan(scope, range, query.descending(), query.reach() + 1)
+                new DocumentScan(scope, range, query.descending(), query.reach() + 1)
                     .documents(query.includeDocuments())),
             order);
   }
 
   private void addByKey(ArrayNode rows) {
-    Iterators.partition(Page.of(query, query.orderedKeys().iterator()), 100)
+    Iterators.partition(ViewPage.of(query, query.orderedKeys().iterator()), 100)
         .forEachRemaining(
             keys -> {
               Map<String, Document> found =

@@ -4,21 +4,21 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.LongNode;
 import dev.halite.config.limits.Deadline;
 import dev.halite.documents.scripts.Scripts;
-import dev.halite.documents.tables.Scan;
+import dev.halite.documents.tables.DocumentScan;
 
 /** Folds the entries of one group, of which there is at least one. */
 interface Reducer {
   static Reducer of(String reduce, Scripts scripts, Deadline deadline) {
     return switch (reduce) {
       case "_count" -> new Count();
-      case "_sum" -> new Sum();
-      case "_stats" -> new Statistics();
+      case "_sum" -> new SumReducer();
+      case "_stats" -> new StatsReducer();
       case "_approx_count_distinct" -> new DistinctKeys();
       default -> new ScriptReducer(scripts, reduce, deadline);
     };
   }
 
-  void add(Scan.Emitted entry);
+  void add(DocumentScan.Emitted entry);
 
   JsonNode result();
 
@@ -27,7 +27,7 @@ interface Reducer {
     private long count;
 
     @Override
-    public void add(Scan.Emitted entry) {
+    public void add(DocumentScan.Emitted entry) {
       count++;
     }
 
@@ -43,7 +43,7 @@ interface Reducer {
     private long count;
 
     @Override
-    public void add(Scan.Emitted entry) {
+    public void add(DocumentScan.Emitted entry) {
       count += entry.key().equals(last) ? 0 : 1;
       last = entry.key();
     }

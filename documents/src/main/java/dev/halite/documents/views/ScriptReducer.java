@@ -4,10 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.halite.config.limits.Deadline;
 import dev.halite.documents.model.DocumentException;
 import dev.halite.documents.model.Json;
-import dev.halite.documents.scripts.Outcome;
-import dev.halite.documents.scripts.Role;
+import dev.halite.documents.scripts.FunctionKind;
+import dev.halite.documents.scripts.ScriptResult;
 import dev.halite.documents.scripts.Scripts;
-import dev.halite.documents.tables.Scan;
+import dev.halite.documents.tables.DocumentScan;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -34,7 +34,7 @@ final class ScriptReducer implements Reducer {
   }
 
   @Override
-  public void add(Scan.Emitted entry) {
+  public void add(DocumentScan.Emitted entry) {
     if (values.size() == VALUES_A_CALL || characters > CHARACTERS_A_CALL) {
       reduce();
     }
@@ -77,7 +77,7 @@ final class ScriptReducer implements Reducer {
   private String call(String givenKeys, List<String> givenValues, boolean again) {
     deadline.check();
     String arguments = array(List.of(givenKeys, array(givenValues), String.valueOf(again)));
-    Outcome outcome = scripts.call(Role.REDUCE, source, arguments);
+    ScriptResult outcome = scripts.call(FunctionKind.REDUCE, source, arguments);
     if (outcome.failure() != null) {
       throw new DocumentException(
           500, "reduce_error", "The reduce function failed: " + outcome.failure());

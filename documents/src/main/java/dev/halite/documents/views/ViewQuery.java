@@ -7,8 +7,8 @@ import dev.halite.config.values.Binary;
 import dev.halite.documents.model.Collation;
 import dev.halite.documents.model.DocumentException;
 import dev.halite.documents.model.Parameters;
-import dev.halite.documents.tables.Positions;
-import dev.halite.documents.tables.Scope;
+import dev.halite.documents.tables.DatabaseScope;
+import dev.halite.documents.tables.ViewPositions;
 import dev.halite.plan.predicates.Range;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -38,7 +38,7 @@ record ViewQuery(
   /** One end of a range, open if it has no key. The id picks among equal keys. */
   record Bound(@Nullable JsonNode key, @Nullable String id) {}
 
-  static ViewQuery of(Parameters given, Scope scope, boolean reducible) {
+  static ViewQuery of(Parameters given, DatabaseScope scope, boolean reducible) {
     String stale = given.text("stale");
     String update = given.text("update");
     if (stale != null && !Set.of("ok", "update_after").contains(stale)) {
@@ -121,7 +121,7 @@ record ViewQuery(
     if (key == null) {
       return null;
     }
-    return after ? Positions.after(key, bound.id()) : Positions.before(key, bound.id());
+    return after ? ViewPositions.after(key, bound.id()) : ViewPositions.before(key, bound.id());
   }
 
   private void check() {

@@ -18,8 +18,8 @@ import dev.halite.documents.model.DocumentException;
 import dev.halite.documents.model.Json;
 import dev.halite.documents.model.Parameters;
 import dev.halite.documents.scripts.Scripts;
-import dev.halite.documents.tables.Scan;
-import dev.halite.documents.tables.Scope;
+import dev.halite.documents.tables.DatabaseScope;
+import dev.halite.documents.tables.DocumentScan;
 import dev.halite.plan.predicates.Range;
 import dev.halite.plan.rules.Tally;
 import java.util.Iterator;
@@ -29,14 +29,14 @@ import org.jspecify.annotations.Nullable;
 
 /** One query of a view. */
 public final class ViewReader {
-  private final Scope scope;
+  private final DatabaseScope scope;
   private final Scripts scripts;
   private final Design.View view;
   private final ViewQuery query;
   private final Index index;
 
   public ViewReader(
-      Scope scope, Scripts scripts, Design design, String name, Parameters parameters) {
+      DatabaseScope scope, Scripts scripts, Design design, String name, Parameters parameters) {
     Design.View named = design.views().get(name);
     if (named == null) {
       throw DocumentException.notFound("missing_named_view");
@@ -59,26 +59,27 @@ public final class ViewReader {
     ArrayNode rows = Json.array();
     ObjectNode reply;
     if (query.reduce()) {
-      Page.of(query, Iterators.concat(Iterators.transform(ranges, range -> groupsIn(range, tally))))
+      ViewPage.of(
+              query, Iterators.concat(Iterators.transform(ranges, range -> groupsIn(range, tally))))
           .forEachRemaining(group -> rows.add(scope.forReply(group.toString())));
       reply = Json.object().set("rows", rows);
     } else {
-      Page.of(
+      ViewPage.of(
               query,
               Iterators.concat(
                   Iterators.transform(ranges, range -> entriesIn(range, query.reach() + 1))))
           .forEachRemaining(entry -> rows.add(rowOf(entry)));
-      reply = Page.reply(query, tally.present(), rows);
+      reply = ViewPage.reply(query, tally.present(), rows);
     }
     return tally.absent() == 0 ? reply : reply.put("index_errors", tally.absent());
   }
 
-  private Iterator<Scan.Emitted> entriesIn(Range range, long expected) {
-    return new Scan(scope, range, query.descending(), expected)
+  private Iterator<DocumentScan.Emitted> entriesIn(Range range, long expected) {
+    return new DocumentScan(scope, range, query.descending(), expected)
         .entries(index, query.includeDocuments());
   }
 
-  private JsonNode rowOf(Scan.Emitted entry) {
+  private JsonNode rowOf(DocumentScan.Emitted entry) {
     StringBuilder row = new StringBuilder("{\"id\":").append(Json.quoted(entry.id()));
     row.append(",\"key\":").append(entry.key()).append(",\"value\":").append(entry.value());
     if (query.includeDocuments()) {
@@ -90,7 +91,7 @@ public final class ViewReader {
   }
 
   /** A value with an {@code _id} links to another document. */
-  private @Nullable Document documentOf(Scan.Emitted entry) {
+  private @Nullable Document documentOf(DocumentScan.Emitted entry) {
     String linked =
         entry.value().contains("\"_id\"")
             ? Json.parse(entry.value()).path("_id").textValue()
@@ -111,7 +112,7 @@ public final class ViewReader {
           .map(count -> group(NullNode.instance, new LongNode(count)))
           .iterator();
     }
-    PeekingIterator<Scan.Emitted> entries =
+    PeekingIterator<DocumentScan.Emitted> entries =
         Iterators.peekingIterator(
             entriesIn(range, query.groupLevel() == 0 ? Long.MAX_VALUE : 4 * query.reach()));
     return new AbstractIterator<>() {
@@ -122,7 +123,7 @@ public final class ViewReader {
         }
         JsonNode key = groupKeyOf(requireNonNull(entries.peek()));
         Reducer reducer = Reducer.of(reduce, scripts, scope.deadline());
-        Scan.Emitted last;
+        DocumentScan.Emitted last;
         do {
           last = requireNonNull(entries.next());
           reducer.add(last);
@@ -133,11 +134,11 @@ public final class ViewReader {
   }
 
   /** Equal keys are common, and cheaper to tell than collation. */
-  private boolean isInGroup(Scan.Emitted next, Scan.Emitted last, JsonNode group) {
+  private boolean isInGroup(DocumentScan.Emitted next, DocumentScan.Emitted last, JsonNode group) {
     return next.key().equals(last.key()) || Collation.compare(group, groupKeyOf(next)) == 0;
   }
 
-  private JsonNode groupKeyOf(Scan.Emitted entry) {
+  private JsonNode groupKeyOf(DocumentScan.Emitted entry) {
     if (query.groupLevel() == 0) {
       return NullNode.instance;
     }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
-import dev.halite.documents.tables.Positions;
+import dev.halite.documents.tables.ViewPositions;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -48,7 +48,7 @@ class CollationTest {
         .isEqualTo("0805072b010501050002");
     assertThat(hex(Collation.bytesOf(Json.parse("\"Zoë 1-я日\""))))
         .isEqualTo("075d47330414050e62f4fffaf5080143960901dc0c00");
-    assertThat(hex(Positions.of(NullNode.instance, "a", 1).bytes())).isEqualTo("036100000001");
+    assertThat(hex(ViewPositions.of(NullNode.instance, "a", 1).bytes())).isEqualTo("036100000001");
     assertThat(Bookmarks.of(new byte[] {7})).isEqualTo("AQc");
   }
 

@@ -80,7 +80,7 @@ class ScriptsTest {
         "function(doc) { emit(typeof seen, typeof [].seen); seen = 1; try { Array.prototype.seen ="
             + " 1 } catch (e) {} }";
     assertThat(map(source, "{}", "{}"))
-        .extracting(Outcome::values)
+        .extracting(ScriptResult::values)
         .containsOnly(List.of("\"undefined\"", "\"undefined\""));
   }
 
@@ -101,14 +101,14 @@ class ScriptsTest {
         "doc.self = doc; emit(doc)"
       })
   void aRunawayCostsItsOwnDocumentAlone(String statement) {
-    List<Outcome> outcomes =
+    List<ScriptResult> outcomes =
         map(
             "function(doc) { emit(doc.n); if (doc.n == 2) { " + statement + " } }",
             "{\"n\":1}",
             "{\"n\":2}",
             "{\"n\":3}");
     assertThat(outcomes)
-        .extracting(Outcome::values)
+        .extracting(ScriptResult::values)
         .containsExactly(List.of("1", "null"), List.of(), List.of("3", "null"));
     assertThat(outcomes.get(1).failure()).isNotEmpty();
   }
@@ -118,31 +118,31 @@ class ScriptsTest {
     String source = "function(doc) { for (var i = 0; i != doc.n; i++) {} emit(i) }";
     List<String> runaways = Collections.nCopies(1000, "{\"n\":-1}");
     List<String> demanding = List.of("{\"n\":10000}");
-    List<Outcome> outcomes = new ArrayList<>();
+    List<ScriptResult> outcomes = new ArrayList<>();
     for (int before = -1; outcomes.size() > before; ) {
       before = outcomes.size();
-      SCRIPTS.runSome("view", Role.MAP, source, runaways, outcomes::add);
+      SCRIPTS.runSome("view", FunctionKind.MAP, source, runaways, outcomes::add);
     }
     assertThat(outcomes).hasSizeBetween(1, 999).allMatch(outcome -> outcome.failure() != null);
 
     outcomes.clear();
-    SCRIPTS.runSome("view", Role.MAP, source, demanding, outcomes::add);
+    SCRIPTS.runSome("view", FunctionKind.MAP, source, demanding, outcomes::add);
     assertThat(outcomes).isEmpty();
-    assertThat(SCRIPTS.call(Role.MAP, source, demanding.get(0)).failure()).isNull();
+    assertThat(SCRIPTS.call(FunctionKind.MAP, source, demanding.get(0)).failure()).isNull();
 
     CLOCK.now = CLOCK.now.plusSeconds(10);
-    SCRIPTS.runSome("view", Role.MAP, source, demanding, outcomes::add);
-    assertThat(outcomes).extracting(Outcome::values).containsExactly(List.of("10000", "null"));
+    SCRIPTS.runSome("view", FunctionKind.MAP, source, demanding, outcomes::add);
+    assertThat(outcomes).extracting(ScriptResult::values).containsExactly(List.of("10000", "null"));
   }
 
   /** Calls again, as a task does, until every document has its outcome. */
-  private static List<Outcome> map(String source, String... documents) {
-    List<Outcome> outcomes = new ArrayList<>();
+  private static List<ScriptResult> map(String source, String... documents) {
+    List<ScriptResult> outcomes = new ArrayList<>();
     while (outcomes.size() < documents.length) {
       CLOCK.now = CLOCK.now.plusSeconds(10);
       SCRIPTS.runSome(
           "view",
-          Role.MAP,
+          FunctionKind.MAP,
           source,
           List.of(documents).subList(outcomes.size(), documents.length),
           outcomes::add);

@@ -13,33 +13,33 @@ public final class Checker {
   private final Map<String, Long> visible = new HashMap<>();
   private final Map<String, Long> durable = new HashMap<>();
   private final Map<String, Map<String, Long>> seenByPath = new HashMap<>();
-  private final Map<Long, Event.Sent> writes = new HashMap<>();
+  private final Map<Long, HistoryEvent.Sent> writes = new HashMap<>();
   private final Map<Long, Read> reads = new HashMap<>();
   private final List<String> findings = new ArrayList<>();
 
   /** A read under way, with what was known when it began. */
   private record Read(
-      Event.Asked asked,
+      HistoryEvent.Asked asked,
       Map<String, Long> visible,
       Map<String, Long> durable,
       Map<String, Long> seen) {}
 
-  public void accept(Event event) {
-    if (event instanceof Event.Sent sent) {
+  public void accept(HistoryEvent event) {
+    if (event instanceof HistoryEvent.Sent sent) {
       writes.put(sent.write(), sent);
       possible.merge(sent.tally(), sent.amount(), Long::sum);
-    } else if (event instanceof Event.Settled settled) {
+    } else if (event instanceof HistoryEvent.Settled settled) {
       settle(requireNonNull(writes.remove(settled.write())), settled.outcome());
-    } else if (event instanceof Event.Asked asked) {
+    } else if (event instanceof HistoryEvent.Asked asked) {
       reads.put(
           asked.read(),
           new Read(asked, Map.copyOf(visible), Map.copyOf(durable), Map.copyOf(seenBy(asked))));
-    } else if (event instanceof Event.Answered answer) {
+    } else if (event instanceof HistoryEvent.Answered answer) {
       Read read = requireNonNull(reads.remove(answer.read()));
       answer.tallies().forEach((tally, value) -> check(read, answer.claim(), tally, value));
-    } else if (event instanceof Event.Unanswered unanswered) {
+    } else if (event instanceof HistoryEvent.Unanswered unanswered) {
       reads.remove(unanswered.read());
-    } else if (event instanceof Event.Wrong wrong) {
+    } else if (event instanceof HistoryEvent.Wrong wrong) {
       findings.add(wrong.what());
     }
   }
@@ -48,7 +48,7 @@ public final class Checker {
     return List.copyOf(findings);
   }
 
-  private void settle(Event.Sent sent, Event.Outcome outcome) {
+  private void settle(HistoryEvent.Sent sent, HistoryEvent.Outcome outcome) {
     switch (outcome) {
       case VISIBLE -> {
         visible.merge(sent.tally(), sent.amount(), Long::sum);
@@ -60,9 +60,9 @@ public final class Checker {
     }
   }
 
-  private void check(Read read, Event.Claim claim, String tally, long value) {
+  private void check(Read read, HistoryEvent.Claim claim, String tally, long value) {
     long most = possible.getOrDefault(tally, 0L);
-    if (claim == Event.Claim.STALE) {
+    if (claim == HistoryEvent.Claim.STALE) {
       // A tally that starts below zero reads as zero in a copy that has yet to restore it.
       if (value > Math.max(0, most)) {
         report(read, tally, value, "at most %d was sent: a write was applied twice", most);
@@ -70,7 +70,8 @@ public final class Checker {
       return;
     }
     long least =
-        (claim == Event.Claim.FRESH ? read.durable() : read.visible()).getOrDefault(tally, 0L);
+        (claim == HistoryEvent.Claim.FRESH ? read.durable() : read.visible())
+            .getOrDefault(tally, 0L);
     long seen = read.seen().getOrDefault(tally, Long.MIN_VALUE);
     if (value > most) {
       report(
@@ -93,12 +94,12 @@ public final class Checker {
     }
   }
 
-  private Map<String, Long> seenBy(Event.Asked asked) {
+  private Map<String, Long> seenBy(HistoryEvent.Asked asked) {
     return seenByPath.computeIfAbsent(asked.path(), path -> new HashMap<>());
   }
 
   private void report(Read read, String tally, long value, String objection, long bound) {
-    Event.Asked asked = read.asked();
+    HistoryEvent.Asked asked = read.asked();
     findings.add(
         "Read %d on %s through %s gave %s = %d, but %s."
             .formatted(

@@ -24,36 +24,36 @@ public final class History implements AutoCloseable {
 
   /** Records that a write is about to be sent, and gives its number. */
   public synchronized long send(String tally, long amount) {
-    add(new Event.Sent(++requests, tally, amount));
+    add(new HistoryEvent.Sent(++requests, tally, amount));
     return requests;
   }
 
-  public synchronized void settle(long write, Event.Outcome outcome) {
-    if (outcome == Event.Outcome.VISIBLE || outcome == Event.Outcome.DURABLE) {
+  public synchronized void settle(long write, HistoryEvent.Outcome outcome) {
+    if (outcome == HistoryEvent.Outcome.VISIBLE || outcome == HistoryEvent.Outcome.DURABLE) {
       acknowledged++;
     }
-    add(new Event.Settled(write, outcome));
+    add(new HistoryEvent.Settled(write, outcome));
   }
 
   /** Records that a read is about to be sent, and gives its number. */
   public synchronized long ask(String node, String path) {
-    add(new Event.Asked(++requests, node, path));
+    add(new HistoryEvent.Asked(++requests, node, path));
     return requests;
   }
 
-  public synchronized void answer(long read, Event.Claim claim, Map<String, Long> tallies) {
+  public synchronized void answer(long read, HistoryEvent.Claim claim, Map<String, Long> tallies) {
     answered++;
-    add(new Event.Answered(read, claim, tallies));
+    add(new HistoryEvent.Answered(read, claim, tallies));
   }
 
   /** Records a reply that its reader has checked, since no write changes what it must be. */
   public synchronized void judge(boolean right, String reply) {
     requests++;
     answered++;
-    add(right ? new Event.Note(reply) : new Event.Wrong(reply));
+    add(right ? new HistoryEvent.Note(reply) : new HistoryEvent.Wrong(reply));
   }
 
-  public synchronized void add(Event event) {
+  public synchronized void add(HistoryEvent event) {
     file.println(clock.instant() + " " + event);
     checker.accept(event);
   }

@@ -5,7 +5,7 @@ import static com.google.common.base.Preconditions.checkState;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
 import dev.halite.faults.processes.BrokerProcess;
-import dev.halite.faults.processes.Patience;
+import dev.halite.faults.processes.Timeouts;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -25,20 +25,20 @@ final class BrokerFailover {
 
   private BrokerFailover() {}
 
-  static String killOne(Scene scene) throws IOException {
+  static String killOne(FaultContext scene) throws IOException {
     Admin admin = scene.cluster().admin();
     List<BrokerProcess> brokers = scene.cluster().brokers();
     BrokerProcess broker = brokers.get(scene.random().nextInt(brokers.size()));
 
     broker.kill();
     Stopwatch watch = Stopwatch.createStarted();
-    Patience.await(
+    Timeouts.await(
         "new leaders",
         () ->
             everyPartition(
                 admin, each -> each.leader() != null && each.leader().id() != broker.id()));
     Duration election = watch.elapsed();
-    Scene.begin(
+    FaultContext.begin(
             Lists.transform(scene.cluster().running(), node -> () -> scene.writes().raiseAll(node)))
         .forEach(CompletableFuture::join);
     Duration stall = watch.elapsed().minus(election);
@@ -50,7 +50,7 @@ final class BrokerFailover {
 
     broker.start();
     // Without its partitions, the broker would not be missed when it is next killed.
-    Patience.await(
+    Timeouts.await(
         broker.name() + " to catch up and lead again",
         () -> {
           admin.electLeaders(ElectionType.PREFERRED, null).partitions().get();

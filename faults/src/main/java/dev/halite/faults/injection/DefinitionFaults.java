@@ -1,7 +1,7 @@
 package dev.halite.faults.injection;
 
 import dev.halite.faults.processes.NodeProcess;
-import dev.halite.faults.processes.Patience;
+import dev.halite.faults.processes.Timeouts;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,15 +20,15 @@ final class DefinitionFaults {
 
   private DefinitionFaults() {}
 
-  static String killInBackfill(Scene scene) throws IOException {
+  static String killInBackfill(FaultContext scene) throws IOException {
     scene.calls().insist(scene.survivor(), DROP_INDEX);
     scene.calls().insist(scene.victim(), createIndex(scene));
-    Patience.letPass(scene.random(), 200);
+    Timeouts.letPass(scene.random(), 200);
     scene.crash();
     return "killed while an index was BUILDING";
   }
 
-  static String killInDrop(Scene scene) throws IOException {
+  static String killInDrop(FaultContext scene) throws IOException {
     boolean table = scene.random().nextBoolean();
     String drop = table ? DROP_TABLE : DROP_INDEX;
     scene
@@ -39,7 +39,7 @@ final class DefinitionFaults {
                 ? "CREATE TABLE IF NOT EXISTS scratch (id INT PRIMARY KEY) PARTITIONS 2"
                 : createIndex(scene));
     CompletableFuture<Boolean> dropping = scene.calls().begin(scene.victim(), drop);
-    Patience.letPass(scene.random(), 200);
+    Timeouts.letPass(scene.random(), 200);
     scene.crash();
     if (!dropping.join()) {
       scene.calls().insist(scene.survivor(), drop);
@@ -47,7 +47,7 @@ final class DefinitionFaults {
     return "killed during " + drop;
   }
 
-  static String race(Scene scene) {
+  static String race(FaultContext scene) {
     List<CompletableFuture<?>> changes = new ArrayList<>();
     for (NodeProcess node : scene.cluster().running()) {
       changes.add(scene.writes().addColumn(node));
@@ -60,7 +60,7 @@ final class DefinitionFaults {
     return "raced every other node to add columns, and to create or drop an index";
   }
 
-  private static String createIndex(Scene scene) {
+  private static String createIndex(FaultContext scene) {
     return CREATE_INDEX.get(scene.random().nextInt(CREATE_INDEX.size()));
   }
 }

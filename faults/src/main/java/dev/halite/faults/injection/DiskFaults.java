@@ -38,7 +38,7 @@ final class DiskFaults {
   private DiskFaults() {}
 
   /** A search store writes files only when it seals, so the kill follows the first new one. */
-  static String killInSeal(Scene scene) throws IOException {
+  static String killInSeal(FaultContext scene) throws IOException {
     boolean sealing;
     try (WatchService watcher = FileSystems.getDefault().newWatchService()) {
       watchIndexes(scene.victim(), watcher);
@@ -69,7 +69,7 @@ final class DiskFaults {
         : "killed, though no index had begun to seal";
   }
 
-  static String loseFolder(Scene scene) throws IOException {
+  static String loseFolder(FaultContext scene) throws IOException {
     scene.victim().kill();
     MoreFiles.deleteRecursively(scene.victim().stateFolder(), RecursiveDeleteOption.ALLOW_INSECURE);
     scene.victim().start();
@@ -80,7 +80,7 @@ final class DiskFaults {
    * A clean stop comes first, so that the stores have files. Afterwards the other node is paused,
    * so that every store of the victim is read, standbys too.
    */
-  static String corruptFile(Scene scene) throws IOException {
+  static String corruptFile(FaultContext scene) throws IOException {
     NodeProcess victim = scene.victim();
     Random random = scene.random();
     victim.shutDown();
@@ -107,7 +107,7 @@ final class DiskFaults {
     return "started with " + done;
   }
 
-  static String fillDisk(Scene scene) throws IOException {
+  static String fillDisk(FaultContext scene) throws IOException {
     NodeProcess victim = scene.victim();
     long before = victim.linesLoggedWith(DISK_IS_FULL);
     victim.fillDisk();

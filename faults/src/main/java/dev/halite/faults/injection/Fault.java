@@ -28,7 +28,7 @@ public enum Fault {
   private final Injection injection;
 
   private interface Injection {
-    String inject(Scene scene) throws IOException;
+    String inject(FaultContext scene) throws IOException;
   }
 
   Fault(Injection injection) {
@@ -41,7 +41,7 @@ public enum Fault {
   }
 
   /** Does the harm, removes its cause, and says what was done. */
-  public String inject(Scene scene) throws IOException {
+  public String inject(FaultContext scene) throws IOException {
     return injection.inject(scene);
   }
 

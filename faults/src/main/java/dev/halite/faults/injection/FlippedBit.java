@@ -3,7 +3,7 @@ package dev.halite.faults.injection;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.halite.faults.processes.NodeProcess;
-import dev.halite.faults.processes.Patience;
+import dev.halite.faults.processes.Timeouts;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -31,10 +31,10 @@ final class FlippedBit {
 
   private FlippedBit() {}
 
-  static String inject(Scene scene) throws IOException {
+  static String inject(FaultContext scene) throws IOException {
     scene.writes().rewriteNotes(scene.victim(), scene.random(), 1000);
     List<Store> stores = ownersStores(scene);
-    Patience.await(
+    Timeouts.await(
         "a row store to flush",
         () -> {
           // A store flushes only if it has changed, which another flush may just have undone.
@@ -57,7 +57,7 @@ final class FlippedBit {
                 : "has not noticed yet");
   }
 
-  private static List<Store> ownersStores(Scene scene) {
+  private static List<Store> ownersStores(FaultContext scene) {
     List<Store> stores = new ArrayList<>();
     for (List<@Nullable Object> partition :
         scene.calls().insist(scene.victim(), "SHOW PARTITIONS FROM tallies").rows()) {

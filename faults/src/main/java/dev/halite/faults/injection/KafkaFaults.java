@@ -3,9 +3,9 @@ package dev.halite.faults.injection;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.Futures;
-import dev.halite.faults.processes.Member;
+import dev.halite.faults.processes.ManagedProcess;
 import dev.halite.faults.processes.NodeProcess;
-import dev.halite.faults.processes.Patience;
+import dev.halite.faults.processes.Timeouts;
 import java.io.IOException;
 import java.util.List;
 import org.apache.kafka.clients.admin.Admin;
@@ -15,8 +15,8 @@ import org.apache.kafka.clients.admin.GroupListing;
 final class KafkaFaults {
   private KafkaFaults() {}
 
-  static String restartBroker(Scene scene) throws IOException {
-    Member broker = scene.cluster().brokers().get(0);
+  static String restartBroker(FaultContext scene) throws IOException {
+    ManagedProcess broker = scene.cluster().brokers().get(0);
     boolean clean = scene.random().nextBoolean();
     if (clean) {
       broker.shutDown();
@@ -28,7 +28,7 @@ final class KafkaFaults {
   }
 
   /** Kafka deletes only an empty group, so every node is first killed, or paused, for a while. */
-  static String loseOffsets(Scene scene) throws IOException {
+  static String loseOffsets(FaultContext scene) throws IOException {
     List<NodeProcess> nodes = scene.cluster().running();
     if (scene.random().nextBoolean()) {
       nodes.forEach(NodeProcess::kill);
@@ -47,7 +47,7 @@ final class KafkaFaults {
   }
 
   private static void deleteGroups(Admin admin) {
-    Patience.await(
+    Timeouts.await(
         "the deletion of every group",
         () -> {
           List<String> groups =

@@ -4,12 +4,12 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.halite.connectors.client.HaliteClientException;
 import dev.halite.connectors.client.SqlRequest;
-import dev.halite.faults.history.Event;
 import dev.halite.faults.history.History;
-import dev.halite.faults.load.Calls;
+import dev.halite.faults.history.HistoryEvent;
+import dev.halite.faults.load.NodeCalls;
 import dev.halite.faults.processes.BrokerProcess;
 import dev.halite.faults.processes.NodeProcess;
-import dev.halite.faults.processes.Patience;
+import dev.halite.faults.processes.Timeouts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,7 +34,7 @@ final class LostLogEnd {
 
   private LostLogEnd() {}
 
-  static String inject(Scene scene) throws IOException {
+  static String inject(FaultContext scene) throws IOException {
     BrokerProcess broker = scene.cluster().brokers().get(0);
     History history = scene.reads().history();
     Path disk = broker.dataFolder();
@@ -77,13 +77,16 @@ final class LostLogEnd {
   /**
    * The history holds each of these writes to its reply: kept after 200, absent after a refusal.
    */
-  private static void writeUntilHalted(Scene scene, History history) {
+  private static void writeUntilHalted(FaultContext scene, History history) {
     for (NodeProcess node : scene.cluster().running()) {
-      Patience.await(
+      Timeouts.await(
           node.name() + " to refuse the table and name the remedy",
           () -> {
-            scene.writes().insertOnce(node, Calls.SHORT_LIMIT);
-            scene.reads().within(Calls.SHORT_LIMIT).rows(node, "PRIMARY", Event.Claim.FRESH);
+            scene.writes().insertOnce(node, NodeCalls.SHORT_LIMIT);
+            scene
+                .reads()
+                .within(NodeCalls.SHORT_LIMIT)
+                .rows(node, "PRIMARY", HistoryEvent.Claim.FRESH);
             return isHalted(node) || !history.findings().isEmpty();
           });
     }
@@ -92,7 +95,7 @@ final class LostLogEnd {
   private static boolean isHalted(NodeProcess node) {
     try {
       node.client()
-          .sql(SqlRequest.of("SELECT n FROM tallies WHERE id = 0").timeout(Calls.SHORT_LIMIT));
+          .sql(SqlRequest.of("SELECT n FROM tallies WHERE id = 0").timeout(NodeCalls.SHORT_LIMIT));
       return false;
     } catch (HaliteClientException failure) {
       return failure.code().equals("UNAVAILABLE")

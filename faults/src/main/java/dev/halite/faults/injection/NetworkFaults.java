@@ -1,6 +1,6 @@
 package dev.halite.faults.injection;
 
-import dev.halite.faults.load.Calls;
+import dev.halite.faults.load.NodeCalls;
 import dev.halite.faults.processes.NodeProcess;
 import dev.halite.testkit.processes.Relay;
 import java.io.IOException;
@@ -13,7 +13,7 @@ final class NetworkFaults {
   private NetworkFaults() {}
 
   /** The victim's stores fall behind, and nobody can tell it that its partitions have moved. */
-  static String cutFromKafka(Scene scene) throws IOException {
+  static String cutFromKafka(FaultContext scene) throws IOException {
     List<Relay> links = new ArrayList<>(scene.victim().toBrokers());
     boolean alone = scene.random().nextBoolean();
     if (alone) {
@@ -27,7 +27,7 @@ final class NetworkFaults {
   }
 
   /** Kafka still hears from both nodes, so no partition moves. */
-  static String cutBetweenNodes(Scene scene) throws IOException {
+  static String cutBetweenNodes(FaultContext scene) throws IOException {
     List<NodeProcess> nodes = scene.cluster().running();
     List<Relay> links = nodes.stream().map(NodeProcess::fromPeers).toList();
     links.forEach(Relay::cut);
@@ -36,16 +36,16 @@ final class NetworkFaults {
   }
 
   /** Sends each node a write and every kind of read, and waits for the replies or time limits. */
-  private static void probe(Scene scene, List<NodeProcess> nodes) {
+  private static void probe(FaultContext scene, List<NodeProcess> nodes) {
     List<Runnable> requests = new ArrayList<>();
     for (NodeProcess node : nodes) {
-      requests.add(() -> scene.writes().raiseOnce(node, Calls.SHORT_LIMIT));
-      requests.addAll(scene.reads().within(Calls.SHORT_LIMIT).eachUnwaiting(node));
+      requests.add(() -> scene.writes().raiseOnce(node, NodeCalls.SHORT_LIMIT));
+      requests.addAll(scene.reads().within(NodeCalls.SHORT_LIMIT).eachUnwaiting(node));
     }
-    Scene.begin(requests).forEach(CompletableFuture::join);
+    FaultContext.begin(requests).forEach(CompletableFuture::join);
   }
 
-  private static String mend(Scene scene, List<Relay> links) throws IOException {
+  private static String mend(FaultContext scene, List<Relay> links) throws IOException {
     boolean disconnect = scene.random().nextBoolean();
     for (Relay link : links) {
       if (disconnect) {

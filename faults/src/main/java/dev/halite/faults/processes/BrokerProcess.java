@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** One broker, which is also one of the controllers. */
-public final class BrokerProcess extends Member {
+public final class BrokerProcess extends ManagedProcess {
   /** Few threads, and index files that are quick to copy. */
   private static final Map<String, String> SMALL =
       Map.of("num.network.threads", "1", "log.index.size.max.bytes", "262144");

@@ -70,11 +70,11 @@ public final class Cluster implements AutoCloseable {
     startTogether(nodes.subList(0, NODES - 1));
   }
 
-  public void startTogether(List<? extends Member> stopped) throws IOException {
-    for (Member member : stopped) {
+  public void startTogether(List<? extends ManagedProcess> stopped) throws IOException {
+    for (ManagedProcess member : stopped) {
       member.launch();
     }
-    stopped.forEach(Member::awaitReady);
+    stopped.forEach(ManagedProcess::awaitReady);
   }
 
   public String bootstrapServers() {
@@ -113,7 +113,7 @@ public final class Cluster implements AutoCloseable {
 
   /** Throws if a process has ended without being told to. */
   public void requireNoCrash() {
-    brokers.forEach(Member::requireNoCrash);
+    brokers.forEach(ManagedProcess::requireNoCrash);
     nodes.forEach(NodeProcess::requireNoCrash);
   }
 
@@ -121,7 +121,7 @@ public final class Cluster implements AutoCloseable {
   public void close() {
     admin.close(Duration.ZERO);
     running().forEach(NodeProcess::kill);
-    brokers.stream().filter(Member::isUp).forEach(Member::kill);
+    brokers.stream().filter(ManagedProcess::isUp).forEach(ManagedProcess::kill);
     relays.close();
   }
 

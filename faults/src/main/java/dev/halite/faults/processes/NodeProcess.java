@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** One {@code halite serve}. Only the runner's clients reach it without a relay. */
-public final class NodeProcess extends Member {
+public final class NodeProcess extends ManagedProcess {
   private final HaliteClient client;
   private final Relay fromPeers;
   private final List<Relay> toBrokers;

@@ -2,8 +2,8 @@ package dev.halite.faults.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.halite.faults.history.Event.Claim;
-import dev.halite.faults.history.Event.Outcome;
+import dev.halite.faults.history.HistoryEvent.Claim;
+import dev.halite.faults.history.HistoryEvent.Outcome;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -29,11 +29,11 @@ class CheckerTest {
 
   @Test
   void aReadNeedNotShowAWriteThatWasAcknowledgedAfterItBegan() {
-    checker.accept(new Event.Asked(100, "node", "PRIMARY"));
+    checker.accept(new HistoryEvent.Asked(100, "node", "PRIMARY"));
     write(Outcome.VISIBLE);
     read(Claim.CURRENT, 1);
 
-    checker.accept(new Event.Answered(100, Claim.CURRENT, Map.of("hits", 0L)));
+    checker.accept(new HistoryEvent.Answered(100, Claim.CURRENT, Map.of("hits", 0L)));
 
     assertThat(checker.findings()).isEmpty();
   }
@@ -90,12 +90,12 @@ class CheckerTest {
   }
 
   private void write(Outcome outcome) {
-    checker.accept(new Event.Sent(++requests, "hits", 1));
-    checker.accept(new Event.Settled(requests, outcome));
+    checker.accept(new HistoryEvent.Sent(++requests, "hits", 1));
+    checker.accept(new HistoryEvent.Settled(requests, outcome));
   }
 
   private void read(Claim claim, long value) {
-    checker.accept(new Event.Asked(++requests, "node", "PRIMARY"));
-    checker.accept(new Event.Answered(requests, claim, Map.of("hits", value)));
+    checker.accept(new HistoryEvent.Asked(++requests, "node", "PRIMARY"));
+    checker.accept(new HistoryEvent.Answered(requests, claim, Map.of("hits", value)));
   }
 }

@@ -9,7 +9,7 @@ import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.limits.Deadline;
-import dev.halite.plan.partition.Cut;
+import dev.halite.plan.partition.ConsistentCut;
 import dev.halite.plan.partition.PartitionQuery;
 import dev.halite.plan.partition.PartitionResult;
 import java.time.Duration;
@@ -21,9 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Asks the partitions of a repartitioned index, as often as one request needs to, and has them all
- * answer at one {@link Cut}. The first answers name their own cuts. Mostly those agree; if not, the
- * partitions that are ahead answer again at the earliest. That one includes every acknowledged
- * write, since each partition had reached it after the request began. For one thread.
+ * answer at one {@link ConsistentCut}. The first answers name their own cuts. Mostly those agree;
+ * if not, the partitions that are ahead answer again at the earliest. That one includes every
+ * acknowledged write, since each partition had reached it after the request began. For one thread.
  */
 public final class ConsistentReader {
   private static final long LONGEST_PAUSE_MILLIS = 100;
@@ -32,7 +32,7 @@ public final class ConsistentReader {
   private final Table table;
   private final Index index;
   private final boolean allowStale;
-  private @Nullable Cut cut;
+  private @Nullable ConsistentCut cut;
 
   /** A partition can no longer go back to the cut of earlier answers, so those must be dropped. */
   public static final class CutExpiredException extends RuntimeException {
@@ -47,12 +47,12 @@ public final class ConsistentReader {
   }
 
   /** The cut of the answers so far, or null before the first. */
-  public @Nullable Cut cut() {
+  public @Nullable ConsistentCut cut() {
     return cut;
   }
 
   /** Reads at this cut from now on or, given null, at a new one. */
-  public void moveTo(@Nullable Cut next) {
+  public void moveTo(@Nullable ConsistentCut next) {
     cut = next;
   }
 
@@ -60,7 +60,7 @@ public final class ConsistentReader {
   public Partitions.Answers query(Map<Integer, PartitionQuery> queries, Deadline deadline) {
     Map<Integer, PartitionResult> results = new TreeMap<>();
     Map<Integer, PartitionQuery> open = queries;
-    Cut wanted = cut;
+    ConsistentCut wanted = cut;
     for (int attempt = 0; ; attempt++) {
       Partitions.Answers answers = ask(open, wanted, deadline);
       results.putAll(answers.results());
@@ -70,7 +70,7 @@ public final class ConsistentReader {
         }
         return new Partitions.Answers(results, answers.recordsBehind());
       }
-      Cut chosen = wanted != null ? wanted : earliestOf(results.values());
+      ConsistentCut chosen = wanted != null ? wanted : earliestOf(results.values());
       open = notAt(chosen, queries, results);
       if (open.isEmpty() && !chosen.isTorn()) {
         cut = results.isEmpty() ? cut : chosen;
@@ -96,7 +96,7 @@ public final class ConsistentReader {
   }
 
   private Partitions.Answers ask(
-      Map<Integer, PartitionQuery> queries, @Nullable Cut wanted, Deadline deadline) {
+      Map<Integer, PartitionQuery> queries, @Nullable ConsistentCut wanted, Deadline deadline) {
     Map<Integer, PartitionQuery> sent =
         wanted == null
             ? queries
@@ -104,12 +104,17 @@ public final class ConsistentReader {
     return partitions.query(table, index, sent, allowStale, deadline);
   }
 
-  private static Cut earliestOf(Collection<PartitionResult> results) {
-    return results.stream().map(PartitionResult::cut).reduce(Cut::earliest).orElse(Cut.START);
+  private static ConsistentCut earliestOf(Collection<PartitionResult> results) {
+    return results.stream()
+        .map(PartitionResult::cut)
+        .reduce(ConsistentCut::earliest)
+        .orElse(ConsistentCut.START);
   }
 
   private static Map<Integer, PartitionQuery> notAt(
-      Cut wanted, Map<Integer, PartitionQuery> queries, Map<Integer, PartitionResult> results) {
+      ConsistentCut wanted,
+      Map<Integer, PartitionQuery> queries,
+      Map<Integer, PartitionResult> results) {
     Map<Integer, PartitionQuery> others = new HashMap<>();
     results.forEach(
         (partition, result) -> {

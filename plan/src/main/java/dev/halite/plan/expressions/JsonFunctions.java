@@ -30,8 +30,8 @@ final class JsonFunctions {
   private JsonFunctions() {}
 
   static StrictFunction function(Operator operator, Budget budget) {
-    LastResult<Object, JsonPath> paths =
-        new LastResult<>(
+    LastValueCache<Object, JsonPath> paths =
+        new LastValueCache<>(
             path -> JsonPath.parse(path.toString()),
             path -> PATH_COPIES * Metering.bytesOf(path),
             budget);

@@ -44,8 +44,8 @@ final class LikePattern {
   }
 
   static StrictFunction function(Operator operator, Budget budget) {
-    LastResult<List<Object>, LikePattern> patterns =
-        new LastResult<>(
+    LastValueCache<List<Object>, LikePattern> patterns =
+        new LastValueCache<>(
             parts -> new LikePattern(parts, operator == Operator.ILIKE),
             parts -> bytesFor((String) parts.get(0)),
             budget);

@@ -44,8 +44,8 @@ final class TimeFunctions {
   }
 
   private static StrictFunction unguarded(Operator operator, Type type, Budget budget) {
-    LastResult<Object, TimePart> parts =
-        new LastResult<>(name -> TimePart.named((String) name), Metering::bytesOf, budget);
+    LastValueCache<Object, TimePart> parts =
+        new LastValueCache<>(name -> TimePart.named((String) name), Metering::bytesOf, budget);
     return switch (operator) {
       case DATE_ADD -> values -> add(parts.of(values[0]), (Long) values[1], values[2], type);
       case DATE_DIFF ->

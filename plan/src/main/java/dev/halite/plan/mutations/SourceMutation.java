@@ -22,19 +22,19 @@ public sealed interface SourceMutation extends Mutation {
   @JsonTypeName("RowWrite")
   record RowWrite(
       @JsonProperty("origin") Origin origin,
-      @JsonProperty("arrival") Arrival arrival,
+      @JsonProperty("arrival") ArrivalOrder arrival,
       @JsonProperty("write") Write write,
       @JsonProperty("owner") @Nullable String owner,
       @JsonProperty("carried") List<Cell> carried)
       implements SourceMutation {
-    public RowWrite(Origin origin, Arrival arrival, Write write) {
+    public RowWrite(Origin origin, ArrivalOrder arrival, Write write) {
       this(origin, arrival, write, null, List.of());
     }
   }
 
   /** A mutation for the partition that follows one row of the database. */
   sealed interface OfIdentity extends SourceMutation {
-    Identity identity();
+    SourceRowId identity();
   }
 
   /**
@@ -51,12 +51,12 @@ public sealed interface SourceMutation extends Mutation {
   @JsonTypeName("ChangeEvent")
   record ChangeEvent(
       @JsonProperty("origin") Origin origin,
-      @JsonProperty("arrival") Arrival arrival,
-      @JsonProperty("identity") Identity identity,
+      @JsonProperty("arrival") ArrivalOrder arrival,
+      @JsonProperty("identity") SourceRowId identity,
       @JsonProperty("write") Write write,
       @JsonProperty("evidence") Evidence evidence,
       @JsonProperty("unavailable") List<Field> unavailable,
-      @JsonProperty("counterpart") @Nullable Identity counterpart,
+      @JsonProperty("counterpart") @Nullable SourceRowId counterpart,
       @JsonProperty("formerKey") @Nullable List<Object> formerKey)
       implements OfIdentity {}
 
@@ -80,8 +80,8 @@ public sealed interface SourceMutation extends Mutation {
   @JsonTypeName("Handover")
   record Handover(
       @JsonProperty("origin") Origin origin,
-      @JsonProperty("identity") Identity identity,
-      @JsonProperty("from") Identity from,
+      @JsonProperty("identity") SourceRowId identity,
+      @JsonProperty("from") SourceRowId from,
       @JsonProperty("cells") List<Cell> cells)
       implements OfIdentity {}
 
@@ -91,22 +91,23 @@ public sealed interface SourceMutation extends Mutation {
   @JsonTypeName("AskHandover")
   record AskHandover(
       @JsonProperty("origin") Origin origin,
-      @JsonProperty("identity") Identity identity,
-      @JsonProperty("to") Identity to)
+      @JsonProperty("identity") SourceRowId identity,
+      @JsonProperty("to") SourceRowId to)
       implements OfIdentity {}
 
   /** Says that a row is stored under a key, as a restore or {@link LinkRows} found it. */
   @JsonTypeName("Link")
   record Link(
       @JsonProperty("origin") Origin origin,
-      @JsonProperty("identity") Identity identity,
+      @JsonProperty("identity") SourceRowId identity,
       @JsonProperty("key") List<Object> key,
       @JsonProperty("cells") List<Cell> cells)
       implements OfIdentity {}
 
   /** Says that the row which a record wrote is gone, though the database did not delete it. */
   @JsonTypeName("Unlink")
-  record Unlink(@JsonProperty("origin") Origin origin, @JsonProperty("identity") Identity identity)
+  record Unlink(
+      @JsonProperty("origin") Origin origin, @JsonProperty("identity") SourceRowId identity)
       implements OfIdentity {}
 
   /** A mutation for every partition. */

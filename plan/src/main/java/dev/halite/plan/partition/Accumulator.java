@@ -19,8 +19,8 @@ interface Accumulator {
       case COUNT -> new Count();
       case MIN -> new Extreme(-1);
       case MAX -> new Extreme(1);
-      case SUM -> Sum.of(aggregate);
-      case AVG -> new Average(Sum.of(aggregate), aggregate.type());
+      case SUM -> SumAccumulator.of(aggregate);
+      case AVG -> new AverageAccumulator(SumAccumulator.of(aggregate), aggregate.type());
       case APPROX_COUNT_DISTINCT -> new DistinctSketch();
     };
   }
@@ -80,7 +80,7 @@ interface Accumulator {
       if (extreme != null && Integer.signum(Values.compare(value, extreme)) != direction) {
         return 0;
       }
-      long growth = Footprint.of(value) - Footprint.of(extreme);
+      long growth = SizeEstimator.of(value) - SizeEstimator.of(extreme);
       extreme = value;
       return growth;
     }

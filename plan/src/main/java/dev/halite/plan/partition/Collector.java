@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Collector permits RowCollector, GroupCollector {
   /** For an output of rows or groups. Statistics are the search store's own business. */
   static Collector of(PartitionQuery query, Inputs inputs, Deadline deadline) {
-    Holding holding = new Holding(query.maxBytes(), deadline.allowance());
+    MemoryReservation holding = new MemoryReservation(query.maxBytes(), deadline.allowance());
     return of(query.output(), isOrdered(query.access()), holding, inputs, Budget.of(deadline));
   }
 
@@ -23,7 +23,7 @@ public sealed interface Collector permits RowCollector, GroupCollector {
    * @param ordered as {@link KeyScan#ordered}
    */
   static Collector of(
-      Output output, boolean ordered, Holding holding, Inputs inputs, Budget budget) {
+      Output output, boolean ordered, MemoryReservation holding, Inputs inputs, Budget budget) {
     if (output instanceof Output.Rows rows) {
       return new RowCollector(rows, ordered, holding, inputs, budget);
     } else if (output instanceof Output.Groups groups) {

@@ -20,7 +20,7 @@ final class GroupCollector implements Collector {
   private final Budget budget;
   private final boolean countsOnly;
 
-  GroupCollector(Output.Groups output, Holding holding, Inputs inputs, Budget budget) {
+  GroupCollector(Output.Groups output, MemoryReservation holding, Inputs inputs, Budget budget) {
     this.budget = budget;
     keyReaders =
         output.keys().stream()

@@ -29,7 +29,7 @@ public final class GroupMerger {
 
   private final Set<GroupKey> aggregated = new HashSet<>();
 
-  public GroupMerger(List<Expression> keys, List<Aggregate> aggregates, Holding holding) {
+  public GroupMerger(List<Expression> keys, List<Aggregate> aggregates, MemoryReservation holding) {
     this.keys = keys.size();
     this.groups = new GroupTable(keys.size(), aggregates, holding);
     this.arguments = new int[aggregates.size()];
@@ -82,7 +82,7 @@ public final class GroupMerger {
     identity.addAll(row.subList(0, keys));
     identity.add(value);
     return aggregated.add(GroupKey.of(identity))
-        ? Footprint.SET_ENTRY + Footprint.of(value) + group[aggregate].add(value)
+        ? SizeEstimator.SET_ENTRY + SizeEstimator.of(value) + group[aggregate].add(value)
         : 0;
   }
 

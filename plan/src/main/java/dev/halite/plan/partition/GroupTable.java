@@ -14,13 +14,13 @@ final class GroupTable {
   private static final int BYTES_PER_ACCUMULATOR = 48;
 
   private final List<Aggregate> aggregates;
-  private final Holding holding;
+  private final MemoryReservation holding;
   private final Map<GroupKey, Accumulator[]> groups = new HashMap<>();
   private final GroupKey probe = new GroupKey();
   private final Accumulator @Nullable [] onlyGroup;
   private long bytes;
 
-  GroupTable(int keys, List<Aggregate> aggregates, Holding holding) {
+  GroupTable(int keys, List<Aggregate> aggregates, MemoryReservation holding) {
     this.aggregates = aggregates;
     this.holding = holding;
     this.onlyGroup = keys == 0 ? add(new Object[0]) : null;
@@ -72,7 +72,7 @@ final class GroupTable {
     groups.put(key, group);
     charge(
         BYTES_PER_GROUP
-            + Footprint.ofRow(key.values())
+            + SizeEstimator.ofRow(key.values())
             + (long) BYTES_PER_ACCUMULATOR * group.length);
     return group;
   }

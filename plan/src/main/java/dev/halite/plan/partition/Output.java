@@ -14,7 +14,7 @@ public sealed interface Output {
    * @param order total, unless it is empty, when any rows will do
    * @param after if set, only rows whose sort keys come after these values count
    * @param tieBreakers how many keys at the end of the order an ordered scan does not follow
-   * @param enoughBytes the {@link Footprint} at which fewer rows than the limit fill the output
+   * @param enoughBytes the {@link SizeEstimator} at which fewer rows than the limit fill the output
    */
   record Rows(
       List<Expression> columns,

@@ -24,7 +24,7 @@ public record PartitionQuery(
     @Nullable Long asOf,
     List<TextStatistics> statistics,
     long maxBytes,
-    @Nullable Cut cut) {
+    @Nullable ConsistentCut cut) {
   public PartitionQuery(
       Access access,
       Condition filter,
@@ -42,7 +42,7 @@ public record PartitionQuery(
     return new PartitionQuery(access, filter, output, now, /* asOf= */ null, List.of(), maxBytes);
   }
 
-  public PartitionQuery at(@Nullable Cut wanted) {
+  public PartitionQuery at(@Nullable ConsistentCut wanted) {
     return new PartitionQuery(access, filter, output, now, asOf, statistics, maxBytes, wanted);
   }
 }

@@ -11,21 +11,24 @@ import org.jspecify.annotations.Nullable;
  * @param cut where a repartitioned index answered. If the query named another, there are no rows.
  */
 public record PartitionResult(
-    List<List<@Nullable Object>> rows, List<TextStatistics> statistics, long rowsRead, Cut cut) {
+    List<List<@Nullable Object>> rows,
+    List<TextStatistics> statistics,
+    long rowsRead,
+    ConsistentCut cut) {
   public PartitionResult(
       List<List<@Nullable Object>> rows, List<TextStatistics> statistics, long rowsRead) {
-    this(rows, statistics, rowsRead, Cut.START);
+    this(rows, statistics, rowsRead, ConsistentCut.START);
   }
 
   /**
    * The answer of a partition that cannot read at the query's cut, with the nearest at which it
    * can.
    */
-  public static PartitionResult onlyAt(Cut nearest) {
+  public static PartitionResult onlyAt(ConsistentCut nearest) {
     return new PartitionResult(List.of(), List.of(), 0, nearest);
   }
 
-  public PartitionResult at(Cut reached) {
+  public PartitionResult at(ConsistentCut reached) {
     return new PartitionResult(rows, statistics, rowsRead, reached);
   }
 }

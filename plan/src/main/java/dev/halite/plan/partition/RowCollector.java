@@ -19,7 +19,7 @@ final class RowCollector implements Collector {
   private final RowOrder order;
   private final int keys;
   private final int presortedKeys;
-  private final Holding holding;
+  private final MemoryReservation holding;
   private final Budget budget;
   private final ValueReader[] readers;
   private final @Nullable Object[] current;
@@ -35,7 +35,11 @@ final class RowCollector implements Collector {
   private boolean full;
 
   RowCollector(
-      Output.Rows output, boolean orderedScan, Holding holding, Inputs inputs, Budget budget) {
+      Output.Rows output,
+      boolean orderedScan,
+      MemoryReservation holding,
+      Inputs inputs,
+      Budget budget) {
     this.budget = budget;
     this.output = output;
     this.order = new RowOrder(output.order());
@@ -140,7 +144,7 @@ final class RowCollector implements Collector {
       current[i] = readers[i].read();
     }
     List<@Nullable Object> row = Arrays.asList(current.clone());
-    bytes += Footprint.ofRow(row);
+    bytes += SizeEstimator.ofRow(row);
     if (contenders != null) {
       contenders.add(row);
       dropSurplus(contenders);
@@ -159,11 +163,11 @@ final class RowCollector implements Collector {
   /** Leaves the output full, since rows after its last one have already been turned away. */
   private void dropSurplus(PriorityQueue<List<@Nullable Object>> heap) {
     if (heap.size() > output.limit()) {
-      bytes -= Footprint.ofRow(heap.remove());
+      bytes -= SizeEstimator.ofRow(heap.remove());
     }
     while (bytes > output.enoughBytes()
-        && bytes - Footprint.ofRow(heap.element()) >= output.enoughBytes()) {
-      bytes -= Footprint.ofRow(heap.remove());
+        && bytes - SizeEstimator.ofRow(heap.element()) >= output.enoughBytes()) {
+      bytes -= SizeEstimator.ofRow(heap.remove());
     }
   }
 }

@@ -24,7 +24,7 @@ public final class Conditions {
 
   /** Exactly the rows for which the expression is true. */
   public static Condition of(Expression where) {
-    return Translation.rowsWhere(where, true);
+    return ConditionTranslator.rowsWhere(where, true);
   }
 
   public static Condition within(Reference reference, Domain domain) {

@@ -52,7 +52,8 @@ record Operand(Reference column, boolean cast) {
       LocalDate day = LocalDate.ofInstant((Instant) constant, ZoneOffset.UTC);
       return Domain.of(Range.below(day, included || !startOf(day).equals(constant)));
     }
-    Object floor = constant instanceof Number number ? Floors.of(column.type(), number) : constant;
+    Object floor =
+        constant instanceof Number number ? BoundRounding.of(column.type(), number) : constant;
     return floor == null
         ? Domain.NONE
         : Domain.of(Range.below(floor, included || Values.compare(floor, constant) != 0));

@@ -3,8 +3,8 @@ package dev.halite.plan.partition;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.halite.config.limits.Allowance;
 import dev.halite.config.limits.Budget;
+import dev.halite.config.limits.MemoryAccount;
 import dev.halite.config.values.Type;
 import dev.halite.plan.expressions.Aggregate;
 import dev.halite.plan.expressions.Expression.Slot;
@@ -161,7 +161,7 @@ class CollectorTest {
     return merger.rows().get(0).get(0);
   }
 
-  private static Holding upTo(long bytes) {
-    return new Holding(bytes, Allowance.unlimited());
+  private static MemoryReservation upTo(long bytes) {
+    return new MemoryReservation(bytes, MemoryAccount.unlimited());
   }
 }

@@ -3,7 +3,7 @@ package dev.halite.serdes.avro;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.events.LogicalType;
-import dev.halite.config.events.Members;
+import dev.halite.config.events.ObjectFields;
 import dev.halite.config.values.Binary;
 import dev.halite.config.values.Type;
 import dev.halite.config.values.ValueJson;
@@ -129,7 +129,7 @@ final class TreeReader {
   private static Step map(Step value) {
     return in -> {
       in.descend();
-      Members entries = new Members(0, Map.of());
+      ObjectFields entries = new ObjectFields(0, Map.of());
       for (long count = in.decoder().readMapStart();
           in.spend(count) > 0;
           count = in.decoder().mapNext()) {
@@ -156,7 +156,7 @@ final class TreeReader {
           in.descend();
           in.spend(names.length);
           in.claim(namesBytes);
-          Members struct = new Members(names.length, types);
+          ObjectFields struct = new ObjectFields(names.length, types);
           for (int i = 0; i < names.length; i++) {
             struct.add(names[i], fields[i].read(in));
           }

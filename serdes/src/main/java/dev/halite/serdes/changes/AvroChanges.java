@@ -38,23 +38,23 @@ import org.apache.avro.io.EncoderFactory;
 final class AvroChanges implements ChangeEncoder.Writer {
   private static final JsonFactory JSON = new JsonFactory();
 
-  private final List<Member> members;
+  private final List<PublishedField> members;
   private final int schemaId;
 
-  private AvroChanges(List<Member> members, int schemaId) {
+  private AvroChanges(List<PublishedField> members, int schemaId) {
     this.members = members;
     this.schemaId = schemaId;
   }
 
   static AvroChanges register(
-      String name, List<Member> members, String subject, RegistryClient registry) {
+      String name, List<PublishedField> members, String subject, RegistryClient registry) {
     return new AvroChanges(members, registry.register(subject, schemaOf(name, members).toString()));
   }
 
-  private static Schema schemaOf(String name, List<Member> members) {
+  private static Schema schemaOf(String name, List<PublishedField> members) {
     List<Schema.Field> fields = new ArrayList<>();
     Set<String> taken = new HashSet<>();
-    for (Member member : members) {
+    for (PublishedField member : members) {
       String field = member.name().replaceAll("[^A-Za-z0-9_]", "_").replaceFirst("^\\d", "_$0");
       while (!taken.add(field)) {
         field += "_";
@@ -98,11 +98,11 @@ final class AvroChanges implements ChangeEncoder.Writer {
   }
 
   @Override
-  public void write(RowChange change, OutputStream bytes) throws IOException {
+  public void write(ChangeRecord change, OutputStream bytes) throws IOException {
     bytes.write(0);
     bytes.write(Ints.toByteArray(schemaId));
     Encoder out = EncoderFactory.get().directBinaryEncoder(bytes, null);
-    for (Member member : members) {
+    for (PublishedField member : members) {
       Object value = member.valueIn(change);
       if (!member.isKey()) {
         out.writeIndex(value == null ? 0 : 1);

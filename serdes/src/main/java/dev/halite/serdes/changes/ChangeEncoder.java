@@ -19,7 +19,7 @@ public final class ChangeEncoder {
 
   /** Writes a key or a value. */
   interface Writer {
-    void write(RowChange change, OutputStream out) throws IOException;
+    void write(ChangeRecord change, OutputStream out) throws IOException;
   }
 
   private final Writer keys;
@@ -28,24 +28,25 @@ public final class ChangeEncoder {
   /** For Avro, this registers both schemas, and throws UNAVAILABLE if that fails. */
   public ChangeEncoder(Table table, String topic, RegistryClient registry) {
     if (table.options().changeFormat() == SourceOptions.Format.AVRO) {
-      keys = AvroChanges.register("Key", Member.ofKey(table), topic + "-key", registry);
-      values = AvroChanges.register("Value", Member.ofRow(table), topic + "-value", registry);
+      keys = AvroChanges.register("Key", PublishedField.ofKey(table), topic + "-key", registry);
+      values =
+          AvroChanges.register("Value", PublishedField.ofRow(table), topic + "-value", registry);
     } else {
-      keys = json(Member.ofKey(table));
-      values = json(Member.ofRow(table));
+      keys = json(PublishedField.ofKey(table));
+      values = json(PublishedField.ofRow(table));
     }
   }
 
-  public byte[] key(RowChange change) {
+  public byte[] key(ChangeRecord change) {
     return bytesOf(keys, change);
   }
 
   /** Null, a tombstone, for a row that is gone. */
-  public byte @Nullable [] value(RowChange change) {
+  public byte @Nullable [] value(ChangeRecord change) {
     return change.exists() ? bytesOf(values, change) : null;
   }
 
-  private static byte[] bytesOf(Writer writer, RowChange change) {
+  private static byte[] bytesOf(Writer writer, ChangeRecord change) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     try {
       writer.write(change, out);
@@ -55,11 +56,11 @@ public final class ChangeEncoder {
     return out.toByteArray();
   }
 
-  private static Writer json(List<Member> members) {
+  private static Writer json(List<PublishedField> members) {
     return (change, bytes) -> {
       try (JsonGenerator out = JSON.createGenerator(bytes)) {
         out.writeStartObject();
-        for (Member member : members) {
+        for (PublishedField member : members) {
           out.writeFieldName(member.name());
           ValueJson.write(out, member.valueIn(change));
         }

@@ -5,11 +5,11 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
-import dev.halite.config.events.Members;
+import dev.halite.config.events.ObjectFields;
 import dev.halite.config.sources.Source;
 import dev.halite.config.values.Binary;
 import dev.halite.config.values.Type;
-import dev.halite.plan.mutations.Identity;
+import dev.halite.plan.mutations.SourceRowId;
 import dev.halite.serdes.events.RowMapper.Dialect;
 import dev.halite.serdes.events.RowMapper.Draft;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ record ChangeKeys(Table table, Source source, RowMapper mapper, RecordKeys recor
   private static final int LONGEST_KEY = 64 << 10;
 
   /** The database's texts {@code 007} and {@code 7} would be one row under an integer key. */
-  void requireDistinct(Members key) {
+  void requireDistinct(ObjectFields key) {
     for (int i = 0; i < key.size(); i++) {
       FieldNames.Target column = key.value(i) instanceof String ? mapper.columnsOf(key)[i] : null;
       if (key.value(i) instanceof String text
@@ -43,8 +43,8 @@ record ChangeKeys(Table table, Source source, RowMapper mapper, RecordKeys recor
    * Whether a delete has real values only outside its key, as under a replica identity that lacks
    * the primary key.
    */
-  static boolean isMadeUp(@Nullable Object recordKey, @Nullable Members before) {
-    return recordKey instanceof Members key
+  static boolean isMadeUp(@Nullable Object recordKey, @Nullable ObjectFields before) {
+    return recordKey instanceof ObjectFields key
         && before != null
         && IntStream.range(0, key.size()).allMatch(i -> DebeziumChange.isMadeUp(key.value(i)))
         && IntStream.range(0, before.size())
@@ -55,14 +55,14 @@ record ChangeKeys(Table table, Source source, RowMapper mapper, RecordKeys recor
                         && !DebeziumChange.isMadeUp(before.value(i)));
   }
 
-  @Nullable Identity counterpart(Event event, String header, boolean sameKey, Dialect dialect) {
+  @Nullable SourceRowId counterpart(Event event, String header, boolean sameKey, Dialect dialect) {
     byte[] bytes = event.headers().apply(header);
     Object tree = bytes == null ? null : records.readHeader(bytes);
     if (tree == null || !sameKey) {
       return tree == null ? null : RecordKeys.identityOf(tree);
     }
     List<Object> key = wholeKeyIn(tree, dialect);
-    return key == null ? null : Identity.ofTableKey(key);
+    return key == null ? null : SourceRowId.ofTableKey(key);
   }
 
   /**
@@ -92,9 +92,9 @@ record ChangeKeys(Table table, Source source, RowMapper mapper, RecordKeys recor
    * The rows that are in the table before the source's first event can be linked if their columns
    * spell its keys as its records do.
    */
-  @Nullable Decoded linksNeeded(@Nullable Object recordKey) {
+  @Nullable DecodeResult linksNeeded(@Nullable Object recordKey) {
     if (source.traits().linked()
-        || !(recordKey instanceof Members key)
+        || !(recordKey instanceof ObjectFields key)
         || mapper.isTableKey(key)
         || sharesUnmarkedRows()) {
       return null;
@@ -110,7 +110,7 @@ record ChangeKeys(Table table, Source source, RowMapper mapper, RecordKeys recor
       }
       columns.add(target.field());
     }
-    return new Decoded.NeedsLinks(columns);
+    return new DecodeResult.NeedsLinks(columns);
   }
 
   @CanIgnoreReturnValue

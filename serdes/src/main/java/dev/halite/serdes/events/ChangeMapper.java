@@ -6,18 +6,18 @@ import com.google.common.base.Ascii;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
 import dev.halite.config.errors.ErrorCode;
-import dev.halite.config.events.Members;
+import dev.halite.config.events.ObjectFields;
 import dev.halite.config.sources.Source;
 import dev.halite.config.sources.SourceOptions;
 import dev.halite.config.sources.SourceOptions.WriteMode;
-import dev.halite.plan.mutations.Arrival;
-import dev.halite.plan.mutations.Identity;
+import dev.halite.plan.mutations.ArrivalOrder;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.plan.mutations.Mutation.Stamp;
 import dev.halite.plan.mutations.Origin;
 import dev.halite.plan.mutations.SourceMutation;
 import dev.halite.plan.mutations.SourceMutation.ChangeEvent;
 import dev.halite.plan.mutations.SourceMutation.Evidence;
+import dev.halite.plan.mutations.SourceRowId;
 import dev.halite.serdes.events.DebeziumChange.Operation;
 import dev.halite.serdes.events.DebeziumChange.Shape;
 import dev.halite.serdes.events.RowMapper.Dialect;
@@ -39,7 +39,7 @@ record ChangeMapper(
   private static final String NEW_KEY = "__debezium.newkey";
   private static final String OLD_KEY = "__debezium.oldkey";
 
-  Decoded map(Event event, DebeziumChange change, Origin record, Arrival arrival) {
+  DecodeResult map(Event event, DebeziumChange change, Origin record, ArrivalOrder arrival) {
     Origin origin = change.placed(record);
     if (change.operation() == Operation.TRUNCATE) {
       // Of a row of release 0.1 only the time is known, and one of the same millisecond may have
@@ -47,16 +47,16 @@ record ChangeMapper(
       return truncate(arrival.isFromRejects() ? origin.at(origin.time() - 1) : origin);
     }
     Object recordKey = keys.records().readOfChange(event, change.shape() == Shape.MONGO);
-    Decoded links = keys.linksNeeded(recordKey);
+    DecodeResult links = keys.linksNeeded(recordKey);
     if (links != null) {
       return links;
     }
-    Members after = change.after();
+    ObjectFields after = change.after();
     if (after != null && !(mapper.takesDocuments() && DocumentEvents.isDelete(after))) {
       return put(event, change, after, recordKey, origin, arrival);
     }
     Dialect dialect = dialectOf(change.shape());
-    Members before = after != null ? after : change.before();
+    ObjectFields before = after != null ? after : change.before();
     Object version = ordering.version(change.value(), before, false);
     if (version == null && before != null) {
       Object logged = mapper.versionIn(before, dialect);
@@ -75,7 +75,7 @@ record ChangeMapper(
         ChangeKeys.isMadeUp(recordKey, before) ? Evidence.DOUBTFUL_KEY : Evidence.EVENT);
   }
 
-  Decoded tombstone(Event event, Origin origin, Arrival arrival) {
+  DecodeResult tombstone(Event event, Origin origin, ArrivalOrder arrival) {
     Object recordKey = keys.records().readOfChange(event, false);
     if (recordKey == null && source.options().envelope() == SourceOptions.Envelope.FLATTENED) {
       throw ErrorCode.INVALID_VALUE.error(
@@ -83,9 +83,9 @@ record ChangeMapper(
               + " be found. Have ExtractNewRecordState keep the row, with"
               + " delete.tombstone.handling.mode=rewrite.");
     } else if (recordKey == null) {
-      return new Decoded.Accepted(List.of(), 0);
+      return new DecodeResult.Accepted(List.of(), 0);
     }
-    Decoded links = keys.linksNeeded(recordKey);
+    DecodeResult links = keys.linksNeeded(recordKey);
     Mutation.Delete delete =
         Mutation.Delete.ofRow(List.of(), null, new Stamp(origin.time(), false));
     return links != null
@@ -101,29 +101,29 @@ record ChangeMapper(
             Evidence.TOMBSTONE);
   }
 
-  private Decoded truncate(Origin origin) {
+  private DecodeResult truncate(Origin origin) {
     if (keys.sharesUnmarkedRows()) {
       throw ErrorCode.INVALID_VALUE.error(
           "The record is a truncate, but release 0.1 did not note which of the sources of table %s"
               + " wrote each row. DELETE this source's rows, and skip the record.",
           table.name());
     }
-    return new Decoded.Accepted(List.of(new SourceMutation.Truncate(origin)), 0);
+    return new DecodeResult.Accepted(List.of(new SourceMutation.Truncate(origin)), 0);
   }
 
-  private Decoded put(
+  private DecodeResult put(
       Event event,
       DebeziumChange change,
-      Members after,
+      ObjectFields after,
       @Nullable Object recordKey,
       Origin origin,
-      Arrival arrival) {
+      ArrivalOrder arrival) {
     Dialect dialect = dialectOf(change.shape());
     Draft draft = mapper.map(after, dialect);
     boolean sameKey = recordKey == null || mapper.isTableKey(recordKey);
     if (recordKey != null
         && draft.missingKeyColumn() >= 0
-        && (recordKey instanceof Members
+        && (recordKey instanceof ObjectFields
             || !(draft.hasNullKey() || mapper.lacksOnlyUnavailable(draft)))) {
       mapper.fillKey(draft, recordKey);
     }
@@ -144,19 +144,21 @@ record ChangeMapper(
     Stamp stamp = ordering.stamp(origin, change.value(), after);
     Mutation.Put put = hasKey ? mapper.put(draft, stamp) : mapper.putWithoutKey(draft, stamp);
     ChangeKeys.requireShort(put.key());
-    if (sameKey && recordKey instanceof Members key) {
+    if (sameKey && recordKey instanceof ObjectFields key) {
       keys.requireDistinct(key);
     }
-    Identity identity =
-        sameKey ? Identity.ofTableKey(put.key()) : RecordKeys.identityOf(requireNonNull(recordKey));
-    Members before = change.before();
+    SourceRowId identity =
+        sameKey
+            ? SourceRowId.ofTableKey(put.key())
+            : RecordKeys.identityOf(requireNonNull(recordKey));
+    ObjectFields before = change.before();
     List<Object> formerKey =
         recordKey == null && before != null
             ? keys.wholeKeyIn(before, dialect)
             : keys.keyIn(before, dialect);
     formerKey = put.key().equals(formerKey) ? null : formerKey;
     List<Field> unavailable = draft.unavailable();
-    Identity old = keys.counterpart(event, OLD_KEY, sameKey, dialect);
+    SourceRowId old = keys.counterpart(event, OLD_KEY, sameKey, dialect);
     if (old == null && !unavailable.isEmpty() && event.headers().apply(OLD_KEY) != null) {
       throw ErrorCode.INVALID_VALUE.error(
           "The row's key has changed, and its event leaves out values, but the header %s does not"
@@ -164,7 +166,7 @@ record ChangeMapper(
           OLD_KEY);
     }
     boolean asks = old == null && sameKey && formerKey != null && !unavailable.isEmpty();
-    old = asks ? Identity.ofTableKey(requireNonNull(formerKey)) : old;
+    old = asks ? SourceRowId.ofTableKey(requireNonNull(formerKey)) : old;
     ChangeEvent write =
         new ChangeEvent(
             origin, arrival, identity, put, Evidence.EVENT, unavailable, old, formerKey);
@@ -177,21 +179,21 @@ record ChangeMapper(
   }
 
   /** {@code keyless} is the delete, still without its key. */
-  private Decoded delete(
+  private DecodeResult delete(
       Event event,
       @Nullable Object recordKey,
-      @Nullable Members before,
+      @Nullable ObjectFields before,
       Dialect dialect,
       Mutation.Delete keyless,
       Origin origin,
-      Arrival arrival,
+      ArrivalOrder arrival,
       Evidence evidence) {
     boolean sameKey = recordKey == null || mapper.isTableKey(recordKey);
-    Identity counterpart = keys.counterpart(event, NEW_KEY, sameKey, dialect);
+    SourceRowId counterpart = keys.counterpart(event, NEW_KEY, sameKey, dialect);
 
     if (recordKey != null && !sameKey) {
       List<Object> formerKey =
-          before != null || recordKey instanceof Members
+          before != null || recordKey instanceof ObjectFields
               ? keys.keyIn(before, dialect)
               : keys.keyIn(recordKey, dialect);
       return accepted(
@@ -224,7 +226,7 @@ record ChangeMapper(
         new ChangeEvent(
             origin,
             arrival,
-            Identity.ofTableKey(delete.key()),
+            SourceRowId.ofTableKey(delete.key()),
             delete,
             evidence,
             List.of(),
@@ -245,7 +247,7 @@ record ChangeMapper(
     };
   }
 
-  private static Decoded accepted(Mutation mutation) {
-    return new Decoded.Accepted(List.of(mutation), 0);
+  private static DecodeResult accepted(Mutation mutation) {
+    return new DecodeResult.Accepted(List.of(mutation), 0);
   }
 }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.events.ConnectSchema;
-import dev.halite.config.events.Members;
+import dev.halite.config.events.ObjectFields;
 import dev.halite.config.events.TreeJson;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -30,12 +30,12 @@ final class ConnectWrapper {
   /** The one that was used last comes first. */
   private final List<Prefix> recent = new ArrayList<>();
 
-  static boolean wraps(Members tree) {
+  static boolean wraps(ObjectFields tree) {
     return ConnectSchema.wraps(tree);
   }
 
   /** The payload, with the types that the schema gives it. */
-  static @Nullable Object unwrap(Members wrapper) {
+  static @Nullable Object unwrap(ObjectFields wrapper) {
     return ConnectSchema.unwrap(wrapper);
   }
 
@@ -71,7 +71,7 @@ final class ConnectWrapper {
 
   private @Nullable Object readWhole(byte[] bytes, boolean remembers) {
     Object tree = TreeJson.parse(bytes, 0, bytes.length);
-    if (!(tree instanceof Members wrapper && wraps(wrapper))) {
+    if (!(tree instanceof ObjectFields wrapper && wraps(wrapper))) {
       return tree;
     }
     ConnectSchema schema = ConnectSchema.of(wrapper.get("schema"));

@@ -3,7 +3,7 @@ package dev.halite.serdes.events;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.events.LogicalValue;
-import dev.halite.config.events.Members;
+import dev.halite.config.events.ObjectFields;
 import dev.halite.config.values.Type;
 import dev.halite.plan.mutations.Origin;
 import java.time.Instant;
@@ -24,9 +24,9 @@ import org.jspecify.annotations.Nullable;
  */
 record DebeziumChange(
     Operation operation,
-    @Nullable Members before,
-    @Nullable Members after,
-    Members value,
+    @Nullable ObjectFields before,
+    @Nullable ObjectFields after,
+    ObjectFields value,
     Shape shape) {
   /** The field that Debezium's ExtractNewRecordState adds when it rewrites deletes. */
   static final String DELETED = "__deleted";
@@ -51,27 +51,27 @@ record DebeziumChange(
   }
 
   /** Whether a value looks like an envelope. */
-  static boolean isEnvelope(Members value) {
+  static boolean isEnvelope(ObjectFields value) {
     return value.get("op") instanceof String operation
         && OPERATIONS.contains(operation)
         && (value.positionOf("after") >= 0
             || value.positionOf("before") >= 0
-            || value.get("source") instanceof Members);
+            || value.get("source") instanceof ObjectFields);
   }
 
   /**
    * Whether a table has a column for a field of an envelope, which the row within does not explain.
    */
-  static boolean isMeantAsRow(Members envelope, Table table) {
+  static boolean isMeantAsRow(ObjectFields envelope, Table table) {
     Object row = envelope.get("after") != null ? envelope.get("after") : envelope.get("before");
     return ENVELOPE_FIELDS.stream()
         .filter(name -> envelope.positionOf(name) >= 0)
         .filter(name -> table.findColumn(name).isPresent() || table.findFamily(name).isPresent())
-        .anyMatch(name -> !(row instanceof Members struct && struct.positionOf(name) >= 0));
+        .anyMatch(name -> !(row instanceof ObjectFields struct && struct.positionOf(name) >= 0));
   }
 
   /** Unpacks an envelope, or throws INVALID_VALUE. */
-  static DebeziumChange of(Members envelope) {
+  static DebeziumChange of(ObjectFields envelope) {
     if (!(envelope.get("op") instanceof String code)) {
       throw ErrorCode.INVALID_VALUE.error(
           "The value has no op field, so it is not a Debezium change event. If a transform has"
@@ -91,9 +91,9 @@ record DebeziumChange(
     boolean mongo =
         MongoJson.isDocument(envelope.get("after"))
             || MongoJson.isDocument(envelope.get("before"))
-            || (envelope.get("source") instanceof Members source
+            || (envelope.get("source") instanceof ObjectFields source
                 && "mongodb".equals(source.get("connector")));
-    Members after =
+    ObjectFields after =
         operation == Operation.WRITE || operation == Operation.SNAPSHOT
             ? requireAfter(envelope, code, mongo)
             : null;
@@ -105,7 +105,7 @@ record DebeziumChange(
         mongo ? Shape.MONGO : Shape.ENVELOPE);
   }
 
-  static DebeziumChange flattened(Members row) {
+  static DebeziumChange flattened(ObjectFields row) {
     return TreeValues.toType(row.get(DELETED), Type.BOOLEAN) instanceof Boolean deleted && deleted
         ? new DebeziumChange(Operation.DELETE, row, null, row, Shape.FLATTENED)
         : new DebeziumChange(Operation.WRITE, null, row, row, Shape.FLATTENED);
@@ -121,7 +121,7 @@ record DebeziumChange(
           .map(lsn -> origin.inLogAt((Long) lsn, 0))
           .orElse(origin);
     }
-    if (!(value.get("source") instanceof Members source)) {
+    if (!(value.get("source") instanceof ObjectFields source)) {
       return origin;
     }
     return origin.inLogAt(sequenceIn(source), source.get("ts_ms") instanceof Long time ? time : 0);
@@ -146,7 +146,7 @@ record DebeziumChange(
    * PostgreSQL's LSN, which an incremental snapshot has only in its sequence; MySQL's file and
    * position; or Oracle's SCN.
    */
-  private static long sequenceIn(Members source) {
+  private static long sequenceIn(ObjectFields source) {
     if (source.get("lsn") instanceof Long lsn) {
       return lsn;
     } else if (source.get("pos") instanceof Long position
@@ -162,15 +162,15 @@ record DebeziumChange(
     return number.find() ? Long.parseLong(number.group(1)) : 0;
   }
 
-  private static @Nullable Members rowOf(@Nullable Object node) {
+  private static @Nullable ObjectFields rowOf(@Nullable Object node) {
     return (MongoJson.isDocument(node) ? MongoJson.parse(String.valueOf(node)) : node)
-            instanceof Members row
+            instanceof ObjectFields row
         ? row
         : null;
   }
 
-  private static Members requireAfter(Members envelope, String operation, boolean mongo) {
-    Members row = rowOf(envelope.get("after"));
+  private static ObjectFields requireAfter(ObjectFields envelope, String operation, boolean mongo) {
+    ObjectFields row = rowOf(envelope.get("after"));
     if (row == null) {
       throw ErrorCode.INVALID_VALUE.error(
           "The Debezium operation '%s' needs an object in its after field, but got %s.%s",

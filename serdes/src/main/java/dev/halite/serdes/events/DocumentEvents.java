@@ -1,6 +1,6 @@
 package dev.halite.serdes.events;
 
-import dev.halite.config.events.Members;
+import dev.halite.config.events.ObjectFields;
 import dev.halite.config.values.Type;
 import java.util.Set;
 
@@ -14,26 +14,26 @@ final class DocumentEvents {
 
   private DocumentEvents() {}
 
-  static boolean isDelete(Members document) {
+  static boolean isDelete(ObjectFields document) {
     return document.get(DELETED) instanceof Boolean deleted && deleted;
   }
 
-  static Members rowOf(Members document) {
-    Members body = new Members();
+  static ObjectFields rowOf(ObjectFields document) {
+    ObjectFields body = new ObjectFields();
     for (int position = 0; position < document.size(); position++) {
       if (!NOT_IN_BODY.contains(document.name(position))) {
         body.add(document.name(position), document.value(position));
       }
     }
-    Members row = keyOf(document);
+    ObjectFields row = keyOf(document);
     row.add("doc", body);
     return row;
   }
 
   /** From a document or from an id alone. A table that is not partitioned ignores the partition. */
-  static Members keyOf(Object tree) {
-    Object given = tree instanceof Members document ? document.get(ID) : tree;
-    Members key = new Members();
+  static ObjectFields keyOf(Object tree) {
+    Object given = tree instanceof ObjectFields document ? document.get(ID) : tree;
+    ObjectFields key = new ObjectFields();
     if (TreeValues.toType(given, Type.VARCHAR) instanceof String id) {
       key.add(ID, id);
       key.add("_partition", id.split(":", 2)[0]);

@@ -3,12 +3,12 @@ package dev.halite.serdes.events;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
-import dev.halite.config.events.Members;
+import dev.halite.config.events.ObjectFields;
 import dev.halite.config.sources.Source;
 import dev.halite.config.sources.SourceOptions;
 import dev.halite.config.sources.SourceOptions.Envelope;
 import dev.halite.config.sources.TopicTraits;
-import dev.halite.plan.mutations.Arrival;
+import dev.halite.plan.mutations.ArrivalOrder;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.plan.mutations.Mutation.Stamp;
 import dev.halite.plan.mutations.Origin;
@@ -68,20 +68,20 @@ public final class EventDecoder {
   }
 
   /** Throws UNAVAILABLE, and nothing else, while the record's schema cannot be fetched. */
-  public Decoded decode(Event event, Origin origin, Arrival arrival) {
+  public DecodeResult decode(Event event, Origin origin, ArrivalOrder arrival) {
     try {
       Object tree = values.readChecked(event, Part.VALUE);
       if (tree == null) {
         return source.isMirror()
             ? changes.tombstone(event, origin, arrival)
             : tombstone(event, origin, arrival);
-      } else if (!(tree instanceof Members value)) {
+      } else if (!(tree instanceof ObjectFields value)) {
         throw ErrorCode.INVALID_VALUE.error(
             "The value is %s, but a row must be an object.", TreeValues.describe(tree));
       } else if (!isEnvelope(value) && !isFlattened(value)) {
         return upsert(event, value, origin, arrival);
       } else if (!source.isMirror()) {
-        return new Decoded.NeedsTraits(source.traits().withChangeEvents());
+        return new DecodeResult.NeedsTraits(source.traits().withChangeEvents());
       } else {
         return changes.map(
             event,
@@ -98,14 +98,14 @@ public final class EventDecoder {
   }
 
   /** What ON_ERROR makes of a record that cannot be applied. */
-  public Decoded refusal(HaliteException problem) {
+  public DecodeResult refusal(HaliteException problem) {
     return source.pausesOnError()
-        ? new Decoded.Paused(problem.getMessage())
-        : new Decoded.Rejected(problem.getMessage());
+        ? new DecodeResult.Paused(problem.getMessage())
+        : new DecodeResult.Rejected(problem.getMessage());
   }
 
   /** Among envelopes, whatever has their fields is one, and an error if it is malformed. */
-  private boolean isEnvelope(Members value) {
+  private boolean isEnvelope(ObjectFields value) {
     if (envelope != Envelope.AUTO) {
       return envelope == Envelope.DEBEZIUM;
     }
@@ -116,12 +116,12 @@ public final class EventDecoder {
     return DebeziumChange.isEnvelope(value) && !DebeziumChange.isMeantAsRow(value, table);
   }
 
-  private boolean isFlattened(Members value) {
+  private boolean isFlattened(ObjectFields value) {
     return envelope == Envelope.FLATTENED
         || (readsDeleted && value.positionOf(DebeziumChange.DELETED) >= 0);
   }
 
-  private Decoded tombstone(Event event, Origin origin, Arrival arrival) {
+  private DecodeResult tombstone(Event event, Origin origin, ArrivalOrder arrival) {
     List<Mutation> deletes = new ArrayList<>(1);
     Stamp stamp = new Stamp(origin.time(), false);
     Draft draft = mapper.empty(dialect);
@@ -138,10 +138,10 @@ public final class EventDecoder {
     if (literal.missingKeyColumn() < 0 && !mapper.keyOf(literal).equals(mapper.keyOf(draft))) {
       deletes.add(new RowWrite(origin, arrival, mapper.delete(literal, null, stamp)));
     }
-    return new Decoded.Accepted(deletes, 0);
+    return new DecodeResult.Accepted(deletes, 0);
   }
 
-  private Decoded upsert(Event event, Members row, Origin origin, Arrival arrival) {
+  private DecodeResult upsert(Event event, ObjectFields row, Origin origin, ArrivalOrder arrival) {
     Draft draft = mapper.map(row, dialect);
     if (draft.missingKeyColumn() >= 0) {
       fillKey(draft, keys.doubtfulLiteralOf(event));
@@ -156,7 +156,7 @@ public final class EventDecoder {
             : mapper.put(draft, stamp);
     TopicTraits.KeyForm form = keys.formOf(event, write.key());
     return form != source.traits().keyForm()
-        ? new Decoded.NeedsTraits(source.traits().with(form))
+        ? new DecodeResult.NeedsTraits(source.traits().with(form))
         : unknownFields.decide(List.of(new RowWrite(origin, arrival, write)), row, draft);
   }
 

@@ -5,7 +5,7 @@ import dev.halite.config.columns.Column;
 import dev.halite.config.columns.Family;
 import dev.halite.config.columns.Field;
 import dev.halite.config.errors.ErrorCode;
-import dev.halite.config.events.Members;
+import dev.halite.config.events.ObjectFields;
 import dev.halite.config.sources.EpochUnit;
 import dev.halite.config.sources.EpochUnits;
 import dev.halite.config.sources.SourceOptions;
@@ -101,7 +101,7 @@ final class FieldNames {
    * The target of each field, or null where it has none. The caller must not change the array.
    * Throws INVALID_VALUE if a match is ambiguous.
    */
-  @Nullable Target[] match(Members struct) {
+  @Nullable Target[] match(ObjectFields struct) {
     if (!repeatsLast(struct)) {
       String[] names = new String[struct.size()];
       @Nullable Target[] targets = new Target[struct.size()];
@@ -122,7 +122,7 @@ final class FieldNames {
     return lastTargets;
   }
 
-  private boolean repeatsLast(Members struct) {
+  private boolean repeatsLast(ObjectFields struct) {
     if (struct.size() != lastNames.length) {
       return false;
     }

@@ -4,7 +4,7 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Column;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.Suggestions;
-import dev.halite.config.events.Members;
+import dev.halite.config.events.ObjectFields;
 import dev.halite.config.events.TreeJson;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.serdes.events.RowMapper.Draft;
@@ -31,7 +31,7 @@ public final class LineDecoder {
   public Mutation.Write decode(byte[] bytes, int offset, int length) {
     PayloadReader.requireSize(length);
     Object tree = TreeJson.parse(bytes, offset, length);
-    if (!(tree instanceof Members row)) {
+    if (!(tree instanceof ObjectFields row)) {
       throw ErrorCode.INVALID_VALUE.error(
           "The line is %s, but a row must be an object.", TreeValues.describe(tree));
     }
@@ -51,7 +51,7 @@ public final class LineDecoder {
         : mapper.put(draft, stamp);
   }
 
-  private boolean isDelete(String name, Members row, int position) {
+  private boolean isDelete(String name, ObjectFields row, int position) {
     if (!name.equals(DELETE)) {
       throw ErrorCode.INVALID_VALUE.error(
           "Table %s has no column %.200s.%s Leave the field out, or add the column.",

@@ -2,8 +2,8 @@ package dev.halite.serdes.events;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.halite.config.events.CountedTime;
-import dev.halite.config.events.Members;
+import dev.halite.config.events.EpochTime;
+import dev.halite.config.events.ObjectFields;
 import dev.halite.config.events.TreeJson;
 import dev.halite.config.values.Binary;
 import dev.halite.config.values.JsonText;
@@ -41,7 +41,7 @@ final class MongoJson {
       List<@Nullable Object> converted = new ArrayList<>(items.size());
       items.forEach(item -> converted.add(plain(item)));
       return converted;
-    } else if (node instanceof Members struct) {
+    } else if (node instanceof ObjectFields struct) {
       for (int i = 0; i < struct.size(); i++) {
         struct.set(i, plain(struct.value(i)));
       }
@@ -52,7 +52,7 @@ final class MongoJson {
     return node;
   }
 
-  private static Object unwrapped(Members wrapper) {
+  private static Object unwrapped(ObjectFields wrapper) {
     Object content = wrapper.size() == 1 ? wrapper.value(0) : wrapper.get("$binary");
     if (content == null) {
       return wrapper;
@@ -64,10 +64,10 @@ final class MongoJson {
       case "$numberDecimal" -> decimalOf(content);
       case "$date" ->
           content instanceof Long millis
-              ? new CountedTime(millis, ChronoUnit.MILLIS, false)
+              ? new EpochTime(millis, ChronoUnit.MILLIS, false)
               : TreeValues.convert(content, Type.TIMESTAMP);
       case "$binary" ->
-          content instanceof Members parts
+          content instanceof ObjectFields parts
               ? binaryOf(parts.get("base64"), parts.get("subType"))
               : binaryOf(content, wrapper.get("$type"));
       default -> wrapper;

@@ -6,7 +6,7 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
-import dev.halite.config.events.Members;
+import dev.halite.config.events.ObjectFields;
 import dev.halite.config.indexes.TimePartitioning;
 import dev.halite.config.sources.EpochUnit;
 import dev.halite.config.sources.SourceOptions;
@@ -28,7 +28,7 @@ record OrderingFields(Table table, SourceOptions options, Clock clock) {
   /**
    * Null without the option. An event without the field is an error, unless it is {@code optional}.
    */
-  @Nullable Object version(Members value, @Nullable Members row, boolean optional) {
+  @Nullable Object version(ObjectFields value, @Nullable ObjectFields row, boolean optional) {
     String path = options.versionField();
     Field column = table.options().versionColumn();
     if (path == null || column == null) {
@@ -43,14 +43,14 @@ record OrderingFields(Table table, SourceOptions options, Clock clock) {
   }
 
   /** Puts the event's version, if it has one, into the draft of its row. */
-  void fillVersion(RowMapper.Draft draft, Members value, Members row, boolean optional) {
+  void fillVersion(RowMapper.Draft draft, ObjectFields value, ObjectFields row, boolean optional) {
     Object version = version(value, row, optional);
     if (version != null) {
       draft.set(requireNonNull(table.options().versionColumn()), version);
     }
   }
 
-  Stamp stamp(Origin origin, Members value, @Nullable Members row) {
+  Stamp stamp(Origin origin, ObjectFields value, @Nullable ObjectFields row) {
     String path = options.timestampField();
     if (path == null
         || !(valueAt("TIMESTAMP_FIELD", path, Type.TIMESTAMP, value, row)
@@ -68,11 +68,11 @@ record OrderingFields(Table table, SourceOptions options, Clock clock) {
   }
 
   private @Nullable Object valueAt(
-      String option, String path, Type type, Members value, @Nullable Members row) {
-    Object node = FieldPath.find(value, path);
+      String option, String path, Type type, ObjectFields value, @Nullable ObjectFields row) {
+    Object node = EventPath.find(value, path);
     try {
       return TreeValues.toColumn(
-          node != null ? node : FieldPath.find(row, path), type, TreeValues.EVENTS, unitOf(path));
+          node != null ? node : EventPath.find(row, path), type, TreeValues.EVENTS, unitOf(path));
     } catch (HaliteException misfit) {
       throw misfit.about(option + " " + path);
     }

@@ -9,7 +9,7 @@ import dev.halite.config.columns.Field;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.events.KeySpellings;
 import dev.halite.config.events.LogicalValue;
-import dev.halite.config.events.Members;
+import dev.halite.config.events.ObjectFields;
 import dev.halite.config.events.TreeJson;
 import dev.halite.config.sources.Source;
 import dev.halite.config.sources.SourceOptions.Format;
@@ -18,7 +18,7 @@ import dev.halite.config.sources.TopicTraits.KeyForm;
 import dev.halite.config.values.Binary;
 import dev.halite.config.values.Type;
 import dev.halite.config.values.ValueText;
-import dev.halite.plan.mutations.Identity;
+import dev.halite.plan.mutations.SourceRowId;
 import dev.halite.serdes.events.PayloadReader.Part;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
@@ -122,8 +122,9 @@ final class RecordKeys {
       return KeyForm.TEXT;
     }
     Object tree = KeyText.looksStructured(key) ? KeyText.structureOf(key, json) : integer;
-    Object only = tree instanceof Members struct && struct.size() == 1 ? struct.value(0) : tree;
-    if (only == null || only instanceof Members || !textOf(only).equals(textOf(expected))) {
+    Object only =
+        tree instanceof ObjectFields struct && struct.size() == 1 ? struct.value(0) : tree;
+    if (only == null || only instanceof ObjectFields || !textOf(only).equals(textOf(expected))) {
       return KeyForm.UNRELATED;
     }
     return KeyText.looksStructured(key) ? KeyForm.STRUCTURED : KeyForm.BINARY;
@@ -154,10 +155,10 @@ final class RecordKeys {
   }
 
   /** A change event's key as one text, which is the same with and without schemas. */
-  static Identity identityOf(Object tree) {
+  static SourceRowId identityOf(Object tree) {
     String text =
-        tree instanceof Members struct
-            ? Identity.textOf(
+        tree instanceof ObjectFields struct
+            ? SourceRowId.textOf(
                 inOrderOfNames(struct).stream()
                     .<Object>map(position -> textOf(struct.value(position)))
                     .toList())
@@ -169,11 +170,11 @@ final class RecordKeys {
               + " database's table a shorter key.",
           text.length(), LONGEST_IDENTITY);
     }
-    return Identity.ofRecordKey(text);
+    return SourceRowId.ofRecordKey(text);
   }
 
   /** The positions of a key's fields, in the order that its identity has them. */
-  static List<Integer> inOrderOfNames(Members key) {
+  static List<Integer> inOrderOfNames(ObjectFields key) {
     return key.size() == 1
         ? List.of(0)
         : IntStream.range(0, key.size())
@@ -193,7 +194,7 @@ final class RecordKeys {
     }
     return value == null
         ? "NULL"
-        : value instanceof Members || value instanceof List
+        : value instanceof ObjectFields || value instanceof List
             ? TreeJson.print(value)
             : ValueText.of(value);
   }
@@ -220,7 +221,7 @@ final class RecordKeys {
   }
 
   private boolean namesKeyColumn(Object tree) {
-    return !(tree instanceof Members struct)
+    return !(tree instanceof ObjectFields struct)
         || Stream.of(mapper.columnsOf(struct))
             .anyMatch(target -> target != null && target.keyPosition() >= 0);
   }
@@ -233,9 +234,9 @@ final class RecordKeys {
     boolean isOnly =
         traits.keyForm() == KeyForm.STRUCTURED
             && keyColumns == 1
-            && tree instanceof Members struct
+            && tree instanceof ObjectFields struct
             && struct.size() == 1;
-    return isOnly ? ((Members) requireNonNull(tree)).value(0) : tree;
+    return isOnly ? ((ObjectFields) requireNonNull(tree)).value(0) : tree;
   }
 
   private Object literalOf(byte[] key) {
@@ -249,7 +250,7 @@ final class RecordKeys {
 
   /** MongoDB's connector keys a document by the JSON text of its _id, in a field named id. */
   private @Nullable Object withMongoId(@Nullable Object tree, boolean mongo) {
-    if (!(tree instanceof Members key
+    if (!(tree instanceof ObjectFields key
         && key.size() == 1
         && key.get(MONGO_KEY) instanceof String text)) {
       return tree;
@@ -261,7 +262,7 @@ final class RecordKeys {
     if (!encoded && !hasMongoId) {
       return tree;
     }
-    Members decoded = new Members();
+    ObjectFields decoded = new ObjectFields();
     decoded.add(hasMongoId ? MONGO_ID : MONGO_KEY, encoded ? MongoJson.parse(text) : text);
     return decoded;
   }

@@ -4,10 +4,10 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
-import dev.halite.config.events.Members;
+import dev.halite.config.events.EventValueReader;
+import dev.halite.config.events.ObjectFields;
+import dev.halite.config.events.TypePromotion;
 import dev.halite.config.events.UnchangedValue;
-import dev.halite.config.events.ValueReader;
-import dev.halite.config.events.WiderType;
 import dev.halite.config.sources.SourceOptions;
 import dev.halite.config.sources.SourceOptions.WriteMode;
 import dev.halite.config.values.Type;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** The one mapping from the fields of a tree to a row's key and cells. For one thread. */
 final class RowMapper {
   /** How the fields were written, where that changes what they mean. */
-  record Dialect(ValueReader reader, WriteMode mode) {
+  record Dialect(EventValueReader reader, WriteMode mode) {
     static final Dialect LINES = new Dialect(TreeValues.LINES, WriteMode.MERGE);
   }
 
@@ -106,8 +106,8 @@ final class RowMapper {
     return new Draft(table.key().parts().size(), 0, dialect);
   }
 
-  Draft map(Members given, Dialect dialect) {
-    Members row = takesDocuments() ? DocumentEvents.rowOf(given) : given;
+  Draft map(ObjectFields given, Dialect dialect) {
+    ObjectFields row = takesDocuments() ? DocumentEvents.rowOf(given) : given;
     Draft draft = new Draft(table.key().parts().size(), row.size(), dialect);
     @Nullable Target[] targets = names.match(row);
     for (int i = 0; i < targets.length; i++) {
@@ -135,7 +135,7 @@ final class RowMapper {
    * Whether an inferred column holds a node whole. If not, the draft asks for a type that would.
    */
   private static boolean holds(Draft draft, Target target, Object node, @Nullable Type declared) {
-    Type wider = WiderType.of(target.type(), node, declared, draft.dialect.reader());
+    Type wider = TypePromotion.of(target.type(), node, declared, draft.dialect.reader());
     if (!wider.equals(target.type())) {
       draft.widened = new LinkedHashMap<>(draft.widened);
       draft.widened.put(target.name(), wider);
@@ -150,7 +150,7 @@ final class RowMapper {
   }
 
   private void addFamily(Draft draft, Target family, Field.WholeFamily whole, Object node) {
-    if (!(node instanceof Members cells)) {
+    if (!(node instanceof ObjectFields cells)) {
       throw ErrorCode.INVALID_VALUE.error(
           "Family %s needs an object of qualifiers, but got %s.",
           family.name(), TreeValues.describe(node));
@@ -181,7 +181,7 @@ final class RowMapper {
    */
   void fillKey(Draft draft, Object given) {
     Object tree = takesDocuments() ? DocumentEvents.keyOf(given) : given;
-    if (tree instanceof Members struct) {
+    if (tree instanceof ObjectFields struct) {
       @Nullable Target[] targets = keyNames.match(struct);
       for (int i = 0; i < targets.length; i++) {
         fillKeyColumn(draft, targets[i], struct.value(i));
@@ -203,7 +203,7 @@ final class RowMapper {
   }
 
   /** What the row says in the table's VERSION_COLUMN, if there is one. */
-  @Nullable Object versionIn(Members row, Dialect dialect) {
+  @Nullable Object versionIn(ObjectFields row, Dialect dialect) {
     @Nullable Target[] targets = keyNames.match(row);
     for (int i = 0; i < targets.length; i++) {
       Target target = targets[i];
@@ -215,13 +215,13 @@ final class RowMapper {
   }
 
   /** The columns of a record key's fields, or null for a field that has none. */
-  @Nullable Target[] columnsOf(Members recordKey) {
+  @Nullable Target[] columnsOf(ObjectFields recordKey) {
     return keyNames.match(recordKey);
   }
 
   /** Whether a record's key has the columns of the table's key, and no others. */
   boolean isTableKey(Object recordKey) {
-    if (!(recordKey instanceof Members struct)) {
+    if (!(recordKey instanceof ObjectFields struct)) {
       return false;
     } else if (takesDocuments()) {
       return struct.size() == 1 && DocumentEvents.keyOf(struct).size() > 0;

@@ -2,13 +2,13 @@ package dev.halite.serdes.events;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.halite.config.events.EventValueReader;
+import dev.halite.config.events.EventValueReader.Form;
+import dev.halite.config.events.EventValueReader.Route;
 import dev.halite.config.events.InferredType;
 import dev.halite.config.events.LogicalValue;
-import dev.halite.config.events.Members;
+import dev.halite.config.events.ObjectFields;
 import dev.halite.config.events.TreeJson;
-import dev.halite.config.events.ValueReader;
-import dev.halite.config.events.ValueReader.Form;
-import dev.halite.config.events.ValueReader.Route;
 import dev.halite.config.sources.EpochUnit;
 import dev.halite.config.values.Coercion;
 import dev.halite.config.values.JsonText;
@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /** From the nodes of a tree to the values of columns. */
 final class TreeValues {
-  static final ValueReader LINES = new ValueReader(Route.ROWS, Form.PLAIN);
-  static final ValueReader EVENTS = new ValueReader(Route.SOURCE, Form.PLAIN);
-  static final ValueReader FLATTENED = new ValueReader(Route.SOURCE, Form.FLATTENED);
-  static final ValueReader ENVELOPES = new ValueReader(Route.SOURCE, Form.ENVELOPE);
+  static final EventValueReader LINES = new EventValueReader(Route.ROWS, Form.PLAIN);
+  static final EventValueReader EVENTS = new EventValueReader(Route.SOURCE, Form.PLAIN);
+  static final EventValueReader FLATTENED = new EventValueReader(Route.SOURCE, Form.FLATTENED);
+  static final EventValueReader ENVELOPES = new EventValueReader(Route.SOURCE, Form.ENVELOPE);
 
   private TreeValues() {}
 
@@ -38,7 +38,7 @@ final class TreeValues {
       return Coercion.toType(node, type);
     } else if (node instanceof LogicalValue logical) {
       return convert(logical.valueFor(type), type);
-    } else if (node instanceof Members || node instanceof List) {
+    } else if (node instanceof ObjectFields || node instanceof List) {
       return Coercion.toType(new JsonText(TreeJson.print(node)), type);
     }
     return Coercion.toType(node, type);
@@ -50,7 +50,7 @@ final class TreeValues {
    * @param unit what a bare number counts if the column is a time; null if nobody has said
    */
   static @Nullable Object toColumn(
-      @Nullable Object node, Type type, ValueReader reader, @Nullable EpochUnit unit) {
+      @Nullable Object node, Type type, EventValueReader reader, @Nullable EpochUnit unit) {
     return toType(reader.read(node, type, unit), type);
   }
 

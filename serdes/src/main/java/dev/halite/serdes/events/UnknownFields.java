@@ -3,7 +3,7 @@ package dev.halite.serdes.events;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.events.InferredType;
-import dev.halite.config.events.Members;
+import dev.halite.config.events.ObjectFields;
 import dev.halite.config.events.UnchangedValue;
 import dev.halite.config.sources.Source;
 import dev.halite.config.sources.SourceOptions;
@@ -36,16 +36,16 @@ final class UnknownFields {
   }
 
   /** The verdict on a record with these mutations, made from this draft of its row. */
-  Decoded decide(List<Mutation> mutations, Members row, RowMapper.Draft draft) {
+  DecodeResult decide(List<Mutation> mutations, ObjectFields row, RowMapper.Draft draft) {
     List<Integer> positions = mapper.takesDocuments() ? List.of() : draft.unknown();
     if (!draft.widened().isEmpty()) {
-      return new Decoded.NeedsColumns(draft.widened());
+      return new DecodeResult.NeedsColumns(draft.widened());
     } else if (positions.isEmpty()) {
-      return new Decoded.Accepted(mutations, 0);
+      return new DecodeResult.Accepted(mutations, 0);
     }
     List<Integer> unknown = positions.stream().filter(i -> !isUsed(row.name(i))).toList();
     if (!unknown.isEmpty() && options.onUnknownField() == OnUnknownField.PAUSE) {
-      return new Decoded.Paused(
+      return new DecodeResult.Paused(
           ErrorCode.INVALID_VALUE
               .error(
                   "Field %.200s has no column in table %s. Add the column, or set"
@@ -56,18 +56,18 @@ final class UnknownFields {
     Map<String, Type> columns =
         options.onUnknownField() == OnUnknownField.ADD ? newColumns(row, unknown) : Map.of();
     return columns.isEmpty()
-        ? new Decoded.Accepted(mutations, unknown.size())
-        : new Decoded.NeedsColumns(columns);
+        ? new DecodeResult.Accepted(mutations, unknown.size())
+        : new DecodeResult.NeedsColumns(columns);
   }
 
   private boolean isUsed(String name) {
     return name.equals(DebeziumChange.DELETED)
-        || FieldPath.startsAt(options.versionField(), name)
-        || FieldPath.startsAt(options.timestampField(), name);
+        || EventPath.startsAt(options.versionField(), name)
+        || EventPath.startsAt(options.timestampField(), name);
   }
 
   /** A null without a schema has no type, so its column waits for a later event. */
-  private Map<String, Type> newColumns(Members row, List<Integer> unknown) {
+  private Map<String, Type> newColumns(ObjectFields row, List<Integer> unknown) {
     Map<String, Type> columns = new LinkedHashMap<>();
     Set<String> spellings = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     for (int position : unknown) {

@@ -4,9 +4,9 @@ import com.google.common.collect.Lists;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.values.ValueHash;
-import dev.halite.plan.mutations.Identity;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.plan.mutations.SourceMutation;
+import dev.halite.plan.mutations.SourceRowId;
 import dev.halite.serdes.bytes.ByteWriter;
 import java.util.HashMap;
 import java.util.List;
@@ -99,7 +99,7 @@ public final class MutationBatcher {
     return drained;
   }
 
-  private int partitionOf(Identity identity) {
+  private int partitionOf(SourceRowId identity) {
     return identity.isTableKey()
         ? router.applyAsInt(identity.values())
         : Math.floorMod(ValueHash.of(identity.values()), partitions);

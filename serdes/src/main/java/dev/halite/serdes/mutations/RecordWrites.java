@@ -1,14 +1,14 @@
 package dev.halite.serdes.mutations;
 
 import dev.halite.config.columns.Field;
-import dev.halite.plan.mutations.Arrival;
-import dev.halite.plan.mutations.Identity;
+import dev.halite.plan.mutations.ArrivalOrder;
 import dev.halite.plan.mutations.Mutation.Write;
 import dev.halite.plan.mutations.Origin;
 import dev.halite.plan.mutations.SourceMutation;
 import dev.halite.plan.mutations.SourceMutation.ChangeEvent;
 import dev.halite.plan.mutations.SourceMutation.Evidence;
 import dev.halite.plan.mutations.SourceMutation.RowWrite;
+import dev.halite.plan.mutations.SourceRowId;
 import dev.halite.serdes.bytes.ByteReader;
 import dev.halite.serdes.bytes.ByteWriter;
 import dev.halite.serdes.bytes.ValueCodec;
@@ -32,8 +32,12 @@ import java.util.List;
  * </pre>
  */
 final class RecordWrites {
-  private static final List<Arrival> ARRIVALS =
-      List.of(Arrival.IN_ORDER, Arrival.FORWARDED, Arrival.RETRIED, Arrival.REPLAYED);
+  private static final List<ArrivalOrder> ARRIVALS =
+      List.of(
+          ArrivalOrder.IN_ORDER,
+          ArrivalOrder.FORWARDED,
+          ArrivalOrder.RETRIED,
+          ArrivalOrder.REPLAYED);
   private static final int RECORD_KEY = 4;
   private static final int TOMBSTONE = 8;
   private static final int COUNTERPART = 16;
@@ -60,7 +64,7 @@ final class RecordWrites {
   }
 
   static void write(ByteWriter out, ChangeEvent event) {
-    Identity counterpart = event.counterpart();
+    SourceRowId counterpart = event.counterpart();
     List<Object> formerKey = event.formerKey();
     int flags =
         (event.identity().isTableKey() ? 0 : RECORD_KEY)
@@ -86,10 +90,10 @@ final class RecordWrites {
     int flags = in.readByte();
     Write write = MutationCodec.readToRow(in, in.readByte());
     Origin origin = OriginCodec.read(in, write.stamp().millis());
-    Identity identity =
+    SourceRowId identity =
         (flags & RECORD_KEY) == 0
-            ? Identity.ofTableKey(write.key())
-            : Identity.ofRecordKey(in.readText());
+            ? SourceRowId.ofTableKey(write.key())
+            : SourceRowId.ofRecordKey(in.readText());
     Field[] unavailable = new Field[in.readCount()];
     Arrays.setAll(unavailable, unused -> MutationCodec.readField(in));
     return new ChangeEvent(
@@ -101,7 +105,7 @@ final class RecordWrites {
             ? Evidence.TOMBSTONE
             : (flags & DOUBTFUL_KEY) != 0 ? Evidence.DOUBTFUL_KEY : Evidence.EVENT,
         List.of(unavailable),
-        (flags & COUNTERPART) == 0 ? null : new Identity(readKey(in), identity.isTableKey()),
+        (flags & COUNTERPART) == 0 ? null : new SourceRowId(readKey(in), identity.isTableKey()),
         (flags & FORMER_KEY) == 0 ? null : readKey(in));
   }
 
@@ -118,8 +122,8 @@ final class RecordWrites {
     boolean tableKeys = in.readByte() == 1;
     return new SourceMutation.Handover(
         origin,
-        new Identity(readKey(in), tableKeys),
-        new Identity(readKey(in), tableKeys),
+        new SourceRowId(readKey(in), tableKeys),
+        new SourceRowId(readKey(in), tableKeys),
         MutationCodec.readCells(in));
   }
 
@@ -132,7 +136,7 @@ final class RecordWrites {
   static SourceMutation.Link readLink(ByteReader in) {
     return new SourceMutation.Link(
         OriginCodec.read(in, 0),
-        Identity.ofRecordKey(in.readText()),
+        SourceRowId.ofRecordKey(in.readText()),
         readKey(in),
         MutationCodec.readCells(in));
   }
@@ -142,12 +146,12 @@ final class RecordWrites {
   }
 
   private static void writeHead(
-      ByteWriter out, int flags, Arrival arrival, Write write, Origin origin) {
+      ByteWriter out, int flags, ArrivalOrder arrival, Write write, Origin origin) {
     MutationCodec.writeToRow(out.writeByte(flags | ARRIVALS.indexOf(arrival)), write);
     OriginCodec.write(out, origin, write.stamp().millis());
   }
 
-  private static Arrival arrivalIn(int flags) {
+  private static ArrivalOrder arrivalIn(int flags) {
     return ARRIVALS.get(flags % ARRIVALS.size());
   }
 }

@@ -92,7 +92,7 @@ public final class RegistryClient {
       references.add(
           new SchemaText.Reference(
               reference.path("name").asText(),
-              Contexts.resolve(reference.path("subject").asText(), referrer),
+              SchemaContexts.resolve(reference.path("subject").asText(), referrer),
               reference.path("version").asInt()));
     }
     return Optional.of(

@@ -45,7 +45,7 @@ class ChangeEncoderTest {
             .apply(new CatalogChange.PutTable(new Feed(1, "id", Type.INT, "a", Type.INT).table), 0)
             .tables()
             .get(0);
-    assertThat(HexFormat.of().formatHex(RowChange.encode(table, List.of(7L), field -> null)))
+    assertThat(HexFormat.of().formatHex(ChangeRecord.encode(table, List.of(7L), field -> null)))
         .isEqualTo("01030101030e");
   }
 
@@ -91,16 +91,16 @@ class ChangeEncoderTest {
             "raw",
             "AQI=");
     Table table = feed.table;
-    RowChange change =
-        RowChange.decode(
-            RowChange.encode(
+    ChangeRecord change =
+        ChangeRecord.decode(
+            ChangeRecord.encode(
                 table,
                 List.of(7L),
                 field ->
                     field instanceof Field.WholeFamily
                         ? new JsonText("{\"a\":\"2020-01-01\"}")
                         : Coercion.toType(row.get(table.nameOf(field)), table.typeOf(field))));
-    RowChange gone = RowChange.decode(RowChange.encode(table, List.of(7L), null));
+    ChangeRecord gone = ChangeRecord.decode(ChangeRecord.encode(table, List.of(7L), null));
     ChangeEncoder encoder = encoder(table, format);
 
     feed.keyFormat = format;
@@ -119,9 +119,9 @@ class ChangeEncoderTest {
     Feed feed =
         new Feed(1, "id", Type.INT, "at", Type.TIMESTAMP, "day", Type.DATE, "clock", Type.TIME);
     Table table = feed.table;
-    RowChange change =
-        RowChange.decode(
-            RowChange.encode(
+    ChangeRecord change =
+        ChangeRecord.decode(
+            ChangeRecord.encode(
                 table,
                 List.of(7L),
                 field ->
@@ -140,7 +140,8 @@ class ChangeEncoderTest {
   @Test
   void avroItselfReadsARowWithAwkwardNames() throws IOException {
     Table table = new Feed(1, "a b", Type.INT, "a_b", Type.VARCHAR, "1st", Type.VARCHAR).table;
-    RowChange change = RowChange.decode(RowChange.encode(table, List.of(7L), field -> "x"));
+    ChangeRecord change =
+        ChangeRecord.decode(ChangeRecord.encode(table, List.of(7L), field -> "x"));
     assertThat(new String(encoder(table, Format.JSON).key(change), UTF_8)).isEqualTo("{\"a b\":7}");
     byte[] value = encoder(table, Format.AVRO).value(change);
     Schema schema = new Schema.Parser().parse(registry.schema(value[4]));

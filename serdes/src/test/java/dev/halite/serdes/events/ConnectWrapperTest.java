@@ -3,7 +3,7 @@ package dev.halite.serdes.events;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.halite.config.events.Members;
+import dev.halite.config.events.ObjectFields;
 import dev.halite.config.events.TreeJson;
 import dev.halite.config.values.Type;
 import org.junit.jupiter.api.Test;
@@ -22,8 +22,8 @@ class ConnectWrapperTest {
     return "{'schema':" + schema(scale) + ",'payload':" + payload + "}";
   }
 
-  private Members tree(String json) {
-    return (Members) wrapper.read(Feed.bytes(json));
+  private ObjectFields tree(String json) {
+    return (ObjectFields) wrapper.read(Feed.bytes(json));
   }
 
   private String read(String json) {

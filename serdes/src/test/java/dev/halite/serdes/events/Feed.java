@@ -20,7 +20,7 @@ import dev.halite.config.sources.SourceOptions.WriteMode;
 import dev.halite.config.sources.TopicTraits;
 import dev.halite.config.values.Type;
 import dev.halite.config.values.ValueText;
-import dev.halite.plan.mutations.Arrival;
+import dev.halite.plan.mutations.ArrivalOrder;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.plan.mutations.Origin;
 import dev.halite.plan.mutations.SourceMutation;
@@ -91,24 +91,24 @@ public final class Feed {
   }
 
   /** Learns what the record shows about its topic, as a source does. */
-  public Decoded decode(Event event) {
+  public DecodeResult decode(Event event) {
     Source source = new Source(1, "s", options(), Map.of(), null).with(traits);
-    Decoded decoded =
+    DecodeResult decoded =
         new EventDecoder(table, source, avro, CLOCK)
-            .decode(event, new Origin(1, 1, 0, 0, event.timestamp()), Arrival.IN_ORDER);
-    if (decoded instanceof Decoded.NeedsTraits learned) {
+            .decode(event, new Origin(1, 1, 0, 0, event.timestamp()), ArrivalOrder.IN_ORDER);
+    if (decoded instanceof DecodeResult.NeedsTraits learned) {
       assertThat(learned.traits()).isNotEqualTo(traits);
       traits = learned.traits();
       return decode(event);
     }
-    if (decoded instanceof Decoded.NeedsLinks) {
+    if (decoded instanceof DecodeResult.NeedsLinks) {
       traits = traits.withLinks();
       return decode(event);
     }
     return decoded;
   }
 
-  public Decoded decode(String key, String value) {
+  public DecodeResult decode(String key, String value) {
     return decode(new Event(bytes(key), bytes(value), name -> bytes(headers.get(name)), NOW));
   }
 
@@ -121,15 +121,15 @@ public final class Feed {
   }
 
   public Mutation.Stamp stampOf(String value, long recordTime) {
-    Decoded decoded = decode(new Event(null, bytes(value), name -> null, recordTime));
-    assertThat(decoded).isInstanceOf(Decoded.Accepted.class);
-    return ((SourceMutation.RowWrite) ((Decoded.Accepted) decoded).mutations().get(0))
+    DecodeResult decoded = decode(new Event(null, bytes(value), name -> null, recordTime));
+    assertThat(decoded).isInstanceOf(DecodeResult.Accepted.class);
+    return ((SourceMutation.RowWrite) ((DecodeResult.Accepted) decoded).mutations().get(0))
         .write()
         .stamp();
   }
 
-  public String show(Decoded decoded) {
-    return decoded instanceof Decoded.Accepted accepted
+  public String show(DecodeResult decoded) {
+    return decoded instanceof DecodeResult.Accepted accepted
         ? accepted.mutations().stream().map(this::show).collect(Collectors.joining("; "))
         : decoded.toString();
   }

@@ -79,9 +79,9 @@ class JsonEventsTest {
         "\0\0\0\0\7"
       })
   void whatCannotBeReadIsRejectedOrPauses(String value) {
-    assertThat(feed.decode("1", value)).isInstanceOf(Decoded.Rejected.class);
+    assertThat(feed.decode("1", value)).isInstanceOf(DecodeResult.Rejected.class);
     feed.onError = OnError.PAUSE;
-    assertThat(feed.decode("1", value)).isInstanceOf(Decoded.Paused.class);
+    assertThat(feed.decode("1", value)).isInstanceOf(DecodeResult.Paused.class);
   }
 
   @Test
@@ -136,10 +136,10 @@ class JsonEventsTest {
   @Test
   void unknownFieldsAreCountedAddedOrPause() {
     String event = "{'n': 1, 'N': 2, 'x': 0.5, 'nothing': null, 'o': {}}";
-    assertThat(((Decoded.Accepted) feed.decode("1", event)).ignoredFields()).isEqualTo(5);
+    assertThat(((DecodeResult.Accepted) feed.decode("1", event)).ignoredFields()).isEqualTo(5);
     feed.onUnknownField = OnUnknownField.ADD;
     assertThat(feed.decode("1", event))
-        .isEqualTo(new Decoded.NeedsColumns(Map.of("n", BIGINT, "x", DOUBLE, "o", JSON)));
+        .isEqualTo(new DecodeResult.NeedsColumns(Map.of("n", BIGINT, "x", DOUBLE, "o", JSON)));
     assertThat(feed.read("1", "{'': 1}")).contains("Rejected", "cannot become a column");
     feed.onUnknownField = OnUnknownField.PAUSE;
     assertThat(feed.read("1", event)).contains("Paused", "Field n has no column");
@@ -259,7 +259,7 @@ class JsonEventsTest {
     Feed added = new Feed(1, "id", INT);
     added.onUnknownField = OnUnknownField.ADD;
     Type type =
-        ((Decoded.NeedsColumns) added.decode("1", "{'x': " + first + "}")).columns().get("x");
+        ((DecodeResult.NeedsColumns) added.decode("1", "{'x': " + first + "}")).columns().get("x");
     Consumer<Type> retype =
         now ->
             added.table =
@@ -267,7 +267,7 @@ class JsonEventsTest {
                     List.of(added.table.column(1), new Column(2, "x", now, List.of(), true)),
                     List.of());
     retype.accept(type);
-    if (added.decode("1", "{'x': " + next + "}") instanceof Decoded.NeedsColumns needs) {
+    if (added.decode("1", "{'x': " + next + "}") instanceof DecodeResult.NeedsColumns needs) {
       assertThat(needs.columns().get("x")).hasToString(result);
       assertThat(Widening.isLossless(type, needs.columns().get("x"))).isTrue();
       retype.accept(needs.columns().get("x"));

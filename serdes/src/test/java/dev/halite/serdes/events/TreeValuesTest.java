@@ -8,10 +8,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.halite.config.errors.HaliteException;
-import dev.halite.config.events.Members;
+import dev.halite.config.events.EventValueReader;
+import dev.halite.config.events.ObjectFields;
 import dev.halite.config.events.TreeJson;
 import dev.halite.config.events.UnchangedValue;
-import dev.halite.config.events.ValueReader;
 import dev.halite.config.sources.EpochUnit;
 import dev.halite.config.values.Type;
 import dev.halite.config.values.ValueText;
@@ -35,7 +35,7 @@ class TreeValuesTest {
   }
 
   /** The value as text, NULL, or the reason for its refusal after an exclamation mark. */
-  private static String read(String json, Type type, ValueReader reader, EpochUnit unit) {
+  private static String read(String json, Type type, EventValueReader reader, EpochUnit unit) {
     try {
       Object value = TreeValues.toColumn(tree(json), type, reader, unit);
       return value == null ? "NULL" : ValueText.of(value);
@@ -148,7 +148,7 @@ class TreeValuesTest {
           """)
   void everyEventReadsAsItsProducerMeantIt(
       Type.Kind kind, EpochUnit unit, String json, String expected) {
-    for (ValueReader reader : List.of(EVENTS, FLATTENED, ENVELOPES)) {
+    for (EventValueReader reader : List.of(EVENTS, FLATTENED, ENVELOPES)) {
       check(read(json, typeOf(kind), reader, unit), expected);
     }
   }
@@ -242,7 +242,9 @@ class TreeValuesTest {
     for (String schema : schemas.lines().toList()) {
       Object wrapper =
           tree(("{'schema':" + schema + ",'payload':" + json + "}").replace('\'', '"'));
-      assertThat(UnchangedValue.is(ConnectWrapper.unwrap((Members) wrapper))).as(schema).isTrue();
+      assertThat(UnchangedValue.is(ConnectWrapper.unwrap((ObjectFields) wrapper)))
+          .as(schema)
+          .isTrue();
     }
   }
 

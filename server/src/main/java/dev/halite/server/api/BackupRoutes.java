@@ -9,10 +9,10 @@ import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.limits.Deadline;
 import dev.halite.config.settings.Setting;
 import dev.halite.config.settings.Settings;
-import dev.halite.server.http.Access;
+import dev.halite.server.http.Authentication;
 import dev.halite.server.http.Routes;
-import dev.halite.server.limits.Admission;
-import dev.halite.server.limits.Bodies;
+import dev.halite.server.limits.AdmissionControl;
+import dev.halite.server.limits.RequestBodies;
 import dev.halite.sql.requests.Permissions;
 import dev.halite.topology.backups.Backups;
 import dev.halite.topology.backups.Restores;
@@ -57,14 +57,15 @@ public final class BackupRoutes implements Routes {
           .build();
   private final Backups backups;
   private final Restores restores;
-  private final Admission admission;
-  private final Bodies bodies;
+  private final AdmissionControl admission;
+  private final RequestBodies bodies;
 
-  public BackupRoutes(Backups backups, Restores restores, Admission admission, Settings settings) {
+  public BackupRoutes(
+      Backups backups, Restores restores, AdmissionControl admission, Settings settings) {
     this.backups = backups;
     this.restores = restores;
     this.admission = admission;
-    this.bodies = new Bodies(settings.get(Setting.BODY_MAX_BYTES));
+    this.bodies = new RequestBodies(settings.get(Setting.BODY_MAX_BYTES));
   }
 
   @Override
@@ -102,7 +103,7 @@ public final class BackupRoutes implements Routes {
 
   private <T> Handler step(Class<T> type, Function<T, Object> action) {
     return context -> {
-      Access.of(context).require(Permissions.Role.ADMIN, null);
+      Authentication.of(context).require(Permissions.Role.ADMIN, null);
       admission.serve(
           context,
           ticket -> {

@@ -1,11 +1,11 @@
 package dev.halite.server.api;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.halite.config.limits.Allowance;
+import dev.halite.config.limits.MemoryAccount;
 import dev.halite.config.values.ValueJson;
 import dev.halite.server.http.Replies;
-import dev.halite.sql.requests.SqlResult;
-import dev.halite.sql.requests.SqlResult.Heading;
+import dev.halite.sql.requests.StatementResult;
+import dev.halite.sql.requests.StatementResult.Heading;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -18,11 +18,11 @@ final class ResultJson {
   private ResultJson() {}
 
   static byte[] of(
-      SqlResult result,
+      StatementResult result,
       boolean numbersAsStrings,
       boolean listPartitions,
       Duration elapsed,
-      Allowance memory) {
+      MemoryAccount memory) {
     return Replies.object(
         memory,
         out -> {
@@ -41,7 +41,7 @@ final class ResultJson {
   }
 
   /** The first row as an object, with a field for each column. */
-  static byte[] firstRow(SqlResult result, boolean numbersAsStrings, Allowance memory) {
+  static byte[] firstRow(StatementResult result, boolean numbersAsStrings, MemoryAccount memory) {
     return Replies.object(
         memory,
         out -> {
@@ -65,7 +65,7 @@ final class ResultJson {
     out.writeEndArray();
   }
 
-  private static void writeRows(JsonGenerator out, SqlResult result, boolean numbersAsStrings)
+  private static void writeRows(JsonGenerator out, StatementResult result, boolean numbersAsStrings)
       throws IOException {
     List<Heading> columns = result.columns();
     out.writeArrayFieldStart("rows");
@@ -79,10 +79,10 @@ final class ResultJson {
     out.writeEndArray();
   }
 
-  private static void writeWarnings(JsonGenerator out, List<SqlResult.Warning> warnings)
+  private static void writeWarnings(JsonGenerator out, List<StatementResult.Warning> warnings)
       throws IOException {
     out.writeArrayFieldStart("warnings");
-    for (SqlResult.Warning warning : warnings) {
+    for (StatementResult.Warning warning : warnings) {
       out.writeStartObject();
       out.writeStringField("code", warning.code());
       out.writeStringField("message", warning.message());
@@ -91,7 +91,7 @@ final class ResultJson {
     out.writeEndArray();
   }
 
-  private static void writeStats(JsonGenerator out, SqlResult.Stats stats, Duration elapsed)
+  private static void writeStats(JsonGenerator out, StatementResult.Stats stats, Duration elapsed)
       throws IOException {
     out.writeObjectFieldStart("stats");
     out.writeStringField("index", stats.index());
@@ -104,7 +104,8 @@ final class ResultJson {
     out.writeEndObject();
   }
 
-  private static void writeReach(JsonGenerator out, SqlResult.Reach reach) throws IOException {
+  private static void writeReach(JsonGenerator out, StatementResult.Reach reach)
+      throws IOException {
     out.writeObjectFieldStart("partitions");
     out.writeStringField("database", reach.database());
     out.writeStringField("table", reach.table());
@@ -113,7 +114,7 @@ final class ResultJson {
       out.writeNumber(partition);
     }
     out.writeEndArray();
-    SqlResult.Period period = reach.period();
+    StatementResult.Period period = reach.period();
     if (period != null) {
       out.writeStringField("timeFrom", period.from().toString());
       out.writeStringField("timeTo", period.to().toString());

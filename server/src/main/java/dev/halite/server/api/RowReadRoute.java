@@ -2,12 +2,12 @@ package dev.halite.server.api;
 
 import com.google.common.base.Splitter;
 import dev.halite.config.settings.Settings;
-import dev.halite.server.http.Access;
+import dev.halite.server.http.Authentication;
 import dev.halite.server.http.Routes;
-import dev.halite.server.limits.Admission;
+import dev.halite.server.limits.AdmissionControl;
 import dev.halite.sql.reading.RowReader;
 import dev.halite.sql.requests.Permissions;
-import dev.halite.sql.requests.SqlResult;
+import dev.halite.sql.requests.StatementResult;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import java.net.URLDecoder;
@@ -21,14 +21,14 @@ public final class RowReadRoute implements Routes {
   private static final int SEGMENTS_BEFORE_KEY = 5;
 
   private final RowReader reader;
-  private final Admission admission;
-  private final Requests requests;
+  private final AdmissionControl admission;
+  private final RequestDefaults requests;
   private final long queryBytes;
 
-  public RowReadRoute(RowReader reader, Admission admission, Settings settings) {
+  public RowReadRoute(RowReader reader, AdmissionControl admission, Settings settings) {
     this.reader = reader;
     this.admission = admission;
-    this.requests = new Requests(settings, admission);
+    this.requests = new RequestDefaults(settings, admission);
     this.queryBytes = admission.queryBytes(settings);
   }
 
@@ -39,12 +39,12 @@ public final class RowReadRoute implements Routes {
         context -> admission.serve(context, ticket -> answer(context, ticket)));
   }
 
-  private byte[] answer(Context context, Admission.Ticket ticket) {
+  private byte[] answer(Context context, AdmissionControl.Ticket ticket) {
     RequestFields fields = RequestFields.ofQuery(context.queryParamMap(), FIELDS);
-    boolean numbersAsStrings = Requests.numbersAsStrings(fields);
-    String database = Requests.database(fields);
-    Access.of(context).require(Permissions.Role.READ, database);
-    SqlResult result =
+    boolean numbersAsStrings = RequestDefaults.numbersAsStrings(fields);
+    String database = RequestDefaults.database(fields);
+    Authentication.of(context).require(Permissions.Role.READ, database);
+    StatementResult result =
         reader.read(
             new RowReader.Request(
                 database,

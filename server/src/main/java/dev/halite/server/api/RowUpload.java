@@ -57,7 +57,7 @@ final class RowUpload {
   }
 
   private void decode(ObjIntConsumer<Mutation> onRow, ObjIntConsumer<String> onReject) {
-    for (Lines lines = new Lines(body); lines.next(); ) {
+    for (BodyLines lines = new BodyLines(body); lines.next(); ) {
       Mutation mutation;
       try {
         mutation = decoder.decode(body, lines.offset(), lines.length());

@@ -9,10 +9,10 @@ import dev.halite.config.settings.Settings;
 import dev.halite.plan.backend.Backend;
 import dev.halite.plan.backend.Writes.Ack;
 import dev.halite.serdes.events.LineDecoder;
-import dev.halite.server.http.Access;
+import dev.halite.server.http.Authentication;
 import dev.halite.server.http.Routes;
-import dev.halite.server.limits.Admission;
-import dev.halite.server.limits.Bodies;
+import dev.halite.server.limits.AdmissionControl;
+import dev.halite.server.limits.RequestBodies;
 import dev.halite.sql.requests.Permissions;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
@@ -30,18 +30,19 @@ public final class RowWriteRoute implements Routes {
   private static final long TREE_GROWTH = 56;
 
   private final Backend backend;
-  private final Admission admission;
+  private final AdmissionControl admission;
   private final Clock clock;
-  private final Bodies bodies;
-  private final Requests requests;
+  private final RequestBodies bodies;
+  private final RequestDefaults requests;
   private final int mostRows;
 
-  public RowWriteRoute(Backend backend, Admission admission, Settings settings, Clock clock) {
+  public RowWriteRoute(
+      Backend backend, AdmissionControl admission, Settings settings, Clock clock) {
     this.backend = backend;
     this.admission = admission;
     this.clock = clock;
-    this.bodies = new Bodies(settings.get(Setting.BODY_MAX_BYTES));
-    this.requests = new Requests(settings, admission);
+    this.bodies = new RequestBodies(settings.get(Setting.BODY_MAX_BYTES));
+    this.requests = new RequestDefaults(settings, admission);
     this.mostRows = settings.get(Setting.WRITE_ROWS_MAX);
   }
 
@@ -52,13 +53,13 @@ public final class RowWriteRoute implements Routes {
         context -> admission.serve(context, ticket -> answer(context, ticket)));
   }
 
-  private byte[] answer(Context context, Admission.Ticket ticket) {
+  private byte[] answer(Context context, AdmissionControl.Ticket ticket) {
     RequestFields fields = RequestFields.ofQuery(context.queryParamMap(), FIELDS);
-    String database = Requests.database(fields);
-    Ack ack = Requests.ack(fields);
-    Access.of(context).require(Permissions.Role.WRITE, database);
+    String database = RequestDefaults.database(fields);
+    Ack ack = RequestDefaults.ack(fields);
+    Authentication.of(context).require(Permissions.Role.WRITE, database);
     byte[] body = bodies.read(context, ticket);
-    Lines.Size size = Lines.sizeOf(body);
+    BodyLines.Size size = BodyLines.sizeOf(body);
     int rows = checked(size.count());
     ticket.reserve(Math.min(TREE_GROWTH * size.longest(), Budget.RECORD_BYTES));
     ticket.reserve(REASON_BYTES * Math.min(rows, RowUpload.MOST_LISTED));
@@ -69,7 +70,7 @@ public final class RowWriteRoute implements Routes {
       backend.partitions().awaitFresh(table, deadline);
     }
     return new RowUpload(body, new LineDecoder(table, clock), deadline)
-        .writeTo(backend.writes().open(table, Requests.requestId(fields), deadline), ack);
+        .writeTo(backend.writes().open(table, RequestDefaults.requestId(fields), deadline), ack);
   }
 
   private int checked(int rows) {

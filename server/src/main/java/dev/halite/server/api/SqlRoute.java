@@ -6,13 +6,13 @@ import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.limits.Deadline;
 import dev.halite.config.settings.Setting;
 import dev.halite.config.settings.Settings;
-import dev.halite.server.http.Access;
-import dev.halite.server.http.HangUp;
+import dev.halite.server.http.Authentication;
+import dev.halite.server.http.DisconnectWatcher;
 import dev.halite.server.http.Routes;
-import dev.halite.server.limits.Admission;
-import dev.halite.server.limits.Bodies;
-import dev.halite.sql.requests.SqlRequest;
-import dev.halite.sql.requests.SqlResult;
+import dev.halite.server.limits.AdmissionControl;
+import dev.halite.server.limits.RequestBodies;
+import dev.halite.sql.requests.StatementRequest;
+import dev.halite.sql.requests.StatementResult;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import java.util.List;
@@ -45,17 +45,20 @@ public final class SqlRoute implements Routes {
   private static final long STATEMENT_GROWTH = 8;
   private static final long PARAM_BYTES = 64;
 
-  private final Function<SqlRequest, SqlResult> engine;
-  private final Admission admission;
-  private final Bodies bodies;
-  private final Requests requests;
+  private final Function<StatementRequest, StatementResult> engine;
+  private final AdmissionControl admission;
+  private final RequestBodies bodies;
+  private final RequestDefaults requests;
   private final long longestStatement;
 
-  public SqlRoute(Function<SqlRequest, SqlResult> engine, Admission admission, Settings settings) {
+  public SqlRoute(
+      Function<StatementRequest, StatementResult> engine,
+      AdmissionControl admission,
+      Settings settings) {
     this.engine = engine;
     this.admission = admission;
-    this.bodies = new Bodies(settings.get(Setting.BODY_MAX_BYTES));
-    this.requests = new Requests(settings, admission);
+    this.bodies = new RequestBodies(settings.get(Setting.BODY_MAX_BYTES));
+    this.requests = new RequestDefaults(settings, admission);
     this.longestStatement = settings.get(Setting.SQL_MAX_BYTES);
   }
 
@@ -64,7 +67,7 @@ public final class SqlRoute implements Routes {
     routes.post("/v1/sql", context -> admission.serve(context, ticket -> answer(context, ticket)));
   }
 
-  private byte[] answer(Context context, Admission.Ticket ticket) {
+  private byte[] answer(Context context, AdmissionControl.Ticket ticket) {
     if (context.queryString() != null) {
       throw ErrorCode.BAD_REQUEST.error(
           "/v1/sql takes no query string. Put the fields in the JSON body.");
@@ -75,12 +78,12 @@ public final class SqlRoute implements Routes {
     RequestFields fields = RequestFields.ofJson(body, FIELDS);
     String sql = statementOf(fields);
     ticket.reserve(STATEMENT_GROWTH * sql.length() + PARAM_BYTES * fields.params().size());
-    boolean numbersAsStrings = Requests.numbersAsStrings(fields);
+    boolean numbersAsStrings = RequestDefaults.numbersAsStrings(fields);
     boolean listPartitions = fields.flag("listPartitions");
-    try (HangUp hangUp = HangUp.watch(context)) {
+    try (DisconnectWatcher hangUp = DisconnectWatcher.watch(context)) {
       Deadline deadline = requests.deadline(fields, hangUp::happened).with(ticket.allowance());
-      SqlResult result =
-          engine.apply(requests.statement(sql, fields, Access.of(context), deadline));
+      StatementResult result =
+          engine.apply(requests.statement(sql, fields, Authentication.of(context), deadline));
       return ResultJson.of(
           result, numbersAsStrings, listPartitions, stopwatch.elapsed(), ticket.allowance());
     }

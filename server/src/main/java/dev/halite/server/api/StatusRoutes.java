@@ -3,7 +3,7 @@ package dev.halite.server.api;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.limits.Deadline;
-import dev.halite.server.http.Access;
+import dev.halite.server.http.Authentication;
 import dev.halite.server.http.Replies;
 import dev.halite.server.http.Routes;
 import dev.halite.sql.requests.Permissions;
@@ -32,10 +32,10 @@ public final class StatusRoutes implements Routes {
 
   @Override
   public void addTo(RoutesConfig routes) {
-    routes.get("/health/live", context -> report(context, "live"), Access.OPEN);
-    routes.get("/health/ready", this::ready, Access.OPEN);
+    routes.get("/health/live", context -> report(context, "live"), Authentication.OPEN);
+    routes.get("/health/ready", this::ready, Authentication.OPEN);
     // Without a route of its own, Javalin would answer HEAD with 200 whatever the state.
-    routes.head("/health/ready", this::ready, Access.OPEN);
+    routes.head("/health/ready", this::ready, Authentication.OPEN);
     routes.get("/v1/cluster", this::cluster);
   }
 
@@ -54,7 +54,7 @@ public final class StatusRoutes implements Routes {
   }
 
   private void cluster(Context context) throws IOException {
-    Access.of(context).require(Permissions.Role.READ, null);
+    Authentication.of(context).require(Permissions.Role.READ, null);
     Replies.json(
         context,
         json.writeValueAsBytes(

@@ -9,17 +9,17 @@ import dev.halite.config.errors.HaliteException;
 import dev.halite.config.settings.Setting;
 import dev.halite.config.settings.Settings;
 import dev.halite.documents.api.DocumentApi;
-import dev.halite.documents.api.Reply;
-import dev.halite.documents.api.Request;
+import dev.halite.documents.api.DocumentReply;
+import dev.halite.documents.api.DocumentRequest;
 import dev.halite.documents.model.DocumentException;
 import dev.halite.documents.model.Json;
-import dev.halite.server.http.Access;
+import dev.halite.server.http.Authentication;
+import dev.halite.server.http.DisconnectWatcher;
 import dev.halite.server.http.Errors;
-import dev.halite.server.http.HangUp;
 import dev.halite.server.http.Replies;
 import dev.halite.server.http.Routes;
-import dev.halite.server.limits.Admission;
-import dev.halite.server.limits.Bodies;
+import dev.halite.server.limits.AdmissionControl;
+import dev.halite.server.limits.RequestBodies;
 import dev.halite.server.security.Tokens;
 import dev.halite.sql.requests.Permissions;
 import io.javalin.config.RoutesConfig;
@@ -53,26 +53,26 @@ public final class CloudantRoutes implements Routes {
 
   private final DocumentApi api;
   private final Sessions sessions;
-  private final Admission admission;
-  private final Bodies bodies;
+  private final AdmissionControl admission;
+  private final RequestBodies bodies;
 
   public CloudantRoutes(
       DocumentApi api,
       Optional<Tokens> tokens,
-      Admission admission,
+      AdmissionControl admission,
       Settings settings,
       Clock clock) {
     this.api = api;
     this.sessions = new Sessions(tokens, clock);
     this.admission = admission;
-    this.bodies = new Bodies(settings.get(Setting.BODY_MAX_BYTES));
+    this.bodies = new RequestBodies(settings.get(Setting.BODY_MAX_BYTES));
   }
 
   @Override
   public void addTo(RoutesConfig routes) {
     for (HandlerType method : METHODS) {
-      routes.addHttpHandler(method, ROOT, this::serve, Access.OPEN);
-      routes.addHttpHandler(method, ROOT + "/*", this::serve, Access.OPEN);
+      routes.addHttpHandler(method, ROOT, this::serve, Authentication.OPEN);
+      routes.addHttpHandler(method, ROOT + "/*", this::serve, Authentication.OPEN);
     }
   }
 
@@ -82,7 +82,7 @@ public final class CloudantRoutes implements Routes {
       if (path.isEmpty()) {
         Replies.json(context, bytesOf(DocumentApi.welcome(), context));
       } else if (path.equals(List.of("_session"))) {
-        try (Admission.Ticket ticket = admission.admitWithoutPlace()) {
+        try (AdmissionControl.Ticket ticket = admission.admitWithoutPlace()) {
           Replies.json(context, Json.print(sessions.answer(context, ticket)));
         }
       } else {
@@ -97,16 +97,16 @@ public final class CloudantRoutes implements Routes {
     }
   }
 
-  private Reply answer(
-      Context context, List<String> path, Permissions permissions, Admission.Ticket ticket) {
+  private DocumentReply answer(
+      Context context, List<String> path, Permissions permissions, AdmissionControl.Ticket ticket) {
     boolean hasBody =
         context.contentLength() > 0 || context.header(Header.TRANSFER_ENCODING) != null;
     byte[] body = hasBody ? bodies.read(context, ticket) : new byte[0];
     Map<String, String> query = new HashMap<>();
     context.queryParamMap().forEach((name, values) -> query.put(name, valueOf(name, values)));
-    try (HangUp hangUp = HangUp.watch(context)) {
+    try (DisconnectWatcher hangUp = DisconnectWatcher.watch(context)) {
       return api.answer(
-          new Request(
+          new DocumentRequest(
               context.req().getMethod(),
               path,
               query,
@@ -145,10 +145,10 @@ public final class CloudantRoutes implements Routes {
         || failure.status() == ErrorCode.UNAVAILABLE.httpStatus()) {
       context.header(Header.RETRY_AFTER, "1");
     }
-    Replies.json(context, bytesOf(Reply.of(failure), context));
+    Replies.json(context, bytesOf(DocumentReply.of(failure), context));
   }
 
-  private static byte[] bytesOf(Reply reply, Context context) {
+  private static byte[] bytesOf(DocumentReply reply, Context context) {
     context.status(reply.status());
     if (reply.revision() != null) {
       context.header(Header.ETAG, '"' + reply.revision() + '"');

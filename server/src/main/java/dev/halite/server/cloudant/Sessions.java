@@ -8,9 +8,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.halite.config.catalog.Catalog;
 import dev.halite.documents.model.DocumentException;
 import dev.halite.documents.model.Json;
-import dev.halite.server.http.Access;
-import dev.halite.server.limits.Admission;
-import dev.halite.server.limits.Bodies;
+import dev.halite.server.http.Authentication;
+import dev.halite.server.limits.AdmissionControl;
+import dev.halite.server.limits.RequestBodies;
 import dev.halite.server.security.Tokens;
 import dev.halite.sql.requests.Permissions;
 import io.javalin.http.Context;
@@ -41,7 +41,7 @@ final class Sessions {
           "(?<signed>(?<expiry>\\d{1,18})\\.(?<name>[\\w-]*))\\.(?<signature>\\p{XDigit}+)");
 
   /** Anyone may send one, so it gets little room. */
-  private static final Bodies LOGIN = new Bodies(2048);
+  private static final RequestBodies LOGIN = new RequestBodies(2048);
 
   private final Optional<Tokens> tokens;
   private final Clock clock;
@@ -63,7 +63,7 @@ final class Sessions {
         .permissions();
   }
 
-  JsonNode answer(Context context, Admission.Ticket ticket) {
+  JsonNode answer(Context context, AdmissionControl.Ticket ticket) {
     ObjectNode reply = Json.object().put("ok", true);
     switch (context.req().getMethod()) {
       case "POST" -> describe(logIn(context, LOGIN.read(context, ticket)), reply);
@@ -85,7 +85,7 @@ final class Sessions {
     if (tokens.isEmpty()) {
       return Optional.of(new Caller(null, Permissions.EVERYTHING));
     } else if (context.header(Header.AUTHORIZATION) != null) {
-      return Optional.of(new Caller(null, Access.permissions(tokens.get(), context)));
+      return Optional.of(new Caller(null, Authentication.permissions(tokens.get(), context)));
     }
     Matcher claim = CLAIM.matcher(Objects.toString(context.cookie(COOKIE), ""));
     if (!claim.matches() || Long.parseLong(claim.group("expiry")) <= clock.millis()) {

@@ -2,7 +2,7 @@ package dev.halite.server.commands;
 
 import dev.halite.config.settings.Settings;
 import dev.halite.server.process.Lifetime;
-import dev.halite.server.wiring.NodePlan;
+import dev.halite.server.wiring.NodeConfig;
 import dev.halite.server.wiring.ServeStack;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -39,7 +39,7 @@ final class ServeCommand extends ServerCommand {
       description =
           "Nodes with the same name share the work; their topics and groups start with it. Default:"
               + " ${DEFAULT-VALUE}.")
-  String cluster = NodePlan.DEFAULT_CLUSTER;
+  String cluster = NodeConfig.DEFAULT_CLUSTER;
 
   @Override
   void start(Settings settings, Lifetime lifetime, PrintWriter out) {

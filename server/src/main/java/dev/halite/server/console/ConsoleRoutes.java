@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.hash.Hashing;
 import com.google.common.io.Resources;
-import dev.halite.server.http.Access;
+import dev.halite.server.http.Authentication;
 import dev.halite.server.http.Replies;
 import dev.halite.server.http.Routes;
 import io.javalin.config.RoutesConfig;
@@ -47,12 +47,12 @@ public final class ConsoleRoutes implements Routes {
 
   @Override
   public void addTo(RoutesConfig routes) {
-    routes.get("/", context -> send(context, "console/index.html"), Access.OPEN);
+    routes.get("/", context -> send(context, "console/index.html"), Authentication.OPEN);
     routes.get(
         "/console/{file}",
         context -> send(context, resourceOf(context.pathParam("file"))),
-        Access.OPEN);
-    routes.get("/v1/openapi.json", context -> send(context, "openapi.json"), Access.OPEN);
+        Authentication.OPEN);
+    routes.get("/v1/openapi.json", context -> send(context, "openapi.json"), Authentication.OPEN);
   }
 
   private String resourceOf(String file) {

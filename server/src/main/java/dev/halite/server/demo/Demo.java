@@ -5,7 +5,7 @@ import dev.halite.config.errors.HaliteException;
 import dev.halite.config.limits.Deadline;
 import dev.halite.plan.backend.Writes;
 import dev.halite.sql.requests.Permissions;
-import dev.halite.sql.requests.SqlRequest;
+import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.statements.Engine;
 import java.io.PrintWriter;
 import java.net.URI;
@@ -95,8 +95,8 @@ public final class Demo {
     }
   }
 
-  private static SqlRequest freshRequest(String sql) {
-    return new SqlRequest(
+  private static StatementRequest freshRequest(String sql) {
+    return new StatementRequest(
         sql,
         List.of(),
         Catalog.DEFAULT_DATABASE,
@@ -105,7 +105,7 @@ public final class Demo {
         /* requestId= */ null,
         /* pageSize= */ 1,
         /* cursor= */ null,
-        SqlRequest.Scope.GLOBAL,
+        StatementRequest.Scope.GLOBAL,
         /* allowStale= */ false,
         Deadline.after(PATIENCE),
         QUERY_BYTES,

@@ -67,7 +67,8 @@ public final class OrderFeed implements AutoCloseable {
       Instant time =
           now.minus(PAST.dividedBy(PAST_ORDERS).multipliedBy(Math.max(0, PAST_ORDERS - sent)));
       producer.send(
-          new ProducerRecord<>(topic, 0, String.valueOf(sent + 1), Orders.json(sent + 1, time)));
+          new ProducerRecord<>(
+              topic, 0, String.valueOf(sent + 1), DemoOrders.json(sent + 1, time)));
     }
   }
 

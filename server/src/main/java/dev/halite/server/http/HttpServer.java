@@ -1,7 +1,7 @@
 package dev.halite.server.http;
 
 import dev.halite.config.errors.ErrorCode;
-import dev.halite.server.security.Exposure;
+import dev.halite.server.security.ListenerSecurity;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.JavalinConfig;
@@ -48,7 +48,7 @@ public final class HttpServer implements AutoCloseable {
 
   /** Starts listening. The observer hears of every request once it has been answered. */
   public static HttpServer start(
-      Exposure exposure, int port, List<Routes> routes, RequestLogger observer) {
+      ListenerSecurity exposure, int port, List<Routes> routes, RequestLogger observer) {
     Javalin javalin =
         Javalin.create(
             config -> {
@@ -58,7 +58,7 @@ public final class HttpServer implements AutoCloseable {
               config.requestLogger.http(observer);
               config.router.javaLangErrorHandler(Errors::fatal);
               config.routes.before(context -> guard(exposure, context));
-              config.routes.beforeMatched(new Access(exposure.tokens())::authenticate);
+              config.routes.beforeMatched(new Authentication(exposure.tokens())::authenticate);
               Errors.addTo(config.routes);
               routes.forEach(group -> group.addTo(config.routes));
             });
@@ -88,12 +88,12 @@ public final class HttpServer implements AutoCloseable {
     }
   }
 
-  private static void guard(Exposure exposure, Context context) {
+  private static void guard(ListenerSecurity exposure, Context context) {
     context.header(Header.X_CONTENT_TYPE_OPTIONS, "nosniff").header(Header.X_FRAME_OPTIONS, "DENY");
     exposure.origins().check(context.header(Header.HOST), context.header(Header.ORIGIN));
   }
 
-  private static void listen(JavalinConfig config, Exposure exposure, int port) {
+  private static void listen(JavalinConfig config, ListenerSecurity exposure, int port) {
     config.startup.showJavalinBanner = false;
     config.startup.showOldJavalinVersionWarning = false;
     config.startup.startupWatcherEnabled = false;
@@ -110,7 +110,7 @@ public final class HttpServer implements AutoCloseable {
   }
 
   private static Connector connector(
-      Server server, HttpConfiguration http, Exposure exposure, int port) {
+      Server server, HttpConfiguration http, ListenerSecurity exposure, int port) {
     SslContextFactory.Server tls = null;
     if (exposure.identity().isPresent()) {
       tls = new SslContextFactory.Server();

@@ -3,7 +3,7 @@ package dev.halite.server.http;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.util.ByteArrayBuilder;
-import dev.halite.config.limits.Allowance;
+import dev.halite.config.limits.MemoryAccount;
 import io.javalin.http.ContentType;
 import io.javalin.http.Context;
 import java.io.IOException;
@@ -25,11 +25,11 @@ public final class Replies {
   private Replies() {}
 
   public static byte[] object(Fields fields) {
-    return object(Allowance.unlimited(), fields);
+    return object(MemoryAccount.unlimited(), fields);
   }
 
   /** For a reply whose size a user decides. Its memory is claimed as it grows. */
-  public static byte[] object(Allowance memory, Fields fields) {
+  public static byte[] object(MemoryAccount memory, Fields fields) {
     ByteArrayBuilder bytes = new ByteArrayBuilder();
     OutputStream claiming =
         new OutputStream() {

@@ -1,8 +1,8 @@
 package dev.halite.server.metrics;
 
-import dev.halite.server.http.Access;
+import dev.halite.server.http.Authentication;
 import dev.halite.server.http.Routes;
-import dev.halite.server.limits.Admission;
+import dev.halite.server.limits.AdmissionControl;
 import dev.halite.sql.requests.Permissions;
 import dev.halite.topology.node.Node;
 import io.javalin.config.RoutesConfig;
@@ -43,7 +43,7 @@ public final class Metrics implements Routes, AutoCloseable {
 
   private final NodeMeters nodeMeters;
 
-  public Metrics(Node node, Admission admission) {
+  public Metrics(Node node, AdmissionControl admission) {
     nodeMeters = new NodeMeters(node, registry);
     Gauge.builder("halite.requests.running", admission::running)
         .description("Statements and row requests under way")
@@ -76,7 +76,7 @@ public final class Metrics implements Routes, AutoCloseable {
     routes.get(
         "/metrics",
         context -> {
-          Access.of(context).require(Permissions.Role.READ, null);
+          Authentication.of(context).require(Permissions.Role.READ, null);
           context.contentType(PROMETHEUS_TEXT).result(scrape());
         });
   }

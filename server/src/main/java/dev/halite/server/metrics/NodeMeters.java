@@ -7,7 +7,7 @@ import dev.halite.config.sources.Source;
 import dev.halite.plan.backend.Sources;
 import dev.halite.topology.kafka.PipelineId;
 import dev.halite.topology.node.Node;
-import dev.halite.topology.node.PipelineReading;
+import dev.halite.topology.node.PipelineStatus;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
@@ -40,7 +40,7 @@ final class NodeMeters {
 
   private final Node node;
   private final MeterRegistry registry;
-  private final List<Family<PipelineReading>> pipelines;
+  private final List<Family<PipelineStatus>> pipelines;
   private final List<Family<Sources.Status>> sources;
 
   NodeMeters(Node node, MeterRegistry registry) {
@@ -55,16 +55,16 @@ final class NodeMeters {
             family(
                 "pipeline.active.partitions",
                 "Partitions that this node owns",
-                PipelineReading::activePartitions),
+                PipelineStatus::activePartitions),
             family(
                 "pipeline.standby.partitions",
                 "Partitions that this node copies",
-                PipelineReading::standbyPartitions),
-            family("pipeline.lag.records", "Input records yet to be fetched", PipelineReading::lag),
+                PipelineStatus::standbyPartitions),
+            family("pipeline.lag.records", "Input records yet to be fetched", PipelineStatus::lag),
             family(
                 "pipeline.restore.lag.records",
                 "Records that copies have yet to apply",
-                PipelineReading::restoreLag),
+                PipelineStatus::restoreLag),
             family(
                 "pipeline.delay.seconds",
                 "Greatest age of a recent record when read",
@@ -93,10 +93,10 @@ final class NodeMeters {
 
   /** Reads the node. A source that cannot be read in time is left out, never shown as it was. */
   void refresh() {
-    Map<Tags, PipelineReading> readings = new HashMap<>();
+    Map<Tags, PipelineStatus> readings = new HashMap<>();
     Map<Tags, Sources.Status> statuses = new HashMap<>();
     Deadline deadline = Deadline.after(SOURCES_TIMEOUT);
-    for (PipelineReading reading : node.readPipelines()) {
+    for (PipelineStatus reading : node.readPipelines()) {
       Table table = reading.table();
       Tags tags =
           Tags.of("database", table.database(), "table", table.name(), "name", reading.name());

@@ -3,8 +3,8 @@ package dev.halite.server.metrics;
 import com.google.common.base.Ascii;
 import com.google.common.base.Stopwatch;
 import dev.halite.config.errors.HaliteException;
-import dev.halite.sql.requests.SqlRequest;
-import dev.halite.sql.requests.SqlResult;
+import dev.halite.sql.requests.StatementRequest;
+import dev.halite.sql.requests.StatementResult;
 import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -14,29 +14,31 @@ import java.util.regex.Pattern;
  * Runs statements, and logs the slow ones. Parameters and quoted text are left out: they are users'
  * data.
  */
-public final class SlowQueryLog implements Function<SqlRequest, SqlResult> {
+public final class SlowQueryLog implements Function<StatementRequest, StatementResult> {
   private static final int LONGEST_STATEMENT = 1000;
 
   /** A quoted name or a comment, either of which may hold an apostrophe; else a string. */
   private static final Pattern QUOTED =
       Pattern.compile("(\"[^\"]*\"|`[^`]*`)|--[^\\n]*|(?s:/\\*.*?(?:\\*/|$))|(?:'[^']*'?)++");
 
-  private final Function<SqlRequest, SqlResult> engine;
+  private final Function<StatementRequest, StatementResult> engine;
   private final Duration threshold;
   private final Consumer<String> log;
 
   public SlowQueryLog(
-      Function<SqlRequest, SqlResult> engine, Duration threshold, Consumer<String> log) {
+      Function<StatementRequest, StatementResult> engine,
+      Duration threshold,
+      Consumer<String> log) {
     this.engine = engine;
     this.threshold = threshold;
     this.log = log;
   }
 
   @Override
-  public SqlResult apply(SqlRequest request) {
+  public StatementResult apply(StatementRequest request) {
     Stopwatch stopwatch = Stopwatch.createStarted();
     try {
-      SqlResult result = engine.apply(request);
+      StatementResult result = engine.apply(request);
       note(request, stopwatch.elapsed(), result.stats());
       return result;
     } catch (HaliteException failure) {
@@ -45,7 +47,7 @@ public final class SlowQueryLog implements Function<SqlRequest, SqlResult> {
     }
   }
 
-  private void note(SqlRequest request, Duration elapsed, Object outcome) {
+  private void note(StatementRequest request, Duration elapsed, Object outcome) {
     if (elapsed.compareTo(threshold) >= 0) {
       String statement =
           QUOTED

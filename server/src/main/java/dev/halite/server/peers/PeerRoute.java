@@ -1,13 +1,13 @@
 package dev.halite.server.peers;
 
 import dev.halite.config.errors.ErrorCode;
-import dev.halite.config.limits.Allowance;
 import dev.halite.config.limits.Deadline;
-import dev.halite.server.http.Access;
-import dev.halite.server.http.HangUp;
+import dev.halite.config.limits.MemoryAccount;
+import dev.halite.server.http.Authentication;
+import dev.halite.server.http.DisconnectWatcher;
 import dev.halite.server.http.Replies;
 import dev.halite.server.http.Routes;
-import dev.halite.server.limits.Admission;
+import dev.halite.server.limits.AdmissionControl;
 import dev.halite.server.security.ClusterSecret;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.ContentType;
@@ -27,12 +27,12 @@ public final class PeerRoute implements Routes {
   static final String PROOF_HEADER = "Halite-Peer";
 
   private final ClusterSecret secret;
-  private final Admission admission;
+  private final AdmissionControl admission;
   private final BiFunction<byte[], Function<Duration, Deadline>, byte[]> node;
 
   public PeerRoute(
       ClusterSecret secret,
-      Admission admission,
+      AdmissionControl admission,
       BiFunction<byte[], Function<Duration, Deadline>, byte[]> node) {
     this.secret = secret;
     this.admission = admission;
@@ -45,23 +45,23 @@ public final class PeerRoute implements Routes {
         PATH,
         context -> {
           secret.check(context.header(PROOF_HEADER));
-          try (Admission.Ticket ticket = admission.admitWithoutPlace()) {
+          try (AdmissionControl.Ticket ticket = admission.admitWithoutPlace()) {
             byte[] reply = answer(context, ticket.allowance());
             ticket.keepOnly(reply.length);
             Replies.send(context, ContentType.OCTET_STREAM, reply);
           }
         },
-        Access.OPEN);
+        Authentication.OPEN);
   }
 
-  private byte[] answer(Context context, Allowance allowance) {
+  private byte[] answer(Context context, MemoryAccount allowance) {
     byte[] request;
     try {
       request = context.bodyInputStream().readAllBytes();
     } catch (IOException peerHasGone) {
       throw ErrorCode.BAD_REQUEST.error("The call was cut short. Nothing was done.");
     }
-    try (HangUp hangUp = HangUp.watch(context)) {
+    try (DisconnectWatcher hangUp = DisconnectWatcher.watch(context)) {
       return node.apply(request, limit -> Deadline.after(limit, hangUp::happened).with(allowance));
     }
   }

@@ -32,8 +32,8 @@ enum Compatibility {
         .findAny()
         .orElseThrow(
             () ->
-                new Refusal(
-                    Refusal.INVALID_COMPATIBILITY,
+                new RegistryException(
+                    RegistryException.INVALID_COMPATIBILITY,
                     "The compatibility must be one of " + Arrays.toString(values()) + "."));
   }
 

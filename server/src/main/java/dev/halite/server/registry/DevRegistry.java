@@ -3,7 +3,7 @@ package dev.halite.server.registry;
 import dev.halite.config.settings.Settings;
 import dev.halite.server.http.HttpServer;
 import dev.halite.server.process.Ports;
-import dev.halite.server.security.Exposure;
+import dev.halite.server.security.ListenerSecurity;
 import java.util.List;
 import java.util.Map;
 
@@ -22,7 +22,7 @@ public final class DevRegistry implements AutoCloseable {
     RegistryLog log = new RegistryLog(bootstrapServers);
     try {
       RegistryRoutes routes = new RegistryRoutes(new Subjects(log.open(), log::append));
-      Exposure loopback = Exposure.of(Settings.of(Map.of()));
+      ListenerSecurity loopback = ListenerSecurity.of(Settings.of(Map.of()));
       return new DevRegistry(
           log, HttpServer.start(loopback, port, List.of(routes), (request, millis) -> {}));
     } catch (RuntimeException failure) {

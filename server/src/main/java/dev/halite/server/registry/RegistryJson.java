@@ -6,7 +6,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.halite.serdes.registry.Contexts;
+import dev.halite.serdes.registry.SchemaContexts;
 import dev.halite.serdes.registry.SchemaText;
 import io.javalin.http.Context;
 import java.util.ArrayList;
@@ -23,24 +23,27 @@ final class RegistryJson {
     try {
       return JSON.readTree(context.body());
     } catch (JsonProcessingException malformed) {
-      throw new Refusal(
-          Refusal.BAD_REQUEST, "The body is not JSON: " + malformed.getOriginalMessage());
+      throw new RegistryException(
+          RegistryException.BAD_REQUEST, "The body is not JSON: " + malformed.getOriginalMessage());
     }
   }
 
   static SchemaText schemaIn(Context context) {
     JsonNode body = bodyOf(context);
     if (!body.path("schema").isTextual()) {
-      throw new Refusal(Refusal.INVALID_SCHEMA, "The body needs the schema, as text, in 'schema'.");
+      throw new RegistryException(
+          RegistryException.INVALID_SCHEMA, "The body needs the schema, as text, in 'schema'.");
     } else if (!body.path("metadata").isEmpty() || !body.path("ruleSet").isEmpty()) {
-      throw new Refusal(Refusal.NOT_PERMITTED, "This registry keeps no metadata and no rules.");
+      throw new RegistryException(
+          RegistryException.NOT_PERMITTED, "This registry keeps no metadata and no rules.");
     }
     List<SchemaText.Reference> references = new ArrayList<>();
     for (JsonNode reference : body.path("references")) {
       references.add(
           new SchemaText.Reference(
               reference.path("name").asText(),
-              Contexts.resolve(reference.path("subject").asText(), context.pathParam("subject")),
+              SchemaContexts.resolve(
+                  reference.path("subject").asText(), context.pathParam("subject")),
               reference.path("version").asInt()));
     }
     return new SchemaText(

@@ -72,7 +72,7 @@ final class RegistryLog implements AutoCloseable {
           "store the change",
           Deadline.after(LIMIT));
     } catch (HaliteException failure) {
-      throw new Refusal(Refusal.STORE_FAILED, failure.getMessage());
+      throw new RegistryException(RegistryException.STORE_FAILED, failure.getMessage());
     }
   }
 

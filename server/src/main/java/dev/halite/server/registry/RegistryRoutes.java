@@ -31,7 +31,7 @@ final class RegistryRoutes implements Routes {
 
   @Override
   public void addTo(RoutesConfig routes) {
-    routes.exception(Refusal.class, RegistryRoutes::refuse);
+    routes.exception(RegistryException.class, RegistryRoutes::refuse);
     routes.get("/", json(request -> Map.of()));
     routes.get("/mode", json(request -> Map.of("mode", "READWRITE")));
     routes.get("/schemas", json(request -> all(request).stream().map(RegistryJson::of).toList()));
@@ -69,7 +69,7 @@ final class RegistryRoutes implements Routes {
     return request -> RegistryJson.send(request, answer.apply(request));
   }
 
-  private static void refuse(Refusal refusal, Context request) {
+  private static void refuse(RegistryException refusal, Context request) {
     RegistryJson.send(
         request.status(refusal.status()),
         Map.of("error_code", refusal.code(), "message", String.valueOf(refusal.getMessage())));
@@ -77,7 +77,8 @@ final class RegistryRoutes implements Routes {
 
   /** New clients ask for associations, and take this answer to mean that there are none. */
   private static void noRoute(Context request) {
-    throw new Refusal(Refusal.NO_ROUTE, "The development registry has no such route.");
+    throw new RegistryException(
+        RegistryException.NO_ROUTE, "The development registry has no such route.");
   }
 
   private static void sendText(Context request, Stored schema) {
@@ -146,17 +147,22 @@ final class RegistryRoutes implements Routes {
   private Version version(Context request) {
     Integer number = Ints.tryParse(request.pathParam("version"));
     if (!wantsLatest(request) && (number == null || number < 1)) {
-      throw new Refusal(Refusal.INVALID_VERSION, "A version is 'latest' or a number from 1.");
+      throw new RegistryException(
+          RegistryException.INVALID_VERSION, "A version is 'latest' or a number from 1.");
     }
     return versions(request).stream()
         .filter(version -> wantsLatest(request) || Objects.equals(version.number(), number))
         .reduce((older, newer) -> newer)
-        .orElseThrow(() -> new Refusal(Refusal.NO_VERSION, "Version " + number + " not found."));
+        .orElseThrow(
+            () ->
+                new RegistryException(
+                    RegistryException.NO_VERSION, "Version " + number + " not found."));
   }
 
   private Object register(Context request) {
     if (RegistryJson.bodyOf(request).path("id").asInt() > 0) {
-      throw new Refusal(Refusal.NOT_PERMITTED, "This registry chooses ids itself.");
+      throw new RegistryException(
+          RegistryException.NOT_PERMITTED, "This registry chooses ids itself.");
     }
     return RegistryJson.of(subjects.register(subject(request), RegistryJson.schemaIn(request)));
   }
@@ -168,11 +174,12 @@ final class RegistryRoutes implements Routes {
   }
 
   private Object deleteSubject(Context request) {
-    return numbersOf(delete(request, versions(request), Refusal.SUBJECT_NOT_SOFT_DELETED));
+    return numbersOf(
+        delete(request, versions(request), RegistryException.SUBJECT_NOT_SOFT_DELETED));
   }
 
   private Object deleteVersion(Context request) {
-    return delete(request, List.of(version(request)), Refusal.VERSION_NOT_SOFT_DELETED)
+    return delete(request, List.of(version(request)), RegistryException.VERSION_NOT_SOFT_DELETED)
         .get(0)
         .number();
   }
@@ -180,7 +187,7 @@ final class RegistryRoutes implements Routes {
   private List<Version> delete(Context request, List<Version> versions, int codeIfLive) {
     boolean permanent = flag(request, "permanent");
     if (permanent && !versions.stream().allMatch(Version::deleted)) {
-      throw new Refusal(codeIfLive, "Delete it once without permanent=true first.");
+      throw new RegistryException(codeIfLive, "Delete it once without permanent=true first.");
     }
     subjects.delete(subject(request), versions, permanent);
     return versions;
@@ -208,8 +215,9 @@ final class RegistryRoutes implements Routes {
     if (subject != null
         && subjects.ownRule(subject).isEmpty()
         && !flag(request, "defaultToGlobal")) {
-      throw new Refusal(
-          Refusal.NO_SUBJECT_CONFIG, "Subject '" + subject + "' has no compatibility of its own.");
+      throw new RegistryException(
+          RegistryException.NO_SUBJECT_CONFIG,
+          "Subject '" + subject + "' has no compatibility of its own.");
     }
     return Map.of("compatibilityLevel", subjects.ruleFor(subject));
   }

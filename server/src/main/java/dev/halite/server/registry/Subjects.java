@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.errors.HaliteException;
 import dev.halite.serdes.avro.AvroSchemas;
-import dev.halite.serdes.registry.Contexts;
+import dev.halite.serdes.registry.SchemaContexts;
 import dev.halite.serdes.registry.SchemaText;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,7 +41,7 @@ final class Subjects {
     return schemas.values().stream()
         .filter(wanted)
         .findAny()
-        .orElseThrow(() -> new Refusal(Refusal.NO_SCHEMA, "Schema not found."));
+        .orElseThrow(() -> new RegistryException(RegistryException.NO_SCHEMA, "Schema not found."));
   }
 
   /** The versions of all subjects, in order. */
@@ -55,7 +55,8 @@ final class Subjects {
   synchronized List<Version> versions(String subject, boolean deletedToo) {
     List<Version> versions = versionsOrNone(subject, deletedToo);
     if (versions.isEmpty()) {
-      throw new Refusal(Refusal.NO_SUBJECT, "Subject '" + subject + "' not found.");
+      throw new RegistryException(
+          RegistryException.NO_SUBJECT, "Subject '" + subject + "' not found.");
     }
     return versions;
   }
@@ -70,7 +71,8 @@ final class Subjects {
   synchronized String inAnyContext(String subject, boolean deletedToo) {
     return Stream.concat(
             Stream.of(subject),
-            subjects.keySet().stream().filter(name -> Contexts.unqualified(name).equals(subject)))
+            subjects.keySet().stream()
+                .filter(name -> SchemaContexts.unqualified(name).equals(subject)))
         .filter(name -> !versionsOrNone(name, deletedToo).isEmpty())
         .findFirst()
         .orElse(subject);
@@ -82,7 +84,7 @@ final class Subjects {
     return versions(subject, deletedToo).stream()
         .filter(version -> version.schema().guid().equals(guid))
         .reduce((older, newer) -> newer)
-        .orElseThrow(() -> new Refusal(Refusal.NO_SCHEMA, "Schema not found."));
+        .orElseThrow(() -> new RegistryException(RegistryException.NO_SCHEMA, "Schema not found."));
   }
 
   synchronized Version register(String subject, SchemaText text) {
@@ -91,8 +93,8 @@ final class Subjects {
     if (live.stream().noneMatch(version -> version.schema().guid().equals(fresh.guid()))) {
       List<String> objections = objections(subject, text, live);
       if (!objections.isEmpty()) {
-        throw new Refusal(
-            Refusal.INCOMPATIBLE,
+        throw new RegistryException(
+            RegistryException.INCOMPATIBLE,
             "The schema is incompatible with an earlier one of subject '%s', whose rule is %s. %s"
                 .formatted(subject, ruleFor(subject), String.join(" ", objections)));
       }
@@ -127,8 +129,8 @@ final class Subjects {
 
   synchronized void delete(String subject, List<Version> versions, boolean permanent) {
     if (versions.stream().anyMatch(version -> !referrers(version).isEmpty())) {
-      throw new Refusal(
-          Refusal.STILL_REFERENCED, "Other schemas refer to subject '" + subject + "'.");
+      throw new RegistryException(
+          RegistryException.STILL_REFERENCED, "Other schemas refer to subject '" + subject + "'.");
     }
     change(
         new RegistryChange.Deleted(
@@ -182,7 +184,8 @@ final class Subjects {
       UUID guid = UUID.nameUUIDFromBytes((parsed.toString() + text.references()).getBytes(UTF_8));
       return new Stored(id, guid, text, parsed);
     } catch (HaliteException invalid) {
-      throw new Refusal(Refusal.INVALID_SCHEMA, "The request was refused. " + invalid.getMessage());
+      throw new RegistryException(
+          RegistryException.INVALID_SCHEMA, "The request was refused. " + invalid.getMessage());
     }
   }
 

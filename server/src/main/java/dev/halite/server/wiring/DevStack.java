@@ -29,9 +29,9 @@ public record DevStack(Path dataDir, int port, int kafkaPort, int registryPort, 
     DataFolder folder = lifetime.own(DataFolder.lock(dataDir));
     int schemasPort = checkRegistryPort();
     String registry = DevRegistry.urlAt(schemasPort);
-    NodePlan plan =
-        NodePlan.of(
-            NodePlan.DEFAULT_CLUSTER, settings.withDefault(Setting.REGISTRY_URL, registry), port);
+    NodeConfig plan =
+        NodeConfig.of(
+            NodeConfig.DEFAULT_CLUSTER, settings.withDefault(Setting.REGISTRY_URL, registry), port);
     String kafka = startKafka(lifetime, folder, schemasPort);
     NodeServer server = lifetime.own(NodeServer.start(plan, kafka, folder.path(), clock));
     server.becomeReady(

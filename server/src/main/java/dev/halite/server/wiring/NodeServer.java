@@ -16,7 +16,7 @@ import dev.halite.server.cloudant.CloudantRoutes;
 import dev.halite.server.console.ConsoleRoutes;
 import dev.halite.server.http.HttpServer;
 import dev.halite.server.http.Routes;
-import dev.halite.server.limits.Admission;
+import dev.halite.server.limits.AdmissionControl;
 import dev.halite.server.metrics.Metrics;
 import dev.halite.server.metrics.SlowQueryLog;
 import dev.halite.server.peers.HttpPeers;
@@ -44,14 +44,14 @@ public final class NodeServer implements AutoCloseable {
   private static final double REQUEST_SHARE = 0.25;
 
   private final Lifetime parts = new Lifetime();
-  private final NodePlan plan;
+  private final NodeConfig plan;
   private final Scripts scripts;
   private final Node node;
   private final Engine engine;
   private volatile boolean ready;
   private List<String> served = List.of();
 
-  private NodeServer(NodePlan plan, Scripts scripts, Node node, Clock clock) {
+  private NodeServer(NodeConfig plan, Scripts scripts, Node node, Clock clock) {
     this.plan = plan;
     this.scripts = parts.own(scripts);
     this.node = parts.own(node);
@@ -60,7 +60,7 @@ public final class NodeServer implements AutoCloseable {
 
   /** Starts the node and its listener. It reports ready once {@link #becomeReady} has returned. */
   public static NodeServer start(
-      NodePlan plan, String bootstrapServers, Path dataDir, Clock clock) {
+      NodeConfig plan, String bootstrapServers, Path dataDir, Clock clock) {
     KafkaCheck.requireReachable(bootstrapServers, plan.settings(), KAFKA_PATIENCE);
     ClusterSecret secret = ClusterSecret.of(plan.cluster(), plan.settings());
     Scripts scripts = new Scripts(clock);
@@ -108,8 +108,8 @@ public final class NodeServer implements AutoCloseable {
   private void listen(ClusterSecret secret, Clock clock) {
     Settings settings = plan.settings();
     Backend backend = node.backend();
-    Admission admission =
-        new Admission(
+    AdmissionControl admission =
+        new AdmissionControl(
             settings.get(Setting.CONCURRENT_REQUESTS_MAX),
             (long) (REQUEST_SHARE * Runtime.getRuntime().maxMemory()));
     SlowQueryLog statements =

@@ -12,7 +12,7 @@ public record ServeStack(
     String cluster, String bootstrapServers, Path dataDir, int port, Settings settings) {
   public void start(Lifetime lifetime, PrintWriter out) {
     DataFolder folder = lifetime.own(DataFolder.lock(dataDir));
-    NodePlan plan = NodePlan.of(cluster, settings, port);
+    NodeConfig plan = NodeConfig.of(cluster, settings, port);
     NodeServer server =
         lifetime.own(NodeServer.start(plan, bootstrapServers, folder.path(), Clock.systemUTC()));
     server.becomeReady(engine -> {});

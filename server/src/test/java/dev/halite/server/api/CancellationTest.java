@@ -8,14 +8,14 @@ import static org.awaitility.Awaitility.await;
 import dev.halite.config.settings.Settings;
 import dev.halite.connectors.client.HaliteClient;
 import dev.halite.server.http.HttpServer;
-import dev.halite.server.limits.Admission;
+import dev.halite.server.limits.AdmissionControl;
 import dev.halite.server.peers.HttpPeers;
 import dev.halite.server.peers.PeerRoute;
 import dev.halite.server.process.Ports;
 import dev.halite.server.security.ClusterSecret;
-import dev.halite.server.security.Exposure;
-import dev.halite.sql.requests.SqlRequest;
-import dev.halite.sql.requests.SqlResult;
+import dev.halite.server.security.ListenerSecurity;
+import dev.halite.sql.requests.StatementRequest;
+import dev.halite.sql.requests.StatementResult;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
@@ -43,13 +43,13 @@ class CancellationTest {
   @AutoClose
   final HttpServer server =
       HttpServer.start(
-          Exposure.of(settings),
+          ListenerSecurity.of(settings),
           port,
           List.of(
-              new SqlRoute(this::execute, new Admission(4, 1 << 20), settings),
+              new SqlRoute(this::execute, new AdmissionControl(4, 1 << 20), settings),
               new PeerRoute(
                   secret,
-                  new Admission(4, 1 << 20),
+                  new AdmissionControl(4, 1 << 20),
                   (request, deadlines) -> {
                     workUntil(deadlines.apply(Duration.ofHours(1))::hasPassed);
                     return request;
@@ -115,7 +115,7 @@ class CancellationTest {
     }
   }
 
-  private SqlResult execute(SqlRequest request) {
+  private StatementResult execute(StatementRequest request) {
     if (request.sql().equals("endless")) {
       workUntil(request.deadline()::hasPassed);
     } else {
@@ -124,7 +124,7 @@ class CancellationTest {
       await().forever().during(Duration.ofMillis(500)).until(() -> !request.deadline().hasPassed());
     }
     request.deadline().check();
-    return SqlResult.DONE;
+    return StatementResult.DONE;
   }
 
   private void workUntil(BooleanSupplier condition) {

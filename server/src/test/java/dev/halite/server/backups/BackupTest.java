@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.util.concurrent.Futures;
 import dev.halite.cli.backup.Backup;
-import dev.halite.cli.backup.Manifest;
+import dev.halite.cli.backup.BackupManifest;
 import dev.halite.cli.commands.BackupCommand;
 import dev.halite.cli.commands.RestoreCommand;
 import dev.halite.connectors.client.SqlRequest;
@@ -238,12 +238,12 @@ class BackupTest {
     original.sql("CREATE TABLE shop.second (id INT PRIMARY KEY) PARTITIONS 1");
     Path folder = Shared.newPath();
 
-    Manifest manifest =
+    BackupManifest manifest =
         new Backup(
                 original.client(), folder, line -> original.sql("DROP TABLE IF EXISTS shop.first"))
             .run(Clock.systemUTC());
 
-    assertThat(manifest.tables()).map(Manifest.Table::name).containsExactly("shop.second");
+    assertThat(manifest.tables()).map(BackupManifest.Table::name).containsExactly("shop.second");
     assertThat(folder.resolve("table-1.rows.gz")).doesNotExist();
   }
 

@@ -8,7 +8,7 @@ import dev.halite.server.registry.DevRegistry;
 import dev.halite.server.testing.Http;
 import dev.halite.server.testing.Shared;
 import dev.halite.server.testing.TestNode;
-import dev.halite.server.wiring.NodePlan;
+import dev.halite.server.wiring.NodeConfig;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -42,12 +42,12 @@ final class DevFolder implements AutoCloseable {
 
   /** The folder's own node, with a clock that starts at a moment. */
   TestNode startNode(Instant now) {
-    return startNode(NodePlan.DEFAULT_CLUSTER, path, now);
+    return startNode(NodeConfig.DEFAULT_CLUSTER, path, now);
   }
 
   /** One more node of the folder's cluster, without state. */
   TestNode startSecondNode(Instant now) {
-    return startNode(NodePlan.DEFAULT_CLUSTER, Shared.newPath(), now);
+    return startNode(NodeConfig.DEFAULT_CLUSTER, Shared.newPath(), now);
   }
 
   /** A node of an empty cluster on the same broker. */

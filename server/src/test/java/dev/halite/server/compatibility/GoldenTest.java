@@ -9,7 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.Bytes;
-import dev.halite.cli.backup.Manifest;
+import dev.halite.cli.backup.BackupManifest;
 import dev.halite.config.catalog.Table;
 import dev.halite.plan.expressions.Operator;
 import dev.halite.serdes.records.RecordCodec;
@@ -58,7 +58,7 @@ class GoldenTest {
   void everyStoredTypeFieldAndConstantHasADeclaredName() {
     Set<Class<?>> types = new HashSet<>();
     codecs().forEach(codec -> collect(codec.type(), types));
-    collect(Manifest.class, types);
+    collect(BackupManifest.class, types);
     assertThat(types).contains(Table.class, Operator.class);
     for (Class<?> type : types) {
       for (Field field : type.getDeclaredFields()) {

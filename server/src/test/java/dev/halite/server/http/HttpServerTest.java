@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.halite.config.settings.Settings;
 import dev.halite.server.process.Ports;
-import dev.halite.server.security.Exposure;
+import dev.halite.server.security.ListenerSecurity;
 import dev.halite.server.testing.Http;
 import io.javalin.http.Handler;
 import java.net.URI;
@@ -64,7 +64,7 @@ class HttpServerTest {
 
   private HttpServer serving(Handler handler) {
     return HttpServer.start(
-        Exposure.of(Settings.of(Map.of())),
+        ListenerSecurity.of(Settings.of(Map.of())),
         port,
         List.of(routes -> routes.get("/", handler)),
         (context, millis) -> {});

@@ -146,9 +146,9 @@ class LimitsTest {
 
   @Test
   void memoryIsSharedAndOneLargeRequestCanRunAlone() {
-    Admission admission = new Admission(10, 1 << 20);
-    try (Admission.Ticket large = admission.admit();
-        Admission.Ticket other = admission.admit()) {
+    AdmissionControl admission = new AdmissionControl(10, 1 << 20);
+    try (AdmissionControl.Ticket large = admission.admit();
+        AdmissionControl.Ticket other = admission.admit()) {
       large.reserve(2 << 20);
       assertThatThrownBy(() -> large.reserve(1)).hasMessageContaining("more than the 2 MB");
       other.reserve(1000);
@@ -159,8 +159,8 @@ class LimitsTest {
 
   @Test
   void aStepGivesBackWhatTheOneBeforeItHeld() {
-    Admission admission = new Admission(10, 10 << 20);
-    try (Admission.Ticket ticket = admission.admit()) {
+    AdmissionControl admission = new AdmissionControl(10, 10 << 20);
+    try (AdmissionControl.Ticket ticket = admission.admit()) {
       Deadline request = Deadline.after(PATIENCE).with(ticket.allowance());
       for (int pages = 0; pages < 5; pages++) {
         Deadline page = request.nextStep();

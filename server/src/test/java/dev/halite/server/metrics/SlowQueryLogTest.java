@@ -7,8 +7,8 @@ import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.limits.Deadline;
 import dev.halite.plan.backend.Writes;
 import dev.halite.sql.requests.Permissions;
-import dev.halite.sql.requests.SqlRequest;
-import dev.halite.sql.requests.SqlResult;
+import dev.halite.sql.requests.StatementRequest;
+import dev.halite.sql.requests.StatementResult;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +19,7 @@ class SlowQueryLogTest {
 
   @Test
   void aSlowStatementIsOneLineWithoutItsTextsOrParameters() {
-    new SlowQueryLog(request -> SqlResult.DONE, Duration.ZERO, lines::add)
+    new SlowQueryLog(request -> StatementResult.DONE, Duration.ZERO, lines::add)
         .apply(
             request(
                 "SELECT \"it's\" -- don't\nFROM t /* isn't */ WHERE a = 'hunter''2' AND b = ?"));
@@ -33,7 +33,7 @@ class SlowQueryLogTest {
 
   @Test
   void aSlowFailureIsLoggedAndAQuickStatementIsNot() {
-    new SlowQueryLog(request -> SqlResult.DONE, Duration.ofDays(1), lines::add)
+    new SlowQueryLog(request -> StatementResult.DONE, Duration.ofDays(1), lines::add)
         .apply(request("SELECT 1"));
     SlowQueryLog failing =
         new SlowQueryLog(
@@ -47,8 +47,8 @@ class SlowQueryLogTest {
     assertThat(lines).singleElement().asString().endsWith("TIMEOUT: SELECT 2");
   }
 
-  private static SqlRequest request(String sql) {
-    return new SqlRequest(
+  private static StatementRequest request(String sql) {
+    return new StatementRequest(
         sql,
         List.of("hunter2"),
         "default",
@@ -57,7 +57,7 @@ class SlowQueryLogTest {
         null,
         1,
         null,
-        SqlRequest.Scope.GLOBAL,
+        StatementRequest.Scope.GLOBAL,
         false,
         Deadline.after(Duration.ofMinutes(1)),
         1,

@@ -4,7 +4,7 @@ import dev.halite.config.settings.Settings;
 import dev.halite.connectors.client.HaliteClient;
 import dev.halite.connectors.client.Result;
 import dev.halite.connectors.client.SqlRequest;
-import dev.halite.server.wiring.NodePlan;
+import dev.halite.server.wiring.NodeConfig;
 import dev.halite.server.wiring.NodeServer;
 import java.net.URI;
 import java.nio.file.Path;
@@ -30,7 +30,7 @@ public final class TestNode implements AutoCloseable {
   public static TestNode start(
       String cluster, Map<String, String> settings, String kafka, Path dataDir, Clock clock) {
     NodeServer server =
-        NodeServer.start(NodePlan.of(cluster, Settings.of(settings), 0), kafka, dataDir, clock);
+        NodeServer.start(NodeConfig.of(cluster, Settings.of(settings), 0), kafka, dataDir, clock);
     server.becomeReady(engine -> {});
     return new TestNode(server);
   }

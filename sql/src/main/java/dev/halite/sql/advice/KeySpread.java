@@ -9,7 +9,7 @@ import dev.halite.plan.expressions.Expression.Literal;
 import dev.halite.plan.expressions.Expressions;
 import dev.halite.plan.expressions.Operator;
 import dev.halite.sql.reading.ReadRunner;
-import dev.halite.sql.requests.SqlRequest;
+import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.select.Select;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -36,7 +36,7 @@ public record KeySpread(long rows, long distinctKeys, long topKeyRows) {
 
   /** Scans the table two or three times, in memory that does not grow with its keys. */
   public static KeySpread measure(
-      Table table, List<Field> key, ReadRunner reads, SqlRequest request) {
+      Table table, List<Field> key, ReadRunner reads, StatementRequest request) {
     List<Expression> values = Expressions.references(key, table);
     Expression hash = Expressions.keyHash(Long.SIZE, values);
     Aggregate estimate =
@@ -63,7 +63,7 @@ public record KeySpread(long rows, long distinctKeys, long topKeyRows) {
   }
 
   /** Groups the table's rows by whole numbers. */
-  private record Groups(Table table, ReadRunner reads, SqlRequest request) {
+  private record Groups(Table table, ReadRunner reads, StatementRequest request) {
     /** Each value of {@code key} with its rows. */
     List<long[]> fullestFirst(Expression where, Expression key) {
       return read(where, List.of(key), List.of(Aggregate.COUNT_ROWS)).stream()

@@ -19,10 +19,10 @@ import org.jspecify.annotations.Nullable;
 /** Lays out a group's row: the keys, then each distinct aggregate that the query uses. */
 final class Aggregates {
   private final List<Expression> keys;
-  private final Constants constants;
+  private final StatementContext constants;
   private final Map<Aggregate, Slot> slots = new LinkedHashMap<>();
 
-  Aggregates(List<Expression> keys, Constants constants) {
+  Aggregates(List<Expression> keys, StatementContext constants) {
     this.constants = constants;
     this.keys = keys;
   }

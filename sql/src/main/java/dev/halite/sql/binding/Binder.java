@@ -16,7 +16,7 @@ import dev.halite.sql.grammar.SqlParser.SelectContext;
 import dev.halite.sql.grammar.SqlParser.ValueContext;
 import dev.halite.sql.parsing.ParsedStatement;
 import dev.halite.sql.parsing.Positions;
-import dev.halite.sql.requests.SqlResult;
+import dev.halite.sql.requests.StatementResult;
 import dev.halite.sql.select.Select;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class Binder {
   private static final long CELL_BYTES = 256;
 
-  private final Constants constants;
+  private final StatementContext constants;
   private final Budget budget;
 
   /**
@@ -35,7 +35,7 @@ public final class Binder {
   public Binder(
       ParsedStatement statement, List<@Nullable Object> parameters, long now, Budget budget) {
     this.budget = budget;
-    this.constants = new Constants(statement, parameters, now, budget);
+    this.constants = new StatementContext(statement, parameters, now, budget);
   }
 
   /** A SELECT whose FROM names this table. */
@@ -44,7 +44,7 @@ public final class Binder {
   }
 
   /** The answer to a SELECT without a FROM. */
-  public SqlResult selectConstants(SelectContext select) {
+  public StatementResult selectConstants(SelectContext select) {
     return ConstantSelect.answer(select, constants);
   }
 

@@ -7,7 +7,7 @@ import dev.halite.sql.grammar.SqlParser.OneColumnContext;
 import dev.halite.sql.grammar.SqlParser.SelectContext;
 import dev.halite.sql.grammar.SqlParser.SelectItemContext;
 import dev.halite.sql.parsing.Positions;
-import dev.halite.sql.requests.SqlResult;
+import dev.halite.sql.requests.StatementResult;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class ConstantSelect {
   private ConstantSelect() {}
 
-  static SqlResult answer(SelectContext select, Constants constants) {
+  static StatementResult answer(SelectContext select, StatementContext constants) {
     if (select.GROUP() != null || select.HAVING() != null || select.ORDER() != null) {
       throw Positions.at(
           select, INVALID_QUERY.error("GROUP BY, HAVING and ORDER BY need a table. Add a FROM."));
@@ -24,7 +24,7 @@ final class ConstantSelect {
     ListLimits.check("The select list", select.selectItem().size(), select);
     ExpressionBinder binder =
         new ExpressionBinder(Scope.ofConstants("A SELECT without FROM"), constants);
-    List<SqlResult.Heading> headings = new ArrayList<>();
+    List<StatementResult.Heading> headings = new ArrayList<>();
     List<@Nullable Object> row = new ArrayList<>();
     for (SelectItemContext node : select.selectItem()) {
       if (!(node instanceof OneColumnContext column)) {
@@ -32,13 +32,13 @@ final class ConstantSelect {
       }
       SelectItem.Written item = new SelectItem.Written(column);
       Expression value = item.bind(binder);
-      headings.add(new SqlResult.Heading(item.heading(), value.type()));
+      headings.add(new StatementResult.Heading(item.heading(), value.type()));
       row.add(((Expression.Literal) value).value());
     }
     boolean kept =
         (select.where == null || binder.condition(select.where).equals(Expression.TRUE))
             && (select.limit == null || constants.count(select.limit) > 0)
             && (select.offset == null || constants.count(select.offset) == 0);
-    return SqlResult.of(headings, kept ? List.of(row) : List.of());
+    return StatementResult.of(headings, kept ? List.of(row) : List.of());
   }
 }

@@ -149,7 +149,7 @@ final class Conversions {
     Type wanted = firm.kind() == Kind.DATE ? Type.TIMESTAMP : widest(firm);
     if (is(operand, Kind.JSON) && firm.kind() != Kind.JSON) {
       // What JSON holds is no larger than the JSON, which has been claimed.
-      return new Calls(Budget.unlimited())
+      return new CallBuilder(Budget.unlimited())
           .call(Operator.TRY_CAST, firm.isInteger() ? Type.ANY_DECIMAL : wanted, operand);
     } else if (operand instanceof Score score && firm.kind() == Kind.BOOLEAN) {
       return score.match();

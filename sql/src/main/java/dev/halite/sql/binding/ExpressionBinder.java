@@ -36,10 +36,10 @@ import org.antlr.v4.runtime.Token;
 /** Binds operators, from OR down to signs. {@link OperandBinder} binds what they apply to. */
 final class ExpressionBinder extends SqlBaseVisitor<Expression> {
   private final Scope scope;
-  private final Constants constants;
-  private final Calls calls;
+  private final StatementContext constants;
+  private final CallBuilder calls;
 
-  ExpressionBinder(Scope scope, Constants constants) {
+  ExpressionBinder(Scope scope, StatementContext constants) {
     this.scope = scope;
     this.constants = constants;
     this.calls = constants.calls();
@@ -205,7 +205,7 @@ final class ExpressionBinder extends SqlBaseVisitor<Expression> {
 
   private Expression signed(LiteralContext literal, boolean negative) {
     Token token = literal.getStart();
-    return negative && !Constants.isNumber(token)
+    return negative && !StatementContext.isNumber(token)
         ? calls.apply(Operator.NEGATE, constants.literal(token, false))
         : constants.literal(token, negative);
   }

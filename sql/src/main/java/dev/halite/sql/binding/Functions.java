@@ -35,9 +35,9 @@ final class Functions {
   private static final List<String> OTHER_NAMES =
       List.of("COALESCE", "NULLIF", "GREATEST", "LEAST", "IF", "NOW", "WRITETIME");
 
-  private final Calls calls;
+  private final CallBuilder calls;
 
-  Functions(Calls calls) {
+  Functions(CallBuilder calls) {
     this.calls = calls;
   }
 
@@ -65,7 +65,7 @@ final class Functions {
   }
 
   Expression extract(TimePart part, Expression time) {
-    return calls.apply(Operator.DATE_PART, Constants.text(part.name()), time);
+    return calls.apply(Operator.DATE_PART, StatementContext.text(part.name()), time);
   }
 
   private static Expression only(String name, List<Expression> arguments) {

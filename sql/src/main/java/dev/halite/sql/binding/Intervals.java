@@ -34,7 +34,7 @@ final class Intervals {
   }
 
   static Expression shift(
-      Expression time, IntervalContext interval, boolean backwards, Constants constants) {
+      Expression time, IntervalContext interval, boolean backwards, StatementContext constants) {
     if (interval.STRING() == null) {
       Expression count = constants.literal(interval.count().getStart(), false);
       return add(
@@ -46,7 +46,8 @@ final class Intervals {
     }
     String text = Names.unquoted(interval.STRING().getSymbol());
     if (interval.unit != null) {
-      return add(constants.calls(), time, Constants.text(text), interval.unit.getText(), backwards);
+      return add(
+          constants.calls(), time, StatementContext.text(text), interval.unit.getText(), backwards);
     }
     Expression shifted = time;
     Matcher part = COUNT_AND_UNIT.matcher(text);
@@ -59,17 +60,22 @@ final class Intervals {
             text);
       }
       shifted =
-          add(constants.calls(), shifted, Constants.text(part.group(1)), part.group(2), backwards);
+          add(
+              constants.calls(),
+              shifted,
+              StatementContext.text(part.group(1)),
+              part.group(2),
+              backwards);
       at = part.end();
     } while (at < text.length());
     return shifted;
   }
 
   private static Expression add(
-      Calls calls, Expression time, Expression count, String unit, boolean backwards) {
+      CallBuilder calls, Expression time, Expression count, String unit, boolean backwards) {
     Expression signed = backwards ? calls.apply(Operator.NEGATE, count) : count;
     return calls.apply(
-        Operator.DATE_ADD, Constants.text(unit.toLowerCase(Locale.ROOT)), signed, time);
+        Operator.DATE_ADD, StatementContext.text(unit.toLowerCase(Locale.ROOT)), signed, time);
   }
 
   static HaliteException misplaced() {

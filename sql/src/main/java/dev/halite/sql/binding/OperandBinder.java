@@ -37,10 +37,10 @@ import java.util.Locale;
 /** Binds what operators apply to: columns, calls, CASE, CAST and MATCH. */
 final class OperandBinder extends SqlBaseVisitor<Expression> {
   private final Scope scope;
-  private final Constants constants;
+  private final StatementContext constants;
   private final ExpressionBinder expressions;
 
-  OperandBinder(Scope scope, Constants constants) {
+  OperandBinder(Scope scope, StatementContext constants) {
     this.scope = scope;
     this.constants = constants;
     this.expressions = new ExpressionBinder(scope, constants);
@@ -87,7 +87,7 @@ final class OperandBinder extends SqlBaseVisitor<Expression> {
                       Operator.EQUAL, constants.repeat(operand), expressions.bind(when.condition)));
       results.add(expressions.bind(when.result));
     }
-    results.add(node.otherwise == null ? Constants.NULL : expressions.bind(node.otherwise));
+    results.add(node.otherwise == null ? StatementContext.NULL : expressions.bind(node.otherwise));
     return constants.calls().choice(conditions, results);
   }
 

@@ -36,10 +36,10 @@ import org.jspecify.annotations.Nullable;
 final class SelectBinder {
   private final SelectContext select;
   private final Relation relation;
-  private final Constants constants;
+  private final StatementContext constants;
   private final List<SelectItem> items;
 
-  SelectBinder(SelectContext select, Relation relation, Constants constants) {
+  SelectBinder(SelectContext select, Relation relation, StatementContext constants) {
     this.select = select;
     this.relation = relation;
     this.constants = constants;
@@ -197,7 +197,7 @@ final class SelectBinder {
             value,
             part -> {
               constants.countPart();
-              return selected.contains(part) ? Constants.NULL : null;
+              return selected.contains(part) ? StatementContext.NULL : null;
             });
     if (!Expressions.inputs(rest).isEmpty()) {
       throw Positions.at(

@@ -9,7 +9,7 @@ import dev.halite.config.sources.Source;
 import dev.halite.plan.backend.Backend;
 import dev.halite.sql.grammar.SqlParser.TableNameContext;
 import dev.halite.sql.parsing.TableName;
-import dev.halite.sql.requests.SqlRequest;
+import dev.halite.sql.requests.StatementRequest;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -17,9 +17,9 @@ import java.util.function.Function;
 /** Makes the catalog change of one request. Any function passed in may run more than once. */
 final class CatalogEditor {
   private final Backend backend;
-  private final SqlRequest request;
+  private final StatementRequest request;
 
-  CatalogEditor(Backend backend, SqlRequest request) {
+  CatalogEditor(Backend backend, StatementRequest request) {
     this.backend = backend;
     this.request = request;
   }

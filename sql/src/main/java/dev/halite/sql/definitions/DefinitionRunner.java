@@ -19,7 +19,7 @@ import dev.halite.sql.grammar.SqlParser.DropTableContext;
 import dev.halite.sql.grammar.SqlParser.ResumeTableContext;
 import dev.halite.sql.parsing.Names;
 import dev.halite.sql.parsing.TableName;
-import dev.halite.sql.requests.SqlRequest;
+import dev.halite.sql.requests.StatementRequest;
 import java.time.Clock;
 import java.util.Optional;
 
@@ -34,7 +34,7 @@ public final class DefinitionRunner {
   }
 
   /** Returns once every node sees the change. */
-  public void run(DefinitionContext statement, SqlRequest request) {
+  public void run(DefinitionContext statement, StatementRequest request) {
     CatalogEditor editor = new CatalogEditor(backend, request);
     SourceStatements sources = new SourceStatements(editor, backend.sources(), request.deadline());
     IndexStatements indexes =
@@ -71,9 +71,9 @@ public final class DefinitionRunner {
 
   private static Optional<CatalogChange> createDatabase(
       CreateDatabaseContext create, Catalog catalog) {
-    String name = Refusals.newName(create.name());
+    String name = DefinitionChecks.newName(create.name());
     if (name.equalsIgnoreCase(Catalog.RESTORE_DATABASE)) {
-      throw Refusals.at(
+      throw DefinitionChecks.at(
           create.name(), "The name %s is kept for halite restore. Choose another.", name);
     } else if (catalog.findDatabase(name).isEmpty()) {
       return Optional.of(new CatalogChange.CreateDatabase(name));
@@ -87,7 +87,7 @@ public final class DefinitionRunner {
   private static Optional<CatalogChange> dropDatabase(DropDatabaseContext drop, Catalog catalog) {
     String name = Names.of(drop.name());
     if (name.equalsIgnoreCase(Catalog.DEFAULT_DATABASE)) {
-      throw Refusals.at(
+      throw DefinitionChecks.at(
           drop.name(), "The default database always exists. Drop its tables instead.");
     } else if (drop.ifExists() != null && catalog.findDatabase(name).isEmpty()) {
       return Optional.empty();

@@ -26,11 +26,11 @@ final class FieldDefinitions {
     requireFree(table, name);
     requireRoom(table);
     Column column = new Column(table.lastFieldId() + 1, name, type);
-    return table.withFields(Edits.plus(table.columns(), column), table.families());
+    return table.withFields(ListEdits.plus(table.columns(), column), table.families());
   }
 
   static Table withColumn(Table table, ColumnDefinitionContext column) {
-    String name = Refusals.newName(column.name());
+    String name = DefinitionChecks.newName(column.name());
     Type type = TypeNames.of(column.type(), ErrorCode.INVALID_DEFINITION);
     return Positions.within(column, () -> withColumn(table, name, type));
   }
@@ -42,7 +42,7 @@ final class FieldDefinitions {
           definition.FAMILY().getText(),
           TypeNames.parse(definition.name().getText(), ErrorCode.INVALID_DEFINITION));
     }
-    String name = Refusals.newName(definition.name());
+    String name = DefinitionChecks.newName(definition.name());
     requireFree(table, name);
     requireRoom(table);
     Options options = new Options(definition.optionList(), List.of(TYPE, VERSIONS, TTL));
@@ -52,7 +52,7 @@ final class FieldDefinitions {
             .map(spelling -> TypeNames.parse(spelling, ErrorCode.INVALID_DEFINITION))
             .orElse(Type.VARBINARY);
     Family family = retained(new Family(table.lastFieldId() + 1, name, type, null, null), options);
-    return table.withFields(table.columns(), Edits.plus(table.families(), family));
+    return table.withFields(table.columns(), ListEdits.plus(table.families(), family));
   }
 
   private static boolean isColumnNamedFamily(FamilyDefinitionContext definition) {

@@ -24,12 +24,13 @@ record HashPartitioning(List<PartitionKey> keys, int partitions) {
     }
     List<PartitionKey> keys = clause.saltedKey().stream().map(key -> key(table, key)).toList();
     if (keys.size() > MAX_KEYS) {
-      throw Refusals.at(
+      throw DefinitionChecks.at(
           clause,
           "PARTITION BY hash takes at most %d keys. Keep those that queries fix most often.",
           MAX_KEYS);
     } else if (keys.stream().map(PartitionKey::field).distinct().count() < keys.size()) {
-      throw Refusals.at(clause, "A key is listed twice. Keep one, with the sum of their factors.");
+      throw DefinitionChecks.at(
+          clause, "A key is listed twice. Keep one, with the sum of their factors.");
     }
     int bits = keys.stream().mapToInt(PartitionKey::saltFactor).sum();
     if (keys.size() == 1 && bits == 0) {
@@ -37,12 +38,12 @@ record HashPartitioning(List<PartitionKey> keys, int partitions) {
     }
     int partitions = clauses.partitionsOr(1 << Math.min(bits, Placement.MAX_BITS));
     if (keys.stream().anyMatch(key -> key.saltFactor() == 0)) {
-      throw Refusals.at(
+      throw DefinitionChecks.at(
           clause,
           "With several keys, each needs a salt_factor. Write %s.",
           corrected(table, keys, partitions));
     } else if (bits > Placement.MAX_BITS) {
-      throw Refusals.at(
+      throw DefinitionChecks.at(
           clause,
           "The salt factors add up to %d, but %d partitions, or %d bits, is the limit. Write %s.",
           bits,
@@ -54,7 +55,7 @@ record HashPartitioning(List<PartitionKey> keys, int partitions) {
           IntMath.isPowerOfTwo(partitions) && partitions >= 1 << keys.size()
               ? ", or " + corrected(table, keys, partitions)
               : "";
-      throw Refusals.at(
+      throw DefinitionChecks.at(
           clause,
           "The salt factors add up to %d, which makes %d partitions, not %d. Write PARTITIONS"
               + " %d%s.",

@@ -31,9 +31,9 @@ record IndexClauses(
     Options options =
         new Options(
             with == null ? null : with.optionList(),
-            Edits.plus(TimePartitioningReader.NAMES, INDEX_STATE));
+            ListEdits.plus(TimePartitioningReader.NAMES, INDEX_STATE));
     if (time == null && options.hasAny(TimePartitioningReader.NAMES)) {
-      throw Refusals.at(
+      throw DefinitionChecks.at(
           create,
           "The RANGE_TIME_PARTITION options need a time column. Add PARTITION BY RANGE"
               + " time(column) to a search index.");
@@ -56,7 +56,7 @@ record IndexClauses(
   }
 
   int partitionsOr(int otherwise) {
-    return count == null ? otherwise : Refusals.partitions(count);
+    return count == null ? otherwise : DefinitionChecks.partitions(count);
   }
 
   private static <T extends IndexClauseContext> @Nullable T single(
@@ -64,7 +64,7 @@ record IndexClauses(
     List<T> clauses = create.getRuleContexts(kind);
     for (T clause : clauses) {
       if (!clause.getText().equalsIgnoreCase(clauses.get(0).getText())) {
-        throw Refusals.at(
+        throw DefinitionChecks.at(
             clause,
             "%s conflicts with %s. Write the clause once.",
             Positions.textOf(clause),

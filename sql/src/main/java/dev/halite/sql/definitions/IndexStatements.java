@@ -36,12 +36,12 @@ final class IndexStatements {
 
   void create(CreateIndexContext create) {
     if (create.UNIQUE() != null) {
-      throw Refusals.at(
+      throw DefinitionChecks.at(
           create,
           "Only a primary key is unique: an index cannot refuse a row. Write CREATE INDEX, without"
               + " UNIQUE.");
     }
-    String name = Refusals.newName(create.name());
+    String name = DefinitionChecks.newName(create.name());
     IndexClauses clauses = IndexClauses.of(create);
     Table changed =
         editor.edit(
@@ -49,7 +49,7 @@ final class IndexStatements {
             (catalog, table) -> {
               if (table.findIndex(name).isEmpty()) {
                 Index index = fresh(catalog, name, clauses.goal(), layout(table, create, clauses));
-                return table.withIndexes(Edits.plus(table.indexes(), index));
+                return table.withIndexes(ListEdits.plus(table.indexes(), index));
               } else if (create.ifNotExists() != null) {
                 return table;
               }
@@ -70,7 +70,7 @@ final class IndexStatements {
             (catalog, table) -> {
               Index old = ownIndex(table, name);
               return table.withIndexes(
-                  Edits.replacing(table.indexes(), old, altered(catalog, old, alter)));
+                  ListEdits.replacing(table.indexes(), old, altered(catalog, old, alter)));
             });
     if (alter.ASYNC() == null) {
       awaitBuilt(changed, name);
@@ -84,7 +84,7 @@ final class IndexStatements {
         (catalog, table) ->
             drop.ifExists() != null && table.findIndex(name).isEmpty()
                 ? table
-                : table.withIndexes(Edits.minus(table.indexes(), ownIndex(table, name))));
+                : table.withIndexes(ListEdits.minus(table.indexes(), ownIndex(table, name))));
   }
 
   private static Index ownIndex(Table table, String name) {

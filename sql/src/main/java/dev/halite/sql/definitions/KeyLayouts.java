@@ -39,14 +39,14 @@ final class KeyLayouts {
                 .toList());
     String form = DefinitionText.key(table, corrected);
     if (hashes.size() > 1) {
-      throw Refusals.at(
+      throw DefinitionChecks.at(
           hashes.get(1), "A key takes one hash, which can cover several columns. Write %s.", form);
     } else if (!node.equals(nodes.get(0))) {
-      throw Refusals.at(node, "The hash must come first in a key. Write %s.", form);
+      throw DefinitionChecks.at(node, "The hash must come first in a key. Write %s.", form);
     } else if (node.DESC() != null) {
-      throw Refusals.at(node, "A hash has no order to reverse. Write %s.", form);
+      throw DefinitionChecks.at(node, "A hash has no order to reverse. Write %s.", form);
     } else if (!unlisted.isEmpty()) {
-      throw Refusals.at(
+      throw DefinitionChecks.at(
           node,
           "A hash covers columns of its key, and %s is not one. Hash other columns, or write %s.",
           table.nameOf(unlisted.get(0)),
@@ -61,7 +61,7 @@ final class KeyLayouts {
     List<KeyLayout.Part> parts = new ArrayList<>();
     for (KeyPartContext node : nodes) {
       if (node.optionList() != null) {
-        throw Refusals.at(
+        throw DefinitionChecks.at(
             node.optionList(),
             "Only the columns of a search index take options. Remove them, or write CREATE INDEX"
                 + " name USING SEARCH ON %s (%s).",
@@ -76,7 +76,7 @@ final class KeyLayouts {
   private static KeyLayout.Hash hash(Table table, KeyPartContext node) {
     Integer bits = HASH_BITS.get(Names.of(node.hash).toLowerCase(Locale.ROOT));
     if (bits == null) {
-      throw Refusals.at(
+      throw DefinitionChecks.at(
           node,
           "A key takes columns and one of hash8, hash32 and hash64, but not %s. Write hash32%s.",
           Names.of(node.hash),

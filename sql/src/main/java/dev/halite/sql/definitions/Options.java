@@ -38,14 +38,14 @@ final class Options {
     for (OptionContext option : list == null ? List.<OptionContext>of() : list.option()) {
       String name = Names.unquoted(option.getStart());
       if (known.stream().noneMatch(name::equalsIgnoreCase)) {
-        throw Refusals.at(
+        throw DefinitionChecks.at(
             option,
             "There is no option %s here.%s The options are %s.",
             name,
             Suggestions.didYouMean(name, known),
             String.join(", ", known));
       } else if (byName.put(name, option) != null) {
-        throw Refusals.at(option, "The option %s is given twice. Keep one.", name);
+        throw DefinitionChecks.at(option, "The option %s is given twice. Keep one.", name);
       }
     }
   }

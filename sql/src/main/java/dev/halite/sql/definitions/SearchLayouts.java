@@ -32,7 +32,7 @@ final class SearchLayouts {
       int defaultPartitions,
       long now) {
     if (clauses.include() != null) {
-      throw Refusals.at(
+      throw DefinitionChecks.at(
           clauses.include(),
           "A search index has no INCLUDE: it returns every column that it indexes. List %s among"
               + " its columns.",
@@ -57,13 +57,13 @@ final class SearchLayouts {
   private static List<SearchColumn> columns(Table table, List<KeyPartContext> nodes) {
     for (KeyPartContext node : nodes) {
       if (node.hash != null) {
-        throw Refusals.at(
+        throw DefinitionChecks.at(
             node,
             "The columns of a search index take options such as (type=text), but no hash. To"
                 + " partition it, write PARTITION BY hash%s after them.",
             Positions.textOf(node.fields()));
       } else if (node.DESC() != null) {
-        throw Refusals.at(node, "A search index serves both directions. Remove DESC.");
+        throw DefinitionChecks.at(node, "A search index serves both directions. Remove DESC.");
       }
     }
     List<Field> fields =
@@ -81,7 +81,7 @@ final class SearchLayouts {
     if (options.choice(TYPE, List.of(ColumnKind.values())).orElse(ColumnKind.KEYWORD)
         == ColumnKind.KEYWORD) {
       if (options.has(ANALYZER)) {
-        throw Refusals.at(
+        throw DefinitionChecks.at(
             node,
             "Only a text column has an analyzer. Write %s(type=text, analyzer=%s).",
             node.field().getText(),
@@ -89,7 +89,7 @@ final class SearchLayouts {
       }
       return new SearchColumn(field, null);
     } else if (table.typeOf(field).kind() != Type.Kind.VARCHAR) {
-      throw Refusals.at(
+      throw DefinitionChecks.at(
           node,
           "type=text needs a VARCHAR, and %s is %s. List it without options.",
           table.nameOf(field),

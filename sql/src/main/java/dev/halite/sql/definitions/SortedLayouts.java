@@ -27,13 +27,13 @@ final class SortedLayouts {
             : new KeyLayout(
                 new KeyLayout.Hash(Integer.SIZE, key.fields().subList(0, 1)), key.parts());
     if (clauses.hash() != null || clauses.time() != null) {
-      throw Refusals.at(
+      throw DefinitionChecks.at(
           create,
           "PARTITION BY belongs to a search index. Add USING SEARCH before ON, or partition this"
               + " sorted index by a hash in its key: %s.",
           DefinitionText.key(table, hashed));
     } else if (key.hash() == null && clauses.count() != null) {
-      throw Refusals.at(
+      throw DefinitionChecks.at(
           clauses.count(),
           "A sorted index without a hash lives in the partitions of its table. Remove PARTITIONS,"
               + " or write %s.",

@@ -10,7 +10,7 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.limits.Deadline;
-import dev.halite.config.sources.Blocker;
+import dev.halite.config.sources.BlockingRecord;
 import dev.halite.config.sources.Lineage;
 import dev.halite.config.sources.Source;
 import dev.halite.config.values.Coercion;
@@ -77,14 +77,14 @@ final class SourceControl {
   }
 
   private void skip() {
-    Blocker blocker = source.blocker();
+    BlockingRecord blocker = source.blocker();
     if (blocker == null) {
-      throw Refusals.at(
+      throw DefinitionChecks.at(
           alter,
           "Source %s is not paused at a record, so there is none to skip. %s",
           source.name(),
           source.pauseReason() == null ? "It is running." : "Its message: " + source.pauseReason());
-    } else if (blocker.kind() == Blocker.Kind.UNREAD) {
+    } else if (blocker.kind() == BlockingRecord.Kind.UNREAD) {
       edit((catalog, old) -> old.skipping(blocker).resumed());
     } else {
       sources.release(table, source, Sources.Release.SKIP_ONE, deadline);
@@ -111,7 +111,7 @@ final class SourceControl {
     } else if (value instanceof String word && word.equalsIgnoreCase("latest")) {
       return sources.offsetsAt(topic, null, deadline);
     } else if (value instanceof Long number && number < LEAST_TIME && point.TIMESTAMP() == null) {
-      throw Refusals.at(
+      throw DefinitionChecks.at(
           point,
           "RESUME FROM %d is ambiguous. For an offset, write RESUME FROM OFFSET %d [PARTITION p];"
               + " for epoch milliseconds, RESUME FROM TIMESTAMP %d.",
@@ -133,17 +133,17 @@ final class SourceControl {
       ranges.keySet().removeIf(number -> !number.equals(Ints.tryParse(point.partition.getText())));
     }
     if (partitions == 0) {
-      throw Refusals.at(
+      throw DefinitionChecks.at(
           point, "Topic %s does not exist, so it has no offsets. Create it first.", topic);
     } else if (ranges.isEmpty()) {
-      throw Refusals.at(
+      throw DefinitionChecks.at(
           point, "Topic %s has the partitions 0 to %d. Name one of them.", topic, partitions - 1);
     }
     long offset = requireNonNullElse(Longs.tryParse(point.offset.getText()), Long.MAX_VALUE);
     ranges.forEach(
         (partition, range) -> {
           if (offset < range.first() || offset > range.end()) {
-            throw Refusals.at(
+            throw DefinitionChecks.at(
                 point,
                 "Partition %d of topic %s has the offsets from %d to %d, so %s is not among them."
                     + " Name one that is, and its PARTITION.",

@@ -29,7 +29,7 @@ final class SourceStatements {
   }
 
   void create(CreateSourceContext create) {
-    String name = Refusals.newName(create.name());
+    String name = DefinitionChecks.newName(create.name());
     Options options = new Options(create.optionList(), SourceOptionsReader.NAMES);
     editor.edit(
         create.tableName(),
@@ -64,7 +64,7 @@ final class SourceStatements {
         (catalog, table) ->
             drop.ifExists() != null && table.findSource(name).isEmpty()
                 ? table
-                : table.withSources(Edits.minus(table.sources(), source(table, name))));
+                : table.withSources(ListEdits.minus(table.sources(), source(table, name))));
   }
 
   /** Creates or changes the source that has the table's name, if any option is a source's. */
@@ -97,7 +97,7 @@ final class SourceStatements {
     editor.requireTopic(given.topic(), table);
     EpochUnitsText.check(given, table, options);
     Source source = new Source(catalog.newId(), name, given, startOffsets(given), null);
-    return table.withSources(Edits.plus(table.sources(), source));
+    return table.withSources(ListEdits.plus(table.sources(), source));
   }
 
   private Map<Integer, Long> startOffsets(SourceOptions options) {

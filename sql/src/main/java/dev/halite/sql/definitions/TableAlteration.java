@@ -40,7 +40,7 @@ final class TableAlteration {
 
   Table apply(AlterationContext alteration) {
     if (table.options().documents() != null) {
-      throw Refusals.at(
+      throw DefinitionChecks.at(
           alteration,
           "Table %s is a document database, whose columns and options are fixed. CREATE SOURCE and"
               + " CREATE INDEX work on it.",
@@ -65,7 +65,7 @@ final class TableAlteration {
     } else if (alteration instanceof AlterFamilyContext alter) {
       Family old = TableFields.family(table, Names.of(alter.name()));
       Family changed = FieldDefinitions.altered(old, alter.optionList());
-      return table.withFields(table.columns(), Edits.replacing(table.families(), old, changed));
+      return table.withFields(table.columns(), ListEdits.replacing(table.families(), old, changed));
     }
     Options options =
         new Options(((SetOptionsContext) alteration).optionList(), TableOptionsReader.NAMES);
@@ -76,7 +76,7 @@ final class TableAlteration {
     ColumnDefinitionContext column = add.columnDefinition();
     for (ColumnConstraintContext constraint : column.columnConstraint()) {
       if (constraint.PRIMARY() != null || constraint.NOT() != null) {
-        throw Refusals.at(
+        throw DefinitionChecks.at(
             constraint,
             "A new column is NULL in the rows that exist. Remove %s.",
             Positions.textOf(constraint));
@@ -90,26 +90,27 @@ final class TableAlteration {
   private Table dropColumn(DropColumnContext drop) {
     String name = Names.of(drop.name());
     if (table.findFamily(name).isPresent()) {
-      throw Refusals.at(drop, "%s is a family. Write DROP FAMILY %s.", name, Names.quoted(name));
+      throw DefinitionChecks.at(
+          drop, "%s is a family. Write DROP FAMILY %s.", name, Names.quoted(name));
     } else if (drop.ifExists() != null && table.findColumn(name).isEmpty()) {
       return table;
     }
     Column column = TableFields.column(table, name);
     requireUnused(column.name(), column.field()::equals, "dropped");
     if (column.field().equals(table.options().ttlColumn())) {
-      throw Refusals.at(
+      throw DefinitionChecks.at(
           drop,
           "%s is the TTL_COLUMN of %s. First SET (TTL = 'none', TTL_COLUMN = 'none').",
           column.name(),
           table.name());
     } else if (column.field().equals(table.options().versionColumn())) {
-      throw Refusals.at(
+      throw DefinitionChecks.at(
           drop,
           "%s is the VERSION_COLUMN of %s, so it stays. Create another table without it.",
           column.name(),
           table.name());
     }
-    return table.withFields(Edits.minus(table.columns(), column), table.families());
+    return table.withFields(ListEdits.minus(table.columns(), column), table.families());
   }
 
   private Table dropFamily(DropFamilyContext drop) {
@@ -122,12 +123,12 @@ final class TableAlteration {
         family.name(),
         field -> field instanceof Field.Qualified cell && cell.familyId() == family.id(),
         "dropped");
-    return table.withFields(table.columns(), Edits.minus(table.families(), family));
+    return table.withFields(table.columns(), ListEdits.minus(table.families(), family));
   }
 
   private Table renameColumn(RenameColumnContext rename) {
     Column old = TableFields.column(table, Names.of(rename.from));
-    String name = Refusals.newName(rename.to);
+    String name = DefinitionChecks.newName(rename.to);
     if (!name.equalsIgnoreCase(old.name())) {
       FieldDefinitions.requireFree(table, name);
     }
@@ -142,7 +143,7 @@ final class TableAlteration {
     }
     requireUnused(old.name(), old.field()::equals, "given another type");
     if (!Widening.isLossless(old.type(), type)) {
-      throw Refusals.at(
+      throw DefinitionChecks.at(
           retype.type(),
           "Column %s cannot go from %s to %s. A type only widens: an integer to a larger one or to"
               + " a DECIMAL, FLOAT to DOUBLE, DECIMAL or CHAR to a longer one, and any of them to"
@@ -153,7 +154,7 @@ final class TableAlteration {
     } else if (table.options().goesBy(old.field())
         && type.kind() != old.type().kind()
         && !(type.isNumeric() && old.type().isNumeric())) {
-      throw Refusals.at(
+      throw DefinitionChecks.at(
           retype.type(),
           "%s is the TTL_COLUMN or the VERSION_COLUMN of %s, and as %s it would have another order."
               + " Add a new column, and fill it with UPDATE.",
@@ -180,6 +181,7 @@ final class TableAlteration {
   }
 
   private Table replacing(Column old, Column replacement) {
-    return table.withFields(Edits.replacing(table.columns(), old, replacement), table.families());
+    return table.withFields(
+        ListEdits.replacing(table.columns(), old, replacement), table.families());
   }
 }

@@ -37,7 +37,7 @@ final class TableCreation {
 
   Optional<CatalogChange> decide(Catalog catalog) {
     String database = catalog.database(editor.nameOf(create.tableName()).database());
-    String name = Refusals.newName(create.tableName().table);
+    String name = DefinitionChecks.newName(create.tableName().table);
     if (catalog.findTable(database, name).isPresent()) {
       if (create.ifNotExists() != null) {
         return Optional.empty();
@@ -50,7 +50,7 @@ final class TableCreation {
     int partitions =
         create.partitionCount() == null
             ? DEFAULT_PARTITIONS
-            : Refusals.partitions(create.partitionCount());
+            : DefinitionChecks.partitions(create.partitionCount());
     Table draft =
         withFields(
             Table.of(catalog.newId(), database, name, List.of(), NO_KEY_YET, partitions), options);
@@ -97,7 +97,7 @@ final class TableCreation {
       }
     }
     if (keys.isEmpty()) {
-      throw Refusals.at(
+      throw DefinitionChecks.at(
           create.tableName(),
           "Table %s needs a primary key. Add one to its columns, as in PRIMARY KEY (%s).",
           table.name(),
@@ -105,7 +105,7 @@ final class TableCreation {
     } else if (keys.size() > 1) {
       List<KeyLayout.Part> parts =
           keys.stream().flatMap(key -> key.parts().stream()).distinct().toList();
-      throw Refusals.at(
+      throw DefinitionChecks.at(
           create.tableName(),
           "Table %s has %d primary keys. Write one: PRIMARY KEY %s.",
           table.name(),
@@ -118,7 +118,7 @@ final class TableCreation {
   private void checkConstraints(Table table) {
     for (Field field : table.key().fields()) {
       if (!(field instanceof Field.Declared) || table.typeOf(field).equals(Type.JSON)) {
-        throw Refusals.at(
+        throw DefinitionChecks.at(
             create.tableName(),
             "%s cannot be part of a primary key, which takes declared columns of any type but"
                 + " JSON.",
@@ -129,7 +129,7 @@ final class TableCreation {
       Column column = columnOf(table, constraint);
       boolean inKey = table.key().positionOf(column.field()) >= 0;
       if (constraint.NULL() != null && inKey != (constraint.NOT() != null)) {
-        throw Refusals.at(
+        throw DefinitionChecks.at(
             constraint,
             "Key columns are never NULL, and every other column can be. Remove %s from %s.",
             Positions.textOf(constraint),

@@ -62,7 +62,7 @@ final class TableFields {
     Set<Field> fields = new LinkedHashSet<>();
     for (FieldContext node : nodes) {
       if (!fields.add(field(table, node))) {
-        throw Refusals.at(node, "%s is listed twice. Keep one.", node.getText());
+        throw DefinitionChecks.at(node, "%s is listed twice. Keep one.", node.getText());
       }
     }
     return List.copyOf(fields);

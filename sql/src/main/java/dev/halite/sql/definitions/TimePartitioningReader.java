@@ -43,7 +43,7 @@ final class TimePartitioningReader {
     Field field = TableFields.field(table, node);
     Type type = table.typeOf(field);
     if (!holdsTime(type)) {
-      throw Refusals.at(
+      throw DefinitionChecks.at(
           node,
           "The time column %s is %s. Choose a TIMESTAMP, a DATE, or a BIGINT that counts from"
               + " 1970.",
@@ -57,7 +57,7 @@ final class TimePartitioningReader {
           type,
           FIELD_TIMEUNIT);
     } else if (!options.has(START) || !options.has(INTERVAL)) {
-      throw Refusals.at(
+      throw DefinitionChecks.at(
           node,
           "Time partitions need a start and a length, as in WITH (%s = '30d', %s = '7d').",
           START,

@@ -2,9 +2,9 @@ package dev.halite.sql.execution;
 
 import com.google.common.math.LongMath;
 import dev.halite.plan.expressions.Expression;
-import dev.halite.plan.partition.Footprint;
-import dev.halite.plan.partition.Holding;
+import dev.halite.plan.partition.MemoryReservation;
 import dev.halite.plan.partition.Output;
+import dev.halite.plan.partition.SizeEstimator;
 import dev.halite.sql.planning.AccessPath;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -18,15 +18,15 @@ import org.jspecify.annotations.Nullable;
  * Follows an index's order and fetches only as many rows as are taken. Where rows fail the second
  * check, it reads further, in growing batches.
  */
-final class FetchedInOrder implements Answer {
+final class FetchedInOrder implements ResultRows {
   /** Small, since nothing is known yet about the size of a row. */
   private static final int FIRST_BATCH = 256;
 
-  private final Fetcher fetcher;
+  private final RowFetcher fetcher;
   private final MergedRows entries;
   private final Output output;
   private final long expected;
-  private final Holding holding;
+  private final MemoryReservation holding;
   private final Deque<Row> ready = new ArrayDeque<>();
   private long delivered;
   private long rejected;
@@ -34,8 +34,8 @@ final class FetchedInOrder implements Answer {
   private int largestBatch = FIRST_BATCH;
 
   FetchedInOrder(
-      Reads reads,
-      Fetcher fetcher,
+      PartitionReads reads,
+      RowFetcher fetcher,
       List<Expression> columns,
       @Nullable List<@Nullable Object> after,
       long expected) {
@@ -81,7 +81,7 @@ final class FetchedInOrder implements Answer {
     fetcher.fetch(batch, output, rows -> rows.forEach(row -> keep(row, fetched)));
     long bytesPerRow = 1 + batchBytes / Math.max(1, fetched.size());
     largestBatch =
-        (int) Math.max(1, Math.min(Fetcher.LARGEST_BATCH, holding.maxBytes() / 8 / bytesPerRow));
+        (int) Math.max(1, Math.min(RowFetcher.LARGEST_BATCH, holding.maxBytes() / 8 / bytesPerRow));
     for (List<@Nullable Object> entry : batch) {
       List<@Nullable Object> row = fetched.remove(fetcher.keyOf(entry));
       if (row == null) {
@@ -93,7 +93,7 @@ final class FetchedInOrder implements Answer {
   }
 
   private void keep(List<@Nullable Object> row, Map<List<Object>, List<@Nullable Object>> fetched) {
-    batchBytes += Footprint.ofRow(row);
+    batchBytes += SizeEstimator.ofRow(row);
     holding.holdRows(batchBytes);
     fetched.put(fetcher.keyOf(row), row);
   }

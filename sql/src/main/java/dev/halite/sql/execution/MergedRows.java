@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Ints;
 import dev.halite.plan.expressions.Expression;
-import dev.halite.plan.partition.Footprint;
-import dev.halite.plan.partition.Holding;
+import dev.halite.plan.partition.MemoryReservation;
 import dev.halite.plan.partition.Output;
 import dev.halite.plan.partition.PartitionResult;
 import dev.halite.plan.partition.RowOrder;
+import dev.halite.plan.partition.SizeEstimator;
 import dev.halite.sql.planning.Ordering;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -41,7 +41,7 @@ final class MergedRows {
   private final long expected;
   private final boolean fixedOrder;
   private final long bytesPerFeed;
-  private final Holding holding;
+  private final MemoryReservation holding;
   private final List<Feed> feeds = new ArrayList<>();
   private final PriorityQueue<Feed> ready;
   private boolean starved = true;
@@ -83,7 +83,7 @@ final class MergedRows {
     }
   }
 
-  MergedRows(Source source, List<Integer> partitions, Wanted wanted, Holding holding) {
+  MergedRows(Source source, List<Integer> partitions, Wanted wanted, MemoryReservation holding) {
     long maxBytes = holding.maxBytes();
     this.holding = holding;
     this.source = source;
@@ -233,7 +233,7 @@ final class MergedRows {
   private static long bytesOf(Collection<List<@Nullable Object>> rows) {
     long bytes = 0;
     for (List<@Nullable Object> row : rows) {
-      bytes += Footprint.ofRow(row);
+      bytes += SizeEstimator.ofRow(row);
     }
     return bytes;
   }

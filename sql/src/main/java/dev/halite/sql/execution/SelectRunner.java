@@ -5,12 +5,12 @@ import dev.halite.config.limits.Budget;
 import dev.halite.config.values.Type;
 import dev.halite.plan.backend.Partitions;
 import dev.halite.plan.expressions.SortKey;
-import dev.halite.plan.partition.Cut;
+import dev.halite.plan.partition.ConsistentCut;
 import dev.halite.sql.planning.Explanation;
 import dev.halite.sql.planning.Plan;
 import dev.halite.sql.planning.Planner;
-import dev.halite.sql.requests.SqlRequest;
-import dev.halite.sql.requests.SqlResult;
+import dev.halite.sql.requests.StatementRequest;
+import dev.halite.sql.requests.StatementResult;
 import dev.halite.sql.select.Select;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -34,7 +34,7 @@ public final class SelectRunner {
 
   /** What NOW() was on the first page, to which every later page has to bind it too. */
   public static OptionalLong nowOf(@Nullable String cursor) {
-    return cursor == null ? OptionalLong.empty() : OptionalLong.of(Cursor.decode(cursor).now());
+    return cursor == null ? OptionalLong.empty() : OptionalLong.of(PageCursor.decode(cursor).now());
   }
 
   /**
@@ -42,43 +42,44 @@ public final class SelectRunner {
    *
    * @param now the clock in epoch milliseconds, which decides what has expired
    */
-  public SqlResult run(Select select, SqlRequest request, long now) {
-    Cursor cursor = request.cursor() == null ? null : Cursor.decode(request.cursor());
+  public StatementResult run(Select select, StatementRequest request, long now) {
+    PageCursor cursor = request.cursor() == null ? null : PageCursor.decode(request.cursor());
     Select.Forced pinned = cursor == null ? null : cursor.pathIn(select.table(), request);
     Plan plan = Planner.plan(select, request.scope(), pinned, now, Budget.of(request.deadline()));
-    List<SortKey> order = Page.orderOf(plan.path());
+    List<SortKey> order = ResultPage.orderOf(plan.path());
     long returned = cursor == null ? 0 : cursor.returned();
     Index index = plan.path().index();
-    long pathId = index == null ? Cursor.TABLE : index.id();
-    Reads reads = new Reads(partitions, plan.path(), request, now);
-    boolean keepsCut = !Page.hasFixedOrder(plan.path());
+    long pathId = index == null ? PageCursor.TABLE : index.id();
+    PartitionReads reads = new PartitionReads(partitions, plan.path(), request, now);
+    boolean keepsCut = !ResultPage.hasFixedOrder(plan.path());
     if (cursor != null && keepsCut && cursor.indexId() == pathId) {
       reads.resumeAt(cursor.cut());
     }
-    Page page =
-        Page.read(
+    ResultPage page =
+        ResultPage.read(
             reads,
             windowOf(select, request, cursor == null ? null : cursor.positionIn(order), returned));
 
     String next = null;
     if (page.resumeAfter() != null) {
       next =
-          new Cursor(
+          new PageCursor(
                   cursor == null ? now : cursor.now(),
-                  Cursor.hashOf(request),
+                  PageCursor.hashOf(request),
                   select.table().id(),
                   pathId,
-                  Cursor.shapeOf(order),
+                  PageCursor.shapeOf(order),
                   returned + page.rows().size(),
-                  Cursor.textsOf(page.resumeAfter()),
-                  keepsCut ? reads.cut() : Cut.START)
+                  PageCursor.textsOf(page.resumeAfter()),
+                  keepsCut ? reads.cut() : ConsistentCut.START)
               .encode();
     }
-    List<SqlResult.Heading> headings = new ArrayList<>(select.columns().size());
+    List<StatementResult.Heading> headings = new ArrayList<>(select.columns().size());
     for (Select.Selected column : select.columns()) {
-      headings.add(new SqlResult.Heading(column.name(), column.expression().type()));
+      headings.add(new StatementResult.Heading(column.name(), column.expression().type()));
     }
-    return new SqlResult(headings, page.rows(), next, null, warningsOf(plan, reads), reads.stats());
+    return new StatementResult(
+        headings, page.rows(), next, null, warningsOf(plan, reads), reads.stats());
   }
 
   /**
@@ -86,25 +87,27 @@ public final class SelectRunner {
    *
    * @param analyze whether to run the query too, through all of its pages, and say what it read
    */
-  public SqlResult explain(Select select, SqlRequest request, long now, boolean analyze) {
+  public StatementResult explain(
+      Select select, StatementRequest request, long now, boolean analyze) {
     Plan plan = Planner.plan(select, request.scope(), null, now, Budget.of(request.deadline()));
-    Reads reads = new Reads(partitions, plan.path(), request, now);
+    PartitionReads reads = new PartitionReads(partitions, plan.path(), request, now);
     List<String> lines = Explanation.of(plan);
     if (analyze) {
       lines.add(analyze(select, request, reads));
     }
     List<List<@Nullable Object>> rows = new ArrayList<>();
     lines.forEach(line -> rows.add(Arrays.<@Nullable Object>asList(line)));
-    List<SqlResult.Heading> headings = List.of(new SqlResult.Heading("PLAN", Type.VARCHAR));
-    return new SqlResult(headings, rows, null, null, warningsOf(plan, reads), reads.stats());
+    List<StatementResult.Heading> headings =
+        List.of(new StatementResult.Heading("PLAN", Type.VARCHAR));
+    return new StatementResult(headings, rows, null, null, warningsOf(plan, reads), reads.stats());
   }
 
-  private static String analyze(Select select, SqlRequest request, Reads reads) {
+  private static String analyze(Select select, StatementRequest request, PartitionReads reads) {
     long start = System.nanoTime();
     long returned = 0;
     List<@Nullable Object> after = null;
     do {
-      Page page = Page.read(reads, windowOf(select, request, after, returned));
+      ResultPage page = ResultPage.read(reads, windowOf(select, request, after, returned));
       returned += page.rows().size();
       after = page.resumeAfter();
     } while (after != null);
@@ -117,19 +120,22 @@ public final class SelectRunner {
         returned);
   }
 
-  private static Page.Window windowOf(
-      Select select, SqlRequest request, @Nullable List<@Nullable Object> after, long returned) {
-    return new Page.Window(
+  private static ResultPage.Window windowOf(
+      Select select,
+      StatementRequest request,
+      @Nullable List<@Nullable Object> after,
+      long returned) {
+    return new ResultPage.Window(
         after,
         after == null ? select.offset() : 0,
-        request.scope() == SqlRequest.Scope.PARTITION
+        request.scope() == StatementRequest.Scope.PARTITION
             ? Math.min(request.pageSize(), MOST_ROWS_IN_PARTITION_SCOPE)
             : request.pageSize(),
         select.limit() == null ? Long.MAX_VALUE : select.limit() - returned);
   }
 
-  private static List<SqlResult.Warning> warningsOf(Plan plan, Reads reads) {
-    List<SqlResult.Warning> warnings = new ArrayList<>(plan.warnings());
+  private static List<StatementResult.Warning> warningsOf(Plan plan, PartitionReads reads) {
+    List<StatementResult.Warning> warnings = new ArrayList<>(plan.warnings());
     warnings.addAll(reads.warnings());
     return warnings;
   }

@@ -14,7 +14,7 @@ import dev.halite.sql.grammar.SqlParser.FieldContext;
 import dev.halite.sql.parsing.Literals;
 import dev.halite.sql.parsing.Positions;
 import dev.halite.sql.reading.ReadRunner;
-import dev.halite.sql.requests.SqlRequest;
+import dev.halite.sql.requests.StatementRequest;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -25,7 +25,7 @@ final class AdviceListings {
   private AdviceListings() {}
 
   static Listing partitionKey(
-      AdvisePartitionKeyContext advise, Table table, ReadRunner reads, SqlRequest request) {
+      AdvisePartitionKeyContext advise, Table table, ReadRunner reads, StatementRequest request) {
     Set<Field> fields = new LinkedHashSet<>();
     for (FieldContext node : advise.fields().field()) {
       Field field = Binder.field(node, table);

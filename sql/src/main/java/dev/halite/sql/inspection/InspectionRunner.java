@@ -20,8 +20,8 @@ import dev.halite.sql.grammar.SqlParser.ShowSourcesContext;
 import dev.halite.sql.grammar.SqlParser.ShowTablesContext;
 import dev.halite.sql.parsing.Names;
 import dev.halite.sql.reading.ReadRunner;
-import dev.halite.sql.requests.SqlRequest;
-import dev.halite.sql.requests.SqlResult;
+import dev.halite.sql.requests.StatementRequest;
+import dev.halite.sql.requests.StatementResult;
 import java.time.Clock;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -43,13 +43,14 @@ public final class InspectionRunner {
    *
    * @param table the table that the statement names, if it names one
    */
-  public SqlResult run(InspectionContext statement, @Nullable Table table, SqlRequest request) {
+  public StatementResult run(
+      InspectionContext statement, @Nullable Table table, StatementRequest request) {
     ListingPage page = ListingPage.of(request);
     return page.cutFrom(
         table == null ? list(statement, request) : inspect(statement, table, request));
   }
 
-  private Listing list(InspectionContext statement, SqlRequest request) {
+  private Listing list(InspectionContext statement, StatementRequest request) {
     Catalog catalog = backend.definitions().current();
     if (statement instanceof ShowDatabasesContext) {
       return CatalogListings.databases(catalog, request.permissions());
@@ -71,7 +72,7 @@ public final class InspectionRunner {
     return SourceListings.sources(backend.sources(), tables, request);
   }
 
-  private Listing inspect(InspectionContext statement, Table table, SqlRequest request) {
+  private Listing inspect(InspectionContext statement, Table table, StatementRequest request) {
     Deadline deadline = request.deadline();
     ContentListings contents = new ContentListings(backend.partitions(), table, clock, deadline);
     if (statement instanceof DescribeContext) {

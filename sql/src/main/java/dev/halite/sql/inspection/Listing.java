@@ -1,19 +1,19 @@
 package dev.halite.sql.inspection;
 
 import dev.halite.config.values.Type;
-import dev.halite.sql.requests.SqlResult;
+import dev.halite.sql.requests.StatementResult;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The whole answer to an inspection, built column by column and then row by row. */
 final class Listing {
-  private final List<SqlResult.Heading> headings = new ArrayList<>();
+  private final List<StatementResult.Heading> headings = new ArrayList<>();
   private final List<List<@Nullable Object>> rows = new ArrayList<>();
 
   Listing columns(Type type, String... names) {
     for (String name : names) {
-      headings.add(new SqlResult.Heading(name, type));
+      headings.add(new StatementResult.Heading(name, type));
     }
     return this;
   }
@@ -35,7 +35,7 @@ final class Listing {
     rows.add(row);
   }
 
-  List<SqlResult.Heading> headings() {
+  List<StatementResult.Heading> headings() {
     return headings;
   }
 

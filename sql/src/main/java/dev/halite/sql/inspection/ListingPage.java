@@ -2,8 +2,8 @@ package dev.halite.sql.inspection;
 
 import com.google.common.primitives.Ints;
 import dev.halite.config.errors.ErrorCode;
-import dev.halite.sql.requests.SqlRequest;
-import dev.halite.sql.requests.SqlResult;
+import dev.halite.sql.requests.StatementRequest;
+import dev.halite.sql.requests.StatementResult;
 import java.util.List;
 
 /**
@@ -13,7 +13,7 @@ import java.util.List;
 record ListingPage(int skipped, int size) {
   private static final String FORMAT = "L1.";
 
-  static ListingPage of(SqlRequest request) {
+  static ListingPage of(StatementRequest request) {
     String cursor = request.cursor() == null ? FORMAT + 0 : request.cursor();
     Integer skipped =
         cursor.startsWith(FORMAT) ? Ints.tryParse(cursor.substring(FORMAT.length())) : null;
@@ -25,15 +25,15 @@ record ListingPage(int skipped, int size) {
     return new ListingPage(skipped, request.pageSize());
   }
 
-  SqlResult cutFrom(Listing listing) {
+  StatementResult cutFrom(Listing listing) {
     int total = listing.rows().size();
     int end = (int) Math.min(total, (long) skipped + size);
-    return new SqlResult(
+    return new StatementResult(
         listing.headings(),
         listing.rows().subList(Math.min(skipped, end), end),
         end < total ? FORMAT + end : null,
         null,
         List.of(),
-        SqlResult.Stats.NONE);
+        StatementResult.Stats.NONE);
   }
 }

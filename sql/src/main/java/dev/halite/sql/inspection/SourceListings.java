@@ -13,7 +13,7 @@ import dev.halite.plan.backend.Sources;
 import dev.halite.sql.grammar.SqlParser.ShowRejectsContext;
 import dev.halite.sql.parsing.Positions;
 import dev.halite.sql.requests.Permissions;
-import dev.halite.sql.requests.SqlRequest;
+import dev.halite.sql.requests.StatementRequest;
 import java.util.Base64;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +25,7 @@ final class SourceListings {
 
   private SourceListings() {}
 
-  static Listing sources(Sources sources, List<Table> tables, SqlRequest request) {
+  static Listing sources(Sources sources, List<Table> tables, StatementRequest request) {
     Listing listing =
         new Listing()
             .text("SOURCE_NAME", "TABLE_NAME", "TOPIC", "STATE")
@@ -71,7 +71,7 @@ final class SourceListings {
   }
 
   static Listing rejects(
-      Sources sources, Table table, ShowRejectsContext show, SqlRequest request) {
+      Sources sources, Table table, ShowRejectsContext show, StatementRequest request) {
     Listing listing =
         new Listing()
             .text("TOPIC")
@@ -92,7 +92,7 @@ final class SourceListings {
   }
 
   /** A record can have fields that no column holds, which are not for the table's readers. */
-  private static boolean seesRecords(Table table, SqlRequest request) {
+  private static boolean seesRecords(Table table, StatementRequest request) {
     return request.permissions().allows(Permissions.Role.ADMIN, table.database());
   }
 

@@ -33,13 +33,14 @@ public final class ParsedStatement {
    * LIMIT_EXCEEDED. The budget keeps the memory of the tree.
    */
   public static ParsedStatement of(String sql, Budget budget) {
-    SizeLimits.checkLength(sql);
-    List<Token> tokens = SizeLimits.tokensOf(new SqlLexer(CharStreams.fromString(sql)), budget);
+    StatementLimits.checkLength(sql);
+    List<Token> tokens =
+        StatementLimits.tokensOf(new SqlLexer(CharStreams.fromString(sql)), budget);
     if (tokens.size() == 1) {
       throw ErrorCode.SYNTAX.error("The statement is empty. Try SHOW TABLES.").at(1, 1);
     }
     SingleStatementContext tree = parse(tokens, budget);
-    SizeLimits.checkOperatorDepth(tree);
+    StatementLimits.checkOperatorDepth(tree);
     return new ParsedStatement(
         tree,
         tokens.stream()
@@ -86,7 +87,7 @@ public final class ParsedStatement {
     parser.removeErrorListeners();
     parser.setErrorHandler(new BailErrorStrategy());
     parser.setTrimParseTree(true);
-    parser.addParseListener(new SizeLimits.TreeGuard(budget));
+    parser.addParseListener(new StatementLimits.TreeGuard(budget));
     parser.getInterpreter().setPredictionMode(mode);
     return parser;
   }

@@ -25,18 +25,18 @@ import org.jspecify.annotations.Nullable;
 
 /** One way to answer a query: the table itself, or one index and perhaps the table after it. */
 public final class AccessPath {
-  private final Demand demand;
+  private final PathRequirements demand;
   private final @Nullable Index index;
   private final Pruning pruning;
   private final Condition filter;
   private final boolean fetches;
   private final Ordering order;
   private final Ordering scanOrder;
-  private final @Nullable KeyRanges ranges;
+  private final @Nullable KeyScanPlanner ranges;
   private final @Nullable TimeSlots slots;
   private final boolean looksUp;
 
-  AccessPath(Demand whole, @Nullable Index index, long now) {
+  AccessPath(PathRequirements whole, @Nullable Index index, long now) {
     Table table = whole.table();
     Select select = whole.select();
     this.demand = index == null ? whole : whole.through(index);
@@ -65,7 +65,7 @@ public final class AccessPath {
     this.slots = time == null ? null : TimeSlots.of(demand, time, now);
   }
 
-  public Demand demand() {
+  public PathRequirements demand() {
     return demand;
   }
 
@@ -137,7 +137,7 @@ public final class AccessPath {
     return index.layout() instanceof IndexLayout.Sorted sorted ? sorted.key() : null;
   }
 
-  @Nullable KeyRanges ranges() {
+  @Nullable KeyScanPlanner ranges() {
     return ranges;
   }
 
@@ -166,11 +166,12 @@ public final class AccessPath {
   }
 
   private KeyScan orderedScan(
-      KeyRanges all, int partition, @Nullable List<@Nullable Object> after) {
+      KeyScanPlanner all, int partition, @Nullable List<@Nullable Object> after) {
     if (after == null) {
       return new KeyScan(all.in(partition), scanOrder.reverse(), true, null);
     } else if (!scanOrder.stored()) {
-      KeyRanges rest = rangesOf(Conditions.allOf(List.of(demand.placed(), scanOrder.from(after))));
+      KeyScanPlanner rest =
+          rangesOf(Conditions.allOf(List.of(demand.placed(), scanOrder.from(after))));
       return new KeyScan(rest.in(partition), scanOrder.reverse(), true, null);
     }
     List<Field> storedKey = new ArrayList<>(requireNonNull(key()).fields());
@@ -181,10 +182,10 @@ public final class AccessPath {
         all.in(partition), scanOrder.reverse(), true, scanOrder.valuesOf(storedKey, after));
   }
 
-  private KeyRanges rangesOf(Condition condition) {
+  private KeyScanPlanner rangesOf(Condition condition) {
     KeyLayout key = requireNonNull(key());
     boolean routes = index == null || index.isRepartitioned();
-    return new KeyRanges(
+    return new KeyScanPlanner(
         key,
         routes ? new Placement.Share(key.partitionFields(), pruning.total()) : null,
         condition,

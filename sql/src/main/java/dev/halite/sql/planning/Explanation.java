@@ -60,7 +60,7 @@ public final class Explanation {
     if (slots != null) {
       lines.add("Time partitions: " + timePartitions(slots));
     }
-    KeyRanges ranges = path.ranges();
+    KeyScanPlanner ranges = path.ranges();
     if (ranges != null && !path.pruning().partitions().isEmpty()) {
       lines.add("Keys: " + keys(ranges.all(), requireNonNull(path.key())));
     }

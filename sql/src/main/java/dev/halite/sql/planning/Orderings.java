@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Sets the order that a query wants against the order in which one path stores its rows. */
 final class Orderings {
-  private final Demand demand;
+  private final PathRequirements demand;
   private final Map<Field, @Nullable Object> constants = new HashMap<>();
 
   /** What tells rows apart, and so breaks ties: the primary key, and for cells their parts too. */
@@ -32,7 +32,7 @@ final class Orderings {
 
   private final boolean storedIsTotal;
 
-  Orderings(Demand demand, @Nullable Index index) {
+  Orderings(PathRequirements demand, @Nullable Index index) {
     this.demand = demand;
     KeyLayout primaryKey = demand.table().key();
     addParts(primaryKey, identity);

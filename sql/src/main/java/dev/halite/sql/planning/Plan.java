@@ -1,6 +1,6 @@
 package dev.halite.sql.planning;
 
-import dev.halite.sql.requests.SqlResult;
+import dev.halite.sql.requests.StatementResult;
 import java.util.List;
 import java.util.Map;
 
@@ -10,4 +10,4 @@ import java.util.Map;
  * @param passedOver for each other index that was considered, why it is not read
  */
 public record Plan(
-    AccessPath path, List<SqlResult.Warning> warnings, Map<String, String> passedOver) {}
+    AccessPath path, List<StatementResult.Warning> warnings, Map<String, String> passedOver) {}

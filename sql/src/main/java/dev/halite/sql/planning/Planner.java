@@ -7,8 +7,8 @@ import dev.halite.config.errors.HaliteException;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.limits.Budget;
 import dev.halite.plan.expressions.Expression.Score;
-import dev.halite.sql.requests.SqlRequest;
-import dev.halite.sql.requests.SqlResult;
+import dev.halite.sql.requests.StatementRequest;
+import dev.halite.sql.requests.StatementResult;
 import dev.halite.sql.select.Select;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -19,17 +19,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses the path for one query. */
 public final class Planner {
-  private final Demand demand;
+  private final PathRequirements demand;
   private final Table table;
   private final boolean partitionScoped;
   private final long now;
-  private final List<SqlResult.Warning> warnings = new ArrayList<>();
+  private final List<StatementResult.Warning> warnings = new ArrayList<>();
   private final Map<String, String> passedOver = new LinkedHashMap<>();
 
-  private Planner(Select select, SqlRequest.Scope scope, long now, Budget budget) {
-    this.demand = Demand.of(select, budget);
+  private Planner(Select select, StatementRequest.Scope scope, long now, Budget budget) {
+    this.demand = PathRequirements.of(select, budget);
     this.table = select.table();
-    this.partitionScoped = scope == SqlRequest.Scope.PARTITION;
+    this.partitionScoped = scope == StatementRequest.Scope.PARTITION;
     this.now = now;
   }
 
@@ -40,7 +40,7 @@ public final class Planner {
    */
   public static Plan plan(
       Select select,
-      SqlRequest.Scope scope,
+      StatementRequest.Scope scope,
       Select.@Nullable Forced pinned,
       long now,
       Budget budget) {
@@ -80,9 +80,9 @@ public final class Planner {
       table.indexes().forEach(index -> passedOver.put(index.name(), why));
       return own;
     }
-    List<Rank> ranks = new ArrayList<>();
+    List<PathRank> ranks = new ArrayList<>();
     if (tableServes) {
-      ranks.add(Rank.of(own));
+      ranks.add(PathRank.of(own));
     }
     boolean keyed = tableServes && own.pruning().open().isEmpty();
     for (Index index : table.indexes()) {
@@ -91,7 +91,7 @@ public final class Planner {
         passedOver.put(index.name(), obstacle);
         continue;
       }
-      Rank rank = Rank.of(new AccessPath(demand, index, now));
+      PathRank rank = PathRank.of(new AccessPath(demand, index, now));
       if (keyed && !improvesOnKey(rank, index) && !(partitionScoped && !own.pruning().scoped())) {
         passedOver.put(index.name(), "the WHERE clause fixes the table's hashed columns");
       } else {
@@ -101,32 +101,32 @@ public final class Planner {
     return best(ranks);
   }
 
-  private AccessPath best(List<Rank> ranks) {
+  private AccessPath best(List<PathRank> ranks) {
     if (ranks.isEmpty()) {
       throw noIndexForScores();
     }
     ranks.sort(
-        Comparator.<Rank, Boolean>comparing(rank -> !isInScope(rank.path()))
-            .thenComparing(Rank.BEST_FIRST));
-    Rank first = ranks.get(0);
-    Rank best =
+        Comparator.<PathRank, Boolean>comparing(rank -> !isInScope(rank.path()))
+            .thenComparing(PathRank.BEST_FIRST));
+    PathRank first = ranks.get(0);
+    PathRank best =
         ranks.stream()
             .filter(rank -> !rank.path().missesOldRows())
             .findFirst()
             .filter(complete -> !needsText(first) || needsText(complete))
             .orElse(first);
     int place = ranks.indexOf(best);
-    for (Rank incomplete : ranks.subList(0, place)) {
+    for (PathRank incomplete : ranks.subList(0, place)) {
       passOver(incomplete, "its TTL leaves out rows that may match");
       warnings.add(WindowWarnings.skipped(incomplete.path()));
     }
-    for (Rank worse : ranks.subList(place + 1, ranks.size())) {
+    for (PathRank worse : ranks.subList(place + 1, ranks.size())) {
       passOver(worse, whyWorse(worse));
     }
     return best.path();
   }
 
-  private void passOver(Rank rank, String reason) {
+  private void passOver(PathRank rank, String reason) {
     Index index = rank.path().index();
     if (index != null) {
       passedOver.put(index.name(), reason);
@@ -134,8 +134,8 @@ public final class Planner {
   }
 
   /** Such a path is read even if its TTL leaves rows out, when no other has the text. */
-  private boolean needsText(Rank rank) {
-    return rank.offer() == Rank.Offer.TEXT_SEARCH || !demand.scores().isEmpty();
+  private boolean needsText(PathRank rank) {
+    return rank.offer() == PathRank.Offer.TEXT_SEARCH || !demand.scores().isEmpty();
   }
 
   private boolean isInScope(AccessPath path) {
@@ -143,10 +143,10 @@ public final class Planner {
   }
 
   /** With the table's hashed columns fixed, only text and a longer key are worth an index. */
-  private boolean improvesOnKey(Rank rank, Index index) {
+  private boolean improvesOnKey(PathRank rank, Index index) {
     List<Field> hashed = table.key().partitionFields();
     List<Field> leading = index.layout().fields().stream().limit(hashed.size()).toList();
-    return rank.offer() == Rank.Offer.TEXT_SEARCH
+    return rank.offer() == PathRank.Offer.TEXT_SEARCH
         || (!index.isRepartitioned() && leading.containsAll(hashed));
   }
 
@@ -160,7 +160,7 @@ public final class Planner {
       return "an index holds no cell versions, which AS OF and CELLS read";
     }
     for (Score score : demand.scores()) {
-      if (!Rank.serves(index, score.match())) {
+      if (!PathRank.serves(index, score.match())) {
         return "the score needs a search index with "
             + table.nameOf(score.match().field())
             + "(type=text)";
@@ -169,13 +169,13 @@ public final class Planner {
     return null;
   }
 
-  private String whyWorse(Rank rank) {
+  private String whyWorse(PathRank rank) {
     if (!isInScope(rank.path())) {
       return "the WHERE clause does not fix its hashed columns, as scope=partition requires";
     } else if (!rank.path().demand().outOfOrder().isEmpty()) {
       return "it gives no order or range of JSON until its upgrade ends";
     }
-    return rank.offer() == Rank.Offer.NOTHING
+    return rank.offer() == PathRank.Offer.NOTHING
         ? "the WHERE clause does not narrow it"
         : "another path should read less";
   }

@@ -28,11 +28,11 @@ public record Pruning(
       share.fields().stream().filter(field -> !hashed.contains(field)).forEach(hashed::add);
     }
     KeyCombinations.check(hashed, condition);
-    List<Box> boxes = Box.around(condition, hashed, budget);
+    List<TupleDomain> boxes = TupleDomain.around(condition, hashed, budget);
     int total = placement.partitions();
     BitSet reached = new BitSet(total);
-    for (Box box : boxes) {
-      budget.spend(Box.RANGE_STEPS * total);
+    for (TupleDomain box : boxes) {
+      budget.spend(TupleDomain.RANGE_STEPS * total);
       partitionsOf(box, boxes.size(), placement).forEach(reached::set);
     }
     List<Field> open = new ArrayList<>();
@@ -48,7 +48,7 @@ public record Pruning(
     return new Pruning(reached.stream().boxed().toList(), total, hashed, open, scoped);
   }
 
-  private static List<Integer> partitionsOf(Box box, int boxes, Placement placement) {
+  private static List<Integer> partitionsOf(TupleDomain box, int boxes, Placement placement) {
     List<Integer> partitions = List.of(0);
     for (Placement.Share share : placement.shares()) {
       BitSet digits = new BitSet(share.buckets());

@@ -45,12 +45,14 @@ final class Selectivity {
   /** For a sorted key, which can use listed values of its leading parts, and then one range. */
   static double of(KeyLayout key, Condition condition, Budget budget) {
     List<Double> shares =
-        Box.around(condition, key.fields(), budget).stream().map(box -> of(key, box)).toList();
+        TupleDomain.around(condition, key.fields(), budget).stream()
+            .map(box -> of(key, box))
+            .toList();
     budget.releaseTo(0);
     return union(shares);
   }
 
-  private static double of(KeyLayout key, Box box) {
+  private static double of(KeyLayout key, TupleDomain box) {
     List<Field> hashed = key.hash() == null ? List.of() : key.hash().fields();
     if (!box.fixes(hashed)) {
       return 1;

@@ -8,7 +8,7 @@ import dev.halite.plan.partition.Access;
 import dev.halite.plan.predicates.Conditions;
 import dev.halite.plan.predicates.Domain;
 import dev.halite.plan.predicates.Range;
-import dev.halite.sql.requests.SqlResult;
+import dev.halite.sql.requests.StatementResult;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
@@ -29,10 +29,10 @@ public record TimeSlots(
     Access.Search access,
     long read,
     long total,
-    SqlResult.Period period,
+    StatementResult.Period period,
     @Nullable Object missingBefore) {
 
-  static TimeSlots of(Demand demand, TimePartitioning time, long now) {
+  static TimeSlots of(PathRequirements demand, TimePartitioning time, long now) {
     Domain domain = Conditions.domainOf(demand.placed(), time.field());
     long earliest = Long.MAX_VALUE;
     long from = 1;
@@ -60,7 +60,7 @@ public record TimeSlots(
         new Access.Search(from, to, domain.nullAllowed(), false),
         slotsRead + (catchAll ? 1 : 0),
         last - first + 2,
-        new SqlResult.Period(
+        new StatementResult.Period(
             Instant.ofEpochMilli(time.startOf(firstRead)),
             Instant.ofEpochMilli(time.startOf(firstRead + slotsRead)),
             catchAll),

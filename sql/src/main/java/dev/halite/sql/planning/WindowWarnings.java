@@ -3,14 +3,14 @@ package dev.halite.sql.planning;
 import static java.util.Objects.requireNonNull;
 
 import dev.halite.plan.expressions.ExpressionText;
-import dev.halite.sql.requests.SqlResult;
+import dev.halite.sql.requests.StatementResult;
 
 /** What a user is told when a query reaches further back than an index keeps its entries. */
 final class WindowWarnings {
   private WindowWarnings() {}
 
-  static SqlResult.Warning skipped(AccessPath path) {
-    return new SqlResult.Warning(
+  static StatementResult.Warning skipped(AccessPath path) {
+    return new StatementResult.Warning(
         "INDEX_SKIPPED",
         "Index "
             + nameOf(path)
@@ -21,8 +21,8 @@ final class WindowWarnings {
             + ").");
   }
 
-  static SqlResult.Warning read(AccessPath path) {
-    return new SqlResult.Warning(
+  static StatementResult.Warning read(AccessPath path) {
+    return new StatementResult.Warning(
         "INDEX_WINDOW",
         "Index "
             + nameOf(path)

@@ -8,8 +8,8 @@ import dev.halite.sql.binding.Binder;
 import dev.halite.sql.execution.SelectRunner;
 import dev.halite.sql.grammar.SqlParser.QueryContext;
 import dev.halite.sql.parsing.ParsedStatement;
-import dev.halite.sql.requests.SqlRequest;
-import dev.halite.sql.requests.SqlResult;
+import dev.halite.sql.requests.StatementRequest;
+import dev.halite.sql.requests.StatementResult;
 import dev.halite.sql.select.Select;
 import java.time.Clock;
 import java.util.List;
@@ -34,18 +34,19 @@ public final class ReadRunner {
    *
    * @param table null without a FROM
    */
-  public SqlResult run(ParsedStatement statement, @Nullable Table table, SqlRequest request) {
+  public StatementResult run(
+      ParsedStatement statement, @Nullable Table table, StatementRequest request) {
     QueryContext query = statement.tree().query();
     long now = clock.millis();
     long firstPageAt = SelectRunner.nowOf(request.cursor()).orElse(now);
     Binder binder =
         new Binder(statement, request.params(), firstPageAt, Budget.of(request.deadline()));
     if (table == null) {
-      SqlResult answer = binder.selectConstants(query.select());
+      StatementResult answer = binder.selectConstants(query.select());
       return query.EXPLAIN() == null
           ? answer
-          : SqlResult.of(
-              List.of(new SqlResult.Heading("PLAN", Type.VARCHAR)),
+          : StatementResult.of(
+              List.of(new StatementResult.Heading("PLAN", Type.VARCHAR)),
               List.of(List.of("Constants only: no table is read")));
     }
     Select select = binder.select(query.select(), table);
@@ -58,10 +59,10 @@ public final class ReadRunner {
    * Passes on every row of a query, holding one page at a time, on behalf of a request whose limits
    * and scope apply. Only owners answer.
    */
-  public SqlResult.Stats forEachRow(
-      Select select, SqlRequest request, Consumer<List<@Nullable Object>> consumer) {
-    SqlResult page = runner.run(select, pageOf(request, null), clock.millis());
-    SqlResult.Stats first = page.stats();
+  public StatementResult.Stats forEachRow(
+      Select select, StatementRequest request, Consumer<List<@Nullable Object>> consumer) {
+    StatementResult page = runner.run(select, pageOf(request, null), clock.millis());
+    StatementResult.Stats first = page.stats();
     long rowsRead = first.rowsRead();
     page.rows().forEach(consumer);
     while (page.cursor() != null) {
@@ -69,7 +70,7 @@ public final class ReadRunner {
       rowsRead += page.stats().rowsRead();
       page.rows().forEach(consumer);
     }
-    return new SqlResult.Stats(
+    return new StatementResult.Stats(
         first.index(),
         first.partitionsRead(),
         first.partitionsTotal(),
@@ -79,8 +80,8 @@ public final class ReadRunner {
         first.reach());
   }
 
-  private static SqlRequest pageOf(SqlRequest request, @Nullable String cursor) {
-    return new SqlRequest(
+  private static StatementRequest pageOf(StatementRequest request, @Nullable String cursor) {
+    return new StatementRequest(
         request.sql(),
         request.params(),
         request.database(),

@@ -17,7 +17,7 @@ import dev.halite.plan.partition.Output;
 import dev.halite.plan.partition.PartitionQuery;
 import dev.halite.plan.predicates.Condition;
 import dev.halite.sql.binding.Binder;
-import dev.halite.sql.requests.SqlResult;
+import dev.halite.sql.requests.StatementResult;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,7 +41,7 @@ public record RowReader(Backend backend, Clock clock) {
       long maxBytes) {}
 
   /** A result of one row, or NOT_FOUND. The caller has checked the permissions. */
-  public SqlResult read(Request request) {
+  public StatementResult read(Request request) {
     Table table = tableOf(request);
     List<Object> key = keyOf(table, request.key());
     if (request.fresh()) {
@@ -50,10 +50,10 @@ public record RowReader(Backend backend, Clock clock) {
       table = tableOf(request);
       key = keyOf(table, request.key());
     }
-    List<SqlResult.Heading> headings = new ArrayList<>();
+    List<StatementResult.Heading> headings = new ArrayList<>();
     List<Expression> columns = new ArrayList<>();
     for (Field field : Binder.allFields(table)) {
-      headings.add(new SqlResult.Heading(table.nameOf(field), table.typeOf(field)));
+      headings.add(new StatementResult.Heading(table.nameOf(field), table.typeOf(field)));
       columns.add(Expression.Reference.to(field, table));
     }
     PartitionQuery query =
@@ -73,13 +73,13 @@ public record RowReader(Backend backend, Clock clock) {
       throw ErrorCode.NOT_FOUND.error(
           "Table %s has no row with the key %s.", table.name(), request.key());
     }
-    return new SqlResult(
+    return new StatementResult(
         headings,
         rows,
         null,
         null,
-        SqlResult.Warning.ofStaleness(answers.recordsBehind()),
-        SqlResult.Stats.NONE);
+        StatementResult.Warning.ofStaleness(answers.recordsBehind()),
+        StatementResult.Stats.NONE);
   }
 
   private Table tableOf(Request request) {

@@ -18,8 +18,8 @@ import dev.halite.sql.parsing.StatementCache;
 import dev.halite.sql.parsing.TableName;
 import dev.halite.sql.reading.ReadRunner;
 import dev.halite.sql.requests.Permissions.Role;
-import dev.halite.sql.requests.SqlRequest;
-import dev.halite.sql.requests.SqlResult;
+import dev.halite.sql.requests.StatementRequest;
+import dev.halite.sql.requests.StatementResult;
 import dev.halite.sql.writing.WriteRunner;
 import java.time.Clock;
 
@@ -43,10 +43,10 @@ public final class Engine {
   }
 
   /** Runs one statement. Whatever the user can put right is thrown as a HaliteException. */
-  public SqlResult execute(SqlRequest request) {
+  public StatementResult execute(StatementRequest request) {
     ParsedStatement parsed = statements.parse(request.sql(), Budget.of(request.deadline()));
-    RequestFields.check(parsed, request);
-    Target target = Target.of(parsed.tree(), request.database());
+    RequestValidator.check(parsed, request);
+    StatementTarget target = StatementTarget.of(parsed.tree(), request.database());
     target.requireAllowed(request.permissions());
     try {
       return run(parsed, target, request);
@@ -55,7 +55,8 @@ public final class Engine {
     }
   }
 
-  private SqlResult run(ParsedStatement parsed, Target target, SqlRequest request) {
+  private StatementResult run(
+      ParsedStatement parsed, StatementTarget target, StatementRequest request) {
     SingleStatementContext statement = parsed.tree();
     if (statement.definition() != null) {
       if (request.fresh() && target.table() != null) {
@@ -65,7 +66,7 @@ public final class Engine {
             .ifPresent(table -> awaitFresh(table, statement, request));
       }
       definitions.run(statement.definition(), request);
-      return SqlResult.DONE;
+      return StatementResult.DONE;
     }
     Table table = target.table() == null ? null : open(target.table(), statement, request);
     if (statement.query() != null) {
@@ -79,7 +80,7 @@ public final class Engine {
   }
 
   /** The table is looked up again after waiting, since its sources may have added columns. */
-  private Table open(TableName name, SingleStatementContext statement, SqlRequest request) {
+  private Table open(TableName name, SingleStatementContext statement, StatementRequest request) {
     if (request.fresh()) {
       awaitFresh(name.in(backend.definitions().current()), statement, request);
     }
@@ -88,7 +89,7 @@ public final class Engine {
   }
 
   /** The statements that examine or mend a paused source must not fail because it is paused. */
-  private void awaitFresh(Table table, SingleStatementContext statement, SqlRequest request) {
+  private void awaitFresh(Table table, SingleStatementContext statement, StatementRequest request) {
     if (statement.inspection() instanceof ShowSourcesContext
         || statement.inspection() instanceof ShowRejectsContext
         || statement.definition() instanceof AlterSourceContext) {

@@ -88,7 +88,7 @@ final class ConflictClause {
     if (!proposed.isValueOf(value, field)) {
       WrittenFields.requireOutsideKey(node.field(), field, table);
       Expression checked = withoutProposedFamilies(value, node.expression());
-      return Positions.within(node, () -> RowChange.Update.assignments(table, field, checked));
+      return Positions.within(node, () -> RowAction.Update.assignments(table, field, checked));
     } else if (table.key().positionOf(field) >= 0) {
       return List.of();
     }

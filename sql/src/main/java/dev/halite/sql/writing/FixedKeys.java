@@ -15,7 +15,7 @@ import dev.halite.plan.predicates.Condition;
 import dev.halite.plan.predicates.Conditions;
 import dev.halite.plan.predicates.KeyCombinations;
 import dev.halite.plan.predicates.Range;
-import dev.halite.sql.requests.SqlRequest;
+import dev.halite.sql.requests.StatementRequest;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,8 +58,8 @@ record FixedKeys(List<List<Object>> keys, boolean alone) {
   }
 
   /** Under {@code scope=partition}, refuses keys that differ in a hashed column. */
-  static void checkScope(Table table, List<List<Object>> keys, SqlRequest request) {
-    if (request.scope() != SqlRequest.Scope.PARTITION) {
+  static void checkScope(Table table, List<List<Object>> keys, StatementRequest request) {
+    if (request.scope() != StatementRequest.Scope.PARTITION) {
       return;
     }
     for (Field field : table.key().partitionFields()) {

@@ -13,11 +13,11 @@ import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.ExpressionText;
 import dev.halite.plan.expressions.Expressions;
 import dev.halite.plan.mutations.Mutation;
-import dev.halite.plan.partition.Footprint;
-import dev.halite.plan.partition.Holding;
+import dev.halite.plan.partition.MemoryReservation;
+import dev.halite.plan.partition.SizeEstimator;
 import dev.halite.sql.reading.ReadRunner;
-import dev.halite.sql.requests.SqlRequest;
-import dev.halite.sql.requests.SqlResult;
+import dev.halite.sql.requests.StatementRequest;
+import dev.halite.sql.requests.StatementResult;
 import dev.halite.sql.select.Select;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -37,34 +37,34 @@ final class MatchingRows {
 
   private final ReadRunner reads;
   private final Table table;
-  private final RowChange change;
+  private final RowAction change;
   private final List<Mutation.Assignment> computed;
-  private final SqlRequest request;
+  private final StatementRequest request;
   private final Set<List<Object>> found = new LinkedHashSet<>();
-  private final Holding holding;
+  private final MemoryReservation holding;
   private long foundBytes;
 
-  MatchingRows(ReadRunner reads, Table table, RowChange change, SqlRequest request) {
+  MatchingRows(ReadRunner reads, Table table, RowAction change, StatementRequest request) {
     this.reads = reads;
     this.table = table;
     this.change = change;
     this.computed = change.computed();
     this.request = request;
     // The other half of the request's memory is for the page that is being read.
-    this.holding = new Holding(request.maxBytes() / 2, request.deadline().allowance());
+    this.holding = new MemoryReservation(request.maxBytes() / 2, request.deadline().allowance());
   }
 
   /** Adds the mutations to the writer, and tells what was read to find them. */
-  SqlResult.Stats send(Writes.Writer writer) {
+  StatementResult.Stats send(Writes.Writer writer) {
     FixedKeys fixed = FixedKeys.of(table, change.where()).orElse(null);
     if (fixed != null && (fixed.keys().size() == 1 || (fixed.alone() && computed.isEmpty()))) {
       FixedKeys.checkScope(table, fixed.keys(), request);
       send(fixed.keys(), fixed.alone(), writer);
-      return SqlResult.Stats.NONE;
+      return StatementResult.Stats.NONE;
     }
     writer.spanAllPartitions();
     Select everyRow = select(computed, mayHideRows() ? Select.Forced.TABLE : null);
-    SqlResult.Stats stats = reads.forEachRow(everyRow, request, this::checkAndKeep);
+    StatementResult.Stats stats = reads.forEachRow(everyRow, request, this::checkAndKeep);
     if (!holding.fits(foundBytes)) {
       sendWhileScanning(writer);
     }
@@ -112,7 +112,7 @@ final class MatchingRows {
                     key.stream().map(ExpressionText::literal).collect(joining(", "))));
       }
     }
-    foundBytes += Footprint.SET_ENTRY + Footprint.ofRow(key);
+    foundBytes += SizeEstimator.SET_ENTRY + SizeEstimator.ofRow(key);
     if (holding.fits(foundBytes)) {
       found.add(key);
     } else {

@@ -20,8 +20,8 @@ import dev.halite.sql.grammar.SqlParser.UsingTimestampContext;
 import dev.halite.sql.grammar.SqlParser.WriteContext;
 import dev.halite.sql.parsing.Positions;
 import dev.halite.sql.reading.ReadRunner;
-import dev.halite.sql.requests.SqlRequest;
-import dev.halite.sql.requests.SqlResult;
+import dev.halite.sql.requests.StatementRequest;
+import dev.halite.sql.requests.StatementResult;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -42,10 +42,11 @@ public final class WriteRunner {
     this.clock = clock;
   }
 
-  public SqlResult run(WriteContext statement, Binder binder, Table table, SqlRequest request) {
+  public StatementResult run(
+      WriteContext statement, Binder binder, Table table, StatementRequest request) {
     Mutation.Stamp stamp = stamp(statement.getRuleContext(UsingTimestampContext.class, 0), binder);
     Writes.Writer writer = writes.open(table, request.requestId(), request.deadline());
-    SqlResult.Stats stats = SqlResult.Stats.NONE;
+    StatementResult.Stats stats = StatementResult.Stats.NONE;
     long inserts = 0;
     if (statement instanceof UpsertContext upsert) {
       List<Mutation.Put> puts = Upserts.bind(upsert, binder, table, stamp);
@@ -56,10 +57,10 @@ public final class WriteRunner {
               () -> send(puts, writer));
       inserts = Upserts.modeOf(upsert) == Mutation.Mode.INSERT ? puts.size() : 0;
     } else {
-      RowChange change =
+      RowAction change =
           statement instanceof UpdateContext update
-              ? RowChange.Update.bind(update, binder, table, stamp)
-              : RowChange.Delete.bind((DeleteContext) statement, binder, table, stamp);
+              ? RowAction.Update.bind(update, binder, table, stamp)
+              : RowAction.Delete.bind((DeleteContext) statement, binder, table, stamp);
       stats = new MatchingRows(reads, table, change, request).send(writer);
     }
     WriteOutcome outcome = writer.finish(request.ack());
@@ -68,7 +69,7 @@ public final class WriteRunner {
       throw refusal(
           table, outcome, Math.max(outcome.refusals().size(), inserts - outcome.affected()));
     }
-    return new SqlResult(List.of(), List.of(), null, outcome.affected(), List.of(), stats);
+    return new StatementResult(List.of(), List.of(), null, outcome.affected(), List.of(), stats);
   }
 
   /** Only the writer knows a row's encoded size, and by then it may have sent earlier rows. */

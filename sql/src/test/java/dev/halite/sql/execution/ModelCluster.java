@@ -21,8 +21,8 @@ import dev.halite.sql.definitions.DefinitionRunner;
 import dev.halite.sql.execution.ModelPartition.Stored;
 import dev.halite.sql.parsing.ParsedStatement;
 import dev.halite.sql.requests.Permissions;
-import dev.halite.sql.requests.SqlRequest;
-import dev.halite.sql.requests.SqlResult;
+import dev.halite.sql.requests.StatementRequest;
+import dev.halite.sql.requests.StatementResult;
 import dev.halite.sql.select.Select;
 import dev.halite.sql.statements.MemoryCatalog;
 import java.time.Clock;
@@ -55,7 +55,7 @@ public final class ModelCluster implements Partitions {
   public long now = CREATED;
   public long maxBytes = 64 << 20;
   public Duration timeLimit = Duration.ofMinutes(1);
-  public SqlRequest.Scope scope = SqlRequest.Scope.GLOBAL;
+  public StatementRequest.Scope scope = StatementRequest.Scope.GLOBAL;
   public Long recordsBehind;
 
   public ModelCluster(String... definitions) {
@@ -103,12 +103,12 @@ public final class ModelCluster implements Partitions {
         .select(parsed.tree().query().select(), table());
   }
 
-  public SqlResult page(String sql, int pageSize, String cursor) {
+  public StatementResult page(String sql, int pageSize, String cursor) {
     Select select = bind(sql, SelectRunner.nowOf(cursor).orElse(now));
     return new SelectRunner(this).run(select, request(sql, pageSize, cursor), now);
   }
 
-  public SqlResult run(String sql) {
+  public StatementResult run(String sql) {
     return page(sql, 10_000, null);
   }
 
@@ -117,7 +117,7 @@ public final class ModelCluster implements Partitions {
     List<List<Object>> all = new ArrayList<>();
     String cursor = null;
     do {
-      SqlResult page = page(sql, pageSize, cursor);
+      StatementResult page = page(sql, pageSize, cursor);
       assertThat(page.rows().size()).isLessThanOrEqualTo(pageSize);
       all.addAll(page.rows());
       cursor = page.cursor();
@@ -185,8 +185,8 @@ public final class ModelCluster implements Partitions {
     return row;
   }
 
-  private SqlRequest request(String sql, int pageSize, String cursor) {
-    return new SqlRequest(
+  private StatementRequest request(String sql, int pageSize, String cursor) {
+    return new StatementRequest(
         sql,
         List.of(),
         "default",

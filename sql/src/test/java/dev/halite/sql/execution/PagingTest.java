@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
-import dev.halite.sql.requests.SqlRequest;
-import dev.halite.sql.requests.SqlResult;
+import dev.halite.sql.requests.StatementRequest;
+import dev.halite.sql.requests.StatementResult;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -28,12 +28,12 @@ class PagingTest {
   @Test
   void readsOneRowWithOneCallToOnePartition() {
     ModelCluster cluster = filled("hash32(id), id", 100);
-    SqlResult result = cluster.run("SELECT note FROM t WHERE id = 42");
+    StatementResult result = cluster.run("SELECT note FROM t WHERE id = 42");
     assertThat(result.rows()).containsExactly(List.of("note 42"));
     assertThat(result.stats())
         .usingRecursiveComparison()
         .ignoringFields("reach")
-        .isEqualTo(new SqlResult.Stats(null, 1, 8, 0, 0, 1, null));
+        .isEqualTo(new StatementResult.Stats(null, 1, 8, 0, 0, 1, null));
     assertThat(cluster.calls).singleElement().satisfies(call -> assertThat(call).hasSize(1));
   }
 
@@ -43,7 +43,7 @@ class PagingTest {
       ModelCluster cluster = filled(key, 8000);
       String cursor = null;
       do {
-        SqlResult page = cluster.page("SELECT * FROM t", 1000, cursor);
+        StatementResult page = cluster.page("SELECT * FROM t", 1000, cursor);
         assertThat(page.stats().rowsRead()).isLessThan(1700);
         cursor = page.cursor();
       } while (cursor != null);
@@ -56,7 +56,7 @@ class PagingTest {
     cluster.define("CREATE INDEX by_n ON t (n)");
     String sql = "SELECT id FROM t ORDER BY n DESC";
     String cursor = cluster.page(sql, 1500, null).cursor();
-    SqlResult page = cluster.page(sql, 3, cursor);
+    StatementResult page = cluster.page(sql, 3, cursor);
     assertThat(page.rows()).containsExactly(List.of(1002L), List.of(1012L), List.of(1022L));
     assertThat(page.stats().rowsRead()).isLessThan(220);
   }
@@ -94,10 +94,10 @@ class PagingTest {
   void keepsTheFirstPagesNowAndPath() {
     ModelCluster cluster = filled("id", 30);
     String sql = "SELECT id, NOW() FROM t WHERE n > 0";
-    SqlResult first = cluster.page(sql, 2, null);
+    StatementResult first = cluster.page(sql, 2, null);
     cluster.now += 5000;
     cluster.define("CREATE INDEX by_n ON t (n)");
-    SqlResult second = cluster.page(sql, 1, first.cursor());
+    StatementResult second = cluster.page(sql, 1, first.cursor());
     assertThat(second.rows()).containsExactly(List.of(3L, first.rows().get(0).get(1)));
     assertThat(second.stats().index()).isNull();
     assertThat(SelectRunner.nowOf(second.cursor())).hasValue(ModelCluster.CREATED);
@@ -168,7 +168,7 @@ class PagingTest {
   void warnsOfAStaleCopy() {
     ModelCluster cluster = filled("id", 20);
     cluster.recordsBehind = 17L;
-    SqlResult.Warning warning = cluster.run("SELECT * FROM t").warnings().get(0);
+    StatementResult.Warning warning = cluster.run("SELECT * FROM t").warnings().get(0);
     assertThat(warning.code()).isEqualTo("STALE");
     assertThat(warning.message()).contains("17 records");
   }
@@ -178,7 +178,7 @@ class PagingTest {
     ModelCluster cluster =
         new ModelCluster("CREATE TABLE t (p INT, q INT, PRIMARY KEY (hash8(p), p, q))");
     IntStream.range(0, 2001).forEach(q -> cluster.insert(1, q));
-    cluster.scope = SqlRequest.Scope.PARTITION;
+    cluster.scope = StatementRequest.Scope.PARTITION;
     assertThat(cluster.run("SELECT q FROM t WHERE p = 1").rows()).hasSize(2000);
   }
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.halite.config.catalog.CatalogChange;
 import dev.halite.config.catalog.Table;
-import dev.halite.config.sources.Blocker;
+import dev.halite.config.sources.BlockingRecord;
 import dev.halite.config.sources.Source;
 import dev.halite.plan.backend.Sources;
 import dev.halite.sql.requests.Permissions;
@@ -46,7 +46,9 @@ class RedactionTest {
         .contains(told)
         .endsWith("null, null");
 
-    pause(source -> source.pausedAt(new Blocker(Blocker.Kind.WAITING, "", 0, 7, reason)));
+    pause(
+        source ->
+            source.pausedAt(new BlockingRecord(BlockingRecord.Kind.WAITING, "", 0, 7, reason)));
     assertThat(hidden("SHOW SOURCES")).contains("Paused at offset 7 of in-0.", told);
 
     String ofFirstRelease = "Paused at offset 8 of in-0. " + reason + " Then RESUME the source.";

@@ -110,8 +110,8 @@ class ParsedStatementTest {
             "- ".repeat(many) + "a",
             "a" + " + a".repeat(1_000),
             "a" + " IS NULL".repeat(1_000),
-            "1,".repeat(SizeLimits.MAX_TOKENS),
-            " ".repeat(SizeLimits.MAX_CHARACTERS))) {
+            "1,".repeat(StatementLimits.MAX_TOKENS),
+            " ".repeat(StatementLimits.MAX_CHARACTERS))) {
       assertThat(refusal("SELECT " + expression).code())
           .as(expression.substring(0, 20))
           .isEqualTo(ErrorCode.LIMIT_EXCEEDED);
@@ -120,7 +120,7 @@ class ParsedStatementTest {
 
   @Test
   void takesLongListsAndDeepPredicates() {
-    int depth = SizeLimits.MAX_NESTING;
+    int depth = StatementLimits.MAX_NESTING;
     ParsedStatement.of("SELECT " + "(a OR ".repeat(depth) + "a" + ")".repeat(depth));
     ParsedStatement.of("SELECT a = 0" + " OR a = 1".repeat(10_000));
     String row = "(123456789, -2.5, 'some text of a usual length', ?)";

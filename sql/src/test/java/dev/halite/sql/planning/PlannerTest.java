@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.sql.execution.ModelCluster;
-import dev.halite.sql.requests.SqlRequest;
-import dev.halite.sql.requests.SqlResult;
+import dev.halite.sql.requests.StatementRequest;
+import dev.halite.sql.requests.StatementResult;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -77,7 +77,7 @@ class PlannerTest {
     assertThat(cluster.run("SELECT * FROM t " + rest).stats())
         .usingRecursiveComparison()
         .ignoringFields("reach")
-        .isEqualTo(new SqlResult.Stats(index, read, total, 0, 0, 0, null));
+        .isEqualTo(new StatementResult.Stats(index, read, total, 0, 0, 0, null));
   }
 
   @Test
@@ -108,7 +108,7 @@ class PlannerTest {
 
   @Test
   void inPartitionScopeTakesAPathWhoseHashedColumnsHaveOneValue() {
-    cluster.scope = SqlRequest.Scope.PARTITION;
+    cluster.scope = StatementRequest.Scope.PARTITION;
     assertThat(indexFor("p = 1 AND MATCH(info) AGAINST('x')")).isNull();
     assertThat(indexFor("p IN (1, 2) AND b = 1")).isEqualTo("hashed");
     assertThat(indexFor("store = 's' AND goods = 'g'")).isEqualTo("salted");

@@ -3,7 +3,7 @@ package dev.halite.sql.planning;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.halite.sql.execution.ModelCluster;
-import dev.halite.sql.requests.SqlResult;
+import dev.halite.sql.requests.StatementResult;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
@@ -39,13 +39,13 @@ class TimeSlotsTest {
 
   @Test
   void skipsAnIndexThatCouldMissRowsAndNamesABoundThatWouldDo() {
-    SqlResult result = cluster.run("SELECT COUNT(*) FROM t WHERE shop = 1");
+    StatementResult result = cluster.run("SELECT COUNT(*) FROM t WHERE shop = 1");
     assertThat(result.rows()).containsExactly(List.of(8L));
     assertThat(codesOf(result)).containsExactly("INDEX_SKIPPED");
     String bound = "at >= " + (NOW - 90 * DAY);
     assertThat(result.warnings().get(0).message()).contains(bound);
 
-    SqlResult bounded = cluster.run("SELECT COUNT(*) FROM t WHERE shop = 1 AND " + bound);
+    StatementResult bounded = cluster.run("SELECT COUNT(*) FROM t WHERE shop = 1 AND " + bound);
     assertThat(bounded.rows()).containsExactly(List.of(6L));
     assertThat(bounded.stats().index()).isEqualTo("idx");
     assertThat(bounded.warnings()).isEmpty();
@@ -60,7 +60,7 @@ class TimeSlotsTest {
   @Test
   void readsItAnywayForAHintOrASearchAndWarns() {
     for (String rest : List.of("FORCE INDEX (idx)", "WHERE MATCH(info) AGAINST('word')")) {
-      SqlResult result = cluster.run("SELECT COUNT(*) FROM t " + rest);
+      StatementResult result = cluster.run("SELECT COUNT(*) FROM t " + rest);
       assertThat(result.rows()).containsExactly(List.of(7L));
       assertThat(codesOf(result)).containsExactly("INDEX_WINDOW");
     }
@@ -111,12 +111,12 @@ class TimeSlotsTest {
   }
 
   private long read(String where) {
-    SqlResult.Stats stats = cluster.run("SELECT id FROM t WHERE " + where).stats();
+    StatementResult.Stats stats = cluster.run("SELECT id FROM t WHERE " + where).stats();
     assertThat(stats.timePartitionsTotal()).isEqualTo(6);
     return stats.timePartitionsRead();
   }
 
-  private static List<String> codesOf(SqlResult result) {
-    return result.warnings().stream().map(SqlResult.Warning::code).toList();
+  private static List<String> codesOf(StatementResult result) {
+    return result.warnings().stream().map(StatementResult.Warning::code).toList();
   }
 }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.sql.requests.Permissions;
 import dev.halite.sql.requests.Permissions.Role;
-import dev.halite.sql.requests.SqlRequest;
+import dev.halite.sql.requests.StatementRequest;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -100,7 +100,7 @@ class EngineTest {
       engine.refusal(ErrorCode.BAD_REQUEST, sql);
     }
     engine.cursor = null;
-    engine.scope = SqlRequest.Scope.PARTITION;
+    engine.scope = StatementRequest.Scope.PARTITION;
     engine.refusal(ErrorCode.NOT_PARTITION_SCOPED, "CHECK TABLE t");
   }
 }

@@ -19,8 +19,8 @@ import dev.halite.plan.mutations.WriteOutcome;
 import dev.halite.plan.partition.PartitionQuery;
 import dev.halite.sql.execution.ModelCluster;
 import dev.halite.sql.requests.Permissions;
-import dev.halite.sql.requests.SqlRequest;
-import dev.halite.sql.requests.SqlResult;
+import dev.halite.sql.requests.StatementRequest;
+import dev.halite.sql.requests.StatementResult;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -48,7 +48,7 @@ public final class TestEngine implements Partitions, Writes, Writes.Writer {
 
   public String database = Catalog.DEFAULT_DATABASE;
   public Permissions permissions = Permissions.EVERYTHING;
-  public SqlRequest.Scope scope = SqlRequest.Scope.GLOBAL;
+  public StatementRequest.Scope scope = StatementRequest.Scope.GLOBAL;
   public boolean fresh;
   public int pageSize = 10_000;
   public String cursor;
@@ -64,9 +64,9 @@ public final class TestEngine implements Partitions, Writes, Writes.Writer {
     Arrays.stream(definitions).forEach(this::run);
   }
 
-  public SqlResult run(String sql, Object... parameters) {
+  public StatementResult run(String sql, Object... parameters) {
     return engine.execute(
-        new SqlRequest(
+        new StatementRequest(
             sql,
             Arrays.asList(parameters),
             database,

@@ -11,7 +11,7 @@ import dev.halite.plan.expressions.Expressions;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.plan.mutations.Mutation.Cell;
 import dev.halite.plan.mutations.WriteOutcome;
-import dev.halite.sql.requests.SqlRequest;
+import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.statements.TestEngine;
 import java.util.HashSet;
 import java.util.List;
@@ -143,7 +143,7 @@ class WriteRunnerTest {
 
   @Test
   void keepsToOnePartitionWhenAsked() {
-    engine.scope = SqlRequest.Scope.PARTITION;
+    engine.scope = StatementRequest.Scope.PARTITION;
     engine.run("UPSERT INTO t (p, q) VALUES (1, 1), (1, 2)");
     engine.run("DELETE FROM t WHERE p = 1");
     engine.refusal(ErrorCode.NOT_PARTITION_SCOPED, "UPSERT INTO t (p, q) VALUES (1, 1), (2, 1)");

@@ -26,7 +26,7 @@ final class FamilyDraft {
   private Tombstone tombstone;
 
   /** Starts from what has not expired of the cells that a row has, or is given, in a family. */
-  FamilyDraft(Row row, int id, Cells stored, Eras eras, long now) {
+  FamilyDraft(Row row, int id, Cells stored, RetentionHistory eras, long now) {
     Retention.Rule rule = eras.current().ruleOf(id);
     this.id = id;
     this.versionsKept = rule.versions();
@@ -77,16 +77,16 @@ final class FamilyDraft {
     }
   }
 
-  void erase(Binary name, Erasure erasure, Mutation.Stamp stamp) {
+  void erase(Binary name, VersionRemoval erasure, Mutation.Stamp stamp) {
     int position = byName.positionOf(name);
     Cell cell = position < 0 ? new Cell(name, Tombstone.NONE, List.of()) : cells.get(position);
-    long time = Erasure.timeOf(stamp, cell.newest());
+    long time = VersionRemoval.timeOf(stamp, cell.newest());
     Tombstone own = cell.tombstone().with(erasure.tombstoneAt(time, now));
     store(position, trimmed(cell, own, time, versionsKept));
   }
 
-  void eraseAll(Erasure erasure, Mutation.Stamp stamp) {
-    long time = Erasure.timeOf(stamp, FamilySummary.of(id, cells()).newest());
+  void eraseAll(VersionRemoval erasure, Mutation.Stamp stamp) {
+    long time = VersionRemoval.timeOf(stamp, FamilySummary.of(id, cells()).newest());
     Tombstone left = erasure.tombstoneAt(time, now);
     removeThrough(time, left, name -> false);
     tombstone = tombstone.with(left);
@@ -111,7 +111,7 @@ final class FamilyDraft {
   /** Removes the cells of dropped columns, or all of a dropped family, and gives their versions. */
   List<Version> removeDropped(RowSchema schema) {
     boolean whole = schema.isDropped(id);
-    if (!whole && id != Address.DECLARED) {
+    if (!whole && id != CellAddress.DECLARED) {
       return List.of();
     }
     tombstone = whole ? Tombstone.NONE : tombstone;
@@ -126,7 +126,7 @@ final class FamilyDraft {
 
   /** Keeps the row for as long as these versions of dropped cells would have. */
   void standInFor(List<Version> removed) {
-    Binary presence = Address.PRESENCE.name();
+    Binary presence = CellAddress.PRESENCE.name();
     for (Version version : removed) {
       int position = byName.positionOf(presence);
       List<Version> versions = position < 0 ? List.of() : cells.get(position).versions();

@@ -52,7 +52,7 @@ public record Retention(
               Objects.requireNonNullElse(family.versions(), options.versions())));
     }
     return new Retention(
-        new Rule(Address.DECLARED, cellLife, options.versions()),
+        new Rule(CellAddress.DECLARED, cellLife, options.versions()),
         families,
         ttlColumn,
         ttlColumn == null ? FOREVER : life,
@@ -68,7 +68,7 @@ public record Retention(
   }
 
   Rule ruleOf(int family) {
-    if (family != Address.DECLARED) {
+    if (family != CellAddress.DECLARED) {
       for (Rule rule : families) {
         if (rule.family() == family) {
           return rule;
@@ -107,11 +107,11 @@ public record Retention(
     if (ttlColumn == null) {
       return FOREVER;
     }
-    Place place = schema.find(ttlColumn);
+    CellLocator place = schema.find(ttlColumn);
     if (place != null && place.isInKey()) {
       return expiryAfter(row.keyValues().get(place.keyPosition()));
     }
-    Address address = place == null ? Address.of(ttlColumn) : place.address();
+    CellAddress address = place == null ? CellAddress.of(ttlColumn) : place.address();
     Version time = row.newest(address);
     if (time == null || time.timestamp() <= expiredEarlier.applyAsLong(address.family())) {
       return FOREVER;

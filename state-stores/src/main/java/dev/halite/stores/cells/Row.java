@@ -74,12 +74,12 @@ public final class Row {
     return newest;
   }
 
-  public @Nullable Version newest(Address address) {
+  public @Nullable Version newest(CellAddress address) {
     List<Version> versions = versions(address);
     return versions.isEmpty() ? null : versions.get(0);
   }
 
-  List<Version> versions(Address address) {
+  List<Version> versions(CellAddress address) {
     EncodedCells family = family(address.family());
     return family == null ? List.of() : family.versionsOf(address.name());
   }
@@ -91,7 +91,7 @@ public final class Row {
 
   /** Null if it is empty. */
   public @Nullable EncodedCells family(int id) {
-    if (id == Address.DECLARED && head.declared() != null) {
+    if (id == CellAddress.DECLARED && head.declared() != null) {
       return head.declared();
     }
     for (int i = 0; i < families.length; i++) {
@@ -107,6 +107,6 @@ public final class Row {
 
   /** A family that has a record of its own; null if it is empty or in the head. */
   public @Nullable EncodedCells separateFamily(int id) {
-    return id == Address.DECLARED && head.declared() != null ? null : family(id);
+    return id == CellAddress.DECLARED && head.declared() != null ? null : family(id);
   }
 }

@@ -27,14 +27,14 @@ public final class RowDraft {
 
   private final Row before;
   private final RowSchema schema;
-  private final Eras eras;
+  private final RetentionHistory eras;
   private final long now;
   private final List<FamilyDraft> opened = new ArrayList<>(2);
   private Tombstone tombstone;
   private @Nullable Object deletedVersion;
   private List<Provenance> provenances;
 
-  public RowDraft(Row before, RowSchema schema, Eras eras, long now) {
+  public RowDraft(Row before, RowSchema schema, RetentionHistory eras, long now) {
     this.before = before;
     this.schema = schema;
     this.eras = eras;
@@ -68,32 +68,32 @@ public final class RowDraft {
     return deletedVersion;
   }
 
-  public void put(Address address, Object value, Mutation.Stamp stamp) {
+  public void put(CellAddress address, Object value, Mutation.Stamp stamp) {
     open(address.family()).put(address.name(), value, stamp, tombstone.through());
   }
 
   /** Writes the key alone, which counts as a cell. */
   public void putKey(Mutation.Stamp stamp) {
-    put(Address.PRESENCE, true, stamp);
+    put(CellAddress.PRESENCE, true, stamp);
   }
 
-  public void erase(Address address, Erasure erasure, Mutation.Stamp stamp) {
+  public void erase(CellAddress address, VersionRemoval erasure, Mutation.Stamp stamp) {
     open(address.family()).erase(address.name(), erasure, stamp);
   }
 
-  public void eraseFamily(int family, Erasure erasure, Mutation.Stamp stamp) {
+  public void eraseFamily(int family, VersionRemoval erasure, Mutation.Stamp stamp) {
     open(family).eraseAll(erasure, stamp);
   }
 
   /** Deletes the row, and remembers what VERSION_COLUMN has reached. */
   public void delete(Mutation.Stamp stamp, @Nullable Object version) {
-    eraseRow(Erasure.DELETE, stamp, Set.of());
+    eraseRow(VersionRemoval.DELETE, stamp, Set.of());
     deletedVersion = version;
   }
 
   /** Clears all cells but those that are about to be written, which keep their history. */
-  public void clearExcept(Set<Address> spared, Mutation.Stamp stamp) {
-    eraseRow(Erasure.CLEAR, stamp, spared);
+  public void clearExcept(Set<CellAddress> spared, Mutation.Stamp stamp) {
+    eraseRow(VersionRemoval.CLEAR, stamp, spared);
   }
 
   /** Removes all of the row, and leaves no tombstone to keep later writes out. */
@@ -140,21 +140,22 @@ public final class RowDraft {
     image.families().forEach((id, cells) -> open(id, cells.decode()));
   }
 
-  private void eraseRow(Erasure erasure, Mutation.Stamp stamp, Set<Address> spared) {
+  private void eraseRow(VersionRemoval erasure, Mutation.Stamp stamp, Set<CellAddress> spared) {
     long newest = Long.MIN_VALUE;
     for (FamilySummary family : before.head().families()) {
       newest = Math.max(newest, FamilySummary.of(family.id(), open(family.id()).cells()).newest());
     }
-    long time = Erasure.timeOf(stamp, newest);
+    long time = VersionRemoval.timeOf(stamp, newest);
     Tombstone left = erasure.tombstoneAt(time, now);
     removeThrough(time, left, spared);
     tombstone = tombstone.with(left);
   }
 
-  private void removeThrough(long time, Tombstone wider, Set<Address> spared) {
+  private void removeThrough(long time, Tombstone wider, Set<CellAddress> spared) {
     before.head().families().forEach(family -> open(family.id()));
     for (FamilyDraft family : opened) {
-      family.removeThrough(time, wider, name -> spared.contains(new Address(family.id(), name)));
+      family.removeThrough(
+          time, wider, name -> spared.contains(new CellAddress(family.id(), name)));
     }
   }
 
@@ -194,7 +195,7 @@ public final class RowDraft {
     for (int position = 0; position < opened.size(); position++) {
       List<Version> removed = opened.get(position).removeDropped(schema);
       if (!removed.isEmpty()) {
-        open(Address.DECLARED).standInFor(removed);
+        open(CellAddress.DECLARED).standInFor(removed);
       }
     }
   }
@@ -213,13 +214,14 @@ public final class RowDraft {
     }
     summaries.sort(Comparator.comparingInt(FamilySummary::id));
     @Nullable EncodedCells[] encoded = new EncodedCells[summaries.size()];
-    EncodedCells declared = findOpened(Address.DECLARED) == null ? before.head().declared() : null;
+    EncodedCells declared =
+        findOpened(CellAddress.DECLARED) == null ? before.head().declared() : null;
     for (int position = 0; position < encoded.length; position++) {
       FamilyDraft family = findOpened(summaries.get(position).id());
       if (family != null) {
         EncodedCells cells = EncodedCells.of(family.cells());
         encoded[position] = cells;
-        if (family.id() == Address.DECLARED && cells.size() <= MOST_BYTES_IN_HEAD) {
+        if (family.id() == CellAddress.DECLARED && cells.size() <= MOST_BYTES_IN_HEAD) {
           declared = cells;
         }
       }

@@ -15,16 +15,16 @@ public final class RowSchema {
   private final KeyCodec keyCodec;
 
   /** By column id. */
-  private final @Nullable Place[] columns;
+  private final @Nullable CellLocator[] columns;
 
   public RowSchema(Table table) {
     this.table = table;
     keyCodec = new KeyCodec(table, table.key());
-    columns = new Place[table.lastFieldId() + 1];
+    columns = new CellLocator[table.lastFieldId() + 1];
     for (Column column : table.columns()) {
       Field field = column.field();
       columns[column.id()] =
-          new Place(Address.of(field), table.key().positionOf(field), column.type());
+          new CellLocator(CellAddress.of(field), table.key().positionOf(field), column.type());
     }
   }
 
@@ -37,16 +37,18 @@ public final class RowSchema {
   }
 
   /** The place of a column or a qualifier; null if the column or the family has been dropped. */
-  public @Nullable Place find(Field field) {
+  public @Nullable CellLocator find(Field field) {
     if (field instanceof Field.Declared declared) {
       return columns[declared.columnId()];
     }
-    return table.has(field) ? new Place(Address.of(field), -1, table.typeOf(field)) : null;
+    return table.has(field)
+        ? new CellLocator(CellAddress.of(field), -1, table.typeOf(field))
+        : null;
   }
 
   /** The place of a column or a qualifier that a statement reads. */
-  public Place placeOf(Field field) {
-    Place place = find(field);
+  public CellLocator placeOf(Field field) {
+    CellLocator place = find(field);
     if (place == null) {
       throw ErrorCode.INVALID_QUERY.error(
           "A column of table %s was dropped while a statement that reads it was running. Run the"
@@ -57,7 +59,7 @@ public final class RowSchema {
   }
 
   boolean isDropped(int family) {
-    return family != Address.DECLARED && !table.has(new Field.WholeFamily(family));
+    return family != CellAddress.DECLARED && !table.has(new Field.WholeFamily(family));
   }
 
   /** Whether a cell of the declared family belongs to a column that is gone. */

@@ -24,7 +24,7 @@ public final class RowView {
   private static final JsonFactory JSON = new JsonFactory();
 
   private final RowSchema schema;
-  private final Eras eras;
+  private final RetentionHistory eras;
   private final long now;
   private final long asOf;
 
@@ -35,7 +35,7 @@ public final class RowView {
   }
 
   /** With {@code asOf}, versions with a higher timestamp are left out too. */
-  public RowView(RowSchema schema, Eras eras, long now, @Nullable Long asOf) {
+  public RowView(RowSchema schema, RetentionHistory eras, long now, @Nullable Long asOf) {
     this.schema = schema;
     this.eras = eras;
     this.now = now;
@@ -67,18 +67,18 @@ public final class RowView {
 
   public FieldReader readerOf(Field field) {
     if (field instanceof Field.WholeFamily whole) {
-      Place place = schema.placeOf(new Field.Qualified(whole.familyId(), ""));
+      CellLocator place = schema.placeOf(new Field.Qualified(whole.familyId(), ""));
       return row -> familyAsJson(row, place);
     } else if (field instanceof Field.DeletedVersion) {
       return row -> row.head().deletedVersion();
     } else if (field instanceof Field.WriteTime time) {
-      Address address = schema.placeOf(time.cell()).address();
+      CellAddress address = schema.placeOf(time.cell()).address();
       return row -> {
         Version version = current(row, address.family(), row.versions(address));
         return version == null ? null : version.timestamp();
       };
     }
-    Place place = schema.placeOf(field);
+    CellLocator place = schema.placeOf(field);
     if (place.isInKey()) {
       return row -> row.keyValues().get(place.keyPosition());
     }
@@ -104,7 +104,7 @@ public final class RowView {
         if (version != null) {
           cells.add(
               new Mutation.Cell(
-                  new Field.Qualified(family.id(), Address.qualifierOf(cell.name())),
+                  new Field.Qualified(family.id(), CellAddress.qualifierOf(cell.name())),
                   version.value()));
         }
       }
@@ -113,7 +113,7 @@ public final class RowView {
   }
 
   /** The visible versions of one of a row's cells, newest first. */
-  public List<Version> visible(Row row, Address address) {
+  public List<Version> visible(Row row, CellAddress address) {
     return visible(row, address.family(), row.versions(address));
   }
 
@@ -138,7 +138,7 @@ public final class RowView {
     return visible.isEmpty() ? null : visible.get(0);
   }
 
-  private @Nullable JsonText familyAsJson(Row row, Place anyQualifier) {
+  private @Nullable JsonText familyAsJson(Row row, CellLocator anyQualifier) {
     int family = anyQualifier.address().family();
     StringWriter text = new StringWriter();
     boolean found = false;
@@ -148,7 +148,7 @@ public final class RowView {
         Version version = current(row, family, cell.versions());
         if (version != null) {
           found = true;
-          out.writeFieldName(Address.qualifierOf(cell.name()));
+          out.writeFieldName(CellAddress.qualifierOf(cell.name()));
           ValueJson.write(out, anyQualifier.widen(version.value()));
         }
       }

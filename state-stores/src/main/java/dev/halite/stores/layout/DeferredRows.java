@@ -1,9 +1,9 @@
 package dev.halite.stores.layout;
 
 import dev.halite.plan.rules.Deferrals;
-import dev.halite.stores.logged.Change;
+import dev.halite.stores.logged.KeyValueChange;
 import dev.halite.stores.logged.WriteBuffer;
-import dev.halite.stores.rocks.Cursor;
+import dev.halite.stores.rocks.RocksCursor;
 import dev.halite.stores.rocks.Snapshot;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +32,7 @@ public final class DeferredRows {
   /** What a reader sees. The count of finished rows is that of all partition keys. */
   public static Deferrals in(Snapshot records, long indexId, @Nullable String partitionKey) {
     byte[] prefix = Keyspace.deferredRows(indexId, partitionKey);
-    try (Cursor cursor = records.cursor(prefix, Keyspace.endOf(prefix))) {
+    try (RocksCursor cursor = records.cursor(prefix, Keyspace.endOf(prefix))) {
       return new Deferrals(
           cursor.first(), Counts.decode(records.get(Keyspace.finishedRows(indexId))));
     }
@@ -72,7 +72,7 @@ public final class DeferredRows {
 
   private List<byte[]> keysFrom(byte[] from, int limit) {
     return buffer.range(from, Keyspace.endOf(start), limit).stream()
-        .map(Change::key)
+        .map(KeyValueChange::key)
         .map(Keyspace::rowKeyOfDeferredRow)
         .toList();
   }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.halite.serdes.bytes.Format;
 import dev.halite.serdes.rows.RowHead;
-import dev.halite.stores.logged.Change;
+import dev.halite.stores.logged.KeyValueChange;
 import dev.halite.stores.logged.WriteBuffer;
 import java.util.List;
 
@@ -42,7 +42,7 @@ public final class ExpiryQueue {
     if (earliest > now) {
       return List.of();
     }
-    List<Change> places = buffer.range(area.at(earliest), area.at(now + 1), limit);
+    List<KeyValueChange> places = buffer.range(area.at(earliest), area.at(now + 1), limit);
     places.forEach(place -> FORMAT.open(requireNonNull(place.value())));
     earliest = places.isEmpty() ? now + 1 : area.timeOf(places.get(0).key());
     return places.stream().map(place -> area.keyOf(place.key())).toList();

@@ -39,7 +39,7 @@ public final class LoggedRocks implements AutoCloseable {
   private final Executor background;
 
   /** Restored records are batched, and written at the latest when someone reads. */
-  private final List<Change> restored = new ArrayList<>();
+  private final List<KeyValueChange> restored = new ArrayList<>();
 
   private volatile long restoredBytes;
   private volatile long durableOffset;
@@ -77,7 +77,7 @@ public final class LoggedRocks implements AutoCloseable {
       return false;
     }
     offset = recordOffset;
-    restored.add(new Change(key, value));
+    restored.add(new KeyValueChange(key, value));
     restoredBytes = restoredBytes + key.length + (value == null ? 0 : value.length);
     if (restoredBytes > MOST_RESTORED_BYTES) {
       writeRestored();
@@ -87,7 +87,7 @@ public final class LoggedRocks implements AutoCloseable {
   }
 
   /** Applies changes that the log, which now ends at the offset, already holds. */
-  public synchronized void commit(long endOffset, List<Change> changes) {
+  public synchronized void commit(long endOffset, List<KeyValueChange> changes) {
     writeRestored();
     if (endOffset > offset || !changes.isEmpty()) {
       offset = Math.max(offset, endOffset);
@@ -153,14 +153,14 @@ public final class LoggedRocks implements AutoCloseable {
     }
   }
 
-  private void write(List<Change> changes) {
+  private void write(List<KeyValueChange> changes) {
     // Sorted keys enter the memtable faster. The sort is stable, so a key's last change still wins.
-    List<Change> sorted = new ArrayList<>(changes);
+    List<KeyValueChange> sorted = new ArrayList<>(changes);
     sorted.sort((left, right) -> Arrays.compareUnsigned(left.key(), right.key()));
     rocks.write(
         batch -> {
           batch.put(OFFSET_KEY, OFFSET_FORMAT.newWriter().writeSigned(offset).toArray());
-          for (Change change : sorted) {
+          for (KeyValueChange change : sorted) {
             if (change.value() == null) {
               batch.delete(change.key());
             } else {

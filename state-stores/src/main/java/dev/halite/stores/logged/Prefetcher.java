@@ -1,6 +1,6 @@
 package dev.halite.stores.logged;
 
-import dev.halite.stores.rocks.Cursor;
+import dev.halite.stores.rocks.RocksCursor;
 import dev.halite.stores.rocks.Snapshot;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,14 +25,14 @@ final class Prefetcher {
     this.committed = committed;
     this.end = end;
     try (Snapshot snapshot = committed.snapshot()) {
-      Cursor cursor = snapshot.cursor(start, end);
+      RocksCursor cursor = snapshot.cursor(start, end);
       highest = cursor.last() ? cursor.key() : start;
     }
   }
 
   /** Must be told of every commit. */
-  void noteCommitted(Collection<Change> changes) {
-    for (Change change : changes) {
+  void noteCommitted(Collection<KeyValueChange> changes) {
+    for (KeyValueChange change : changes) {
       if (isAbove(change.key(), highest) && isAbove(end, change.key())) {
         highest = change.key();
       }

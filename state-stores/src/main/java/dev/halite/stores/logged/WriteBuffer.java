@@ -2,7 +2,7 @@ package dev.halite.stores.logged;
 
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
-import dev.halite.stores.rocks.Cursor;
+import dev.halite.stores.rocks.RocksCursor;
 import dev.halite.stores.rocks.Snapshot;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -30,13 +30,13 @@ public final class WriteBuffer {
   private final Prefetcher prefetcher;
 
   // In the order of arrival, which is often nearly that of the keys: cheap to sort and to compress.
-  private Map<Key, Change> unlogged = new LinkedHashMap<>();
-  private Map<Key, Change> logged = new LinkedHashMap<>();
+  private Map<Key, KeyValueChange> unlogged = new LinkedHashMap<>();
+  private Map<Key, KeyValueChange> logged = new LinkedHashMap<>();
   private long unloggedBytes;
   private long loggedBytes;
 
   /** The first keys of a range, and whether they may be followed by others. */
-  public record Slice(List<Change> changes, boolean hasMore) {}
+  public record Slice(List<KeyValueChange> changes, boolean hasMore) {}
 
   /** Keys differ in few bytes, on which the usual hash of an array collides. */
   private record Key(byte[] bytes) {
@@ -58,7 +58,7 @@ public final class WriteBuffer {
   }
 
   public byte @Nullable [] get(byte[] key) {
-    Change change = changeOf(key);
+    KeyValueChange change = changeOf(key);
     return change != null ? change.value() : committed.get(key);
   }
 
@@ -69,14 +69,14 @@ public final class WriteBuffer {
 
   /** The value of a key whose committed value has been read since the last commit. */
   public byte @Nullable [] getOver(byte[] key, byte @Nullable [] prefetched) {
-    Change change = changeOf(key);
+    KeyValueChange change = changeOf(key);
     return change != null ? change.value() : prefetched;
   }
 
   /** Null removes the key. */
   public void put(byte[] key, byte @Nullable [] value) {
-    Change change = new Change(key, value);
-    Change replaced = unlogged.put(new Key(key), change);
+    KeyValueChange change = new KeyValueChange(key, value);
+    KeyValueChange replaced = unlogged.put(new Key(key), change);
     unloggedBytes += bytesOf(change) - (replaced == null ? 0 : bytesOf(replaced));
   }
 
@@ -86,7 +86,7 @@ public final class WriteBuffer {
   }
 
   /** The first keys from {@code from} up to, but without, {@code to}, with their values. */
-  public List<Change> range(byte[] from, byte[] to, int limit) {
+  public List<KeyValueChange> range(byte[] from, byte[] to, int limit) {
     return slice(from, to, limit, Long.MAX_VALUE).changes();
   }
 
@@ -96,16 +96,16 @@ public final class WriteBuffer {
   }
 
   private Slice slice(byte[] from, byte[] to, int limit, long mostBytes) {
-    List<Change> found = new ArrayList<>();
+    List<KeyValueChange> found = new ArrayList<>();
     byte[] end = to;
     boolean cut = false;
     try (Snapshot snapshot = committed.snapshot()) {
-      Cursor cursor = snapshot.cursor(from, to);
+      RocksCursor cursor = snapshot.cursor(from, to);
       long bytes = 0;
       for (boolean more = cursor.first(); more && !cut; more = cursor.next()) {
         byte[] key = cursor.key();
         if (changeOf(key) == null) {
-          Change change = new Change(key, cursor.value());
+          KeyValueChange change = new KeyValueChange(key, cursor.value());
           found.add(change);
           bytes += bytesOf(change);
           cut = found.size() >= limit || bytes >= mostBytes;
@@ -123,7 +123,7 @@ public final class WriteBuffer {
     List<byte[]> highest = new ArrayList<>(List.of(from));
     bufferedIn(from, to).forEach(change -> highest.add(change.key()));
     try (Snapshot snapshot = committed.snapshot()) {
-      Cursor cursor = snapshot.cursor(from, to);
+      RocksCursor cursor = snapshot.cursor(from, to);
       if (cursor.last()) {
         highest.add(cursor.key());
       }
@@ -159,21 +159,21 @@ public final class WriteBuffer {
     loggedBytes = 0;
   }
 
-  private static long bytesOf(Change change) {
+  private static long bytesOf(KeyValueChange change) {
     return (long) CHANGE_BYTES
         + change.key().length
         + (change.value() == null ? 0 : change.value().length);
   }
 
-  private @Nullable Change changeOf(byte[] key) {
+  private @Nullable KeyValueChange changeOf(byte[] key) {
     Key wrapped = new Key(key);
-    Change change = unlogged.isEmpty() ? null : unlogged.get(wrapped);
+    KeyValueChange change = unlogged.isEmpty() ? null : unlogged.get(wrapped);
     return change != null || logged.isEmpty() ? change : logged.get(wrapped);
   }
 
-  private List<Change> bufferedIn(byte[] from, byte[] to) {
-    List<Change> found = new ArrayList<>();
-    for (Change change : unlogged.values()) {
+  private List<KeyValueChange> bufferedIn(byte[] from, byte[] to) {
+    List<KeyValueChange> found = new ArrayList<>();
+    for (KeyValueChange change : unlogged.values()) {
       if (isValueIn(change, from, to)) {
         found.add(change);
       }
@@ -187,7 +187,7 @@ public final class WriteBuffer {
     return found;
   }
 
-  private static boolean isValueIn(Change change, byte[] from, byte[] to) {
+  private static boolean isValueIn(KeyValueChange change, byte[] from, byte[] to) {
     return change.value() != null
         && Arrays.compareUnsigned(change.key(), to) < 0
         && Arrays.compareUnsigned(change.key(), from) >= 0;

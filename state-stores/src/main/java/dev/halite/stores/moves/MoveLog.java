@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import dev.halite.config.limits.Deadline;
 import dev.halite.config.values.Binary;
-import dev.halite.plan.partition.Cut;
+import dev.halite.plan.partition.ConsistentCut;
 import dev.halite.serdes.entries.MoveNote;
 import dev.halite.stores.rocks.MoveBudget;
 import java.time.Duration;
@@ -36,7 +36,7 @@ public final class MoveLog {
 
   private long bytes;
   private boolean retaining = true;
-  private @Nullable Cut reached;
+  private @Nullable ConsistentCut reached;
 
   /**
    * The last note from a partition of the table, which a store keeps along with its offset.
@@ -69,7 +69,7 @@ public final class MoveLog {
     long begun;
 
     long latest() {
-      return floor <= ended ? ended : Cut.TORN;
+      return floor <= ended ? ended : ConsistentCut.TORN;
     }
 
     long nearest(long wanted) {
@@ -126,17 +126,17 @@ public final class MoveLog {
   }
 
   /** How to read at a cut or, given null, at the latest whose records have all been applied. */
-  public synchronized Rollback rollBackTo(@Nullable Cut wanted) {
+  public synchronized MoveRollback rollBackTo(@Nullable ConsistentCut wanted) {
     if (reached == null) {
-      reached = new Cut(Maps.transformValues(sources, Source::latest));
+      reached = new ConsistentCut(Maps.transformValues(sources, Source::latest));
     }
-    Cut cut = wanted == null ? reached : nearest(wanted);
+    ConsistentCut cut = wanted == null ? reached : nearest(wanted);
     if (undos.isEmpty() || (wanted != null && !cut.equals(wanted))) {
-      return new Rollback(cut, Map.of());
+      return new MoveRollback(cut, Map.of());
     }
     Map<Binary, @Nullable Binary> entries = new HashMap<>();
     sources.forEach((number, source) -> undoAfter(cut.epochOf(number), source, entries));
-    return new Rollback(cut, entries);
+    return new MoveRollback(cut, entries);
   }
 
   /** Goes backwards, so that the earliest undo of a key is the one that stays. */
@@ -150,10 +150,10 @@ public final class MoveLog {
     }
   }
 
-  private Cut nearest(Cut wanted) {
+  private ConsistentCut nearest(ConsistentCut wanted) {
     Map<Integer, Long> epochs = new HashMap<>();
     sources.forEach((number, source) -> epochs.put(number, source.nearest(wanted.epochOf(number))));
-    return new Cut(epochs);
+    return new ConsistentCut(epochs);
   }
 
   private Source advance(Position position) {

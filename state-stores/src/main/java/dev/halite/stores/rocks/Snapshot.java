@@ -15,7 +15,7 @@ public final class Snapshot implements AutoCloseable {
   private final long stamp;
   private final org.rocksdb.Snapshot moment;
   private final ReadOptions options;
-  private final List<Cursor> cursors = new ArrayList<>();
+  private final List<RocksCursor> cursors = new ArrayList<>();
 
   Snapshot(Rocks owner, RocksDB database, long stamp) {
     this.owner = owner;
@@ -50,10 +50,10 @@ public final class Snapshot implements AutoCloseable {
   }
 
   /** A cursor over the keys from {@code from} up to, but without, {@code to}. Seek it first. */
-  public Cursor cursor(byte[] from, byte[] to) {
+  public RocksCursor cursor(byte[] from, byte[] to) {
     owner.checkOpen();
-    cursors.removeIf(Cursor::isClosed);
-    Cursor cursor = new Cursor(owner, database, moment, from, to);
+    cursors.removeIf(RocksCursor::isClosed);
+    RocksCursor cursor = new RocksCursor(owner, database, moment, from, to);
     cursors.add(cursor);
     return cursor;
   }
@@ -61,7 +61,7 @@ public final class Snapshot implements AutoCloseable {
   @Override
   public void close() {
     if (options.isOwningHandle()) {
-      cursors.forEach(Cursor::close);
+      cursors.forEach(RocksCursor::close);
       options.close();
       database.releaseSnapshot(moment);
       owner.leave(stamp);

@@ -7,17 +7,17 @@ import dev.halite.config.limits.Deadline;
 import dev.halite.plan.mutations.MutationBatch;
 import dev.halite.plan.rules.TableRules;
 import dev.halite.serdes.mutations.RecordLimits;
-import dev.halite.stores.layout.Definition;
 import dev.halite.stores.layout.Keyspace;
+import dev.halite.stores.layout.PartitionDefinition;
 import dev.halite.stores.logged.LoggedRocks;
+import dev.halite.stores.maintenance.BackgroundScanner;
+import dev.halite.stores.maintenance.ExpirySweeper;
 import dev.halite.stores.partition.RecordMark;
 import dev.halite.stores.partition.TableStore;
 import dev.halite.stores.rocks.TransactionBudget;
-import dev.halite.stores.upkeep.Sweeper;
-import dev.halite.stores.upkeep.Walker;
-import dev.halite.stores.writes.Intake;
+import dev.halite.stores.writes.MutationIntake;
 import dev.halite.stores.writes.RowWriter;
-import dev.halite.stores.writes.Workspace;
+import dev.halite.stores.writes.WriteContext;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -27,13 +27,13 @@ final class LiveTable {
   /** A partition with costly writes lets the others of its thread go on after this long. */
   private static final long LONGEST_TURN_MILLIS = 1000;
 
-  private final Workspace workspace;
+  private final WriteContext workspace;
   private final TransactionBudget.Account account;
   private final RecordLimits limits;
   private final TableRules.Provider rules;
-  private final Intake intake;
-  private final Sweeper sweeper;
-  private final Walker walker;
+  private final MutationIntake intake;
+  private final ExpirySweeper sweeper;
+  private final BackgroundScanner walker;
 
   /** Null until a definition has been adopted. */
   private @Nullable RowWriter writer;
@@ -46,25 +46,25 @@ final class LiveTable {
     this.rules = rules;
     this.limits = limits;
     this.account = account;
-    workspace = new Workspace(store);
-    intake = new Intake(workspace);
-    sweeper = new Sweeper(workspace);
-    walker = new Walker(workspace);
+    workspace = new WriteContext(store);
+    intake = new MutationIntake(workspace);
+    sweeper = new ExpirySweeper(workspace);
+    walker = new BackgroundScanner(workspace);
     byte[] definition = store.get(Keyspace.definition());
     writer =
         definition == null
             ? null
-            : new RowWriter(workspace, Definition.decode(definition), rules, limits);
+            : new RowWriter(workspace, PartitionDefinition.decode(definition), rules, limits);
   }
 
   void adopt(Table table) {
     if (writer == null) {
-      workBy(Definition.of(table));
+      workBy(PartitionDefinition.of(table));
       return;
     }
-    Definition old = writer.definition();
+    PartitionDefinition old = writer.definition();
     if (table.version() >= old.table().version() && !table.equals(old.table())) {
-      Definition next = old.then(table);
+      PartitionDefinition next = old.then(table);
       workBy(next);
       walker.plan(old, next);
     }
@@ -107,9 +107,9 @@ final class LiveTable {
       }
       more = sweeper.step(current, now, effects, deadline) || walker.hasWork();
       current.computeEntries(effects);
-      Definition definition = current.definition();
+      PartitionDefinition definition = current.definition();
       if (!definition.eras().isSettled() && !walker.isSettling()) {
-        workBy(new Definition(definition.table(), definition.eras().withoutPast()));
+        workBy(new PartitionDefinition(definition.table(), definition.eras().withoutPast()));
       }
       if (deadline.hasPassed()) {
         break;
@@ -143,7 +143,7 @@ final class LiveTable {
     account.release(workspace.buffer().bytes());
   }
 
-  private void workBy(Definition definition) {
+  private void workBy(PartitionDefinition definition) {
     // A walk that forgets an index has to find its tallies.
     workspace.tallies().flush();
     writer = new RowWriter(workspace, definition, rules, limits);

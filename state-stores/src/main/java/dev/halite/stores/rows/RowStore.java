@@ -14,9 +14,9 @@ import dev.halite.plan.partition.SliceSize;
 import dev.halite.plan.rules.TableRules;
 import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.stores.cells.RowSchema;
-import dev.halite.stores.layout.Definition;
 import dev.halite.stores.layout.Keyspace;
-import dev.halite.stores.layout.Ledger;
+import dev.halite.stores.layout.PartitionDefinition;
+import dev.halite.stores.layout.PartitionMetadata;
 import dev.halite.stores.layout.RequestRecord;
 import dev.halite.stores.logged.LoggedRocks;
 import dev.halite.stores.partition.RecordMark;
@@ -26,8 +26,8 @@ import dev.halite.stores.rocks.Rocks;
 import dev.halite.stores.rocks.Snapshot;
 import dev.halite.stores.rocks.StoreResources;
 import dev.halite.stores.rocks.TransactionBudget;
-import dev.halite.stores.scans.Census;
 import dev.halite.stores.scans.RowCopier;
+import dev.halite.stores.scans.RowCounter;
 import dev.halite.stores.scans.TableQuery;
 import dev.halite.stores.scans.TableSnapshot;
 import java.nio.file.Path;
@@ -52,9 +52,10 @@ public final class RowStore implements TableStore {
   private final TransactionBudget.Account account;
   private final RecordLimits limits;
   private final TableRules.Provider rules;
-  private final CachedRecord<Definition> definition =
-      new CachedRecord<>(Keyspace.definition(), Definition::decode);
-  private final CachedRecord<Ledger> ledger = new CachedRecord<>(Keyspace.ledger(), Ledger::decode);
+  private final CachedRecord<PartitionDefinition> definition =
+      new CachedRecord<>(Keyspace.definition(), PartitionDefinition::decode);
+  private final CachedRecord<PartitionMetadata> ledger =
+      new CachedRecord<>(Keyspace.ledger(), PartitionMetadata::decode);
   private volatile @Nullable RowSchema lastSchema;
   private @Nullable LiveTable live;
 
@@ -114,7 +115,7 @@ public final class RowStore implements TableStore {
     try (Snapshot records = store.snapshot()) {
       return ledger
           .in(records)
-          .map(Ledger::newest)
+          .map(PartitionMetadata::newest)
           .filter(mark -> mark.tableVersion() >= tableVersion)
           .isPresent();
     }
@@ -161,7 +162,8 @@ public final class RowStore implements TableStore {
   @Override
   public PartitionResult query(Table table, PartitionQuery query, Deadline deadline) {
     try (Snapshot records = store.snapshot()) {
-      Definition adopted = definition.in(records).orElseGet(() -> Definition.of(table));
+      PartitionDefinition adopted =
+          definition.in(records).orElseGet(() -> PartitionDefinition.of(table));
       TableSnapshot snapshot = snapshotOf(records, adopted, table);
       if (query.access() instanceof Access.SortedScan scan
           && (!adopted.maintains(scan.indexId())
@@ -177,11 +179,12 @@ public final class RowStore implements TableStore {
   @Override
   public List<SliceSize> sizes(@Nullable Index localIndex, long now, Deadline deadline) {
     try (Snapshot records = store.snapshot()) {
-      Definition adopted = definition.in(records).orElse(null);
+      PartitionDefinition adopted = definition.in(records).orElse(null);
       if (adopted == null || (localIndex != null && !adopted.maintains(localIndex.id()))) {
         return List.of();
       }
-      Census census = new Census(snapshotOf(records, adopted, adopted.table()), now, deadline);
+      RowCounter census =
+          new RowCounter(snapshotOf(records, adopted, adopted.table()), now, deadline);
       long rows = localIndex == null ? census.rows() : census.entries(localIndex);
       byte[] from = localIndex == null ? Keyspace.heads() : Keyspace.index(localIndex.id());
       byte[] to = localIndex == null ? Keyspace.endOfRows() : Keyspace.endOf(from);
@@ -195,8 +198,8 @@ public final class RowStore implements TableStore {
   @Override
   public Progress progress() {
     try (Snapshot records = store.snapshot()) {
-      Ledger reached = ledger.in(records).orElse(Ledger.EMPTY);
-      Optional<Definition> adopted = definition.in(records);
+      PartitionMetadata reached = ledger.in(records).orElse(PartitionMetadata.EMPTY);
+      Optional<PartitionDefinition> adopted = definition.in(records);
       return new Progress(
           reached.appliedOffset(),
           adopted.map(found -> found.table().version()).orElse(-1L),
@@ -219,7 +222,7 @@ public final class RowStore implements TableStore {
       return definition
           .in(records)
           .map(adopted -> snapshotOf(records, adopted, adopted.table()))
-          .map(snapshot -> new Census(snapshot, clock.millis(), deadline))
+          .map(snapshot -> new RowCounter(snapshot, clock.millis(), deadline))
           .map(census -> census.qualifiers(familyId))
           .orElse(Map.of());
     }
@@ -252,13 +255,13 @@ public final class RowStore implements TableStore {
   }
 
   /** Rows are read in the types that the reader expects, and by the latest rules of retention. */
-  private TableSnapshot snapshotOf(Snapshot records, Definition adopted, Table planned) {
+  private TableSnapshot snapshotOf(Snapshot records, PartitionDefinition adopted, Table planned) {
     boolean later = planned.version() > adopted.table().version();
     return new TableSnapshot(
         records,
         schemaOf(planned),
         later ? adopted.eras().then(planned) : adopted.eras(),
-        ledger.in(records).orElse(Ledger.EMPTY));
+        ledger.in(records).orElse(PartitionMetadata.EMPTY));
   }
 
   @SuppressWarnings("ReferenceEquality") // A node's queries share one instance of each definition.

@@ -12,8 +12,8 @@ import dev.halite.plan.expressions.ValueReader;
 import dev.halite.plan.predicates.Condition;
 import dev.halite.serdes.rows.Cell;
 import dev.halite.serdes.rows.Version;
-import dev.halite.stores.cells.Address;
-import dev.halite.stores.cells.Place;
+import dev.halite.stores.cells.CellAddress;
+import dev.halite.stores.cells.CellLocator;
 import dev.halite.stores.cells.Row;
 import dev.halite.stores.cells.RowView;
 import java.util.Comparator;
@@ -29,7 +29,7 @@ final class CellVersions {
 
   private String family = "";
   private String qualifier = "";
-  private @Nullable Place place;
+  private @Nullable CellLocator place;
   private @Nullable Version version;
 
   /** Families that the filter rules out by name are not read. */
@@ -72,7 +72,7 @@ final class CellVersions {
       family = named.name();
       place = view.schema().placeOf(new Field.Qualified(named.id(), ""));
       for (Cell cell : row.cells(named.id()).cells()) {
-        qualifier = Address.qualifierOf(cell.name());
+        qualifier = CellAddress.qualifierOf(cell.name());
         if (!visit(view.visible(row, named.id(), cell.versions()), visitor)) {
           return false;
         }

@@ -10,14 +10,14 @@ import dev.halite.serdes.bytes.ByteWriter;
 import dev.halite.serdes.mutations.MutationCodec;
 import dev.halite.serdes.rows.EncodedCells;
 import dev.halite.serdes.rows.RowImage;
-import dev.halite.stores.cells.Address;
+import dev.halite.stores.cells.CellAddress;
 import dev.halite.stores.cells.Row;
 import dev.halite.stores.cells.RowDraft;
 import dev.halite.stores.layout.Keyspace;
 import dev.halite.stores.layout.StoredRows;
 import dev.halite.stores.partition.RowCopy;
-import dev.halite.stores.rocks.Cursor;
-import dev.halite.stores.sources.Notes;
+import dev.halite.stores.rocks.RocksCursor;
+import dev.halite.stores.sources.SourceNotes;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -39,7 +39,7 @@ public final class RowCopier {
     this.snapshot = snapshot;
     this.now = now;
     Field ttlColumn = snapshot.eras().current().ttlColumn();
-    this.lastFamily = ttlColumn == null ? Address.DECLARED : Address.of(ttlColumn).family();
+    this.lastFamily = ttlColumn == null ? CellAddress.DECLARED : CellAddress.of(ttlColumn).family();
   }
 
   /** The stretch that starts at a row key. */
@@ -47,7 +47,7 @@ public final class RowCopier {
     StoredRows stored = snapshot.rows();
     long rows = 0;
     long headBytes = 0;
-    try (Cursor at =
+    try (RocksCursor at =
         snapshot.records().cursor(Keyspace.head(from), Keyspace.endOf(Keyspace.heads()))) {
       boolean more = at.first();
       for (; more && batches.isEmpty() && headBytes < FULL_BYTES; more = at.next()) {
@@ -68,10 +68,10 @@ public final class RowCopier {
     }
   }
 
-  /** The stretch of the sources' notes that starts at a key; see {@link Notes#saved}. */
+  /** The stretch of the sources' notes that starts at a key; see {@link SourceNotes#saved}. */
   public RowCopy copyNotesFrom(byte[] from, long since) {
     long bytes = 0;
-    try (Cursor at =
+    try (RocksCursor at =
         snapshot
             .records()
             .cursor(from.length == 0 ? Keyspace.notes() : from, Keyspace.endOf(Keyspace.notes()))) {
@@ -79,7 +79,8 @@ public final class RowCopier {
       for (; more && bytes < FULL_BYTES; more = at.next()) {
         byte[] note = at.value();
         bytes += note.length;
-        Notes.saved(at.key(), note, since).forEach(mutation -> MutationCodec.write(body, mutation));
+        SourceNotes.saved(at.key(), note, since)
+            .forEach(mutation -> MutationCodec.write(body, mutation));
       }
       if (!more) {
         // Records from before a truncate may still be unread, and its walk may be unfinished.

@@ -3,12 +3,12 @@ package dev.halite.stores.scans;
 import dev.halite.config.limits.Deadline;
 import dev.halite.plan.partition.KeyScan;
 import dev.halite.serdes.keys.KeyCodec;
-import dev.halite.stores.cells.Eras;
+import dev.halite.stores.cells.RetentionHistory;
 import dev.halite.stores.cells.Row;
 import dev.halite.stores.cells.RowSchema;
 import dev.halite.stores.cells.RowView;
 import dev.halite.stores.layout.Keyspace;
-import dev.halite.stores.layout.Ledger;
+import dev.halite.stores.layout.PartitionMetadata;
 import dev.halite.stores.layout.StoredRows;
 import dev.halite.stores.rocks.Snapshot;
 import dev.halite.stores.sorted.KeyRanges;
@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param eras those of the partition, followed by the reader's definition if that is later
  */
-public record TableSnapshot(Snapshot records, RowSchema schema, Eras eras, Ledger ledger) {
+public record TableSnapshot(
+    Snapshot records, RowSchema schema, RetentionHistory eras, PartitionMetadata ledger) {
   StoredRows rows() {
     return new StoredRows(schema.keyCodec(), records::get);
   }

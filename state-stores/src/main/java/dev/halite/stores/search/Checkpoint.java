@@ -1,10 +1,10 @@
 package dev.halite.stores.search;
 
 import dev.halite.stores.rocks.PageCache;
-import dev.halite.stores.search.Contents.Captured;
+import dev.halite.stores.search.TimePartitions.Captured;
 import dev.halite.stores.search.blocks.Block;
 import dev.halite.stores.search.blocks.BlockWriter;
-import dev.halite.stores.search.segments.Schema;
+import dev.halite.stores.search.segments.SearchSchema;
 import dev.halite.stores.search.segments.SegmentView;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -15,12 +15,12 @@ import java.util.Map;
  * Turns a frozen store into blocks, deletes and a manifest. Writing the manifest makes them count.
  */
 final class Checkpoint {
-  private final Contents.Frozen frozen;
-  private final Schema schema;
-  private final Disk disk;
+  private final TimePartitions.Frozen frozen;
+  private final SearchSchema schema;
+  private final SearchDatabase disk;
   private final PageCache cache;
   private final List<Page> pages = new ArrayList<>();
-  private final List<Merge> merges = new ArrayList<>();
+  private final List<SegmentMerge> merges = new ArrayList<>();
   private final List<Manifest.Listed> listed = new ArrayList<>();
   private final List<Block> replaced = new ArrayList<>();
   private long nextBlockId;
@@ -33,9 +33,14 @@ final class Checkpoint {
    *
    * @param replaced the blocks that were merged into others, or had no live entry
    */
-  record Outcome(Manifest manifest, List<Merge> merges, List<Block> replaced) {}
+  record Outcome(Manifest manifest, List<SegmentMerge> merges, List<Block> replaced) {}
 
-  Checkpoint(Contents.Frozen frozen, long nextBlockId, Schema schema, Disk disk, PageCache cache) {
+  Checkpoint(
+      TimePartitions.Frozen frozen,
+      long nextBlockId,
+      SearchSchema schema,
+      SearchDatabase disk,
+      PageCache cache) {
     this.frozen = frozen;
     this.nextBlockId = nextBlockId;
     this.schema = schema;
@@ -58,7 +63,7 @@ final class Checkpoint {
         batch -> {
           for (Captured member : frozen.withNewDeletes()) {
             if (member.view().segment() instanceof Block block && !replaced.contains(block)) {
-              Disk.putDeletes(batch, block.id(), member.view().deleted());
+              SearchDatabase.putDeletes(batch, block.id(), member.view().deleted());
             }
           }
         });
@@ -107,7 +112,7 @@ final class Checkpoint {
       block = new Block(id, writer.size(), bytes, schema, cache);
       list(views.get(0).slot(), block);
     }
-    merges.add(new Merge(sources, writer, block));
+    merges.add(new SegmentMerge(sources, writer, block));
     for (SegmentView view : views) {
       if (view.segment() instanceof Block source) {
         replaced.add(source);

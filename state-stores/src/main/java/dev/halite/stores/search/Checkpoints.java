@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Throwables;
 import dev.halite.stores.rocks.StoreResources;
 import dev.halite.stores.rocks.TailBudget;
-import dev.halite.stores.search.segments.Schema;
+import dev.halite.stores.search.segments.SearchSchema;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Set;
@@ -21,25 +21,25 @@ import java.util.concurrent.Executor;
 final class Checkpoints implements TailBudget.Holder {
   private static final Duration LONGEST_INTERVAL = Duration.ofMinutes(1);
 
-  private final Contents contents;
-  private final Schema schema;
-  private final Disk disk;
+  private final TimePartitions contents;
+  private final SearchSchema schema;
+  private final SearchDatabase disk;
   private final StoreResources resources;
   private final Clock clock;
   private final MergePolicy policy;
-  private final Garbage garbage;
+  private final SpaceReclaimer garbage;
   private volatile Manifest durable;
   private volatile CompletableFuture<Void> latest = CompletableFuture.completedFuture(null);
   private volatile long startedAt;
   private boolean stopped;
 
   Checkpoints(
-      Contents contents,
-      Schema schema,
-      Disk disk,
+      TimePartitions contents,
+      SearchSchema schema,
+      SearchDatabase disk,
       StoreResources resources,
       Clock clock,
-      Limits limits,
+      SegmentLimits limits,
       Manifest durable) {
     this.contents = contents;
     this.schema = schema;
@@ -47,7 +47,7 @@ final class Checkpoints implements TailBudget.Holder {
     this.resources = resources;
     this.clock = clock;
     this.policy = new MergePolicy(limits);
-    this.garbage = new Garbage(disk, resources.background());
+    this.garbage = new SpaceReclaimer(disk, resources.background());
     this.durable = durable;
     this.startedAt = clock.millis();
     garbage.add(disk.eraseUnlisted(durable));
@@ -123,7 +123,7 @@ final class Checkpoints implements TailBudget.Holder {
     }
     startedAt = clock.millis();
     try {
-      Contents.Frozen frozen = contents.freeze();
+      TimePartitions.Frozen frozen = contents.freeze();
       if (frozen != null) {
         latest = CompletableFuture.runAsync(() -> run(frozen), executor);
       }
@@ -133,7 +133,7 @@ final class Checkpoints implements TailBudget.Holder {
     }
   }
 
-  private void run(Contents.Frozen frozen) {
+  private void run(TimePartitions.Frozen frozen) {
     Checkpoint.Outcome outcome =
         new Checkpoint(frozen, durable.nextBlockId(), schema, disk, resources.pages())
             .write(policy);

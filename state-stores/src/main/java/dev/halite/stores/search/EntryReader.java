@@ -5,7 +5,7 @@ import dev.halite.serdes.bytes.ByteReader;
 import dev.halite.serdes.entries.Entry;
 import dev.halite.serdes.entries.EntryCodec;
 import dev.halite.serdes.keys.KeyCodec;
-import dev.halite.stores.search.segments.Schema;
+import dev.halite.stores.search.segments.SearchSchema;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +17,7 @@ final class EntryReader {
   /** For each of the schema's last columns, its position in the primary key. */
   private final int[] keyPositions;
 
-  EntryReader(Table table, Schema schema, int valuesInRecord) {
+  EntryReader(Table table, SearchSchema schema, int valuesInRecord) {
     keys = new KeyCodec(table, table.key());
     keyPositions =
         schema.columns().stream()

@@ -11,7 +11,7 @@ import java.util.List;
  * each at most twice the size of all before it, so an entry is rewritten a logarithmic number of
  * times. Blocks of which a third is deleted are rewritten too, a few at a time.
  */
-record MergePolicy(Limits limits) {
+record MergePolicy(SegmentLimits limits) {
   private static final int MOST_REWRITTEN = 4;
 
   /** Groups of segments. Every tail, and every segment without live entries, is in one. */

@@ -17,17 +17,17 @@ import dev.halite.serdes.entries.Entry;
 import dev.halite.serdes.entries.EntryCodec.SearchKey;
 import dev.halite.serdes.entries.MoveNote;
 import dev.halite.stores.moves.MoveLog;
-import dev.halite.stores.moves.Rollback;
+import dev.halite.stores.moves.MoveRollback;
 import dev.halite.stores.partition.IndexStore;
 import dev.halite.stores.rocks.StoreResources;
 import dev.halite.stores.search.blocks.Block;
 import dev.halite.stores.search.queries.Search;
-import dev.halite.stores.search.queries.Slices;
+import dev.halite.stores.search.queries.SliceCounter;
 import dev.halite.stores.search.queries.StoreView;
-import dev.halite.stores.search.segments.Schema;
+import dev.halite.stores.search.segments.SearchSchema;
 import dev.halite.stores.search.segments.Segment;
 import dev.halite.stores.search.segments.SegmentView;
-import dev.halite.stores.search.sets.Entries;
+import dev.halite.stores.search.sets.EntrySet;
 import dev.halite.stores.search.tails.Tail;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -48,50 +48,61 @@ public final class SearchStore implements IndexStore {
 
   private final StoreResources resources;
   private final Clock clock;
-  private final Schema schema;
-  private final Disk disk;
+  private final SearchSchema schema;
+  private final SearchDatabase disk;
   private final EntryReader entries;
   private final MoveLog moves;
-  private final Contents contents;
+  private final TimePartitions contents;
   private final Checkpoints checkpoints;
-  private final @Nullable Sweeper sweeper;
+  private final @Nullable SlotSweeper sweeper;
   private long uncheckedBytes;
   private boolean dropsWaiting;
 
   private SearchStore(
-      Disk disk, StoreResources resources, Clock clock, Table table, Index index, Limits limits) {
+      SearchDatabase disk,
+      StoreResources resources,
+      Clock clock,
+      Table table,
+      Index index,
+      SegmentLimits limits) {
     this.resources = resources;
     this.clock = clock;
     this.disk = disk;
     IndexLayout.Search layout = (IndexLayout.Search) index.layout();
-    schema = new Schema(table, index);
+    schema = new SearchSchema(table, index);
     Manifest manifest = disk.manifest();
     entries = new EntryReader(table, schema, layout.fields().size());
     moves = new MoveLog(resources.moves(), manifest.moves());
     contents =
-        new Contents(schema, disk, moves, resources.tails(), clock, limits, manifest.offset());
+        new TimePartitions(
+            schema, disk, moves, resources.tails(), clock, limits, manifest.offset());
     for (Manifest.Listed listed : manifest.blocks()) {
       Block block =
           new Block(listed.id(), listed.entries(), listed.bytes(), schema, resources.pages());
-      Member member = new Member(listed.slot(), block, disk.deletesOf(listed.id()));
+      LiveSegment member = new LiveSegment(listed.slot(), block, disk.deletesOf(listed.id()));
       contents.addStored(listed.slot(), member, block.lastKey(disk.latest()));
     }
 
     checkpoints = new Checkpoints(contents, schema, disk, resources, clock, limits, manifest);
     TimePartitioning time = layout.time();
-    sweeper = time == null ? null : new Sweeper(contents, time);
+    sweeper = time == null ? null : new SlotSweeper(contents, time);
     resources.tails().join(checkpoints);
   }
 
   /** Opens the store in a folder. A new one touches no file before its first checkpoint. */
   public static SearchStore open(
       Path folder, StoreResources resources, Clock clock, Table table, Index index) {
-    return open(folder, resources, clock, table, index, Limits.DEFAULT);
+    return open(folder, resources, clock, table, index, SegmentLimits.DEFAULT);
   }
 
   static SearchStore open(
-      Path folder, StoreResources resources, Clock clock, Table table, Index index, Limits limits) {
-    Disk disk = new Disk(folder, resources);
+      Path folder,
+      StoreResources resources,
+      Clock clock,
+      Table table,
+      Index index,
+      SegmentLimits limits) {
+    SearchDatabase disk = new SearchDatabase(folder, resources);
     try {
       return new SearchStore(disk, resources, clock, table, index, limits);
     } catch (RuntimeException e) {
@@ -155,7 +166,7 @@ public final class SearchStore implements IndexStore {
 
   @Override
   public List<SliceSize> sizes(@Nullable Index localIndex, long now, Deadline deadline) {
-    return contents.read(view -> Slices.of(view, now, deadline));
+    return contents.read(view -> SliceCounter.of(view, now, deadline));
   }
 
   @Override
@@ -168,7 +179,7 @@ public final class SearchStore implements IndexStore {
     } finally {
       resources
           .pages()
-          .evict(contents.release().stream().map(Member::segment).collect(Collectors.toSet()));
+          .evict(contents.release().stream().map(LiveSegment::segment).collect(Collectors.toSet()));
     }
   }
 
@@ -178,7 +189,7 @@ public final class SearchStore implements IndexStore {
   }
 
   /** Adds the entries that have moved away since the cut, as segments of the catch-all. */
-  private StoreView withRestored(StoreView view, Rollback rollback) {
+  private StoreView withRestored(StoreView view, MoveRollback rollback) {
     if (rollback.entries().isEmpty()) {
       return view;
     }
@@ -194,7 +205,7 @@ public final class SearchStore implements IndexStore {
           tail.add(key.bytes(), entries.read(parts.primaryKey(), value.bytes()), slot);
         }
       }
-      segments.add(new Member(CATCH_ALL, tail, Entries.NONE).view());
+      segments.add(new LiveSegment(CATCH_ALL, tail, EntrySet.NONE).view());
     }
     return new StoreView(schema, segments, view.pages());
   }

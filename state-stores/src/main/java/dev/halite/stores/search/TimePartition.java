@@ -4,10 +4,10 @@ import com.google.common.collect.Lists;
 import dev.halite.serdes.entries.Entry;
 import dev.halite.stores.search.segments.KeyBatch;
 import dev.halite.stores.search.segments.Pages;
-import dev.halite.stores.search.segments.Schema;
+import dev.halite.stores.search.segments.SearchSchema;
 import dev.halite.stores.search.segments.SegmentReader;
 import dev.halite.stores.search.segments.SegmentView;
-import dev.halite.stores.search.sets.Entries;
+import dev.halite.stores.search.sets.EntrySet;
 import dev.halite.stores.search.tails.Tail;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -28,11 +28,11 @@ final class TimePartition {
   private static final int MOST_UNSETTLED_UNCACHED = 16_384;
 
   private final long slot;
-  private final Schema schema;
+  private final SearchSchema schema;
   private final Pages pages;
 
   /** The oldest first, without the growing tail. */
-  private final List<Member> sealed = new ArrayList<>();
+  private final List<LiveSegment> sealed = new ArrayList<>();
 
   private KeyBatch unsettled = new KeyBatch();
   private int slowBatches;
@@ -44,9 +44,9 @@ final class TimePartition {
 
   private @Nullable Growing growing;
 
-  private record Growing(Tail tail, Member member) {}
+  private record Growing(Tail tail, LiveSegment member) {}
 
-  TimePartition(long slot, Schema schema, Pages pages) {
+  TimePartition(long slot, SearchSchema schema, Pages pages) {
     this.slot = slot;
     this.schema = schema;
     this.pages = pages;
@@ -60,7 +60,7 @@ final class TimePartition {
   long put(byte[] key, Entry entry, long entrySlot) {
     if (growing == null) {
       Tail tail = new Tail(schema);
-      growing = new Growing(tail, new Member(slot, tail, Entries.NONE));
+      growing = new Growing(tail, new LiveSegment(slot, tail, EntrySet.NONE));
     }
     Tail tail = growing.tail();
     long before = tail.bytes();
@@ -73,7 +73,7 @@ final class TimePartition {
     supersede(key, growing == null ? SegmentReader.ABSENT : growing.tail().entryOf(key));
   }
 
-  boolean isFull(Limits limits) {
+  boolean isFull(SegmentLimits limits) {
     return growing != null
         && (growing.tail().size() >= limits.tailEntries()
             || growing.tail().bytes() >= limits.tailBytes());
@@ -85,7 +85,7 @@ final class TimePartition {
       return;
     }
     for (int index = sealed.size() - 1; index >= 0 && unsettled.count() > 0; index--) {
-      Member member = sealed.get(index);
+      LiveSegment member = sealed.get(index);
       member.segment().read(member.segment().size(), pages).claim(unsettled, member::delete);
     }
     slowBatches = unsettled.wasSlow() ? slowBatches + 1 : 0;
@@ -103,8 +103,8 @@ final class TimePartition {
   }
 
   /** The oldest first. */
-  List<Member> members() {
-    List<Member> members = new ArrayList<>(sealed);
+  List<LiveSegment> members() {
+    List<LiveSegment> members = new ArrayList<>(sealed);
     if (growing != null) {
       members.add(growing.member());
     }
@@ -117,25 +117,25 @@ final class TimePartition {
     KeyBatch hidden = new KeyBatch();
     keys.forEach(hidden::add);
     List<SegmentView> views = new ArrayList<>();
-    for (Member member : Lists.reverse(members())) {
+    for (LiveSegment member : Lists.reverse(members())) {
       views.add(hidden.count() == 0 ? member.view() : member.viewWithout(hidden, pages));
     }
     return Lists.reverse(views);
   }
 
   /** Adds a block that was on disk, before any entry is put. */
-  void addStored(Member member, byte[] lastKey) {
+  void addStored(LiveSegment member, byte[] lastKey) {
     sealed.add(member);
     highestKey = higher(highestKey, lastKey);
     highestSealedKey = highestKey;
   }
 
   /** Adds a block that was made of sealed segments. */
-  void addSealed(Member member) {
+  void addSealed(LiveSegment member) {
     sealed.add(member);
   }
 
-  void removeSealed(Member member) {
+  void removeSealed(LiveSegment member) {
     sealed.remove(member);
   }
 

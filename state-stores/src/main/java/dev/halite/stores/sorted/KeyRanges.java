@@ -9,7 +9,7 @@ import dev.halite.config.limits.Deadline;
 import dev.halite.plan.partition.KeyScan;
 import dev.halite.serdes.keys.KeyCodec;
 import dev.halite.stores.partition.DeadlineWatch;
-import dev.halite.stores.rocks.Cursor;
+import dev.halite.stores.rocks.RocksCursor;
 import dev.halite.stores.rocks.Snapshot;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -78,12 +78,12 @@ public final class KeyRanges {
    *
    * @return the number of keys visited
    */
-  public long visit(Snapshot snapshot, Deadline deadline, Predicate<Cursor> visitor) {
+  public long visit(Snapshot snapshot, Deadline deadline, Predicate<RocksCursor> visitor) {
     DeadlineWatch watch = new DeadlineWatch(deadline);
     long visited = 0;
     for (Stretch stretch : stretches) {
       deadline.check();
-      try (Cursor cursor = snapshot.cursor(stretch.from(), stretch.to())) {
+      try (RocksCursor cursor = snapshot.cursor(stretch.from(), stretch.to())) {
         boolean found = reverse ? cursor.last() : cursor.first();
         for (; found; found = reverse ? cursor.previous() : cursor.next()) {
           watch.beforeRow();

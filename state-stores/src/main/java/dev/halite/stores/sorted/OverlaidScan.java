@@ -2,7 +2,7 @@ package dev.halite.stores.sorted;
 
 import dev.halite.config.limits.Deadline;
 import dev.halite.config.values.Binary;
-import dev.halite.stores.rocks.Cursor;
+import dev.halite.stores.rocks.RocksCursor;
 import dev.halite.stores.rocks.Snapshot;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -51,7 +51,7 @@ final class OverlaidScan {
     return read;
   }
 
-  private boolean visitStored(Cursor cursor) {
+  private boolean visitStored(RocksCursor cursor) {
     byte[] key = cursor.key();
     visitAll(ahead.headMap(key, true));
     if (goesOn && !overlay.containsKey(new Binary(key))) {

@@ -21,11 +21,11 @@ import dev.halite.serdes.entries.MoveNote;
 import dev.halite.serdes.keys.KeyCodec;
 import dev.halite.stores.logged.LoggedRocks;
 import dev.halite.stores.moves.MoveLog;
-import dev.halite.stores.moves.Rollback;
+import dev.halite.stores.moves.MoveRollback;
 import dev.halite.stores.partition.IndexStore;
-import dev.halite.stores.rocks.Cursor;
 import dev.halite.stores.rocks.MoveBudget;
 import dev.halite.stores.rocks.Rocks;
+import dev.halite.stores.rocks.RocksCursor;
 import dev.halite.stores.rocks.Snapshot;
 import dev.halite.stores.rocks.StoreResources;
 import java.nio.file.Path;
@@ -105,7 +105,7 @@ public final class SortedIndexStore implements IndexStore {
     if (!(query.access() instanceof Access.SortedScan access) || query.asOf() != null) {
       throw new IllegalArgumentException("A sorted index gives only its current entries.");
     }
-    Rollback rollback;
+    MoveRollback rollback;
     Snapshot snapshot;
     synchronized (moves) {
       rollback = moves.rollBackTo(query.cut());
@@ -147,7 +147,7 @@ public final class SortedIndexStore implements IndexStore {
   private static List<MoveLog.Position> positionsIn(LoggedRocks entries) {
     List<MoveLog.Position> positions = new ArrayList<>();
     try (Snapshot snapshot = entries.snapshot();
-        Cursor notes = snapshot.cursor(new byte[] {0, 0}, PREFIX)) {
+        RocksCursor notes = snapshot.cursor(new byte[] {0, 0}, PREFIX)) {
       for (boolean found = notes.first(); found; found = notes.next()) {
         positions.add(MoveLog.Position.of(MoveNote.decode(notes.key(), notes.value())));
       }

@@ -4,8 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
-import dev.halite.plan.mutations.Arrival;
-import dev.halite.plan.mutations.Identity;
+import dev.halite.plan.mutations.ArrivalOrder;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.plan.mutations.Origin;
 import dev.halite.plan.mutations.SourceMutation.AskHandover;
@@ -13,6 +12,7 @@ import dev.halite.plan.mutations.SourceMutation.ChangeEvent;
 import dev.halite.plan.mutations.SourceMutation.Evidence;
 import dev.halite.plan.mutations.SourceMutation.Handover;
 import dev.halite.plan.mutations.SourceMutation.OfIdentity;
+import dev.halite.plan.mutations.SourceRowId;
 import dev.halite.serdes.bytes.ByteReader;
 import dev.halite.serdes.mutations.MutationCodec;
 import dev.halite.serdes.mutations.RecordLimits;
@@ -39,13 +39,13 @@ final class ChangeEvents {
   private final SourceState state;
   private final PartitionRows rows;
   private final RowWrites writes;
-  private final Refusals refusals;
+  private final RefusedRecords refusals;
 
   ChangeEvents(SourceState state, PartitionRows rows, RowWrites writes) {
     this.state = state;
     this.rows = rows;
     this.writes = writes;
-    this.refusals = new Refusals(state, rows);
+    this.refusals = new RefusedRecords(state, rows);
   }
 
   /**
@@ -54,8 +54,9 @@ final class ChangeEvents {
    * @param row the identity's row in the table, if that has been read
    */
   void arrive(OfIdentity record, @Nullable Row row) {
-    WaitingRoom room = state.waiting();
-    Arrival arrival = record instanceof ChangeEvent event ? event.arrival() : Arrival.IN_ORDER;
+    WaitingRecords room = state.waiting();
+    ArrivalOrder arrival =
+        record instanceof ChangeEvent event ? event.arrival() : ArrivalOrder.IN_ORDER;
     if (!room.isEmpty() && !room.placesIn(lineOf(record)).isEmpty()) {
       String reason = room.read(room.blockedIn(lineOf(record)).get(0)).reason();
       if (record instanceof ChangeEvent) {
@@ -69,7 +70,7 @@ final class ChangeEvents {
   }
 
   void receive(Handover handover) {
-    new Handovers(
+    new KeyHandovers(
             state.notes(),
             handover.origin().source(),
             handover.from(),
@@ -81,9 +82,9 @@ final class ChangeEvents {
   }
 
   /** Applies the events of a line, as far as they can be. */
-  void retry(WaitingRoom.Line line) {
-    WaitingRoom room = state.waiting();
-    for (WaitingRoom.Place place : List.copyOf(room.placesIn(line))) {
+  void retry(WaitingRecords.Line line) {
+    WaitingRecords room = state.waiting();
+    for (WaitingRecords.Place place : List.copyOf(room.placesIn(line))) {
       OfIdentity record = (OfIdentity) room.read(place).record();
       try {
         if (!tryToApply(record, null)) {
@@ -149,8 +150,8 @@ final class ChangeEvents {
       }
       return true;
     }
-    Handovers handovers =
-        new Handovers(
+    KeyHandovers handovers =
+        new KeyHandovers(
             state.notes(),
             origin.source(),
             event.counterpart(),
@@ -163,7 +164,7 @@ final class ChangeEvents {
       boolean inOrder =
           last != null
               && last.origin().run() == origin.run()
-              && event.arrival() == Arrival.IN_ORDER;
+              && event.arrival() == ArrivalOrder.IN_ORDER;
       List<Mutation.Cell> handed =
           handovers.cellsFor(origin, inOrder ? requireNonNull(last).origin() : null);
       if (handed == null) {
@@ -177,7 +178,8 @@ final class ChangeEvents {
           event, put.withCells(Stream.concat(put.cells().stream(), missing.stream()).toList()));
       Handover received = new Handover(origin, event.identity(), event.counterpart(), missing);
       moveInOf(event)
-          .replace(rows.now() + Handovers.LIFE_MILLIS, out -> MutationCodec.write(out, received));
+          .replace(
+              rows.now() + KeyHandovers.LIFE_MILLIS, out -> MutationCodec.write(out, received));
     }
     handovers.settle(origin);
     return true;
@@ -214,7 +216,7 @@ final class ChangeEvents {
   }
 
   /** Holds the last handover that a key has taken values from, under the origin of its put. */
-  private Notes.Slot moveInOf(ChangeEvent event) {
+  private SourceNotes.Slot moveInOf(ChangeEvent event) {
     return state
         .notes()
         .at(Keyspace.note(event.origin().source(), MOVE_IN_NOTE, event.identity().text()));
@@ -236,7 +238,7 @@ final class ChangeEvents {
             && RecordOrder.isSurelyEarlier(put.origin(), last.origin());
   }
 
-  private void handOver(OfIdentity record, List<Mutation.Cell> cells, Identity to) {
+  private void handOver(OfIdentity record, List<Mutation.Cell> cells, SourceRowId to) {
     rows.effects()
         .forward(
             new Handover(record.origin(), to, record.identity(), portable(cells, rows.limits())));
@@ -244,7 +246,7 @@ final class ChangeEvents {
 
   private FollowedRow follow(OfIdentity record, @Nullable Row stored) {
     long source = record.origin().source();
-    Identity identity = record.identity();
+    SourceRowId identity = record.identity();
     if (!identity.isTableKey()) {
       return new OwnKeyRow(source, identity, state, rows);
     }
@@ -253,8 +255,8 @@ final class ChangeEvents {
     return new SameKeyRow(source, row, rows, writes);
   }
 
-  private static WaitingRoom.Line lineOf(OfIdentity record) {
-    return new WaitingRoom.Line(record.origin().source(), false, record.identity().text());
+  private static WaitingRecords.Line lineOf(OfIdentity record) {
+    return new WaitingRecords.Line(record.origin().source(), false, record.identity().text());
   }
 
   private String lackOfHandover(ChangeEvent event) {

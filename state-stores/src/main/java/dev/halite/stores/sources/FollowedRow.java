@@ -1,7 +1,7 @@
 package dev.halite.stores.sources;
 
 import dev.halite.config.catalog.Table;
-import dev.halite.plan.mutations.Arrival;
+import dev.halite.plan.mutations.ArrivalOrder;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.plan.mutations.SourceMutation;
 import dev.halite.serdes.rows.Provenance;
@@ -32,7 +32,7 @@ interface FollowedRow {
     Object version = Versions.of(event.write(), table.options().versionColumn());
     return new SourceMutation.RowWrite(
         event.origin(),
-        Arrival.FORWARDED,
+        ArrivalOrder.FORWARDED,
         Mutation.Delete.ofRow(key, version, event.write().stamp()));
   }
 }

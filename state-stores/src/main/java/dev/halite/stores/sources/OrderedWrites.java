@@ -3,14 +3,14 @@ package dev.halite.stores.sources;
 import dev.halite.config.columns.Field;
 import dev.halite.config.sources.Source;
 import dev.halite.config.sources.SourceOptions;
-import dev.halite.plan.mutations.Arrival;
+import dev.halite.plan.mutations.ArrivalOrder;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.plan.mutations.Origin;
 import dev.halite.plan.mutations.SourceMutation.RowWrite;
 import dev.halite.serdes.rows.Cells;
 import dev.halite.serdes.rows.Provenance;
 import dev.halite.serdes.rows.Tombstone;
-import dev.halite.stores.cells.Address;
+import dev.halite.stores.cells.CellAddress;
 import dev.halite.stores.cells.Row;
 import dev.halite.stores.cells.Versions;
 import java.util.ArrayList;
@@ -18,13 +18,13 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** Applies a record's write to its row, in its order among the other records of its source. */
-record OrderedWrites(PartitionRows rows, Refusals refusals) {
+record OrderedWrites(PartitionRows rows, RefusedRecords refusals) {
   void applyInOrder(RowWrite record, Row row) {
     Origin origin = record.origin();
     Mutation.Write write = record.write();
     boolean deletes = write instanceof Mutation.Delete;
     Provenance last = row.head().provenanceOf(origin.source());
-    if (record.arrival() == Arrival.FORWARDED
+    if (record.arrival() == ArrivalOrder.FORWARDED
         && last != null
         && last.owner() != null
         && last.origin().run() > 0
@@ -77,7 +77,7 @@ record OrderedWrites(PartitionRows rows, Refusals refusals) {
     Tombstone tombstone = row.head().tombstone();
     if (!tombstone.exists()
         || row.hasValues()
-        || record.arrival() != Arrival.IN_ORDER
+        || record.arrival() != ArrivalOrder.IN_ORDER
         || !(record.write() instanceof Mutation.Put put)
         || row.head().provenances().contains(Provenance.UNMARKED)) {
       return row;
@@ -89,7 +89,7 @@ record OrderedWrites(PartitionRows rows, Refusals refusals) {
       overruled =
           put.stamp().explicit()
               && put.stamp().millis() == tombstone.through()
-              && !RecordOrder.isOvertaken(origin, Arrival.IN_ORDER, last.origin())
+              && !RecordOrder.isOvertaken(origin, ArrivalOrder.IN_ORDER, last.origin())
               && !Versions.isLower(
                   Versions.of(put, rows.table().options().versionColumn()),
                   row.head().deletedVersion())
@@ -133,7 +133,7 @@ record OrderedWrites(PartitionRows rows, Refusals refusals) {
   }
 
   private static long clearedThrough(Row row, Field field) {
-    Address address = Address.of(field);
+    CellAddress address = CellAddress.of(field);
     Cells family = row.cells(address.family());
     int position = family.positionOf(address.name());
     return Math.max(
@@ -148,7 +148,7 @@ record OrderedWrites(PartitionRows rows, Refusals refusals) {
       return stamp.millis() == row.newest()
           ? write.stamped(new Mutation.Stamp(stamp.millis() - 1, true))
           : write;
-    } else if (record.arrival() == Arrival.IN_ORDER
+    } else if (record.arrival() == ArrivalOrder.IN_ORDER
         && write instanceof Mutation.Put put
         && put.mode() == Mutation.Mode.MERGE
         && !put.cells().isEmpty()
@@ -166,14 +166,14 @@ record OrderedWrites(PartitionRows rows, Refusals refusals) {
     if (field instanceof Field.WholeFamily) {
       return false;
     }
-    Address address = Address.of(field);
+    CellAddress address = CellAddress.of(field);
     return row.cells(address.family()).positionOf(address.name()) < 0;
   }
 
   /** VERSION_COLUMN decides between records that arrive out of order, where both have one. */
   private boolean hasHigherVersion(RowWrite record, Row row) {
     Field column = rows.table().options().versionColumn();
-    if (column == null || record.arrival() != Arrival.IN_ORDER) {
+    if (column == null || record.arrival() != ArrivalOrder.IN_ORDER) {
       return false;
     }
     Object stored =

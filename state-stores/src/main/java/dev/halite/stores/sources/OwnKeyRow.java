@@ -6,13 +6,13 @@ import dev.halite.config.columns.Field;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.keys.KeyLayout;
-import dev.halite.plan.mutations.Arrival;
-import dev.halite.plan.mutations.Identity;
+import dev.halite.plan.mutations.ArrivalOrder;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.plan.mutations.Origin;
 import dev.halite.plan.mutations.SourceMutation;
 import dev.halite.plan.mutations.SourceMutation.ChangeEvent;
 import dev.halite.plan.mutations.SourceMutation.RowWrite;
+import dev.halite.plan.mutations.SourceRowId;
 import dev.halite.serdes.bytes.ByteReader;
 import dev.halite.serdes.mutations.RowSize;
 import dev.halite.serdes.rows.Provenance;
@@ -37,10 +37,10 @@ final class OwnKeyRow implements FollowedRow {
   private final SourceState state;
   private final PartitionRows rows;
   private final String owner;
-  private final Notes.Slot slot;
+  private final SourceNotes.Slot slot;
   private final @Nullable SourceRow old;
 
-  OwnKeyRow(long source, Identity identity, SourceState state, PartitionRows rows) {
+  OwnKeyRow(long source, SourceRowId identity, SourceState state, PartitionRows rows) {
     this.state = state;
     this.rows = rows;
     owner = identity.text();
@@ -74,7 +74,8 @@ final class OwnKeyRow implements FollowedRow {
     boolean overtaken =
         old != null
             && RecordOrder.isOvertaken(event.origin(), event.arrival(), old.origin())
-            && !(event.arrival() == Arrival.IN_ORDER && Versions.isLower(old.version(), version));
+            && !(event.arrival() == ArrivalOrder.IN_ORDER
+                && Versions.isLower(old.version(), version));
     if (old != null && Versions.isLower(version, old.version())) {
       if (write instanceof Mutation.Delete) {
         noteIgnoredDelete();
@@ -153,13 +154,13 @@ final class OwnKeyRow implements FollowedRow {
             && !old.exists()
             && !old.afterDelete()
             && old.origin().run() < origin.run()
-            && event.arrival() == Arrival.IN_ORDER;
+            && event.arrival() == ArrivalOrder.IN_ORDER;
     long deletedAt = old == null || reloads ? Long.MIN_VALUE : old.deletedAt();
     boolean replayed = event.arrival().isFromRejects();
     if (state.isTruncated(origin)) {
       return;
     } else if (replayed && (old == null || !old.exists())) {
-      new Refusals(state, rows).requireDeletesRemembered(origin, "its row is absent");
+      new RefusedRecords(state, rows).requireDeletesRemembered(origin, "its row is absent");
     }
     if ((later != null && (!later.exists() || time <= deletedAt))
         || (replayed && time < deletedAt && !requireNonNull(old).exists())) {
@@ -214,7 +215,8 @@ final class OwnKeyRow implements FollowedRow {
               written,
               Mutation.Mode.MERGE,
               new Mutation.Stamp(Math.max(time, later.keyedAt()), true));
-      rows.effects().forward(new RowWrite(later.origin(), Arrival.IN_ORDER, late, owner, carried));
+      rows.effects()
+          .forward(new RowWrite(later.origin(), ArrivalOrder.IN_ORDER, late, owner, carried));
     }
   }
 
@@ -293,12 +295,14 @@ final class OwnKeyRow implements FollowedRow {
   private void release(Origin origin, List<Object> key) {
     Mutation.Delete delete =
         Mutation.Delete.ofRow(key, null, new Mutation.Stamp(origin.time(), false));
-    rows.effects().forward(new RowWrite(origin, Arrival.IN_ORDER, delete, owner, List.of()));
+    rows.effects().forward(new RowWrite(origin, ArrivalOrder.IN_ORDER, delete, owner, List.of()));
   }
 
   private void store(SourceRow next) {
     slot.replace(
-        next.exists() ? Notes.FOREVER : rows.now() + rows.table().options().tombstoneTtlMillis(),
+        next.exists()
+            ? SourceNotes.FOREVER
+            : rows.now() + rows.table().options().tombstoneTtlMillis(),
         next::writeTo);
   }
 }

@@ -1,6 +1,6 @@
 package dev.halite.stores.sources;
 
-import dev.halite.plan.mutations.Arrival;
+import dev.halite.plan.mutations.ArrivalOrder;
 import dev.halite.plan.mutations.Origin;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ final class RecordOrder {
   /**
    * Whether {@code last}, which has reached a row already, is later than a record that arrives now.
    */
-  static boolean isOvertaken(Origin record, Arrival arrival, @Nullable Origin last) {
+  static boolean isOvertaken(Origin record, ArrivalOrder arrival, @Nullable Origin last) {
     if (last == null) {
       return false;
     } else if (last.run() == 0) {
@@ -29,13 +29,13 @@ final class RecordOrder {
     } else if (!arrival.isFromRejects() && last.run() != record.run()) {
       return last.run() > record.run();
     } else if (last.partition() == record.partition()) {
-      return arrival != Arrival.IN_ORDER
+      return arrival != ArrivalOrder.IN_ORDER
           && (last.offset() > record.offset()
               || last.time() > record.time() + TRUSTED_OFFSET_MILLIS);
     }
     return last.time() != record.time()
         ? last.time() > record.time()
-        : arrival != Arrival.IN_ORDER
+        : arrival != ArrivalOrder.IN_ORDER
             || (record.logSequence() != 0 && last.logSequence() > record.logSequence());
   }
 

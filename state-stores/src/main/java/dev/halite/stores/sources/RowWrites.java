@@ -3,11 +3,11 @@ package dev.halite.stores.sources;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.values.ValueText;
-import dev.halite.plan.mutations.Identity;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.plan.mutations.Origin;
 import dev.halite.plan.mutations.SourceMutation;
 import dev.halite.plan.mutations.SourceMutation.RowWrite;
+import dev.halite.plan.mutations.SourceRowId;
 import dev.halite.serdes.rows.Provenance;
 import dev.halite.stores.cells.Row;
 import java.util.ArrayList;
@@ -21,13 +21,13 @@ import java.util.stream.Collectors;
 final class RowWrites {
   private final SourceState state;
   private final PartitionRows rows;
-  private final Refusals refusals;
+  private final RefusedRecords refusals;
   private final OrderedWrites ordered;
 
   RowWrites(SourceState state, PartitionRows rows) {
     this.state = state;
     this.rows = rows;
-    this.refusals = new Refusals(state, rows);
+    this.refusals = new RefusedRecords(state, rows);
     this.ordered = new OrderedWrites(rows, refusals);
   }
 
@@ -82,8 +82,8 @@ final class RowWrites {
   }
 
   /** Gives each row that waits for a key another try. */
-  void retry(WaitingRoom.Line line) {
-    for (WaitingRoom.Place place : List.copyOf(state.waiting().placesIn(line))) {
+  void retry(WaitingRecords.Line line) {
+    for (WaitingRecords.Place place : List.copyOf(state.waiting().placesIn(line))) {
       RowWrite write = (RowWrite) state.waiting().read(place).record();
       try {
         apply(write, rows.read(write.write().key()));
@@ -130,7 +130,7 @@ final class RowWrites {
       rows.mark(row, new Provenance(write.origin(), false, true, null), true);
     }
     if (!state.waiting().isEmpty()) {
-      WaitingRoom.Line line = lineOf(write);
+      WaitingRecords.Line line = lineOf(write);
       state.waiting().remove(state.waiting().find(line, owner));
       if (holds) {
         retry(line);
@@ -139,12 +139,13 @@ final class RowWrites {
   }
 
   private void unlink(RowWrite write, String owner) {
-    rows.effects().forward(new SourceMutation.Unlink(write.origin(), Identity.ofRecordKey(owner)));
+    rows.effects()
+        .forward(new SourceMutation.Unlink(write.origin(), SourceRowId.ofRecordKey(owner)));
   }
 
-  private static WaitingRoom.Line lineOf(RowWrite write) {
-    return new WaitingRoom.Line(
-        write.origin().source(), true, Identity.textOf(write.write().key()));
+  private static WaitingRecords.Line lineOf(RowWrite write) {
+    return new WaitingRecords.Line(
+        write.origin().source(), true, SourceRowId.textOf(write.write().key()));
   }
 
   private String collision(String holder, String owner, List<Object> key) {

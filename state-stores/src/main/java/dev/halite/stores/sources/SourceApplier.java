@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.columns.Field;
 import dev.halite.config.sources.Source;
-import dev.halite.plan.mutations.Identity;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.plan.mutations.Origin;
 import dev.halite.plan.mutations.SourceMutation;
 import dev.halite.plan.mutations.SourceMutation.ChangeEvent;
 import dev.halite.plan.mutations.SourceMutation.ReviewWaiting;
 import dev.halite.plan.mutations.SourceMutation.RowWrite;
+import dev.halite.plan.mutations.SourceRowId;
 import dev.halite.serdes.rows.Provenance;
 import dev.halite.stores.cells.Row;
 import java.util.List;
@@ -25,14 +25,14 @@ public final class SourceApplier {
   private final PartitionRows rows;
   private final RowWrites writes;
   private final ChangeEvents events;
-  private final Refusals refusals;
+  private final RefusedRecords refusals;
 
   public SourceApplier(SourceState state, PartitionRows rows) {
     this.state = state;
     this.rows = rows;
     writes = new RowWrites(state, rows);
     events = new ChangeEvents(state, rows, writes);
-    refusals = new Refusals(state, rows);
+    refusals = new RefusedRecords(state, rows);
   }
 
   /** {@code row} is the one that the mutation's key names; a {@link RowWrite} needs it. */
@@ -93,7 +93,7 @@ public final class SourceApplier {
                   RowWrites.unknownRecordOf(source, row),
                   wasWrittenForIt(source, row),
                   false,
-                  Identity.textOf(values)),
+                  SourceRowId.textOf(values)),
               false));
     }
   }
@@ -120,7 +120,7 @@ public final class SourceApplier {
             .forward(
                 new SourceMutation.Link(
                     provenance.origin(),
-                    Identity.ofRecordKey(provenance.owner()),
+                    SourceRowId.ofRecordKey(provenance.owner()),
                     row.keyValues(),
                     ChangeEvents.portable(rows.view().cellsOf(row), rows.limits())));
       }
@@ -128,10 +128,10 @@ public final class SourceApplier {
   }
 
   private void review(ReviewWaiting review) {
-    WaitingRoom room = state.waiting();
-    for (WaitingRoom.Line line : room.linesOf(review.origin().source())) {
+    WaitingRecords room = state.waiting();
+    for (WaitingRecords.Line line : room.linesOf(review.origin().source())) {
       retry(line);
-      for (WaitingRoom.Place place : room.blockedIn(line)) {
+      for (WaitingRecords.Place place : room.blockedIn(line)) {
         if (isChosen(place, review)) {
           reject(room.read(place));
           if (!line.forKey()) {
@@ -142,7 +142,7 @@ public final class SourceApplier {
     }
   }
 
-  private static boolean isChosen(WaitingRoom.Place place, ReviewWaiting review) {
+  private static boolean isChosen(WaitingRecords.Place place, ReviewWaiting review) {
     return switch (review.rejecting()) {
       case NONE -> false;
       case THAT_RECORD -> place.origin().isSameRecordAs(review.origin());
@@ -150,7 +150,7 @@ public final class SourceApplier {
     };
   }
 
-  private void reject(WaitingRoom.Entry entry) {
+  private void reject(WaitingRecords.Entry entry) {
     Mutation.Write write =
         entry.record() instanceof RowWrite row
             ? row.write()
@@ -159,7 +159,7 @@ public final class SourceApplier {
     refusals.reject(entry.place().origin(), write, entry.reason(), false);
   }
 
-  private void retry(WaitingRoom.Line line) {
+  private void retry(WaitingRecords.Line line) {
     if (line.forKey()) {
       writes.retry(line);
     } else {

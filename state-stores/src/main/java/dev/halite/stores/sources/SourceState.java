@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.columns.Field;
 import dev.halite.plan.mutations.Origin;
-import dev.halite.stores.layout.Ledger;
-import dev.halite.stores.layout.Walk;
+import dev.halite.stores.layout.BackgroundScan;
+import dev.halite.stores.layout.PartitionMetadata;
 import dev.halite.stores.logged.WriteBuffer;
 import dev.halite.stores.partition.SourceReport;
 import java.util.HashMap;
@@ -14,28 +14,28 @@ import java.util.Map;
 
 /** All that a partition keeps about its sources, apart from what each row remembers. */
 public final class SourceState {
-  private final Notes notes;
-  private final WaitingRoom waiting;
-  private final List<Walk> walks;
+  private final SourceNotes notes;
+  private final WaitingRecords waiting;
+  private final List<BackgroundScan> walks;
   private final Map<Long, SourceReport> reports;
   private final Map<Long, Origin> truncates;
   private final Map<Long, List<Field>> recordKeys;
 
   /** {@code walks} are the partition's, and are changed in place. */
-  public SourceState(WriteBuffer buffer, Ledger ledger, List<Walk> walks) {
-    this.notes = new Notes(buffer);
-    this.waiting = new WaitingRoom(buffer);
+  public SourceState(WriteBuffer buffer, PartitionMetadata ledger, List<BackgroundScan> walks) {
+    this.notes = new SourceNotes(buffer);
+    this.waiting = new WaitingRecords(buffer);
     this.walks = walks;
     this.reports = new HashMap<>(ledger.reports());
     this.truncates = new HashMap<>(ledger.truncates());
     this.recordKeys = new HashMap<>(ledger.recordKeys());
   }
 
-  public Notes notes() {
+  public SourceNotes notes() {
     return notes;
   }
 
-  WaitingRoom waiting() {
+  WaitingRecords waiting() {
     return waiting;
   }
 
@@ -84,7 +84,7 @@ public final class SourceState {
     if (old == null || !RecordOrder.isEarlierInLog(origin, old)) {
       truncates.put(origin.source(), origin);
     }
-    startFirst(Walk.Purpose.TRUNCATE, origin.source());
+    startFirst(BackgroundScan.Purpose.TRUNCATE, origin.source());
   }
 
   boolean hasTruncated(long source) {
@@ -99,7 +99,7 @@ public final class SourceState {
 
   void startLinking(long source, List<Field> recordKey) {
     recordKeys.put(source, recordKey);
-    startFirst(Walk.Purpose.LINK, source);
+    startFirst(BackgroundScan.Purpose.LINK, source);
   }
 
   List<Field> recordKeyOf(long source) {
@@ -107,8 +107,8 @@ public final class SourceState {
   }
 
   /** Fresh reads wait for these walks, so they go before backfills. */
-  private void startFirst(Walk.Purpose purpose, long source) {
+  private void startFirst(BackgroundScan.Purpose purpose, long source) {
     walks.removeIf(walk -> walk.purpose() == purpose && walk.subject() == source);
-    walks.add(0, Walk.waiting(purpose, source));
+    walks.add(0, BackgroundScan.waiting(purpose, source));
   }
 }

@@ -51,7 +51,7 @@ final class BatchApplier {
 
   BatchApplier(
       RowWriter writer,
-      Workspace workspace,
+      WriteContext workspace,
       long now,
       TableStore.Effects effects,
       BiConsumer<Mutation, WriteOutcome.Refusal> refusals) {

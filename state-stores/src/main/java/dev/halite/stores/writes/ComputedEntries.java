@@ -15,8 +15,8 @@ import dev.halite.serdes.entries.EntryCodec;
 import dev.halite.serdes.keys.KeyCodec;
 import dev.halite.stores.cells.Row;
 import dev.halite.stores.layout.DeferredRows;
+import dev.halite.stores.layout.EntryLocations;
 import dev.halite.stores.layout.Keyspace;
-import dev.halite.stores.layout.Receipt;
 import dev.halite.stores.partition.TableStore;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -37,7 +37,7 @@ final class ComputedEntries {
   private final Index index;
   private final TableRules rules;
   private final IndexFunction function;
-  private final Workspace workspace;
+  private final WriteContext workspace;
   private final List<Field> fields;
   private final Placement placement;
   private final DeferredRows deferred;
@@ -50,7 +50,7 @@ final class ComputedEntries {
   /** A row as it is now, and whether it may have had entries when it began to wait. */
   private record Waiting(Row row, boolean existed) {}
 
-  ComputedEntries(Index index, Table table, TableRules rules, Workspace workspace) {
+  ComputedEntries(Index index, Table table, TableRules rules, WriteContext workspace) {
     this.index = index;
     this.rules = rules;
     this.workspace = workspace;
@@ -138,17 +138,19 @@ final class ComputedEntries {
       TableStore.Effects effects) {
     Row row = next.row();
     byte[] receiptKey = Keyspace.receipt(index.id(), row.key());
-    Receipt old =
-        next.existed() ? Receipt.decode(workspace.buffer().get(receiptKey)) : Receipt.NONE;
-    List<Receipt.Spot> spots = new ArrayList<>(result.entries().size());
-    Set<Receipt.Spot> held = new HashSet<>(old.spots());
+    EntryLocations old =
+        next.existed()
+            ? EntryLocations.decode(workspace.buffer().get(receiptKey))
+            : EntryLocations.NONE;
+    List<EntryLocations.Spot> spots = new ArrayList<>(result.entries().size());
+    Set<EntryLocations.Spot> held = new HashSet<>(old.spots());
     // A row without entries may have had some a moment ago, unless the index is new.
     boolean moves =
         index.isRepartitioned()
             && (!held.isEmpty() || (next.existed() && index.state() != Index.State.BUILDING));
     long bytes = 0;
     for (List<@Nullable Object> entry : result.entries()) {
-      Receipt.Spot spot = spotOf(entry, row, values);
+      EntryLocations.Spot spot = spotOf(entry, row, values);
       byte[] value = EntryCodec.encode(new Entry(entry, null, Entry.NEVER));
       if (!held.remove(spot) && moves) {
         effects.moving(index, spot.partition(), spot.key().bytes(), null);
@@ -157,14 +159,14 @@ final class ComputedEntries {
       spots.add(spot);
       bytes += value.length;
     }
-    for (Receipt.Spot spot : held) {
+    for (EntryLocations.Spot spot : held) {
       if (moves && !spots.isEmpty()) {
         // A receipt holds no values, so the index has to look this one up.
         effects.moving(index, spot.partition(), spot.key().bytes(), new byte[0]);
       }
       send(spot, null, effects);
     }
-    Receipt receipt = new Receipt(result.failed(), bytes, spots);
+    EntryLocations receipt = new EntryLocations(result.failed(), bytes, spots);
     if (!receipt.equals(old)) {
       workspace.buffer().put(receiptKey, receipt.encode());
       workspace
@@ -176,7 +178,8 @@ final class ComputedEntries {
     }
   }
 
-  private Receipt.Spot spotOf(List<@Nullable Object> entry, Row row, TableRules.Values values) {
+  private EntryLocations.Spot spotOf(
+      List<@Nullable Object> entry, Row row, TableRules.Values values) {
     byte[] key;
     if (sortKey == null) {
       key = new EntryCodec.SearchKey(TimePartitioning.CATCH_ALL, row.key()).encode();
@@ -195,10 +198,10 @@ final class ComputedEntries {
                 field ->
                     fields.contains(field) ? entry.get(fields.indexOf(field)) : values.of(field))
             : 0;
-    return new Receipt.Spot(partition, new Binary(key));
+    return new EntryLocations.Spot(partition, new Binary(key));
   }
 
-  private void send(Receipt.Spot spot, byte @Nullable [] value, TableStore.Effects effects) {
+  private void send(EntryLocations.Spot spot, byte @Nullable [] value, TableStore.Effects effects) {
     if (index.isRepartitioned()) {
       effects.entry(index.id(), spot.partition(), spot.key().bytes(), value);
     } else {

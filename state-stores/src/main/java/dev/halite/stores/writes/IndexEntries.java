@@ -13,7 +13,7 @@ import dev.halite.serdes.entries.EntryCodec;
 import dev.halite.serdes.keys.KeyCodec;
 import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.serdes.rows.Version;
-import dev.halite.stores.cells.Place;
+import dev.halite.stores.cells.CellLocator;
 import dev.halite.stores.cells.Retention;
 import dev.halite.stores.cells.Row;
 import dev.halite.stores.cells.RowSchema;
@@ -31,7 +31,7 @@ final class IndexEntries {
   private final RecordLimits limits;
   private final boolean repartitioned;
   private final List<Field> fields;
-  private final List<Place> places;
+  private final List<CellLocator> places;
   private final Placement placement;
   private final KeyLayout primaryKey;
   private final @Nullable TimePartitioning time;
@@ -85,7 +85,7 @@ final class IndexEntries {
 
   /** Whether its entries hold a cell of any of these families. */
   boolean readsAny(int[] families) {
-    for (Place place : places) {
+    for (CellLocator place : places) {
       for (int family : families) {
         if (!place.isInKey() && place.address().family() == family) {
           return true;
@@ -141,7 +141,7 @@ final class IndexEntries {
     List<@Nullable Object> values = new ArrayList<>(places.size());
     long[] expiries = null;
     for (int position = 0; position < places.size(); position++) {
-      Place place = places.get(position);
+      CellLocator place = places.get(position);
       if (place.isInKey()) {
         values.add(row.keyValues().get(place.keyPosition()));
         continue;

@@ -8,7 +8,7 @@ import dev.halite.serdes.bytes.ByteWriter;
 import dev.halite.serdes.bytes.Format;
 import dev.halite.serdes.mutations.MutationCodec;
 import dev.halite.stores.layout.Keyspace;
-import dev.halite.stores.layout.Ledger;
+import dev.halite.stores.layout.PartitionMetadata;
 import dev.halite.stores.logged.WriteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,12 +26,12 @@ public final class PendingBatches {
   private static final Format FORMAT = new Format("pending batch", 1);
 
   private final WriteBuffer buffer;
-  private Ledger.@Nullable Pending state;
+  private PartitionMetadata.@Nullable Pending state;
 
   /** A batch of which the first {@code done} rows have been applied. */
   record Entry(long offset, MutationBatch batch, int done) {}
 
-  PendingBatches(WriteBuffer buffer, Ledger.@Nullable Pending state) {
+  PendingBatches(WriteBuffer buffer, PartitionMetadata.@Nullable Pending state) {
     this.buffer = buffer;
     this.state = state;
   }
@@ -40,35 +40,41 @@ public final class PendingBatches {
     return state == null;
   }
 
-  Ledger.@Nullable Pending state() {
+  PartitionMetadata.@Nullable Pending state() {
     return state;
   }
 
   /** Only the first entry can have rows that are done. */
   void add(Entry entry) {
-    Ledger.Pending old =
-        state == null ? new Ledger.Pending(entry.offset() - 1, 0, 0, entry.done()) : state;
+    PartitionMetadata.Pending old =
+        state == null
+            ? new PartitionMetadata.Pending(entry.offset() - 1, 0, 0, entry.done())
+            : state;
     buffer.put(Keyspace.pendingBatch(old.end()), encode(entry.offset(), entry.batch()));
-    state = new Ledger.Pending(old.appliedOffset(), old.first(), old.end() + 1, old.done());
+    state =
+        new PartitionMetadata.Pending(old.appliedOffset(), old.first(), old.end() + 1, old.done());
   }
 
   Entry first() {
-    Ledger.Pending now = requireNonNull(state);
+    PartitionMetadata.Pending now = requireNonNull(state);
     ByteReader in = FORMAT.open(requireNonNull(buffer.get(Keyspace.pendingBatch(now.first()))));
     return new Entry(in.readUnsigned(), MutationCodec.decode(in.readBytes()), now.done());
   }
 
   /** Notes how many rows of the first batch have been applied. */
   void advance(int done) {
-    Ledger.Pending old = requireNonNull(state);
-    state = new Ledger.Pending(old.appliedOffset(), old.first(), old.end(), done);
+    PartitionMetadata.Pending old = requireNonNull(state);
+    state = new PartitionMetadata.Pending(old.appliedOffset(), old.first(), old.end(), done);
   }
 
   void remove(Entry first) {
-    Ledger.Pending old = requireNonNull(state);
+    PartitionMetadata.Pending old = requireNonNull(state);
     buffer.put(Keyspace.pendingBatch(old.first()), null);
     long next = old.first() + 1;
-    state = next == old.end() ? null : new Ledger.Pending(first.offset(), next, old.end(), 0);
+    state =
+        next == old.end()
+            ? null
+            : new PartitionMetadata.Pending(first.offset(), next, old.end(), 0);
   }
 
   static byte[] encode(long offset, MutationBatch batch) {

@@ -96,7 +96,7 @@ public final class RowApplier implements PartitionRows {
       }
       change = writer.prepare(draft, now);
       writer.limits().check(change, table(), mutation instanceof Mutation.Delete);
-      RuledRows ruled = writer.ruled();
+      RuleEnforcer ruled = writer.ruled();
       if (ruled != null) {
         ruled.check(change);
       }

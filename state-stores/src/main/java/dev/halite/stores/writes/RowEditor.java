@@ -12,13 +12,13 @@ import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.ValueReader;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.serdes.rows.RowImage;
-import dev.halite.stores.cells.Address;
-import dev.halite.stores.cells.Erasure;
-import dev.halite.stores.cells.Place;
+import dev.halite.stores.cells.CellAddress;
+import dev.halite.stores.cells.CellLocator;
 import dev.halite.stores.cells.Row;
 import dev.halite.stores.cells.RowDraft;
 import dev.halite.stores.cells.RowSchema;
 import dev.halite.stores.cells.RowView;
+import dev.halite.stores.cells.VersionRemoval;
 import dev.halite.stores.cells.Versions;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -32,7 +32,7 @@ final class RowEditor {
 
   private final RowView view;
   private final RowSchema schema;
-  private final @Nullable RuledRows ruled;
+  private final @Nullable RuleEnforcer ruled;
   private final long now;
   private final Budget budget = Budget.ofRecord();
   private final @Nullable Field versionColumn;
@@ -55,7 +55,7 @@ final class RowEditor {
 
   /** With {@code versioned} false, VERSION_COLUMN keeps no write out. */
   RowEditor(
-      Mutation mutation, RowView view, @Nullable RuledRows ruled, long now, boolean versioned) {
+      Mutation mutation, RowView view, @Nullable RuleEnforcer ruled, long now, boolean versioned) {
     this.ruled = ruled;
     this.mutation = mutation;
     this.view = view;
@@ -140,9 +140,9 @@ final class RowEditor {
     for (Mutation.Cell cell : cells) {
       Object value = cell.value();
       if (value == null) {
-        erase(draft, cell.field(), Erasure.CLEAR, stamp);
+        erase(draft, cell.field(), VersionRemoval.CLEAR, stamp);
       } else {
-        Place place = schema.find(cell.field());
+        CellLocator place = schema.find(cell.field());
         if (place != null) {
           draft.put(place.address(), place.widen(value), stamp);
           wroteValue = true;
@@ -167,26 +167,26 @@ final class RowEditor {
       draft.delete(stamp, version != null ? version : stored);
     }
     for (Field target : delete.targets()) {
-      erase(draft, target, Erasure.DELETE, stamp);
+      erase(draft, target, VersionRemoval.DELETE, stamp);
     }
     return exists ? Verdict.AFFECTED : Verdict.TOMBSTONE_ONLY;
   }
 
-  private void erase(RowDraft draft, Field field, Erasure erasure, Mutation.Stamp stamp) {
+  private void erase(RowDraft draft, Field field, VersionRemoval erasure, Mutation.Stamp stamp) {
     if (field instanceof Field.WholeFamily family) {
       draft.eraseFamily(family.familyId(), erasure, stamp);
     } else {
-      Place place = schema.find(field);
+      CellLocator place = schema.find(field);
       if (place != null) {
         draft.erase(place.address(), erasure, stamp);
       }
     }
   }
 
-  private Set<Address> addressesOf(List<Mutation.Cell> cells) {
-    Set<Address> addresses = new HashSet<>();
+  private Set<CellAddress> addressesOf(List<Mutation.Cell> cells) {
+    Set<CellAddress> addresses = new HashSet<>();
     for (Mutation.Cell cell : cells) {
-      Place place = cell.value() == null ? null : schema.find(cell.field());
+      CellLocator place = cell.value() == null ? null : schema.find(cell.field());
       if (place != null) {
         addresses.add(place.address());
       }
@@ -204,7 +204,7 @@ final class RowEditor {
         continue;
       }
       Object value = assignedValues.get(position).read();
-      Place place = value == null ? null : schema.find(field);
+      CellLocator place = value == null ? null : schema.find(field);
       try {
         cells.add(
             new Mutation.Cell(field, place == null ? null : Coercion.toType(value, place.type())));

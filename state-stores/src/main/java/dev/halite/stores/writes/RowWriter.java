@@ -4,25 +4,25 @@ import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.limits.Deadline;
-import dev.halite.plan.mutations.Identity;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.plan.mutations.SourceMutation;
+import dev.halite.plan.mutations.SourceRowId;
 import dev.halite.plan.mutations.WriteOutcome;
 import dev.halite.plan.rules.TableRules;
 import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.serdes.rows.EncodedCells;
 import dev.halite.serdes.rows.Provenance;
 import dev.halite.serdes.rows.RowHead;
-import dev.halite.stores.cells.Address;
-import dev.halite.stores.cells.Eras;
+import dev.halite.stores.cells.CellAddress;
 import dev.halite.stores.cells.Retention;
+import dev.halite.stores.cells.RetentionHistory;
 import dev.halite.stores.cells.Row;
 import dev.halite.stores.cells.RowDraft;
 import dev.halite.stores.cells.RowSchema;
 import dev.halite.stores.cells.RowView;
 import dev.halite.stores.layout.Counts;
-import dev.halite.stores.layout.Definition;
 import dev.halite.stores.layout.Keyspace;
+import dev.halite.stores.layout.PartitionDefinition;
 import dev.halite.stores.layout.StoredRows;
 import dev.halite.stores.logged.WriteBuffer;
 import dev.halite.stores.partition.TableStore;
@@ -40,22 +40,22 @@ public final class RowWriter {
   /** A tombstone that lasts less long may be gone before every index has read its delete. */
   private static final Duration LONGEST_INDEX_LAG = Duration.ofHours(1);
 
-  private final Workspace workspace;
+  private final WriteContext workspace;
   private final WriteBuffer buffer;
-  private final Definition definition;
+  private final PartitionDefinition definition;
   private final RowSchema schema;
-  private final Eras eras;
-  private final SizeLimits limits;
+  private final RetentionHistory eras;
+  private final RecordSizeCheck limits;
   private final StoredRows rows;
   private final List<IndexEntries> indexes;
-  private final @Nullable RuledRows ruled;
+  private final @Nullable RuleEnforcer ruled;
 
   public RowWriter(
-      Workspace workspace,
-      Definition definition,
+      WriteContext workspace,
+      PartitionDefinition definition,
       TableRules.Provider provider,
       RecordLimits limits) {
-    this.limits = new SizeLimits(limits);
+    this.limits = new RecordSizeCheck(limits);
     this.workspace = workspace;
     this.definition = definition;
     buffer = workspace.buffer();
@@ -69,10 +69,10 @@ public final class RowWriter {
             .toList();
     TableRules rules = provider.rulesOf(definition.table());
     // Cells of such a table never expire, so any moment will do.
-    ruled = rules == null ? null : new RuledRows(rules, viewAt(0), workspace);
+    ruled = rules == null ? null : new RuleEnforcer(rules, viewAt(0), workspace);
   }
 
-  public Definition definition() {
+  public PartitionDefinition definition() {
     return definition;
   }
 
@@ -86,7 +86,7 @@ public final class RowWriter {
   }
 
   /** Null for a plain table. */
-  @Nullable RuledRows ruled() {
+  @Nullable RuleEnforcer ruled() {
     return ruled;
   }
 
@@ -108,7 +108,7 @@ public final class RowWriter {
     }
   }
 
-  SizeLimits limits() {
+  RecordSizeCheck limits() {
     return limits;
   }
 
@@ -245,7 +245,8 @@ public final class RowWriter {
           && is != null
           && !is.afterDelete()
           && !was.owner().equals(is.owner())) {
-        effects.forward(new SourceMutation.Unlink(was.origin(), Identity.ofRecordKey(was.owner())));
+        effects.forward(
+            new SourceMutation.Unlink(was.origin(), SourceRowId.ofRecordKey(was.owner())));
       }
     }
   }
@@ -257,7 +258,7 @@ public final class RowWriter {
     if (!Arrays.equals(old == null ? null : old.toArray(), bytes)) {
       buffer.put(Keyspace.family(family, change.after().key()), bytes);
     }
-    if (family != Address.DECLARED) {
+    if (family != CellAddress.DECLARED) {
       change.visitChangedCells(
           family,
           (name, hadValue, hasValue) -> {

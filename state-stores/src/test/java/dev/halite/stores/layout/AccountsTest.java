@@ -18,9 +18,10 @@ class AccountsTest {
 
   @Test
   void aReceiptIsStoredAsDocumented() {
-    Receipt receipt =
-        new Receipt(false, 9, List.of(new Receipt.Spot(3, new Binary(new byte[] {7}))));
+    EntryLocations receipt =
+        new EntryLocations(
+            false, 9, List.of(new EntryLocations.Spot(3, new Binary(new byte[] {7}))));
     assertThat(HexFormat.of().formatHex(receipt.encode())).isEqualTo("010009030107");
-    assertThat(Receipt.decode(receipt.encode())).isEqualTo(receipt);
+    assertThat(EntryLocations.decode(receipt.encode())).isEqualTo(receipt);
   }
 }

@@ -5,8 +5,8 @@ import dev.halite.config.limits.Deadline;
 import dev.halite.plan.backend.Backend;
 import dev.halite.plan.backend.Writes;
 import dev.halite.sql.requests.Permissions;
-import dev.halite.sql.requests.SqlRequest;
-import dev.halite.sql.requests.SqlResult;
+import dev.halite.sql.requests.StatementRequest;
+import dev.halite.sql.requests.StatementResult;
 import dev.halite.sql.statements.Engine;
 import dev.halite.stores.rocks.StoreResources;
 import java.nio.file.Path;
@@ -65,18 +65,18 @@ public final class LocalNode implements AutoCloseable {
     return tables.of(tables.current().table(Catalog.DEFAULT_DATABASE, table));
   }
 
-  public SqlResult execute(SqlRequest request) {
+  public StatementResult execute(StatementRequest request) {
     return engine.execute(request);
   }
 
   /** Runs a statement, and gives its first page. */
-  public SqlResult sql(String sql, Object... parameters) {
+  public StatementResult sql(String sql, Object... parameters) {
     return page(PAGE_SIZE, null, sql, parameters);
   }
 
-  public SqlResult page(int pageSize, String cursor, String sql, Object... parameters) {
+  public StatementResult page(int pageSize, String cursor, String sql, Object... parameters) {
     return execute(
-        new SqlRequest(
+        new StatementRequest(
             sql,
             Arrays.asList(parameters),
             Catalog.DEFAULT_DATABASE,
@@ -85,7 +85,7 @@ public final class LocalNode implements AutoCloseable {
             null,
             pageSize,
             cursor,
-            SqlRequest.Scope.GLOBAL,
+            StatementRequest.Scope.GLOBAL,
             false,
             deadline(),
             MEMORY_BYTES,
@@ -101,7 +101,7 @@ public final class LocalNode implements AutoCloseable {
     List<List<Object>> rows = new ArrayList<>();
     String cursor = null;
     do {
-      SqlResult page = page(pageSize, cursor, sql, parameters);
+      StatementResult page = page(pageSize, cursor, sql, parameters);
       if (page.rows().size() > pageSize || (cursor != null && cursor.equals(page.cursor()))) {
         throw new AssertionError("A page is too long, or leads to itself: " + page);
       }

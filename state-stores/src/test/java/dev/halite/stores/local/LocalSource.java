@@ -8,10 +8,10 @@ import dev.halite.config.catalog.CatalogChange;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.sources.Lineage;
 import dev.halite.config.sources.Source;
-import dev.halite.plan.mutations.Arrival;
+import dev.halite.plan.mutations.ArrivalOrder;
 import dev.halite.plan.mutations.Origin;
 import dev.halite.plan.mutations.SourceMutation;
-import dev.halite.serdes.events.Decoded;
+import dev.halite.serdes.events.DecodeResult;
 import dev.halite.serdes.events.Event;
 import dev.halite.serdes.events.EventDecoder;
 import dev.halite.stores.partition.SourceReport;
@@ -85,7 +85,7 @@ final class LocalSource {
   }
 
   void read(int partition, Event event) {
-    send(skip(partition, event), Arrival.IN_ORDER);
+    send(skip(partition, event), ArrivalOrder.IN_ORDER);
   }
 
   /** Has the table apply a record, and all that follows from it. */
@@ -95,7 +95,7 @@ final class LocalSource {
   }
 
   void replay(Origin origin) {
-    send(origin.inLogAt(0, 0), Arrival.REPLAYED);
+    send(origin.inLogAt(0, 0), ArrivalOrder.REPLAYED);
     stores().settle();
   }
 
@@ -108,18 +108,18 @@ final class LocalSource {
         .toList();
   }
 
-  private void send(Origin origin, Arrival arrival) {
-    Decoded decoded =
+  private void send(Origin origin, ArrivalOrder arrival) {
+    DecodeResult decoded =
         new EventDecoder(table(), table().sources().get(0), null, clock)
             .decode(read.get(origin), origin, arrival);
-    if (decoded instanceof Decoded.NeedsLinks links) {
+    if (decoded instanceof DecodeResult.NeedsLinks links) {
       stores().send(new SourceMutation.LinkRows(origin, links.recordKey()));
       stores().settle();
       edit(source -> source.with(source.traits().withLinks()));
       send(origin, arrival);
       return;
     }
-    assertThat(decoded).isInstanceOf(Decoded.Accepted.class);
-    ((Decoded.Accepted) decoded).mutations().forEach(stores()::send);
+    assertThat(decoded).isInstanceOf(DecodeResult.Accepted.class);
+    ((DecodeResult.Accepted) decoded).mutations().forEach(stores()::send);
   }
 }

@@ -65,7 +65,7 @@ class WriteBufferTest {
 
       WriteBuffer.Slice first = buffer.slice(keyOf(0), keyOf(9), 100);
       assertThat(first.changes())
-          .extracting(Change::key)
+          .extracting(KeyValueChange::key)
           .containsExactly(keyOf(1), keyOf(2), keyOf(3));
       assertThat(first.hasMore()).isTrue();
       assertThat(buffer.slice(keyOf(4), keyOf(9), 100).hasMore()).isFalse();

@@ -76,9 +76,9 @@ class RocksTest {
 
     try (Rocks rocks = Rocks.open(folder, resources, workload);
         Snapshot snapshot = rocks.snapshot()) {
-      Cursor up = snapshot.cursor(LOWEST, HIGHEST);
-      Cursor down = snapshot.cursor(LOWEST, HIGHEST);
-      Cursor seeking = snapshot.cursor(LOWEST, HIGHEST);
+      RocksCursor up = snapshot.cursor(LOWEST, HIGHEST);
+      RocksCursor down = snapshot.cursor(LOWEST, HIGHEST);
+      RocksCursor seeking = snapshot.cursor(LOWEST, HIGHEST);
       Map.<String, Runnable>of(
               "get", () -> keys.forEach(rocks::get),
               "multiGet", () -> rocks.multiGet(keys).forEachRemaining(value -> {}),

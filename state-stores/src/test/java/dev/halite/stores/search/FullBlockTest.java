@@ -69,7 +69,7 @@ class FullBlockTest {
                 clock,
                 Goods.TABLE,
                 Goods.index(null),
-                new Limits(1500, Long.MAX_VALUE, 3000, Long.MAX_VALUE))) {
+                new SegmentLimits(1500, Long.MAX_VALUE, 3000, Long.MAX_VALUE))) {
       for (int offset = 0; offset < 5000; offset++) {
         put(store, offset, offset % 3 == 2 ? random.nextInt(offset) : offset);
         for (int asked = 0; offset % 250 == 0 && asked < 2; asked++) {

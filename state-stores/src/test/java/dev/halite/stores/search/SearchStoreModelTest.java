@@ -3,12 +3,12 @@ package dev.halite.stores.search;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.halite.config.indexes.TimePartitioning;
-import dev.halite.config.limits.Allowance;
 import dev.halite.config.limits.Deadline;
+import dev.halite.config.limits.MemoryAccount;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.partition.Access;
 import dev.halite.plan.partition.GroupMerger;
-import dev.halite.plan.partition.Holding;
+import dev.halite.plan.partition.MemoryReservation;
 import dev.halite.plan.partition.Output;
 import dev.halite.plan.partition.PartitionQuery;
 import dev.halite.plan.partition.PartitionResult;
@@ -49,7 +49,7 @@ class SearchStoreModelTest {
   private Random random;
   private Dice dice;
   private TimePartitioning time;
-  private Limits limits;
+  private SegmentLimits limits;
   private Model model;
   private SearchStore store;
 
@@ -81,7 +81,7 @@ class SearchStoreModelTest {
     random = new Random(seed);
     dice = new Dice(random, clock);
     time = rolling ? Goods.ROLLING : null;
-    limits = new Limits(tailEntries, Long.MAX_VALUE, 2 * tailEntries + 1, Long.MAX_VALUE);
+    limits = new SegmentLimits(tailEntries, Long.MAX_VALUE, 2 * tailEntries + 1, Long.MAX_VALUE);
     model = new Model(time);
     folder = Files.createDirectory(root.resolve("first"));
     open();
@@ -217,7 +217,9 @@ class SearchStoreModelTest {
   private static Set<List<Object>> finish(Output.Groups groups, PartitionResult result) {
     GroupMerger merger =
         new GroupMerger(
-            groups.keys(), groups.aggregates(), new Holding(Long.MAX_VALUE, Allowance.unlimited()));
+            groups.keys(),
+            groups.aggregates(),
+            new MemoryReservation(Long.MAX_VALUE, MemoryAccount.unlimited()));
     merger.merge(result.rows());
     return new HashSet<>(merger.rows());
   }

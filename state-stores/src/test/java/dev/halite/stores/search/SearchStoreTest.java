@@ -68,7 +68,7 @@ class SearchStoreTest {
 
   @Test
   void aStoreWithoutRecordsTouchesNoFile() {
-    open(null, Limits.DEFAULT);
+    open(null, SegmentLimits.DEFAULT);
     assertThat(countAndSum()).containsExactly(0L, null);
     store.close();
     assertThat(folder).isEmptyDirectory();
@@ -76,7 +76,7 @@ class SearchStoreTest {
 
   @Test
   void aCommitWritesNothingUntilAMinuteHasPassed() {
-    open(null, Limits.DEFAULT);
+    open(null, SegmentLimits.DEFAULT);
     put(-1, 1, null, 5);
     store.commit(10);
     store.awaitCheckpoint();
@@ -89,7 +89,7 @@ class SearchStoreTest {
 
   @Test
   void theFilesOfARunningStoreHoldItsLastCheckpoint(@TempDir Path copy) throws IOException {
-    open(null, new Limits(100, Long.MAX_VALUE, 100, Long.MAX_VALUE));
+    open(null, new SegmentLimits(100, Long.MAX_VALUE, 100, Long.MAX_VALUE));
     IntStream.range(0, 250).forEach(id -> put(-1, id % 180, null, id / 180));
     store.awaitCheckpoint();
     // RocksDB may be compacting, and only a copy that nothing changed under is what a crash leaves.
@@ -106,45 +106,45 @@ class SearchStoreTest {
 
   @Test
   void aCheckpointWritesLargeBlocksOutOneByOne() {
-    open(Goods.ROLLING, new Limits(1000, Long.MAX_VALUE, 1000, 200));
+    open(Goods.ROLLING, new SegmentLimits(1000, Long.MAX_VALUE, 1000, 200));
     IntStream.range(0, 100).forEach(id -> put(1 + id % 2, id, null, 1));
     store.close();
 
     assertThat(folder.toFile().list((parent, name) -> name.endsWith(".sst")))
         .as("a file for each block, and one for the manifest")
         .hasSize(3);
-    open(Goods.ROLLING, Limits.DEFAULT);
+    open(Goods.ROLLING, SegmentLimits.DEFAULT);
     assertThat(countAndSum()).containsExactly(100L, 100L);
   }
 
   @Test
   void pagesThatNoManifestCameToListAreErased() {
-    open(null, Limits.DEFAULT);
+    open(null, SegmentLimits.DEFAULT);
     put(-1, 1, null, 5);
     store.close();
     byte[] stray = Block.keyFilterKey(1);
-    try (Disk disk = new Disk(folder, resources)) {
+    try (SearchDatabase disk = new SearchDatabase(folder, resources)) {
       disk.writePages(batch -> batch.put(stray, new byte[] {1}));
     }
 
-    open(null, Limits.DEFAULT);
+    open(null, SegmentLimits.DEFAULT);
     assertThat(countAndSum()).containsExactly(1L, 5L);
     store.close();
-    try (Disk disk = new Disk(folder, resources)) {
+    try (SearchDatabase disk = new SearchDatabase(folder, resources)) {
       assertThat(disk.latest().find(stray)).isNull();
     }
   }
 
   @Test
   void anAuditLeavesOutEntriesWhoseSlotOrWordsAreNotThoseOfTheirValues() {
-    open(Goods.ROLLING, Limits.DEFAULT);
+    open(Goods.ROLLING, SegmentLimits.DEFAULT);
     IntStream.range(0, 100).forEach(id -> put(2, id, clock.instant(), 1));
     put(1, 100, clock.instant(), 1);
     PartitionQuery audit =
         Goods.query(Access.Search.SOUND_ENTRIES, Condition.ALL, COUNT_AND_SUM, clock.millis());
     assertThat(store.query(Goods.TABLE, audit, Goods.generous()).rows().get(0)).contains(100L);
     store.close();
-    open(Goods.ROLLING, Limits.DEFAULT);
+    open(Goods.ROLLING, SegmentLimits.DEFAULT);
     assertThat(store.query(Goods.TABLE, audit, Goods.generous()).rows().get(0)).contains(100L);
 
     store.close();
@@ -159,7 +159,7 @@ class SearchStoreTest {
   void tailsStayWithinTheNodesBudget() {
     resources.close();
     resources = new StoreResources(2 << 20);
-    open(null, Limits.DEFAULT);
+    open(null, SegmentLimits.DEFAULT);
     for (int id = 0; id < 20_000; id++) {
       put(-1, id, null, 1);
       assertThat(resources.usage().tailBytes()).isLessThan(700_000);
@@ -169,7 +169,7 @@ class SearchStoreTest {
 
   @Test
   void fullBlocksHoldEveryEntry() {
-    open(null, Limits.DEFAULT);
+    open(null, SegmentLimits.DEFAULT);
     IntStream.range(0, 70_000).forEach(id -> put(-1, id, null, id));
     store.awaitCheckpoint();
     IntStream.range(65_000, 66_000).forEach(id -> put(-1, id, null, id + 1));
@@ -178,7 +178,7 @@ class SearchStoreTest {
 
   @Test
   void readersSeeOneMomentWhileEntriesAreReplacedAndMerged() {
-    open(null, new Limits(150, Long.MAX_VALUE, 400, Long.MAX_VALUE));
+    open(null, new SegmentLimits(150, Long.MAX_VALUE, 400, Long.MAX_VALUE));
     int ids = 500;
     IntStream.range(0, ids).forEach(id -> put(-1, id, null, id));
     AtomicBoolean writing = new AtomicBoolean(true);
@@ -203,10 +203,10 @@ class SearchStoreTest {
 
   @Test
   void anExpiredPartitionIsTombstonedAndThenGivesItsSpaceBack() {
-    open(Goods.ROLLING, Limits.DEFAULT);
+    open(Goods.ROLLING, SegmentLimits.DEFAULT);
     IntStream.range(0, 20_000).forEach(id -> put(2, id, clock.instant().plusNanos(id * 1000L), id));
     store.close();
-    open(Goods.ROLLING, Limits.DEFAULT);
+    open(Goods.ROLLING, SegmentLimits.DEFAULT);
     long full = diskBytes();
     clock.step(5 * Goods.INTERVAL);
     assertThat(countAndSum()).containsExactly(0L, null);
@@ -214,7 +214,7 @@ class SearchStoreTest {
     List<byte[]> uncommitted = new ArrayList<>();
     assertThat(store.maintain(uncommitted::add, Deadline.after(Duration.ZERO))).isTrue();
     store.close();
-    open(Goods.ROLLING, Limits.DEFAULT);
+    open(Goods.ROLLING, SegmentLimits.DEFAULT);
     List<byte[]> tombstones = new ArrayList<>();
     assertThat(store.maintain(tombstones::add, Goods.generous())).isFalse();
     assertThat(tombstones).hasSize(20_000).contains(Goods.key(2, 0), Goods.key(2, 19_999));
@@ -227,7 +227,7 @@ class SearchStoreTest {
 
   @Test
   void anEntryInTheCatchAllIsReplacedCountedAndExpiredAsTheClockReachesIt() {
-    open(Goods.ROLLING, Limits.DEFAULT);
+    open(Goods.ROLLING, SegmentLimits.DEFAULT);
     Instant ahead = Instant.ofEpochMilli(Goods.ROLLING.startOf(9));
     put(9, 1, ahead, 1);
     put(9, 2, ahead, 2);
@@ -244,7 +244,7 @@ class SearchStoreTest {
 
   @Test
   void newestFirstReadsOnlyTheNewestPartition() {
-    open(Goods.ROLLING, Limits.DEFAULT);
+    open(Goods.ROLLING, SegmentLimits.DEFAULT);
     IntStream.range(0, 400)
         .forEach(
             id ->
@@ -262,7 +262,7 @@ class SearchStoreTest {
 
   @Test
   void aQueryStopsAtItsDeadlineAndAClosedStoreIsUnavailable() {
-    open(null, Limits.DEFAULT);
+    open(null, SegmentLimits.DEFAULT);
     put(-1, 1, null, 1);
     assertThatThrownBy(() -> ask(COUNT_AND_SUM, Deadline.after(Duration.ZERO)))
         .isInstanceOfSatisfying(
@@ -275,7 +275,7 @@ class SearchStoreTest {
 
   @Test
   void aCancelledQueryStopsWithinASegmentOfFewRows() {
-    open(null, Limits.DEFAULT);
+    open(null, SegmentLimits.DEFAULT);
     IntStream.range(0, 20).forEach(id -> put(-1, id, null, 1));
     Output ids = new Output.Rows(List.of(Goods.reference(Goods.ID)), List.of(), null, 100);
     Condition rowByRow = new Condition.Holds(new Expression.Literal(false, Type.BOOLEAN));
@@ -292,7 +292,7 @@ class SearchStoreTest {
 
   @Test
   void aDamagedFileIsReportedAsSuch() throws IOException {
-    open(null, Limits.DEFAULT);
+    open(null, SegmentLimits.DEFAULT);
     put(-1, 1, null, 1);
     store.close();
     try (Stream<Path> files = Files.list(folder)) {
@@ -301,12 +301,13 @@ class SearchStoreTest {
       bytes[20] ^= 1;
       Files.write(data, bytes);
     }
-    assertThatThrownBy(() -> open(null, Limits.DEFAULT)).isInstanceOf(CorruptStoreException.class);
+    assertThatThrownBy(() -> open(null, SegmentLimits.DEFAULT))
+        .isInstanceOf(CorruptStoreException.class);
   }
 
   @Test
   void theManifestKeepsItsLayout() {
-    open(null, Limits.DEFAULT);
+    open(null, SegmentLimits.DEFAULT);
     Manifest manifest =
         new Manifest(7, 3, List.of(new Manifest.Listed(2, -1, 3, 100)), List.of(1L), List.of());
     assertThat(HexFormat.of().formatHex(manifest.encode())).isEqualTo("020e0301020103640101");
@@ -316,7 +317,7 @@ class SearchStoreTest {
     assertThatThrownBy(() -> Manifest.decode(new byte[] {3})).hasMessageContaining("version 3");
   }
 
-  private void open(TimePartitioning time, Limits limits) {
+  private void open(TimePartitioning time, SegmentLimits limits) {
     store = SearchStore.open(folder, resources, clock, Goods.TABLE, Goods.index(time), limits);
   }
 

@@ -11,10 +11,10 @@ import dev.halite.config.sources.Source;
 import dev.halite.serdes.records.RecordCodec;
 import dev.halite.stores.partition.RowCopy;
 import dev.halite.stores.partition.TableStore;
-import dev.halite.topology.barriers.Visibility;
+import dev.halite.topology.barriers.VisibilityWaiter;
 import dev.halite.topology.catalog.CatalogLog;
-import dev.halite.topology.questions.Answer;
-import dev.halite.topology.questions.Question;
+import dev.halite.topology.requests.PartitionRequest;
+import dev.halite.topology.requests.PartitionResponse;
 import dev.halite.topology.routing.Router;
 import dev.halite.topology.sources.SavedPositions;
 import dev.halite.topology.sources.SourceReports;
@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 public record Backups(
     CatalogLog catalog,
     Router router,
-    Visibility visibility,
+    VisibilityWaiter visibility,
     SavedPositions positions,
     Clock clock) {
   private static final byte[] FIRST_KEY = {};
@@ -86,7 +86,9 @@ public record Backups(
   /** The first step or, given the cursor of a part, the one after it. */
   public Step next(byte @Nullable [] after, Deadline deadline) {
     Cursor cursor =
-        after == null ? Cursor.before(0) : Saved.decode(after, RecordCodec.message(Cursor.class));
+        after == null
+            ? Cursor.before(0)
+            : BackupMetadata.decode(after, RecordCodec.message(Cursor.class));
     while (true) {
       Catalog now = catalog.current();
       requireNoRestore(now);
@@ -97,7 +99,8 @@ public record Backups(
               .orElse(null);
       if (table == null) {
         return new End(
-            Saved.encode(new Saved.Databases(now.databases()), Saved.DATABASES),
+            BackupMetadata.encode(
+                new BackupMetadata.Databases(now.databases()), BackupMetadata.DATABASES),
             now.tables().stream().map(each -> String.valueOf(each.id())).toList());
       }
       try {
@@ -125,17 +128,17 @@ public record Backups(
       throw ErrorCode.BAD_REQUEST.error("The cursor is not one that this backup gave.");
     }
     int partition = at.partition() % table.partitions();
-    Question question =
+    PartitionRequest question =
         at.partition() < table.partitions()
-            ? new Question.Copy(at.from())
-            : new Question.CopyNotes(at.from(), since);
+            ? new PartitionRequest.Copy(at.from())
+            : new PartitionRequest.CopyNotes(at.from(), since);
     RowCopy copy =
         requireNonNull(
                 router
                     .ask(
                         Router.Target.of(table, null, Set.of(partition)),
                         question,
-                        Answer.Copied.class,
+                        PartitionResponse.Copied.class,
                         deadline)
                     .get(partition))
             .copy();
@@ -148,7 +151,9 @@ public record Backups(
     } else {
       next = Cursor.before(table.id() + 1);
       definition =
-          Saved.encode(new Saved.Definition(newest(table, deadline), saved), Saved.DEFINITION);
+          BackupMetadata.encode(
+              new BackupMetadata.Definition(newest(table, deadline), saved),
+              BackupMetadata.DEFINITION);
     }
     return new Part(
         String.valueOf(table.id()),
@@ -156,7 +161,7 @@ public record Backups(
         copy.rows(),
         copy.batches(),
         definition,
-        Saved.encode(next, RecordCodec.message(Cursor.class)));
+        BackupMetadata.encode(next, RecordCodec.message(Cursor.class)));
   }
 
   private Map<Long, Map<Integer, byte[]>> start(Table table, Deadline deadline) {

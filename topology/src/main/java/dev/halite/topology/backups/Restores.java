@@ -42,7 +42,7 @@ public record Restores(Backend backend, SavedPositions positions) {
 
   /** Changes nothing unless the cluster is empty and can serve every definition. */
   public void begin(byte[] databases, List<byte[]> definitions, Deadline deadline) {
-    Saved.decode(databases, Saved.DATABASES);
+    BackupMetadata.decode(databases, BackupMetadata.DATABASES);
     definitions.forEach(definition -> backend.sources().check(decode(definition).table()));
     change(
         catalog -> {
@@ -55,7 +55,7 @@ public record Restores(Backend backend, SavedPositions positions) {
 
   /** Creates a table without indexes, with its sources paused in their places, and gives its id. */
   public long createTable(byte[] definition, Deadline deadline) {
-    Saved.Definition saved = decode(definition);
+    BackupMetadata.Definition saved = decode(definition);
     Table original = saved.table();
     AtomicReference<Table> made = new AtomicReference<>();
     change(
@@ -77,7 +77,7 @@ public record Restores(Backend backend, SavedPositions positions) {
   /** Applies one batch of a table's rows. A repeat leaves them the same. */
   public void writeRows(long tableId, byte[] batch, Deadline deadline) {
     Table table = find(backend.definitions().current(), tableId);
-    List<Mutation> rows = Saved.fromClient(() -> readRows(batch));
+    List<Mutation> rows = BackupMetadata.fromClient(() -> readRows(batch));
     Writes.Writer writer = backend.writes().open(table, null, deadline);
     rows.forEach(writer::add);
     List<WriteOutcome.Refusal> refusals = writer.finish(Writes.Ack.VISIBLE).refusals();
@@ -114,7 +114,7 @@ public record Restores(Backend backend, SavedPositions positions) {
     Catalog before = backend.definitions().current();
     // A name that is taken fails the restore before any table has been published.
     tables.forEach(staged -> published(staged, before));
-    for (String database : Saved.decode(databases, Saved.DATABASES).names()) {
+    for (String database : BackupMetadata.decode(databases, BackupMetadata.DATABASES).names()) {
       createDatabase(database, Deadline.after(perChange));
     }
     for (Staged staged : tables) {
@@ -127,7 +127,7 @@ public record Restores(Backend backend, SavedPositions positions) {
         Deadline.after(perChange));
   }
 
-  private static Table staged(Saved.Definition saved, Catalog catalog) {
+  private static Table staged(BackupMetadata.Definition saved, Catalog catalog) {
     if (catalog.findDatabase(RESTORE_DATABASE).isEmpty()) {
       throw superseded();
     }
@@ -223,8 +223,8 @@ public record Restores(Backend backend, SavedPositions positions) {
             + " restore at a time.");
   }
 
-  private static Saved.Definition decode(byte[] definition) {
-    return Saved.decode(definition, Saved.DEFINITION);
+  private static BackupMetadata.Definition decode(byte[] definition) {
+    return BackupMetadata.decode(definition, BackupMetadata.DEFINITION);
   }
 
   private void createDatabase(String name, Deadline deadline) {

@@ -8,7 +8,7 @@ import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.limits.Deadline;
 import dev.halite.plan.backend.Sources;
 import dev.halite.serdes.changes.ChangeEncoder;
-import dev.halite.serdes.changes.RowChange;
+import dev.halite.serdes.changes.ChangeRecord;
 import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.serdes.registry.RegistryClient;
 import dev.halite.topology.catalog.CatalogLog;
@@ -67,7 +67,7 @@ final class ChangePublisher implements StatelessTask {
 
   @Override
   public void process(ConsumerRecord<byte[], byte[]> record) {
-    RowChange change = RowChange.decode(requireNonNull(record.value()));
+    ChangeRecord change = ChangeRecord.decode(requireNonNull(record.value()));
     if (change.tableVersion() > table.version()) {
       table =
           catalog
@@ -111,7 +111,7 @@ final class ChangePublisher implements StatelessTask {
 
   /** For a row that no setting of the topic would let through. */
   private ProducerRecord<byte[], byte[]> rejectOf(
-      ConsumerRecord<byte[], byte[]> record, RowChange change, long bytes) {
+      ConsumerRecord<byte[], byte[]> record, ChangeRecord change, long bytes) {
     return StoredReject.ofStatement(
             new Sources.Reject(
                 record.topic(),
@@ -124,7 +124,7 @@ final class ChangePublisher implements StatelessTask {
         .toRecord(rejectsTopic);
   }
 
-  private byte[] keyAsJson(RowChange change) {
+  private byte[] keyAsJson(ChangeRecord change) {
     return RefusedRow.keyAsJson(table, change.keyIn(table));
   }
 

@@ -11,7 +11,7 @@ import dev.halite.config.indexes.Index;
 import dev.halite.config.limits.Deadline;
 import dev.halite.plan.backend.Definitions;
 import dev.halite.stores.partition.TableStore;
-import dev.halite.topology.barriers.Visibility;
+import dev.halite.topology.barriers.VisibilityWaiter;
 import dev.halite.topology.catalog.CatalogLog;
 import dev.halite.topology.catalog.LostLogEnds;
 import dev.halite.topology.kafka.Topics;
@@ -34,9 +34,9 @@ public record ClusterDefinitions(
     CatalogLog log,
     Topics topics,
     LostLogEnds lostEnds,
-    Members members,
+    ClusterMembers members,
     Router router,
-    Visibility visibility,
+    VisibilityWaiter visibility,
     StreamsSettings settings)
     implements Definitions {
   private static final Duration RECHECK = Duration.ofMillis(100);

@@ -7,10 +7,10 @@ import dev.halite.config.limits.Deadline;
 import dev.halite.plan.backend.Partitions;
 import dev.halite.plan.partition.PartitionQuery;
 import dev.halite.plan.partition.PartitionResult;
-import dev.halite.topology.barriers.Visibility;
-import dev.halite.topology.questions.Answer;
-import dev.halite.topology.questions.Question;
-import dev.halite.topology.routing.Reply;
+import dev.halite.topology.barriers.VisibilityWaiter;
+import dev.halite.topology.requests.PartitionRequest;
+import dev.halite.topology.requests.PartitionResponse;
+import dev.halite.topology.routing.RoutedResponse;
 import dev.halite.topology.routing.Router;
 import java.time.Clock;
 import java.util.HashMap;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  *     write path
  */
 public record ClusterPartitions(
-    Router router, Visibility visibility, BiConsumer<Table, Deadline> awaitRows, Clock clock)
+    Router router, VisibilityWaiter visibility, BiConsumer<Table, Deadline> awaitRows, Clock clock)
     implements Partitions {
   @Override
   public Answers query(
@@ -38,18 +38,19 @@ public record ClusterPartitions(
       boolean allowStale,
       Deadline deadline) {
     Map<Integer, PartitionResult> results = new TreeMap<>();
-    Map<Integer, Reply> replies =
+    Map<Integer, RoutedResponse> replies =
         router.ask(
             Router.Target.of(table, index, queries.keySet()),
-            new Question.Query(table, queries),
+            new PartitionRequest.Query(table, queries),
             allowStale,
             deadline.nextStep());
     replies.forEach(
-        (partition, reply) -> results.put(partition, ((Answer.Result) reply.answer()).result()));
+        (partition, reply) ->
+            results.put(partition, ((PartitionResponse.Result) reply.answer()).result()));
     return new Answers(
         results,
         replies.values().stream()
-            .map(Reply::recordsBehind)
+            .map(RoutedResponse::recordsBehind)
             .filter(Objects::nonNull)
             .max(Long::compare)
             .orElse(null));
@@ -61,7 +62,7 @@ public record ClusterPartitions(
     return router
         .ask(
             Router.Target.all(table, apart ? index : null),
-            new Question.Sizes(apart ? null : index, clock.millis()),
+            new PartitionRequest.Sizes(apart ? null : index, clock.millis()),
             false,
             deadline)
         .entrySet()
@@ -71,7 +72,7 @@ public record ClusterPartitions(
                 new Sizes(
                     reply.getKey(),
                     reply.getValue().node(),
-                    ((Answer.Slices) reply.getValue().answer()).slices()))
+                    ((PartitionResponse.Slices) reply.getValue().answer()).slices()))
         .toList();
   }
 
@@ -81,8 +82,8 @@ public record ClusterPartitions(
     router
         .ask(
             Router.Target.all(table, null),
-            new Question.Qualifiers(family.id()),
-            Answer.Counts.class,
+            new PartitionRequest.Qualifiers(family.id()),
+            PartitionResponse.Counts.class,
             deadline)
         .values()
         .forEach(

@@ -8,7 +8,7 @@ import dev.halite.config.errors.HaliteException;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.limits.Deadline;
 import dev.halite.stores.partition.TableStore;
-import dev.halite.topology.barriers.Visibility;
+import dev.halite.topology.barriers.VisibilityWaiter;
 import dev.halite.topology.catalog.CatalogLog;
 import dev.halite.topology.kafka.Waits;
 import java.time.Clock;
@@ -36,12 +36,13 @@ public final class IndexChanges {
   private static final Duration RECHECK = Duration.ofMillis(50);
 
   private final CatalogLog log;
-  private final Visibility visibility;
+  private final VisibilityWaiter visibility;
   private final Executor background;
   private final Clock clock;
   private final Set<Long> busyTables = ConcurrentHashMap.newKeySet();
 
-  public IndexChanges(CatalogLog log, Visibility visibility, Executor background, Clock clock) {
+  public IndexChanges(
+      CatalogLog log, VisibilityWaiter visibility, Executor background, Clock clock) {
     this.log = log;
     this.visibility = visibility;
     this.background = background;

@@ -14,15 +14,15 @@ import dev.halite.stores.rocks.StoreResources;
 import dev.halite.topology.backups.Backups;
 import dev.halite.topology.backups.Restores;
 import dev.halite.topology.barriers.Barriers;
-import dev.halite.topology.barriers.Visibility;
+import dev.halite.topology.barriers.VisibilityWaiter;
 import dev.halite.topology.catalog.CatalogLog;
 import dev.halite.topology.catalog.LostLogEnds;
 import dev.halite.topology.changes.ChangePipelines;
 import dev.halite.topology.changes.ChangeProgress;
 import dev.halite.topology.cluster.ClusterDefinitions;
+import dev.halite.topology.cluster.ClusterMembers;
 import dev.halite.topology.cluster.ClusterPartitions;
 import dev.halite.topology.cluster.IndexChanges;
-import dev.halite.topology.cluster.Members;
 import dev.halite.topology.kafka.KafkaClients;
 import dev.halite.topology.kafka.TopicNames;
 import dev.halite.topology.kafka.Topics;
@@ -34,7 +34,7 @@ import dev.halite.topology.routing.Peers;
 import dev.halite.topology.routing.Router;
 import dev.halite.topology.sources.SourcePipelines;
 import dev.halite.topology.streams.AbandonedTransactions;
-import dev.halite.topology.streams.GroupContact;
+import dev.halite.topology.streams.GroupLease;
 import dev.halite.topology.streams.Pipelines;
 import dev.halite.topology.streams.StreamsSettings;
 import dev.halite.topology.tasks.StorePipelines;
@@ -58,7 +58,7 @@ public final class Node implements AutoCloseable {
 
   private final Closer closer;
   private final CatalogLog catalog;
-  private final Members members;
+  private final ClusterMembers members;
   private final URI self;
   private final Pipelines pipelines;
   private final LocalPartitions local;
@@ -123,12 +123,12 @@ public final class Node implements AutoCloseable {
             names, kafka.common(), settings, self, folder.path(), topics.replicationFactor());
 
     // Joining comes first: a change then either waits for this node, or is already in the log.
-    members = new Members(kafka, streams);
+    members = new ClusterMembers(kafka, streams);
     closer.register(members::close);
     members.join(deadline);
     catalog =
         new CatalogLog(
-            kafka, names, topics, GroupContact.leaseWithin(streams.sessionTimeout()), clock);
+            kafka, names, topics, GroupLease.leaseWithin(streams.sessionTimeout()), clock);
     closer.register(catalog::close);
     catalog.start(deadline);
     folder.requireCatalogReaches(catalog.latest().version(), names.catalog());
@@ -137,7 +137,7 @@ public final class Node implements AutoCloseable {
 
     resources = new StoreResources(settings.get(Setting.MEMORY_MAX_BYTES));
     closer.register(resources::close);
-    Chores chores = new Chores();
+    BackgroundJobs chores = new BackgroundJobs();
     closer.register(chores::close);
     pipelines = new Pipelines(streams, kafka.admin(), chores);
     ChangeProgress publishers = new ChangeProgress(kafka.admin(), names, pipelines);
@@ -145,7 +145,7 @@ public final class Node implements AutoCloseable {
     local = new LocalPartitions(pipelines, catalog, self);
     router = new Router(pipelines, local, catalog, peers, self);
     Barriers barriers = new Barriers(kafka, names);
-    Visibility visibility = new Visibility(barriers, router, catalog);
+    VisibilityWaiter visibility = new VisibilityWaiter(barriers, router, catalog);
     OriginalRecords originals = new OriginalRecords(kafka);
     closer.register(originals::close);
     SourcePipelines sources =
@@ -185,13 +185,13 @@ public final class Node implements AutoCloseable {
             kafka, names, catalog, lostEnds, barriers, originals, resources, limits, rules, clock);
     StoreGuard guard =
         new StoreGuard(
-            new Logs(kafka.admin(), names, catalog),
+            new LogIntegrityCheck(kafka.admin(), names, catalog),
             lostEnds,
             topics,
             topics.tombstoneLife(deadline),
             pipelines,
             folder);
-    Janitor janitor = new Janitor(kafka.admin(), names, catalog, pipelines, folder);
+    ResourceCleaner janitor = new ResourceCleaner(kafka.admin(), names, catalog, pipelines, folder);
     ChangePipelines changes =
         new ChangePipelines(kafka.admin(), names, topics, limits, catalog, registry, publishers);
     Runnable reconcile =
@@ -273,8 +273,8 @@ public final class Node implements AutoCloseable {
     return members.live(deadline).stream().map(node -> router.statusOf(node, deadline)).toList();
   }
 
-  public List<PipelineReading> readPipelines() {
-    return PipelineReading.ofAll(catalog.latest(), pipelines, self);
+  public List<PipelineStatus> readPipelines() {
+    return PipelineStatus.ofAll(catalog.latest(), pipelines, self);
   }
 
   public StoreResources.Usage memory() {

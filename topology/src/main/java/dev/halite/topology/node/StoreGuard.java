@@ -32,7 +32,7 @@ final class StoreGuard {
   private static final Logger LOG = LoggerFactory.getLogger(StoreGuard.class);
   private static final Duration LIMIT = Duration.ofSeconds(15);
 
-  private final Logs logs;
+  private final LogIntegrityCheck logs;
   private final LostLogEnds lostEnds;
   private final Topics topics;
   private final Duration tombstoneLife;
@@ -44,7 +44,7 @@ final class StoreGuard {
       Caffeine.newBuilder().expireAfterWrite(Duration.ofSeconds(1)).build();
 
   StoreGuard(
-      Logs logs,
+      LogIntegrityCheck logs,
       LostLogEnds lostEnds,
       Topics topics,
       Duration tombstoneLife,
@@ -95,8 +95,8 @@ final class StoreGuard {
       return;
     }
     Deadline deadline = Deadline.after(LIMIT);
-    List<Logs.Log> all = logs.all();
-    Map<Logs.Log, Logs.Damage> damaged = logs.damageAmong(all, deadline);
+    List<LogIntegrityCheck.Log> all = logs.all();
+    Map<LogIntegrityCheck.Log, LogIntegrityCheck.Damage> damaged = logs.damageAmong(all, deadline);
     damaged.forEach(
         (log, damage) -> {
           if (log.pipeline().isGoneFrom(logs.catalog().latest())) {
@@ -111,7 +111,7 @@ final class StoreGuard {
           }
           // A table that writes to a missing partition stalls, and could adopt no new index.
           topics.provide(log.topic(), index.layout().partitions(), deadline);
-          if (damage != Logs.Damage.MISSING) {
+          if (damage != LogIntegrityCheck.Damage.MISSING) {
             lostEnds.rebuild(index.id(), log.topic());
           }
         });
@@ -131,7 +131,8 @@ final class StoreGuard {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    List<Logs.Log> own = logs.all().stream().filter(log -> log.pipeline().equals(id)).toList();
+    List<LogIntegrityCheck.Log> own =
+        logs.all().stream().filter(log -> log.pipeline().equals(id)).toList();
     logs.damageAmong(own, Deadline.after(LIMIT))
         .forEach(
             (log, damage) -> {
@@ -153,7 +154,7 @@ final class StoreGuard {
     }
   }
 
-  private List<AppliedOffset> appliedHere(Logs.Log log) {
+  private List<AppliedOffset> appliedHere(LogIntegrityCheck.Log log) {
     Router.Target all = Router.Target.all(log.table(), log.index());
     Pipeline pipeline = pipelines.find(all.pipeline()).orElse(null);
     if (pipeline == null) {
@@ -176,7 +177,8 @@ final class StoreGuard {
     folder.requireUsable(logs.names().application(spec.id()), spec.revision(), tombstoneLife);
   }
 
-  private static HaliteException errorOf(Logs.Log log, Logs.Damage damage) {
+  private static HaliteException errorOf(
+      LogIntegrityCheck.Log log, LogIntegrityCheck.Damage damage) {
     String cause =
         switch (damage) {
           case MISSING -> "does not exist";

@@ -7,8 +7,8 @@ import dev.halite.serdes.records.RecordCodec;
 import dev.halite.stores.partition.CorruptStoreException;
 import dev.halite.stores.partition.StoreFailedException;
 import dev.halite.topology.catalog.CatalogLog;
-import dev.halite.topology.questions.Answer;
-import dev.halite.topology.questions.Question;
+import dev.halite.topology.requests.PartitionRequest;
+import dev.halite.topology.requests.PartitionResponse;
 import dev.halite.topology.streams.PartitionTask;
 import dev.halite.topology.streams.Pipeline;
 import dev.halite.topology.streams.Pipelines;
@@ -33,7 +33,7 @@ public final class LocalPartitions {
   private final Pipelines pipelines;
   private final CatalogLog catalog;
   private final String self;
-  private final Turns turns = new Turns(Runtime.getRuntime().availableProcessors());
+  private final QueryLimiter turns = new QueryLimiter(Runtime.getRuntime().availableProcessors());
 
   public LocalPartitions(Pipelines pipelines, CatalogLog catalog, URI self) {
     this.pipelines = pipelines;
@@ -88,13 +88,13 @@ public final class LocalPartitions {
    * The replies of those tasks that can answer now; with {@code copies}, also of tasks that are not
    * current.
    */
-  Map<Integer, Reply> ask(
+  Map<Integer, RoutedResponse> ask(
       Pipeline pipeline,
       Map<Integer, PartitionTask> tasks,
-      Question question,
+      PartitionRequest question,
       boolean copies,
       Deadline deadline) {
-    Map<Integer, Reply> replies = new ConcurrentHashMap<>();
+    Map<Integer, RoutedResponse> replies = new ConcurrentHashMap<>();
     Consumer<Map.Entry<Integer, PartitionTask>> askOne =
         task -> {
           boolean current = task.getValue().isCurrent();
@@ -104,7 +104,7 @@ public final class LocalPartitions {
                     answer ->
                         replies.put(
                             task.getKey(),
-                            new Reply(
+                            new RoutedResponse(
                                 answer,
                                 self,
                                 current ? null : pipeline.recordsBehind(task.getKey()))));
@@ -149,7 +149,8 @@ public final class LocalPartitions {
    * Empty if the partition has to be asked again. A store that is damaged, or whose disk fails,
    * also has its pipeline restarted.
    */
-  static Optional<Answer> answerOf(Supplier<Answer> task, Consumer<Throwable> failPipeline) {
+  static Optional<PartitionResponse> answerOf(
+      Supplier<PartitionResponse> task, Consumer<Throwable> failPipeline) {
     try {
       return Optional.of(task.get());
     } catch (CorruptStoreException | StoreFailedException e) {

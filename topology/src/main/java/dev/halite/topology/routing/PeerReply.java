@@ -6,7 +6,7 @@ import java.util.Map;
 /** The reply to a {@link PeerRequest}. */
 sealed interface PeerReply {
   /** The partitions that could answer. */
-  record Answered(Map<Integer, Reply> replies) implements PeerReply {}
+  record Answered(Map<Integer, RoutedResponse> replies) implements PeerReply {}
 
   /** The node's share of the partitions. */
   record Described(NodeStatus status) implements PeerReply {}

@@ -1,7 +1,7 @@
 package dev.halite.topology.routing;
 
 import dev.halite.topology.kafka.PipelineId;
-import dev.halite.topology.questions.Question;
+import dev.halite.topology.requests.PartitionRequest;
 import java.util.Set;
 
 /** A call from one node to another. The time limit is relative, as their clocks may differ. */
@@ -15,7 +15,7 @@ sealed interface PeerRequest {
   record Ask(
       PipelineId pipeline,
       Set<Integer> partitions,
-      Question question,
+      PartitionRequest question,
       boolean copies,
       long timeoutMillis)
       implements PeerRequest {}

@@ -13,8 +13,8 @@ import dev.halite.serdes.records.RecordCodec;
 import dev.halite.topology.catalog.CatalogLog;
 import dev.halite.topology.kafka.PipelineId;
 import dev.halite.topology.kafka.Waits;
-import dev.halite.topology.questions.Answer;
-import dev.halite.topology.questions.Question;
+import dev.halite.topology.requests.PartitionRequest;
+import dev.halite.topology.requests.PartitionResponse;
 import dev.halite.topology.streams.PartitionTask;
 import dev.halite.topology.streams.Pipeline;
 import dev.halite.topology.streams.Pipelines;
@@ -93,8 +93,8 @@ public final class Router {
 
   /** The owners' answers, by partition. */
   @CanIgnoreReturnValue
-  public <A extends Answer> Map<Integer, A> ask(
-      Target target, Question question, Class<A> kind, Deadline deadline) {
+  public <A extends PartitionResponse> Map<Integer, A> ask(
+      Target target, PartitionRequest question, Class<A> kind, Deadline deadline) {
     return Maps.transformValues(
         ask(target, question, false, deadline), reply -> kind.cast(reply.answer()));
   }
@@ -103,9 +103,9 @@ public final class Router {
    * A reply for each partition, in order. With {@code allowStale}, a copy stands in for an owner
    * that cannot answer.
    */
-  public Map<Integer, Reply> ask(
-      Target target, Question question, boolean allowStale, Deadline deadline) {
-    Map<Integer, Reply> replies = new TreeMap<>();
+  public Map<Integer, RoutedResponse> ask(
+      Target target, PartitionRequest question, boolean allowStale, Deadline deadline) {
+    Map<Integer, RoutedResponse> replies = new TreeMap<>();
     Set<Integer> missing = Sets.difference(target.partitions(), replies.keySet());
     for (long pause = 1; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
       requireNotHalted(target.pipeline());
@@ -185,10 +185,10 @@ public final class Router {
         .join();
   }
 
-  private Map<Integer, Reply> askOnce(
+  private Map<Integer, RoutedResponse> askOnce(
       Pipeline pipeline,
       Set<Integer> partitions,
-      Question question,
+      PartitionRequest question,
       boolean copies,
       Deadline deadline) {
     Map<Integer, PartitionTask> here =
@@ -216,7 +216,7 @@ public final class Router {
       }
     }
     try {
-      Map<Integer, Reply> replies = local.ask(pipeline, here, question, copies, deadline);
+      Map<Integer, RoutedResponse> replies = local.ask(pipeline, here, question, copies, deadline);
       calls.forEach((node, call) -> replies.putAll(repliesOf(pipeline, node, call, deadline)));
       return replies;
     } finally {
@@ -233,7 +233,7 @@ public final class Router {
   }
 
   /** Waits a little past the deadline, so that a node that ran out of time can say so itself. */
-  private static Map<Integer, Reply> repliesOf(
+  private static Map<Integer, RoutedResponse> repliesOf(
       Pipeline pipeline,
       Pipeline.Assignment node,
       CompletableFuture<byte[]> call,

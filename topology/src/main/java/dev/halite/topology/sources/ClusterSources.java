@@ -4,7 +4,7 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.limits.Deadline;
-import dev.halite.config.sources.Blocker;
+import dev.halite.config.sources.BlockingRecord;
 import dev.halite.config.sources.Lineage;
 import dev.halite.config.sources.Source;
 import dev.halite.config.sources.SourceOptions;
@@ -19,8 +19,8 @@ import dev.halite.stores.partition.TableStore;
 import dev.halite.topology.changes.ChangeProgress;
 import dev.halite.topology.kafka.PipelineId;
 import dev.halite.topology.kafka.Waits;
-import dev.halite.topology.questions.Answer;
-import dev.halite.topology.questions.Question;
+import dev.halite.topology.requests.PartitionRequest;
+import dev.halite.topology.requests.PartitionResponse;
 import dev.halite.topology.routing.Router;
 import java.time.Duration;
 import java.util.HashMap;
@@ -55,12 +55,12 @@ record ClusterSources(
           router
               .ask(
                   Router.Target.all(table, null),
-                  new Question.Adopt(-1),
+                  new PartitionRequest.Adopt(-1),
                   true,
                   deadline.atMost(REPORT_LIMIT))
               .values()
               .stream()
-              .map(reply -> ((Answer.Standing) reply.answer()).progress())
+              .map(reply -> ((PartitionResponse.Standing) reply.answer()).progress())
               .toList();
     } catch (HaliteException unanswered) {
       partitions = List.of();
@@ -75,14 +75,16 @@ record ClusterSources(
 
   @Override
   public void release(Table table, Source source, Release how, Deadline deadline) {
-    Blocker blocker = source.blocker();
+    BlockingRecord blocker = source.blocker();
     TableBroadcasts broadcasts = visibility.broadcasts();
-    if (how == Release.SKIP_ONE && blocker != null && blocker.kind() == Blocker.Kind.WAITING) {
+    if (how == Release.SKIP_ONE
+        && blocker != null
+        && blocker.kind() == BlockingRecord.Kind.WAITING) {
       Origin record =
           new Origin(source.lineage().id(), 0, blocker.partition(), blocker.offset(), 0);
       broadcasts.review(table, record, SourceMutation.Rejecting.THAT_RECORD, deadline);
       return;
-    } else if (blocker != null && blocker.kind() == Blocker.Kind.WAITING) {
+    } else if (blocker != null && blocker.kind() == BlockingRecord.Kind.WAITING) {
       broadcasts.review(
           table,
           new Origin(source.lineage().id(), 0, 0, 0, 0),

@@ -5,11 +5,11 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.limits.Deadline;
-import dev.halite.config.sources.Blocker;
+import dev.halite.config.sources.BlockingRecord;
 import dev.halite.config.sources.Source;
-import dev.halite.plan.mutations.Arrival;
+import dev.halite.plan.mutations.ArrivalOrder;
 import dev.halite.plan.mutations.Origin;
-import dev.halite.serdes.events.Decoded;
+import dev.halite.serdes.events.DecodeResult;
 import dev.halite.topology.kafka.TopicIds;
 import dev.halite.topology.rejects.StoredReject;
 import dev.halite.topology.streams.TaskContext;
@@ -35,12 +35,12 @@ final class PartitionReader {
   private static final Duration OUTAGE_RETRY = Duration.ofSeconds(1);
 
   private final long tableId;
-  private final Position.Key key;
+  private final SourcePosition.Key key;
   private final UserTopic topic;
   private final TaskContext context;
   private final SourceServices services;
   private final SourceChanges changes;
-  private final Course course;
+  private final FetchControl course;
   private final RecordClock clock;
   private final CompactionWatch compaction;
   private final Queue<ConsumerRecord<byte[], byte[]>> held = new ArrayDeque<>();
@@ -83,16 +83,16 @@ final class PartitionReader {
       SourceChanges changes,
       Deadline deadline) {
     this.tableId = tableId;
-    this.key = new Position.Key(source.id(), number);
+    this.key = new SourcePosition.Key(source.id(), number);
     this.topic = topic;
     this.context = context;
     this.services = services;
     this.changes = changes;
     OptionalLong start = services.positions().nextOffset(source, topic.id(), number);
-    course = new Course(start, this::lost);
+    course = new FetchControl(start, this::lost);
     nextOffset = start.orElse(-1);
-    Position logged =
-        services.positions().find(source, number).orElse(Position.startingAt(topic.id(), 0));
+    SourcePosition logged =
+        services.positions().find(source, number).orElse(SourcePosition.startingAt(topic.id(), 0));
     accepted = logged.accepted();
     rejected = logged.rejected();
     ignoredFields = logged.ignoredFields();
@@ -105,7 +105,7 @@ final class PartitionReader {
     watchLater();
   }
 
-  Course course() {
+  FetchControl course() {
     return course;
   }
 
@@ -125,8 +125,8 @@ final class PartitionReader {
       feed.flush();
     }
     if (unlogged) {
-      Position position =
-          new Position(
+      SourcePosition position =
+          new SourcePosition(
               topic.id(),
               nextOffset,
               accepted,
@@ -215,23 +215,23 @@ final class PartitionReader {
     }
     Origin origin =
         current.originOf(key.partition(), record.offset(), clock.timeOf(record.timestamp()));
-    Blocker skipped = skipOf(current.source(), record.offset());
-    Decoded decoded =
+    BlockingRecord skipped = skipOf(current.source(), record.offset());
+    DecodeResult decoded =
         skipped != null
-            ? new Decoded.Rejected(skipped.cause())
+            ? new DecodeResult.Rejected(skipped.cause())
             : current.offer(
-                record.key(), record.value(), record.headers(), origin, Arrival.IN_ORDER);
-    if (decoded instanceof Decoded.Accepted mutations) {
+                record.key(), record.value(), record.headers(), origin, ArrivalOrder.IN_ORDER);
+    if (decoded instanceof DecodeResult.Accepted mutations) {
       accepted++;
       ignoredFields += mutations.ignoredFields();
-    } else if (decoded instanceof Decoded.Rejected reject) {
+    } else if (decoded instanceof DecodeResult.Rejected reject) {
       if (!reject(current, record, reject.reason(), skipped != null)) {
         return false;
       }
-    } else if (decoded instanceof Decoded.Paused pause) {
-      Blocker blocker =
-          new Blocker(
-              Blocker.Kind.UNREAD,
+    } else if (decoded instanceof DecodeResult.Paused pause) {
+      BlockingRecord blocker =
+          new BlockingRecord(
+              BlockingRecord.Kind.UNREAD,
               topic.id().toString(),
               key.partition(),
               record.offset(),
@@ -239,7 +239,7 @@ final class PartitionReader {
       pauseOnceCommitted(current, current.source().pausedAt(blocker));
       return false;
     } else {
-      changes.provideSoon(current.table(), current.source(), (Decoded.Needs) decoded);
+      changes.provideSoon(current.table(), current.source(), (DecodeResult.Needs) decoded);
       return false;
     }
     compaction.passed(record.offset(), record.timestamp() > origin.time() ? 0 : record.timestamp());
@@ -289,9 +289,9 @@ final class PartitionReader {
     return true;
   }
 
-  private @Nullable Blocker skipOf(Source source, long offset) {
+  private @Nullable BlockingRecord skipOf(Source source, long offset) {
     for (int i = 0; i < source.skipped().size(); i++) {
-      Blocker skipped = source.skipped().get(i);
+      BlockingRecord skipped = source.skipped().get(i);
       if (skipped.offset() == offset
           && skipped.partition() == key.partition()
           && skipped.topicId().equals(topic.id().toString())) {

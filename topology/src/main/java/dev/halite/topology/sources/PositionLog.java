@@ -48,7 +48,7 @@ final class PositionLog implements AutoCloseable {
   private final TopicPartition log;
   private final KafkaConsumer<byte[], byte[]> consumer;
   private final Thread follower = new Thread(this::follow, "halite-source-positions");
-  private final Map<Position.Key, Position> positions = new ConcurrentHashMap<>();
+  private final Map<SourcePosition.Key, SourcePosition> positions = new ConcurrentHashMap<>();
   private final Map<RejectAccount.Key, RejectAccount> accounts = new ConcurrentHashMap<>();
   private final SeenPositions seen;
   private final Signal progress = new Signal();
@@ -113,8 +113,8 @@ final class PositionLog implements AutoCloseable {
     return held;
   }
 
-  Optional<Position> find(Source source, int partition) {
-    return Optional.ofNullable(positions.get(new Position.Key(source.id(), partition)));
+  Optional<SourcePosition> find(Source source, int partition) {
+    return Optional.ofNullable(positions.get(new SourcePosition.Key(source.id(), partition)));
   }
 
   /** The partitions in which this node has seen a source further on than the log now says. */
@@ -122,11 +122,11 @@ final class PositionLog implements AutoCloseable {
     return seen.lostBy(source.id(), positions::get);
   }
 
-  List<Position> allOf(Source source) {
+  List<SourcePosition> allOf(Source source) {
     return List.copyOf(byPartition(source).values());
   }
 
-  Map<Integer, Position> byPartition(Source source) {
+  Map<Integer, SourcePosition> byPartition(Source source) {
     return positions.entrySet().stream()
         .filter(entry -> entry.getKey().sourceId() == source.id())
         .collect(Collectors.toMap(entry -> entry.getKey().partition(), Map.Entry::getValue));
@@ -137,7 +137,7 @@ final class PositionLog implements AutoCloseable {
    * topic that has been created again.
    */
   OptionalLong nextOffset(Source source, Uuid topicId, int partition) {
-    Optional<Position> logged = find(source, partition);
+    Optional<SourcePosition> logged = find(source, partition);
     if (logged.isPresent()) {
       return TopicIds.differ(logged.get().topicId(), topicId)
           ? OptionalLong.empty()
@@ -148,7 +148,7 @@ final class PositionLog implements AutoCloseable {
   }
 
   /** The record that logs a position, for a task to send in its transaction. */
-  ProducerRecord<byte[], byte[]> recordOf(Position.Key key, Position position) {
+  ProducerRecord<byte[], byte[]> recordOf(SourcePosition.Key key, SourcePosition position) {
     return new ProducerRecord<>(log.topic(), log.partition(), key.encode(), position.encode());
   }
 
@@ -178,7 +178,7 @@ final class PositionLog implements AutoCloseable {
   }
 
   /** Logs a position of a source that is not running. */
-  void put(Position.Key key, Position position, Deadline deadline) {
+  void put(SourcePosition.Key key, SourcePosition position, Deadline deadline) {
     Waits.forKafka(
         kafka.send(log.topic(), log.partition(), key.encode(), position.encode()),
         "log a source's position",
@@ -187,7 +187,7 @@ final class PositionLog implements AutoCloseable {
 
   /** Tombstones the positions of dropped sources. One that is missed is met again next time. */
   void forgetDropped(Catalog catalog) {
-    for (Position.Key key : positions.keySet()) {
+    for (SourcePosition.Key key : positions.keySet()) {
       if (new PipelineId(PipelineId.Kind.SOURCE, key.sourceId()).isGoneFrom(catalog)) {
         var unused = kafka.send(log.topic(), log.partition(), key.encode(), null);
       }
@@ -258,11 +258,11 @@ final class PositionLog implements AutoCloseable {
                 accounts.compute(
                     key, (same, old) -> value == null ? null : RejectAccount.decode(value)),
             () -> {
-              Position.Key key = Position.Key.decode(record.key());
+              SourcePosition.Key key = SourcePosition.Key.decode(record.key());
               seen.note(
                   key,
                   positions.compute(
-                      key, (same, old) -> value == null ? null : Position.decode(value)));
+                      key, (same, old) -> value == null ? null : SourcePosition.decode(value)));
             });
   }
 }

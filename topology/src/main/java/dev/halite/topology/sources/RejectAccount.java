@@ -45,7 +45,7 @@ record RejectAccount(
     }
 
     byte[] encode() {
-      return Position.Key.FORMAT
+      return SourcePosition.Key.FORMAT
           .newWriter()
           .writeLong(tableId)
           .writeByte(0)
@@ -55,7 +55,7 @@ record RejectAccount(
 
     /** Empty for the key of a position, which is shorter. */
     static Optional<Key> decode(byte[] bytes) {
-      ByteReader in = Position.Key.FORMAT.open(bytes);
+      ByteReader in = SourcePosition.Key.FORMAT.open(bytes);
       long tableId = in.readLong();
       in.skip(1);
       return bytes.length == BYTES

@@ -6,9 +6,9 @@ import dev.halite.config.errors.HaliteException;
 import dev.halite.config.limits.Deadline;
 import dev.halite.config.sources.Source;
 import dev.halite.plan.backend.Sources;
-import dev.halite.plan.mutations.Arrival;
+import dev.halite.plan.mutations.ArrivalOrder;
 import dev.halite.plan.mutations.Origin;
-import dev.halite.serdes.events.Decoded;
+import dev.halite.serdes.events.DecodeResult;
 import dev.halite.topology.kafka.Waits;
 import dev.halite.topology.rejects.OriginalRecords;
 import dev.halite.topology.rejects.RejectLog;
@@ -59,7 +59,7 @@ final class RejectReplay {
     boolean held = transaction.account().isHeldBy(entry);
     String reason =
         wanted && !reject.isCut()
-            ? replay(reject, held ? Arrival.RETRIED : Arrival.REPLAYED)
+            ? replay(reject, held ? ArrivalOrder.RETRIED : ArrivalOrder.REPLAYED)
             : reject.shown().reason();
     StoredReject successor = reason == null ? null : reject.again(feed.source(), reason, held);
     if (successor == null) {
@@ -79,9 +79,9 @@ final class RejectReplay {
   }
 
   /** Gives why the record stays a reject, or null if it has been sent to the table. */
-  private @Nullable String replay(StoredReject reject, Arrival arrival) {
+  private @Nullable String replay(StoredReject reject, ArrivalOrder arrival) {
     while (true) {
-      Decoded decoded;
+      DecodeResult decoded;
       try {
         decoded = offer(reject, arrival);
       } catch (HaliteException outage) {
@@ -93,11 +93,11 @@ final class RejectReplay {
         Waits.beforeRetry(REGISTRY_RETRY, deadline);
         continue;
       }
-      if (decoded instanceof Decoded.Rejected rejected) {
+      if (decoded instanceof DecodeResult.Rejected rejected) {
         return rejected.reason();
-      } else if (decoded instanceof Decoded.Paused paused) {
+      } else if (decoded instanceof DecodeResult.Paused paused) {
         return paused.reason();
-      } else if (!(decoded instanceof Decoded.Needs needs)) {
+      } else if (!(decoded instanceof DecodeResult.Needs needs)) {
         return null;
       } else {
         commit();
@@ -115,7 +115,7 @@ final class RejectReplay {
     }
   }
 
-  private Decoded offer(StoredReject reject, Arrival arrival) {
+  private DecodeResult offer(StoredReject reject, ArrivalOrder arrival) {
     Sources.Reject shown = reject.shown();
     if (!reject.rendered() && reject.time() >= 0) {
       return feed.offer(
@@ -138,7 +138,7 @@ final class RejectReplay {
       return feed.offer(
           record.key(), record.value(), record.headers(), originOf(shown, time), arrival);
     }
-    return new Decoded.Rejected(
+    return new DecodeResult.Rejected(
         shown.reason().startsWith(GONE) ? shown.reason() : GONE + shown.reason());
   }
 

@@ -24,7 +24,7 @@ public final class SavedPositions {
   /** Where a source would go on. All before is in its table's mutation topic or rejects. */
   public Map<Integer, byte[]> save(Source source, Deadline deadline) {
     log.catchUp(deadline);
-    Map<Integer, Position> positions = new TreeMap<>();
+    Map<Integer, SourcePosition> positions = new TreeMap<>();
     if (!source.startOffsets().isEmpty()) {
       topics
           .describe(source.options().topic(), deadline)
@@ -34,7 +34,8 @@ public final class SavedPositions {
                       .startOffsets()
                       .forEach(
                           (partition, offset) ->
-                              positions.put(partition, Position.startingAt(topic.id(), offset))));
+                              positions.put(
+                                  partition, SourcePosition.startingAt(topic.id(), offset))));
     }
     positions.putAll(log.byPartition(source));
     Map<Integer, byte[]> saved = new TreeMap<>();
@@ -50,7 +51,7 @@ public final class SavedPositions {
         (partition, position) ->
             earlier.put(
                 partition,
-                Position.decode(position)
+                SourcePosition.decode(position)
                     .saved(offsets.getOrDefault(partition, Long.MAX_VALUE))
                     .encode()));
     return earlier;
@@ -60,7 +61,10 @@ public final class SavedPositions {
   public void restore(Source source, Map<Integer, byte[]> saved, Deadline deadline) {
     saved.forEach(
         (partition, position) ->
-            log.put(new Position.Key(source.id(), partition), Position.decode(position), deadline));
+            log.put(
+                new SourcePosition.Key(source.id(), partition),
+                SourcePosition.decode(position),
+                deadline));
     log.catchUp(deadline);
     lost.note(source, deadline);
   }

@@ -31,11 +31,11 @@ final class SeenPositions {
       Pattern.compile("(\\d{1,18}) (\\d{1,9}) ([\\w-]{22}) (\\d{1,18})");
 
   private final Path file;
-  private final Map<Position.Key, Seen> seen = new HashMap<>();
+  private final Map<SourcePosition.Key, Seen> seen = new HashMap<>();
   private boolean unsaved;
 
   private record Seen(Uuid topicId, long offset) {
-    boolean isAfter(Position position) {
+    boolean isAfter(SourcePosition position) {
       return offset > position.offset() && !TopicIds.differ(topicId, position.topicId());
     }
   }
@@ -47,14 +47,15 @@ final class SeenPositions {
       Matcher parts = LINE.matcher(line);
       if (parts.matches()) {
         seen.put(
-            new Position.Key(Long.parseLong(parts.group(1)), Integer.parseInt(parts.group(2))),
+            new SourcePosition.Key(
+                Long.parseLong(parts.group(1)), Integer.parseInt(parts.group(2))),
             new Seen(Uuid.fromString(parts.group(3)), Long.parseLong(parts.group(4))));
       }
     }
   }
 
   /** Notes a record of the log; null is a tombstone. */
-  synchronized void note(Position.Key key, @Nullable Position position) {
+  synchronized void note(SourcePosition.Key key, @Nullable SourcePosition position) {
     Seen earlier = seen.get(key);
     if (position == null) {
       unsaved |= seen.remove(key) != null;
@@ -68,7 +69,7 @@ final class SeenPositions {
    * The partitions of a source whose logged position is missing, or earlier than one that was seen.
    */
   synchronized Set<Integer> lostBy(
-      long sourceId, Function<Position.Key, @Nullable Position> logged) {
+      long sourceId, Function<SourcePosition.Key, @Nullable SourcePosition> logged) {
     return seen.entrySet().stream()
         .filter(each -> each.getKey().sourceId() == sourceId)
         .filter(

@@ -10,7 +10,7 @@ import dev.halite.config.indexes.Index;
 import dev.halite.config.limits.Deadline;
 import dev.halite.config.sources.Source;
 import dev.halite.config.values.Type;
-import dev.halite.serdes.events.Decoded;
+import dev.halite.serdes.events.DecodeResult;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -53,21 +53,21 @@ final class SourceChanges {
   }
 
   /** Gives a record what it needs before it can be decoded. */
-  void provide(Table table, Source source, Decoded.Needs needs, Deadline deadline) {
-    if (needs instanceof Decoded.NeedsColumns columns) {
+  void provide(Table table, Source source, DecodeResult.Needs needs, Deadline deadline) {
+    if (needs instanceof DecodeResult.NeedsColumns columns) {
       put(table, catalog -> withColumns(table, columns.columns(), catalog), deadline);
-    } else if (needs instanceof Decoded.NeedsTraits traits) {
+    } else if (needs instanceof DecodeResult.NeedsTraits traits) {
       put(table, catalog -> table.withSource(source.with(traits.traits())), deadline);
     } else {
-      broadcasts.link(table, source, ((Decoded.NeedsLinks) needs).recordKey(), deadline);
+      broadcasts.link(table, source, ((DecodeResult.NeedsLinks) needs).recordKey(), deadline);
       put(table, catalog -> table.withSource(source.with(source.traits().withLinks())), deadline);
     }
   }
 
-  void provideSoon(Table table, Source source, Decoded.Needs needs) {
+  void provideSoon(Table table, Source source, DecodeResult.Needs needs) {
     submit(
         source,
-        needs instanceof Decoded.NeedsLinks ? LINKING_LIMIT : LIMIT,
+        needs instanceof DecodeResult.NeedsLinks ? LINKING_LIMIT : LIMIT,
         deadline -> provide(table, source, needs, deadline));
   }
 

@@ -26,9 +26,9 @@ final class SourceConsumer extends InputConsumer {
   /** Known by its identity, which no record from a topic can share. */
   private static final byte[] GAP = new byte[0];
 
-  private final Map<Integer, Course> courses;
+  private final Map<Integer, FetchControl> courses;
 
-  SourceConsumer(Setup setup, Map<Integer, Course> courses) {
+  SourceConsumer(Setup setup, Map<Integer, FetchControl> courses) {
     super(setup);
     this.courses = courses;
   }
@@ -41,7 +41,7 @@ final class SourceConsumer extends InputConsumer {
   protected ConsumerRecords<byte[], byte[]> fetch(Duration timeout) {
     Map<TopicPartition, OffsetAndMetadata> starts = new HashMap<>();
     for (TopicPartition partition : assignment()) {
-      Course course = courseOf(partition);
+      FetchControl course = courseOf(partition);
       if (course != null) {
         course
             .steer(this, partition)
@@ -58,7 +58,7 @@ final class SourceConsumer extends InputConsumer {
       lost.offsetOutOfRangePartitions()
           .forEach(
               (partition, offset) -> {
-                Course course = courseOf(partition);
+                FetchControl course = courseOf(partition);
                 if (course == null) {
                   throw lost;
                 }
@@ -78,8 +78,8 @@ final class SourceConsumer extends InputConsumer {
         options.withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
   }
 
-  private @Nullable Course courseOf(TopicPartition partition) {
-    Course course = courses.get(partition.partition());
+  private @Nullable FetchControl courseOf(TopicPartition partition) {
+    FetchControl course = courses.get(partition.partition());
     return course != null && course.isForThisThread() ? course : null;
   }
 

@@ -7,8 +7,8 @@ import dev.halite.config.limits.Deadline;
 import dev.halite.config.sources.Source;
 import dev.halite.stores.partition.SourceReport;
 import dev.halite.stores.partition.TableStore;
-import dev.halite.topology.questions.Answer;
-import dev.halite.topology.questions.Question;
+import dev.halite.topology.requests.PartitionRequest;
+import dev.halite.topology.requests.PartitionResponse;
 import dev.halite.topology.routing.Router;
 import dev.halite.topology.streams.Pipelines;
 import java.time.Duration;
@@ -31,7 +31,7 @@ import org.slf4j.LoggerFactory;
 final class SourceGuard {
   private static final Logger LOG = LoggerFactory.getLogger(SourceGuard.class);
   private static final Duration LIMIT = Duration.ofMinutes(10);
-  private static final Question ANY_DEFINITION = new Question.Adopt(-1);
+  private static final PartitionRequest ANY_DEFINITION = new PartitionRequest.Adopt(-1);
 
   private final SourceVisibility visibility;
   private final Pipelines pipelines;
@@ -113,7 +113,8 @@ final class SourceGuard {
           .flatMap(pipeline -> pipeline.owners(all.partitions()).values().stream())
           .map(
               task ->
-                  ((Answer.Standing) task.answer(ANY_DEFINITION, Deadline.after(Duration.ZERO)))
+                  ((PartitionResponse.Standing)
+                          task.answer(ANY_DEFINITION, Deadline.after(Duration.ZERO)))
                       .progress())
           .toList();
     } catch (HaliteException moving) {

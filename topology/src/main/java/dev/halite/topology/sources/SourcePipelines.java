@@ -9,7 +9,7 @@ import dev.halite.plan.backend.Sources;
 import dev.halite.serdes.avro.AvroPayloads;
 import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.serdes.registry.RegistryClient;
-import dev.halite.topology.barriers.Visibility;
+import dev.halite.topology.barriers.VisibilityWaiter;
 import dev.halite.topology.catalog.CatalogLog;
 import dev.halite.topology.changes.ChangeProgress;
 import dev.halite.topology.kafka.KafkaClients;
@@ -57,7 +57,7 @@ public final class SourcePipelines implements AutoCloseable {
       CatalogLog catalog,
       Pipelines pipelines,
       Router router,
-      Visibility visibility,
+      VisibilityWaiter visibility,
       OriginalRecords originals,
       ChangeProgress publishers,
       RegistryClient registry,
@@ -165,7 +165,7 @@ public final class SourcePipelines implements AutoCloseable {
 
   /** A topic with another id or more partitions is another revision, so it starts anew. */
   private PipelineSpec specOf(long tableId, Source source, UserTopic topic) {
-    Map<Integer, Course> courses = new ConcurrentHashMap<>();
+    Map<Integer, FetchControl> courses = new ConcurrentHashMap<>();
     return new PipelineSpec(
         PipelineId.of(source),
         topic.name(),

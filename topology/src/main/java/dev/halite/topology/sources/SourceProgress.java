@@ -76,13 +76,13 @@ final class SourceProgress {
     Source source = reports.source();
     long refused =
         reports.refused() - positions.accountOf(table, source).replayedIn(source.lineage());
-    List<Position> all = positions.allOf(source);
+    List<SourcePosition> all = positions.allOf(source);
     return new Status(
         state,
         lag,
-        Math.max(0, all.stream().mapToLong(Position::accepted).sum() - refused),
-        Math.max(0, all.stream().mapToLong(Position::rejected).sum() + refused),
-        all.stream().mapToLong(Position::ignoredFields).sum(),
+        Math.max(0, all.stream().mapToLong(SourcePosition::accepted).sum() - refused),
+        Math.max(0, all.stream().mapToLong(SourcePosition::rejected).sum() + refused),
+        all.stream().mapToLong(SourcePosition::ignoredFields).sum(),
         message);
   }
 
@@ -97,7 +97,7 @@ final class SourceProgress {
 
   private Optional<String> obstacleOf(Source source) {
     return positions.allOf(source).stream()
-        .map(Position::obstacle)
+        .map(SourcePosition::obstacle)
         .filter(obstacle -> !obstacle.isEmpty())
         .findAny()
         .map(obstacle -> obstacle + " The source keeps trying, and skips nothing.");

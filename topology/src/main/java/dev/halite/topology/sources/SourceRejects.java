@@ -4,7 +4,7 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.limits.Deadline;
-import dev.halite.config.sources.Blocker;
+import dev.halite.config.sources.BlockingRecord;
 import dev.halite.config.sources.Source;
 import dev.halite.plan.backend.Sources;
 import dev.halite.topology.kafka.Waits;
@@ -39,14 +39,18 @@ record SourceRejects(SourceServices services, SourceChanges changes, OriginalRec
    * The first record that its table has refused and that keeps a source paused. The positions must
    * have caught up.
    */
-  Optional<Blocker> firstHeld(Table table, Source source, Deadline deadline) {
+  Optional<BlockingRecord> firstHeld(Table table, Source source, Deadline deadline) {
     try (RejectLog log = open(table, deadline)) {
       return firstHeld(log, table, source, services.positions().accountOf(table, source))
           .map(entry -> entry.reject().shown())
           .map(
               shown ->
-                  new Blocker(
-                      Blocker.Kind.REFUSED, "", shown.partition(), shown.offset(), shown.reason()));
+                  new BlockingRecord(
+                      BlockingRecord.Kind.REFUSED,
+                      "",
+                      shown.partition(),
+                      shown.offset(),
+                      shown.reason()));
     }
   }
 

@@ -1,6 +1,6 @@
 package dev.halite.topology.sources;
 
-import dev.halite.config.sources.Blocker;
+import dev.halite.config.sources.BlockingRecord;
 import dev.halite.config.sources.Source;
 import dev.halite.stores.partition.SourceReport;
 import dev.halite.stores.partition.TableStore;
@@ -53,7 +53,7 @@ public record SourceReports(Source source, List<SourceReport> reports) {
             each ->
                 each.firstOffsets()
                     .forEach((partition, offset) -> first.merge(partition, offset, Math::min)));
-    Blocker blocker = source.blocker();
+    BlockingRecord blocker = source.blocker();
     if (blocker != null) {
       first.merge(blocker.partition(), blocker.offset(), Math::min);
     }

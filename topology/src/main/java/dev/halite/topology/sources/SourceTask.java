@@ -12,12 +12,14 @@ import org.jspecify.annotations.Nullable;
 /** One partition of a source on one node. Each time that it becomes the owner, it starts afresh. */
 final class SourceTask implements StatelessTask {
   private final int partition;
-  private final Map<Integer, Course> courses;
+  private final Map<Integer, FetchControl> courses;
   private final Function<TaskContext, PartitionReader> readers;
   private @Nullable PartitionReader reader;
 
   SourceTask(
-      int partition, Map<Integer, Course> courses, Function<TaskContext, PartitionReader> readers) {
+      int partition,
+      Map<Integer, FetchControl> courses,
+      Function<TaskContext, PartitionReader> readers) {
     this.partition = partition;
     this.courses = courses;
     this.readers = readers;

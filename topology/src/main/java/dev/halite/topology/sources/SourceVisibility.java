@@ -3,7 +3,7 @@ package dev.halite.topology.sources;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.limits.Deadline;
-import dev.halite.config.sources.Blocker;
+import dev.halite.config.sources.BlockingRecord;
 import dev.halite.config.sources.Source;
 import dev.halite.plan.mutations.Origin;
 import dev.halite.plan.mutations.SourceMutation.Rejecting;
@@ -78,7 +78,7 @@ record SourceVisibility(
                 && reports.refusedBytes() > services.roomForRejects(table, source);
     if (held.getAsBoolean() || full.getAsBoolean()) {
       positions.catchUp(deadline);
-      Optional<Blocker> blocker =
+      Optional<BlockingRecord> blocker =
           held.getAsBoolean() ? rejects.firstHeld(table, source, deadline) : Optional.empty();
       if (blocker.isPresent()) {
         block(table, source, blocker.get(), strict, deadline);
@@ -124,8 +124,8 @@ record SourceVisibility(
             block(
                 table,
                 current,
-                new Blocker(
-                    Blocker.Kind.WAITING,
+                new BlockingRecord(
+                    BlockingRecord.Kind.WAITING,
                     "",
                     waiting.oldest().partition(),
                     waiting.oldest().offset(),
@@ -181,7 +181,7 @@ record SourceVisibility(
   }
 
   private void block(
-      Table table, Source source, Blocker blocker, boolean strict, Deadline deadline) {
+      Table table, Source source, BlockingRecord blocker, boolean strict, Deadline deadline) {
     pause(table, source, running -> running.pausedAt(blocker), deadline);
     if (strict) {
       throw ErrorCode.UNAVAILABLE

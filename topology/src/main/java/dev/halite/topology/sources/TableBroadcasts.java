@@ -10,7 +10,7 @@ import dev.halite.plan.mutations.SourceMutation;
 import dev.halite.serdes.mutations.MutationBatcher;
 import dev.halite.serdes.mutations.MutationCodec;
 import dev.halite.stores.partition.TableStore;
-import dev.halite.topology.barriers.Visibility;
+import dev.halite.topology.barriers.VisibilityWaiter;
 import dev.halite.topology.kafka.Waits;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,7 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.producer.RecordMetadata;
 
 /** Sends a source's requests to every partition of its table, and asks how they stand. */
-record TableBroadcasts(SourceServices services, Visibility visibility) {
+record TableBroadcasts(SourceServices services, VisibilityWaiter visibility) {
   private static final Duration RECHECK = Duration.ofMillis(100);
 
   /** How each partition stands once it has applied all that is now in the mutation topic. */

@@ -3,11 +3,11 @@ package dev.halite.topology.sources;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.sources.Source;
-import dev.halite.plan.mutations.Arrival;
+import dev.halite.plan.mutations.ArrivalOrder;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.plan.mutations.Origin;
 import dev.halite.plan.mutations.SourceMutation;
-import dev.halite.serdes.events.Decoded;
+import dev.halite.serdes.events.DecodeResult;
 import dev.halite.serdes.events.Event;
 import dev.halite.serdes.events.EventDecoder;
 import dev.halite.serdes.mutations.MutationBatcher;
@@ -77,23 +77,23 @@ final class TableFeed {
    * Decodes a record, and sends its mutations if it is accepted. They wait for their batch to fill,
    * or for {@link #flush}.
    */
-  Decoded offer(
+  DecodeResult offer(
       byte @Nullable [] key,
       byte @Nullable [] value,
       Headers headers,
       Origin origin,
-      Arrival arrival) {
-    Decoded decoded =
+      ArrivalOrder arrival) {
+    DecodeResult decoded =
         decoder.decode(
             new Event(key, value, name -> valueOf(headers, name), origin.time()), origin, arrival);
-    return decoded instanceof Decoded.Accepted accepted ? send(accepted) : decoded;
+    return decoded instanceof DecodeResult.Accepted accepted ? send(accepted) : decoded;
   }
 
   /**
    * Gives the mutations back, or what to do about a record that is too large. Only its first
    * mutation can be.
    */
-  private Decoded send(Decoded.Accepted accepted) {
+  private DecodeResult send(DecodeResult.Accepted accepted) {
     try {
       for (Mutation mutation : accepted.mutations()) {
         if (source.pausesOnError() && writeOf(mutation) instanceof Mutation.Put put) {

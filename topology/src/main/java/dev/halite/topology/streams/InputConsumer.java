@@ -11,8 +11,8 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
 
 /**
- * The main consumer of one of a pipeline's threads. It hands Streams the input in {@link Bundle}s,
- * and has the thread commit at its {@link CommitPace}.
+ * The main consumer of one of a pipeline's threads. It hands Streams the input in {@link
+ * RecordBundle}s, and has the thread commit at its {@link CommitSchedule}.
  */
 public class InputConsumer extends BoundedConsumer {
   /** Input ends a wait at once, but timers, restored tasks and a request to stop do not. */
@@ -24,10 +24,10 @@ public class InputConsumer extends BoundedConsumer {
   public static final class Setup {
     private final Map<String, Object> config;
     private final PipelineSpec.Log log;
-    private final Supplier<CommitPace> paces;
+    private final Supplier<CommitSchedule> paces;
 
     /** {@code paces} gives that of the calling thread. */
-    Setup(Map<String, Object> config, PipelineSpec.Log log, Supplier<CommitPace> paces) {
+    Setup(Map<String, Object> config, PipelineSpec.Log log, Supplier<CommitSchedule> paces) {
       this.config = config;
       this.log = log;
       this.paces = paces;
@@ -41,7 +41,7 @@ public class InputConsumer extends BoundedConsumer {
 
   @Override
   public final ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
-    CommitPace pace = setup.paces.get();
+    CommitSchedule pace = setup.paces.get();
     ConsumerRecords<byte[], byte[]> fetched =
         fetch(!timeout.isZero() && pace.isIdle() && isSettled() ? IDLE_WAIT : pace.limit(timeout));
     Map<TopicPartition, List<ConsumerRecord<byte[], byte[]>>> bundles = new HashMap<>();
@@ -49,8 +49,8 @@ public class InputConsumer extends BoundedConsumer {
     for (TopicPartition partition : fetched.partitions()) {
       bundles.put(
           partition,
-          Bundle.split(fetched.records(partition), setup.log).stream()
-              .map(Bundle::toRecord)
+          RecordBundle.split(fetched.records(partition), setup.log).stream()
+              .map(RecordBundle::toRecord)
               .toList());
       hasBacklog |= currentLag(partition).orElse(0) > 0;
     }

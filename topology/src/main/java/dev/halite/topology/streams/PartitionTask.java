@@ -2,8 +2,8 @@ package dev.halite.topology.streams;
 
 import dev.halite.config.limits.Deadline;
 import dev.halite.topology.kafka.AppliedOffset;
-import dev.halite.topology.questions.Answer;
-import dev.halite.topology.questions.Question;
+import dev.halite.topology.requests.PartitionRequest;
+import dev.halite.topology.requests.PartitionResponse;
 import java.util.List;
 import java.util.OptionalLong;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -51,7 +51,7 @@ public interface PartitionTask {
   boolean isCurrent();
 
   /** Throws UNAVAILABLE to be asked again, here or wherever the partition has moved. */
-  Answer answer(Question question, Deadline deadline);
+  PartitionResponse answer(PartitionRequest question, Deadline deadline);
 
   /** Releases it. Work since the last {@link #committed} was aborted, and must be dropped. */
   void close();

@@ -44,7 +44,7 @@ public final class Pipeline {
 
   private final PipelineSpec spec;
   private final StreamsSettings settings;
-  private final GroupContact contact;
+  private final GroupLease contact;
   private final LogEnds logEnds = new LogEnds();
   private final KafkaStreams streams;
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
@@ -58,10 +58,10 @@ public final class Pipeline {
   Pipeline(PipelineSpec spec, StreamsSettings settings) {
     this.spec = spec;
     this.settings = settings;
-    this.contact = new GroupContact(settings.sessionTimeout(), Ticker.systemTicker());
-    ThreadLocal<CommitPace> paces =
+    this.contact = new GroupLease(settings.sessionTimeout(), Ticker.systemTicker());
+    ThreadLocal<CommitSchedule> paces =
         ThreadLocal.withInitial(
-            () -> new CommitPace(settings.commitIntervalOf(spec), Ticker.systemTicker()));
+            () -> new CommitSchedule(settings.commitIntervalOf(spec), Ticker.systemTicker()));
     this.streams =
         new KafkaStreams(
             topologyOf(spec, () -> new TaskProcessor(contact, paces::get)),
@@ -158,8 +158,7 @@ public final class Pipeline {
   public DoubleStream metric(String name) {
     return streams.metrics().values().stream()
         .filter(
-            metric ->
-                metric.metricName().name().equals(name) && !GroupContact.isOfRestoring(metric))
+            metric -> metric.metricName().name().equals(name) && !GroupLease.isOfRestoring(metric))
         .mapToDouble(metric -> (Double) metric.metricValue())
         .filter(Double::isFinite);
   }
@@ -209,7 +208,7 @@ public final class Pipeline {
   }
 
   private static KafkaClientSupplier clientsOf(
-      PipelineSpec spec, StreamsSettings settings, Supplier<CommitPace> paces) {
+      PipelineSpec spec, StreamsSettings settings, Supplier<CommitSchedule> paces) {
     return new DefaultKafkaClientSupplier() {
       @Override
       public Producer<byte[], byte[]> getProducer(Map<String, Object> config) {

@@ -2,8 +2,8 @@ package dev.halite.topology.streams;
 
 import dev.halite.config.limits.Deadline;
 import dev.halite.topology.kafka.AppliedOffset;
-import dev.halite.topology.questions.Answer;
-import dev.halite.topology.questions.Question;
+import dev.halite.topology.requests.PartitionRequest;
+import dev.halite.topology.requests.PartitionResponse;
 import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +34,7 @@ public interface StatelessTask extends PartitionTask {
   }
 
   @Override
-  default Answer answer(Question question, Deadline deadline) {
+  default PartitionResponse answer(PartitionRequest question, Deadline deadline) {
     throw new IllegalStateException("A stateless task has no answers");
   }
 

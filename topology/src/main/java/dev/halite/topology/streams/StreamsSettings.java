@@ -111,7 +111,7 @@ public record StreamsSettings(
   }
 
   private Duration longestCommitInterval() {
-    return Comparators.max(CommitPace.LONGEST_INTERVAL, settings.get(Setting.COMMIT_INTERVAL));
+    return Comparators.max(CommitSchedule.LONGEST_INTERVAL, settings.get(Setting.COMMIT_INTERVAL));
   }
 
   /** The URL of a node that Streams names. Streams drops the brackets of an IPv6 address. */

@@ -28,5 +28,5 @@ public interface TaskContext {
   void schedule(Duration period, Runnable action);
 
   /** This node's standing in the pipeline's group. Any thread may read it. */
-  GroupContact contact();
+  GroupLease contact();
 }

@@ -24,14 +24,14 @@ import org.jspecify.annotations.Nullable;
 final class TaskProcessor implements Processor<byte[], byte[], Void, Void> {
   static final String NAME = "task";
 
-  private final GroupContact contact;
-  private final Supplier<CommitPace> paces;
+  private final GroupLease contact;
+  private final Supplier<CommitSchedule> paces;
   private @Nullable Owner owner;
 
   private record Owner(PartitionTask task, Context context) {}
 
   /** {@code paces} gives that of the calling thread. */
-  TaskProcessor(GroupContact contact, Supplier<CommitPace> paces) {
+  TaskProcessor(GroupLease contact, Supplier<CommitSchedule> paces) {
     this.contact = contact;
     this.paces = paces;
   }
@@ -46,7 +46,7 @@ final class TaskProcessor implements Processor<byte[], byte[], Void, Void> {
   @Override
   public void process(Record<byte[], byte[]> record) {
     Owner owning = requireNonNull(owner);
-    Bundle bundle = Bundle.in(record.headers());
+    RecordBundle bundle = RecordBundle.in(record.headers());
     bundle.records().forEach(owning.task()::process);
     owning.context().worked(bundle.bytes());
   }
@@ -106,7 +106,7 @@ final class TaskProcessor implements Processor<byte[], byte[], Void, Void> {
     }
 
     @Override
-    public GroupContact contact() {
+    public GroupLease contact() {
       return contact;
     }
 

@@ -55,7 +55,7 @@ final class IndexTask extends StoreTask<IndexStore> {
       TopicNames names,
       Barriers barriers,
       LostLogEnds lostEnds) {
-    super(store, partition, Pace.ofIndex(index.layout().partitions()), lostEnds);
+    super(store, partition, MaintenanceRate.ofIndex(index.layout().partitions()), lostEnds);
     this.index = index;
     this.kafka = kafka;
     this.topic = names.entries(index.id());

@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.limits.Deadline;
 import dev.halite.stores.partition.PartitionStore;
-import dev.halite.topology.barriers.Ownership;
+import dev.halite.topology.barriers.OwnershipCheck;
 import dev.halite.topology.catalog.LostLogEnds;
 import dev.halite.topology.kafka.AppliedOffset;
 import dev.halite.topology.kafka.Signal;
-import dev.halite.topology.questions.Answer;
-import dev.halite.topology.questions.Question;
+import dev.halite.topology.requests.PartitionRequest;
+import dev.halite.topology.requests.PartitionResponse;
 import dev.halite.topology.streams.PartitionTask;
 import dev.halite.topology.streams.TaskContext;
 import java.time.Duration;
@@ -34,15 +34,15 @@ abstract class StoreTask<S extends PartitionStore> implements PartitionTask {
 
   final S store;
   final int partition;
-  final Ownership ownership = new Ownership(this::sendBarrier, this::visibleOffset);
+  final OwnershipCheck ownership = new OwnershipCheck(this::sendBarrier, this::visibleOffset);
   final Signal progress = new Signal();
   final LostLogEnds lostEnds;
-  private final Pace pace;
+  private final MaintenanceRate pace;
 
   /** The highest timestamp of the records that it has processed. */
   private volatile long newestRecordAt;
 
-  StoreTask(S store, int partition, Pace pace, LostLogEnds lostEnds) {
+  StoreTask(S store, int partition, MaintenanceRate pace, LostLogEnds lostEnds) {
     this.lostEnds = lostEnds;
     this.store = store;
     this.partition = partition;
@@ -77,14 +77,14 @@ abstract class StoreTask<S extends PartitionStore> implements PartitionTask {
   }
 
   @Override
-  public Answer answer(Question question, Deadline deadline) {
-    if (question instanceof Question.Query query) {
-      return new Answer.Result(
+  public PartitionResponse answer(PartitionRequest question, Deadline deadline) {
+    if (question instanceof PartitionRequest.Query query) {
+      return new PartitionResponse.Result(
           store.query(query.table(), requireNonNull(query.queries().get(partition)), deadline));
-    } else if (question instanceof Question.Sizes sizes) {
-      return new Answer.Slices(store.sizes(sizes.localIndex(), sizes.now(), deadline));
+    } else if (question instanceof PartitionRequest.Sizes sizes) {
+      return new PartitionResponse.Slices(store.sizes(sizes.localIndex(), sizes.now(), deadline));
     }
-    Question.Reach reach = (Question.Reach) question;
+    PartitionRequest.Reach reach = (PartitionRequest.Reach) question;
     long offset = requireNonNull(reach.offsets().get(partition));
     await(() -> visibleOffset() >= offset, deadline);
     if (newestRecordAt < reach.sentAt()) {
@@ -94,7 +94,7 @@ abstract class StoreTask<S extends PartitionStore> implements PartitionTask {
         throw lostEnds.report(lost.get(0));
       }
     }
-    return new Answer.Applied(null);
+    return new PartitionResponse.Applied(null);
   }
 
   @Override

@@ -9,7 +9,7 @@ import dev.halite.plan.mutations.Mutation;
 import dev.halite.plan.mutations.Origin;
 import dev.halite.plan.mutations.SourceMutation;
 import dev.halite.plan.mutations.WriteOutcome;
-import dev.halite.serdes.changes.RowChange;
+import dev.halite.serdes.changes.ChangeRecord;
 import dev.halite.serdes.mutations.MutationBatcher;
 import dev.halite.serdes.mutations.MutationCodec;
 import dev.halite.serdes.mutations.RecordLimits;
@@ -92,7 +92,7 @@ final class TableEffects implements TableStore.Effects {
   @Override
   public void changed(List<Object> key, @Nullable Function<Field, @Nullable Object> row) {
     Table definition = table.get();
-    byte[] change = RowChange.encode(definition, key, row);
+    byte[] change = ChangeRecord.encode(definition, key, row);
     if (change.length <= limits.mutationBytes()) {
       context.send(new ProducerRecord<>(names.changes(definition), partition, null, change));
     } else {

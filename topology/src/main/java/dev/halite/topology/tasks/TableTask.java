@@ -20,9 +20,9 @@ import dev.halite.topology.kafka.AppliedOffset;
 import dev.halite.topology.kafka.KafkaClients;
 import dev.halite.topology.kafka.PipelineId;
 import dev.halite.topology.kafka.TopicNames;
-import dev.halite.topology.questions.Answer;
-import dev.halite.topology.questions.Question;
 import dev.halite.topology.rejects.OriginalRecords;
+import dev.halite.topology.requests.PartitionRequest;
+import dev.halite.topology.requests.PartitionResponse;
 import dev.halite.topology.streams.TaskContext;
 import java.time.Duration;
 import java.util.List;
@@ -80,7 +80,7 @@ final class TableTask extends StoreTask<TableStore> {
       RecordLimits limits,
       LostLogEnds lostEnds,
       long resumedAt) {
-    super(store, partition, Pace.ofTable(table.partitions()), lostEnds);
+    super(store, partition, MaintenanceRate.ofTable(table.partitions()), lostEnds);
     this.table = table;
     this.catalog = catalog;
     this.kafka = kafka;
@@ -175,22 +175,22 @@ final class TableTask extends StoreTask<TableStore> {
   }
 
   @Override
-  public Answer answer(Question question, Deadline deadline) {
-    if (question instanceof Question.Adopt adopt) {
+  public PartitionResponse answer(PartitionRequest question, Deadline deadline) {
+    if (question instanceof PartitionRequest.Adopt adopt) {
       awaitVersion(adopt.tableVersion(), deadline);
-      return new Answer.Standing(store.progress());
-    } else if (question instanceof Question.Qualifiers qualifiers) {
-      return new Answer.Counts(store.qualifiers(qualifiers.familyId(), deadline));
-    } else if (question instanceof Question.Copy copy) {
-      return new Answer.Copied(store.copyFrom(copy.from()));
-    } else if (question instanceof Question.CopyNotes copy) {
-      return new Answer.Copied(store.copyNotesFrom(copy.from(), copy.since()));
-    } else if (question instanceof Question.Query query) {
+      return new PartitionResponse.Standing(store.progress());
+    } else if (question instanceof PartitionRequest.Qualifiers qualifiers) {
+      return new PartitionResponse.Counts(store.qualifiers(qualifiers.familyId(), deadline));
+    } else if (question instanceof PartitionRequest.Copy copy) {
+      return new PartitionResponse.Copied(store.copyFrom(copy.from()));
+    } else if (question instanceof PartitionRequest.CopyNotes copy) {
+      return new PartitionResponse.Copied(store.copyNotesFrom(copy.from(), copy.since()));
+    } else if (question instanceof PartitionRequest.Query query) {
       awaitVersion(query.table().version(), deadline);
     }
-    Answer answer = super.answer(question, deadline);
-    if (question instanceof Question.Reach reach && reach.requestId() != null) {
-      return new Answer.Applied(store.outcomeOf(reach.requestId()).orElse(null));
+    PartitionResponse answer = super.answer(question, deadline);
+    if (question instanceof PartitionRequest.Reach reach && reach.requestId() != null) {
+      return new PartitionResponse.Applied(store.outcomeOf(reach.requestId()).orElse(null));
     }
     return answer;
   }

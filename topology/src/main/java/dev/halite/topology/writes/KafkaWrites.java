@@ -11,12 +11,12 @@ import dev.halite.plan.mutations.WriteOutcome;
 import dev.halite.serdes.mutations.MutationBatcher;
 import dev.halite.serdes.mutations.MutationCodec;
 import dev.halite.serdes.mutations.RecordLimits;
-import dev.halite.topology.barriers.Visibility;
+import dev.halite.topology.barriers.VisibilityWaiter;
 import dev.halite.topology.kafka.KafkaClients;
 import dev.halite.topology.kafka.TopicNames;
 import dev.halite.topology.kafka.Waits;
-import dev.halite.topology.questions.Answer;
-import dev.halite.topology.questions.Question;
+import dev.halite.topology.requests.PartitionRequest;
+import dev.halite.topology.requests.PartitionResponse;
 import dev.halite.topology.routing.Router;
 import java.io.Writer;
 import java.util.ArrayList;
@@ -34,15 +34,15 @@ public final class KafkaWrites implements Writes {
   private final KafkaClients kafka;
   private final TopicNames names;
   private final Router router;
-  private final Visibility visibility;
+  private final VisibilityWaiter visibility;
   private final RecordLimits limits;
-  private final Backlog backlog;
+  private final Backpressure backlog;
 
   public KafkaWrites(
       KafkaClients kafka,
       TopicNames names,
       Router router,
-      Visibility visibility,
+      VisibilityWaiter visibility,
       RecordLimits limits,
       int maxBacklog) {
     this.limits = limits;
@@ -50,7 +50,7 @@ public final class KafkaWrites implements Writes {
     this.names = names;
     this.router = router;
     this.visibility = visibility;
-    this.backlog = new Backlog(visibility, maxBacklog);
+    this.backlog = new Backpressure(visibility, maxBacklog);
   }
 
   @Override
@@ -163,12 +163,12 @@ public final class KafkaWrites implements Writes {
 
     private WriteOutcome awaitOutcome(Map<Integer, Long> offsets) {
       WriteOutcome total = WriteOutcome.NOTHING;
-      for (Answer.Applied applied :
+      for (PartitionResponse.Applied applied :
           router
               .ask(
                   Router.Target.of(table, null, offsets.keySet()),
-                  new Question.Reach(offsets, requestId, /* sentAt= */ 0),
-                  Answer.Applied.class,
+                  new PartitionRequest.Reach(offsets, requestId, /* sentAt= */ 0),
+                  PartitionResponse.Applied.class,
                   deadline)
               .values()) {
         if (applied.outcome() == null) {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.stores.partition.StoreFailedException;
-import dev.halite.topology.questions.Answer;
+import dev.halite.topology.requests.PartitionResponse;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,7 +33,7 @@ class LocalPartitionsTest {
     assertThat(failures).isEmpty();
   }
 
-  private Optional<Answer> answerAfter(RuntimeException failure) {
+  private Optional<PartitionResponse> answerAfter(RuntimeException failure) {
     return LocalPartitions.answerOf(
         () -> {
           throw failure;

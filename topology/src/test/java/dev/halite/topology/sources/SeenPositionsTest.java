@@ -10,20 +10,20 @@ import org.junit.jupiter.api.io.TempDir;
 
 class SeenPositionsTest {
   private static final Uuid TOPIC = new Uuid(0, 7);
-  private static final Position.Key KEY = new Position.Key(9, 2);
+  private static final SourcePosition.Key KEY = new SourcePosition.Key(9, 2);
 
   @Test
   void aPositionThatGoesBackIsLostAlsoAfterARestart(@TempDir Path folder) throws IOException {
     SeenPositions before = new SeenPositions(folder.resolve("seen"));
-    before.note(KEY, Position.startingAt(TOPIC, 50));
+    before.note(KEY, SourcePosition.startingAt(TOPIC, 50));
     before.save();
 
     SeenPositions seen = new SeenPositions(folder.resolve("seen"));
-    seen.note(KEY, Position.startingAt(TOPIC, 20));
-    assertThat(seen.lostBy(9, key -> Position.startingAt(TOPIC, 20))).containsExactly(2);
+    seen.note(KEY, SourcePosition.startingAt(TOPIC, 20));
+    assertThat(seen.lostBy(9, key -> SourcePosition.startingAt(TOPIC, 20))).containsExactly(2);
     assertThat(seen.lostBy(9, key -> null)).containsExactly(2);
-    assertThat(seen.lostBy(9, key -> Position.startingAt(TOPIC, 50))).isEmpty();
-    assertThat(seen.lostBy(9, key -> Position.startingAt(new Uuid(0, 8), 0)))
+    assertThat(seen.lostBy(9, key -> SourcePosition.startingAt(TOPIC, 50))).isEmpty();
+    assertThat(seen.lostBy(9, key -> SourcePosition.startingAt(new Uuid(0, 8), 0)))
         .as("a topic that was made again")
         .isEmpty();
     assertThat(seen.lostBy(10, key -> null)).as("another source").isEmpty();

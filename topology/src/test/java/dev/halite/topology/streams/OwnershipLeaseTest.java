@@ -3,7 +3,7 @@ package dev.halite.topology.streams;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Ticker;
-import dev.halite.topology.barriers.Ownership;
+import dev.halite.topology.barriers.OwnershipCheck;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,8 +23,8 @@ class OwnershipLeaseTest {
   private double heartbeats;
   private long visibleOffset = 10;
   private final List<CompletableFuture<RecordMetadata>> barriers = new ArrayList<>();
-  private final GroupContact contact =
-      new GroupContact(
+  private final GroupLease contact =
+      new GroupLease(
           Duration.ofSeconds(6),
           new Ticker() {
             @Override
@@ -32,7 +32,8 @@ class OwnershipLeaseTest {
               return nanos;
             }
           });
-  private final Ownership ownership = new Ownership(this::sendBarrier, () -> visibleOffset);
+  private final OwnershipCheck ownership =
+      new OwnershipCheck(this::sendBarrier, () -> visibleOffset);
 
   @BeforeEach
   void watchOneConsumer() {

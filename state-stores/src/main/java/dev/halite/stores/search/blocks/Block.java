@@ -5,7 +5,7 @@ import dev.halite.stores.rocks.PageCache;
 import dev.halite.stores.search.pages.KeyFilter;
 import dev.halite.stores.search.segments.KeyBatch;
 import dev.halite.stores.search.segments.Pages;
-import dev.halite.stores.search.segments.Schema;
+import dev.halite.stores.search.segments.SearchSchema;
 import dev.halite.stores.search.segments.Segment;
 import dev.halite.stores.search.segments.SegmentReader;
 
@@ -25,7 +25,7 @@ public final class Block implements Segment {
   private final long id;
   private final int size;
   private final long bytes;
-  private final Schema schema;
+  private final SearchSchema schema;
   private final PageCache cache;
   private final PageCache.Shelf<StoredField> fields;
   private final PageCache.Shelf<KeyFilter> keyFilter;
@@ -45,7 +45,7 @@ public final class Block implements Segment {
     }
   }
 
-  public Block(long id, int size, long bytes, Schema schema, PageCache cache) {
+  public Block(long id, int size, long bytes, SearchSchema schema, PageCache cache) {
     this.id = id;
     this.size = size;
     this.bytes = bytes;
@@ -62,7 +62,7 @@ public final class Block implements Segment {
 
   /** The key of a page that every block has. */
   public static byte[] keyFilterKey(long id) {
-    return keyOf(id, Schema.KEY, Kind.KEY_FILTER, 0);
+    return keyOf(id, SearchSchema.KEY, Kind.KEY_FILTER, 0);
   }
 
   static byte[] keyOf(long id, int field, Kind kind, int number) {
@@ -90,7 +90,7 @@ public final class Block implements Segment {
   }
 
   public byte[] lastKey(Pages pages) {
-    StoredField keys = field(Schema.KEY, pages);
+    StoredField keys = field(SearchSchema.KEY, pages);
     return new TermDictionary(keys, pages).at(keys.directory().idLimit() - 1).term();
   }
 
@@ -98,7 +98,7 @@ public final class Block implements Segment {
     StoredField stored = fields.get(field);
     if (stored == null) {
       byte[] page = pages.find(keyOf(id, field, Kind.DIRECTORY, 0));
-      Directory directory = page == null ? Directory.EMPTY : Directory.decode(page);
+      PageDirectory directory = page == null ? PageDirectory.EMPTY : PageDirectory.decode(page);
       stored = new StoredField(this, field, directory, cache);
       fields.put(field, stored, directory.heapBytes());
     }

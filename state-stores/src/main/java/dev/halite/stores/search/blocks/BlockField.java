@@ -2,11 +2,11 @@ package dev.halite.stores.search.blocks;
 
 import dev.halite.stores.search.pages.IdPage;
 import dev.halite.stores.search.pages.ListPage;
-import dev.halite.stores.search.segments.Bounds;
 import dev.halite.stores.search.segments.FieldReader;
+import dev.halite.stores.search.segments.FieldStatistics;
 import dev.halite.stores.search.segments.Pages;
 import dev.halite.stores.search.segments.ValueSet;
-import dev.halite.stores.search.sets.Entries;
+import dev.halite.stores.search.sets.EntrySet;
 import dev.halite.stores.search.sets.TermTable;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +17,7 @@ abstract sealed class BlockField implements FieldReader permits NumberField, Ter
   private static final int IDS_PER_LIST = 32;
 
   final StoredField stored;
-  final Directory directory;
+  final PageDirectory directory;
   final Pages pages;
 
   BlockField(StoredField stored, Pages pages) {
@@ -36,7 +36,7 @@ abstract sealed class BlockField implements FieldReader permits NumberField, Ter
   abstract void addIds(ValueSet values, IdRanges ranges);
 
   @Override
-  public final Bounds bounds() {
+  public final FieldStatistics bounds() {
     return directory.bounds();
   }
 
@@ -57,7 +57,7 @@ abstract sealed class BlockField implements FieldReader permits NumberField, Ter
     for (int from = 0; from < count; ) {
       int page = entries[from] >>> IdPage.BITS;
       char last = (char) (entries[from] | (IdPage.ENTRIES - 1));
-      int to = Directory.floor(Arrays.binarySearch(entries, from, count, last)) + 1;
+      int to = PageDirectory.floor(Arrays.binarySearch(entries, from, count, last)) + 1;
       IdPage.idsOf(stored.ids(page, pages), entries, from, to, ids);
       from = to;
     }
@@ -75,13 +75,13 @@ abstract sealed class BlockField implements FieldReader permits NumberField, Ter
   }
 
   @Override
-  public final Entries search(ValueSet values, Entries candidates) {
+  public final EntrySet search(ValueSet values, EntrySet candidates) {
     IdRanges wanted = new IdRanges();
     boolean nulls = values.nullAllowed() && bounds().hasNull();
     wanted.add(NULL_ID, nulls ? NULL_ID + 1 : NULL_ID);
     addIds(values, wanted);
     if (wanted.ids() == 0) {
-      return Entries.NONE;
+      return EntrySet.NONE;
     }
     int size = stored.size();
     long listCost = (long) wanted.ids() * (IDS_PER_LIST + size / directory.idLimit());
@@ -97,14 +97,14 @@ abstract sealed class BlockField implements FieldReader permits NumberField, Ter
   }
 
   @Override
-  public final Entries rightlyListed(Entries candidates) {
+  public final EntrySet rightlyListed(EntrySet candidates) {
     if (directory.listPages() == 0) {
       return candidates;
     }
     int[] listedAs = new int[stored.size()];
     for (int id = 1; id < directory.idLimit(); id++) {
       int listed = id;
-      Entries entries = stored.list(id, pages, ListPage::valueAt).entries();
+      EntrySet entries = stored.list(id, pages, ListPage::valueAt).entries();
       entries.forEach(entry -> listedAs[entry] = listedAs[entry] == NULL_ID ? listed : -1);
     }
     return candidates.filter(entry -> listedAs[entry] == idOf(entry));
@@ -114,24 +114,24 @@ abstract sealed class BlockField implements FieldReader permits NumberField, Ter
     return IdPage.idOf(stored.ids(entry >>> IdPage.BITS, pages), entry);
   }
 
-  private Entries listed(IdRanges wanted) {
+  private EntrySet listed(IdRanges wanted) {
     if (wanted.ids() == 1) {
       return stored.list(wanted.from(0), pages, ListPage::valueAt).entries();
     }
-    long[] words = new long[Entries.wordsFor(stored.size())];
+    long[] words = new long[EntrySet.wordsFor(stored.size())];
     for (int range = 0; range < wanted.count(); range++) {
       for (int id = wanted.from(range); id < wanted.to(range); id++) {
         stored.list(id, pages, ListPage::valueAt).entries().addTo(words);
       }
     }
-    return Entries.ofWords(words);
+    return EntrySet.ofWords(words);
   }
 
-  private Entries scan(int low, int high, Entries candidates) {
+  private EntrySet scan(int low, int high, EntrySet candidates) {
     long[] words = candidates.words().clone();
     for (int page = 0; page < IdPage.pagesFor(words.length * Long.SIZE); page++) {
       IdPage.keep(stored.ids(page, pages), page, stored.size(), low, high, words);
     }
-    return Entries.ofWords(words);
+    return EntrySet.ofWords(words);
   }
 }

@@ -1,30 +1,30 @@
 package dev.halite.stores.search.blocks;
 
 import dev.halite.stores.search.segments.AbsentField;
-import dev.halite.stores.search.segments.Coding;
 import dev.halite.stores.search.segments.FieldReader;
 import dev.halite.stores.search.segments.KeyBatch;
 import dev.halite.stores.search.segments.Pages;
-import dev.halite.stores.search.segments.Schema;
+import dev.halite.stores.search.segments.SearchSchema;
 import dev.halite.stores.search.segments.SegmentReader;
 import dev.halite.stores.search.segments.TermCursor;
+import dev.halite.stores.search.segments.ValueEncoding;
 import dev.halite.stores.search.sets.Postings;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 
 /** Reads one block. */
-record BlockReader(Block block, Schema schema, Pages pages) implements SegmentReader {
+record BlockReader(Block block, SearchSchema schema, Pages pages) implements SegmentReader {
   @Override
   public FieldReader field(int field) {
     StoredField stored = block.field(field, pages);
     if (!stored.directory().bounds().hasValues()) {
       return AbsentField.INSTANCE;
     }
-    Coding coding = schema.codingOf(field);
-    return coding instanceof Coding.AsNumber number
+    ValueEncoding coding = schema.codingOf(field);
+    return coding instanceof ValueEncoding.AsNumber number
         ? new NumberField(stored, pages, number)
-        : new TermField(stored, pages, (Coding.AsBytes) coding);
+        : new TermField(stored, pages, (ValueEncoding.AsBytes) coding);
   }
 
   @Override
@@ -51,11 +51,11 @@ record BlockReader(Block block, Schema schema, Pages pages) implements SegmentRe
 
   @Override
   public TermCursor terms(int field) {
-    return dictionaryOf(field).cursor(field == Schema.KEY);
+    return dictionaryOf(field).cursor(field == SearchSchema.KEY);
   }
 
   private int entryOf(byte[] key) {
-    TermDictionary keys = dictionaryOf(Schema.KEY);
+    TermDictionary keys = dictionaryOf(SearchSchema.KEY);
     int id = keys.search(key);
     return id < 0 ? ABSENT : keys.at(id).entry();
   }

@@ -1,14 +1,14 @@
 package dev.halite.stores.search.blocks;
 
 import dev.halite.stores.search.pages.KeyFilter;
-import dev.halite.stores.search.segments.Bounds;
-import dev.halite.stores.search.segments.Coding;
 import dev.halite.stores.search.segments.FieldReader;
+import dev.halite.stores.search.segments.FieldStatistics;
 import dev.halite.stores.search.segments.Pages;
-import dev.halite.stores.search.segments.Schema;
+import dev.halite.stores.search.segments.SearchSchema;
 import dev.halite.stores.search.segments.SegmentView;
 import dev.halite.stores.search.segments.TermCursor;
-import dev.halite.stores.search.sets.Entries;
+import dev.halite.stores.search.segments.ValueEncoding;
+import dev.halite.stores.search.sets.EntrySet;
 import dev.halite.stores.search.sets.TermTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,15 +21,15 @@ import java.util.function.IntFunction;
  * time on codes and terms, so no value is decoded and no text is analysed again.
  */
 public final class BlockWriter {
-  private final Schema schema;
-  private final List<Source> sources = new ArrayList<>();
+  private final SearchSchema schema;
+  private final List<MergeSource> sources = new ArrayList<>();
   private int size;
   private long bytes;
 
-  public BlockWriter(Schema schema, List<SegmentView> views, Pages pages) {
+  public BlockWriter(SearchSchema schema, List<SegmentView> views, Pages pages) {
     this.schema = schema;
     for (SegmentView view : views) {
-      sources.add(Source.of(view, pages, size));
+      sources.add(MergeSource.of(view, pages, size));
       size += view.liveCount();
     }
   }
@@ -47,15 +47,15 @@ public final class BlockWriter {
     IntFunction<FieldWriter> writers =
         field ->
             new FieldWriter(
-                field == Schema.KEY,
+                field == SearchSchema.KEY,
                 (kind, page, content) -> {
                   bytes += content.length;
                   sink.accept(Block.keyOf(blockId, field, kind, page), content);
                 });
-    writeKeys(writers.apply(Schema.KEY));
-    writeValues(Schema.SLOT, writers, false);
-    writeValues(Schema.ROW_EXPIRY, writers, false);
-    for (Schema.Column column : schema.columns()) {
+    writeKeys(writers.apply(SearchSchema.KEY));
+    writeValues(SearchSchema.SLOT, writers, false);
+    writeValues(SearchSchema.ROW_EXPIRY, writers, false);
+    for (SearchSchema.Column column : schema.columns()) {
       writeValues(column.values(), writers, true);
       writeValues(column.expiries(), writers, false);
       if (column.analyzer() != null) {
@@ -69,32 +69,32 @@ public final class BlockWriter {
   }
 
   /** Gives an action the block's entries that came from some live entries of a source. */
-  public void follow(int source, Entries entries, IntConsumer action) {
+  public void follow(int source, EntrySet entries, IntConsumer action) {
     entries.forEach(entry -> action.accept(sources.get(source).destinations()[entry]));
   }
 
   private void writeKeys(FieldWriter writer) {
     KeyFilter filter = KeyFilter.sizedFor(size);
-    for (TermMerge keys = new TermMerge(sources, Schema.KEY); keys.next(); ) {
+    for (TermMerge keys = new TermMerge(sources, SearchSchema.KEY); keys.next(); ) {
       for (int source = 0; source < sources.size(); source++) {
         TermCursor cursor = keys.in(source);
         int entry =
-            cursor == null ? Source.DROPPED : sources.get(source).destinations()[cursor.id()];
-        if (entry != Source.DROPPED) {
+            cursor == null ? MergeSource.DROPPED : sources.get(source).destinations()[cursor.id()];
+        if (entry != MergeSource.DROPPED) {
           writer.addTerm(keys.term(), entry);
           filter.add(TermTable.hashOf(keys.term()));
         }
       }
     }
     writer.writeKeyFilter(filter);
-    writer.finish(Bounds.ofTerms(false), writer.nextId());
+    writer.finish(FieldStatistics.ofTerms(false), writer.nextId());
   }
 
   private void writeValues(int field, IntFunction<FieldWriter> writers, boolean withLists) {
     if (sources.stream().noneMatch(source -> source.reader().field(field).bounds().hasValues())) {
       return;
     }
-    if (schema.codingOf(field) instanceof Coding.AsNumber) {
+    if (schema.codingOf(field) instanceof ValueEncoding.AsNumber) {
       new NumberMerge(sources, field, size).write(writers.apply(field), withLists);
     } else {
       writeTerms(field, writers.apply(field));
@@ -106,7 +106,7 @@ public final class BlockWriter {
     // By source and old id: 0 if no live entry has it; otherwise 1, and later its new id.
     char[][] newIds = new char[sources.size()][];
     for (int source = 0; source < oldIds.length; source++) {
-      Entries live = sources.get(source).live();
+      EntrySet live = sources.get(source).live();
       char[] ids = new char[live.count()];
       FieldReader reader = sources.get(source).reader().field(field);
       oldIds[source] = ids;
@@ -127,7 +127,7 @@ public final class BlockWriter {
     }
     if (writer.nextId() > 1) {
       writer.writeIds(ids, writer.nextId(), true);
-      writer.finish(Bounds.ofTerms(hasNull), writer.nextId());
+      writer.finish(FieldStatistics.ofTerms(hasNull), writer.nextId());
     }
   }
 

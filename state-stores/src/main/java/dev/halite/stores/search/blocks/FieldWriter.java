@@ -5,7 +5,7 @@ import dev.halite.stores.search.pages.KeyFilter;
 import dev.halite.stores.search.pages.ListPage;
 import dev.halite.stores.search.pages.NumberPage;
 import dev.halite.stores.search.pages.TermPage;
-import dev.halite.stores.search.segments.Bounds;
+import dev.halite.stores.search.segments.FieldStatistics;
 import dev.halite.stores.search.sets.Postings;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
@@ -99,12 +99,12 @@ final class FieldWriter {
     sink.accept(Block.Kind.KEY_FILTER, 0, filter.encode());
   }
 
-  void finish(Bounds bounds, int idLimit) {
+  void finish(FieldStatistics bounds, int idLimit) {
     if (idLimit > 1) {
       finishTerms(1);
       finishLists(1);
-      Directory directory =
-          new Directory(
+      PageDirectory directory =
+          new PageDirectory(
               bounds,
               idLimit,
               firstCodes,

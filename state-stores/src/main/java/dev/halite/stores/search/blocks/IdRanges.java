@@ -1,6 +1,6 @@
 package dev.halite.stores.search.blocks;
 
-import dev.halite.stores.search.sets.Entries;
+import dev.halite.stores.search.sets.EntrySet;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
 
@@ -40,7 +40,7 @@ final class IdRanges {
   }
 
   /** The entries whose id, at the same position, is in a range. The ids are overwritten. */
-  Entries pick(char[] entries, char[] idAt, int idLimit) {
+  EntrySet pick(char[] entries, char[] idAt, int idLimit) {
     int kept = 0;
     if (count() == 1) {
       int low = from(0);
@@ -50,7 +50,7 @@ final class IdRanges {
         idAt[kept] = entries[at];
         kept += ~((id - low) | (high - id)) >>> 31;
       }
-      return Entries.ofSorted(idAt, kept);
+      return EntrySet.ofSorted(idAt, kept);
     }
     byte[] passes = new byte[idLimit];
     for (int range = 0; range < count(); range++) {
@@ -61,6 +61,6 @@ final class IdRanges {
       idAt[kept] = entries[at];
       kept += passes[id];
     }
-    return Entries.ofSorted(idAt, kept);
+    return EntrySet.ofSorted(idAt, kept);
   }
 }

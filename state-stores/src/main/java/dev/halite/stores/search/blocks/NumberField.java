@@ -2,18 +2,18 @@ package dev.halite.stores.search.blocks;
 
 import com.google.common.primitives.Longs;
 import dev.halite.stores.search.pages.NumberPage;
-import dev.halite.stores.search.segments.Coding;
 import dev.halite.stores.search.segments.Pages;
+import dev.halite.stores.search.segments.ValueEncoding;
 import dev.halite.stores.search.segments.ValueSet;
 import dev.halite.stores.search.sets.TermTable;
 import java.util.Arrays;
 
 /** A block's field of values that have codes. */
 final class NumberField extends BlockField {
-  private final Coding.AsNumber coding;
+  private final ValueEncoding.AsNumber coding;
   private final long[] firstCodes;
 
-  NumberField(StoredField stored, Pages pages, Coding.AsNumber coding) {
+  NumberField(StoredField stored, Pages pages, ValueEncoding.AsNumber coding) {
     super(stored, pages);
     this.coding = coding;
     this.firstCodes = directory.firstCodes();
@@ -76,7 +76,7 @@ final class NumberField extends BlockField {
     } else if (firstCodes.length == 0) {
       return (int) (code - bounds().min()) + 1;
     }
-    int page = Directory.floor(Arrays.binarySearch(firstCodes, code));
+    int page = PageDirectory.floor(Arrays.binarySearch(firstCodes, code));
     int first = (page << NumberPage.BITS) + 1;
     int count = Math.min(NumberPage.CODES, directory.idLimit() - first);
     return first + NumberPage.countBelow(stored.values(page, pages), count, code);

@@ -1,8 +1,8 @@
 package dev.halite.stores.search.blocks;
 
-import dev.halite.stores.search.segments.Bounds;
 import dev.halite.stores.search.segments.FieldReader;
-import dev.halite.stores.search.sets.Entries;
+import dev.halite.stores.search.segments.FieldStatistics;
+import dev.halite.stores.search.sets.EntrySet;
 import dev.halite.stores.search.sets.RadixSort;
 import java.util.List;
 
@@ -18,13 +18,13 @@ final class NumberMerge {
   private long min = Long.MAX_VALUE;
   private long max = Long.MIN_VALUE;
 
-  NumberMerge(List<Source> sources, int field, int size) {
+  NumberMerge(List<MergeSource> sources, int field, int size) {
     this.size = size;
     codes = new long[size];
     entries = new int[size];
-    for (Source source : sources) {
+    for (MergeSource source : sources) {
       FieldReader reader = source.reader().field(field);
-      Entries having = reader.notNull(source.live());
+      EntrySet having = reader.notNull(source.live());
       char[] own = having.sorted();
       long[] read = count == 0 ? codes : new long[having.count()];
       reader.codesOf(own, having.count(), read);
@@ -62,7 +62,7 @@ final class NumberMerge {
       writer.writeCodes(codes, idLimit - 1);
     }
     writer.writeIds(ids, idLimit, withLists);
-    writer.finish(new Bounds(min, max, count < size), idLimit);
+    writer.finish(new FieldStatistics(min, max, count < size), idLimit);
   }
 
   /** Gives ids by rank, leaves the distinct codes in front, and returns their count. */

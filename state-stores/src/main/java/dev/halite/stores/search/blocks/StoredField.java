@@ -4,19 +4,19 @@ import dev.halite.stores.rocks.PageCache;
 import dev.halite.stores.search.pages.IdPage;
 import dev.halite.stores.search.pages.Packed;
 import dev.halite.stores.search.segments.Pages;
-import dev.halite.stores.search.segments.Schema;
+import dev.halite.stores.search.segments.SearchSchema;
 import java.util.Arrays;
 
 /** The directory of one field of a block, and those of its pages that are cached. */
 final class StoredField {
   private final Block block;
   private final int field;
-  private final Directory directory;
+  private final PageDirectory directory;
   private final int firstValues;
   private final int firstLists;
   private final PageCache.Shelf<byte[]> shelf;
 
-  StoredField(Block block, int field, Directory directory, PageCache cache) {
+  StoredField(Block block, int field, PageDirectory directory, PageCache cache) {
     this.block = block;
     this.field = field;
     this.directory = directory;
@@ -25,7 +25,7 @@ final class StoredField {
     this.shelf = cache.shelf(block, firstLists + directory.listPages());
   }
 
-  Directory directory() {
+  PageDirectory directory() {
     return directory;
   }
 
@@ -39,7 +39,7 @@ final class StoredField {
 
   /** Pages of keys are not cached: updates spread over all of them, and would drive others out. */
   byte[] values(int number, Pages pages) {
-    return field == Schema.KEY
+    return field == SearchSchema.KEY
         ? read(Block.Kind.VALUES, number, pages)
         : page(firstValues + number, Block.Kind.VALUES, number, pages);
   }
@@ -47,7 +47,7 @@ final class StoredField {
   /** Reads the list of an id, given its page and its index there. */
   <T> T list(int id, Pages pages, ListReader<T> reader) {
     int[] starts = directory.listStarts();
-    int number = Directory.floor(Arrays.binarySearch(starts, id));
+    int number = PageDirectory.floor(Arrays.binarySearch(starts, id));
     byte[] page = page(firstLists + number, Block.Kind.LISTS, number, pages);
     return reader.read(page, id - starts[number]);
   }

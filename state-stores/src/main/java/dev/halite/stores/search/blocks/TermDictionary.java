@@ -25,7 +25,7 @@ final class TermDictionary {
   /** The page of a term, moved to it. */
   TermPage at(int id) {
     boolean near = id >= starts[number] && id < starts[number + 1];
-    TermPage page = page(near ? number : Directory.floor(Arrays.binarySearch(starts, id)));
+    TermPage page = page(near ? number : PageDirectory.floor(Arrays.binarySearch(starts, id)));
     page.moveTo(id - starts[number]);
     return page;
   }

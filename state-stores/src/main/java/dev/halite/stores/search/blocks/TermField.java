@@ -1,17 +1,17 @@
 package dev.halite.stores.search.blocks;
 
-import dev.halite.stores.search.segments.Coding;
 import dev.halite.stores.search.segments.Pages;
+import dev.halite.stores.search.segments.ValueEncoding;
 import dev.halite.stores.search.segments.ValueSet;
 import dev.halite.stores.search.sets.TermTable;
 import java.util.List;
 
 /** A block's field of values that are too long for codes. */
 final class TermField extends BlockField {
-  private final Coding.AsBytes coding;
+  private final ValueEncoding.AsBytes coding;
   private final TermDictionary terms;
 
-  TermField(StoredField stored, Pages pages, Coding.AsBytes coding) {
+  TermField(StoredField stored, Pages pages, ValueEncoding.AsBytes coding) {
     super(stored, pages);
     this.coding = coding;
     this.terms = new TermDictionary(stored, pages);

@@ -17,7 +17,7 @@ final class TermMerge {
   private final boolean[] having;
   private byte @Nullable [] lowest;
 
-  TermMerge(List<Source> sources, int field) {
+  TermMerge(List<MergeSource> sources, int field) {
     cursors = sources.stream().map(each -> each.reader().terms(field)).toArray(TermCursor[]::new);
     terms = new byte[cursors.length][];
     having = new boolean[cursors.length];

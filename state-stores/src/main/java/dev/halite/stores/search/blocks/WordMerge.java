@@ -1,14 +1,14 @@
 package dev.halite.stores.search.blocks;
 
-import dev.halite.stores.search.segments.Bounds;
+import dev.halite.stores.search.segments.FieldStatistics;
 import dev.halite.stores.search.segments.TermCursor;
-import dev.halite.stores.search.sets.Entries;
+import dev.halite.stores.search.sets.EntrySet;
 import dev.halite.stores.search.sets.Postings;
 import java.util.List;
 
 /** Joins the postings that each word has in some sources. */
 final class WordMerge {
-  private final List<Source> sources;
+  private final List<MergeSource> sources;
   private final int[] lengths;
   private final char[] entries;
   private final char[] repeating;
@@ -18,7 +18,7 @@ final class WordMerge {
   private int highestFrequency;
 
   /** Takes the length of the text of each entry of the new block. */
-  WordMerge(List<Source> sources, int[] lengths) {
+  WordMerge(List<MergeSource> sources, int[] lengths) {
     this.sources = sources;
     this.lengths = lengths;
     entries = new char[lengths.length];
@@ -41,21 +41,21 @@ final class WordMerge {
         writer.addWord(words.term(), joined());
       }
     }
-    writer.finish(Bounds.ofTerms(true), writer.nextId());
+    writer.finish(FieldStatistics.ofTerms(true), writer.nextId());
   }
 
   private void append(Postings postings, int[] destinations) {
     char[] own = postings.entries().sorted();
     for (int at = 0, end = postings.count(); at < end; at++) {
       int destination = destinations[own[at]];
-      if (destination != Source.DROPPED) {
+      if (destination != MergeSource.DROPPED) {
         entries[count++] = (char) destination;
       }
     }
     own = postings.repeating().sorted();
     for (int at = 0, end = postings.repeating().count(); at < end; at++) {
       int destination = destinations[own[at]];
-      if (destination != Source.DROPPED) {
+      if (destination != MergeSource.DROPPED) {
         int frequency = postings.frequencyAt(at);
         highestFrequency = Math.max(highestFrequency, frequency);
         frequencies[repeats] = (char) frequency;
@@ -66,8 +66,8 @@ final class WordMerge {
 
   private Postings.Plain joined() {
     return new Postings.Plain(
-        Entries.ofSorted(entries, count),
-        Entries.ofSorted(repeating, repeats),
+        EntrySet.ofSorted(entries, count),
+        EntrySet.ofSorted(repeating, repeats),
         frequencies,
         new Postings.Impact(
             highestFrequency, shortest(entries, count), shortest(repeating, repeats)));

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.halite.serdes.bytes.ByteReader;
 import dev.halite.serdes.bytes.ByteWriter;
-import dev.halite.stores.search.sets.Entries;
+import dev.halite.stores.search.sets.EntrySet;
 import dev.halite.stores.search.sets.Postings;
 import org.jspecify.annotations.Nullable;
 
@@ -45,8 +45,8 @@ public final class ListPage {
     private final Impact impact;
     private final StoredSet all;
     private final @Nullable StoredSet repeats;
-    private @Nullable Entries entries;
-    private @Nullable Entries repeating;
+    private @Nullable EntrySet entries;
+    private @Nullable EntrySet repeating;
 
     Word(byte[] page, ByteReader in) {
       int highest = in.readByte();
@@ -62,7 +62,7 @@ public final class ListPage {
     }
 
     @Override
-    public Entries entries() {
+    public EntrySet entries() {
       if (entries == null) {
         entries = all.entries();
       }
@@ -70,21 +70,21 @@ public final class ListPage {
     }
 
     @Override
-    public Entries among(Entries candidates) {
+    public EntrySet among(EntrySet candidates) {
       return entries == null && all.isQuickFor(candidates)
           ? candidates.filter(all::hasBit)
           : entries().and(candidates);
     }
 
     @Override
-    public int countIn(Entries candidates) {
+    public int countIn(EntrySet candidates) {
       return all.countIn(candidates.words());
     }
 
     @Override
-    public Entries repeating() {
+    public EntrySet repeating() {
       if (repeating == null) {
-        repeating = repeats == null ? Entries.NONE : repeats.entries();
+        repeating = repeats == null ? EntrySet.NONE : repeats.entries();
       }
       return repeating;
     }

@@ -2,7 +2,7 @@ package dev.halite.stores.search.pages;
 
 import dev.halite.serdes.bytes.ByteReader;
 import dev.halite.serdes.bytes.ByteWriter;
-import dev.halite.stores.search.sets.Entries;
+import dev.halite.stores.search.sets.EntrySet;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
@@ -39,7 +39,7 @@ public record StoredSet(byte[] page, int count, int width, int offset, int end) 
     int count = to - from;
     out.writeUnsigned(count);
     if (count >= Long.SIZE && count * DENSE > entries[to - 1]) {
-      long[] words = new long[Entries.wordsFor(entries[to - 1] + 1)];
+      long[] words = new long[EntrySet.wordsFor(entries[to - 1] + 1)];
       for (int at = from; at < to; at++) {
         words[entries[at] >>> 6] |= 1L << entries[at];
       }
@@ -58,18 +58,18 @@ public record StoredSet(byte[] page, int count, int width, int offset, int end) 
   }
 
   /** A set as a page of its own: a version, the set, and spare bytes. */
-  public static byte[] encode(Entries entries) {
+  public static byte[] encode(EntrySet entries) {
     ByteWriter out = Packed.FORMAT.newWriter();
     write(out, entries.sorted(), 0, entries.count());
     return Packed.finish(out);
   }
 
-  public static Entries decode(byte[] page) {
+  public static EntrySet decode(byte[] page) {
     return read(page, Packed.FORMAT.open(page)).entries();
   }
 
   /** Whether testing some entries with {@link #hasBit} is cheaper than decoding the set. */
-  boolean isQuickFor(Entries candidates) {
+  boolean isQuickFor(EntrySet candidates) {
     return width == BITMAP && candidates.count() * Long.BYTES < end - offset;
   }
 
@@ -94,14 +94,14 @@ public record StoredSet(byte[] page, int count, int width, int offset, int end) 
     return common;
   }
 
-  public Entries entries() {
+  public EntrySet entries() {
     if (width == BITMAP) {
       long[] words = new long[(end - offset) / Long.BYTES];
       ByteBuffer.wrap(page, offset, end - offset)
           .order(ByteOrder.LITTLE_ENDIAN)
           .asLongBuffer()
           .get(words);
-      return Entries.ofWords(words);
+      return EntrySet.ofWords(words);
     }
     char[] entries = new char[count + 3];
     int mask = (1 << width) - 1;
@@ -112,6 +112,6 @@ public record StoredSet(byte[] page, int count, int width, int offset, int end) 
       entries[at + 2] = (char) (entry += (int) (four >>> (2 * width)) & mask);
       entries[at + 3] = (char) (entry += (int) (four >>> (3 * width)) & mask);
     }
-    return Entries.ofSorted(entries, count);
+    return EntrySet.ofSorted(entries, count);
   }
 }

@@ -9,21 +9,21 @@ import dev.halite.plan.expressions.Inputs;
 import dev.halite.plan.expressions.ValueReader;
 import dev.halite.plan.partition.Collector;
 import dev.halite.stores.partition.DeadlineWatch;
-import dev.halite.stores.search.segments.Schema;
-import dev.halite.stores.search.sets.Entries;
+import dev.halite.stores.search.segments.SearchSchema;
+import dev.halite.stores.search.sets.EntrySet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The entry that compiled expressions read. */
 final class CurrentEntry implements Inputs {
 
-  private final Schema schema;
+  private final SearchSchema schema;
   private final Function<Expression.Match, Scorer> scorers;
   private final DeadlineWatch watch;
   private @Nullable SegmentScan scan;
   private int entry;
 
-  CurrentEntry(Schema schema, Function<Expression.Match, Scorer> scorers, Deadline deadline) {
+  CurrentEntry(SearchSchema schema, Function<Expression.Match, Scorer> scorers, Deadline deadline) {
     this.schema = schema;
     this.scorers = scorers;
     this.watch = new DeadlineWatch(deadline);
@@ -35,7 +35,7 @@ final class CurrentEntry implements Inputs {
   }
 
   /** Shows a collector each of some entries, for as long as it wants more. */
-  void offer(SegmentScan source, Entries entries, Collector collector) {
+  void offer(SegmentScan source, EntrySet entries, Collector collector) {
     char[] sorted = entries.sorted();
     for (int at = 0; at < entries.count(); at++) {
       watch.beforeRow();
@@ -49,7 +49,7 @@ final class CurrentEntry implements Inputs {
   @Override
   public ValueReader readerOf(Expression.Input input) {
     if (input instanceof Expression.Reference reference) {
-      Schema.Column column = schema.column(reference.field());
+      SearchSchema.Column column = schema.column(reference.field());
       return () -> requireNonNull(scan).values(column).value(entry);
     } else if (input instanceof Expression.Score score) {
       Scorer scorer = scorers.apply(score.match());

@@ -2,7 +2,7 @@ package dev.halite.stores.search.queries;
 
 import dev.halite.stores.search.segments.AbsentField;
 import dev.halite.stores.search.segments.FieldReader;
-import dev.halite.stores.search.sets.Entries;
+import dev.halite.stores.search.sets.EntrySet;
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class GroupedEntries {
   private static final int SLICE = 4096;
 
-  private Entries set = Entries.NONE;
+  private EntrySet set = EntrySet.NONE;
   private char[] entries = {};
   private char[] spare = {};
 
@@ -36,7 +36,7 @@ final class GroupedEntries {
    * Takes the entries of another segment, and counts them into their groups. Keys are compared by
    * their ids, and only one entry of each group is looked up in the table.
    */
-  void load(Entries matches, List<FieldReader> keys, GroupNumbers table) {
+  void load(EntrySet matches, List<FieldReader> keys, GroupNumbers table) {
     set = matches;
     int count = matches.count();
     if (spare.length < count) {
@@ -59,7 +59,7 @@ final class GroupedEntries {
   /** Counts the entries that are NULL in a field by their groups, and gives any sink the others. */
   void read(FieldReader field, long[] nulls, @Nullable CodeSink sink) {
     int count = set.count();
-    Entries absent = field.bounds().hasNull() ? set.andNot(field.notNull(set)) : Entries.NONE;
+    EntrySet absent = field.bounds().hasNull() ? set.andNot(field.notNull(set)) : EntrySet.NONE;
     if (sliceEntries.length < Math.min(SLICE, count)) {
       sliceEntries = new char[Math.min(SLICE, 2 * count)];
       sliceGroups = new int[sliceEntries.length];
@@ -79,8 +79,8 @@ final class GroupedEntries {
     }
   }
 
-  private int leaveOut(Entries absent, int count, long[] nulls) {
-    Entries inBits = absent.inBits();
+  private int leaveOut(EntrySet absent, int count, long[] nulls) {
+    EntrySet inBits = absent.inBits();
     int kept = 0;
     for (int at = 0; at < count; at++) {
       if (inBits.contains(sliceEntries[at])) {

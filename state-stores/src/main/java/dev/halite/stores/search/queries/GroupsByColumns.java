@@ -4,8 +4,8 @@ import dev.halite.plan.expressions.Aggregate;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.partition.Collector;
 import dev.halite.plan.partition.Output;
-import dev.halite.stores.search.segments.Schema;
-import dev.halite.stores.search.sets.Entries;
+import dev.halite.stores.search.segments.SearchSchema;
+import dev.halite.stores.search.sets.EntrySet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -15,20 +15,20 @@ import org.jspecify.annotations.Nullable;
  * Groups and aggregates of plain columns, folded across segments in arrays. The collector gets one
  * row for each group at the end, or sooner if the groups grow large.
  */
-final class GroupsByColumns implements Gathering {
+final class GroupsByColumns implements CollectionStrategy {
   private static final long MOST_BYTES = 4 << 20;
 
-  private final Schema schema;
+  private final SearchSchema schema;
   private final Output.Groups output;
   private final Collector collector;
-  private final List<Schema.Column> keys;
+  private final List<SearchSchema.Column> keys;
   private final GroupedEntries entries = new GroupedEntries();
   private GroupNumbers groups;
 
   /** For each aggregate; null for COUNT(*). */
-  private List<@Nullable Fold> folds;
+  private List<@Nullable ColumnAggregator> folds;
 
-  GroupsByColumns(Schema schema, Output.Groups output, Collector collector) {
+  GroupsByColumns(SearchSchema schema, Output.Groups output, Collector collector) {
     this.schema = schema;
     this.output = output;
     this.collector = collector;
@@ -37,20 +37,20 @@ final class GroupsByColumns implements Gathering {
     this.folds = newFolds(schema, output);
   }
 
-  static boolean suits(Schema schema, Output.Groups output) {
+  static boolean suits(SearchSchema schema, Output.Groups output) {
     return output.keys().stream().allMatch(Expression.Reference.class::isInstance)
         && output.aggregates().stream().allMatch(aggregate -> suits(schema, aggregate));
   }
 
   @Override
-  public void visit(SegmentScan scan, UnaryOperator<Entries> filter) {
-    Entries matches = filter.apply(scan.visible());
+  public void visit(SegmentScan scan, UnaryOperator<EntrySet> filter) {
+    EntrySet matches = filter.apply(scan.visible());
     if (matches.isEmpty()) {
       return;
     }
 
     entries.load(matches, keys.stream().map(scan::values).toList(), groups);
-    for (Fold fold : folds) {
+    for (ColumnAggregator fold : folds) {
       if (fold != null) {
         fold.add(scan, entries, groups.limit());
       }
@@ -68,7 +68,7 @@ final class GroupsByColumns implements Gathering {
       if (size > 0) {
         row.clear();
         row.addAll(groups.keysOf(group));
-        for (Fold fold : folds) {
+        for (ColumnAggregator fold : folds) {
           if (fold == null) {
             row.add(size);
           } else {
@@ -82,24 +82,28 @@ final class GroupsByColumns implements Gathering {
     folds = newFolds(schema, output);
   }
 
-  private static List<@Nullable Fold> newFolds(Schema schema, Output.Groups output) {
-    List<@Nullable Fold> folds = new ArrayList<>();
+  private static List<@Nullable ColumnAggregator> newFolds(
+      SearchSchema schema, Output.Groups output) {
+    List<@Nullable ColumnAggregator> folds = new ArrayList<>();
     for (Aggregate aggregate : output.aggregates()) {
       Expression argument = aggregate.argument();
-      folds.add(argument == null ? null : new Fold(aggregate.kind(), columnOf(schema, argument)));
+      folds.add(
+          argument == null
+              ? null
+              : new ColumnAggregator(aggregate.kind(), columnOf(schema, argument)));
     }
     return folds;
   }
 
-  private static boolean suits(Schema schema, Aggregate aggregate) {
+  private static boolean suits(SearchSchema schema, Aggregate aggregate) {
     Expression argument = aggregate.argument();
     return !aggregate.distinct()
         && (argument == null
             || (argument instanceof Expression.Reference
-                && Fold.suits(aggregate.kind(), columnOf(schema, argument))));
+                && ColumnAggregator.suits(aggregate.kind(), columnOf(schema, argument))));
   }
 
-  private static Schema.Column columnOf(Schema schema, Expression reference) {
+  private static SearchSchema.Column columnOf(SearchSchema schema, Expression reference) {
     return schema.column(((Expression.Reference) reference).field());
   }
 }

@@ -2,7 +2,7 @@ package dev.halite.stores.search.queries;
 
 import dev.halite.plan.partition.TextStatistics;
 import dev.halite.plan.text.Clause;
-import dev.halite.stores.search.sets.Entries;
+import dev.halite.stores.search.sets.EntrySet;
 import dev.halite.stores.search.sets.Postings;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -30,7 +30,7 @@ final class Scorer {
   private record Weighted(Clause clause, List<String> terms, double[] weights) {}
 
   /** The scores of some entries of a segment, in the entries' order. */
-  record Scores(SegmentScan scan, Entries entries, double[] scores) {}
+  record Scores(SegmentScan scan, EntrySet entries, double[] scores) {}
 
   Scorer(TextMatcher matcher, TextStatistics statistics) {
     this.matcher = matcher;
@@ -53,7 +53,7 @@ final class Scorer {
       }
       known = whole;
     }
-    Entries entries = known.entries();
+    EntrySet entries = known.entries();
     int place = Arrays.binarySearch(entries.sorted(), 0, entries.count(), (char) entry);
     return place < 0 ? 0 : known.scores()[place];
   }
@@ -70,10 +70,10 @@ final class Scorer {
    *
    * @param allMatch whether the search is known to match each; one that it does not scores 0
    */
-  Scores of(SegmentScan scan, Entries entries, boolean allMatch) {
-    Entries matches = allMatch ? entries : matcher.select(scan, entries);
+  Scores of(SegmentScan scan, EntrySet entries, boolean allMatch) {
+    EntrySet matches = allMatch ? entries : matcher.select(scan, entries);
     char[] sorted = matches.sorted();
-    matches = Entries.ofSorted(sorted, matches.count());
+    matches = EntrySet.ofSorted(sorted, matches.count());
     double[] scores = new double[matches.count()];
     long[] lengths = new long[scores.length];
     scan.stored().field(matcher.column().lengths()).codesOf(sorted, lengths.length, lengths);
@@ -99,9 +99,9 @@ final class Scorer {
   }
 
   /** What the search's terms can add at most to the scores of a segment's entries. */
-  Ceilings ceilingsIn(SegmentScan scan) {
+  ScoreUpperBounds ceilingsIn(SegmentScan scan) {
     int shortestText = (int) scan.stored().field(matcher.column().lengths()).bounds().min();
-    List<Ceilings.Term> terms = new ArrayList<>();
+    List<ScoreUpperBounds.Term> terms = new ArrayList<>();
     double prefixes = 0;
     for (Weighted weighted : clauses) {
       prefixes += weighted.clause() instanceof Clause.Prefix ? PREFIX_SCORE : 0;
@@ -114,19 +114,19 @@ final class Scorer {
           int shortestRepeating = Math.max(shortestText, impact.shortestRepeating());
           int highest = impact.highestFrequency();
           double repeated = highest > 1 ? gain(weight, highest, shortestRepeating) : 0;
-          terms.add(new Ceilings.Term(postings, once, Math.max(once, repeated)));
+          terms.add(new ScoreUpperBounds.Term(postings, once, Math.max(once, repeated)));
         }
       }
     }
-    return new Ceilings(terms, prefixes);
+    return new ScoreUpperBounds(terms, prefixes);
   }
 
-  private static Scores widened(Scores some, Entries all) {
+  private static Scores widened(Scores some, EntrySet all) {
     char[] sorted = all.sorted();
     int[] places = some.entries().placesOf(sorted, all.count());
     double[] scores = new double[places.length];
     Arrays.setAll(scores, at -> places[at] < 0 ? 0 : some.scores()[places[at]]);
-    return new Scores(some.scan(), Entries.ofSorted(sorted, scores.length), scores);
+    return new Scores(some.scan(), EntrySet.ofSorted(sorted, scores.length), scores);
   }
 
   private double gain(double weight, int frequency, int length) {

@@ -13,8 +13,8 @@ import dev.halite.plan.partition.PartitionQuery;
 import dev.halite.plan.partition.PartitionResult;
 import dev.halite.plan.partition.TextStatistics;
 import dev.halite.plan.predicates.Condition;
-import dev.halite.stores.search.segments.Schema;
-import dev.halite.stores.search.sets.Entries;
+import dev.halite.stores.search.segments.SearchSchema;
+import dev.halite.stores.search.sets.EntrySet;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,7 +23,7 @@ import java.util.Map;
 /** One run of a query. */
 public final class Search {
   private final StoreView view;
-  private final Schema schema;
+  private final SearchSchema schema;
   private final PartitionQuery query;
   private final Deadline deadline;
   private final Budget budget;
@@ -55,15 +55,17 @@ public final class Search {
     }
     CurrentEntry current = new CurrentEntry(schema, this::scorerOf, deadline);
     Collector collector = Collector.of(query, current, deadline);
-    Selector selector =
-        new Selector(query.filter(), schema, this::matcherOf, current, deadline, budget);
-    Gathering gathering = gatheringFor(collector, current);
+    FilterEvaluator selector =
+        new FilterEvaluator(query.filter(), schema, this::matcherOf, current, deadline, budget);
+    CollectionStrategy gathering = gatheringFor(collector, current);
     for (SegmentScan scan : gathering.inOrder(scansOf(access))) {
       if (isFinal(collector)) {
         break;
       }
-      Entries sound =
-          access.audited() ? Audit.soundAmong(scan.visible(), schema, scan, deadline) : null;
+      EntrySet sound =
+          access.audited()
+              ? IndexVerifier.soundAmong(scan.visible(), schema, scan, deadline)
+              : null;
       gathering.visit(
           scan,
           candidates -> selector.select(scan, sound == null ? candidates : candidates.and(sound)));
@@ -80,7 +82,7 @@ public final class Search {
         && (rows.order().isEmpty() || rows.limit() == 0);
   }
 
-  private Gathering gatheringFor(Collector collector, CurrentEntry current) {
+  private CollectionStrategy gatheringFor(Collector collector, CurrentEntry current) {
     if (collector.countsOnly()) {
       return (scan, filter) -> collector.collectCount(filter.apply(scan.visible()).count());
     } else if (query.output() instanceof Output.Groups groups
@@ -104,7 +106,7 @@ public final class Search {
   }
 
   private List<SegmentScan> scansOf(Access.Search access) {
-    return view.scans(new Visibility(schema, access, query.now()));
+    return view.scans(new EntryVisibility(schema, access, query.now()));
   }
 
   /** Scores by the totals that came with the query or, without any, by this partition's own. */
@@ -125,7 +127,7 @@ public final class Search {
   }
 
   private TextStatistics statisticsOf(Expression.Match match) {
-    return TextCensus.of(match, matcherOf(match), scansOf(Access.Search.EVERYTHING));
+    return TextStatisticsReader.of(match, matcherOf(match), scansOf(Access.Search.EVERYTHING));
   }
 
   private TextMatcher matcherOf(Expression.Match match) {

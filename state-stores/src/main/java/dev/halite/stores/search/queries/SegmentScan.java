@@ -5,11 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.halite.stores.search.segments.ExpiringField;
 import dev.halite.stores.search.segments.FieldReader;
 import dev.halite.stores.search.segments.Pages;
-import dev.halite.stores.search.segments.Schema;
+import dev.halite.stores.search.segments.SearchSchema;
 import dev.halite.stores.search.segments.SegmentReader;
 import dev.halite.stores.search.segments.SegmentView;
 import dev.halite.stores.search.segments.Word;
-import dev.halite.stores.search.sets.Entries;
+import dev.halite.stores.search.sets.EntrySet;
 import dev.halite.stores.search.sets.Postings;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -20,13 +20,13 @@ import org.jspecify.annotations.Nullable;
 final class SegmentScan {
   private final SegmentView view;
   private final Pages pages;
-  private final Visibility visibility;
+  private final EntryVisibility visibility;
   private final @Nullable FieldReader[] values;
   private final Map<Word, Postings> words = new HashMap<>();
   private @Nullable SegmentReader reader;
-  private @Nullable Entries visible;
+  private @Nullable EntrySet visible;
 
-  SegmentScan(Schema schema, SegmentView view, Pages pages, Visibility visibility) {
+  SegmentScan(SearchSchema schema, SegmentView view, Pages pages, EntryVisibility visibility) {
     this.view = view;
     this.pages = pages;
     this.visibility = visibility;
@@ -45,17 +45,17 @@ final class SegmentScan {
     return reader;
   }
 
-  Entries visible() {
+  EntrySet visible() {
     if (visible == null) {
       visible = visibility.visible(view, stored());
     }
     return visible;
   }
 
-  FieldReader values(Schema.Column column) {
+  FieldReader values(SearchSchema.Column column) {
     FieldReader field = values[column.values()];
     if (field == null) {
-      Entries expired = visibility.expiredIn(stored(), column, view.live());
+      EntrySet expired = visibility.expiredIn(stored(), column, view.live());
       field = stored().field(column.values());
       field = expired.isEmpty() ? field : new ExpiringField(field, expired);
       values[column.values()] = field;
@@ -64,13 +64,13 @@ final class SegmentScan {
   }
 
   /** The candidates whose value in a column has not expired; the same set, if that is all. */
-  Entries unexpired(Schema.Column column, Entries candidates) {
-    Entries expired = visibility.expiredIn(stored(), column, candidates);
+  EntrySet unexpired(SearchSchema.Column column, EntrySet candidates) {
+    EntrySet expired = visibility.expiredIn(stored(), column, candidates);
     return expired.isEmpty() ? candidates : candidates.andNot(expired);
   }
 
   /** The entries that have a word, visible or not. */
-  Postings postings(Schema.Column column, String term) {
+  Postings postings(SearchSchema.Column column, String term) {
     return words.computeIfAbsent(
         new Word(column.words(), term),
         word -> stored().postings(word.field(), term.getBytes(UTF_8)));
@@ -78,7 +78,7 @@ final class SegmentScan {
 
   /** How many of some entries have a word. */
   @SuppressWarnings("ReferenceEquality") // A set that has lost no entry is the same object.
-  int count(Schema.Column column, String term, Entries entries) {
+  int count(SearchSchema.Column column, String term, EntrySet entries) {
     return entries == view.live()
         ? view.liveCountOf(new Word(column.words(), term), () -> postings(column, term))
         : postings(column, term).countIn(entries);

@@ -1,14 +1,14 @@
 package dev.halite.stores.search.queries;
 
 import dev.halite.stores.search.segments.Pages;
-import dev.halite.stores.search.segments.Schema;
+import dev.halite.stores.search.segments.SearchSchema;
 import dev.halite.stores.search.segments.SegmentView;
 import java.util.ArrayList;
 import java.util.List;
 
 /** All segments of a store at one moment, and the pages that they had then. */
-public record StoreView(Schema schema, List<SegmentView> segments, Pages pages) {
-  List<SegmentScan> scans(Visibility visibility) {
+public record StoreView(SearchSchema schema, List<SegmentView> segments, Pages pages) {
+  List<SegmentScan> scans(EntryVisibility visibility) {
     List<SegmentScan> scans = new ArrayList<>();
     for (SegmentView segment : segments) {
       if (visibility.reaches(segment.slot()) && segment.liveCount() > 0) {

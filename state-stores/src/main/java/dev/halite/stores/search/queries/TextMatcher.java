@@ -10,8 +10,8 @@ import dev.halite.plan.text.ClauseFinder;
 import dev.halite.plan.text.TextAnalyzer;
 import dev.halite.plan.text.TextSearch;
 import dev.halite.stores.search.segments.FieldReader;
-import dev.halite.stores.search.segments.Schema;
-import dev.halite.stores.search.sets.Entries;
+import dev.halite.stores.search.segments.SearchSchema;
+import dev.halite.stores.search.sets.EntrySet;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -20,8 +20,10 @@ import java.util.stream.Stream;
  * Finds the entries that match a search. Postings hold no positions, which keeps them small: a
  * phrase is looked for in the texts of the entries that have all of its words.
  */
-record TextMatcher(Schema.Column column, TextSearch search, Deadline deadline, Budget budget) {
-  static TextMatcher of(Expression.Match match, Schema schema, Deadline deadline, Budget budget) {
+record TextMatcher(
+    SearchSchema.Column column, TextSearch search, Deadline deadline, Budget budget) {
+  static TextMatcher of(
+      Expression.Match match, SearchSchema schema, Deadline deadline, Budget budget) {
     return new TextMatcher(
         schema.column(match.field()),
         TextSearch.of(match.analyzer(), match.search(), budget),
@@ -30,7 +32,7 @@ record TextMatcher(Schema.Column column, TextSearch search, Deadline deadline, B
   }
 
   /** Whether the column's postings hold the terms that a search looks for. */
-  static boolean isIndexed(Expression.Match match, Schema schema) {
+  static boolean isIndexed(Expression.Match match, SearchSchema schema) {
     TextAnalyzer analyzer = schema.column(match.field()).analyzer();
     return analyzer != null && analyzer.name().equalsIgnoreCase(match.analyzer());
   }
@@ -48,8 +50,8 @@ record TextMatcher(Schema.Column column, TextSearch search, Deadline deadline, B
     return clause instanceof Clause.Phrase phrase ? phrase.terms() : List.of();
   }
 
-  Entries select(SegmentScan scan, Entries candidates) {
-    Entries matches = scan.unexpired(column, candidates);
+  EntrySet select(SegmentScan scan, EntrySet candidates) {
+    EntrySet matches = scan.unexpired(column, candidates);
     if (search.required().isEmpty()) {
       matches = havingAny(search.optional(), scan, matches);
     }
@@ -62,9 +64,9 @@ record TextMatcher(Schema.Column column, TextSearch search, Deadline deadline, B
   }
 
   /** The candidates that have a clause. Their texts must not have expired. */
-  Entries having(Clause clause, SegmentScan scan, Entries candidates) {
+  EntrySet having(Clause clause, SegmentScan scan, EntrySet candidates) {
     deadline.check();
-    Entries found = candidates;
+    EntrySet found = candidates;
     for (String term : termsOf(clause)) {
       found = found.isEmpty() ? found : scan.postings(column, term).among(found);
     }
@@ -76,31 +78,31 @@ record TextMatcher(Schema.Column column, TextSearch search, Deadline deadline, B
         : inOrder(clause, scan.values(column), found);
   }
 
-  private Entries havingAny(List<Clause> clauses, SegmentScan scan, Entries candidates) {
-    Entries found = Entries.NONE;
+  private EntrySet havingAny(List<Clause> clauses, SegmentScan scan, EntrySet candidates) {
+    EntrySet found = EntrySet.NONE;
     for (Clause clause : clauses) {
       found = found.or(having(clause, scan, candidates));
     }
     return found;
   }
 
-  private Entries starting(Clause.Prefix prefix, SegmentScan scan) {
-    long[] words = new long[Entries.wordsFor(scan.view().size())];
+  private EntrySet starting(Clause.Prefix prefix, SegmentScan scan) {
+    long[] words = new long[EntrySet.wordsFor(scan.view().size())];
     byte[] start = prefix.start().getBytes(UTF_8);
     scan.stored().forEachWord(column.words(), start, postings -> postings.entries().addTo(words));
     scan.postings(column, prefix.stem()).entries().addTo(words);
-    return Entries.ofWords(words);
+    return EntrySet.ofWords(words);
   }
 
   /** Analyses each distinct text once, in the order in which the texts are stored. */
-  private Entries inOrder(Clause phrase, FieldReader texts, Entries candidates) {
+  private EntrySet inOrder(Clause phrase, FieldReader texts, EntrySet candidates) {
     char[] entries = candidates.sorted();
     char[] ids = new char[candidates.count()];
     texts.idsOf(entries, ids.length, ids);
     long[] byText = new long[ids.length];
     Arrays.setAll(byText, at -> ((long) ids[at] << Character.SIZE) | entries[at]);
     Arrays.sort(byText);
-    long[] words = new long[Entries.wordsFor(entries[ids.length - 1] + 1)];
+    long[] words = new long[EntrySet.wordsFor(entries[ids.length - 1] + 1)];
     boolean found = false;
     for (int at = 0; at < byText.length; at++) {
       int entry = (char) byText[at];
@@ -111,6 +113,6 @@ record TextMatcher(Schema.Column column, TextSearch search, Deadline deadline, B
       }
       words[entry >>> 6] |= found ? 1L << entry : 0;
     }
-    return Entries.ofWords(words);
+    return EntrySet.ofWords(words);
   }
 }

@@ -4,12 +4,12 @@ import dev.halite.plan.partition.Collector;
 import dev.halite.plan.partition.Output;
 import dev.halite.plan.predicates.Domain;
 import dev.halite.plan.predicates.Range;
-import dev.halite.stores.search.segments.Bounds;
-import dev.halite.stores.search.segments.Coding;
 import dev.halite.stores.search.segments.FieldReader;
-import dev.halite.stores.search.segments.Schema;
+import dev.halite.stores.search.segments.FieldStatistics;
+import dev.halite.stores.search.segments.SearchSchema;
+import dev.halite.stores.search.segments.ValueEncoding;
 import dev.halite.stores.search.segments.ValueSet;
-import dev.halite.stores.search.sets.Entries;
+import dev.halite.stores.search.sets.EntrySet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -19,11 +19,11 @@ import org.jspecify.annotations.Nullable;
  * Rows in the order of a column. Segments are visited by their bounds, the most promising first, so
  * newest-first stops at the first block or time partition that is too old to matter.
  */
-final class TopByColumn implements Gathering {
-  private final Schema.Column column;
+final class TopByColumn implements CollectionStrategy {
+  private final SearchSchema.Column column;
   private final boolean descending;
   private final int limit;
-  private final Shortlist shortlist;
+  private final TopCandidates shortlist;
   private final Collector collector;
   private final CurrentEntry current;
 
@@ -33,13 +33,13 @@ final class TopByColumn implements Gathering {
   private final ValueSet afterCursor;
 
   TopByColumn(
-      Schema schema,
-      Schema.Column column,
+      SearchSchema schema,
+      SearchSchema.Column column,
       Output.Rows output,
       Collector collector,
       CurrentEntry current) {
     this.column = column;
-    this.shortlist = new Shortlist(schema, output.order());
+    this.shortlist = new TopCandidates(schema, output.order());
     this.descending = output.order().get(0).descending();
     this.limit = output.limit();
     this.collector = collector;
@@ -59,22 +59,22 @@ final class TopByColumn implements Gathering {
 
   /** Whether a segment could still change the result. */
   private boolean mayUse(SegmentScan scan) {
-    if (!collector.isFull() || !(column.coding() instanceof Coding.AsNumber number)) {
+    if (!collector.isFull() || !(column.coding() instanceof ValueEncoding.AsNumber number)) {
       return true;
     }
-    Bounds bounds = scan.values(column).bounds();
+    FieldStatistics bounds = scan.values(column).bounds();
     boolean nullIsBest = !bounds.hasNumbers() || (!descending && bounds.hasNull());
     return collector.mayKeep(nullIsBest ? null : number.decoder().apply(bestCode(scan)));
   }
 
   @Override
-  public void visit(SegmentScan scan, UnaryOperator<Entries> filter) {
-    Entries matches = mayUse(scan) ? filter.apply(scan.visible()) : Entries.NONE;
+  public void visit(SegmentScan scan, UnaryOperator<EntrySet> filter) {
+    EntrySet matches = mayUse(scan) ? filter.apply(scan.visible()) : EntrySet.NONE;
     if (matches.isEmpty()) {
       return;
     }
     FieldReader field = scan.values(column);
-    Entries contenders =
+    EntrySet contenders =
         collector.isFull() ? field.within(setOf(upTo(collector.threshold())), matches) : matches;
     if (atCursor != null) {
       current.offer(scan, field.within(atCursor, contenders), collector);
@@ -84,7 +84,7 @@ final class TopByColumn implements Gathering {
   }
 
   private long bestCode(SegmentScan scan) {
-    Bounds bounds = scan.values(column).bounds();
+    FieldStatistics bounds = scan.values(column).bounds();
     return descending ? bounds.max() : bounds.min();
   }
 

@@ -2,8 +2,8 @@ package dev.halite.stores.search.queries;
 
 import dev.halite.plan.partition.Collector;
 import dev.halite.plan.partition.Output;
-import dev.halite.stores.search.segments.Schema;
-import dev.halite.stores.search.sets.Entries;
+import dev.halite.stores.search.segments.SearchSchema;
+import dev.halite.stores.search.sets.EntrySet;
 import it.unimi.dsi.fastutil.chars.CharArrayList;
 import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
 import it.unimi.dsi.fastutil.doubles.DoubleHeapPriorityQueue;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Rows by falling score. Only entries that could reach the best scores so far are filtered and
  * scored, and no other value is read until the best of all segments are known.
  */
-final class TopByScore implements Gathering {
+final class TopByScore implements CollectionStrategy {
   /** The first entries are taken in growing slices, so that the floor is high for most of them. */
   private static final int FIRST_SLICE_WORDS = 16;
 
@@ -27,7 +27,7 @@ final class TopByScore implements Gathering {
   private final boolean allMatch;
   private final int limit;
   private final double cursor;
-  private final Shortlist tieBreak;
+  private final TopCandidates tieBreak;
   private final Collector collector;
   private final CurrentEntry current;
   private final DoubleHeapPriorityQueue best = new DoubleHeapPriorityQueue();
@@ -40,7 +40,7 @@ final class TopByScore implements Gathering {
 
   /** With {@code allMatch}, the filter passes only entries that the scored search matches. */
   TopByScore(
-      Schema schema,
+      SearchSchema schema,
       Scorer scorer,
       boolean allMatch,
       Output.Rows output,
@@ -52,20 +52,20 @@ final class TopByScore implements Gathering {
     List<@Nullable Object> after = output.after();
     this.cursor =
         after != null && after.get(0) instanceof Double score ? score : Double.POSITIVE_INFINITY;
-    this.tieBreak = new Shortlist(schema, output.order().subList(1, output.order().size()));
+    this.tieBreak = new TopCandidates(schema, output.order().subList(1, output.order().size()));
     this.collector = collector;
     this.current = current;
   }
 
   @Override
-  public void visit(SegmentScan scan, UnaryOperator<Entries> filter) {
-    Ceilings ceilings = scorer.ceilingsIn(scan);
-    int words = Entries.wordsFor(scan.view().size());
+  public void visit(SegmentScan scan, UnaryOperator<EntrySet> filter) {
+    ScoreUpperBounds ceilings = scorer.ceilingsIn(scan);
+    int words = EntrySet.wordsFor(scan.view().size());
     for (int from = 0, to; from < words; from = to) {
       to = (int) Math.min(words, from + Math.max(FIRST_SLICE_WORDS, seenWords * SLICE_GROWTH));
-      Entries slice = to - from == words ? scan.visible() : scan.visible().inWords(from, to);
+      EntrySet slice = to - from == words ? scan.visible() : scan.visible().inWords(from, to);
       seenWords += to - from;
-      Entries matches = filter.apply(ceilings.reaching(floor, slice));
+      EntrySet matches = filter.apply(ceilings.reaching(floor, slice));
       if (!matches.isEmpty()) {
         hold(scorer.of(scan, matches, allMatch));
       }
@@ -75,8 +75,8 @@ final class TopByScore implements Gathering {
   @Override
   public void finish() {
     for (Scorer.Scores scores : held) {
-      Entries ahead = select(scores, Math.nextUp(floor), Double.MAX_VALUE).entries();
-      Entries level = select(scores, floor, floor).entries();
+      EntrySet ahead = select(scores, Math.nextUp(floor), Double.MAX_VALUE).entries();
+      EntrySet level = select(scores, floor, floor).entries();
       offer(scores, ahead.or(tieBreak.of(scores.scan(), level, limit)));
       scores.scan().release();
     }
@@ -106,7 +106,7 @@ final class TopByScore implements Gathering {
     }
   }
 
-  private void offer(Scorer.Scores scores, Entries entries) {
+  private void offer(Scorer.Scores scores, EntrySet entries) {
     scorer.offering(scores, () -> current.offer(scores.scan(), entries, collector));
   }
 
@@ -123,6 +123,6 @@ final class TopByScore implements Gathering {
       }
     }
     return new Scorer.Scores(
-        scores.scan(), Entries.ofSorted(kept.elements(), kept.size()), keptScores.toDoubleArray());
+        scores.scan(), EntrySet.ofSorted(kept.elements(), kept.size()), keptScores.toDoubleArray());
   }
 }

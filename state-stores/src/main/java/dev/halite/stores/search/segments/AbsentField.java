@@ -1,6 +1,6 @@
 package dev.halite.stores.search.segments;
 
-import dev.halite.stores.search.sets.Entries;
+import dev.halite.stores.search.sets.EntrySet;
 import dev.halite.stores.search.sets.TermTable;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -10,8 +10,8 @@ public enum AbsentField implements FieldReader {
   INSTANCE;
 
   @Override
-  public Bounds bounds() {
-    return Bounds.ONLY_NULL;
+  public FieldStatistics bounds() {
+    return FieldStatistics.ONLY_NULL;
   }
 
   @Override
@@ -40,7 +40,7 @@ public enum AbsentField implements FieldReader {
   }
 
   @Override
-  public Entries search(ValueSet values, Entries candidates) {
-    return values.nullAllowed() ? candidates : Entries.NONE;
+  public EntrySet search(ValueSet values, EntrySet candidates) {
+    return values.nullAllowed() ? candidates : EntrySet.NONE;
   }
 }

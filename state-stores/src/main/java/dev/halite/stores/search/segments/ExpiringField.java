@@ -1,14 +1,14 @@
 package dev.halite.stores.search.segments;
 
-import dev.halite.stores.search.sets.Entries;
+import dev.halite.stores.search.sets.EntrySet;
 import dev.halite.stores.search.sets.TermTable;
 import org.jspecify.annotations.Nullable;
 
 /** A field in which the values of some entries have expired, and so read as NULL. */
-public record ExpiringField(FieldReader stored, Entries expired) implements FieldReader {
+public record ExpiringField(FieldReader stored, EntrySet expired) implements FieldReader {
   @Override
-  public Bounds bounds() {
-    return new Bounds(stored.bounds().min(), stored.bounds().max(), true);
+  public FieldStatistics bounds() {
+    return new FieldStatistics(stored.bounds().min(), stored.bounds().max(), true);
   }
 
   @Override
@@ -53,8 +53,8 @@ public record ExpiringField(FieldReader stored, Entries expired) implements Fiel
   }
 
   @Override
-  public Entries search(ValueSet values, Entries candidates) {
-    Entries found = stored.within(values, candidates.andNot(expired));
+  public EntrySet search(ValueSet values, EntrySet candidates) {
+    EntrySet found = stored.within(values, candidates.andNot(expired));
     return values.nullAllowed() ? found.or(candidates.and(expired)) : found;
   }
 }

@@ -1,6 +1,6 @@
 package dev.halite.stores.search.segments;
 
-import dev.halite.stores.search.sets.Entries;
+import dev.halite.stores.search.sets.EntrySet;
 import dev.halite.stores.search.sets.TermTable;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +14,7 @@ public interface FieldReader {
   /** Testing every entry in turn beats picking candidates out once they are one in this many. */
   int DENSE = 4;
 
-  Bounds bounds();
+  FieldStatistics bounds();
 
   @Nullable Object value(int entry);
 
@@ -40,29 +40,29 @@ public interface FieldReader {
   boolean ranksOf(char[] entries, int count, long[] ranks);
 
   /** As {@link #within}, once the bounds have not settled it. */
-  Entries search(ValueSet values, Entries candidates);
+  EntrySet search(ValueSet values, EntrySet candidates);
 
   /** The candidates whose value is in a set. */
-  default Entries within(ValueSet values, Entries candidates) {
-    Bounds bounds = bounds();
+  default EntrySet within(ValueSet values, EntrySet candidates) {
+    FieldStatistics bounds = bounds();
     boolean empty = !bounds.hasValues();
     boolean noNullPasses = !bounds.hasNull() || !values.nullAllowed();
     boolean everyNullPasses = !bounds.hasNull() || values.nullAllowed();
     if (candidates.isEmpty() || (everyNullPasses && (empty || values.covers(bounds)))) {
       return candidates;
     } else if (noNullPasses && (empty || values.misses(bounds))) {
-      return Entries.NONE;
+      return EntrySet.NONE;
     }
     return search(values, candidates);
   }
 
   /** The candidates that are in the list of their own value and no other, if there are lists. */
-  default Entries rightlyListed(Entries candidates) {
+  default EntrySet rightlyListed(EntrySet candidates) {
     return candidates;
   }
 
   /** The candidates that have a value. */
-  default Entries notNull(Entries candidates) {
+  default EntrySet notNull(EntrySet candidates) {
     return bounds().hasNull() ? within(ValueSet.NOT_NULL, candidates) : candidates;
   }
 }

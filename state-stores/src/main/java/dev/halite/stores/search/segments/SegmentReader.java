@@ -4,7 +4,7 @@ import dev.halite.stores.search.sets.Postings;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 
-/** Reads one segment, on one thread. Fields are numbered by the {@link Schema}. */
+/** Reads one segment, on one thread. Fields are numbered by the {@link SearchSchema}. */
 public interface SegmentReader {
   int ABSENT = -1;
 

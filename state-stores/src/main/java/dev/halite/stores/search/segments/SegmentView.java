@@ -1,6 +1,6 @@
 package dev.halite.stores.search.segments;
 
-import dev.halite.stores.search.sets.Entries;
+import dev.halite.stores.search.sets.EntrySet;
 import dev.halite.stores.search.sets.Postings;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -17,7 +17,7 @@ public final class SegmentView {
   private final Segment segment;
   private final int size;
   private final long bytes;
-  private final Entries live;
+  private final EntrySet live;
   private final Map<Integer, TextTotals> lastTotals;
   private final Map<Word, Integer> liveCounts = new ConcurrentHashMap<>();
 
@@ -33,7 +33,7 @@ public final class SegmentView {
     this.segment = segment;
     this.size = segment.size();
     this.bytes = segment.bytes();
-    this.live = Entries.below(size, deleted);
+    this.live = EntrySet.below(size, deleted);
     this.lastTotals = lastTotals;
   }
 
@@ -58,12 +58,12 @@ public final class SegmentView {
     return live.count();
   }
 
-  public Entries live() {
+  public EntrySet live() {
     return live;
   }
 
-  public Entries deleted() {
-    return Entries.below(size, live.words());
+  public EntrySet deleted() {
+    return EntrySet.below(size, live.words());
   }
 
   public SegmentReader read(Pages pages) {
@@ -86,7 +86,7 @@ public final class SegmentView {
 
   /** The totals of a field of lengths, worked out from those that were last asked for. */
   @SuppressWarnings("ReferenceEquality") // A set that has not changed is the same object.
-  public TextTotals textTotals(int field, Entries entries, SegmentReader reader) {
+  public TextTotals textTotals(int field, EntrySet entries, SegmentReader reader) {
     TextTotals last = lastTotals.getOrDefault(field, TextTotals.NONE);
     if (last.entries() == entries) {
       return last;

@@ -1,6 +1,6 @@
 package dev.halite.stores.search.segments;
 
-import dev.halite.stores.search.sets.Entries;
+import dev.halite.stores.search.sets.EntrySet;
 import it.unimi.dsi.fastutil.chars.CharArrayList;
 
 /**
@@ -8,13 +8,13 @@ import it.unimi.dsi.fastutil.chars.CharArrayList;
  *
  * @param size that of the segment when they were counted
  */
-public record TextTotals(int size, Entries entries, long texts, long words) {
-  static final TextTotals NONE = new TextTotals(0, Entries.NONE, 0, 0);
+public record TextTotals(int size, EntrySet entries, long texts, long words) {
+  static final TextTotals NONE = new TextTotals(0, EntrySet.NONE, 0, 0);
 
   /** The totals of other entries of the same segment. Only the difference is read. */
-  TextTotals movedTo(int newSize, Entries others, FieldReader lengths) {
-    Entries added = lengths.notNull(difference(others, entries));
-    Entries removed = lengths.notNull(difference(entries, others));
+  TextTotals movedTo(int newSize, EntrySet others, FieldReader lengths) {
+    EntrySet added = lengths.notNull(difference(others, entries));
+    EntrySet removed = lengths.notNull(difference(entries, others));
     return new TextTotals(
         newSize,
         others.inBits(),
@@ -22,8 +22,8 @@ public record TextTotals(int size, Entries entries, long texts, long words) {
         words + sum(lengths, added) - sum(lengths, removed));
   }
 
-  /** As {@link Entries#andNot}, for a result that is nearly always tiny. */
-  private static Entries difference(Entries left, Entries right) {
+  /** As {@link EntrySet#andNot}, for a result that is nearly always tiny. */
+  private static EntrySet difference(EntrySet left, EntrySet right) {
     long[] own = left.words();
     long[] other = right.words();
     CharArrayList found = new CharArrayList();
@@ -33,10 +33,10 @@ public record TextTotals(int size, Entries entries, long texts, long words) {
         found.add((char) ((index << 6) + Long.numberOfTrailingZeros(word)));
       }
     }
-    return Entries.ofSorted(found.elements(), found.size());
+    return EntrySet.ofSorted(found.elements(), found.size());
   }
 
-  private static long sum(FieldReader lengths, Entries entries) {
+  private static long sum(FieldReader lengths, EntrySet entries) {
     long[] codes = new long[entries.count()];
     lengths.codesOf(entries.sorted(), codes.length, codes);
     long sum = 0;

@@ -34,13 +34,13 @@ public final class ValueSet {
     this.nullAllowed = nullAllowed;
   }
 
-  public static ValueSet of(Domain domain, Coding coding) {
+  public static ValueSet of(Domain domain, ValueEncoding coding) {
     ValueSet set = new ValueSet(domain.ranges().size(), domain.nullAllowed());
     for (Range range : domain.ranges()) {
-      if (coding instanceof Coding.AsNumber number) {
+      if (coding instanceof ValueEncoding.AsNumber number) {
         set.addNumbers(range, number);
       } else {
-        set.addTerms(range, (Coding.AsBytes) coding);
+        set.addTerms(range, (ValueEncoding.AsBytes) coding);
       }
     }
     if (domain.isPoints()) {
@@ -109,7 +109,7 @@ public final class ValueSet {
   }
 
   /** Whether it is sure to hold every value within the bounds, other than NULL. */
-  boolean covers(Bounds bounds) {
+  boolean covers(FieldStatistics bounds) {
     if (!bounds.hasNumbers()) {
       return ranges.size() == 1 && ranges.get(0).from().length == 0 && ranges.get(0).to() == null;
     }
@@ -118,7 +118,7 @@ public final class ValueSet {
   }
 
   /** Whether it is sure to hold no value within the bounds, other than NULL. */
-  boolean misses(Bounds bounds) {
+  boolean misses(FieldStatistics bounds) {
     if (!bounds.hasNumbers()) {
       return ranges.isEmpty();
     }
@@ -137,7 +137,7 @@ public final class ValueSet {
     return found >= 0 ? found : -found - 2;
   }
 
-  private void addNumbers(Range range, Coding.AsNumber coding) {
+  private void addNumbers(Range range, ValueEncoding.AsNumber coding) {
     long low = range.low() == null ? Long.MIN_VALUE : coding.encoder().applyAsLong(range.low());
     long high = range.high() == null ? Long.MAX_VALUE : coding.encoder().applyAsLong(range.high());
     boolean aboveLow = range.low() != null && !range.lowIncluded();
@@ -155,7 +155,7 @@ public final class ValueSet {
     highs[codeRanges++] = high;
   }
 
-  private void addTerms(Range range, Coding.AsBytes coding) {
+  private void addTerms(Range range, ValueEncoding.AsBytes coding) {
     byte[] from =
         range.low() == null ? FIRST_TERM : edge(coding, range.low(), !range.lowIncluded());
     byte[] to = range.high() == null ? null : edge(coding, range.high(), range.highIncluded());
@@ -165,7 +165,7 @@ public final class ValueSet {
   }
 
   /** A value's term or, with a zero byte after it, the very next term. */
-  private static byte[] edge(Coding.AsBytes coding, Object value, boolean after) {
+  private static byte[] edge(ValueEncoding.AsBytes coding, Object value, boolean after) {
     byte[] term = coding.encoder().apply(value);
     return after ? Arrays.copyOf(term, term.length + 1) : term;
   }

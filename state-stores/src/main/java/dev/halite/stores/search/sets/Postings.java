@@ -5,7 +5,7 @@ public interface Postings {
   int HIGHEST_FREQUENCY = 255;
 
   static Postings none() {
-    return new Plain(Entries.NONE, Entries.NONE, new char[0], new Impact(0, 0, 0));
+    return new Plain(EntrySet.NONE, EntrySet.NONE, new char[0], new Impact(0, 0, 0));
   }
 
   /**
@@ -17,7 +17,7 @@ public interface Postings {
   record Impact(int highestFrequency, int shortest, int shortestRepeating) {}
 
   /** Postings that are all in memory. */
-  record Plain(Entries entries, Entries repeating, char[] frequencies, Impact impact)
+  record Plain(EntrySet entries, EntrySet repeating, char[] frequencies, Impact impact)
       implements Postings {
     @Override
     public int count() {
@@ -32,20 +32,20 @@ public interface Postings {
 
   int count();
 
-  Entries entries();
+  EntrySet entries();
 
   /** Those of some entries that have the word. */
-  default Entries among(Entries candidates) {
+  default EntrySet among(EntrySet candidates) {
     return entries().and(candidates);
   }
 
   /** The count of {@link #among}. */
-  default int countIn(Entries candidates) {
+  default int countIn(EntrySet candidates) {
     return entries().countIn(candidates);
   }
 
   /** The entries that have the word more than once. */
-  Entries repeating();
+  EntrySet repeating();
 
   /** How often the word is in the entry at a place in {@link #repeating}. */
   int frequencyAt(int place);

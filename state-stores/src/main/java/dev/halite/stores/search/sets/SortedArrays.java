@@ -4,7 +4,7 @@ package dev.halite.stores.search.sets;
 final class SortedArrays {
   private SortedArrays() {}
 
-  static Entries union(char[] left, int leftCount, char[] right, int rightCount) {
+  static EntrySet union(char[] left, int leftCount, char[] right, int rightCount) {
     char[] either = new char[leftCount + rightCount];
     int next = 0;
     int inLeft = 0;
@@ -18,7 +18,7 @@ final class SortedArrays {
     System.arraycopy(left, inLeft, either, next, leftCount - inLeft);
     next += leftCount - inLeft;
     System.arraycopy(right, inRight, either, next, rightCount - inRight);
-    return Entries.ofSorted(either, next + rightCount - inRight);
+    return EntrySet.ofSorted(either, next + rightCount - inRight);
   }
 
   /** For each wanted item, its position in another array, or -1. */

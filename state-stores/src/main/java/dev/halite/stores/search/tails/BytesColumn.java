@@ -1,10 +1,10 @@
 package dev.halite.stores.search.tails;
 
-import dev.halite.stores.search.segments.Bounds;
-import dev.halite.stores.search.segments.Coding;
 import dev.halite.stores.search.segments.FieldReader;
+import dev.halite.stores.search.segments.FieldStatistics;
+import dev.halite.stores.search.segments.ValueEncoding;
 import dev.halite.stores.search.segments.ValueSet;
-import dev.halite.stores.search.sets.Entries;
+import dev.halite.stores.search.sets.EntrySet;
 import dev.halite.stores.search.sets.TermTable;
 import dev.halite.stores.search.sets.Terms;
 import java.util.Arrays;
@@ -13,14 +13,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A growing field of values that are too long for codes. They get ids as they first arrive. */
 final class BytesColumn implements TailColumn {
-  private final Coding.AsBytes coding;
+  private final ValueEncoding.AsBytes coding;
   private final TermTable table = new TermTable();
   private char[] ids = {};
 
   /** The entries before the first NULL. */
   private int filled;
 
-  BytesColumn(Coding.AsBytes coding) {
+  BytesColumn(ValueEncoding.AsBytes coding) {
     this.coding = coding;
   }
 
@@ -45,7 +45,7 @@ final class BytesColumn implements TailColumn {
   @Override
   public FieldReader read(int size, Object monitor) {
     char[] known = size > ids.length ? Arrays.copyOf(ids, size) : ids;
-    return new Reader(table.terms(), known, size, Bounds.ofTerms(filled < size), monitor);
+    return new Reader(table.terms(), known, size, FieldStatistics.ofTerms(filled < size), monitor);
   }
 
   Terms terms() {
@@ -56,10 +56,10 @@ final class BytesColumn implements TailColumn {
     private final Terms terms;
     private final char[] all;
     private final int size;
-    private final Bounds bounds;
+    private final FieldStatistics bounds;
     private final Object monitor;
 
-    Reader(Terms terms, char[] all, int size, Bounds bounds, Object monitor) {
+    Reader(Terms terms, char[] all, int size, FieldStatistics bounds, Object monitor) {
       this.terms = terms;
       this.all = all;
       this.size = size;
@@ -68,7 +68,7 @@ final class BytesColumn implements TailColumn {
     }
 
     @Override
-    public Bounds bounds() {
+    public FieldStatistics bounds() {
       return bounds;
     }
 
@@ -101,13 +101,13 @@ final class BytesColumn implements TailColumn {
     }
 
     @Override
-    public Entries search(ValueSet values, Entries candidates) {
+    public EntrySet search(ValueSet values, EntrySet candidates) {
       if (values.points() == null && candidates.count() <= terms.count()) {
         return candidates.filter(entry -> passes(values, all[entry]));
       }
       byte[] wanted = wanted(values);
       if (wanted == null) {
-        return Entries.NONE;
+        return EntrySet.NONE;
       } else if (candidates.count() * DENSE < size) {
         return candidates.filter(entry -> wanted[all[entry]] != 0);
       }
@@ -119,7 +119,7 @@ final class BytesColumn implements TailColumn {
         }
         words[word] &= passing;
       }
-      return Entries.ofWords(words);
+      return EntrySet.ofWords(words);
     }
 
     private boolean passes(ValueSet values, int id) {

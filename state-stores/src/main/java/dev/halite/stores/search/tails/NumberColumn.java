@@ -1,11 +1,11 @@
 package dev.halite.stores.search.tails;
 
 import com.google.common.primitives.Longs;
-import dev.halite.stores.search.segments.Bounds;
-import dev.halite.stores.search.segments.Coding;
 import dev.halite.stores.search.segments.FieldReader;
+import dev.halite.stores.search.segments.FieldStatistics;
+import dev.halite.stores.search.segments.ValueEncoding;
 import dev.halite.stores.search.segments.ValueSet;
-import dev.halite.stores.search.sets.Entries;
+import dev.halite.stores.search.sets.EntrySet;
 import dev.halite.stores.search.sets.TermTable;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import java.util.Arrays;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A growing field of values that have codes: simply the code of each entry. */
 final class NumberColumn implements TailColumn {
-  private final Coding.AsNumber coding;
+  private final ValueEncoding.AsNumber coding;
   private long[] codes = {};
   private long[] present = {};
   private long min = Long.MAX_VALUE;
@@ -22,7 +22,7 @@ final class NumberColumn implements TailColumn {
   /** The entries before the first NULL. */
   private int filled;
 
-  NumberColumn(Coding.AsNumber coding) {
+  NumberColumn(ValueEncoding.AsNumber coding) {
     this.coding = coding;
   }
 
@@ -45,18 +45,19 @@ final class NumberColumn implements TailColumn {
   @Override
   public FieldReader read(int size, Object monitor) {
     int held = Math.min(size, codes.length);
-    return new Reader(coding, codes, present, held, new Bounds(min, max, filled < size));
+    return new Reader(coding, codes, present, held, new FieldStatistics(min, max, filled < size));
   }
 
   private void reserve(int entry) {
     if (entry >= codes.length) {
       codes = Arrays.copyOf(codes, TailColumn.capacityFor(entry));
-      present = Arrays.copyOf(present, Entries.wordsFor(codes.length));
+      present = Arrays.copyOf(present, EntrySet.wordsFor(codes.length));
     }
   }
 
   /** The entries from {@code held} on are NULL, or not in the view. */
-  private record Reader(Coding.AsNumber coding, long[] all, long[] present, int held, Bounds bounds)
+  private record Reader(
+      ValueEncoding.AsNumber coding, long[] all, long[] present, int held, FieldStatistics bounds)
       implements FieldReader {
     @Override
     public @Nullable Object value(int entry) {
@@ -102,7 +103,7 @@ final class NumberColumn implements TailColumn {
     }
 
     @Override
-    public Entries search(ValueSet values, Entries candidates) {
+    public EntrySet search(ValueSet values, EntrySet candidates) {
       if (values.codeRanges() != 1 || candidates.count() * DENSE < held) {
         return candidates.filter(
             entry -> has(entry) ? values.contains(all[entry]) : values.nullAllowed());
@@ -113,7 +114,7 @@ final class NumberColumn implements TailColumn {
         long inside = having & inside(word << 6, values.lowCode(0), values.highCode(0));
         words[word] &= values.nullAllowed() ? inside | ~having : inside;
       }
-      return Entries.ofWords(words);
+      return EntrySet.ofWords(words);
     }
 
     /**

@@ -5,14 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.halite.plan.text.TextAnalyzer;
 import dev.halite.serdes.entries.Entry;
 import dev.halite.stores.search.segments.AbsentField;
-import dev.halite.stores.search.segments.Coding;
 import dev.halite.stores.search.segments.FieldReader;
 import dev.halite.stores.search.segments.KeyBatch;
 import dev.halite.stores.search.segments.Pages;
-import dev.halite.stores.search.segments.Schema;
+import dev.halite.stores.search.segments.SearchSchema;
 import dev.halite.stores.search.segments.Segment;
 import dev.halite.stores.search.segments.SegmentReader;
 import dev.halite.stores.search.segments.TermCursor;
+import dev.halite.stores.search.segments.ValueEncoding;
 import dev.halite.stores.search.sets.Postings;
 import dev.halite.stores.search.sets.TermTable;
 import dev.halite.stores.search.sets.Terms;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class Tail implements Segment {
   private static final int BYTES_PER_COLUMN = 200;
 
-  private final Schema schema;
+  private final SearchSchema schema;
   private final TermTable keys = new TermTable();
   private final IntArrayList lastEntryOfKey = new IntArrayList();
   private final @Nullable TailColumn[] columns;
@@ -34,7 +34,7 @@ public final class Tail implements Segment {
   private int size;
   private long fieldBytes;
 
-  public Tail(Schema schema) {
+  public Tail(SearchSchema schema) {
     this.schema = schema;
     columns = new TailColumn[schema.fieldCount()];
     words = new TailWords[schema.fieldCount()];
@@ -44,15 +44,15 @@ public final class Tail implements Segment {
    * Appends an entry.
    *
    * @param entry with a value for each column of the schema; expiries may end earlier
-   * @param slot for {@link Schema#SLOT}
+   * @param slot for {@link SearchSchema#SLOT}
    * @return the earlier entry with this key, or {@link SegmentReader#ABSENT}
    */
   public synchronized int add(byte[] key, Entry entry, @Nullable Long slot) {
-    set(Schema.SLOT, slot);
-    setExpiry(Schema.ROW_EXPIRY, entry.rowExpiry());
+    set(SearchSchema.SLOT, slot);
+    setExpiry(SearchSchema.ROW_EXPIRY, entry.rowExpiry());
     long[] expiries = entry.expiries();
     for (int position = 0; position < schema.columns().size(); position++) {
-      Schema.Column column = schema.columns().get(position);
+      SearchSchema.Column column = schema.columns().get(position);
       Object value = entry.values().get(position);
       if (value != null) {
         set(column.values(), value);
@@ -90,7 +90,7 @@ public final class Tail implements Segment {
     return new Reader(entries);
   }
 
-  private void addWords(Schema.Column column, Object text) {
+  private void addWords(SearchSchema.Column column, Object text) {
     TextAnalyzer analyzer = column.analyzer();
     if (analyzer != null) {
       TailWords postings = words[column.words()];
@@ -116,11 +116,11 @@ public final class Tail implements Segment {
       TailColumn column = columns[field];
       long before = column == null ? -BYTES_PER_COLUMN : column.heapBytes();
       if (column == null) {
-        Coding coding = schema.codingOf(field);
+        ValueEncoding coding = schema.codingOf(field);
         column =
-            coding instanceof Coding.AsNumber number
+            coding instanceof ValueEncoding.AsNumber number
                 ? new NumberColumn(number)
-                : new BytesColumn((Coding.AsBytes) coding);
+                : new BytesColumn((ValueEncoding.AsBytes) coding);
         columns[field] = column;
       }
       column.add(size, value);
@@ -153,7 +153,7 @@ public final class Tail implements Segment {
     } else if (columns[field] instanceof BytesColumn column) {
       return column.terms();
     }
-    return field == Schema.KEY ? keys.terms() : null;
+    return field == SearchSchema.KEY ? keys.terms() : null;
   }
 
   private final class Reader implements SegmentReader {
@@ -191,7 +191,8 @@ public final class Tail implements Segment {
     @Override
     public TermCursor terms(int field) {
       Terms terms = termsOf(field);
-      IntUnaryOperator ids = field == Schema.KEY ? Tail.this::lastEntryOf : number -> number + 1;
+      IntUnaryOperator ids =
+          field == SearchSchema.KEY ? Tail.this::lastEntryOf : number -> number + 1;
       return terms == null
           ? TermCursor.EMPTY
           : new SortedTerms(terms, ids, number -> postingsOf(field, number, entries));

@@ -1,7 +1,7 @@
 package dev.halite.stores.search.tails;
 
 import dev.halite.plan.text.TextAnalyzer;
-import dev.halite.stores.search.sets.Entries;
+import dev.halite.stores.search.sets.EntrySet;
 import dev.halite.stores.search.sets.Postings;
 import dev.halite.stores.search.sets.TermTable;
 import dev.halite.stores.search.sets.Terms;
@@ -86,10 +86,10 @@ final class TailWords implements TextAnalyzer.TermSink {
   }
 
   Postings postings(int word, int size) {
-    Entries entries = below(size, lists[word], (char) tallies[word]);
+    EntrySet entries = below(size, lists[word], (char) tallies[word]);
     Repeats known = repeats.get(word);
     return known == null
-        ? new Postings.Plain(entries, Entries.NONE, NOTHING, new Postings.Impact(1, 1, 2))
+        ? new Postings.Plain(entries, EntrySet.NONE, NOTHING, new Postings.Impact(1, 1, 2))
         : new Postings.Plain(
             entries,
             below(size, known.entries, known.count),
@@ -117,11 +117,11 @@ final class TailWords implements TextAnalyzer.TermSink {
     return Arrays.copyOf(list, list.length + more);
   }
 
-  private static Entries below(int size, char[] entries, int count) {
+  private static EntrySet below(int size, char[] entries, int count) {
     int kept = count;
     while (kept > 0 && entries[kept - 1] >= size) {
       kept--;
     }
-    return Entries.ofSorted(entries, kept);
+    return EntrySet.ofSorted(entries, kept);
   }
 }

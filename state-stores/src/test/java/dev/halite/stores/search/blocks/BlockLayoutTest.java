@@ -9,8 +9,8 @@ import dev.halite.stores.search.pages.ListPage;
 import dev.halite.stores.search.pages.NumberPage;
 import dev.halite.stores.search.pages.StoredSet;
 import dev.halite.stores.search.pages.TermPage;
-import dev.halite.stores.search.segments.Bounds;
-import dev.halite.stores.search.sets.Entries;
+import dev.halite.stores.search.segments.FieldStatistics;
+import dev.halite.stores.search.sets.EntrySet;
 import dev.halite.stores.search.sets.Postings;
 import dev.halite.stores.search.sets.TermTable;
 import java.util.HexFormat;
@@ -26,9 +26,14 @@ class BlockLayoutTest {
   void keysAndDirectoriesKeepTheirLayouts() {
     assertThat(hex(Block.keyOf(9, 7, Block.Kind.VALUES, 2)))
         .isEqualTo("0100000000000900000701000002");
-    Directory directory =
-        new Directory(
-            new Bounds(5, 6, false), 3, new long[0], new int[] {1}, new byte[0], new int[] {1, 3});
+    PageDirectory directory =
+        new PageDirectory(
+            new FieldStatistics(5, 6, false),
+            3,
+            new long[0],
+            new int[] {1},
+            new byte[0],
+            new int[] {1, 3});
     assertThat(hex(directory.encode())).isEqualTo("01000a0c030000000102");
   }
 
@@ -45,13 +50,13 @@ class BlockLayoutTest {
 
   @Test
   void pagesOfEntriesKeepTheirLayouts() {
-    Entries both = Entries.ofSorted(new char[] {1, 4}, 2);
+    EntrySet both = EntrySet.ofSorted(new char[] {1, 4}, 2);
     assertThat(hex(StoredSet.encode(both))).isEqualTo("0102020d" + SPARE);
     ListPage.Writer lists = new ListPage.Writer();
     lists.addWord(
         new Postings.Plain(
             both,
-            Entries.ofSorted(new char[] {4}, 1),
+            EntrySet.ofSorted(new char[] {4}, 1),
             new char[] {3},
             new Postings.Impact(3, 5, 9)));
     assertThat(hex(lists.finish())).isEqualTo("0101000000030502020d0901030401" + SPARE);
@@ -84,7 +89,7 @@ class BlockLayoutTest {
 
   @Test
   void aNewerPageIsRefusedByName() {
-    assertThatThrownBy(() -> Directory.decode(new byte[] {2}))
+    assertThatThrownBy(() -> PageDirectory.decode(new byte[] {2}))
         .hasMessageContaining("search block has format version 2");
   }
 

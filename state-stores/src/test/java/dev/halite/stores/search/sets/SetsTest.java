@@ -65,12 +65,12 @@ class SetsTest {
     return bits;
   }
 
-  private Entries entriesOf(BitSet bits) {
-    Entries inBits = Entries.ofWords(bits.toLongArray());
-    return random.nextBoolean() ? inBits : Entries.ofSorted(inBits.sorted(), inBits.count());
+  private EntrySet entriesOf(BitSet bits) {
+    EntrySet inBits = EntrySet.ofWords(bits.toLongArray());
+    return random.nextBoolean() ? inBits : EntrySet.ofSorted(inBits.sorted(), inBits.count());
   }
 
-  private static BitSet bitsOf(Entries entries) {
+  private static BitSet bitsOf(EntrySet entries) {
     BitSet bits = new BitSet();
     entries.forEach(bits::set);
     assertThat(entries.count()).isEqualTo(bits.cardinality());

@@ -1,0 +1,52 @@
+package dev.halite.cli.load;
+
+import dev.halite.cli.spelling.NullWords;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The values that keep a column of mostly numbers, times or truths from having their type. */
+final class Outliers {
+  private static final int LONGEST_SHOWN = 40;
+
+  private long typedMinusText;
+  private @Nullable String firstText;
+  private @Nullable String firstNullWord;
+  private String nullWord = "";
+
+  void addTyped() {
+    typedMinusText++;
+  }
+
+  /** Words for a missing value do not make a column one of text, however many they are. */
+  void addText(String text, Supplier<String> position) {
+    if (!text.isBlank() && !NullWords.contains(text)) {
+      typedMinusText--;
+      firstText = firstText != null ? firstText : shown(text, position);
+    } else if (firstNullWord == null) {
+      firstNullWord = shown(text, position);
+      nullWord = text.strip();
+    }
+  }
+
+  boolean areMinority() {
+    return typedMinusText > 0 || (typedMinusText == 0 && firstText != null);
+  }
+
+  /** What follows "because", with the flag to use; empty if no value was text. */
+  Optional<String> cause() {
+    if (firstText != null) {
+      return Optional.of("of values such as " + firstText + ". See --null and --type.");
+    }
+    return Optional.ofNullable(firstNullWord)
+        .map(
+            word ->
+                "of %s. If that stands for a missing value, drop the table and load with --null '%s'."
+                    .formatted(word, nullWord));
+  }
+
+  static String shown(String text, Supplier<String> position) {
+    return "'%s' (%s)"
+        .formatted(text.substring(0, Math.min(text.length(), LONGEST_SHOWN)), position.get());
+  }
+}

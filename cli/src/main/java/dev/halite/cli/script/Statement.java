@@ -1,6 +1,0 @@
-package dev.halite.cli.script;
-
-/**
- * One statement without its closing semicolon, and where it starts in its script, counted from 1.
- */
-public record Statement(String text, int line, int column) {}

@@ -1,0 +1,46 @@
+package dev.halite.cli.spelling;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Instant;
+
+/** What a bare number counts where a date or a time belongs. */
+public enum FileEpochUnit {
+  SECONDS,
+  MILLIS,
+  MICROS,
+  NANOS,
+  /** Days since 30 December 1899, as spreadsheets count. */
+  SPREADSHEET;
+
+  private static final BigDecimal MILLIS_A_DAY = BigDecimal.valueOf(86_400_000);
+  private static final BigDecimal SPREADSHEET_EPOCH =
+      BigDecimal.valueOf(Instant.parse("1899-12-30T00:00:00Z").toEpochMilli());
+  private static final int MOST_SCALE = 100;
+
+  /** The unit of {@link #count}. */
+  public dev.halite.config.sources.EpochUnit unit() {
+    return switch (this) {
+      case SECONDS -> dev.halite.config.sources.EpochUnit.S;
+      case MILLIS, SPREADSHEET -> dev.halite.config.sources.EpochUnit.MS;
+      case MICROS -> dev.halite.config.sources.EpochUnit.US;
+      case NANOS -> dev.halite.config.sources.EpochUnit.NS;
+    };
+  }
+
+  /**
+   * The amount as a count of {@link #unit} since 1970, or since midnight. A fraction of a day
+   * cannot be exact, so it is rounded to the millisecond, which is as fine as a spreadsheet goes.
+   *
+   * @throws ArithmeticException if the amount is out of range
+   */
+  public BigDecimal count(BigDecimal amount, boolean ofDay) {
+    if (this != SPREADSHEET) {
+      return amount;
+    } else if (Math.abs((long) amount.scale()) > MOST_SCALE) {
+      throw new ArithmeticException("Overflow");
+    }
+    BigDecimal millis = amount.multiply(MILLIS_A_DAY).setScale(0, RoundingMode.HALF_EVEN);
+    return ofDay ? millis : millis.add(SPREADSHEET_EPOCH);
+  }
+}

@@ -1,0 +1,118 @@
+package dev.halite.config.events;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.halite.config.columns.Widening;
+import dev.halite.config.errors.HaliteException;
+import dev.halite.config.values.Coercion;
+import dev.halite.config.values.JsonText;
+import dev.halite.config.values.Type;
+import dev.halite.config.values.ValueJson;
+import dev.halite.config.values.ValueText;
+import java.math.BigDecimal;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The type that a column grows to when a value does not fit it, if a source or the sink has chosen
+ * its type.
+ */
+public final class TypePromotion {
+  private static final int USUAL_DIGITS = 38;
+
+  /** The most digits that a double prints with. */
+  private static final int DOUBLE_DIGITS = 17;
+
+  private TypePromotion() {}
+
+  /**
+   * A type that holds all that the column may hold, and this node too. It is the column's own type
+   * if the node fits that without loss.
+   *
+   * @param declared the type that the record's schema gives the node, if it has one
+   */
+  public static Type of(
+      Type column, @Nullable Object node, @Nullable Type declared, EventValueReader reader) {
+    if (node == null || column.equals(Type.VARCHAR) || column.equals(Type.JSON)) {
+      return column;
+    } else if (node instanceof String text) {
+      return holdsText(column, text, declared, reader) ? column : Type.VARCHAR;
+    }
+    Type own = declared != null ? declared : InferredType.of(node, reader.readsChanges());
+    if (column.isNumeric() && own.isNumeric()) {
+      Object read = reader.read(node, Type.DOUBLE, null);
+      Object content =
+          read instanceof JsonText json
+              ? ValueJson.unwrap(json)
+              : read instanceof Float ? Coercion.toType(read, Type.DOUBLE) : read;
+      return content instanceof Number number ? toHoldNumber(column, number, declared) : column;
+    } else if (own.kind() == column.kind()
+        || (declared == null && own.isNumeric() && isTime(column))) {
+      return column;
+    }
+    return own.equals(Type.JSON) ? Type.JSON : Type.VARCHAR;
+  }
+
+  /** Text for a number or a truth must come back as it was written, which {@code 007} would not. */
+  private static boolean holdsText(
+      Type column, String text, @Nullable Type declared, EventValueReader reader) {
+    try {
+      Object value = Coercion.toType(reader.read(text, column, null), column);
+      return value == null
+          || column.equals(declared)
+          || isTime(column)
+          || ValueText.of(value).equals(text);
+    } catch (HaliteException misfit) {
+      return false;
+    }
+  }
+
+  private static Type toHoldNumber(Type column, Number number, @Nullable Type declared) {
+    List<Type> ready =
+        declared == null
+            ? List.of(Type.BIGINT, Type.DOUBLE)
+            : List.of(declared, Type.BIGINT, Type.DOUBLE);
+    if (holds(column, number)) {
+      return column;
+    }
+    for (Type type : ready) {
+      if (Widening.isLossless(column, type) && holds(type, number)) {
+        return type;
+      }
+    }
+    if (column.isFloating() || (number instanceof Double real && !Double.isFinite(real))) {
+      return Type.JSON;
+    }
+    BigDecimal exact = decimalOf(number).stripTrailingZeros();
+    int scale = Math.max(column.scale(), exact.scale());
+    long digits =
+        Math.max(Widening.wholeDigits(column), (long) exact.precision() - exact.scale()) + scale;
+    return digits > Decimals.MOST_DIGITS
+        ? Type.JSON
+        : Type.decimal((int) Math.max(digits, USUAL_DIGITS), scale);
+  }
+
+  private static boolean holds(Type type, Number number) {
+    try {
+      boolean printedDouble =
+          type.equals(Type.DOUBLE)
+              && number instanceof BigDecimal decimal
+              && decimal.stripTrailingZeros().precision() <= DOUBLE_DIGITS;
+      Number held = (Number) requireNonNull(Coercion.toType(number, type));
+      return held.equals(number)
+          || printedDouble
+          || (Double.isFinite(held.doubleValue())
+              && decimalOf(held).compareTo(decimalOf(number)) == 0);
+    } catch (HaliteException misfit) {
+      return false;
+    }
+  }
+
+  private static BigDecimal decimalOf(Number finite) {
+    return finite instanceof BigDecimal decimal ? decimal : new BigDecimal(ValueText.of(finite));
+  }
+
+  private static boolean isTime(Type type) {
+    return type.equals(Type.TIMESTAMP) || type.equals(Type.DATE) || type.equals(Type.TIME);
+  }
+}

@@ -1,0 +1,34 @@
+package dev.halite.connectors.sink;
+
+import dev.halite.config.events.EventValueReader.Form;
+import dev.halite.config.events.ObjectFields;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a record asks of its table.
+ *
+ * @param row the fields to write; of a delete, what the record says about the row that goes
+ * @param before what an envelope says about the row before an update
+ */
+record SinkChange(
+    SinkRecord record, Kind kind, Form form, ObjectFields row, @Nullable ObjectFields before) {
+  enum Kind {
+    /** A row of a plain record, or of a change event that the table keeps as it is. */
+    WRITE,
+    /** A row that the database did not have under this key before. */
+    INSERT,
+    UPDATE,
+    DELETE,
+    TOMBSTONE
+  }
+
+  boolean isDelete() {
+    return kind == Kind.DELETE || kind == Kind.TOMBSTONE;
+  }
+
+  /** Whether the record's key is that of a database's row, which the table is to mirror. */
+  boolean mirrors() {
+    return kind != Kind.WRITE && kind != Kind.TOMBSTONE;
+  }
+}

@@ -1,0 +1,163 @@
+package dev.halite.connectors.sink;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.halite.config.errors.HaliteException;
+import dev.halite.config.events.ObjectFields;
+import dev.halite.config.values.Binary;
+import dev.halite.config.values.Type;
+import dev.halite.config.values.ValueText;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.errors.DataException;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the keys of one topic. A key such as {@code "a"} may be JSON or may be the text itself; the
+ * records that repeat their key in their value show which.
+ */
+final class SinkKeys {
+  /** What a text decoder puts in place of bytes that it cannot read. */
+  private static final char LOST = '\uFFFD';
+
+  /** For each form, whether the last key that looked so was meant as plain text. */
+  private final Map<KeyForm, Boolean> literal = new EnumMap<>(KeyForm.class);
+
+  private boolean changeEvents;
+  private boolean namesOtherRows;
+
+  /** Notes that the topic holds change events, and whether their keys are the table's. */
+  void sawChangeEvent(boolean keyIsTheTables) {
+    changeEvents = true;
+    namesOtherRows = !keyIsTheTables;
+  }
+
+  /** Whether the last change event had a key that is not the table's. */
+  boolean namesOtherRows() {
+    return namesOtherRows;
+  }
+
+  /** Debezium names the schema of its keys after the topic. */
+  boolean belongsToChangeEvents(SinkRecord tombstone) {
+    Schema schema = tombstone.keySchema();
+    return changeEvents
+        || (schema != null && (tombstone.originalTopic() + ".Key").equals(schema.name()));
+  }
+
+  /** Learns from a record whose value has the table's one key column. */
+  void learn(SinkRecord record, Object keyInValue) {
+    byte[] bytes = rawBytes(record);
+    String text = bytes == null ? null : textOf(record, bytes);
+    KeyForm form = bytes == null ? null : KeyForm.of(bytes, text);
+    if (bytes == null || form == null) {
+      return;
+    }
+    String meant = ValueText.of(keyInValue);
+    if (meant.equals(text)) {
+      literal.put(form, true);
+    } else if (form != KeyForm.INTEGER || meant.equals(String.valueOf(form.read(bytes)))) {
+      literal.put(form, false);
+    }
+  }
+
+  /**
+   * The trees that the record's key may stand for: none if it has no key. There are two only for a
+   * delete by a quoted key when no record has shown whether the quotes belong to the text.
+   *
+   * @param single the type of the table's key column if it has only one, else null
+   */
+  List<Object> read(SinkRecord record, @Nullable Type single, boolean deletes) {
+    byte[] bytes = rawBytes(record);
+    if (bytes == null) {
+      Object tree = ConnectTrees.of(record.keySchema(), record.key());
+      return tree == null ? List.of() : List.of(tree);
+    }
+    String text = textOf(record, bytes);
+    KeyForm form = KeyForm.of(bytes, text);
+    if (Type.VARBINARY.equals(single) && form != KeyForm.OBJECT && record.key() instanceof byte[]) {
+      return List.of(new Binary(bytes));
+    }
+    Object tree = form == null ? null : form.read(bytes);
+    Boolean isLiteral = form == null ? null : literal.get(form);
+    if (form == KeyForm.INTEGER && text != null && text.indexOf(LOST) >= 0) {
+      tree = null;
+    }
+    if (text == null || isBinary(text)) {
+      if (form == KeyForm.INTEGER && tree != null && !Boolean.TRUE.equals(isLiteral)) {
+        return List.of(tree);
+      } else if (text == null || (text.indexOf(LOST) >= 0 && text.indexOf('\0') >= 0)) {
+        throw new DataException(
+            "The record's key is not UTF-8 text. Set a key.converter that can read it.");
+      }
+    }
+    if (tree == null) {
+      return List.of(text);
+    } else if (isLiteral != null) {
+      return List.of(isLiteral ? text : tree);
+    } else if (form == KeyForm.QUOTED && single != null && single.kind() == Type.Kind.VARCHAR) {
+      // A row that has only this key to name it is stored under the whole text.
+      if (!deletes) {
+        literal.put(form, true);
+      }
+      return deletes ? List.of(tree, text) : List.of(text);
+    }
+    return List.of(form == KeyForm.INTEGER ? text : tree);
+  }
+
+  /** Whether the record's key is a struct's text, in which a value's comma reads as a new field. */
+  static boolean isStructText(SinkRecord record) {
+    byte[] bytes = rawBytes(record);
+    return bytes != null && KeyForm.of(bytes, textOf(record, bytes)) == KeyForm.STRUCT;
+  }
+
+  /**
+   * The fields of a record's key, for a table that is to be created. A single value is the only one
+   * of the key columns, if there is just one. Empty if the key cannot be read.
+   */
+  static ObjectFields fieldsOf(SinkRecord record, List<String> keyColumns) {
+    ObjectFields fields = new ObjectFields();
+    try {
+      Type single = record.key() instanceof byte[] ? Type.VARBINARY : Type.VARCHAR;
+      Object tree = record.key() == null ? null : new SinkKeys().read(record, single, false).get(0);
+      if (tree instanceof ObjectFields members) {
+        return members;
+      } else if (tree != null && keyColumns.size() == 1) {
+        fields.add(keyColumns.get(0), tree);
+        if (record.keySchema() != null && !(tree instanceof Long && rawBytes(record) != null)) {
+          fields.declare(
+              Map.of(keyColumns.get(0), ConnectTrees.typeOf(record.keySchema()).column()));
+        }
+      }
+    } catch (DataException | HaliteException reportedWhenItIsWritten) {
+      return fields;
+    }
+    return fields;
+  }
+
+  static List<String> namesOf(ObjectFields fields) {
+    return IntStream.range(0, fields.size()).mapToObj(fields::name).toList();
+  }
+
+  /** The key if it is text or bytes that no schema explains further. */
+  private static byte @Nullable [] rawBytes(SinkRecord record) {
+    if (record.keySchema() != null && record.keySchema().name() != null) {
+      return null;
+    }
+    return record.key() instanceof String text
+        ? text.getBytes(UTF_8)
+        : record.key() instanceof byte[] bytes ? bytes : null;
+  }
+
+  private static @Nullable String textOf(SinkRecord record, byte[] bytes) {
+    return record.key() instanceof String text ? text : KeyForm.textOf(bytes);
+  }
+
+  /** Text seldom has control characters, and the bytes of most integers do. */
+  private static boolean isBinary(String text) {
+    return text.chars().anyMatch(c -> c < ' ' && !Character.isWhitespace(c));
+  }
+}

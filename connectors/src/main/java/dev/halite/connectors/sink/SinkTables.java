@@ -1,0 +1,188 @@
+package dev.halite.connectors.sink;
+
+import static dev.halite.connectors.client.HaliteClient.quote;
+
+import dev.halite.connectors.client.HaliteClient;
+import dev.halite.connectors.client.HaliteClientException;
+import dev.halite.connectors.sink.SinkConfig.OnUnknownField;
+import dev.halite.connectors.tables.ColumnType;
+import dev.halite.connectors.tables.TableSchema;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.apache.kafka.connect.errors.DataException;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Knows the sink's tables, and creates them or adds and widens columns where the settings allow.
+ * Several tasks may do so at once.
+ */
+final class SinkTables {
+  private static final Logger LOG = LoggerFactory.getLogger(SinkTables.class);
+
+  /** How long a change that someone else makes to a table may go unnoticed. */
+  private static final long REFRESH_MILLIS = 5_000;
+
+  private static final int MAX_WARNINGS = 100;
+
+  private record Described(TableWriter writer, long at) {}
+
+  private final HaliteClient client;
+  private final SinkConfig config;
+  private final Clock clock;
+  private final Map<String, Described> known = new HashMap<>();
+  private final Set<List<String>> warned = new HashSet<>();
+
+  SinkTables(HaliteClient client, SinkConfig config, Clock clock) {
+    this.client = client;
+    this.config = config;
+    this.clock = clock;
+  }
+
+  /** The table as it was described a short while ago; empty if it does not exist. */
+  Optional<TableWriter> find(String table) {
+    Described described = known.get(table);
+    if (described != null && Math.abs(clock.millis() - described.at()) < REFRESH_MILLIS) {
+      return Optional.of(described.writer());
+    }
+    known.remove(table);
+    return TableSchema.find(client, table).map(this::remember);
+  }
+
+  /**
+   * Readies a table, as {@link #find} last saw it, for these changes. Empty if it does not exist
+   * and they give no way to create it: then each delete has nothing to do, and each other record
+   * has gone to {@code unusable}.
+   */
+  Optional<TableWriter> prepare(
+      String table, List<SinkChange> changes, BiConsumer<SinkRecord, DataException> unusable) {
+    Optional<TableWriter> writer = Optional.ofNullable(known.get(table)).map(Described::writer);
+    if (writer.isEmpty()) {
+      writer =
+          create(table, changes.stream().filter(change -> !change.isDelete()).toList(), unusable);
+    }
+    return config.onUnknownField() == OnUnknownField.ADD
+        ? writer.map(existing -> grow(existing, changes))
+        : writer;
+  }
+
+  private Optional<TableWriter> create(
+      String table, List<SinkChange> upserts, BiConsumer<SinkRecord, DataException> unusable) {
+    if (!config.autoCreate()) {
+      throw new ConnectException(
+          "Table " + table + " does not exist. Create it, or set auto.create=true.");
+    }
+    NewColumns fields = new NewColumns();
+    for (SinkChange change : upserts) {
+      fields.add(change.row(), change.form(), name -> true);
+      fields.add(
+          SinkKeys.fieldsOf(change.record(), config.keyColumns()),
+          change.form(),
+          name -> !fields.has(name));
+    }
+    Map<String, ColumnType> columns = fields.columns();
+    for (SinkChange change : upserts) {
+      List<String> key =
+          config.keyColumns().isEmpty()
+              ? SinkKeys.namesOf(SinkKeys.fieldsOf(change.record(), List.of()))
+              : config.keyColumns();
+      if (!key.isEmpty()
+          && key.stream()
+              .allMatch(name -> columns.keySet().stream().anyMatch(name::equalsIgnoreCase))) {
+        client.sql(new TableSchema(table, columns, key).createStatement());
+        return Optional.of(remember(TableSchema.describe(client, table)));
+      }
+    }
+    if (!upserts.isEmpty() && config.keyColumns().isEmpty()) {
+      throw new ConnectException(
+          "Table "
+              + table
+              + " cannot be created, since the records' keys have no fields to name its key. Set"
+              + " key.columns.");
+    }
+    upserts.forEach(
+        change ->
+            unusable.accept(
+                change.record(),
+                new DataException(
+                    "The record lacks the key.columns " + config.keyColumns() + ".")));
+    return Optional.empty();
+  }
+
+  /** Adds and widens columns. If another task changes them meanwhile, it looks again. */
+  private TableWriter grow(TableWriter described, List<SinkChange> changes) {
+    TableWriter writer = described;
+    Set<String> tried = new HashSet<>();
+    while (true) {
+      List<String> alterations = alterations(writer, changes);
+      alterations.removeIf(alteration -> !tried.add(alteration));
+      if (alterations.isEmpty()) {
+        return writer;
+      }
+      String table = writer.table();
+      alterations.forEach(alteration -> alter(table, alteration));
+      writer = remember(TableSchema.describe(client, table));
+    }
+  }
+
+  private static List<String> alterations(TableWriter writer, List<SinkChange> changes) {
+    NewColumns added = new NewColumns();
+    WiderColumns widened = new WiderColumns(writer::widenableType);
+    for (SinkChange change : changes) {
+      if (!change.isDelete()) {
+        added.add(change.row(), change.form(), name -> !writer.hasColumn(name));
+        widened.add(change.row(), change.form());
+      }
+    }
+    List<String> alterations = new ArrayList<>();
+    added
+        .columns()
+        .forEach((name, type) -> alterations.add("ADD COLUMN " + quote(name) + " " + type.sql()));
+    widened
+        .columns()
+        .forEach(
+            (field, type) ->
+                alterations.add("ALTER COLUMN " + quote(writer.columnOf(field)) + " TYPE " + type));
+    return alterations;
+  }
+
+  /**
+   * Another task may have been first. If the column cannot be as it should, the records that need
+   * that are rejected for it.
+   */
+  private void alter(String table, String alteration) {
+    try {
+      client.sql("ALTER TABLE " + quote(table) + " " + alteration);
+    } catch (HaliteClientException e) {
+      if (!Set.of("ALREADY_EXISTS", "INVALID_DEFINITION", "SYNTAX", "LIMIT_EXCEEDED")
+          .contains(e.code())) {
+        throw e;
+      }
+      LOG.info("Table {} refused {}: {}", table, alteration, e.getMessage());
+    }
+  }
+
+  private TableWriter remember(TableSchema schema) {
+    TableWriter writer = new TableWriter(schema, config, field -> warnOnce(schema.name(), field));
+    known.put(schema.name(), new Described(writer, clock.millis()));
+    return writer;
+  }
+
+  private void warnOnce(String table, String field) {
+    if (warned.size() < MAX_WARNINGS && warned.add(List.of(table, field))) {
+      LOG.warn(
+          "Table {} has no column for the field '{}', which is ignored. See on.unknown.field.",
+          table,
+          field);
+    }
+  }
+}

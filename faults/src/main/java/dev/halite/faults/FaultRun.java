@@ -1,0 +1,131 @@
+package dev.halite.faults;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import com.google.common.base.Stopwatch;
+import dev.halite.faults.history.History;
+import dev.halite.faults.history.HistoryEvent;
+import dev.halite.faults.injection.Fault;
+import dev.halite.faults.injection.FaultContext;
+import dev.halite.faults.load.ClientLoad;
+import dev.halite.faults.load.NodeCalls;
+import dev.halite.faults.load.QuiescentChecks;
+import dev.halite.faults.load.ReadOperations;
+import dev.halite.faults.load.WriteOperations;
+import dev.halite.faults.processes.Cluster;
+import dev.halite.faults.processes.NodeProcess;
+import dev.halite.faults.processes.Timeouts;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/**
+ * One run. The seed fixes the faults, their order and their victims; where each meets the load
+ * depends on timing too.
+ *
+ * @param folder an empty one, for the data, the logs and the history
+ * @param progress gets a line for each step
+ */
+record FaultRun(long seed, List<Fault> kinds, int faults, Path folder, Consumer<String> progress) {
+  private static final int FAULTS_AN_AUDIT = 10;
+
+  /**
+   * What was found. The faults that need the same number of brokers share a cluster, and one
+   * cluster runs at a time. The run ends with the first fault after which anything is found.
+   */
+  List<String> findings() throws IOException {
+    Random seeds = new Random(seed);
+    Map<Integer, List<Fault>> byBrokers =
+        plan(seeds).stream().collect(groupingBy(Fault::brokers, TreeMap::new, toList()));
+    for (Map.Entry<Integer, List<Fault>> stage : byBrokers.entrySet()) {
+      List<String> findings = findingsWith(stage.getKey(), stage.getValue(), seeds);
+      if (!findings.isEmpty()) {
+        return findings;
+      }
+    }
+    return List.of();
+  }
+
+  private List<String> findingsWith(int brokers, List<Fault> plan, Random seeds)
+      throws IOException {
+    progress.accept("Brokers: %d. Faults: %d.".formatted(brokers, plan.size()));
+    Path root = Files.createDirectory(folder.resolve("brokers-" + brokers));
+    Stopwatch watch = Stopwatch.createStarted();
+    try (History history = new History(root.resolve("history.log"), Clock.systemUTC());
+        Cluster cluster = new Cluster(root, brokers)) {
+      try {
+        cluster.start();
+        torment(cluster, history, plan, seeds);
+      } catch (RuntimeException failure) {
+        history.add(new HistoryEvent.Wrong(failure.toString()));
+      }
+      progress.accept(
+          "Checked %s in %d s.".formatted(history.summary(), watch.elapsed().toSeconds()));
+      return history.findings();
+    }
+  }
+
+  private void torment(Cluster cluster, History history, List<Fault> plan, Random seeds)
+      throws IOException {
+    NodeCalls calls = new NodeCalls(cluster, history);
+    ReadOperations reads = new ReadOperations(calls, history, NodeCalls.TIME_LIMIT);
+    QuiescentChecks audit = new QuiescentChecks(cluster, calls, reads, history);
+    try (WriteOperations writes = new WriteOperations(cluster, calls, history, Clock.systemUTC())) {
+      writes.setUp();
+      audit.awaitIndexes();
+      try (ClientLoad load = new ClientLoad(cluster, writes, reads, history, seeds)) {
+        for (int number = 1; number <= plan.size() && history.findings().isEmpty(); number++) {
+          Random random = new Random(seeds.nextLong());
+          NodeProcess victim = cluster.anyRunning(random);
+          FaultContext scene =
+              new FaultContext(cluster, calls, writes, reads, audit, load, victim, random);
+          inject(number, plan.get(number - 1), scene, history);
+          if (number % FAULTS_AN_AUDIT == 0 || number == plan.size()) {
+            history.add(new HistoryEvent.Note("audit"));
+            load.hold();
+            audit.run();
+            load.release();
+          }
+        }
+      }
+    }
+  }
+
+  /** Every kind comes once before any comes again. */
+  private List<Fault> plan(Random random) {
+    List<Fault> plan = new ArrayList<>();
+    while (plan.size() < faults) {
+      List<Fault> round = new ArrayList<>(kinds);
+      Collections.shuffle(round, random);
+      plan.addAll(round);
+    }
+    return plan.subList(0, faults);
+  }
+
+  private void inject(int number, Fault fault, FaultContext scene, History history)
+      throws IOException {
+    Timeouts.letPass(scene.random(), 1000);
+    String title = number + " " + fault + ": " + scene.victim().name();
+    history.add(new HistoryEvent.Note(title));
+    Stopwatch watch = Stopwatch.createStarted();
+    String done = fault.inject(scene);
+    history.add(new HistoryEvent.Note(title + " " + done));
+    scene.cluster().requireNoCrash();
+    if (!history.findings().isEmpty()) {
+      progress.accept(title + " " + done);
+      return;
+    }
+    scene.writes().raiseAll(scene.cluster().running().get(0));
+    scene.cluster().running().forEach(scene.reads()::awaitAnswers);
+    progress.accept("%s %s (%d s)".formatted(title, done, watch.elapsed().toSeconds()));
+  }
+}

@@ -1,0 +1,55 @@
+package dev.halite.faults.injection;
+
+import dev.halite.faults.load.ClientLoad;
+import dev.halite.faults.load.NodeCalls;
+import dev.halite.faults.load.QuiescentChecks;
+import dev.halite.faults.load.ReadOperations;
+import dev.halite.faults.load.WriteOperations;
+import dev.halite.faults.processes.Cluster;
+import dev.halite.faults.processes.NodeProcess;
+import java.io.IOException;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * What a fault works with.
+ *
+ * @param victim the running node that it is aimed at
+ * @param random for every choice that it makes
+ */
+public record FaultContext(
+    Cluster cluster,
+    NodeCalls calls,
+    WriteOperations writes,
+    ReadOperations reads,
+    QuiescentChecks audit,
+    ClientLoad load,
+    NodeProcess victim,
+    Random random) {
+  /** Runs each request on a thread of its own. */
+  static List<CompletableFuture<Void>> begin(List<Runnable> requests) {
+    return requests.stream()
+        .map(request -> CompletableFuture.runAsync(request, work -> new Thread(work).start()))
+        .toList();
+  }
+
+  NodeProcess survivor() {
+    return cluster.otherThan(victim);
+  }
+
+  /** Returns once every partition has taken a write and answered, without the victim. */
+  void awaitTakeover() {
+    writes.raiseAll(survivor());
+    reads.awaitAnswers(survivor());
+  }
+
+  /** Kills the victim, and starts it again: at once, or only when its partitions have moved. */
+  void crash() throws IOException {
+    victim.kill();
+    if (random.nextInt(3) == 0) {
+      awaitTakeover();
+    }
+    victim.start();
+  }
+}

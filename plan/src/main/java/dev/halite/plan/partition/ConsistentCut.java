@@ -1,0 +1,46 @@
+package dev.halite.plan.partition;
+
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import java.util.Map;
+
+/**
+ * How far an index has followed the moves of its table's rows: for each partition of the table, the
+ * last <em>epoch</em>, which is a commit that moved entries. Partitions of an index that answer at
+ * one cut hold each row exactly once between them.
+ *
+ * @param epochs by the table's partition; one that has moved nothing is left out
+ */
+public record ConsistentCut(Map<Integer, Long> epochs) {
+  public static final ConsistentCut START = new ConsistentCut(Map.of());
+
+  /** The epoch of an index partition that is within a commit which it can no longer undo. */
+  public static final long TORN = -1;
+
+  public ConsistentCut {
+    epochs = Map.copyOf(Maps.filterValues(epochs, epoch -> epoch != 0));
+  }
+
+  public long epochOf(int tablePartition) {
+    return epochs.getOrDefault(tablePartition, 0L);
+  }
+
+  /** The latest cut that both have reached. */
+  public ConsistentCut earliest(ConsistentCut other) {
+    return equals(other)
+        ? this
+        : new ConsistentCut(
+            Maps.toMap(
+                Sets.union(epochs.keySet(), other.epochs.keySet()),
+                partition -> Math.min(epochOf(partition), other.epochOf(partition))));
+  }
+
+  /** Whether any of its epochs is later than the other's. */
+  public boolean exceeds(ConsistentCut other) {
+    return !earliest(other).equals(this);
+  }
+
+  public boolean isTorn() {
+    return epochs.containsValue(TORN);
+  }
+}

@@ -1,0 +1,40 @@
+package dev.halite.serdes.events;
+
+import dev.halite.config.events.ObjectFields;
+import org.jspecify.annotations.Nullable;
+
+/** Follows paths such as {@code source.lsn}. A field whose own name has a dot is found too. */
+final class EventPath {
+  private EventPath() {}
+
+  /** The node at the path, or null. Names match exactly, else ignoring case. */
+  static @Nullable Object find(@Nullable ObjectFields struct, String path) {
+    if (struct == null) {
+      return null;
+    }
+    Object found = field(struct, path);
+    int dot = path.indexOf('.');
+    while (found == null && dot >= 0) {
+      if (field(struct, path.substring(0, dot)) instanceof ObjectFields inner) {
+        found = find(inner, path.substring(dot + 1));
+      }
+      dot = path.indexOf('.', dot + 1);
+    }
+    return found;
+  }
+
+  /** Whether the path is this top-level field, or leads through it. */
+  static boolean startsAt(@Nullable String path, String name) {
+    return path != null
+        && path.regionMatches(true, 0, name, 0, name.length())
+        && (path.length() == name.length() || path.charAt(name.length()) == '.');
+  }
+
+  private static @Nullable Object field(ObjectFields struct, String name) {
+    int position = struct.positionOf(name);
+    for (int i = 0; position < 0 && i < struct.size(); i++) {
+      position = struct.name(i).equalsIgnoreCase(name) ? i : -1;
+    }
+    return position < 0 ? null : struct.value(position);
+  }
+}

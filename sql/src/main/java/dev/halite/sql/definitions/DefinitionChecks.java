@@ -1,0 +1,55 @@
+package dev.halite.sql.definitions;
+
+import com.google.common.primitives.Ints;
+import com.google.errorprone.annotations.FormatMethod;
+import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.errors.HaliteException;
+import dev.halite.config.keys.Placement;
+import dev.halite.sql.grammar.SqlParser.NameContext;
+import dev.halite.sql.grammar.SqlParser.PartitionCountContext;
+import dev.halite.sql.parsing.Names;
+import dev.halite.sql.parsing.Positions;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.jspecify.annotations.Nullable;
+
+/** The checks that every kind of definition shares. */
+final class DefinitionChecks {
+  private static final int LONGEST_NAME = 255;
+
+  private DefinitionChecks() {}
+
+  /** INVALID_DEFINITION at a node. */
+  @FormatMethod
+  static HaliteException at(ParserRuleContext node, String format, @Nullable Object... arguments) {
+    return Positions.at(node, ErrorCode.INVALID_DEFINITION.error(format, arguments));
+  }
+
+  /** The name for something that is being created. */
+  static String newName(NameContext node) {
+    String name = Names.of(node);
+    if (name.length() > LONGEST_NAME
+        || name.isBlank()
+        || name.codePoints().anyMatch(DefinitionChecks::isUnprintable)) {
+      throw at(
+          node,
+          "A name takes 1 to %d characters, and none of them a control character. Choose another.",
+          LONGEST_NAME);
+    }
+    return name;
+  }
+
+  static int partitions(PartitionCountContext node) {
+    Integer count = Ints.tryParse(node.INTEGER().getText());
+    if (count == null || count < 1 || count > Placement.MAX_PARTITIONS) {
+      throw at(
+          node,
+          "PARTITIONS takes 1 to %d. ADVISE PARTITIONS FOR n ROWS suggests a number.",
+          Placement.MAX_PARTITIONS);
+    }
+    return count;
+  }
+
+  private static boolean isUnprintable(int codePoint) {
+    return Character.isISOControl(codePoint) || Character.getType(codePoint) == Character.SURROGATE;
+  }
+}

@@ -1,0 +1,281 @@
+package dev.halite.sql.execution;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.halite.config.catalog.Table;
+import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.errors.HaliteException;
+import dev.halite.config.indexes.Index;
+import dev.halite.config.limits.Budget;
+import dev.halite.config.limits.Deadline;
+import dev.halite.plan.backend.ConsistentReader;
+import dev.halite.plan.backend.Partitions;
+import dev.halite.plan.expressions.Expression.Match;
+import dev.halite.plan.expressions.Expression.Score;
+import dev.halite.plan.partition.Access;
+import dev.halite.plan.partition.ConsistentCut;
+import dev.halite.plan.partition.MemoryReservation;
+import dev.halite.plan.partition.Output;
+import dev.halite.plan.partition.PartitionQuery;
+import dev.halite.plan.partition.PartitionResult;
+import dev.halite.plan.partition.TextStatistics;
+import dev.halite.plan.predicates.Condition;
+import dev.halite.sql.planning.AccessPath;
+import dev.halite.sql.planning.TimeSlots;
+import dev.halite.sql.requests.StatementRequest;
+import dev.halite.sql.requests.StatementResult;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The calls that one request makes to partitions, and the account of what they read. */
+final class PartitionReads {
+  private final Partitions partitions;
+  private final AccessPath path;
+  private final StatementRequest request;
+  private final long now;
+
+  /** Null unless the path is a repartitioned index. */
+  private final @Nullable ConsistentReader indexReader;
+
+  private final Set<Integer> consulted = new HashSet<>();
+  private List<TextStatistics> statistics = List.of();
+  private @Nullable Long recordsBehind;
+  private Deadline deadline;
+  private long rowsRead;
+  private long rowsMoved;
+
+  PartitionReads(Partitions partitions, AccessPath path, StatementRequest request, long now) {
+    this.partitions = partitions;
+    this.path = path;
+    this.request = request;
+    this.now = now;
+    this.deadline = request.deadline();
+    Index index = ownerOfPartitions();
+    this.indexReader =
+        index == null
+            ? null
+            : new ConsistentReader(partitions, path.demand().table(), index, request.allowStale());
+  }
+
+  AccessPath path() {
+    return path;
+  }
+
+  long maxBytes() {
+    return request.maxBytes();
+  }
+
+  Deadline deadline() {
+    return deadline;
+  }
+
+  /**
+   * Reads one page, and gives back the memory of the page before. If the index forgets the page's
+   * cut meanwhile, the page starts again at a new one.
+   */
+  ResultPage readPage(Supplier<ResultPage> page) {
+    while (true) {
+      deadline = request.deadline().nextStep();
+      try {
+        return page.get();
+      } catch (ConsistentReader.CutExpiredException expired) {
+        requireNonNull(indexReader).moveTo(null);
+      }
+    }
+  }
+
+  /** The cut at which the index was read, or the start for any other path. */
+  ConsistentCut cut() {
+    return requireNonNullElse(indexReader == null ? null : indexReader.cut(), ConsistentCut.START);
+  }
+
+  /** Has the index read at the cut of an earlier page, for as long as it can. */
+  void resumeAt(ConsistentCut cut) {
+    if (indexReader != null) {
+      indexReader.moveTo(cut);
+    }
+  }
+
+  /** For expressions that this node computes itself. */
+  Budget newBudget() {
+    return Budget.of(deadline);
+  }
+
+  /** For something that is held until the page is done. */
+  MemoryReservation newHolding() {
+    return new MemoryReservation(maxBytes(), deadline.allowance());
+  }
+
+  /** Asks some of the path's partitions, each for an output that keeps itself small. */
+  Map<Integer, PartitionResult> scan(Map<Integer, Output.Rows> outputs) {
+    Map<Integer, PartitionQuery> queries = new HashMap<>();
+    outputs.forEach(
+        (partition, rows) -> queries.put(partition, scanOf(partition, rows, maxBytes())));
+    return ask(ownerOfPartitions(), queries);
+  }
+
+  /** Asks all of the path's partitions for an output of any size. */
+  void scanAll(Output output, Consumer<List<List<@Nullable Object>>> consumer) {
+    askInWaves(
+        ownerOfPartitions(),
+        path.pruning().partitions(),
+        (partition, maxBytes) -> scanOf(partition, output, maxBytes),
+        consumer);
+  }
+
+  /** Asks the table for an output of those rows with these keys that meet the condition. */
+  void lookUp(
+      Collection<List<Object>> keys,
+      Output output,
+      Consumer<List<List<@Nullable Object>>> consumer) {
+    Condition filter = path.demand().condition();
+    ToIntFunction<List<Object>> router = path.demand().table().router();
+    Map<Integer, List<List<Object>>> routed = new TreeMap<>();
+    for (List<Object> key : keys) {
+      routed.computeIfAbsent(router.applyAsInt(key), unused -> new ArrayList<>()).add(key);
+    }
+    askInWaves(
+        null,
+        List.copyOf(routed.keySet()),
+        (partition, maxBytes) -> {
+          Access access = new Access.KeyLookup(requireNonNull(routed.get(partition)));
+          return PartitionQuery.of(access, filter, output, now, maxBytes);
+        },
+        consumer);
+  }
+
+  StatementResult.Stats stats() {
+    Index index = path.index();
+    TimeSlots slots = path.slots();
+    Table table = path.demand().table();
+    return new StatementResult.Stats(
+        index == null ? null : index.name(),
+        consulted.size(),
+        path.pruning().total(),
+        slots == null || consulted.isEmpty() ? 0 : slots.read(),
+        slots == null ? 0 : slots.total(),
+        rowsRead,
+        new StatementResult.Reach(
+            table.database(), table.name(), consulted, slots == null ? null : slots.period()));
+  }
+
+  /** The rows, entries and partial groups that partitions sent. */
+  long rowsMoved() {
+    return rowsMoved;
+  }
+
+  List<StatementResult.Warning> warnings() {
+    return StatementResult.Warning.ofStaleness(recordsBehind);
+  }
+
+  /**
+   * The partitions of a wave share the query's memory. Where a share proves too small, fewer are
+   * asked at a time, so that a query is only refused if one partition alone needs too much.
+   */
+  private void askInWaves(
+      @Nullable Index index,
+      List<Integer> all,
+      BiFunction<Integer, Long, PartitionQuery> queryOf,
+      Consumer<List<List<@Nullable Object>>> consumer) {
+    int width = all.size();
+    for (int done = 0; done < all.size(); ) {
+      List<Integer> wave = all.subList(done, Math.min(all.size(), done + width));
+      Map<Integer, PartitionQuery> queries = new HashMap<>();
+      wave.forEach(each -> queries.put(each, queryOf.apply(each, maxBytes() / wave.size())));
+      Map<Integer, PartitionResult> results;
+      try {
+        results = ask(index, queries);
+      } catch (HaliteException e) {
+        if (e.code() != ErrorCode.LIMIT_EXCEEDED || wave.size() == 1) {
+          throw e;
+        }
+        width = Math.max(1, wave.size() / 4);
+        continue;
+      }
+      for (int partition : wave) {
+        deadline().check();
+        consumer.accept(requireNonNull(results.get(partition)).rows());
+      }
+      done += wave.size();
+    }
+  }
+
+  private Map<Integer, PartitionResult> ask(
+      @Nullable Index index, Map<Integer, PartitionQuery> queries) {
+    deadline().check();
+    Partitions.Answers answers =
+        index != null
+            ? requireNonNull(indexReader).query(queries, deadline())
+            : partitions.query(
+                path.demand().table(), null, queries, request.allowStale(), deadline());
+    if (answers.recordsBehind() != null) {
+      recordsBehind = Math.max(answers.recordsBehind(), recordsBehind == null ? 0 : recordsBehind);
+    }
+    for (PartitionResult result : answers.results().values()) {
+      rowsRead += result.rowsRead();
+      rowsMoved += result.rows().size();
+      if (statistics.isEmpty() && path.pruning().total() == 1) {
+        statistics = result.statistics();
+      }
+    }
+    return answers.results();
+  }
+
+  private PartitionQuery scanOf(int partition, Output output, long maxBytes) {
+    consulted.add(partition);
+    return new PartitionQuery(
+        path.access(partition, output),
+        path.filter(),
+        output,
+        now,
+        path.demand().select().asOf(),
+        statistics(),
+        maxBytes);
+  }
+
+  /**
+   * The totals of the whole index, so that a score does not depend on the partitions that are read.
+   * A lone partition has them itself, and gives them with its first answer.
+   */
+  private List<TextStatistics> statistics() {
+    List<Score> scores = path.demand().scores();
+    if (statistics.isEmpty() && !scores.isEmpty() && path.pruning().total() > 1) {
+      statistics = gather(scores);
+    }
+    return statistics;
+  }
+
+  private List<TextStatistics> gather(List<Score> scores) {
+    Output output = new Output.Statistics(scores.stream().map(Score::match).toList());
+    Map<Integer, PartitionQuery> queries = new HashMap<>();
+    PartitionQuery query =
+        PartitionQuery.of(Access.Search.EVERYTHING, Condition.ALL, output, now, maxBytes());
+    for (int partition = 0; partition < path.pruning().total(); partition++) {
+      queries.put(partition, query);
+    }
+    Map<Match, TextStatistics> totals = new LinkedHashMap<>();
+    for (PartitionResult result : ask(ownerOfPartitions(), queries).values()) {
+      result.statistics().forEach(each -> totals.merge(each.search(), each, TextStatistics::plus));
+    }
+    return List.copyOf(totals.values());
+  }
+
+  /** The index whose partitions the path reads, or null if they are the table's. */
+  private @Nullable Index ownerOfPartitions() {
+    Index index = path.index();
+    return index != null && index.isRepartitioned() ? index : null;
+  }
+}

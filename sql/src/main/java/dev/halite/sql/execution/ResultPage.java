@@ -1,0 +1,128 @@
+package dev.halite.sql.execution;
+
+import com.google.common.math.LongMath;
+import dev.halite.config.columns.Field;
+import dev.halite.plan.expressions.Expressions;
+import dev.halite.plan.expressions.SortKey;
+import dev.halite.plan.partition.MemoryReservation;
+import dev.halite.plan.partition.RowOrder;
+import dev.halite.plan.partition.SizeEstimator;
+import dev.halite.sql.planning.AccessPath;
+import dev.halite.sql.select.Select;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of one reply.
+ *
+ * @param resumeAfter the sort keys of its last row, if more rows follow
+ */
+record ResultPage(List<List<@Nullable Object>> rows, @Nullable List<@Nullable Object> resumeAfter) {
+  /** A page of large rows ends early. */
+  private static final long MOST_BYTES = 32L << 20;
+
+  /**
+   * Where a page lies in the answer.
+   *
+   * @param after the sort keys at which the page before it ended
+   * @param skip the rows of an OFFSET
+   * @param allowed the rows that the LIMIT has left
+   */
+  record Window(@Nullable List<@Nullable Object> after, long skip, int pageSize, long allowed) {}
+
+  /** The total order that pages follow. */
+  static List<SortKey> orderOf(AccessPath path) {
+    Select select = path.demand().select();
+    return select.grouping() == null
+        ? path.order().keys()
+        : GroupQueryRunner.orderOf(select, select.grouping());
+  }
+
+  static ResultPage read(PartitionReads reads, Window window) {
+    if (window.allowed() <= 0) {
+      return new ResultPage(List.of(), null);
+    }
+    return reads.readPage(() -> assemble(reads, window));
+  }
+
+  /** Whether no change to a row can give it another place among the pages. */
+  static boolean hasFixedOrder(AccessPath path) {
+    Select select = path.demand().select();
+    List<Field> key = select.table().key().fields();
+    return select.grouping() == null
+        && path.order().keys().stream()
+            .allMatch(each -> key.containsAll(Expressions.fields(each.expression())));
+  }
+
+  private static ResultPage assemble(PartitionReads reads, Window window) {
+    AccessPath path = reads.path();
+    Select.Grouping grouping = path.demand().select().grouping();
+    // One row past the page tells whether there are more.
+    long expected =
+        LongMath.saturatedAdd(window.skip(), Math.min(window.pageSize() + 1L, window.allowed()));
+    ResultRows answer =
+        grouping == null
+            ? withoutRepeats(
+                skipping(RowQueryRunner.of(reads, window.after(), expected), window), path)
+            : skipping(GroupQueryRunner.of(reads, grouping, window.after(), expected), window);
+
+    List<ResultRows.Row> rows = take(answer, window, reads);
+    List<SortKey> order = orderOf(path);
+    boolean more = !rows.isEmpty() && rows.size() < window.allowed() && answer.next() != null;
+    List<@Nullable Object> resumeAfter =
+        more ? rows.get(rows.size() - 1).position().subList(0, order.size()) : null;
+    if (path.fetches()) {
+      // A row may have changed since the index placed it.
+      rows.sort(Comparator.comparing(ResultRows.Row::values, new RowOrder(order)));
+    }
+    List<List<@Nullable Object>> columns = new ArrayList<>(rows.size());
+    rows.forEach(row -> columns.add(row.values().subList(order.size(), row.values().size())));
+    return new ResultPage(columns, resumeAfter);
+  }
+
+  private static List<ResultRows.Row> take(ResultRows answer, Window window, PartitionReads reads) {
+    long mostBytes = Math.min(MOST_BYTES, reads.maxBytes() / 4);
+    MemoryReservation holding = reads.newHolding();
+    List<ResultRows.Row> rows = new ArrayList<>();
+    long bytes = 0;
+    while (rows.size() < Math.min(window.pageSize(), window.allowed()) && bytes <= mostBytes) {
+      ResultRows.Row row = answer.next();
+      if (row == null) {
+        break;
+      }
+      rows.add(row);
+      bytes += SizeEstimator.ofRow(row.values());
+      holding.growTo(bytes);
+    }
+    return rows;
+  }
+
+  private static ResultRows skipping(ResultRows answer, Window window) {
+    long skipped = 0;
+    while (skipped < window.skip() && answer.next() != null) {
+      skipped++;
+    }
+    return answer;
+  }
+
+  /** A row whose sort keys change while it is read can turn up under both the old and the new. */
+  private static ResultRows withoutRepeats(ResultRows answer, AccessPath path) {
+    Select select = path.demand().select();
+    List<Field> key = select.table().key().fields();
+    if (select.cells() || hasFixedOrder(path)) {
+      return answer;
+    }
+    Set<List<@Nullable Object>> seen = new HashSet<>();
+    return () -> {
+      ResultRows.Row row = answer.next();
+      while (row != null && !seen.add(path.order().valuesOf(key, row.values()))) {
+        row = answer.next();
+      }
+      return row;
+    };
+  }
+}

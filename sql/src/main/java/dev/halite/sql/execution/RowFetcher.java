@@ -1,0 +1,141 @@
+package dev.halite.sql.execution;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.halite.config.columns.Field;
+import dev.halite.plan.expressions.Expression;
+import dev.halite.plan.expressions.Expressions;
+import dev.halite.plan.expressions.Inputs;
+import dev.halite.plan.partition.Collector;
+import dev.halite.plan.partition.MemoryReservation;
+import dev.halite.plan.partition.Output;
+import dev.halite.plan.partition.SizeEstimator;
+import dev.halite.sql.planning.AccessPath;
+import dev.halite.sql.planning.PathRequirements;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the rows behind the entries of an index that does not cover a query. An index follows its
+ * table, so each row has to meet the condition again.
+ */
+final class RowFetcher {
+  static final int LARGEST_BATCH = 8192;
+
+  private final PartitionReads reads;
+  private final AccessPath path;
+  private final PathRequirements demand;
+  private final List<Field> keyFields;
+  private final MemoryReservation scoredBatch;
+
+  RowFetcher(PartitionReads reads) {
+    this.reads = reads;
+    this.scoredBatch = reads.newHolding();
+    this.path = reads.path();
+    this.demand = path.demand();
+    this.keyFields = demand.table().key().fields();
+  }
+
+  /**
+   * The index's entries in its {@link AccessPath#scanOrder}, each as its sort keys and its scores.
+   */
+  MergedRows entries(@Nullable List<@Nullable Object> after, long expected) {
+    return new MergedRows(
+        reads::scan,
+        path.pruning().partitions(),
+        new MergedRows.Wanted(
+            path.scanOrder(),
+            List.copyOf(demand.scores()),
+            after,
+            expected,
+            ResultPage.hasFixedOrder(path)),
+        reads.newHolding());
+  }
+
+  /** The primary key of an entry, or of a row that begins with the same sort keys. */
+  List<Object> keyOf(List<@Nullable Object> entry) {
+    return List.copyOf(path.scanOrder().valuesOf(keyFields, entry));
+  }
+
+  /** Gives the parts of an output over all matching rows, a batch at a time. */
+  void fetchAll(Output output, Consumer<List<List<@Nullable Object>>> consumer) {
+    MergedRows entries = entries(null, Integer.MAX_VALUE);
+    // Only a stale copy can give a row twice. Recent keys are enough to catch most.
+    Set<List<Object>> recent = new HashSet<>();
+    MemoryReservation holding = reads.newHolding();
+    long recentBytes = 0;
+    List<List<@Nullable Object>> batch = new ArrayList<>();
+    for (List<@Nullable Object> entry = entries.next(); entry != null; entry = entries.next()) {
+      List<Object> key = keyOf(entry);
+      if (recent.add(key)) {
+        recentBytes += SizeEstimator.SET_ENTRY + SizeEstimator.ofRow(key);
+        holding.growTo(recentBytes);
+        batch.add(entry);
+      }
+      if (batch.size() == LARGEST_BATCH) {
+        fetch(batch, output, consumer);
+        batch.clear();
+        if (recentBytes > reads.maxBytes() / 4) {
+          recent.clear();
+          recentBytes = 0;
+        }
+      }
+    }
+    fetch(batch, output, consumer);
+  }
+
+  /** Gives the parts of an output over the rows behind some entries. */
+  void fetch(
+      List<List<@Nullable Object>> entries,
+      Output output,
+      Consumer<List<List<@Nullable Object>>> consumer) {
+    Map<List<Object>, List<@Nullable Object>> byKey = new LinkedHashMap<>();
+    entries.forEach(entry -> byKey.putIfAbsent(keyOf(entry), entry));
+    if (demand.scores().isEmpty()) {
+      reads.lookUp(byKey.keySet(), output, consumer);
+    } else {
+      consumer.accept(collectWithScores(byKey, output));
+    }
+  }
+
+  /** The table knows no scores, so it gives plain fields, and the output is computed here. */
+  private List<List<@Nullable Object>> collectWithScores(
+      Map<List<Object>, List<@Nullable Object>> entries, Output output) {
+    List<Expression> layout = new ArrayList<>(demand.scores());
+    RowInputs rows = new RowInputs(layout);
+    layout.addAll(Expressions.references(keyFields, demand.table()));
+    Inputs recording =
+        input -> {
+          if (!layout.contains(input)) {
+            layout.add(input);
+          }
+          return rows.readerOf(input);
+        };
+    Collector collector =
+        Collector.of(output, /* ordered= */ false, scoredBatch, recording, reads.newBudget());
+
+    int scores = demand.scores().size();
+    List<Expression> fields = List.copyOf(layout.subList(scores, layout.size()));
+    reads.lookUp(
+        entries.keySet(),
+        Output.Rows.all(fields, List.of()),
+        fetched -> {
+          for (List<@Nullable Object> values : fetched) {
+            List<@Nullable Object> entry =
+                requireNonNull(entries.get(values.subList(0, keyFields.size())));
+            List<@Nullable Object> row =
+                new ArrayList<>(entry.subList(entry.size() - scores, entry.size()));
+            row.addAll(values);
+            rows.moveTo(row);
+            collector.collect();
+          }
+        });
+    return collector.result(0).rows();
+  }
+}

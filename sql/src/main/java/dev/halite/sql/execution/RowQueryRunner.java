@@ -1,0 +1,90 @@
+package dev.halite.sql.execution;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.halite.config.limits.Budget;
+import dev.halite.plan.expressions.Expression;
+import dev.halite.plan.expressions.Expression.Slot;
+import dev.halite.plan.expressions.SortKey;
+import dev.halite.plan.partition.Collector;
+import dev.halite.plan.partition.MemoryReservation;
+import dev.halite.plan.partition.Output;
+import dev.halite.plan.partition.PartitionResult;
+import dev.halite.sql.planning.AccessPath;
+import dev.halite.sql.planning.Ordering;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Answers a query without groups, in whichever of three ways its path allows. */
+final class RowQueryRunner {
+  private RowQueryRunner() {}
+
+  static ResultRows of(
+      PartitionReads reads, @Nullable List<@Nullable Object> after, long expected) {
+    AccessPath path = reads.path();
+    List<Expression> columns = path.demand().select().expressions();
+    if (!path.fetches()) {
+      MergedRows.Wanted wanted =
+          new MergedRows.Wanted(
+              path.order(), columns, after, expected, ResultPage.hasFixedOrder(path));
+      return of(
+          new MergedRows(reads::scan, path.pruning().partitions(), wanted, reads.newHolding()));
+    }
+    RowFetcher fetcher = new RowFetcher(reads);
+    if (!path.sortsFetchedRows()) {
+      return new FetchedInOrder(reads, fetcher, columns, after, expected);
+    }
+    // All fetched rows together behave as one partition that has no order of its own.
+    Ordering unsorted =
+        new Ordering(
+            path.order().keys(),
+            /* presorted= */ 0,
+            /* reverse= */ false,
+            /* stored= */ false,
+            Map.of());
+    MemoryReservation holding = reads.newHolding();
+    MergedRows.Source everything =
+        outputs ->
+            Map.of(
+                0, firstRows(fetcher, requireNonNull(outputs.get(0)), holding, reads.newBudget()));
+    MergedRows.Wanted wanted =
+        new MergedRows.Wanted(unsorted, columns, after, expected, /* fixedOrder= */ false);
+    return of(new MergedRows(everything, List.of(0), wanted, reads.newHolding()));
+  }
+
+  private static ResultRows of(MergedRows rows) {
+    return () -> {
+      List<@Nullable Object> row = rows.next();
+      return row == null ? null : new ResultRows.Row(row, row);
+    };
+  }
+
+  /**
+   * The table's partitions cut each batch down to its first rows; this keeps the first of those.
+   */
+  private static PartitionResult firstRows(
+      RowFetcher fetcher, Output.Rows output, MemoryReservation holding, Budget budget) {
+    List<SortKey> order = new ArrayList<>();
+    for (SortKey key : output.order()) {
+      order.add(new SortKey(new Slot(order.size(), key.expression().type()), key.descending()));
+    }
+    List<Expression> columns = new ArrayList<>();
+    for (Expression column : output.columns()) {
+      columns.add(new Slot(order.size() + columns.size(), column.type()));
+    }
+    RowInputs inputs = new RowInputs(List.of());
+    Output first = new Output.Rows(columns, order, null, output.limit(), 0, output.enoughBytes());
+    Collector collector = Collector.of(first, /* ordered= */ false, holding, inputs, budget);
+    fetcher.fetchAll(
+        output,
+        rows -> {
+          for (List<@Nullable Object> row : rows) {
+            inputs.moveTo(row);
+            collector.collect();
+          }
+        });
+    return collector.result(0);
+  }
+}

@@ -1,0 +1,115 @@
+package dev.halite.sql.planning;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.halite.config.columns.Field;
+import dev.halite.config.indexes.Index;
+import dev.halite.config.indexes.IndexLayout;
+import dev.halite.config.keys.KeyLayout;
+import dev.halite.plan.expressions.Expression.Match;
+import dev.halite.plan.expressions.Expression.Reference;
+import dev.halite.plan.expressions.Expressions;
+import dev.halite.plan.predicates.Condition;
+import dev.halite.plan.predicates.Conditions;
+import dev.halite.sql.select.Select;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How well a path suits its query: first by what it offers, then by a guess at its cost. */
+record PathRank(AccessPath path, Offer offer, double cost) {
+  static final Comparator<PathRank> BEST_FIRST =
+      Comparator.comparing(PathRank::offer).thenComparingDouble(PathRank::cost);
+
+  private static final double COVERING_INDEX = 0.9;
+  private static final double ROW_BESIDE_ENTRY = 2;
+  private static final double FETCHED_ROW = 3;
+  private static final double PRESORTED = 0.5;
+
+  /** What a path does for a query, from the best down. */
+  enum Offer {
+    /** It has postings for a MATCH that narrows the query. */
+    TEXT_SEARCH,
+    NARROWING,
+    /** It reads in the wanted order or, being a search index, can pick the first few rows. */
+    ORDER,
+    /** It leaves out few rows, but holds all that the query reads. */
+    COLUMNS,
+    WHOLE_TABLE,
+    NOTHING
+  }
+
+  static PathRank of(AccessPath path) {
+    KeyLayout key = path.key();
+    double share =
+        key == null
+            ? Selectivity.of(indexedPart(path))
+            : Selectivity.of(key, path.demand().placed(), path.demand().budget());
+    double spread = (double) path.pruning().partitions().size() / path.pruning().total();
+    double cost = share * costPerRow(path) * (1 + spread / 10) * (givesOrder(path) ? PRESORTED : 1);
+    return new PathRank(path, offerOf(path, share), cost);
+  }
+
+  /** Whether an index has postings for a search. */
+  static boolean serves(@Nullable Index index, Match match) {
+    return index != null
+        && index.layout() instanceof IndexLayout.Search search
+        && search.columns().contains(new IndexLayout.SearchColumn(match.field(), match.analyzer()));
+  }
+
+  private static Offer offerOf(AccessPath path, double share) {
+    Index index = path.index();
+    if (share < Selectivity.WEAK) {
+      return Expressions.searches(path.demand().select().where()).stream()
+              .anyMatch(match -> serves(index, match))
+          ? Offer.TEXT_SEARCH
+          : Offer.NARROWING;
+    } else if (givesOrder(path) || picksFirstRows(path)) {
+      return Offer.ORDER;
+    } else if (index == null) {
+      return Offer.WHOLE_TABLE;
+    }
+    return share < 1 && path.holds(path.demand().fields()) ? Offer.COLUMNS : Offer.NOTHING;
+  }
+
+  /** The tests of a search index's own columns; it is no better than the table at the key's. */
+  private static Condition indexedPart(AccessPath path) {
+    List<Field> indexed = requireNonNull(path.index()).layout().fields();
+    return Conditions.relax(
+        PathRequirements.withoutRanges(path.filter(), path.demand().outOfOrder()),
+        leaf -> !Collections.disjoint(indexed, Expressions.fields(Conditions.subjectOf(leaf))));
+  }
+
+  private static boolean givesOrder(AccessPath path) {
+    Select select = path.demand().select();
+    return select.grouping() == null
+        && !select.order().isEmpty()
+        && path.order().followsScan()
+        && !path.sortsFetchedRows();
+  }
+
+  private static boolean picksFirstRows(AccessPath path) {
+    Select select = path.demand().select();
+    Index index = path.index();
+    return index != null
+        && path.key() == null
+        && select.grouping() == null
+        && select.limit() != null
+        && !select.order().isEmpty()
+        && select.order().get(0).expression() instanceof Reference first
+        && index.layout().fields().contains(first.field())
+        && !path.demand().outOfOrder().contains(first.field())
+        && !path.sortsFetchedRows()
+        && path.filter().equals(path.demand().condition());
+  }
+
+  private static double costPerRow(AccessPath path) {
+    if (path.index() == null) {
+      return 1;
+    } else if (path.fetches()) {
+      return FETCHED_ROW;
+    }
+    return path.holds(path.demand().fields()) ? COVERING_INDEX : ROW_BESIDE_ENTRY;
+  }
+}

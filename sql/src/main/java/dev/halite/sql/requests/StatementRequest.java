@@ -1,0 +1,36 @@
+package dev.halite.sql.requests;
+
+import dev.halite.config.limits.Deadline;
+import dev.halite.plan.backend.Writes;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One statement, with the fields of {@code POST /v1/sql}.
+ *
+ * @param params JSON scalars as Boolean, Long, BigDecimal, String or null; objects and arrays as
+ *     JsonText
+ * @param deadline from timeoutMs or the scope's default
+ * @param maxBytes the memory that the query may hold
+ */
+public record StatementRequest(
+    String sql,
+    List<@Nullable Object> params,
+    String database,
+    boolean fresh,
+    Writes.Ack ack,
+    @Nullable String requestId,
+    int pageSize,
+    @Nullable String cursor,
+    Scope scope,
+    boolean allowStale,
+    Deadline deadline,
+    long maxBytes,
+    Permissions permissions) {
+
+  /** How many partitions a query may read. */
+  public enum Scope {
+    GLOBAL,
+    PARTITION
+  }
+}

@@ -1,0 +1,85 @@
+package dev.halite.sql.requests;
+
+import dev.halite.config.values.Type;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The reply to a statement.
+ *
+ * @param cursor set if there are more rows
+ * @param affected set for writes
+ */
+public record StatementResult(
+    List<Heading> columns,
+    List<List<@Nullable Object>> rows,
+    @Nullable String cursor,
+    @Nullable Long affected,
+    List<Warning> warnings,
+    Stats stats) {
+  /** The reply to a statement that has nothing to say. */
+  public static final StatementResult DONE = of(List.of(), List.of());
+
+  public static StatementResult of(List<Heading> columns, List<List<@Nullable Object>> rows) {
+    return new StatementResult(columns, rows, null, null, List.of(), Stats.NONE);
+  }
+
+  /** A column of the reply. */
+  public record Heading(String name, Type type) {}
+
+  /** Something that the user should know about a correct answer. */
+  public record Warning(String code, String message) {
+    /** That a copy answered, unless none did. */
+    public static List<Warning> ofStaleness(@Nullable Long recordsBehind) {
+      return recordsBehind == null
+          ? List.of()
+          : List.of(
+              new Warning(
+                  "STALE",
+                  "A standby or restoring copy answered, up to "
+                      + recordsBehind
+                      + " records behind its log. Leave out allowStale to wait for the owner."));
+    }
+  }
+
+  /**
+   * What was read.
+   *
+   * @param index null if it was the table itself
+   * @param reach null if no query was planned
+   */
+  public record Stats(
+      @Nullable String index,
+      int partitionsRead,
+      int partitionsTotal,
+      long timePartitionsRead,
+      long timePartitionsTotal,
+      long rowsRead,
+      @Nullable Reach reach) {
+    public static final Stats NONE = new Stats(null, 0, 0, 0, 0, 0, null);
+
+    /** For the log. */
+    @Override
+    public String toString() {
+      return "%d of %d partitions of %s, %d examined"
+          .formatted(
+              partitionsRead, partitionsTotal, index == null ? "the table" : index, rowsRead);
+    }
+  }
+
+  /**
+   * Which partitions of the table, or of its index, were read.
+   *
+   * @param period null without time partitioning
+   */
+  public record Reach(
+      String database, String table, Set<Integer> partitions, @Nullable Period period) {}
+
+  /**
+   * The time partitions from one boundary to another, which may be the same, and perhaps the
+   * catch-all.
+   */
+  public record Period(Instant from, Instant to, boolean catchAll) {}
+}

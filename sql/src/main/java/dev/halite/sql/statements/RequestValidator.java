@@ -1,0 +1,41 @@
+package dev.halite.sql.statements;
+
+import dev.halite.config.errors.ErrorCode;
+import dev.halite.sql.grammar.SqlParser.QueryContext;
+import dev.halite.sql.grammar.SqlParser.SingleStatementContext;
+import dev.halite.sql.parsing.ParsedStatement;
+import dev.halite.sql.requests.StatementRequest;
+
+/**
+ * Refuses request fields that a statement cannot honour. Those that promise nothing about it, such
+ * as a requestId on a read, pass, so that a client can send the same fields with everything.
+ */
+final class RequestValidator {
+  private RequestValidator() {}
+
+  static void check(ParsedStatement parsed, StatementRequest request) {
+    SingleStatementContext statement = parsed.tree();
+    if (parsed.parameterCount() != request.params().size()) {
+      throw ErrorCode.BAD_REQUEST.error(
+          "The statement has %d ? marks, but params has %d values. Send one value for each mark.",
+          parsed.parameterCount(), request.params().size());
+    } else if (request.cursor() != null && !hasPages(statement)) {
+      throw ErrorCode.BAD_REQUEST.error(
+          "This statement has no pages, so it takes no cursor. Send the cursor with the statement"
+              + " that returned it.");
+    } else if (request.scope() == StatementRequest.Scope.PARTITION
+        && statement.query() == null
+        && statement.write() == null) {
+      throw ErrorCode.NOT_PARTITION_SCOPED.error(
+          "Only SELECT, INSERT, UPSERT, UPDATE and DELETE can keep to one partition. Leave out"
+              + " scope.");
+    }
+  }
+
+  private static boolean hasPages(SingleStatementContext statement) {
+    QueryContext query = statement.query();
+    return query == null
+        ? statement.inspection() != null
+        : query.EXPLAIN() == null && query.select().relation() != null;
+  }
+}

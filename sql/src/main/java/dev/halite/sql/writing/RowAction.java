@@ -1,0 +1,102 @@
+package dev.halite.sql.writing;
+
+import dev.halite.config.catalog.Table;
+import dev.halite.config.columns.Field;
+import dev.halite.config.errors.ErrorCode;
+import dev.halite.plan.expressions.Expression;
+import dev.halite.plan.mutations.Mutation;
+import dev.halite.plan.mutations.Mutation.Assignment;
+import dev.halite.sql.binding.Binder;
+import dev.halite.sql.grammar.SqlParser.AssignmentContext;
+import dev.halite.sql.grammar.SqlParser.DeleteContext;
+import dev.halite.sql.grammar.SqlParser.ExpressionContext;
+import dev.halite.sql.grammar.SqlParser.UpdateContext;
+import dev.halite.sql.parsing.Positions;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What an UPDATE or a DELETE does to each row that it finds. */
+sealed interface RowAction {
+  Expression where();
+
+  /** The assignments whose values depend on the row, and so can be invalid for some. */
+  List<Assignment> computed();
+
+  /**
+   * The mutation for some rows.
+   *
+   * @param byKeyAlone whether the WHERE asks for these keys and nothing else
+   */
+  Mutation forKeys(List<List<Object>> keys, boolean byKeyAlone);
+
+  private static Expression where(@Nullable ExpressionContext where, Binder binder, Table table) {
+    return where == null ? Expression.TRUE : binder.condition(where, table);
+  }
+
+  /** An UPDATE. */
+  record Update(Expression where, List<Assignment> assignments, Mutation.Stamp stamp)
+      implements RowAction {
+    static Update bind(UpdateContext update, Binder binder, Table table, Mutation.Stamp stamp) {
+      List<AssignmentContext> nodes = update.assignment();
+      List<Field> fields =
+          WrittenFields.outsideKey(nodes.stream().map(AssignmentContext::field).toList(), table);
+      List<Assignment> assignments = new ArrayList<>();
+      for (int i = 0; i < nodes.size(); i++) {
+        Field field = fields.get(i);
+        Expression value = binder.assignment(nodes.get(i).expression(), table, field);
+        assignments.addAll(Positions.within(nodes.get(i), () -> assignments(table, field, value)));
+      }
+      return new Update(RowAction.where(update.expression(), binder, table), assignments, stamp);
+    }
+
+    static List<Assignment> assignments(Table table, Field field, Expression value) {
+      if (!(field instanceof Field.WholeFamily)) {
+        return List.of(new Assignment(field, value));
+      } else if (value instanceof Expression.Literal literal) {
+        return WrittenFields.cells(table, field, literal.value()).stream()
+            .map(
+                cell ->
+                    new Assignment(
+                        cell.field(),
+                        new Expression.Literal(cell.value(), table.typeOf(cell.field()))))
+            .toList();
+      }
+      throw ErrorCode.INVALID_QUERY.error(
+          "A whole family can be set only to a constant. Set each cell, as in %s:city = ...",
+          table.nameOf(field));
+    }
+
+    @Override
+    public List<Assignment> computed() {
+      return assignments.stream()
+          .filter(assignment -> !(assignment.value() instanceof Expression.Literal))
+          .toList();
+    }
+
+    @Override
+    public Mutation forKeys(List<List<Object>> keys, boolean byKeyAlone) {
+      return new Mutation.Update(keys, byKeyAlone ? Expression.TRUE : where, assignments, stamp);
+    }
+  }
+
+  /** A DELETE of rows or, with targets, of some of their cells. */
+  record Delete(Expression where, List<Field> targets, Mutation.Stamp stamp) implements RowAction {
+    static Delete bind(DeleteContext delete, Binder binder, Table table, Mutation.Stamp stamp) {
+      return new Delete(
+          RowAction.where(delete.expression(), binder, table),
+          WrittenFields.outsideKey(delete.field(), table),
+          stamp);
+    }
+
+    @Override
+    public List<Assignment> computed() {
+      return List.of();
+    }
+
+    @Override
+    public Mutation forKeys(List<List<Object>> keys, boolean byKeyAlone) {
+      return new Mutation.Delete(keys, byKeyAlone ? null : where, targets, null, stamp);
+    }
+  }
+}

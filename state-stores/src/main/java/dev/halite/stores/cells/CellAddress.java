@@ -1,0 +1,31 @@
+package dev.halite.stores.cells;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.halite.config.columns.Field;
+import dev.halite.config.values.Binary;
+import dev.halite.serdes.bytes.ByteWriter;
+
+/** Where a cell lives in its row. */
+public record CellAddress(int family, Binary name) {
+  /** The family of the declared columns. */
+  public static final int DECLARED = 0;
+
+  /** The cell that a write of the key alone leaves, so that its row exists. No query shows it. */
+  static final CellAddress PRESENCE = new CellAddress(DECLARED, new Binary(new byte[0]));
+
+  /** Of a column or a qualifier. */
+  public static CellAddress of(Field field) {
+    if (field instanceof Field.Qualified qualified) {
+      return new CellAddress(
+          qualified.familyId(), new Binary(qualified.qualifier().getBytes(UTF_8)));
+    }
+    int id = ((Field.Declared) field).columnId();
+    return new CellAddress(DECLARED, new Binary(new ByteWriter().writeUnsigned(id).toArray()));
+  }
+
+  /** The qualifier that a cell of a named family is called by. */
+  public static String qualifierOf(Binary name) {
+    return new String(name.bytes(), UTF_8);
+  }
+}

@@ -1,0 +1,25 @@
+package dev.halite.stores.cells;
+
+import com.google.common.math.LongMath;
+import dev.halite.plan.mutations.Mutation;
+import dev.halite.serdes.rows.Tombstone;
+
+/**
+ * The two ways of removing versions up to a timestamp. They differ over a write with that very
+ * timestamp which arrives later.
+ */
+public enum VersionRemoval {
+  /** A delete hides it. */
+  DELETE,
+  /** Writing NULL is a write, so the later arrival wins. */
+  CLEAR;
+
+  /** The timestamp that an erasure takes, given the highest of what it is aimed at. */
+  static long timeOf(Mutation.Stamp stamp, long newest) {
+    return stamp.explicit() ? stamp.millis() : Math.max(stamp.millis(), newest);
+  }
+
+  Tombstone tombstoneAt(long time, long now) {
+    return new Tombstone(this == DELETE ? time : LongMath.saturatedSubtract(time, 1), now);
+  }
+}

@@ -1,6 +1,0 @@
-package dev.halite.stores.logged;
-
-import org.jspecify.annotations.Nullable;
-
-/** A key and its new value; null removes it. */
-public record Change(byte[] key, byte @Nullable [] value) {}

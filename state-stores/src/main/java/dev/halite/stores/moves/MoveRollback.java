@@ -1,0 +1,26 @@
+package dev.halite.stores.moves;
+
+import dev.halite.config.values.Binary;
+import dev.halite.plan.partition.ConsistentCut;
+import dev.halite.plan.partition.PartitionQuery;
+import dev.halite.plan.partition.PartitionResult;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to read an index partition at a cut.
+ *
+ * @param cut the one that was asked for or, failing that, the nearest that is possible
+ * @param entries by log key, what to read in place of what is stored; null for nothing
+ */
+public record MoveRollback(ConsistentCut cut, Map<Binary, @Nullable Binary> entries) {
+  public static final MoveRollback NONE = new MoveRollback(ConsistentCut.START, Map.of());
+
+  /** Runs a query that takes {@link #entries} into account, unless it needs another cut. */
+  public PartitionResult answer(PartitionQuery query, Supplier<PartitionResult> run) {
+    return query.cut() == null || query.cut().equals(cut)
+        ? run.get().at(cut)
+        : PartitionResult.onlyAt(cut);
+  }
+}

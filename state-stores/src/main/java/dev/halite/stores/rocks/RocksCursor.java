@@ -1,0 +1,90 @@
+package dev.halite.stores.rocks;
+
+import org.rocksdb.ReadOptions;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
+import org.rocksdb.Slice;
+
+/**
+ * Walks a range of a snapshot's keys in either direction. Each move says whether it found a key; a
+ * damaged file is an exception, never an early end.
+ */
+public final class RocksCursor implements AutoCloseable {
+  private final Rocks owner;
+  private final Slice lower;
+  private final Slice upper;
+  private final ReadOptions options;
+  private final RocksIterator iterator;
+
+  RocksCursor(Rocks owner, RocksDB database, org.rocksdb.Snapshot moment, byte[] from, byte[] to) {
+    this.owner = owner;
+    lower = new Slice(from);
+    upper = new Slice(to);
+    options =
+        new ReadOptions()
+            .setSnapshot(moment)
+            .setIterateLowerBound(lower)
+            .setIterateUpperBound(upper);
+    iterator = database.newIterator(options);
+  }
+
+  public boolean first() {
+    iterator.seekToFirst();
+    return found();
+  }
+
+  public boolean last() {
+    iterator.seekToLast();
+    return found();
+  }
+
+  /** Moves to the first key at or after this one. */
+  public boolean seek(byte[] key) {
+    iterator.seek(key);
+    return found();
+  }
+
+  public boolean next() {
+    iterator.next();
+    return found();
+  }
+
+  public boolean previous() {
+    iterator.prev();
+    return found();
+  }
+
+  public byte[] key() {
+    return iterator.key();
+  }
+
+  public byte[] value() {
+    return iterator.value();
+  }
+
+  private boolean found() {
+    owner.checkOpen();
+    if (iterator.isValid()) {
+      return true;
+    }
+    try {
+      iterator.status();
+      return false;
+    } catch (RocksDBException e) {
+      throw owner.failure(e);
+    }
+  }
+
+  boolean isClosed() {
+    return !iterator.isOwningHandle();
+  }
+
+  @Override
+  public void close() {
+    iterator.close();
+    options.close();
+    lower.close();
+    upper.close();
+  }
+}

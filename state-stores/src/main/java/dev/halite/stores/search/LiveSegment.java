@@ -1,0 +1,66 @@
+package dev.halite.stores.search;
+
+import dev.halite.stores.search.segments.KeyBatch;
+import dev.halite.stores.search.segments.Pages;
+import dev.halite.stores.search.segments.Segment;
+import dev.halite.stores.search.segments.SegmentView;
+import dev.halite.stores.search.segments.TextTotals;
+import dev.halite.stores.search.sets.EntrySet;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** A segment as a member of a time partition, with its deletes. The store's lock guards it. */
+final class LiveSegment {
+  private final long slot;
+  private final Segment segment;
+  private final Map<Integer, TextTotals> lastTotals = new ConcurrentHashMap<>();
+  private long[] deleted;
+  private boolean hasNewDeletes;
+  private @Nullable SegmentView view;
+
+  /** Takes the deletes that are on disk. */
+  LiveSegment(long slot, Segment segment, EntrySet stored) {
+    this.slot = slot;
+    this.segment = segment;
+    this.deleted = stored.words().clone();
+  }
+
+  Segment segment() {
+    return segment;
+  }
+
+  void delete(int entry) {
+    if (entry >>> 6 >= deleted.length) {
+      deleted = Arrays.copyOf(deleted, EntrySet.wordsFor(segment.size()));
+    }
+    if ((deleted[entry >>> 6] & (1L << entry)) == 0) {
+      deleted[entry >>> 6] |= 1L << entry;
+      hasNewDeletes = true;
+      view = null;
+    }
+  }
+
+  SegmentView view() {
+    if (view == null || view.size() != segment.size()) {
+      view = new SegmentView(slot, segment, deleted, lastTotals);
+    }
+    return view;
+  }
+
+  /** A view without those of some keys that the segment has, which it takes out of the batch. */
+  SegmentView viewWithout(KeyBatch keys, Pages pages) {
+    int before = keys.count();
+    long[] hidden = Arrays.copyOf(deleted, EntrySet.wordsFor(segment.size()));
+    segment.read(segment.size(), pages).claim(keys, entry -> hidden[entry >>> 6] |= 1L << entry);
+    return keys.count() == before ? view() : new SegmentView(slot, segment, hidden, lastTotals);
+  }
+
+  /** Whether it has deletes that no checkpoint has taken yet. From now on, one has. */
+  boolean takeDeletes() {
+    boolean had = hasNewDeletes;
+    hasNewDeletes = false;
+    return had;
+  }
+}

@@ -1,0 +1,66 @@
+package dev.halite.stores.search;
+
+import dev.halite.config.errors.HaliteException;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.Executor;
+import java.util.concurrent.locks.ReentrantLock;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Has RocksDB give back the space of erased blocks. Each run of ids is compacted alone, which
+ * touches only the files that the checkpoints of those blocks wrote.
+ */
+final class SpaceReclaimer {
+  private static final Logger LOG = LoggerFactory.getLogger(SpaceReclaimer.class);
+
+  private final SearchDatabase disk;
+  private final Executor background;
+  private final NavigableSet<Long> erased = new ConcurrentSkipListSet<>();
+  private final ReentrantLock collecting = new ReentrantLock();
+
+  SpaceReclaimer(SearchDatabase disk, Executor background) {
+    this.disk = disk;
+    this.background = background;
+  }
+
+  void add(List<Long> blockIds) {
+    if (erased.addAll(blockIds)) {
+      background.execute(this::collectUnlessUnderWay);
+    }
+  }
+
+  /** Returns when all space has been given back. */
+  void collect() {
+    collecting.lock();
+    try {
+      for (Long first = erased.pollFirst(); first != null; first = erased.pollFirst()) {
+        long last = first;
+        while (erased.remove(last + 1)) {
+          last++;
+        }
+        compact(first, last);
+      }
+    } finally {
+      collecting.unlock();
+    }
+  }
+
+  private void collectUnlessUnderWay() {
+    while (!erased.isEmpty() && !collecting.isLocked()) {
+      collect();
+    }
+  }
+
+  private void compact(long firstId, long lastId) {
+    try {
+      disk.compact(firstId, lastId);
+    } catch (HaliteException closed) {
+      LOG.debug("A search index was closed before it was compacted.", closed);
+    } catch (RuntimeException e) {
+      LOG.warn("A search index could not be compacted, and keeps the space for now.", e);
+    }
+  }
+}

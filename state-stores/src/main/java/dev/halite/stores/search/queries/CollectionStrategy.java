@@ -1,0 +1,19 @@
+package dev.halite.stores.search.queries;
+
+import dev.halite.stores.search.sets.EntrySet;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** A way to bring the entries that pass a filter to the collector, chosen by the query's output. */
+@FunctionalInterface
+interface CollectionStrategy {
+  /** Takes from a segment, putting any of its visible entries that it wants through the filter. */
+  void visit(SegmentScan scan, UnaryOperator<EntrySet> filter);
+
+  default List<SegmentScan> inOrder(List<SegmentScan> scans) {
+    return scans;
+  }
+
+  /** Gives the collector whatever has been held back. */
+  default void finish() {}
+}

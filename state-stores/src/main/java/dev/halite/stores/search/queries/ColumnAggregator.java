@@ -1,0 +1,123 @@
+package dev.halite.stores.search.queries;
+
+import dev.halite.plan.expressions.Aggregate;
+import dev.halite.stores.search.segments.SearchSchema;
+import dev.halite.stores.search.segments.ValueEncoding;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.lucene.util.NumericUtils;
+import org.jspecify.annotations.Nullable;
+
+/** One aggregate of a column, for all groups at once, in arrays by the number of the group. */
+final class ColumnAggregator {
+  private final Aggregate.Kind kind;
+  private final SearchSchema.Column column;
+  private long[] nulls = {};
+
+  /** An exact sum's low 64 bits, the bits of a floating one, or the best code with bits flipped. */
+  private long[] totals = {};
+
+  /** How often an exact sum has wrapped around, or the bits of a floating one's rounding error. */
+  private long[] excesses = {};
+
+  ColumnAggregator(Aggregate.Kind kind, SearchSchema.Column column) {
+    this.kind = kind;
+    this.column = column;
+  }
+
+  static boolean suits(Aggregate.Kind kind, SearchSchema.Column column) {
+    return kind == Aggregate.Kind.COUNT
+        || (kind != Aggregate.Kind.APPROX_COUNT_DISTINCT
+            && column.coding() instanceof ValueEncoding.AsNumber);
+  }
+
+  /** Takes the entries of a segment, whose groups are below a limit. */
+  void add(SegmentScan scan, GroupedEntries entries, int limit) {
+    reserve(limit);
+    GroupedEntries.CodeSink sum = column.type().isFloating() ? this::addFloating : this::addExact;
+    GroupedEntries.CodeSink sink = isExtreme() ? this::keepBest : sum;
+    entries.read(scan.values(column), nulls, kind == Aggregate.Kind.COUNT ? null : sink);
+  }
+
+  /** Adds the state of a group of so many entries, in the form that the collector merges. */
+  void writeState(int group, long size, List<@Nullable Object> row) {
+    long count = size - nulls[group];
+    if (kind != Aggregate.Kind.COUNT) {
+      row.add(count == 0 ? null : totalOf(group));
+      if (!isExtreme() && column.type().isFloating()) {
+        row.add(Double.longBitsToDouble(excesses[group]));
+      }
+    }
+    if (kind == Aggregate.Kind.COUNT || kind == Aggregate.Kind.AVG) {
+      row.add(count);
+    }
+  }
+
+  private Object totalOf(int group) {
+    long total = totals[group];
+    if (isExtreme()) {
+      return ((ValueEncoding.AsNumber) column.coding()).decoder().apply(total ^ flip());
+    } else if (column.type().isFloating()) {
+      return Double.longBitsToDouble(total);
+    } else if (excesses[group] != 0) {
+      BigInteger wraps = BigInteger.valueOf(excesses[group]).shiftLeft(Long.SIZE);
+      return new BigDecimal(wraps.add(BigInteger.valueOf(total)), column.type().scale());
+    }
+    return column.type().isInteger() ? total : BigDecimal.valueOf(total, column.type().scale());
+  }
+
+  private void keepBest(int[] groups, long[] codes, int count) {
+    long flip = flip();
+    for (int at = 0; at < count; at++) {
+      totals[groups[at]] = Math.max(totals[groups[at]], codes[at] ^ flip);
+    }
+  }
+
+  private void addExact(int[] groups, long[] codes, int count) {
+    for (int at = 0; at < count; at++) {
+      int group = groups[at];
+      long sum = totals[group] + codes[at];
+      if (((totals[group] ^ sum) & (codes[at] ^ sum)) < 0) {
+        excesses[group] += Long.signum(codes[at]);
+      }
+      totals[group] = sum;
+    }
+  }
+
+  /** Keeps the rounding error, by Neumaier's method, as a sum that reads rows does. */
+  private void addFloating(int[] groups, long[] codes, int count) {
+    for (int at = 0; at < count; at++) {
+      int group = groups[at];
+      double number = NumericUtils.sortableLongToDouble(codes[at]);
+      double sum = Double.longBitsToDouble(totals[group]);
+      double next = sum + number;
+      if (Double.isFinite(next)) {
+        double error =
+            Math.abs(sum) >= Math.abs(number) ? (sum - next) + number : (number - next) + sum;
+        excesses[group] =
+            Double.doubleToRawLongBits(Double.longBitsToDouble(excesses[group]) + error);
+      }
+      totals[group] = Double.doubleToRawLongBits(next);
+    }
+  }
+
+  private void reserve(int limit) {
+    int before = totals.length;
+    if (before < limit) {
+      nulls = Arrays.copyOf(nulls, limit);
+      totals = Arrays.copyOf(totals, limit);
+      excesses = Arrays.copyOf(excesses, limit);
+      Arrays.fill(totals, before, limit, isExtreme() ? Long.MIN_VALUE : 0);
+    }
+  }
+
+  private boolean isExtreme() {
+    return kind == Aggregate.Kind.MIN || kind == Aggregate.Kind.MAX;
+  }
+
+  private long flip() {
+    return kind == Aggregate.Kind.MAX ? 0 : -1;
+  }
+}

@@ -1,0 +1,146 @@
+package dev.halite.stores.sources;
+
+import com.google.common.collect.Iterables;
+import dev.halite.plan.mutations.Mutation;
+import dev.halite.plan.mutations.Origin;
+import dev.halite.plan.mutations.SourceMutation.Handover;
+import dev.halite.plan.mutations.SourceRowId;
+import dev.halite.serdes.bytes.ByteReader;
+import dev.halite.serdes.bytes.ByteWriter;
+import dev.halite.serdes.mutations.MutationCodec;
+import dev.halite.serdes.mutations.RecordLimits;
+import dev.halite.serdes.mutations.RowSize;
+import dev.halite.serdes.rows.OriginCodec;
+import dev.halite.stores.layout.Keyspace;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Pairs the two halves of each change of a database's key from one value to another. The delete's
+ * {@link Handover} and the put can arrive in either order, so whichever is first is noted here.
+ *
+ * <pre>
+ * note  halves up to the end
+ * half  1 and a handover as a mutation, or 0 and the origin of a put that needed none
+ * </pre>
+ */
+final class KeyHandovers {
+  static final int NOTE_KIND = 1;
+
+  /** Longer than one partition of a topic lags behind another. */
+  static final long LIFE_MILLIS = Duration.ofDays(7).toMillis();
+
+  private static final int BYTES_OF_AN_ORIGIN = 64;
+
+  /** A half without its partner. */
+  private record Half(Origin origin, @Nullable Handover handover) {
+    @Nullable List<Mutation.Cell> cells() {
+      return handover == null ? null : handover.cells();
+    }
+  }
+
+  private final SourceNotes.Slot slot;
+  private final long now;
+  private final long mostBytes;
+  private final List<Half> halves;
+
+  KeyHandovers(
+      SourceNotes notes,
+      long source,
+      SourceRowId from,
+      SourceRowId to,
+      long now,
+      RecordLimits limits) {
+    this.mostBytes = limits.noteBytes();
+    this.slot =
+        notes.at(
+            Keyspace.note(source, NOTE_KIND, SourceRowId.textOf(List.of(from.text(), to.text()))));
+    this.now = now;
+    halves = halvesIn(slot.content());
+  }
+
+  /** The handovers in a note that still wait for their puts. */
+  static List<Handover> waitingIn(ByteReader note) {
+    return halvesIn(note).stream().flatMap(half -> Stream.ofNullable(half.handover())).toList();
+  }
+
+  private static List<Half> halvesIn(@Nullable ByteReader in) {
+    List<Half> found = new ArrayList<>();
+    while (in != null && in.remaining() > 0) {
+      Handover handover = in.readByte() == 1 ? (Handover) MutationCodec.read(in) : null;
+      found.add(new Half(handover == null ? OriginCodec.read(in, 0) : handover.origin(), handover));
+    }
+    return found;
+  }
+
+  void receive(Handover handover) {
+    pairOrKeep(
+        Iterables.indexOf(
+            halves,
+            half ->
+                half.cells() == null
+                    && !RecordOrder.isSurelyEarlier(half.origin(), handover.origin())),
+        new Half(handover.origin(), handover));
+  }
+
+  /**
+   * The cells for a put, or null if they have not come.
+   *
+   * @param last the newest record that has reached the new key; an older handover is a repeat
+   */
+  @Nullable List<Mutation.Cell> cellsFor(Origin put, @Nullable Origin last) {
+    if (last != null) {
+      halves.removeIf(
+          half -> half.cells() != null && RecordOrder.isSurelyEarlier(half.origin(), last));
+    }
+    int partner = partnerOf(put);
+    return partner < 0 ? null : halves.get(partner).cells();
+  }
+
+  /** Notes that a put is done with, whether or not it had its cells. */
+  void settle(Origin put) {
+    pairOrKeep(partnerOf(put), new Half(put, null));
+  }
+
+  private int partnerOf(Origin put) {
+    return Iterables.indexOf(
+        halves, half -> half.cells() != null && !RecordOrder.isSurelyEarlier(put, half.origin()));
+  }
+
+  private void pairOrKeep(int partner, Half half) {
+    if (partner >= 0) {
+      halves.remove(partner);
+    } else {
+      halves.add(half);
+    }
+    // A note is one record of the log. A put whose handover is dropped here pauses its source.
+    while (halves.stream().mapToLong(KeyHandovers::bytesOf).sum() > mostBytes) {
+      halves.remove(0);
+    }
+    if (halves.isEmpty()) {
+      slot.clear();
+    } else {
+      slot.replace(now + LIFE_MILLIS, out -> halves.forEach(each -> write(out, each)));
+    }
+  }
+
+  private static long bytesOf(Half half) {
+    Handover handover = half.handover();
+    return BYTES_OF_AN_ORIGIN
+        + (handover == null
+            ? 0
+            : RowSize.of(handover.cells())
+                + 3L * (handover.from().text().length() + handover.identity().text().length()));
+  }
+
+  private static void write(ByteWriter out, Half half) {
+    if (half.handover() == null) {
+      OriginCodec.write(out.writeByte(0), half.origin(), 0);
+    } else {
+      MutationCodec.write(out.writeByte(1), half.handover());
+    }
+  }
+}

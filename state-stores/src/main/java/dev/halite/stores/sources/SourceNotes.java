@@ -1,0 +1,108 @@
+package dev.halite.stores.sources;
+
+import dev.halite.plan.mutations.SourceMutation;
+import dev.halite.plan.mutations.SourceRowId;
+import dev.halite.serdes.bytes.ByteReader;
+import dev.halite.serdes.bytes.ByteWriter;
+import dev.halite.serdes.bytes.Format;
+import dev.halite.serdes.mutations.MutationCodec;
+import dev.halite.serdes.rows.RowHead;
+import dev.halite.stores.layout.ExpiryQueue;
+import dev.halite.stores.layout.Keyspace;
+import dev.halite.stores.logged.WriteBuffer;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What sources keep beside the rows, for good or until a time. A stored note is a version, its
+ * signed expiry, then its content: {@code 07} until time 3 is {@code 01 06 07}.
+ */
+public final class SourceNotes {
+  static final long FOREVER = RowHead.NOT_QUEUED;
+
+  private static final Format FORMAT = new Format("note of a source", 1);
+
+  private final WriteBuffer buffer;
+  private final ExpiryQueue queue;
+
+  SourceNotes(WriteBuffer buffer) {
+    this.buffer = buffer;
+    this.queue = new ExpiryQueue(buffer, Keyspace.Queue.NOTES);
+  }
+
+  /** A note as it was read, which can be replaced once. */
+  final class Slot {
+    private final byte[] key;
+    private final long expiry;
+    private final @Nullable ByteReader content;
+
+    private Slot(byte[] key) {
+      byte[] stored = buffer.get(key);
+      this.key = key;
+      content = stored == null ? null : FORMAT.open(stored);
+      expiry = content == null ? FOREVER : content.readSigned();
+    }
+
+    /** Null if there is no note. */
+    @Nullable ByteReader content() {
+      return content;
+    }
+
+    void replace(long newExpiry, Consumer<ByteWriter> writer) {
+      ByteWriter out = FORMAT.newWriter().writeSigned(newExpiry);
+      writer.accept(out);
+      buffer.put(key, out.toArray());
+      queue.move(key, expiry, newExpiry);
+    }
+
+    void clear() {
+      buffer.put(key, null);
+      queue.move(key, expiry, FOREVER);
+    }
+  }
+
+  /**
+   * What a backup keeps of a note, as the mutations that put it back.
+   *
+   * @param since a row that has changed its key from this time on may have been copied under
+   *     neither
+   */
+  public static List<? extends SourceMutation> saved(byte[] key, byte[] value, long since) {
+    ByteReader in = FORMAT.open(value);
+    in.readSigned();
+    int kind = Keyspace.kindOfNote(key);
+    if (kind == KeyHandovers.NOTE_KIND) {
+      return KeyHandovers.waitingIn(in);
+    } else if (kind == ChangeEvents.MOVE_IN_NOTE) {
+      SourceMutation handover = (SourceMutation) MutationCodec.read(in);
+      return handover.origin().time() >= since || handover.origin().logSequence() != 0
+          ? List.of(handover)
+          : List.of();
+    }
+    SourceRow row = SourceRow.read(in);
+    return row.exists()
+        ? List.of(
+            new SourceMutation.Link(
+                row.origin(),
+                SourceRowId.ofRecordKey(Keyspace.nameOfNote(key)),
+                row.key(),
+                row.cells()))
+        : List.of();
+  }
+
+  Slot at(byte[] key) {
+    return new Slot(key);
+  }
+
+  public void remove(byte[] key) {
+    at(key).clear();
+  }
+
+  /** Removes some that have expired, and says whether there may be more. */
+  public boolean sweep(long now, int limit) {
+    List<byte[]> due = queue.due(now, limit);
+    due.forEach(this::remove);
+    return due.size() == limit;
+  }
+}

@@ -1,8 +1,0 @@
-/**
- * The work that a table's task does between mutations, in steps that end at a deadline. It runs on
- * the task's own thread and sees its uncommitted changes, so nothing races.
- */
-@NullMarked
-package dev.halite.stores.upkeep;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,67 @@
+package dev.halite.topology.backups;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.halite.config.catalog.Table;
+import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.errors.HaliteException;
+import dev.halite.serdes.bytes.ByteReader;
+import dev.halite.serdes.bytes.Format;
+import dev.halite.serdes.records.RecordCodec;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/**
+ * What a backup holds beside rows: the version of the backup as a whole, then {@link RecordCodec}
+ * bytes. That version rises with the version of anything inside a backup, so that a restore knows
+ * before it starts whether it can finish.
+ */
+final class BackupMetadata {
+  private static final Format FORMAT = new Format("backup", 2);
+
+  static final RecordCodec<Databases> DATABASES =
+      RecordCodec.stored("database list", 1, Databases.class);
+  static final RecordCodec<Definition> DEFINITION =
+      RecordCodec.stored("table backup", 2, Definition.class);
+
+  private BackupMetadata() {}
+
+  /** The names of all databases, with or without tables. */
+  record Databases(@JsonProperty("names") List<String> names) {}
+
+  /**
+   * A table as it was after its last row had been copied.
+   *
+   * @param positions by source id and partition, from before its first row was copied
+   */
+  record Definition(
+      @JsonProperty("table") Table table,
+      @JsonProperty("positions") Map<Long, Map<Integer, byte[]>> positions) {}
+
+  static <T> byte[] encode(T value, RecordCodec<T> codec) {
+    return FORMAT.newWriter().writeRaw(codec.encode(value)).toArray();
+  }
+
+  static <T> T decode(byte[] bytes, RecordCodec<T> codec) {
+    return fromClient(
+        () -> {
+          ByteReader in = FORMAT.open(bytes);
+          return codec.decode(in.readRaw(in.remaining()));
+        });
+  }
+
+  /** Reads bytes that a client has kept. What is wrong with them is no fault of the node. */
+  static <T> T fromClient(Supplier<T> reading) {
+    try {
+      return requireNonNull(reading.get());
+    } catch (RuntimeException unreadable) {
+      throw ErrorCode.BAD_REQUEST.error(
+          "The backup cannot be read. %s",
+          unreadable instanceof HaliteException
+              ? unreadable.getMessage()
+              : "It is not as halite backup wrote it; use another copy.");
+    }
+  }
+}

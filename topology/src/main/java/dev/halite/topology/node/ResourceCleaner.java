@@ -1,0 +1,87 @@
+package dev.halite.topology.node;
+
+import dev.halite.config.catalog.Table;
+import dev.halite.config.limits.Deadline;
+import dev.halite.topology.catalog.CatalogLog;
+import dev.halite.topology.kafka.TopicNames;
+import dev.halite.topology.kafka.Waits;
+import dev.halite.topology.requests.PartitionRequest;
+import dev.halite.topology.requests.PartitionResponse;
+import dev.halite.topology.routing.Router;
+import dev.halite.topology.streams.PartitionTask;
+import dev.halite.topology.streams.Pipelines;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.GroupListing;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * Frees what is no longer needed: the topics, groups and folders of whatever the catalog has left
+ * behind, and mutations that have been applied. It works from what it finds, so a drop that a crash
+ * interrupted is finished like any other.
+ */
+record ResourceCleaner(
+    Admin admin, TopicNames names, CatalogLog catalog, Pipelines pipelines, StateFolder folder) {
+  private static final Duration LIMIT = Duration.ofSeconds(30);
+
+  /** Asks how far a partition has come, without waiting for it. */
+  private static final PartitionRequest ANY_DEFINITION = new PartitionRequest.Adopt(-1);
+
+  void removeLeftovers() throws IOException {
+    folder.deleteIf(this::isLeftover);
+    if (catalog.isCurrent()) {
+
+      Deadline deadline = Deadline.after(LIMIT);
+      // Another node may get there first, or still be in the group. The next round tries again.
+      admin.deleteTopics(
+          Waits.forKafka(admin.listTopics().names(), "list topics", deadline).stream()
+              .filter(this::isLeftover)
+              .toList());
+      admin.deleteConsumerGroups(
+          Waits.forKafka(admin.listGroups().all(), "list groups", deadline).stream()
+              .map(GroupListing::groupId)
+              .filter(this::isLeftover)
+              .toList());
+    }
+  }
+
+  /**
+   * Trims the mutation partitions that this node owns to just past what their stores have
+   * committed.
+   */
+  void trimMutations() {
+    Deadline deadline = Deadline.after(LIMIT);
+    Map<TopicPartition, RecordsToDelete> applied = new HashMap<>();
+    for (Table table : catalog.latest().tables()) {
+      ownedPartitionsOf(table)
+          .forEach(
+              (partition, task) -> {
+                PartitionResponse.Standing standing =
+                    (PartitionResponse.Standing) task.answer(ANY_DEFINITION, deadline);
+                applied.put(
+                    new TopicPartition(names.mutations(table), partition),
+                    RecordsToDelete.beforeOffset(standing.progress().mutationOffset() + 1));
+              });
+    }
+    Waits.forKafka(admin.deleteRecords(applied).all(), "trim the mutation topics", deadline);
+  }
+
+  private Map<Integer, PartitionTask> ownedPartitionsOf(Table table) {
+    Router.Target all = Router.Target.all(table, null);
+    return pipelines
+        .find(all.pipeline())
+        .map(pipeline -> pipeline.owners(all.partitions()))
+        .orElse(Map.of());
+  }
+
+  private boolean isLeftover(String name) {
+    return names
+        .ownerOf(name)
+        .filter(owner -> owner.isGoneFrom(catalog.latest()) && !pipelines.isInUse(owner))
+        .isPresent();
+  }
+}

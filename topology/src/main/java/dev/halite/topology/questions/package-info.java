@@ -1,8 +1,0 @@
-/**
- * What one node asks of a pipeline's partitions, on itself or on another node, and what they
- * answer.
- */
-@NullMarked
-package dev.halite.topology.questions;
-
-import org.jspecify.annotations.NullMarked;

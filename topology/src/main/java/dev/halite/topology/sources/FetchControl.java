@@ -1,0 +1,70 @@
+package dev.halite.topology.sources;
+
+import dev.halite.config.limits.Deadline;
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.LongConsumer;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * What the owner of a partition wants from its consumer: where to start, and when to stop fetching.
+ * The task and the consumer share it, on their one thread.
+ */
+final class FetchControl {
+  private static final Duration LOST_RETRY = Duration.ofSeconds(1);
+
+  private final Thread thread = Thread.currentThread();
+  private final OptionalLong start;
+  private final LongConsumer onLost;
+  private boolean started;
+  private boolean held;
+  private boolean paused;
+  private Deadline lostUntil = Deadline.after(Duration.ZERO);
+
+  /**
+   * A course for the current thread.
+   *
+   * @param start empty for the earliest record
+   * @param onLost is told an offset that the partition does not have, again and again
+   */
+  FetchControl(OptionalLong start, LongConsumer onLost) {
+    this.start = start;
+    this.onLost = onLost;
+  }
+
+  /** Stops or resumes fetching. Records that were fetched already still arrive. */
+  void hold(boolean hold) {
+    held = hold;
+  }
+
+  boolean isForThisThread() {
+    return thread == Thread.currentThread();
+  }
+
+  /** Called before each poll. Gives the starting offset if this call has sought one. */
+  OptionalLong steer(Consumer<?, ?> consumer, TopicPartition partition) {
+    List<TopicPartition> only = List.of(partition);
+    boolean pause = held || !lostUntil.hasPassed();
+    if (pause) {
+      // Streams resumes a partition whenever its buffer has room, so this has to be repeated.
+      consumer.pause(only);
+    } else if (paused) {
+      consumer.resume(only);
+    }
+    paused = pause;
+    if (started) {
+      return OptionalLong.empty();
+    }
+    started = true;
+    start.ifPresentOrElse(
+        offset -> consumer.seek(partition, offset), () -> consumer.seekToBeginning(only));
+    return start;
+  }
+
+  void lost(long offset) {
+    lostUntil = Deadline.after(LOST_RETRY);
+    onLost.accept(offset);
+  }
+}

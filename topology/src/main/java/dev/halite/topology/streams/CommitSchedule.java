@@ -1,0 +1,93 @@
+package dev.halite.topology.streams;
+
+import com.google.common.base.Ticker;
+import com.google.common.collect.Comparators;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * When one thread of a pipeline commits: an interval after the last time, or later while it works
+ * off a backlog. A transaction costs the same whatever it holds, and a commit in mid-backlog shows
+ * nobody current data.
+ */
+final class CommitSchedule {
+  /** Streams itself commits this often, whatever the pace says. */
+  static final Duration LONGEST_INTERVAL = Duration.ofSeconds(1);
+
+  private static final Duration BACKLOG_INTERVAL = Duration.ofMillis(400);
+
+  private static final Duration IDLE_AFTER = Duration.ofMillis(500);
+
+  /** A table holds what it has not committed on the heap. */
+  private static final long MOST_UNCOMMITTED_BYTES = 8 << 20;
+
+  private final Duration interval;
+  private final Ticker ticker;
+  private @Nullable Runnable commit;
+  private long committedAt;
+  private long uncommittedBytes;
+  private boolean awaited;
+
+  CommitSchedule(Duration interval, Ticker ticker) {
+    this.interval = interval;
+    this.ticker = ticker;
+    committedAt = ticker.read() - interval.toNanos();
+  }
+
+  /** A task has done work on so much input. Committing any task commits all of the thread's. */
+  void worked(long bytes, Runnable commitTask) {
+    commit = commitTask;
+    uncommittedBytes += bytes;
+    if (uncommittedBytes >= MOST_UNCOMMITTED_BYTES) {
+      commitNow();
+    }
+  }
+
+  /**
+   * Makes a commit due at the next poll, which comes once the fetched records are processed. So all
+   * who wait for those share one commit. With a commit each, a queue that formed during an outage
+   * would keep growing while requests came faster than Kafka commits.
+   */
+  void hurry() {
+    awaited = true;
+  }
+
+  /** How long the thread may wait for input, given how long it would like to. */
+  Duration limit(Duration wait) {
+    return commit == null ? wait : Comparators.min(wait, untilDue(false));
+  }
+
+  /** Whether no task has worked for some time, not even on a timer. */
+  boolean isIdle() {
+    return commit == null && leftOf(IDLE_AFTER).isZero();
+  }
+
+  /** Has the work so far committed, if that is due. */
+  void commitIfDue(boolean hasBacklog) {
+    if (untilDue(hasBacklog).isZero()) {
+      commitNow();
+    }
+  }
+
+  private void commitNow() {
+    if (commit != null) {
+      commit.run();
+      commit = null;
+      committedAt = ticker.read();
+      uncommittedBytes = 0;
+      awaited = false;
+    }
+  }
+
+  private Duration untilDue(boolean hasBacklog) {
+    return awaited
+        ? Duration.ZERO
+        : leftOf(hasBacklog ? Comparators.max(interval, BACKLOG_INTERVAL) : interval);
+  }
+
+  /** In whole milliseconds, which is how a consumer waits. */
+  private Duration leftOf(Duration period) {
+    Duration left = period.minusNanos(ticker.read() - committedAt);
+    return Duration.ofMillis(Math.max(0, left.toMillis()));
+  }
+}

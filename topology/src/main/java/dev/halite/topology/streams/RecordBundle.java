@@ -1,0 +1,84 @@
+package dev.halite.topology.streams;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Successive records of a partition, which pass through Kafka Streams as the header of one. Streams
+ * spends about as long on a record as decoding or indexing it takes.
+ *
+ * <p>That one record has the offset of the first, which is what Streams commits while it waits.
+ * Once none waits, Streams commits the consumer's position.
+ */
+record RecordBundle(List<ConsumerRecord<byte[], byte[]>> records, long bytes) implements Header {
+  /** Streams can commit only between bundles. */
+  private static final int FULL_BYTES = 32 << 10;
+
+  /** Makes a bundle of empty records fill up too. */
+  private static final int BYTES_BESIDE_A_RECORD = 16;
+
+  private static final String KEY = "halite.bundle";
+
+  /**
+   * A table's records travel alone: they are batches already, and one may take so long in a
+   * document database's functions that a bundle would outlast its transaction.
+   */
+  static List<RecordBundle> split(
+      List<ConsumerRecord<byte[], byte[]>> records, PipelineSpec.Log log) {
+    int fullBytes = log == PipelineSpec.Log.CHANGELOG ? 0 : FULL_BYTES;
+    List<RecordBundle> bundles = new ArrayList<>();
+    int start = 0;
+    long bytes = 0;
+    for (int end = 1; end <= records.size(); end++) {
+      ConsumerRecord<byte[], byte[]> record = records.get(end - 1);
+      bytes += BYTES_BESIDE_A_RECORD + lengthOf(record.key()) + lengthOf(record.value());
+      if (bytes >= fullBytes || end == records.size()) {
+        // A copy, since an idle task keeps its last bundle.
+        bundles.add(new RecordBundle(List.copyOf(records.subList(start, end)), bytes));
+        start = end;
+        bytes = 0;
+      }
+    }
+    return bundles;
+  }
+
+  static RecordBundle in(Headers headers) {
+    return (RecordBundle) headers.lastHeader(KEY);
+  }
+
+  /** What Streams gets. It would drop a record without a timestamp, so a missing one becomes 0. */
+  ConsumerRecord<byte[], byte[]> toRecord() {
+    ConsumerRecord<byte[], byte[]> first = records.get(0);
+    return new ConsumerRecord<>(
+        first.topic(),
+        first.partition(),
+        first.offset(),
+        Math.max(0, first.timestamp()),
+        first.timestampType(),
+        ConsumerRecord.NULL_SIZE,
+        ConsumerRecord.NULL_SIZE,
+        null,
+        null,
+        new RecordHeaders(List.<Header>of(this)),
+        first.leaderEpoch());
+  }
+
+  @Override
+  public String key() {
+    return KEY;
+  }
+
+  @Override
+  public byte @Nullable [] value() {
+    return null;
+  }
+
+  private static long lengthOf(byte @Nullable [] bytes) {
+    return bytes == null ? 0 : bytes.length;
+  }
+}

@@ -88,6 +88,30 @@ class LostTopicsTest {
   }
 
   @Test
+  void anIndexAnswersNothingWhileItReadsRecordsThatCompactionMayHaveReached() throws Exception {
+    try (TestNode node = startWithRows();
+        Producer<byte[], byte[]> producer = Shared.newProducer()) {
+      node.sql("CREATE INDEX salted USING SEARCH ON t (n) PARTITION BY hash(n) PARTITIONS 2");
+      String entries = topic("entries");
+      assertThat(Fixtures.settingOf(admin, entries, "min.compaction.lag.ms")).isEqualTo("3600000");
+      HaliteClient client = HaliteClient.builder(node.url()).retryFor(Duration.ZERO).build();
+      SqlRequest sum = SqlRequest.of("SELECT SUM(n) FROM t FORCE INDEX (salted)");
+      long anHourAgo = System.currentTimeMillis() - 3_600_000;
+      await()
+          .atMost(Fixtures.PATIENCE)
+          .untilAsserted(
+              () -> {
+                producer
+                    .send(new ProducerRecord<>(entries, 0, anHourAgo, new byte[] {0}, new byte[0]))
+                    .get();
+                assertThatThrownBy(() -> client.sql(sum.timeout(Duration.ofMillis(500))))
+                    .hasMessageContaining("partition");
+              });
+      assertThat(client.sql(sum.fresh()).rows()).containsExactly(List.of(45L));
+    }
+  }
+
+  @Test
   void aNodeThatCannotReadTheCatalogRefusesAllButStaleReadsAndDoesNotStartAgain() throws Exception {
     try (TestNode node = startWithRows()) {
       admin.deleteTopics(List.of(topic("catalog"))).all().get();

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param recordKeys the columns by which a source's walk links rows
  * @param newest the highest marks of the applied records; release 0.1 kept none
  * @param pending null unless batches wait for a later transaction
+ * @param untracedRemovalAt the last time that an indexed row was ended early with no tombstone
  */
 public record PartitionMetadata(
     @JsonProperty("mutationOffset") long mutationOffset,
@@ -34,7 +35,8 @@ public record PartitionMetadata(
     @JsonProperty("truncates") Map<Long, Origin> truncates,
     @JsonProperty("recordKeys") Map<Long, List<Field>> recordKeys,
     @JsonProperty("newest") @Nullable RecordMark newest,
-    @JsonProperty("pending") @Nullable Pending pending) {
+    @JsonProperty("pending") @Nullable Pending pending,
+    @JsonProperty("untracedRemovalAt") @Nullable Long untracedRemovalAt) {
   public PartitionMetadata {
     reports = requireNonNullElse(reports, Map.of());
     truncates = requireNonNullElse(truncates, Map.of());
@@ -45,7 +47,7 @@ public record PartitionMetadata(
       RecordCodec.stored("ledger", 2, PartitionMetadata.class);
 
   public static final PartitionMetadata EMPTY =
-      new PartitionMetadata(-1, 0, List.of(), Map.of(), Map.of(), Map.of(), null, null);
+      new PartitionMetadata(-1, 0, List.of(), Map.of(), Map.of(), Map.of(), null, null, null);
 
   /**
    * The stored batches that have yet to be applied.

@@ -14,8 +14,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param families those that may differ
  * @param entries what the indexes must be sent, in order
+ * @param untracedRemoval whether the row ends before its old entries expire, with no tombstone
  */
-record RowChange(Row before, Row after, int[] families, List<EntryChange> entries) {
+record RowChange(
+    Row before, Row after, int[] families, List<EntryChange> entries, boolean untracedRemoval) {
   /**
    * One record for one index.
    *

@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * their place in the expiry queue and the change feed.
  */
 public final class RowWriter {
-  /** A tombstone that lasts less long may be gone before every index has read its delete. */
+  /** An index partition that is further behind its table than this answers no query. */
   private static final Duration LONGEST_INDEX_LAG = Duration.ofHours(1);
 
   private final WriteContext workspace;
@@ -172,7 +172,7 @@ public final class RowWriter {
     Row after = draft.build();
     int[] families = draft.openedFamilies();
     if (indexes.isEmpty()) {
-      return new RowChange(before, after, families, List.of());
+      return new RowChange(before, after, families, List.of(), false);
     }
     Retention was = eras.retentionOf(before);
     long oldExpiry = was.expiryOf(before, schema);
@@ -189,17 +189,27 @@ public final class RowWriter {
         entries.add(new RowChange.EntryChange(index, old.tombstone(), next == null ? null : old));
       }
       if (next != null && !(stays && Arrays.equals(requireNonNull(old).value(), next.value()))) {
-        boolean moves = !stays && mayHaveHadEntries(before);
+        boolean moves = !stays && mayHaveHadEntries(before, now);
         entries.add(new RowChange.EntryChange(index, next, moves ? next.tombstone() : null));
       }
     }
-    return new RowChange(before, after, families, entries);
+    boolean endsSoon =
+        after.hasValues()
+            ? newExpiry < oldExpiry && newExpiry < now + LONGEST_INDEX_LAG.toMillis()
+            : after.head().isEmpty();
+    return new RowChange(
+        before, after, families, entries, before.hasValues() && oldExpiry > now && endsSoon);
   }
 
-  /** A row that comes back has moved too, for an index partition that has yet to see it go. */
-  private boolean mayHaveHadEntries(Row row) {
+  /**
+   * A row that comes back has moved too, for an index partition that has yet to apply its removal.
+   * Without a tombstone to tell, any new row may be one that a truncate or its TTL_COLUMN has just
+   * ended.
+   */
+  private boolean mayHaveHadEntries(Row row, long now) {
     return !row.head().isEmpty()
-        || schema.table().options().tombstoneTtlMillis() < LONGEST_INDEX_LAG.toMillis();
+        || schema.table().options().tombstoneTtlMillis() < LONGEST_INDEX_LAG.toMillis()
+        || workspace.hasUntracedRemovalSince(now - LONGEST_INDEX_LAG.toMillis());
   }
 
   void write(RowChange change, long now, TableStore.Effects effects) {
@@ -215,6 +225,9 @@ public final class RowWriter {
     buffer.put(Keyspace.head(after.key()), head.isEmpty() ? null : head.encode());
     workspace.queue().move(after.key(), before.head().queuedAt(), head.queuedAt());
     workspace.addRows(Boolean.compare(after.hasValues(), before.hasValues()));
+    if (change.untracedRemoval()) {
+      workspace.noteUntracedRemoval(now);
+    }
     for (RowChange.EntryChange entry : change.entries()) {
       if (entry.undo() != null) {
         entry.index().sendUndo(entry.undo(), effects);

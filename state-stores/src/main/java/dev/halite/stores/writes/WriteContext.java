@@ -29,6 +29,7 @@ public final class WriteContext {
   private long mutationOffset;
   private @Nullable RecordMark newest;
   private long rows;
+  private @Nullable Long untracedRemovalAt;
 
   public WriteContext(LoggedRocks store) {
     buffer = new WriteBuffer(store, Keyspace.heads(), Keyspace.endOf(Keyspace.heads()));
@@ -39,6 +40,7 @@ public final class WriteContext {
     mutationOffset = logged.mutationOffset();
     newest = logged.newest();
     rows = logged.rows();
+    untracedRemovalAt = logged.untracedRemovalAt();
     walks = new ArrayList<>(logged.walks());
     sources = new SourceState(buffer, logged, walks);
     pending = new PendingBatches(buffer, logged.pending());
@@ -77,6 +79,15 @@ public final class WriteContext {
     rows += change;
   }
 
+  /** Records that an indexed row has ended before its entries expire, and left no tombstone. */
+  void noteUntracedRemoval(long now) {
+    untracedRemovalAt = now;
+  }
+
+  boolean hasUntracedRemovalSince(long time) {
+    return untracedRemovalAt != null && untracedRemovalAt >= time;
+  }
+
   /** Implements {@link TableStore#rewindFor}. */
   public boolean rewindFor(long offset, RecordMark mark, long resumedAt) {
     boolean rewinds =
@@ -110,7 +121,8 @@ public final class WriteContext {
             sources.truncates(),
             sources.recordKeys(),
             newest,
-            pending.state());
+            pending.state(),
+            untracedRemovalAt);
     if (!ledger.equals(logged)) {
       buffer.put(Keyspace.ledger(), ledger.encode());
       logged = ledger;

@@ -92,6 +92,24 @@ class MovingRowsTest {
         .containsExactly(List.of(0L));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"2024-02-01 00:00:00", "2024-02-05 00:00:01"})
+  void aRowThatEndsWithoutATombstoneAndComesBackElsewhereIsNeverSeenTwice(String born) {
+    node.sql("ALTER TABLE t ADD COLUMN born TIMESTAMP");
+    node.sql("ALTER TABLE t SET (TTL = '30d', TTL_COLUMN = 'born')");
+    createIndex(HASHED);
+    node.sql("UPDATE t SET born = ?", born);
+    node.advance(Duration.ofMinutes(1));
+    node.settle();
+    node.sql(
+        IntStream.range(0, ROWS)
+            .mapToObj(id -> "(%d, %s)".formatted(id, place()))
+            .collect(joining(", ", "UPSERT INTO t (id, depot, seen) VALUES ", "")));
+    partitions.get(0).advance(Integer.MAX_VALUE);
+    assertThat(node.rows("SELECT COUNT(*) - COUNT(DISTINCT id)" + FROM))
+        .containsExactly(List.of(0L));
+  }
+
   @Test
   void aMoveThatEveryPartitionHasReadShows() {
     createIndex(BY_DEPOT);

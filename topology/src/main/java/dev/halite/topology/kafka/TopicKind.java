@@ -11,11 +11,20 @@ public enum TopicKind {
   KEPT,
   /** A log that a store is rebuilt from. */
   COMPACTED,
+  /**
+   * A compacted log that an index follows. Its recent records stay, since they hold the undos of
+   * moves.
+   */
+  ENTRIES,
+
   /** A compacted log whose uncompacted end every node reads when it starts. */
   POSITIONS;
 
   /** How long a compacted topic is asked to keep a tombstone. */
   static final Duration TOMBSTONE_LIFE = Duration.ofDays(7);
+
+  /** How long an entry topic is asked to keep every record. */
+  public static final Duration COMPACTION_LAG = Duration.ofHours(1);
 
   /** The settings without which the topic would lose records. */
   public Map<String, String> required() {
@@ -40,6 +49,10 @@ public enum TopicKind {
     if (this != KEPT) {
       settings.put(
           TopicConfig.DELETE_RETENTION_MS_CONFIG, String.valueOf(TOMBSTONE_LIFE.toMillis()));
+    }
+    if (this == ENTRIES) {
+      settings.put(
+          TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG, String.valueOf(COMPACTION_LAG.toMillis()));
     }
     return settings;
   }

@@ -81,6 +81,7 @@ record TopicPolicy(int recordBytes, Set<Map.Entry<String, String>> refused) {
               true;
           case TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
               TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG,
+              TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG,
               TopicConfig.DELETE_RETENTION_MS_CONFIG ->
               Long.parseLong(found) >= Long.parseLong(wanted);
           default -> found.equals(wanted);

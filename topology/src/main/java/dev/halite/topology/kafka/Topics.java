@@ -166,8 +166,7 @@ public final class Topics {
     for (Index index : table.storedIndexes()) {
       if (index.hasTopic()) {
         topics.add(
-            new Wanted(
-                names.entries(index.id()), index.layout().partitions(), TopicKind.COMPACTED));
+            new Wanted(names.entries(index.id()), index.layout().partitions(), TopicKind.ENTRIES));
       }
     }
     return topics;

@@ -11,6 +11,7 @@ import dev.halite.topology.catalog.LostLogEnds;
 import dev.halite.topology.kafka.AppliedOffset;
 import dev.halite.topology.kafka.KafkaClients;
 import dev.halite.topology.kafka.PipelineId;
+import dev.halite.topology.kafka.TopicKind;
 import dev.halite.topology.kafka.TopicNames;
 import dev.halite.topology.kafka.Waits;
 import dev.halite.topology.streams.TaskContext;
@@ -36,6 +37,10 @@ final class IndexTask extends StoreTask<IndexStore> {
    */
   private static final Duration LONG_INTERVAL = Duration.ofHours(1);
 
+  /** Compaction may have removed undos next to an older record. The margin is for clock skew. */
+  private static final long LONGEST_LAG_MILLIS =
+      TopicKind.COMPACTION_LAG.minusMinutes(10).toMillis();
+
   private final Index index;
   private final KafkaClients kafka;
   private final String topic;
@@ -43,6 +48,9 @@ final class IndexTask extends StoreTask<IndexStore> {
   private final List<CompletableFuture<RecordMetadata>> tombstones = new ArrayList<>();
 
   private volatile long appliedOffset;
+
+  /** Set while the owner reads records so old that it may be applying moves without their undos. */
+  private volatile boolean behindCompaction;
 
   /** Of this ownership, within which a consumer goes back only if its log has become shorter. */
   private long processedOffset;
@@ -87,6 +95,7 @@ final class IndexTask extends StoreTask<IndexStore> {
   @Override
   public void activate(TaskContext context) {
     processedOffset = -1;
+    behindCompaction = false;
     store.retainMoves(true);
     ownership.gain(context.contact(), false);
     var unused = ownership.isCurrent();
@@ -100,12 +109,22 @@ final class IndexTask extends StoreTask<IndexStore> {
   }
 
   @Override
+  public boolean isCurrent() {
+    return !behindCompaction && super.isCurrent();
+  }
+
+  @Override
   public void process(ConsumerRecord<byte[], byte[]> record) {
     if (record.offset() <= processedOffset) {
       throw lostEnds.report(appliedOffsets().get(0));
     }
     processedOffset = record.offset();
     noteProcessed(record);
+    boolean isOld = record.timestamp() < System.currentTimeMillis() - LONGEST_LAG_MILLIS;
+    if (isOld != behindCompaction) {
+      behindCompaction = isOld;
+      store.retainMoves(!isOld);
+    }
     restore(record.offset(), requireNonNull(record.key()), record.value());
   }
 
@@ -142,6 +161,10 @@ final class IndexTask extends StoreTask<IndexStore> {
    */
   @Override
   boolean maintain(Deadline deadline) {
+    if (behindCompaction) {
+      // Only a recent record shows that the backlog is over, and the table may be idle.
+      var unused = sendBarrier();
+    }
     return store.maintain(key -> tombstones.add(kafka.send(topic, partition, key, null)), deadline);
   }
 

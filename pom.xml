@@ -132,6 +132,11 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>org.testcontainers</groupId>
+        <artifactId>testcontainers-kafka</artifactId>
+        <version>2.0.5</version>
+      </dependency>
+      <dependency>
         <groupId>com.dynatrace.hash4j</groupId>
         <artifactId>hash4j</artifactId>
         <version>0.31.0</version>
@@ -388,6 +393,30 @@
       <properties>
         <excludedGroups/>
       </properties>
+    </profile>
+    <!-- The same tests against Kafka in a container. It needs a Docker engine. -->
+    <profile>
+      <id>containers</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.testcontainers</groupId>
+          <artifactId>testcontainers-kafka</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <halite.test.containers>true</halite.test.containers>
+                <kafka.version>${kafka.version}</kafka.version>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <!-- Spotless and Error Prone on all code, NullAway on the source. Any warning fails the build. -->
     <profile>

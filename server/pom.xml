@@ -272,12 +272,6 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.testcontainers</groupId>
-      <artifactId>testcontainers-kafka</artifactId>
-      <version>2.0.5</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
       <scope>test</scope>
@@ -392,23 +386,6 @@
                 </configuration>
               </execution>
             </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-    <!-- The same tests against Kafka in a container. It needs a Docker engine. -->
-    <profile>
-      <id>containers</id>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-surefire-plugin</artifactId>
-            <configuration>
-              <systemPropertyVariables>
-                <halite.test.containers>true</halite.test.containers>
-                <kafka.version>${kafka.version}</kafka.version>
-              </systemPropertyVariables>
-            </configuration>
           </plugin>
         </plugins>
       </build>

@@ -1,0 +1,5 @@
+/** What every kind of test needs: unused names, paths and ports, and a limit for waits. */
+@NullMarked
+package dev.halite.testkit;
+
+import org.jspecify.annotations.NullMarked;

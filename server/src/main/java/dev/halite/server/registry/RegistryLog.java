@@ -5,6 +5,7 @@ import dev.halite.config.limits.Deadline;
 import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.serdes.records.RecordCodec;
 import dev.halite.topology.kafka.KafkaClients;
+import dev.halite.topology.kafka.LogFollower;
 import dev.halite.topology.kafka.TopicKind;
 import dev.halite.topology.kafka.Waits;
 import java.time.Duration;
@@ -13,8 +14,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.consumer.CloseOptions;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.TopicConfig;
 
@@ -24,7 +23,6 @@ final class RegistryLog implements AutoCloseable {
       RecordCodec.stored("registry change", 1, RegistryChange.class);
   private static final TopicPartition LOG = new TopicPartition("_halite-dev-schemas", 0);
   private static final Duration LIMIT = Duration.ofSeconds(60);
-  private static final Duration POLL = Duration.ofMillis(100);
 
   private final KafkaClients kafka;
 
@@ -50,19 +48,17 @@ final class RegistryLog implements AutoCloseable {
 
   private List<RegistryChange> read(Deadline deadline) {
     List<RegistryChange> changes = new ArrayList<>();
-    KafkaConsumer<byte[], byte[]> consumer = kafka.newConsumer(Map.of());
-    try {
-      consumer.assign(List.of(LOG));
-      consumer.seekToBeginning(List.of(LOG));
-      long end = consumer.endOffsets(List.of(LOG)).getOrDefault(LOG, 0L);
-      while (consumer.position(LOG) < end) {
+    LogFollower.State state =
+        new LogFollower.State(
+            record -> changes.add(CODEC.decode(record.value())), changes::clear, cause -> cause);
+    try (LogFollower follower =
+        new LogFollower(kafka, LOG, "halite-registry", /* lease= */ null, state)) {
+      follower.start();
+      if (!follower.catchUp(deadline)) {
         deadline.check();
-        consumer.poll(POLL).forEach(record -> changes.add(CODEC.decode(record.value())));
       }
-      return changes;
-    } finally {
-      consumer.close(CloseOptions.timeout(Duration.ZERO));
     }
+    return changes;
   }
 
   void append(RegistryChange change) {

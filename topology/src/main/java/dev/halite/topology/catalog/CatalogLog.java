@@ -2,7 +2,6 @@ package dev.halite.topology.catalog;
 
 import com.google.common.base.Throwables;
 import com.google.common.collect.Maps;
-import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.CatalogChange;
@@ -10,7 +9,7 @@ import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.limits.Deadline;
 import dev.halite.topology.kafka.KafkaClients;
-import dev.halite.topology.kafka.Signal;
+import dev.halite.topology.kafka.LogFollower;
 import dev.halite.topology.kafka.TopicNames;
 import dev.halite.topology.kafka.Topics;
 import dev.halite.topology.kafka.Waits;
@@ -25,39 +24,24 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import org.apache.kafka.clients.consumer.CloseOptions;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
-import org.apache.kafka.common.errors.WakeupException;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Follows the catalog's log on a thread of its own, and appends to it. */
 public final class CatalogLog implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(CatalogLog.class);
-  private static final Duration PROBE_INTERVAL = Duration.ofSeconds(1);
 
   private final KafkaClients kafka;
   private final Topics topics;
   private final TopicPartition log;
   private final Clock clock;
   private final Duration lease;
-  private final KafkaConsumer<byte[], byte[]> consumer;
-  private final Thread follower = new Thread(this::follow, "halite-catalog");
-  private final Signal progress = new Signal();
+  private final LogFollower follower;
   private final Map<String, CompletableFuture<Optional<Catalog>>> proposals =
       new ConcurrentHashMap<>();
   private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
   private final Map<String, Uuid> topicIds = new ConcurrentHashMap<>();
   private volatile Catalog catalog = Catalog.EMPTY;
-  private volatile Deadline confirmedUntil = Deadline.after(Duration.ZERO);
-  private volatile @Nullable HaliteException unreadable;
 
   /**
    * After {@code lease}, a node that has not seen the end of the log no longer counts as current.
@@ -69,20 +53,22 @@ public final class CatalogLog implements AutoCloseable {
     this.log = new TopicPartition(names.catalog(), 0);
     this.lease = lease;
     this.clock = clock;
-    this.consumer = kafka.newConsumer(Map.of(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none"));
+    follower =
+        new LogFollower(
+            kafka,
+            log,
+            "halite-catalog",
+            lease,
+            new LogFollower.State(this::apply, this::throwLostRecords, this::unreadable));
   }
 
   /** Reads the log to its end, and goes on following it. */
   public void start(Deadline deadline) {
-    consumer.assign(List.of(log));
-    consumer.seek(log, 0);
     follower.start();
-    if (!progress.await(() -> isCurrent() || unreadable != null, deadline)) {
+    if (!follower.awaitOrThrow(this::isCurrent, deadline)) {
       throw ErrorCode.UNAVAILABLE.error(
           "The topic %s could not be read in time. Check the brokers and this node's access to it.",
           log.topic());
-    } else if (unreadable != null) {
-      throw unreadable;
     }
   }
 
@@ -103,7 +89,7 @@ public final class CatalogLog implements AutoCloseable {
 
   /** Whether this node has read all that was in the log one lease ago. */
   public boolean isCurrent() {
-    return !confirmedUntil.hasPassed();
+    return follower.isCurrent();
   }
 
   /**
@@ -111,13 +97,12 @@ public final class CatalogLog implements AutoCloseable {
    * UNAVAILABLE.
    */
   public Catalog current() {
-    if (!isCurrent() && !progress.await(this::isCurrent, Deadline.after(lease))) {
-      throw unreadable != null
-          ? unreadable
-          : ErrorCode.UNAVAILABLE.error(
-              "This node cannot read %s, so its definitions may be out of date. Check the brokers,"
-                  + " or ask with allowStale.",
-              log.topic());
+    if (!isCurrent() && !follower.await(this::isCurrent, Deadline.after(lease))) {
+      follower.throwIfStopped();
+      throw ErrorCode.UNAVAILABLE.error(
+          "This node cannot read %s, so its definitions may be out of date. Check the brokers,"
+              + " or ask with allowStale.",
+          log.topic());
     }
     return catalog;
   }
@@ -125,7 +110,7 @@ public final class CatalogLog implements AutoCloseable {
   /** The first catalog seen that meets a condition, or UNAVAILABLE. */
   @CanIgnoreReturnValue
   public Catalog await(Predicate<Catalog> condition, Deadline deadline) {
-    if (!progress.await(() -> condition.test(catalog), deadline)) {
+    if (!follower.await(() -> condition.test(catalog), deadline)) {
       throw ErrorCode.UNAVAILABLE.error(
           "This node has not caught up with the catalog in %s. Try again.", log.topic());
     }
@@ -153,9 +138,7 @@ public final class CatalogLog implements AutoCloseable {
 
   @Override
   public void close() {
-    consumer.wakeup();
-    Uninterruptibles.joinUninterruptibly(follower);
-    consumer.close(CloseOptions.timeout(Duration.ZERO));
+    follower.close();
   }
 
   private Optional<Catalog> propose(Catalog checked, CatalogChange change, Deadline deadline) {
@@ -185,45 +168,18 @@ public final class CatalogLog implements AutoCloseable {
     }
   }
 
-  private void follow() {
-    while (unreadable == null) {
-      try {
-        catchUp();
-        for (Deadline next = Deadline.after(PROBE_INTERVAL); !next.hasPassed(); ) {
-          consumer.poll(next.remaining().plusMillis(1)).forEach(this::apply);
-        }
-      } catch (WakeupException e) {
-        return;
-      } catch (OffsetOutOfRangeException e) {
-        stopWith(
-            ErrorCode.INTERNAL.error(
-                "The topic %s has lost records, and the definitions with them. Restore a backup"
-                    + " into a new cluster.",
-                log.topic()));
-      } catch (HaliteException e) {
-        stopWith(e);
-      } catch (KafkaException e) {
-        LOG.warn("Could not read {}: {}", log.topic(), e.getMessage());
-        Waits.beforeRetry(PROBE_INTERVAL, Deadline.after(PROBE_INTERVAL));
-      } catch (RuntimeException e) {
-        stopWith(
-            ErrorCode.INTERNAL.error(
-                "The change after version %d in the topic %s cannot be read: %s. If a newer Halite"
-                    + " wrote it, upgrade this node; otherwise restore a backup under another"
-                    + " --cluster.",
-                catalog.version(), log.topic(), Throwables.getRootCause(e).getMessage()));
-      }
-    }
+  private void throwLostRecords() {
+    throw ErrorCode.INTERNAL.error(
+        "The topic %s has lost records, and the definitions with them. Restore a backup into a new"
+            + " cluster.",
+        log.topic());
   }
 
-  private void catchUp() {
-    Deadline until = Deadline.after(lease);
-    long end = consumer.endOffsets(List.of(log), lease).getOrDefault(log, 0L);
-    while (consumer.position(log) < end) {
-      consumer.poll(PROBE_INTERVAL).forEach(this::apply);
-    }
-    confirmedUntil = until;
-    progress.raise();
+  private HaliteException unreadable(RuntimeException cause) {
+    return ErrorCode.INTERNAL.error(
+        "The change after version %d in the topic %s cannot be read: %s. If a newer Halite wrote"
+            + " it, upgrade this node; otherwise restore a backup under another --cluster.",
+        catalog.version(), log.topic(), Throwables.getRootCause(cause).getMessage());
   }
 
   private void apply(ConsumerRecord<byte[], byte[]> record) {
@@ -238,14 +194,6 @@ public final class CatalogLog implements AutoCloseable {
     if (verdict != null) {
       verdict.complete(wins ? Optional.of(next) : Optional.empty());
     }
-    progress.raise();
     listeners.forEach(Runnable::run);
-  }
-
-  private void stopWith(HaliteException cause) {
-    LOG.error(cause.getMessage());
-    unreadable = cause;
-    confirmedUntil = Deadline.after(Duration.ZERO);
-    progress.raise();
   }
 }

@@ -1,6 +1,5 @@
 package dev.halite.topology.sources;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
@@ -8,11 +7,10 @@ import dev.halite.config.errors.HaliteException;
 import dev.halite.config.limits.Deadline;
 import dev.halite.config.sources.Source;
 import dev.halite.topology.kafka.KafkaClients;
+import dev.halite.topology.kafka.LogFollower;
 import dev.halite.topology.kafka.PipelineId;
-import dev.halite.topology.kafka.Signal;
 import dev.halite.topology.kafka.TopicIds;
 import dev.halite.topology.kafka.Waits;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,18 +20,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
-import org.apache.kafka.clients.consumer.CloseOptions;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
-import org.apache.kafka.common.errors.WakeupException;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,34 +32,29 @@ import org.slf4j.LoggerFactory;
  */
 final class PositionLog implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(PositionLog.class);
-  private static final Duration POLL = Duration.ofSeconds(1);
 
   private final KafkaClients kafka;
   private final TopicPartition log;
-  private final KafkaConsumer<byte[], byte[]> consumer;
-  private final Thread follower = new Thread(this::follow, "halite-source-positions");
+  private final LogFollower follower;
   private final Map<SourcePosition.Key, SourcePosition> positions = new ConcurrentHashMap<>();
   private final Map<RejectAccount.Key, RejectAccount> accounts = new ConcurrentHashMap<>();
   private final SeenPositions seen;
-  private final Signal progress = new Signal();
   private Uuid followedId = Uuid.ZERO_UUID;
-  private volatile long readUpTo;
-
-  /** Set while what has been read is of a topic that has lost records since. */
-  private volatile boolean outdated;
-
-  private volatile @Nullable HaliteException unreadable;
 
   PositionLog(KafkaClients kafka, String topic, SeenPositions seen) {
     this.seen = seen;
     this.kafka = kafka;
     this.log = new TopicPartition(topic, 0);
-    this.consumer = kafka.newConsumer(Map.of(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none"));
+    follower =
+        new LogFollower(
+            kafka,
+            log,
+            "halite-source-positions",
+            /* lease= */ null,
+            new LogFollower.State(this::apply, this::reset, this::unreadable));
   }
 
   void start() {
-    consumer.assign(List.of(log));
-    consumer.seekToBeginning(List.of(log));
     follower.start();
   }
 
@@ -87,7 +72,7 @@ final class PositionLog implements AutoCloseable {
     if (id != null) {
       synchronized (this) {
         if (TopicIds.differ(followedId, id)) {
-          outdated = true;
+          follower.requestReset();
         }
         followedId = id;
       }
@@ -97,8 +82,7 @@ final class PositionLog implements AutoCloseable {
   /** Returns once every transaction that has logged a position so far has ended, and been read. */
   void catchUp(Deadline deadline) {
     checkTopic(deadline);
-    long end = kafka.endOffset(log, deadline);
-    if (!await(() -> !outdated && readUpTo >= end, deadline)) {
+    if (!follower.catchUp(deadline)) {
       throw ErrorCode.UNAVAILABLE.error(
           "This node has not caught up with the sources' positions in %s. Try again.", log.topic());
     }
@@ -106,11 +90,7 @@ final class PositionLog implements AutoCloseable {
 
   /** Whether a condition on the positions held before the deadline passed. */
   boolean await(BooleanSupplier condition, Deadline deadline) {
-    boolean held = progress.await(() -> unreadable != null || condition.getAsBoolean(), deadline);
-    if (unreadable != null) {
-      throw unreadable;
-    }
-    return held;
+    return follower.awaitOrThrow(condition, deadline);
   }
 
   Optional<SourcePosition> find(Source source, int partition) {
@@ -206,48 +186,20 @@ final class PositionLog implements AutoCloseable {
 
   @Override
   public void close() {
-    consumer.wakeup();
-    Uninterruptibles.joinUninterruptibly(follower);
-    consumer.close(CloseOptions.timeout(Duration.ZERO));
+    follower.close();
   }
 
-  private void follow() {
-    while (unreadable == null) {
-      try {
-        if (outdated) {
-          startOver();
-        }
-        ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
-        records.forEach(this::apply);
-        readUpTo = consumer.position(log);
-      } catch (WakeupException closing) {
-        return;
-      } catch (OffsetOutOfRangeException lost) {
-        outdated = true;
-      } catch (HaliteException newer) {
-        LOG.error(newer.getMessage());
-        unreadable = newer;
-      } catch (KafkaException failure) {
-        LOG.warn("Could not read {}: {}", log.topic(), failure.getMessage());
-        Waits.beforeRetry(POLL, Deadline.after(POLL));
-      } catch (RuntimeException foreign) {
-        LOG.error("A record of {} cannot be read", log.topic(), foreign);
-        unreadable =
-            ErrorCode.INTERNAL.error(
-                "The topic %s has a record that is no position. Delete the topic and restart this"
-                    + " node; then RESUME each source FROM a time.",
-                log.topic());
-      }
-      progress.raise();
-    }
-  }
-
-  private void startOver() {
-    readUpTo = 0;
+  private void reset() {
     positions.clear();
     accounts.clear();
-    consumer.seekToBeginning(List.of(log));
-    outdated = false;
+  }
+
+  private HaliteException unreadable(RuntimeException cause) {
+    LOG.error("A record of {} cannot be read", log.topic(), cause);
+    return ErrorCode.INTERNAL.error(
+        "The topic %s has a record that is no position. Delete the topic and restart this node;"
+            + " then RESUME each source FROM a time.",
+        log.topic());
   }
 
   private void apply(ConsumerRecord<byte[], byte[]> record) {

@@ -29,18 +29,18 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /**
- * One run. The seed fixes the faults, their order and their victims; where each meets the load
- * depends on timing too.
+ * One run of the fault runner. The seed fixes the faults, their order and their victims; which
+ * requests a fault hits also depends on timing.
  *
- * @param folder an empty one, for the data, the logs and the history
+ * @param folder an empty folder for the data, the logs and the history
  * @param progress gets a line for each step
  */
 record FaultRun(long seed, List<Fault> kinds, int faults, Path folder, Consumer<String> progress) {
-  private static final int FAULTS_AN_AUDIT = 10;
+  private static final int FAULTS_PER_CHECK = 10;
 
   /**
-   * What was found. The faults that need the same number of brokers share a cluster, and one
-   * cluster runs at a time. The run ends with the first fault after which anything is found.
+   * Runs the faults, and returns the violations found. Faults that need the same number of brokers
+   * share a cluster, and one cluster runs at a time. The run stops at the first violation.
    */
   List<String> findings() throws IOException {
     Random seeds = new Random(seed);
@@ -64,7 +64,7 @@ record FaultRun(long seed, List<Fault> kinds, int faults, Path folder, Consumer<
         Cluster cluster = new Cluster(root, brokers)) {
       try {
         cluster.start();
-        torment(cluster, history, plan, seeds);
+        injectUnderLoad(cluster, history, plan, seeds);
       } catch (RuntimeException failure) {
         history.add(new HistoryEvent.Wrong(failure.toString()));
       }
@@ -74,25 +74,25 @@ record FaultRun(long seed, List<Fault> kinds, int faults, Path folder, Consumer<
     }
   }
 
-  private void torment(Cluster cluster, History history, List<Fault> plan, Random seeds)
+  private void injectUnderLoad(Cluster cluster, History history, List<Fault> plan, Random seeds)
       throws IOException {
     NodeCalls calls = new NodeCalls(cluster, history);
     ReadOperations reads = new ReadOperations(calls, history, NodeCalls.TIME_LIMIT);
-    QuiescentChecks audit = new QuiescentChecks(cluster, calls, reads, history);
+    QuiescentChecks checks = new QuiescentChecks(cluster, calls, reads, history);
     try (WriteOperations writes = new WriteOperations(cluster, calls, history, Clock.systemUTC())) {
       writes.setUp();
-      audit.awaitIndexes();
+      checks.awaitIndexes();
       try (ClientLoad load = new ClientLoad(cluster, writes, reads, history, seeds)) {
         for (int number = 1; number <= plan.size() && history.findings().isEmpty(); number++) {
           Random random = new Random(seeds.nextLong());
           NodeProcess victim = cluster.anyRunning(random);
-          FaultContext scene =
-              new FaultContext(cluster, calls, writes, reads, audit, load, victim, random);
-          inject(number, plan.get(number - 1), scene, history);
-          if (number % FAULTS_AN_AUDIT == 0 || number == plan.size()) {
+          FaultContext context =
+              new FaultContext(cluster, calls, writes, reads, checks, load, victim, random);
+          inject(number, plan.get(number - 1), context, history);
+          if (number % FAULTS_PER_CHECK == 0 || number == plan.size()) {
             history.add(new HistoryEvent.Note("audit"));
             load.hold();
-            audit.run();
+            checks.run();
             load.release();
           }
         }
@@ -111,21 +111,21 @@ record FaultRun(long seed, List<Fault> kinds, int faults, Path folder, Consumer<
     return plan.subList(0, faults);
   }
 
-  private void inject(int number, Fault fault, FaultContext scene, History history)
+  private void inject(int number, Fault fault, FaultContext context, History history)
       throws IOException {
-    Timeouts.letPass(scene.random(), 1000);
-    String title = number + " " + fault + ": " + scene.victim().name();
+    Timeouts.sleepUpTo(context.random(), 1000);
+    String title = number + " " + fault + ": " + context.victim().name();
     history.add(new HistoryEvent.Note(title));
     Stopwatch watch = Stopwatch.createStarted();
-    String done = fault.inject(scene);
+    String done = fault.inject(context);
     history.add(new HistoryEvent.Note(title + " " + done));
-    scene.cluster().requireNoCrash();
+    context.cluster().requireNoCrash();
     if (!history.findings().isEmpty()) {
       progress.accept(title + " " + done);
       return;
     }
-    scene.writes().raiseAll(scene.cluster().running().get(0));
-    scene.cluster().running().forEach(scene.reads()::awaitAnswers);
+    context.writes().raiseAll(context.cluster().running().get(0));
+    context.cluster().running().forEach(context.reads()::awaitAnswers);
     progress.accept("%s %s (%d s)".formatted(title, done, watch.elapsed().toSeconds()));
   }
 }

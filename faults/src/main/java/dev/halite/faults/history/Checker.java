@@ -98,7 +98,7 @@ public final class Checker {
     return seenByPath.computeIfAbsent(asked.path(), path -> new HashMap<>());
   }
 
-  private void report(Read read, String tally, long value, String objection, long bound) {
+  private void report(Read read, String tally, long value, String violation, long bound) {
     HistoryEvent.Asked asked = read.asked();
     findings.add(
         "Read %d on %s through %s gave %s = %d, but %s."
@@ -108,6 +108,6 @@ public final class Checker {
                 asked.path(),
                 tally,
                 value,
-                objection.formatted(bound)));
+                violation.formatted(bound)));
   }
 }

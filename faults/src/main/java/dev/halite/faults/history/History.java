@@ -46,8 +46,10 @@ public final class History implements AutoCloseable {
     add(new HistoryEvent.Answered(read, claim, tallies));
   }
 
-  /** Records a reply that its reader has checked, since no write changes what it must be. */
-  public synchronized void judge(boolean right, String reply) {
+  /**
+   * Records a reply that the caller has checked itself, since no write changes the right answer.
+   */
+  public synchronized void addChecked(boolean right, String reply) {
     requests++;
     answered++;
     add(right ? new HistoryEvent.Note(reply) : new HistoryEvent.Wrong(reply));

@@ -2,7 +2,7 @@ package dev.halite.faults.history;
 
 import java.util.Map;
 
-/** A line of a history. A request is recorded before it is sent, and its end after it has ended. */
+/** A line of a history. A request is recorded before it is sent, and its result afterwards. */
 public sealed interface HistoryEvent {
   /** What a write's sender has been promised. */
   enum Outcome {
@@ -38,10 +38,10 @@ public sealed interface HistoryEvent {
   /** The read got these sums. */
   record Answered(long read, Claim claim, Map<String, Long> tallies) implements HistoryEvent {}
 
-  /** The read got no answer, which it was allowed to. */
+  /** The read failed with a transient error. */
   record Unanswered(long read) implements HistoryEvent {}
 
-  /** Something that must never happen, whatever came before. */
+  /** A violation that does not depend on earlier events. */
   record Wrong(String what) implements HistoryEvent {}
 
   /** A remark for whoever reads the history, such as a fault. */

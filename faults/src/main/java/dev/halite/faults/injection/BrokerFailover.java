@@ -20,15 +20,17 @@ import org.apache.kafka.common.TopicPartitionInfo;
 
 /** Kills one of three brokers, and times how long visible writes stall. */
 final class BrokerFailover {
-  /** From the election of new leaders until every node has made a visible write everywhere. */
+  /**
+   * The most time from the election until every node has made a visible write to every partition.
+   */
   private static final Duration LONGEST_STALL = Duration.ofSeconds(15);
 
   private BrokerFailover() {}
 
-  static String killOne(FaultContext scene) throws IOException {
-    Admin admin = scene.cluster().admin();
-    List<BrokerProcess> brokers = scene.cluster().brokers();
-    BrokerProcess broker = brokers.get(scene.random().nextInt(brokers.size()));
+  static String killOne(FaultContext context) throws IOException {
+    Admin admin = context.cluster().admin();
+    List<BrokerProcess> brokers = context.cluster().brokers();
+    BrokerProcess broker = brokers.get(context.random().nextInt(brokers.size()));
 
     broker.kill();
     Stopwatch watch = Stopwatch.createStarted();
@@ -39,17 +41,18 @@ final class BrokerFailover {
                 admin, each -> each.leader() != null && each.leader().id() != broker.id()));
     Duration election = watch.elapsed();
     FaultContext.begin(
-            Lists.transform(scene.cluster().running(), node -> () -> scene.writes().raiseAll(node)))
+            Lists.transform(
+                context.cluster().running(), node -> () -> context.writes().raiseAll(node)))
         .forEach(CompletableFuture::join);
     Duration stall = watch.elapsed().minus(election);
     String done =
         "saw %s killed: new leaders after %.1f s, and visible writes %.1f s after that"
             .formatted(broker.name(), election.toMillis() / 1e3, stall.toMillis() / 1e3);
     checkState(stall.compareTo(LONGEST_STALL) <= 0, "Writes stalled for too long. It %s.", done);
-    scene.cluster().running().forEach(scene.reads()::awaitAnswers);
+    context.cluster().running().forEach(context.reads()::awaitAnswers);
 
     broker.start();
-    // Without its partitions, the broker would not be missed when it is next killed.
+    // A broker that leads no partition would cause no failover when it is next killed.
     Timeouts.await(
         broker.name() + " to catch up and lead again",
         () -> {

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** Changes of definitions that race, or are cut off. They concern an index whose entries move. */
+/** DDL that races or is interrupted, mostly on an index whose entries move between partitions. */
 final class DefinitionFaults {
   private static final String DROP_INDEX = "DROP INDEX IF EXISTS moving ON tallies";
   private static final String DROP_TABLE = "DROP TABLE IF EXISTS scratch";
@@ -20,47 +20,47 @@ final class DefinitionFaults {
 
   private DefinitionFaults() {}
 
-  static String killInBackfill(FaultContext scene) throws IOException {
-    scene.calls().insist(scene.survivor(), DROP_INDEX);
-    scene.calls().insist(scene.victim(), createIndex(scene));
-    Timeouts.letPass(scene.random(), 200);
-    scene.crash();
+  static String killInBackfill(FaultContext context) throws IOException {
+    context.calls().untilAnswered(context.survivor(), DROP_INDEX);
+    context.calls().untilAnswered(context.victim(), createIndex(context));
+    Timeouts.sleepUpTo(context.random(), 200);
+    context.crash();
     return "killed while an index was BUILDING";
   }
 
-  static String killInDrop(FaultContext scene) throws IOException {
-    boolean table = scene.random().nextBoolean();
+  static String killInDrop(FaultContext context) throws IOException {
+    boolean table = context.random().nextBoolean();
     String drop = table ? DROP_TABLE : DROP_INDEX;
-    scene
+    context
         .calls()
-        .insist(
-            scene.survivor(),
+        .untilAnswered(
+            context.survivor(),
             table
                 ? "CREATE TABLE IF NOT EXISTS scratch (id INT PRIMARY KEY) PARTITIONS 2"
-                : createIndex(scene));
-    CompletableFuture<Boolean> dropping = scene.calls().begin(scene.victim(), drop);
-    Timeouts.letPass(scene.random(), 200);
-    scene.crash();
+                : createIndex(context));
+    CompletableFuture<Boolean> dropping = context.calls().begin(context.victim(), drop);
+    Timeouts.sleepUpTo(context.random(), 200);
+    context.crash();
     if (!dropping.join()) {
-      scene.calls().insist(scene.survivor(), drop);
+      context.calls().untilAnswered(context.survivor(), drop);
     }
     return "killed during " + drop;
   }
 
-  static String race(FaultContext scene) {
+  static String race(FaultContext context) {
     List<CompletableFuture<?>> changes = new ArrayList<>();
-    for (NodeProcess node : scene.cluster().running()) {
-      changes.add(scene.writes().addColumn(node));
+    for (NodeProcess node : context.cluster().running()) {
+      changes.add(context.writes().addColumn(node));
       changes.add(
-          scene
+          context
               .calls()
-              .begin(node, scene.random().nextBoolean() ? createIndex(scene) : DROP_INDEX));
+              .begin(node, context.random().nextBoolean() ? createIndex(context) : DROP_INDEX));
     }
     changes.forEach(CompletableFuture::join);
     return "raced every other node to add columns, and to create or drop an index";
   }
 
-  private static String createIndex(FaultContext scene) {
-    return CREATE_INDEX.get(scene.random().nextInt(CREATE_INDEX.size()));
+  private static String createIndex(FaultContext context) {
+    return CREATE_INDEX.get(context.random().nextInt(CREATE_INDEX.size()));
   }
 }

@@ -38,19 +38,19 @@ final class DiskFaults {
   private DiskFaults() {}
 
   /** A search store writes files only when it seals, so the kill follows the first new one. */
-  static String killInSeal(FaultContext scene) throws IOException {
+  static String killInSeal(FaultContext context) throws IOException {
     boolean sealing;
     try (WatchService watcher = FileSystems.getDefault().newWatchService()) {
-      watchIndexes(scene.victim(), watcher);
-      Random notes = new Random(scene.random().nextLong());
-      NodeProcess survivor = scene.survivor();
+      watchIndexes(context.victim(), watcher);
+      Random notes = new Random(context.random().nextLong());
+      NodeProcess survivor = context.survivor();
       AtomicBoolean enough = new AtomicBoolean();
       CompletableFuture<Void> bursts =
           CompletableFuture.runAsync(
               () -> {
                 for (int burst = 0; burst < MOST_BURSTS && !enough.get(); burst++) {
-                  scene.writes().burst(survivor, notes);
-                  scene.writes().raiseAll(survivor);
+                  context.writes().burst(survivor, notes);
+                  context.writes().raiseAll(survivor);
                 }
               },
               work -> new Thread(work).start());
@@ -58,7 +58,7 @@ final class DiskFaults {
         sealing = watcher.poll(1, TimeUnit.SECONDS) != null;
       } while (!sealing && !bursts.isDone());
       enough.set(true);
-      scene.crash();
+      context.crash();
       bursts.join();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -69,10 +69,11 @@ final class DiskFaults {
         : "killed, though no index had begun to seal";
   }
 
-  static String loseFolder(FaultContext scene) throws IOException {
-    scene.victim().kill();
-    MoreFiles.deleteRecursively(scene.victim().stateFolder(), RecursiveDeleteOption.ALLOW_INSECURE);
-    scene.victim().start();
+  static String loseFolder(FaultContext context) throws IOException {
+    context.victim().kill();
+    MoreFiles.deleteRecursively(
+        context.victim().stateFolder(), RecursiveDeleteOption.ALLOW_INSECURE);
+    context.victim().start();
     return "killed, and started without its state folder";
   }
 
@@ -80,9 +81,9 @@ final class DiskFaults {
    * A clean stop comes first, so that the stores have files. Afterwards the other node is paused,
    * so that every store of the victim is read, standbys too.
    */
-  static String corruptFile(FaultContext scene) throws IOException {
-    NodeProcess victim = scene.victim();
-    Random random = scene.random();
+  static String corruptFile(FaultContext context) throws IOException {
+    NodeProcess victim = context.victim();
+    Random random = context.random();
     victim.shutDown();
     List<Path> files;
     try (Stream<Path> all = Files.walk(victim.stateFolder())) {
@@ -100,24 +101,24 @@ final class DiskFaults {
       }
     }
     victim.start();
-    NodeProcess other = scene.survivor();
+    NodeProcess other = context.survivor();
     other.pause();
-    scene.reads().awaitAnswers(victim);
+    context.reads().awaitAnswers(victim);
     other.resume();
     return "started with " + done;
   }
 
-  static String fillDisk(FaultContext scene) throws IOException {
-    NodeProcess victim = scene.victim();
+  static String fillDisk(FaultContext context) throws IOException {
+    NodeProcess victim = context.victim();
     long before = victim.linesLoggedWith(DISK_IS_FULL);
     victim.fillDisk();
     for (int burst = 0;
         burst < MOST_BURSTS && victim.linesLoggedWith(DISK_IS_FULL) == before;
         burst++) {
-      scene.writes().burst(scene.survivor(), scene.random());
-      scene.writes().raiseAll(scene.survivor());
+      context.writes().burst(context.survivor(), context.random());
+      context.writes().raiseAll(context.survivor());
     }
-    scene.awaitTakeover();
+    context.awaitTakeover();
     boolean met = victim.linesLoggedWith(DISK_IS_FULL) > before;
     victim.freeDisk();
     return met ? "failed to write its files for a while" : "had a full disk, but nothing to write";

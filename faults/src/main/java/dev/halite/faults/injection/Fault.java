@@ -28,29 +28,29 @@ public enum Fault {
   private final Injection injection;
 
   private interface Injection {
-    String inject(FaultContext scene) throws IOException;
+    String inject(FaultContext context) throws IOException;
   }
 
   Fault(Injection injection) {
     this.injection = injection;
   }
 
-  /** How many brokers its cluster has. Three cost more of everything, so only one kind has them. */
+  /** The number of brokers that the fault needs. Three are costly, so only one kind uses them. */
   public int brokers() {
     return this == KILL_BROKER ? 3 : 1;
   }
 
-  /** Does the harm, removes its cause, and says what was done. */
-  public String inject(FaultContext scene) throws IOException {
-    return injection.inject(scene);
+  /** Injects the fault, removes its cause, and returns a description for the history. */
+  public String inject(FaultContext context) throws IOException {
+    return injection.inject(context);
   }
 
   /** After a failure the load stays held, since the run is over. */
   private static Injection withLoadHeld(Injection injection) {
-    return scene -> {
-      scene.load().hold();
-      String done = injection.inject(scene);
-      scene.load().release();
+    return context -> {
+      context.load().hold();
+      String done = injection.inject(context);
+      context.load().release();
       return done;
     };
   }

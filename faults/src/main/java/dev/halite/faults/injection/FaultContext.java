@@ -13,17 +13,17 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * What a fault works with.
+ * The cluster and the clients that a fault uses.
  *
- * @param victim the running node that it is aimed at
- * @param random for every choice that it makes
+ * @param victim the running node that the fault affects
+ * @param random for all of the fault's random choices
  */
 public record FaultContext(
     Cluster cluster,
     NodeCalls calls,
     WriteOperations writes,
     ReadOperations reads,
-    QuiescentChecks audit,
+    QuiescentChecks checks,
     ClientLoad load,
     NodeProcess victim,
     Random random) {

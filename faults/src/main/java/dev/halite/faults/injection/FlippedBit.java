@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class FlippedBit {
   private static final String NOTICED = "is damaged";
 
-  /** The folder of a partition on its owner. Its manifest grows when a flush has ended. */
+  /** A partition's folder on its owner. The manifest there grows when a flush has ended. */
   private record Store(NodeProcess owner, File folder, long firstManifestBytes) {
     boolean hasFlushed() {
       return manifestBytes(folder) > firstManifestBytes;
@@ -31,23 +31,23 @@ final class FlippedBit {
 
   private FlippedBit() {}
 
-  static String inject(FaultContext scene) throws IOException {
-    scene.writes().rewriteNotes(scene.victim(), scene.random(), 1000);
-    List<Store> stores = ownersStores(scene);
+  static String inject(FaultContext context) throws IOException {
+    context.writes().rewriteNotes(context.victim(), context.random(), 1000);
+    List<Store> stores = ownersStores(context);
     Timeouts.await(
         "a row store to flush",
         () -> {
-          // A store flushes only if it has changed, which another flush may just have undone.
-          scene.writes().raiseAll(scene.victim());
+          // A store flushes only if it has unflushed writes, so each attempt writes again.
+          context.writes().raiseAll(context.victim());
           return stores.stream().anyMatch(Store::hasFlushed);
         });
     Store store = stores.stream().filter(Store::hasFlushed).findFirst().orElseThrow();
     File newest =
         filesOf(store.folder(), "\\d+\\.sst").max(Comparator.naturalOrder()).orElseThrow();
     long noticedBefore = store.owner().linesLoggedWith(NOTICED);
-    flipBit(newest, scene.random());
+    flipBit(newest, context.random());
 
-    scene.cluster().running().forEach(scene.reads()::awaitLookups);
+    context.cluster().running().forEach(context.reads()::awaitLookups);
     return "saw a bit flipped in %s of %s, which %s"
         .formatted(
             store.owner().stateFolder().relativize(newest.toPath()),
@@ -57,11 +57,11 @@ final class FlippedBit {
                 : "has not noticed yet");
   }
 
-  private static List<Store> ownersStores(FaultContext scene) {
+  private static List<Store> ownersStores(FaultContext context) {
     List<Store> stores = new ArrayList<>();
     for (List<@Nullable Object> partition :
-        scene.calls().insist(scene.victim(), "SHOW PARTITIONS FROM tallies").rows()) {
-      for (NodeProcess node : scene.cluster().running()) {
+        context.calls().untilAnswered(context.victim(), "SHOW PARTITIONS FROM tallies").rows()) {
+      for (NodeProcess node : context.cluster().running()) {
         if (node.fromPeers().url().toString().equals(partition.get(5))) {
           filesOf(node.stateFolder().toFile(), ".*\\.table\\..*")
               .map(table -> new File(table, "0_" + partition.get(0) + "/state"))

@@ -15,9 +15,9 @@ import org.apache.kafka.clients.admin.GroupListing;
 final class KafkaFaults {
   private KafkaFaults() {}
 
-  static String restartBroker(FaultContext scene) throws IOException {
-    ManagedProcess broker = scene.cluster().brokers().get(0);
-    boolean clean = scene.random().nextBoolean();
+  static String restartBroker(FaultContext context) throws IOException {
+    ManagedProcess broker = context.cluster().brokers().get(0);
+    boolean clean = context.random().nextBoolean();
     if (clean) {
       broker.shutDown();
     } else {
@@ -28,18 +28,18 @@ final class KafkaFaults {
   }
 
   /** Kafka deletes only an empty group, so every node is first killed, or paused, for a while. */
-  static String loseOffsets(FaultContext scene) throws IOException {
-    List<NodeProcess> nodes = scene.cluster().running();
-    if (scene.random().nextBoolean()) {
+  static String loseOffsets(FaultContext context) throws IOException {
+    List<NodeProcess> nodes = context.cluster().running();
+    if (context.random().nextBoolean()) {
       nodes.forEach(NodeProcess::kill);
-      deleteGroups(scene.cluster().admin());
-      scene.cluster().startTogether(nodes);
+      deleteGroups(context.cluster().admin());
+      context.cluster().startTogether(nodes);
       return "was down, like every node, while all groups were deleted";
     }
     for (NodeProcess node : nodes) {
       node.pause();
     }
-    deleteGroups(scene.cluster().admin());
+    deleteGroups(context.cluster().admin());
     for (NodeProcess node : nodes) {
       node.resume();
     }

@@ -27,63 +27,61 @@ final class LostLogEnd {
   private static final int FORGOTTEN_WRITES = 12;
 
   /** Enough to reach every partition. */
-  private static final int NOTES_A_WRITE = 40;
+  private static final int NOTES_PER_WRITE = 40;
 
-  /** With its later start offsets, the broker would begin the shorter logs afresh from there. */
+  /** Includes the start offsets: with the newer ones, the broker would empty the shorter logs. */
   private static final String MUTATIONS = ".*\\.mutations-\\d+|log-start-offset-checkpoint";
 
   private LostLogEnd() {}
 
-  static String inject(FaultContext scene) throws IOException {
-    BrokerProcess broker = scene.cluster().brokers().get(0);
-    History history = scene.reads().history();
+  static String inject(FaultContext context) throws IOException {
+    BrokerProcess broker = context.cluster().brokers().get(0);
+    History history = context.reads().history();
     Path disk = broker.dataFolder();
     Path earlier = disk.resolveSibling("earlier");
     // The catalog must not lose its end too, which has another remedy.
-    scene.audit().awaitDefinitions();
-    scene.reads().awaitFreshAnswer(scene.victim(), "PRIMARY");
+    context.checks().awaitDefinitions();
+    context.reads().awaitFreshAnswer(context.victim(), "PRIMARY");
     broker.pause();
     copy(disk, earlier);
     broker.resume();
     for (int write = 0; write < FORGOTTEN_WRITES; write++) {
-      scene.writes().rewriteNotes(scene.victim(), scene.random(), NOTES_A_WRITE);
+      context.writes().rewriteNotes(context.victim(), context.random(), NOTES_PER_WRITE);
     }
 
     List<NodeProcess> stopped =
-        scene.random().nextBoolean() ? scene.cluster().running() : List.of();
+        context.random().nextBoolean() ? context.cluster().running() : List.of();
     stopped.forEach(NodeProcess::shutDown);
     broker.kill();
-    boolean whole = scene.random().nextBoolean();
+    boolean whole = context.random().nextBoolean();
     rollBack(disk, earlier, whole ? ".*" : MUTATIONS);
     broker.start();
-    scene.cluster().startTogether(stopped);
+    context.cluster().startTogether(stopped);
 
     String done =
         "was %s while %s was rolled back"
             .formatted(
                 stopped.isEmpty() ? "running" : "stopped",
                 whole ? "the broker's disk" : "the mutation topic");
-    writeUntilHalted(scene, history);
+    writeUntilHalted(context, history);
     if (!history.findings().isEmpty()) {
       return done;
     }
-    scene.calls().insist(scene.victim(), RESUME);
-    scene.calls().insist(scene.victim(), "ALTER SOURCE feed ON tallies RESUME");
-    scene.audit().awaitIndexes();
-    scene.reads().awaitFreshAnswer(scene.victim(), "PRIMARY");
+    context.calls().untilAnswered(context.victim(), RESUME);
+    context.calls().untilAnswered(context.victim(), "ALTER SOURCE feed ON tallies RESUME");
+    context.checks().awaitIndexes();
+    context.reads().awaitFreshAnswer(context.victim(), "PRIMARY");
     return done + "; the table was halted and resumed";
   }
 
-  /**
-   * The history holds each of these writes to its reply: kept after 200, absent after a refusal.
-   */
-  private static void writeUntilHalted(FaultContext scene, History history) {
-    for (NodeProcess node : scene.cluster().running()) {
+  /** The history checks each of these writes: present after a 200, and absent after a refusal. */
+  private static void writeUntilHalted(FaultContext context, History history) {
+    for (NodeProcess node : context.cluster().running()) {
       Timeouts.await(
           node.name() + " to refuse the table and name the remedy",
           () -> {
-            scene.writes().insertOnce(node, NodeCalls.SHORT_LIMIT);
-            scene
+            context.writes().insertOnce(node, NodeCalls.SHORT_LIMIT);
+            context
                 .reads()
                 .within(NodeCalls.SHORT_LIMIT)
                 .rows(node, "PRIMARY", HistoryEvent.Claim.FRESH);

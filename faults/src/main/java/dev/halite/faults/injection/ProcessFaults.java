@@ -10,43 +10,43 @@ import java.util.concurrent.CompletableFuture;
 final class ProcessFaults {
   private ProcessFaults() {}
 
-  static String kill(FaultContext scene) throws IOException {
-    scene.crash();
+  static String kill(FaultContext context) throws IOException {
+    context.crash();
     return "killed";
   }
 
-  static String killAll(FaultContext scene) throws IOException {
-    List<NodeProcess> nodes = scene.cluster().running();
+  static String killAll(FaultContext context) throws IOException {
+    List<NodeProcess> nodes = context.cluster().running();
     nodes.forEach(NodeProcess::kill);
-    scene.cluster().startTogether(nodes);
+    context.cluster().startTogether(nodes);
     return "killed with every other node";
   }
 
-  static String killInIngest(FaultContext scene) throws IOException {
-    scene.writes().burstOfEvents(scene.random());
-    Timeouts.letPass(scene.random(), 300);
-    scene.crash();
+  static String killInIngest(FaultContext context) throws IOException {
+    context.writes().burstOfEvents(context.random());
+    Timeouts.sleepUpTo(context.random(), 300);
+    context.crash();
     return "killed just after a burst of events";
   }
 
   /** Reads wait in the node's sockets, to meet it in the moment when it wakes. */
-  static String pause(FaultContext scene) throws IOException {
-    scene.victim().pause();
-    scene.awaitTakeover();
-    scene.writes().addColumn(scene.survivor()).join();
+  static String pause(FaultContext context) throws IOException {
+    context.victim().pause();
+    context.awaitTakeover();
+    context.writes().addColumn(context.survivor()).join();
     List<CompletableFuture<Void>> reads =
-        FaultContext.begin(scene.reads().eachUnwaiting(scene.victim()));
-    scene.writes().raiseAll(scene.survivor());
-    scene.victim().resume();
+        FaultContext.begin(context.reads().readsWithoutBarrier(context.victim()));
+    context.writes().raiseAll(context.survivor());
+    context.victim().resume();
     reads.forEach(CompletableFuture::join);
     return "paused until its partitions had moved and the table had changed";
   }
 
-  static String joinAndLeave(FaultContext scene) throws IOException {
-    NodeProcess joiner = scene.cluster().spare();
+  static String joinAndLeave(FaultContext context) throws IOException {
+    NodeProcess joiner = context.cluster().spare();
     joiner.start();
-    Timeouts.letPass(scene.random(), 3000);
-    scene.victim().shutDown();
+    Timeouts.sleepUpTo(context.random(), 3000);
+    context.victim().shutDown();
     return "shut down after " + joiner.name() + " had joined";
   }
 }

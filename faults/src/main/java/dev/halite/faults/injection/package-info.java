@@ -1,4 +1,4 @@
-/** The faults. Each does its harm, and returns once its cause is gone. */
+/** The faults. Each returns once it has removed its own cause. */
 @NullMarked
 package dev.halite.faults.injection;
 

@@ -14,16 +14,16 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /**
- * Clients that never rest for long: writers and readers for each node, so that a paused node holds
- * up only its own, and a producer for the source.
+ * The continuous load: writers and readers for each node, so that a paused node blocks only its own
+ * clients, and a producer for the source.
  */
 public final class ClientLoad implements AutoCloseable {
-  private static final int LONGEST_WRITER_REST_MILLIS = 600;
-  private static final int LONGEST_MOVER_REST_MILLIS = 800;
-  private static final int LONGEST_READER_REST_MILLIS = 1500;
+  private static final int WRITER_PAUSE_MILLIS = 600;
+  private static final int MOVER_PAUSE_MILLIS = 800;
+  private static final int READER_PAUSE_MILLIS = 1500;
 
   private final History history;
-  private final ReadWriteLock turn = new ReentrantReadWriteLock(true);
+  private final ReadWriteLock gate = new ReentrantReadWriteLock(true);
   private final List<Thread> clients = new ArrayList<>();
   private volatile boolean closed;
 
@@ -34,27 +34,27 @@ public final class ClientLoad implements AutoCloseable {
       History history,
       Random seeds) {
     this.history = history;
-    MovingRowChecks movers = new MovingRowChecks(reads.calls(), history);
+    MovingRowChecks movingRows = new MovingRowChecks(reads.calls(), history);
     for (NodeProcess node : cluster.nodes()) {
-      add(seeds, node::isUp, LONGEST_WRITER_REST_MILLIS, random -> writes.any(node, random));
-      add(seeds, node::isUp, LONGEST_READER_REST_MILLIS, random -> reads.any(node, random));
-      add(seeds, node::isUp, LONGEST_MOVER_REST_MILLIS, random -> writes.move(node, random));
-      add(seeds, node::isUp, LONGEST_MOVER_REST_MILLIS, random -> movers.check(node, random));
+      add(seeds, node::isUp, WRITER_PAUSE_MILLIS, random -> writes.any(node, random));
+      add(seeds, node::isUp, READER_PAUSE_MILLIS, random -> reads.any(node, random));
+      add(seeds, node::isUp, MOVER_PAUSE_MILLIS, random -> writes.move(node, random));
+      add(seeds, node::isUp, MOVER_PAUSE_MILLIS, random -> movingRows.check(node, random));
     }
-    add(seeds, () -> true, LONGEST_READER_REST_MILLIS, random -> writes.produceRow());
+    add(seeds, () -> true, READER_PAUSE_MILLIS, random -> writes.produceRow());
     clients.forEach(Thread::start);
   }
 
   /** Lets the requests under way end, and holds back new ones until this thread releases them. */
   public void hold() {
-    turn.writeLock().lock();
+    gate.writeLock().lock();
   }
 
   public void release() {
-    turn.writeLock().unlock();
+    gate.writeLock().unlock();
   }
 
-  /** A client in the middle of a request is left to fail with the cluster, unheard. */
+  /** Does not wait for running requests. They fail when the cluster stops, and are not recorded. */
   @Override
   public void close() {
     closed = true;
@@ -62,7 +62,7 @@ public final class ClientLoad implements AutoCloseable {
   }
 
   private void add(
-      Random seeds, BooleanSupplier hasServer, int longestRest, Consumer<Random> request) {
+      Random seeds, BooleanSupplier hasServer, int longestPause, Consumer<Random> request) {
     Random random = new Random(seeds.nextLong());
     Thread client =
         new Thread(
@@ -71,7 +71,7 @@ public final class ClientLoad implements AutoCloseable {
                 if (hasServer.getAsBoolean()) {
                   attempt(() -> request.accept(random));
                 }
-                Timeouts.letPass(random, longestRest);
+                Timeouts.sleepUpTo(random, longestPause);
               }
             });
     client.setDaemon(true);
@@ -79,7 +79,7 @@ public final class ClientLoad implements AutoCloseable {
   }
 
   private void attempt(Runnable request) {
-    turn.readLock().lock();
+    gate.readLock().lock();
     try {
       request.run();
     } catch (RuntimeException failure) {
@@ -87,7 +87,7 @@ public final class ClientLoad implements AutoCloseable {
         history.add(new HistoryEvent.Wrong(failure.toString()));
       }
     } finally {
-      turn.readLock().unlock();
+      gate.readLock().unlock();
     }
   }
 }

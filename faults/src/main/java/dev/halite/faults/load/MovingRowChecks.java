@@ -37,14 +37,14 @@ record MovingRowChecks(NodeCalls calls, History history) {
 
   private void checkCount(String read, List<? extends List<?>> rows) {
     boolean exact = rows.equals(List.of(List.of((long) IDS.size())));
-    history.judge(
+    history.addChecked(
         exact, "%s gave %s of %d moving rows.".formatted(read, rows.get(0).get(0), IDS.size()));
   }
 
   private void checkListing(String read, List<? extends List<?>> rows) {
     Multiset<Object> listed =
         rows.stream().map(row -> row.get(0)).collect(ImmutableMultiset.toImmutableMultiset());
-    history.judge(
+    history.addChecked(
         listed.equals(IDS),
         "%s missed %d of %d moving rows, and had %d too many."
             .formatted(

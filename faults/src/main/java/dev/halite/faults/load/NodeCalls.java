@@ -37,7 +37,7 @@ public final class NodeCalls {
     return SqlRequest.of(sql, params).timeout(TIME_LIMIT);
   }
 
-  /** The reply, if there is one. */
+  /** Calls a node once, and returns empty after a transient failure. */
   <T> Optional<T> once(NodeProcess node, Function<HaliteClient, T> call) {
     try {
       return Optional.of(call.apply(node.client()));
@@ -57,7 +57,7 @@ public final class NodeCalls {
 
   /** Repeats a call until it is answered: first on this node, then on any. */
   @CanIgnoreReturnValue
-  <T> T insist(NodeProcess first, String what, Function<HaliteClient, T> call) {
+  <T> T untilAnswered(NodeProcess first, String what, Function<HaliteClient, T> call) {
     List<T> reply = new ArrayList<>();
     once(first, call).ifPresent(reply::add);
     Timeouts.await(
@@ -75,8 +75,8 @@ public final class NodeCalls {
 
   /** Runs a statement that is safe to repeat, until it is answered. */
   @CanIgnoreReturnValue
-  public Result insist(NodeProcess first, String sql) {
-    return insist(first, sql, client -> client.sql(sql));
+  public Result untilAnswered(NodeProcess first, String sql) {
+    return untilAnswered(first, sql, client -> client.sql(sql));
   }
 
   /** Sends a statement once, without waiting. The future says whether it was answered. */

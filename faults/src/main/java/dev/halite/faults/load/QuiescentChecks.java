@@ -28,7 +28,7 @@ public record QuiescentChecks(
   public void awaitDefinitions() {
     awaitIndexes();
     int indexes = indexes(cluster.running().get(0)).size();
-    // All indexes but the one beside the rows have a topic.
+    // Every index but the local one has a topic.
     Timeouts.await(
         "the topics of what was dropped to go",
         () -> topicsEndingWith(".mutations") == 1 && topicsEndingWith(".entries") == indexes - 1);
@@ -46,7 +46,7 @@ public record QuiescentChecks(
       Timeouts.await("the columns from " + node.name(), () -> reads.columns(node));
       Timeouts.await("the source's count from " + node.name(), () -> reads.accepted(node));
     }
-    for (List<@Nullable Object> index : calls.insist(first, "CHECK TABLE tallies").rows()) {
+    for (List<@Nullable Object> index : calls.untilAnswered(first, "CHECK TABLE tallies").rows()) {
       if (!index.subList(1, 3).equals(List.of(0L, 0L))) {
         history.add(
             new HistoryEvent.Wrong("CHECK TABLE gave (index, missing, stale) = " + index + "."));
@@ -55,7 +55,7 @@ public record QuiescentChecks(
   }
 
   private List<List<@Nullable Object>> indexes(NodeProcess node) {
-    return calls.insist(node, "SHOW INDEX FROM tallies").rows();
+    return calls.untilAnswered(node, "SHOW INDEX FROM tallies").rows();
   }
 
   private long topicsEndingWith(String suffix) {

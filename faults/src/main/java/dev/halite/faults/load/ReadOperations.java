@@ -21,14 +21,14 @@ import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** Every kind of read, each recorded in the history. Each says whether it was answered. */
+/** Every kind of read, each recorded in the history. A read returns whether it was answered. */
 public record ReadOperations(NodeCalls calls, History history, Duration limit) {
   /** The same reads, with another time limit. */
   public ReadOperations within(Duration otherLimit) {
     return new ReadOperations(calls, history, otherLimit);
   }
 
-  /** Reads the tallies by a random path, and with a random demand on their age. */
+  /** Reads the tallies by a random access path, as a fresh, current or stale read. */
   void any(NodeProcess node, Random random) {
     String path = TallyTable.STEADY_PATHS.get(random.nextInt(TallyTable.STEADY_PATHS.size()));
     switch (random.nextInt(8)) {
@@ -39,8 +39,8 @@ public record ReadOperations(NodeCalls calls, History history, Duration limit) {
     }
   }
 
-  /** One read of each kind that a node could answer from memory, had it not noticed a pause. */
-  public List<Runnable> eachUnwaiting(NodeProcess node) {
+  /** Returns one read of each kind that needs no barrier, and so could be stale after a pause. */
+  public List<Runnable> readsWithoutBarrier(NodeProcess node) {
     List<Runnable> reads = new ArrayList<>(List.of(() -> columns(node)));
     for (String path : TallyTable.STEADY_PATHS) {
       reads.add(() -> rows(node, path, HistoryEvent.Claim.CURRENT));
@@ -85,7 +85,9 @@ public record ReadOperations(NodeCalls calls, History history, Duration limit) {
                         result.rows().get(0).get(0) instanceof Long sum ? sum : 0L)));
   }
 
-  /** {@code wanted} is the least that the reply may claim. */
+  /**
+   * Reads all tallies by an access path. {@code wanted} is the weakest claim allowed of the reply.
+   */
   @CanIgnoreReturnValue
   public boolean rows(NodeProcess node, String path, HistoryEvent.Claim wanted) {
     return read(
@@ -118,7 +120,7 @@ public record ReadOperations(NodeCalls calls, History history, Duration limit) {
             Map.of(TallyTable.COLUMNS, (long) result.columns().size() - TallyTable.FIRST_COLUMNS));
   }
 
-  /** The source's own count, which a fresh read must have brought up to date. */
+  /** Reads the source's count of accepted events, which an earlier fresh read must have updated. */
   boolean accepted(NodeProcess node) {
     return read(
         node,

@@ -76,12 +76,12 @@ final class TallyTable {
   static final int DEBT_ROWS = 2000;
   static final int MOVING_ROWS = 200;
 
-  private static final long IDS_A_TALLY = 1_000_000_000;
+  private static final long IDS_PER_TALLY = 1_000_000_000;
 
   private TallyTable() {}
 
   static long idOf(String tally, long row) {
-    return IN_ROWS.indexOf(tally) * IDS_A_TALLY + row;
+    return IN_ROWS.indexOf(tally) * IDS_PER_TALLY + row;
   }
 
   /** A row as a line of JSON. */
@@ -99,7 +99,7 @@ final class TallyTable {
             now.minus(Duration.ofDays(random.nextInt(30))).toEpochMilli());
   }
 
-  /** A new note for a row of ballast, which no compression shrinks. */
+  /** Returns a line that gives a random ballast row a new, incompressible note. */
   static String note(Random random) {
     byte[] noise = new byte[384];
     random.nextBytes(noise);

@@ -35,8 +35,8 @@ import org.apache.kafka.common.serialization.StringSerializer;
 
 /** Every kind of write, each recorded in the history. Any thread may call. */
 public final class WriteOperations implements AutoCloseable {
-  private static final int NOTES_A_BURST = 1000;
-  private static final int ROWS_A_MOVE = 50;
+  private static final int NOTES_PER_BURST = 1000;
+  private static final int ROWS_PER_MOVE = 50;
   private static final Set<String> NOTHING_WAS_DONE = Set.of("UNAVAILABLE", "OVERLOADED");
 
   private final Cluster cluster;
@@ -67,7 +67,7 @@ public final class WriteOperations implements AutoCloseable {
     NodeProcess node = cluster.running().get(0);
     NewTopic events = new NewTopic(TallyTable.TOPIC, 2, (short) cluster.brokers().size());
     Futures.getUnchecked(cluster.admin().createTopics(List.of(events)).all());
-    TallyTable.DEFINITIONS.forEach(definition -> calls.insist(node, definition));
+    TallyTable.DEFINITIONS.forEach(definition -> calls.untilAnswered(node, definition));
     Stream<String> counters =
         Stream.concat(TallyTable.COUNTERS.stream(), Stream.of(TallyTable.UNREPEATED));
     upload(node, counters.map(tally -> TallyTable.row(tally, 0, 0)), Ack.VISIBLE);
@@ -94,7 +94,8 @@ public final class WriteOperations implements AutoCloseable {
 
   /** Rewrites half a megabyte of notes. */
   public void burst(NodeProcess node, Random random) {
-    upload(node, Stream.generate(() -> TallyTable.note(random)).limit(NOTES_A_BURST), Ack.DURABLE);
+    upload(
+        node, Stream.generate(() -> TallyTable.note(random)).limit(NOTES_PER_BURST), Ack.DURABLE);
   }
 
   /** Rewrites some notes, and returns once they are visible. */
@@ -104,14 +105,16 @@ public final class WriteOperations implements AutoCloseable {
 
   /** Sends a burst through the source's topic. */
   public void burstOfEvents(Random random) {
-    produce(Stream.generate(() -> TallyTable.note(random)).limit(NOTES_A_BURST).toList());
+    produce(Stream.generate(() -> TallyTable.note(random)).limit(NOTES_PER_BURST).toList());
   }
 
   /** Gives some of the movers new places and times. */
   void move(NodeProcess node, Random random) {
     Instant now = clock.instant();
     upload(
-        node, Stream.generate(() -> TallyTable.move(random, now)).limit(ROWS_A_MOVE), Ack.DURABLE);
+        node,
+        Stream.generate(() -> TallyTable.move(random, now)).limit(ROWS_PER_MOVE),
+        Ack.DURABLE);
   }
 
   /** Makes a visible write that is never repeated. */
@@ -167,7 +170,7 @@ public final class WriteOperations implements AutoCloseable {
     List<Long> writes = counters.stream().map(counter -> history.send(counter, 1)).toList();
     SqlRequest raise = increment(counters).requestId("write" + writes.get(0));
     Long affected =
-        calls.insist(node, "a raise of " + counters, client -> client.sql(raise)).affected();
+        calls.untilAnswered(node, "a raise of " + counters, client -> client.sql(raise)).affected();
     checkState(
         Objects.equals(affected, (long) counters.size()),
         "Write %s to %s changed %s rows.",
@@ -199,7 +202,7 @@ public final class WriteOperations implements AutoCloseable {
       SqlRequest delete =
           NodeCalls.request(
               "DELETE FROM tallies WHERE id = ?", TallyTable.idOf(TallyTable.DEBTS, row));
-      calls.insist(node, "a delete", client -> client.sql(delete));
+      calls.untilAnswered(node, "a delete", client -> client.sql(delete));
       history.settle(write, HistoryEvent.Outcome.VISIBLE);
     }
   }
@@ -216,7 +219,9 @@ public final class WriteOperations implements AutoCloseable {
   private void upload(NodeProcess node, Stream<String> lines, Ack ack) {
     byte[] body = lines.collect(Collectors.joining("\n")).getBytes(UTF_8);
     List<?> rejected =
-        calls.insist(node, "an upload", client -> client.write("tallies", body, ack)).rejected();
+        calls
+            .untilAnswered(node, "an upload", client -> client.write("tallies", body, ack))
+            .rejected();
     checkState(rejected.isEmpty(), "Rows were rejected: %s", rejected);
   }
 

@@ -1,4 +1,4 @@
-/** The table that a run works on, the clients that write and read it, and its audits. */
+/** The table that a run works on, the clients that write and read it, and its checks. */
 @NullMarked
 package dev.halite.faults.load;
 

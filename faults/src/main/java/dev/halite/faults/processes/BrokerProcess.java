@@ -38,7 +38,7 @@ public final class BrokerProcess extends ManagedProcess {
    */
   record NodeListener(int port, String advertised) {}
 
-  /** {@code controllerPorts} has each broker's, by id. */
+  /** {@code controllerPorts} has the controller port of every broker, by id. */
   BrokerProcess(
       int id,
       Path root,
@@ -58,7 +58,7 @@ public final class BrokerProcess extends ManagedProcess {
     return id;
   }
 
-  /** For the runner's own clients and for other brokers, which are never cut off. */
+  /** The address for the runner's own clients and for other brokers, which no fault cuts. */
   String address() {
     return addressOf(port);
   }

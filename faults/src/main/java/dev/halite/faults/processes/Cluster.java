@@ -24,7 +24,7 @@ import org.apache.kafka.clients.admin.Admin;
 public final class Cluster implements AutoCloseable {
   private static final int NODES = 3;
 
-  /** Below the ports that the system gives to connections, which could take a stopped node's. */
+  /** Below the ephemeral range, where a connection could take a stopped node's port. */
   private static final int FIRST_PORT = 22_000;
 
   private static final int PORTS = 10_000;
@@ -71,8 +71,8 @@ public final class Cluster implements AutoCloseable {
   }
 
   public void startTogether(List<? extends ManagedProcess> stopped) throws IOException {
-    for (ManagedProcess member : stopped) {
-      member.launch();
+    for (ManagedProcess process : stopped) {
+      process.launch();
     }
     stopped.forEach(ManagedProcess::awaitReady);
   }

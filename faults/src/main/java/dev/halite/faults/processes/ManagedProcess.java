@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A program that can be stopped and started again, with the same ports and folder. It runs in a
- * small JVM, with {@code JAVA_OPTS} added, and each of its lives has a log.
+ * small JVM, with {@code JAVA_OPTS} added, and each start has its own log.
  */
 public class ManagedProcess {
   private static final List<String> SMALL_AND_QUICK_TO_START =
@@ -33,7 +33,7 @@ public class ManagedProcess {
   private final Path folder;
   private final Class<?> main;
   private final List<String> arguments;
-  private int lives;
+  private int starts;
   private volatile @Nullable Child child;
 
   ManagedProcess(String name, Path root, Class<?> main, List<String> arguments) {
@@ -47,12 +47,12 @@ public class ManagedProcess {
     return name;
   }
 
-  /** Whether it has been started and not stopped. It may be starting, or paused. */
+  /** Whether the process has been started and not stopped. It may be starting, or paused. */
   public final boolean isUp() {
     return child != null;
   }
 
-  /** Starts it without waiting. */
+  /** Starts the process without waiting for it to be ready. */
   public final void launch() throws IOException {
     // A killed JVM leaves its native libraries behind.
     Path temporary = Files.createDirectories(folder.resolve("temporary"));
@@ -66,7 +66,7 @@ public class ManagedProcess {
     ProcessBuilder command = Commands.java(options, main.getName(), arguments);
     command.command().add("--data-dir=" + dataFolder());
     command.environment().put("LC_MESSAGES", "C");
-    child = new Child(command, folder.resolveSibling("%s-%03d.log".formatted(name, ++lives)));
+    child = new Child(command, folder.resolveSibling("%s-%03d.log".formatted(name, ++starts)));
   }
 
   public final void awaitReady() {
@@ -103,12 +103,12 @@ public class ManagedProcess {
     limitFileSize("unlimited");
   }
 
-  /** How many lines of this life's log have the text. */
+  /** Counts the lines that contain a text, in the log since the last start. */
   public final long linesLoggedWith(String text) throws IOException {
     return child().output().lines().filter(line -> line.contains(text)).count();
   }
 
-  /** Throws if it should be running and is not. */
+  /** Throws if the process should be running and is not. */
   final void requireNoCrash() {
     Child running = child;
     if (running != null) {
@@ -120,7 +120,7 @@ public class ManagedProcess {
     return folder.resolve("data");
   }
 
-  /** Through the shell's own {@code kill}, since a small system has no such program. */
+  /** Uses the shell's built-in {@code kill}, since a small system has no such program. */
   private void signal(String signal) throws IOException {
     run("sh", "-c", "kill -s " + signal + " " + pid());
   }
@@ -130,7 +130,7 @@ public class ManagedProcess {
     run("prlimit", "--pid=" + pid(), "--fsize=" + limit + ":");
   }
 
-  /** The id of a process that has ended may be another's by now, hence the check. */
+  /** Checks that the process is alive, since a dead one's id may have been reused. */
   private long pid() {
     child().requireAlive();
     return child().handle().pid();

@@ -38,7 +38,7 @@ public final class NodeProcess extends ManagedProcess {
             .build();
   }
 
-  /** A client that repeats nothing. */
+  /** A client that never retries. */
   public HaliteClient client() {
     return client;
   }

@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.Random;
 import java.util.concurrent.Callable;
 
-/** Waits. One that does not end is a finding: the cluster has not recovered by itself. */
+/** Bounded waits. A wait that times out is a finding: the cluster has not recovered by itself. */
 public final class Timeouts {
   /** Generous for a slow machine, and well within the ten minutes that a request id lasts. */
   public static final Duration LIMIT = Duration.ofMinutes(4);
@@ -19,8 +19,8 @@ public final class Timeouts {
     POLLING.await(what, condition);
   }
 
-  /** Lets the load run on, so that the next step meets it at a seeded moment. */
-  public static void letPass(Random random, int mostMillis) {
+  /** Sleeps for a seeded time, so that the next step hits the load at a varying point. */
+  public static void sleepUpTo(Random random, int mostMillis) {
     Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(random.nextInt(mostMillis)));
   }
 }

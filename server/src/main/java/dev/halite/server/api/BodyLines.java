@@ -1,8 +1,6 @@
 package dev.halite.server.api;
 
-/**
- * Walks the lines of a JSON Lines body, without copying them. Blank ones are numbered but skipped.
- */
+/** Iterates over the lines of a JSON Lines body in place. Blank lines are numbered but skipped. */
 final class BodyLines {
   private final byte[] body;
   private int number;
@@ -41,7 +39,7 @@ final class BodyLines {
     return false;
   }
 
-  /** From 1. */
+  /** The current line's number, from 1. */
   int number() {
     return number;
   }

@@ -95,7 +95,7 @@ final class RequestFields {
               if (value instanceof String text && !text.isEmpty()) {
                 return text;
               }
-              throw misfit(name, "a string that is not empty");
+              throw invalidField(name, "a string that is not empty");
             });
   }
 
@@ -104,7 +104,7 @@ final class RequestFields {
     if (value instanceof Boolean || (allText && List.of("true", "false").contains(value))) {
       return Boolean.parseBoolean(value.toString());
     }
-    throw misfit(name, "true or false");
+    throw invalidField(name, "true or false");
   }
 
   Optional<Long> count(String name, long most) {
@@ -115,7 +115,7 @@ final class RequestFields {
               if (parsed instanceof Long number && number >= 1 && number <= most) {
                 return number;
               }
-              throw misfit(name, "a whole number from 1 to " + most);
+              throw invalidField(name, "a whole number from 1 to " + most);
             });
   }
 
@@ -129,7 +129,8 @@ final class RequestFields {
                     .findFirst()
                     .orElseThrow(
                         () ->
-                            misfit(name, "one of " + choices.toString().toLowerCase(Locale.ROOT))))
+                            invalidField(
+                                name, "one of " + choices.toString().toLowerCase(Locale.ROOT))))
         .orElse(fallback);
   }
 
@@ -143,7 +144,7 @@ final class RequestFields {
       return;
     }
     if (!in.hasToken(JsonToken.START_ARRAY)) {
-      throw misfit(name, "an array, with a value for each ? in the statement");
+      throw invalidField(name, "an array, with a value for each ? in the statement");
     }
     while (in.nextToken() != JsonToken.END_ARRAY) {
       if (params.size() == MOST_PARAMS) {
@@ -170,7 +171,7 @@ final class RequestFields {
     }
   }
 
-  private static HaliteException misfit(String name, String expected) {
+  private static HaliteException invalidField(String name, String expected) {
     return ErrorCode.BAD_REQUEST.error("The field %s must be %s.", name, expected);
   }
 

@@ -22,13 +22,13 @@ public final class RowReadRoute implements Routes {
 
   private final RowReader reader;
   private final AdmissionControl admission;
-  private final RequestDefaults requests;
+  private final RequestDefaults defaults;
   private final long queryBytes;
 
   public RowReadRoute(RowReader reader, AdmissionControl admission, Settings settings) {
     this.reader = reader;
     this.admission = admission;
-    this.requests = new RequestDefaults(settings, admission);
+    this.defaults = new RequestDefaults(settings, admission);
     this.queryBytes = admission.queryBytes(settings);
   }
 
@@ -52,10 +52,10 @@ public final class RowReadRoute implements Routes {
                 keyOf(context),
                 fields.flag("fresh"),
                 fields.flag("allowStale"),
-                requests.deadline(fields).with(ticket.allowance()),
+                defaults.deadline(fields).with(ticket.memory()),
                 queryBytes));
     result.warnings().forEach(warning -> context.addHeader("Halite-Warning", warning.code()));
-    return ResultJson.firstRow(result, numbersAsStrings, ticket.allowance());
+    return ResultJson.firstRow(result, numbersAsStrings, ticket.memory());
   }
 
   /**

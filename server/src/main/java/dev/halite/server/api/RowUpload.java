@@ -72,8 +72,9 @@ final class RowUpload {
   }
 
   /**
-   * A refusal names a key. They are rare, so the body is read again for their lines rather than
-   * every key being remembered. Of several lines with one key, the last ones are named.
+   * Finds the lines of the rows that the table refused. A refusal names only a key, and refusals
+   * are rare, so the body is decoded again instead of every key being kept. If several lines have
+   * one key, the last ones are reported.
    */
   private void rejectRefused(List<Refusal> refusals) {
     ListMultimap<List<Object>, String> messages = ArrayListMultimap.create();

@@ -23,17 +23,17 @@ import java.util.List;
 public final class RowWriteRoute implements Routes {
   static final List<String> FIELDS = List.of("database", "ack", "requestId", "timeoutMs");
 
-  /** What a line takes if it is rejected: its reason, in the list and again in the reply. */
+  /** The memory for a rejected line's reason, which is held in the list and again in the reply. */
   private static final long REASON_BYTES = 512;
 
-  /** The most that a byte of a line takes while the line is a tree. */
+  /** The most memory that one byte of a line takes once it is parsed into a tree. */
   private static final long TREE_GROWTH = 56;
 
   private final Backend backend;
   private final AdmissionControl admission;
   private final Clock clock;
   private final RequestBodies bodies;
-  private final RequestDefaults requests;
+  private final RequestDefaults defaults;
   private final int mostRows;
 
   public RowWriteRoute(
@@ -42,7 +42,7 @@ public final class RowWriteRoute implements Routes {
     this.admission = admission;
     this.clock = clock;
     this.bodies = new RequestBodies(settings.get(Setting.BODY_MAX_BYTES));
-    this.requests = new RequestDefaults(settings, admission);
+    this.defaults = new RequestDefaults(settings, admission);
     this.mostRows = settings.get(Setting.WRITE_ROWS_MAX);
   }
 
@@ -63,7 +63,7 @@ public final class RowWriteRoute implements Routes {
     int rows = checked(size.count());
     ticket.reserve(Math.min(TREE_GROWTH * size.longest(), Budget.RECORD_BYTES));
     ticket.reserve(REASON_BYTES * Math.min(rows, RowUpload.MOST_LISTED));
-    Deadline deadline = requests.deadline(fields);
+    Deadline deadline = defaults.deadline(fields);
     Table table = backend.definitions().current().table(database, context.pathParam("table"));
     if (rows == 0 && ack == Ack.VISIBLE) {
       // This is how a run of durable writes is made visible with one wait at its end.

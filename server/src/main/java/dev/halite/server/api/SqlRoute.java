@@ -36,10 +36,7 @@ public final class SqlRoute implements Routes {
           "numbers",
           "listPartitions");
 
-  /**
-   * Estimates of the memory that a body takes once it is values, and a statement's text while it is
-   * parsed.
-   */
+  /** Estimated memory per byte of a decoded body, and per character of a statement being parsed. */
   private static final long BODY_GROWTH = 4;
 
   private static final long STATEMENT_GROWTH = 8;
@@ -48,7 +45,7 @@ public final class SqlRoute implements Routes {
   private final Function<StatementRequest, StatementResult> engine;
   private final AdmissionControl admission;
   private final RequestBodies bodies;
-  private final RequestDefaults requests;
+  private final RequestDefaults defaults;
   private final long longestStatement;
 
   public SqlRoute(
@@ -58,7 +55,7 @@ public final class SqlRoute implements Routes {
     this.engine = engine;
     this.admission = admission;
     this.bodies = new RequestBodies(settings.get(Setting.BODY_MAX_BYTES));
-    this.requests = new RequestDefaults(settings, admission);
+    this.defaults = new RequestDefaults(settings, admission);
     this.longestStatement = settings.get(Setting.SQL_MAX_BYTES);
   }
 
@@ -80,12 +77,12 @@ public final class SqlRoute implements Routes {
     ticket.reserve(STATEMENT_GROWTH * sql.length() + PARAM_BYTES * fields.params().size());
     boolean numbersAsStrings = RequestDefaults.numbersAsStrings(fields);
     boolean listPartitions = fields.flag("listPartitions");
-    try (DisconnectWatcher hangUp = DisconnectWatcher.watch(context)) {
-      Deadline deadline = requests.deadline(fields, hangUp::happened).with(ticket.allowance());
+    try (DisconnectWatcher watcher = DisconnectWatcher.watch(context)) {
+      Deadline deadline = defaults.deadline(fields, watcher::isDisconnected).with(ticket.memory());
       StatementResult result =
-          engine.apply(requests.statement(sql, fields, Authentication.of(context), deadline));
+          engine.apply(defaults.statement(sql, fields, Authentication.of(context), deadline));
       return ResultJson.of(
-          result, numbersAsStrings, listPartitions, stopwatch.elapsed(), ticket.allowance());
+          result, numbersAsStrings, listPartitions, stopwatch.elapsed(), ticket.memory());
     }
   }
 

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 
-/** Health and {@code /v1/cluster}. They are outside the limits, so they answer under overload. */
+/** Health and {@code /v1/cluster}. They bypass admission control, so they answer under overload. */
 public final class StatusRoutes implements Routes {
   private static final Duration CLUSTER_TIMEOUT = Duration.ofSeconds(10);
 

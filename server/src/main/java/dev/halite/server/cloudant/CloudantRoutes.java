@@ -82,7 +82,7 @@ public final class CloudantRoutes implements Routes {
       if (path.isEmpty()) {
         Replies.json(context, bytesOf(DocumentApi.welcome(), context));
       } else if (path.equals(List.of("_session"))) {
-        try (AdmissionControl.Ticket ticket = admission.admitWithoutPlace()) {
+        try (AdmissionControl.Ticket ticket = admission.admitWithoutSlot()) {
           Replies.json(context, Json.print(sessions.answer(context, ticket)));
         }
       } else {
@@ -104,7 +104,7 @@ public final class CloudantRoutes implements Routes {
     byte[] body = hasBody ? bodies.read(context, ticket) : new byte[0];
     Map<String, String> query = new HashMap<>();
     context.queryParamMap().forEach((name, values) -> query.put(name, valueOf(name, values)));
-    try (DisconnectWatcher hangUp = DisconnectWatcher.watch(context)) {
+    try (DisconnectWatcher watcher = DisconnectWatcher.watch(context)) {
       return api.answer(
           new DocumentRequest(
               context.req().getMethod(),
@@ -114,7 +114,7 @@ public final class CloudantRoutes implements Routes {
               body,
               permissions,
               ticket::reserve,
-              hangUp::happened));
+              watcher::isDisconnected));
     }
   }
 

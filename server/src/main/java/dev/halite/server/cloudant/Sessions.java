@@ -40,7 +40,7 @@ final class Sessions {
       Pattern.compile(
           "(?<signed>(?<expiry>\\d{1,18})\\.(?<name>[\\w-]*))\\.(?<signature>\\p{XDigit}+)");
 
-  /** Anyone may send one, so it gets little room. */
+  /** A login needs no token, so its body has a small limit. */
   private static final RequestBodies LOGIN = new RequestBodies(2048);
 
   private final Optional<Tokens> tokens;
@@ -53,7 +53,7 @@ final class Sessions {
     this.clock = clock;
   }
 
-  /** By the header Authorization or else by the cookie; or a 401. */
+  /** Authenticates by the Authorization header or else by the cookie, or throws a 401. */
   Permissions authenticate(Context context) {
     return callerOf(context)
         .orElseThrow(

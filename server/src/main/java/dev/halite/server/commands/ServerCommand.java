@@ -63,7 +63,7 @@ abstract class ServerCommand implements Callable<Integer> {
 
   @Spec private CommandSpec spec = CommandSpec.create();
 
-  /** Starts everything under the lifetime, and says where it is. */
+  /** Starts the server's parts, which {@code lifetime} then owns, and prints their addresses. */
   abstract void start(Settings settings, Lifetime lifetime, PrintWriter out);
 
   @Override

@@ -1,6 +1,6 @@
 /**
- * The command line. These classes are loaded for every command, so they only parse; whatever
- * touches Kafka, RocksDB or Jetty is a call away.
+ * The command line. These classes are loaded for every command, so they only parse arguments, and
+ * leave Kafka, RocksDB and Jetty to other packages.
  */
 @NullMarked
 package dev.halite.server.commands;

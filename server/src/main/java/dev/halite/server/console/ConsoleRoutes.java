@@ -24,7 +24,7 @@ import org.webjars.WebJarVersionLocator;
  * data, so they need no token.
  */
 public final class ConsoleRoutes implements Routes {
-  /** Nothing inline, nothing from elsewhere, and no way for a script to turn text into markup. */
+  /** The content security policy: no inline code, no other origin, and no markup made from text. */
   private static final String POLICY =
       "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
           + " base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
@@ -65,9 +65,7 @@ public final class ConsoleRoutes implements Routes {
     throw new NotFoundResponse();
   }
 
-  /**
-   * A browser asks again each time, so an upgrade shows at once; an unchanged file is not resent.
-   */
+  /** Sends a file that browsers revalidate by its ETag each time, so an upgrade shows at once. */
   private static void send(Context context, String resource) throws IOException {
     URL found = ConsoleRoutes.class.getResource("/" + resource);
     if (found == null) {

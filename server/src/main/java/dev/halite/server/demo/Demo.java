@@ -16,7 +16,7 @@ import java.util.List;
 public final class Demo {
   public static final String TOPIC = "orders";
 
-  private static final Duration PATIENCE = Duration.ofMinutes(5);
+  private static final Duration TIMEOUT = Duration.ofMinutes(5);
   private static final long QUERY_BYTES = 1 << 20;
 
   private static final List<String> SETUP =
@@ -107,7 +107,7 @@ public final class Demo {
         /* cursor= */ null,
         StatementRequest.Scope.GLOBAL,
         /* allowStale= */ false,
-        Deadline.after(PATIENCE),
+        Deadline.after(TIMEOUT),
         QUERY_BYTES,
         Permissions.EVERYTHING);
   }

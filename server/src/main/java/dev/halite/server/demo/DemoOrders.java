@@ -7,7 +7,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.SplittableRandom;
 
-/** Made-up orders. An order's number decides all of it but its time. */
+/** Made-up orders. An order's number determines every field but its time. */
 final class DemoOrders {
   private static final int STORES = 40;
   private static final List<String> COLOURS =

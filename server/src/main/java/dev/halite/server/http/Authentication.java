@@ -40,7 +40,7 @@ public final class Authentication {
     }
   }
 
-  /** By the header Authorization, or UNAUTHENTICATED. */
+  /** Authenticates by the Authorization header, or throws UNAUTHENTICATED. */
   public static Permissions permissions(Tokens known, Context context) {
     String header = context.header(Header.AUTHORIZATION);
     if (header == null) {

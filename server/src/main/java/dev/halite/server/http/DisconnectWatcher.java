@@ -8,14 +8,14 @@ import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 import org.eclipse.jetty.util.BufferUtil;
 
 /**
- * Notices that a client has closed its connection while its request runs. Jetty does not read a
- * connection meanwhile, so the work itself looks, now and then; a short request costs nothing.
+ * Detects that a client has closed its connection while its request runs. Jetty does not read the
+ * connection meanwhile, so the request's own threads poll it. A short request never polls.
  */
 public final class DisconnectWatcher implements AutoCloseable {
   private static final long INTERVAL_NANOS = Duration.ofMillis(250).toNanos();
 
   private final Context context;
-  private volatile long nextLook = System.nanoTime() + INTERVAL_NANOS;
+  private volatile long nextPoll = System.nanoTime() + INTERVAL_NANOS;
   private volatile boolean gone;
   private boolean tookBytes;
   private boolean closed;
@@ -29,17 +29,17 @@ public final class DisconnectWatcher implements AutoCloseable {
     return new DisconnectWatcher(context);
   }
 
-  /** Never blocks, and any thread may call it. */
-  public boolean happened() {
-    if (System.nanoTime() - nextLook >= 0) {
-      look();
+  /** Whether the client has disconnected. This never blocks, and any thread may call it. */
+  public boolean isDisconnected() {
+    if (System.nanoTime() - nextPoll >= 0) {
+      poll();
     }
     return gone;
   }
 
   /**
-   * A look may have taken the start of a pipelined request. The connection then ends with this
-   * reply, which tells the client to send that request again.
+   * A poll may have consumed the start of a pipelined request. The connection is then closed after
+   * this reply, which tells the client to send that request again.
    */
   @Override
   public synchronized void close() {
@@ -49,8 +49,8 @@ public final class DisconnectWatcher implements AutoCloseable {
     }
   }
 
-  private synchronized void look() {
-    nextLook = System.nanoTime() + INTERVAL_NANOS;
+  private synchronized void poll() {
+    nextPoll = System.nanoTime() + INTERVAL_NANOS;
     if (closed || gone) {
       return;
     }

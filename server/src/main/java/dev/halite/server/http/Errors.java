@@ -35,7 +35,7 @@ public final class Errors {
     routes.exception(Exception.class, (failure, context) -> send(unexpected(failure), context));
   }
 
-  /** For a java.lang.Error. Javalin never replies if this throws. */
+  /** Replies after a {@link Error}. It must not throw, or Javalin would never reply. */
   static void fatal(HttpServletResponse response, Error failure) {
     byte[] body = body(unexpected(failure));
     response.setStatus(ErrorCode.INTERNAL.httpStatus());
@@ -47,7 +47,7 @@ public final class Errors {
     }
   }
 
-  /** The cause goes to the log alone, since nobody has checked what it reveals. */
+  /** Logs the cause but keeps it out of the reply, since it may reveal anything. */
   private static HaliteException unexpected(Throwable failure) {
     String incident = UUID.randomUUID().toString().substring(0, 8);
     LOG.error("Incident {}", incident, failure);
@@ -55,7 +55,7 @@ public final class Errors {
         "Halite failed unexpectedly. The node's log has the cause, as incident %s.", incident);
   }
 
-  /** For what Jetty refuses before any route sees it: a malformed request, or one during a stop. */
+  /** Replies to a request that Jetty refuses before routing: malformed, or sent during a stop. */
   static boolean refuse(Request request, Response response, Callback callback) {
     Object reason =
         Objects.requireNonNullElse(request.getAttribute(ErrorHandler.ERROR_MESSAGE), "malformed");
@@ -85,8 +85,8 @@ public final class Errors {
   }
 
   /**
-   * Most clients send all of a body before they read. If the connection closed under them, they
-   * would see a broken pipe and not learn that nothing was done.
+   * Reads the rest of a refused request's body. Most clients send it all before they read, so a
+   * closed connection would show them a broken pipe instead of the error.
    */
   public static void discardBody(Context context) {
     if (context.header(Header.EXPECT) == null) {

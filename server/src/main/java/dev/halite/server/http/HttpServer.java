@@ -33,8 +33,8 @@ public final class HttpServer implements AutoCloseable {
   private static final int FEWEST_THREADS = 4;
 
   /**
-   * In effect no limit. Users' requests are admitted or refused at once, and each calls another
-   * node from one thread; a pool that ran out would make nodes wait for each other in a circle.
+   * In effect no limit. Admission control bounds users' requests, each of which calls another node
+   * from one thread. An exhausted pool could deadlock nodes that wait for each other.
    */
   private static final int MOST_THREADS = 10_000;
 
@@ -46,19 +46,19 @@ public final class HttpServer implements AutoCloseable {
     this.javalin = javalin;
   }
 
-  /** Starts listening. The observer hears of every request once it has been answered. */
+  /** Starts listening. The observer is called for every request once it has been answered. */
   public static HttpServer start(
-      ListenerSecurity exposure, int port, List<Routes> routes, RequestLogger observer) {
+      ListenerSecurity security, int port, List<Routes> routes, RequestLogger observer) {
     Javalin javalin =
         Javalin.create(
             config -> {
-              listen(config, exposure, port);
+              listen(config, security, port);
               config.http.prefer405over404 = true;
               config.http.compressionStrategy = CompressionStrategy.NONE;
               config.requestLogger.http(observer);
               config.router.javaLangErrorHandler(Errors::fatal);
-              config.routes.before(context -> guard(exposure, context));
-              config.routes.beforeMatched(new Authentication(exposure.tokens())::authenticate);
+              config.routes.before(context -> guard(security, context));
+              config.routes.beforeMatched(new Authentication(security.tokens())::authenticate);
               Errors.addTo(config.routes);
               routes.forEach(group -> group.addTo(config.routes));
             });
@@ -88,12 +88,12 @@ public final class HttpServer implements AutoCloseable {
     }
   }
 
-  private static void guard(ListenerSecurity exposure, Context context) {
+  private static void guard(ListenerSecurity security, Context context) {
     context.header(Header.X_CONTENT_TYPE_OPTIONS, "nosniff").header(Header.X_FRAME_OPTIONS, "DENY");
-    exposure.origins().check(context.header(Header.HOST), context.header(Header.ORIGIN));
+    security.origins().check(context.header(Header.HOST), context.header(Header.ORIGIN));
   }
 
-  private static void listen(JavalinConfig config, ListenerSecurity exposure, int port) {
+  private static void listen(JavalinConfig config, ListenerSecurity security, int port) {
     config.startup.showJavalinBanner = false;
     config.startup.showOldJavalinVersionWarning = false;
     config.startup.startupWatcherEnabled = false;
@@ -106,19 +106,19 @@ public final class HttpServer implements AutoCloseable {
           server.insertHandler(new GracefulHandler());
           server.setStopTimeout(DRAIN.toMillis());
         });
-    config.jetty.addConnector((server, http) -> connector(server, http, exposure, port));
+    config.jetty.addConnector((server, http) -> connector(server, http, security, port));
   }
 
   private static Connector connector(
-      Server server, HttpConfiguration http, ListenerSecurity exposure, int port) {
+      Server server, HttpConfiguration http, ListenerSecurity security, int port) {
     SslContextFactory.Server tls = null;
-    if (exposure.identity().isPresent()) {
+    if (security.identity().isPresent()) {
       tls = new SslContextFactory.Server();
-      tls.setSslContext(exposure.identity().get());
+      tls.setSslContext(security.identity().get());
       http.addCustomizer(new SecureRequestCustomizer(/* sniHostCheck= */ false));
     }
     ServerConnector connector = new ServerConnector(server, tls, new HttpConnectionFactory(http));
-    connector.setHost(exposure.address().getHostAddress());
+    connector.setHost(security.address().getHostAddress());
     connector.setPort(port);
     connector.setAcceptQueueSize(ACCEPT_QUEUE);
     return connector;

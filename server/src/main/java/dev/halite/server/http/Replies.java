@@ -10,11 +10,14 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 
-/** Replies are made whole before their first byte is sent, so a failure is never half a 200. */
+/**
+ * Builds and sends replies. A reply is complete before its first byte is sent, so a failure never
+ * appears as a truncated 200.
+ */
 public final class Replies {
   private static final JsonFactory JSON = new JsonFactory();
 
-  /** A write's reply is shorter, so it is never refused once the write is done. */
+  /** Replies up to this size claim no memory, so a finished write's reply is never refused. */
   private static final int UNCLAIMED_BYTES = 64 << 10;
 
   /** Writes the fields of a JSON object. */
@@ -28,7 +31,7 @@ public final class Replies {
     return object(MemoryAccount.unlimited(), fields);
   }
 
-  /** For a reply whose size a user decides. Its memory is claimed as it grows. */
+  /** Builds a reply whose size a user controls, and claims its memory as it grows. */
   public static byte[] object(MemoryAccount memory, Fields fields) {
     ByteArrayBuilder bytes = new ByteArrayBuilder();
     OutputStream claiming =
@@ -48,7 +51,7 @@ public final class Replies {
           }
         };
     try {
-      // It is not closed after a refusal, since closing writes, and would be refused too.
+      // The generator is not closed after a refused claim: closing writes, and would fail too.
       JsonGenerator out = JSON.createGenerator(claiming);
       out.writeStartObject();
       fields.writeTo(out);
@@ -64,7 +67,7 @@ public final class Replies {
     send(context, ContentType.JSON, body);
   }
 
-  /** Sends the head and the body in one write, past Javalin's copying. */
+  /** Sends the head and the body in one write, bypassing Javalin's copying. */
   public static void send(Context context, String contentType, byte[] body) {
     context.contentType(contentType);
     context.res().setContentLength(body.length);

@@ -1,6 +1,6 @@
 /**
- * The HTTP listener and what all routes share: who is calling, JSON replies and JSON errors. A
- * route needs a token unless it is marked {@code Access.OPEN}.
+ * The HTTP listener and what all routes share: authentication, JSON replies and JSON errors. A
+ * route needs a token unless it is marked {@code Authentication.OPEN}.
  */
 @NullMarked
 package dev.halite.server.http;

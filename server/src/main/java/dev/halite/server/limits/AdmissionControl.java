@@ -11,26 +11,26 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 
-/** Lets requests in while there is room, and refuses the rest at once. None ever queues. */
+/** Limits the number and the memory of running requests. Excess ones are refused, never queued. */
 public final class AdmissionControl {
-  /** What a request holds without claiming it, so that small ones run beside the largest. */
+  /** Each request's first bytes are not counted, so small requests can run beside the largest. */
   private static final long FREE_BYTES = 128 << 10;
 
   private final int mostRequests;
   private final long mostBytes;
-  private final Semaphore places;
+  private final Semaphore slots;
   private final AtomicLong reservedBytes = new AtomicLong();
 
-  /** The bytes are for all running requests together. */
+  /** {@code mostBytes} is for all running requests together. */
   public AdmissionControl(int mostRequests, long mostBytes) {
     this.mostRequests = mostRequests;
     this.mostBytes = mostBytes;
-    this.places = new Semaphore(mostRequests);
+    this.slots = new Semaphore(mostRequests);
   }
 
-  /** A place for one request, or OVERLOADED. */
+  /** Takes a slot for one request, or throws OVERLOADED. */
   public Ticket admit() {
-    if (!places.tryAcquire()) {
+    if (!slots.tryAcquire()) {
       throw ErrorCode.OVERLOADED.error(
           "This node is already running %d requests, its requests.concurrent.max. Nothing was done;"
               + " try again shortly.",
@@ -40,10 +40,10 @@ public final class AdmissionControl {
   }
 
   /**
-   * For a request that needs only memory: another node's call, which has its place there, or one
-   * from a caller who has yet to show a token, and so must not keep users out.
+   * Admits a request with memory but no slot. That suits a peer's call, which has a slot on the
+   * calling node, and a login, whose unauthenticated caller must not keep users out.
    */
-  public Ticket admitWithoutPlace() {
+  public Ticket admitWithoutSlot() {
     return new Ticket(false);
   }
 
@@ -57,10 +57,10 @@ public final class AdmissionControl {
   }
 
   public int running() {
-    return mostRequests - places.availablePermits();
+    return mostRequests - slots.availablePermits();
   }
 
-  /** What one query may hold: its partitions' results take as much again while they are merged. */
+  /** The memory limit of one query. Merging its partitions' results takes as much again. */
   public long queryBytes(Settings settings) {
     return Math.min(settings.get(Setting.QUERY_MAX_BYTES), mostBytes / 2);
   }
@@ -73,26 +73,26 @@ public final class AdmissionControl {
     return reservedBytes.get();
   }
 
-  /** One request's place and memory. Any thread may use it. */
+  /** One request's slot and memory. Any thread may use it. */
   public final class Ticket implements AutoCloseable {
-    private final MemoryAccount allowance = new MemoryAccount(this::reserve);
-    private boolean hasPlace;
+    private final MemoryAccount memory = new MemoryAccount(this::reserve);
+    private boolean hasSlot;
     private boolean ended;
     private long wanted;
 
-    private Ticket(boolean hasPlace) {
-      this.hasPlace = hasPlace;
+    private Ticket(boolean hasSlot) {
+      this.hasSlot = hasSlot;
     }
 
-    /** For the request's {@code Deadline}. */
-    public MemoryAccount allowance() {
-      return allowance;
+    /** The account that the request's {@code Deadline} carries. */
+    public MemoryAccount memory() {
+      return memory;
     }
 
     /**
      * Claims memory until the request ends, or throws OVERLOADED. A request that needs more than
-     * there is claims all of it, so that it can still run alone, up to twice that. Beyond it, the
-     * error is LIMIT_EXCEEDED.
+     * the node's whole limit claims just that limit, so it can still run alone. Above twice the
+     * limit, the error is LIMIT_EXCEEDED.
      */
     public synchronized void reserve(long more) {
       if (wanted + more > mostBytesAlone()) {
@@ -111,15 +111,15 @@ public final class AdmissionControl {
       wanted += more;
     }
 
-    /** Ends the work, and keeps the memory of its reply, which a client may be slow to take. */
+    /** Frees the slot, and all memory but that of the reply, which a client may be slow to read. */
     public synchronized void keepOnly(long bytes) {
       long kept = Math.min(wanted, bytes);
       reservedBytes.addAndGet(shareOf(kept) - shareOf(wanted));
       wanted = kept;
       ended = true;
-      if (hasPlace) {
-        hasPlace = false;
-        places.release();
+      if (hasSlot) {
+        hasSlot = false;
+        slots.release();
       }
     }
 

@@ -10,9 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.GZIPInputStream;
 
-/**
- * Reads a body whole before any of it is used, so one that is too long or cut short does nothing.
- */
+/** Reads a whole body before any of it is used, so an oversized or truncated one has no effect. */
 public final class RequestBodies {
   private static final int CHUNK_BYTES = 1 << 16;
   private static final long LONGEST_ARRAY = Integer.MAX_VALUE - 2 * CHUNK_BYTES;
@@ -23,9 +21,7 @@ public final class RequestBodies {
     this.maxBytes = Math.min(maxBytes, LONGEST_ARRAY);
   }
 
-  /**
-   * The body, unzipped if it was sent so. Memory is reserved as it arrives, not as it is announced.
-   */
+  /** Returns the body, decompressed. Memory is claimed as bytes arrive, not by Content-Length. */
   public byte[] read(Context context, AdmissionControl.Ticket ticket) {
     requireFit(context.req().getContentLengthLong());
     try (InputStream in = open(context)) {

@@ -1,4 +1,4 @@
-/** What keeps users' requests within a node's threads and memory. */
+/** Keeps users' requests within a node's threads and memory. */
 @NullMarked
 package dev.halite.server.limits;
 

@@ -26,7 +26,7 @@ final class NodeMeters {
   private static final Logger LOG = LoggerFactory.getLogger(NodeMeters.class);
   private static final Duration SOURCES_TIMEOUT = Duration.ofSeconds(3);
 
-  /** One gauge for each of several things. */
+  /** A metric with one gauge for each pipeline, or for each source. */
   private record Family<T>(MultiGauge gauges, ToDoubleFunction<T> value) {
     void show(Map<Tags, T> things) {
       gauges.register(
@@ -51,7 +51,7 @@ final class NodeMeters {
             family(
                 "pipeline.running",
                 "1 if the pipeline runs on this node",
-                reading -> reading.running() ? 1 : 0),
+                pipeline -> pipeline.running() ? 1 : 0),
             family(
                 "pipeline.active.partitions",
                 "Partitions that this node owns",
@@ -68,7 +68,7 @@ final class NodeMeters {
             family(
                 "pipeline.delay.seconds",
                 "Greatest age of a recent record when read",
-                reading -> reading.delayMillis() / 1000));
+                pipeline -> pipeline.delayMillis() / 1000));
     sources =
         List.of(
             family(
@@ -91,27 +91,27 @@ final class NodeMeters {
     memory("tails", used -> used.memory().tailBytes());
   }
 
-  /** Reads the node. A source that cannot be read in time is left out, never shown as it was. */
+  /** Updates the gauges. A source that cannot be read in time is left out, never shown stale. */
   void refresh() {
-    Map<Tags, PipelineStatus> readings = new HashMap<>();
-    Map<Tags, Sources.Status> statuses = new HashMap<>();
+    Map<Tags, PipelineStatus> byPipeline = new HashMap<>();
+    Map<Tags, Sources.Status> bySource = new HashMap<>();
     Deadline deadline = Deadline.after(SOURCES_TIMEOUT);
-    for (PipelineStatus reading : node.readPipelines()) {
-      Table table = reading.table();
+    for (PipelineStatus pipeline : node.readPipelines()) {
+      Table table = pipeline.table();
       Tags tags =
-          Tags.of("database", table.database(), "table", table.name(), "name", reading.name());
-      readings.put(tags.and("stage", reading.kind().name().toLowerCase(Locale.ROOT)), reading);
-      if (reading.kind() == PipelineId.Kind.SOURCE) {
-        Source source = table.findSource(reading.name()).orElseThrow();
+          Tags.of("database", table.database(), "table", table.name(), "name", pipeline.name());
+      byPipeline.put(tags.and("stage", pipeline.kind().name().toLowerCase(Locale.ROOT)), pipeline);
+      if (pipeline.kind() == PipelineId.Kind.SOURCE) {
+        Source source = table.findSource(pipeline.name()).orElseThrow();
         try {
-          statuses.put(tags, node.backend().sources().status(table, source, deadline));
+          bySource.put(tags, node.backend().sources().status(table, source, deadline));
         } catch (HaliteException unavailable) {
           LOG.debug("No metrics for source {}: {}", source.name(), unavailable.getMessage());
         }
       }
     }
-    pipelines.forEach(family -> family.show(readings));
-    sources.forEach(family -> family.show(statuses));
+    pipelines.forEach(family -> family.show(byPipeline));
+    sources.forEach(family -> family.show(bySource));
   }
 
   private <T> Family<T> family(String name, String description, ToDoubleFunction<T> value) {

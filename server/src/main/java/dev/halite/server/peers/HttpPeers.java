@@ -24,7 +24,7 @@ import org.slf4j.LoggerFactory;
 public final class HttpPeers implements Peers {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(2);
 
-  private static final double WARNINGS_A_SECOND = 0.1;
+  private static final double WARNINGS_PER_SECOND = 0.1;
   private static final Logger LOG = LoggerFactory.getLogger(HttpPeers.class);
 
   private static final class RefusedException extends IOException {
@@ -37,7 +37,7 @@ public final class HttpPeers implements Peers {
     }
   }
 
-  private final RateLimiter warnings = RateLimiter.create(WARNINGS_A_SECOND);
+  private final RateLimiter warnings = RateLimiter.create(WARNINGS_PER_SECOND);
   private final HttpClient http;
   private final ClusterSecret secret;
 
@@ -69,7 +69,7 @@ public final class HttpPeers implements Peers {
   }
 
   /**
-   * Callers take any failure for a node that is down and try again, which mends neither of these.
+   * Logs TLS and secret mismatches, which callers would otherwise retry as if the node were down.
    */
   private void warnOfMisconfiguration(URI node, @Nullable Throwable failure) {
     Throwable cause = failure == null ? null : failure.getCause();

@@ -18,9 +18,9 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /**
- * Answers other nodes. Their calls are not counted: the node that a user called has already
- * admitted the request, and may be holding up other nodes' requests until this one is answered.
- * Only a call whose result finds no memory here is refused.
+ * Answers other nodes. Their calls take no slot: the calling node has already admitted the request,
+ * and may be holding up other requests until this call is answered. A call is refused only if there
+ * is no memory here for its result.
  */
 public final class PeerRoute implements Routes {
   static final String PATH = "/internal/peer";
@@ -45,8 +45,8 @@ public final class PeerRoute implements Routes {
         PATH,
         context -> {
           secret.check(context.header(PROOF_HEADER));
-          try (AdmissionControl.Ticket ticket = admission.admitWithoutPlace()) {
-            byte[] reply = answer(context, ticket.allowance());
+          try (AdmissionControl.Ticket ticket = admission.admitWithoutSlot()) {
+            byte[] reply = answer(context, ticket.memory());
             ticket.keepOnly(reply.length);
             Replies.send(context, ContentType.OCTET_STREAM, reply);
           }
@@ -54,15 +54,16 @@ public final class PeerRoute implements Routes {
         Authentication.OPEN);
   }
 
-  private byte[] answer(Context context, MemoryAccount allowance) {
+  private byte[] answer(Context context, MemoryAccount memory) {
     byte[] request;
     try {
       request = context.bodyInputStream().readAllBytes();
     } catch (IOException peerHasGone) {
       throw ErrorCode.BAD_REQUEST.error("The call was cut short. Nothing was done.");
     }
-    try (DisconnectWatcher hangUp = DisconnectWatcher.watch(context)) {
-      return node.apply(request, limit -> Deadline.after(limit, hangUp::happened).with(allowance));
+    try (DisconnectWatcher watcher = DisconnectWatcher.watch(context)) {
+      return node.apply(
+          request, limit -> Deadline.after(limit, watcher::isDisconnected).with(memory));
     }
   }
 }

@@ -1,7 +1,4 @@
-/**
- * What a server process holds from the operating system: ports, its data folder, its log and its
- * own end.
- */
+/** A server process's ports, data folder, logging and shutdown. */
 @NullMarked
 package dev.halite.server.process;
 

@@ -37,22 +37,24 @@ enum Compatibility {
                     "The compatibility must be one of " + Arrays.toString(values()) + "."));
   }
 
-  /** What keeps a schema from following the earlier ones, which come oldest first. */
-  List<String> objections(Schema next, List<Schema> earlier) {
-    List<String> objections = new ArrayList<>();
+  /** Returns the incompatibilities of a schema with the earlier ones, which come oldest first. */
+  List<String> incompatibilities(Schema next, List<Schema> earlier) {
+    List<String> incompatibilities = new ArrayList<>();
     int first = transitive ? 0 : Math.max(0, earlier.size() - 1);
     for (Schema older : earlier.subList(first, earlier.size())) {
       if (readsOlder) {
-        objections.addAll(objections("The new schema cannot read old data", next, older));
+        incompatibilities.addAll(
+            incompatibilities("The new schema cannot read old data", next, older));
       }
       if (readByOlder) {
-        objections.addAll(objections("An old schema cannot read new data", older, next));
+        incompatibilities.addAll(
+            incompatibilities("An old schema cannot read new data", older, next));
       }
     }
-    return objections;
+    return incompatibilities;
   }
 
-  private static List<String> objections(String problem, Schema reader, Schema writer) {
+  private static List<String> incompatibilities(String problem, Schema reader, Schema writer) {
     return SchemaCompatibility.checkReaderWriterCompatibility(reader, writer)
         .getResult()
         .getIncompatibilities()

@@ -205,9 +205,9 @@ final class RegistryRoutes implements Routes {
   }
 
   private Object check(Context request, List<Version> earlier) {
-    List<String> objections =
-        subjects.objections(subject(request), RegistryJson.schemaIn(request), earlier);
-    return Map.of("is_compatible", objections.isEmpty(), "messages", objections);
+    List<String> incompatibilities =
+        subjects.incompatibilities(subject(request), RegistryJson.schemaIn(request), earlier);
+    return Map.of("is_compatible", incompatibilities.isEmpty(), "messages", incompatibilities);
   }
 
   private Object getRule(Context request) {

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The registry's schemas, subjects and rules. A change is logged first. Thread-safe. */
 final class Subjects {
-  /** A schema. Its GUID is a hash of its meaning, so spacing makes no new one. */
+  /** A schema. Its GUID is a hash of the parsed schema, so whitespace does not change it. */
   record Stored(int id, UUID guid, SchemaText text, Schema parsed) {}
 
   record Version(String subject, int number, Stored schema, boolean deleted) {}
@@ -91,12 +91,12 @@ final class Subjects {
     Stored fresh = parse(schemas.size() + 1, text);
     List<Version> live = versionsOrNone(subject, false);
     if (live.stream().noneMatch(version -> version.schema().guid().equals(fresh.guid()))) {
-      List<String> objections = objections(subject, text, live);
-      if (!objections.isEmpty()) {
+      List<String> incompatibilities = incompatibilities(subject, text, live);
+      if (!incompatibilities.isEmpty()) {
         throw new RegistryException(
             RegistryException.INCOMPATIBLE,
             "The schema is incompatible with an earlier one of subject '%s', whose rule is %s. %s"
-                .formatted(subject, ruleFor(subject), String.join(" ", objections)));
+                .formatted(subject, ruleFor(subject), String.join(" ", incompatibilities)));
       }
       Stored schema =
           schemas.values().stream()
@@ -109,10 +109,11 @@ final class Subjects {
     return lookUp(subject, text, false);
   }
 
-  /** What the subject's rule says against a schema following these versions. */
-  synchronized List<String> objections(String subject, SchemaText text, List<Version> earlier) {
+  /** Returns the incompatibilities of a schema with these versions, under the subject's rule. */
+  synchronized List<String> incompatibilities(
+      String subject, SchemaText text, List<Version> earlier) {
     return ruleFor(subject)
-        .objections(
+        .incompatibilities(
             parse(0, text).parsed(),
             earlier.stream().map(version -> version.schema().parsed()).toList());
   }

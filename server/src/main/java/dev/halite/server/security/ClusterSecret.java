@@ -10,7 +10,7 @@ import java.security.MessageDigest;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** What one node shows another. A peer can read every table, so this is as strong as any token. */
+/** Authenticates calls between nodes. A peer can read every table, as an admin's token can. */
 public final class ClusterSecret {
   private final String proof;
 
@@ -36,7 +36,7 @@ public final class ClusterSecret {
         Hashing.sha256().hashString(cluster + "\n" + secret, UTF_8).toString());
   }
 
-  /** Text that is safe in a header, whatever characters the secret has. */
+  /** A hash of the secret, which is safe in a header whatever characters the secret has. */
   public String proof() {
     return proof;
   }

@@ -22,7 +22,10 @@ public record ListenerSecurity(
     OriginGuard origins,
     Optional<SSLContext> identity,
     Optional<SSLContext> trust) {
-  /** Reads every file that the settings name, and refuses an open address that nobody chose. */
+  /**
+   * Reads every file that the settings name. Refuses a non-loopback address without tokens, unless
+   * authentication is disabled.
+   */
   public static ListenerSecurity of(Settings settings) {
     String host = settings.get(Setting.HTTP_HOST);
     InetAddress address = resolve(host);

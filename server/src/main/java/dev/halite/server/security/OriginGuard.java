@@ -26,8 +26,8 @@ public final class OriginGuard {
   }
 
   /**
-   * Host is checked where being local is all that protects the node, or where names are listed.
-   * Tokens need no such help: a browser holds none for the other site's name.
+   * The Host header is checked if loopback is the node's only protection, or if allowed names are
+   * listed. Tokens need no such check, as a browser holds none for the other site's name.
    */
   static OriginGuard of(Settings settings, boolean protectedByLoopback) {
     Set<String> own = new HashSet<>(Set.of("localhost"));

@@ -36,7 +36,7 @@ import org.slf4j.LoggerFactory;
  * c41d9e07b2a85f36  admin  shop  topics=shop.*,orders
  * </pre>
  *
- * Tokens are found by their digest, so the time of a look-up says nothing about them. No error
+ * <p>Tokens are looked up by digest, so the time of a look-up reveals nothing about them. No error
  * quotes the file, since any word of a mistyped line may be a token.
  */
 public final class Tokens {
@@ -107,7 +107,7 @@ public final class Tokens {
     return Optional.ofNullable(grants.get(digest(token))).map(Grants::new);
   }
 
-  /** Proof that the holder of a token vouches for a text, from which the token cannot be learnt. */
+  /** Signs a text with a token. The signature does not reveal the token. */
   public static String sign(String token, String text) {
     return sign(digest(token), text);
   }

@@ -29,11 +29,11 @@ public record DevStack(Path dataDir, int port, int kafkaPort, int registryPort, 
     DataFolder folder = lifetime.own(DataFolder.lock(dataDir));
     int schemasPort = checkRegistryPort();
     String registry = DevRegistry.urlAt(schemasPort);
-    NodeConfig plan =
+    NodeConfig config =
         NodeConfig.of(
             NodeConfig.DEFAULT_CLUSTER, settings.withDefault(Setting.REGISTRY_URL, registry), port);
     String kafka = startKafka(lifetime, folder, schemasPort);
-    NodeServer server = lifetime.own(NodeServer.start(plan, kafka, folder.path(), clock));
+    NodeServer server = lifetime.own(NodeServer.start(config, kafka, folder.path(), clock));
     server.becomeReady(
         engine -> {
           if (demo) {

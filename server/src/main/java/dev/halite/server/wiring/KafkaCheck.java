@@ -19,29 +19,29 @@ import org.apache.kafka.common.errors.TimeoutException;
 final class KafkaCheck {
   private KafkaCheck() {}
 
-  static void requireReachable(String bootstrapServers, Settings settings, Duration patience) {
+  static void requireReachable(String bootstrapServers, Settings settings, Duration timeout) {
     Map<String, Object> properties = new HashMap<>(settings.kafka());
     properties.put(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG, bootstrapServers);
     try (Admin admin = Admin.create(properties)) {
       admin
-          .describeCluster(new DescribeClusterOptions().timeoutMs((int) patience.toMillis()))
+          .describeCluster(new DescribeClusterOptions().timeoutMs((int) timeout.toMillis()))
           .clusterId()
           .toCompletionStage()
           .toCompletableFuture()
           .join();
     } catch (KafkaException | CompletionException failure) {
-      throw explain(bootstrapServers, failure, patience);
+      throw explain(bootstrapServers, failure, timeout);
     }
   }
 
   private static HaliteException explain(
-      String servers, RuntimeException failure, Duration patience) {
+      String servers, RuntimeException failure, Duration timeout) {
     Throwable cause = Throwables.getRootCause(failure);
     if (cause instanceof TimeoutException) {
       return ErrorCode.UNAVAILABLE.error(
           "Kafka at %s did not answer within %d s. Check --bootstrap-servers, that the brokers are"
               + " running, and kafka.security.protocol.",
-          servers, patience.toSeconds());
+          servers, timeout.toSeconds());
     }
     if (failure.getCause() instanceof AuthenticationException) {
       return ErrorCode.UNAVAILABLE.error(

@@ -11,7 +11,7 @@ import java.net.URI;
 import java.net.UnknownHostException;
 
 /**
- * All of a node that can be checked before anything slow has started.
+ * The part of a node's configuration that can be checked before anything slow has started.
  *
  * @param url where clients and other nodes reach it
  */

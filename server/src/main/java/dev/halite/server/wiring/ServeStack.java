@@ -12,9 +12,9 @@ public record ServeStack(
     String cluster, String bootstrapServers, Path dataDir, int port, Settings settings) {
   public void start(Lifetime lifetime, PrintWriter out) {
     DataFolder folder = lifetime.own(DataFolder.lock(dataDir));
-    NodeConfig plan = NodeConfig.of(cluster, settings, port);
+    NodeConfig config = NodeConfig.of(cluster, settings, port);
     NodeServer server =
-        lifetime.own(NodeServer.start(plan, bootstrapServers, folder.path(), Clock.systemUTC()));
+        lifetime.own(NodeServer.start(config, bootstrapServers, folder.path(), Clock.systemUTC()));
     server.becomeReady(engine -> {});
     out.println("Halite is ready at " + server.url());
   }

@@ -161,7 +161,7 @@ class LimitsTest {
   void aStepGivesBackWhatTheOneBeforeItHeld() {
     AdmissionControl admission = new AdmissionControl(10, 10 << 20);
     try (AdmissionControl.Ticket ticket = admission.admit()) {
-      Deadline request = Deadline.after(PATIENCE).with(ticket.allowance());
+      Deadline request = Deadline.after(PATIENCE).with(ticket.memory());
       for (int pages = 0; pages < 5; pages++) {
         Deadline page = request.nextStep();
         page.allowance().claim(1 << 20);

@@ -14,9 +14,9 @@ import java.util.Map;
 import java.util.function.Supplier;
 
 /**
- * What a backup holds beside rows: the version of the backup as a whole, then {@link RecordCodec}
- * bytes. That version rises with the version of anything inside a backup, so that a restore knows
- * before it starts whether it can finish.
+ * Encodes the parts of a backup other than rows: the backup's version, then {@link RecordCodec}
+ * bytes. That version rises with every format inside a backup, so a restore knows at its start
+ * whether it can finish.
  */
 final class BackupMetadata {
   private static final Format FORMAT = new Format("backup", 2);
@@ -52,7 +52,7 @@ final class BackupMetadata {
         });
   }
 
-  /** Reads bytes that a client has kept. What is wrong with them is no fault of the node. */
+  /** Decodes bytes that a client has sent, and reports any failure as BAD_REQUEST. */
   static <T> T fromClient(Supplier<T> reading) {
     try {
       return requireNonNull(reading.get());

@@ -31,9 +31,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads a cluster for a backup while it runs, table by table in the order of their ids.
  *
- * <p>For each table the sources' positions are taken first, then all before them is made visible,
- * then the rows are copied, then what mirrors keep beside them, and the definition comes last. So
- * the rows cover the positions, and the definition covers the rows.
+ * <p>For each table, a backup takes the sources' positions, waits until all records before them are
+ * visible, copies the rows and then the mirrors' notes, and reads the definition last. So the rows
+ * cover the positions, and the definition covers the rows.
  */
 public record Backups(
     CatalogLog catalog,
@@ -44,7 +44,7 @@ public record Backups(
   private static final byte[] FIRST_KEY = {};
   private static final Duration USUAL_LAG = Duration.ofHours(1);
 
-  /** What one request gives. */
+  /** The reply to one request of a backup. */
   public sealed interface Step {}
 
   /**
@@ -65,12 +65,11 @@ public record Backups(
   public record End(byte[] databases, List<String> tableIds) implements Step {}
 
   /**
-   * Where a backup goes on: in this table or, if there is none with that id, at the start of the
-   * next.
+   * Where a backup continues: in this table or, if it was dropped, at the start of the next.
    *
-   * @param partition counts on through a second pass, in which the notes of mirrors are copied
-   * @param since no record that the saved positions leave to be read is much older
-   * @param saved null until the table has been started
+   * @param partition the partition, plus the partition count in the pass that copies mirrors' notes
+   * @param since roughly the earliest time of any record after the saved positions
+   * @param saved the sources' positions; null until the table has been started
    */
   record Cursor(
       long tableId,
@@ -128,7 +127,7 @@ public record Backups(
       throw ErrorCode.BAD_REQUEST.error("The cursor is not one that this backup gave.");
     }
     int partition = at.partition() % table.partitions();
-    PartitionRequest question =
+    PartitionRequest request =
         at.partition() < table.partitions()
             ? new PartitionRequest.Copy(at.from())
             : new PartitionRequest.CopyNotes(at.from(), since);
@@ -137,7 +136,7 @@ public record Backups(
                 router
                     .ask(
                         Router.Target.of(table, null, Set.of(partition)),
-                        question,
+                        request,
                         PartitionResponse.Copied.class,
                         deadline)
                     .get(partition))
@@ -167,8 +166,8 @@ public record Backups(
   private Map<Long, Map<Integer, byte[]>> start(Table table, Deadline deadline) {
     Map<Long, Map<Integer, byte[]>> saved = new TreeMap<>();
     table.sources().forEach(source -> saved.put(source.id(), positions.save(source, deadline)));
-    // A mirror's records take up to two hops. Those that the table holds back are read again after
-    // a restore.
+    // A mirror's records take up to two hops. Positions are set back to the first record that still
+    // waits in the table, so that a restore reads it again.
     for (int hop = table.sources().stream().anyMatch(Source::isMirror) ? 2 : 1; hop > 0; hop--) {
       visibility.awaitTable(table, deadline);
       Collection<TableStore.Progress> partitions =
@@ -186,7 +185,9 @@ public record Backups(
     return saved;
   }
 
-  /** A partition on another node may work by a definition that this node has yet to read. */
+  /**
+   * Returns the newest definition that any partition uses, which this node may have yet to read.
+   */
   private Table newest(Table table, Deadline deadline) {
     long version =
         visibility.awaitAdopted(table, deadline).values().stream()

@@ -53,7 +53,7 @@ public record Restores(Backend backend, SavedPositions positions) {
     createDatabase(RESTORE_DATABASE, deadline);
   }
 
-  /** Creates a table without indexes, with its sources paused in their places, and gives its id. */
+  /** Creates a table without indexes, its sources paused at their positions, and returns its id. */
   public long createTable(byte[] definition, Deadline deadline) {
     BackupMetadata.Definition saved = decode(definition);
     Table original = saved.table();
@@ -163,7 +163,7 @@ public record Restores(Backend backend, SavedPositions positions) {
         catalog.newId(), index.name(), state, index.goal(), index.layout(), index.code());
   }
 
-  /** The table under its own name; empty if it has that already. */
+  /** Returns the table under its final name; empty if it has been renamed already. */
   private static Optional<Table> published(Staged staged, Catalog catalog) {
     Table original = decode(staged.definition()).table();
     Table table = catalog.findTable(staged.tableId()).orElseThrow(Restores::superseded);

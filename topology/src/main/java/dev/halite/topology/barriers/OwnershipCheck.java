@@ -8,9 +8,10 @@ import org.apache.kafka.clients.producer.RecordMetadata;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whether a task may answer as its partition's owner. After any gap in its contact with the group,
- * it must first see a new barrier pass: a table's task that has been replaced can commit none, and
- * an index's task that has read one has read all before it.
+ * Decides whether a task may answer as its partition's owner. After a gap in contact with the
+ * group, the partition may have moved, so the task must prove its ownership by seeing a new barrier
+ * take effect. A table's task that has been replaced cannot commit the barrier, and an index's task
+ * that has read the barrier has read every earlier entry.
  */
 public final class OwnershipCheck {
   private static final long UNPROVEN = -1;
@@ -31,8 +32,10 @@ public final class OwnershipCheck {
   }
 
   /**
-   * {@code proven} says that restoring has already brought in every acknowledged write. That counts
-   * only if contact has never lapsed, as the partition may have moved on during the restore.
+   * Records that the task owns the partition.
+   *
+   * @param proven whether restoring has brought in every acknowledged write. That suffices only if
+   *     contact has never lapsed, as the partition may have moved during the restore.
    */
   public synchronized void gain(GroupLease group, boolean proven) {
     contact = group;
@@ -44,7 +47,10 @@ public final class OwnershipCheck {
     contact = null;
   }
 
-  /** If proof is lacking, it is sent for. */
+  /**
+   * Returns whether the task owns the partition and has proved so since the last gap in contact. If
+   * only the proof is missing, this sends a barrier, which a later call checks.
+   */
   public synchronized boolean isCurrent() {
     if (contact == null || !contact.isFresh()) {
       return false;

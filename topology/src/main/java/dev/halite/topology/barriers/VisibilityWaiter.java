@@ -17,7 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 import org.apache.kafka.clients.producer.RecordMetadata;
 
-/** Waits, stage by stage, until what has been written can be read. */
+/** Waits until earlier writes are visible in a table, or in its indexes. */
 public final class VisibilityWaiter {
   private final Barriers barriers;
   private final Router router;
@@ -29,16 +29,13 @@ public final class VisibilityWaiter {
     this.catalog = catalog;
   }
 
-  /** Returns once all that is now in a table's mutation topic shows in its rows. */
+  /** Returns once every record now in a table's mutation topic is visible in its rows. */
   public void awaitTable(Table table, Deadline deadline) {
     Router.Target target = Router.Target.all(table, null);
     pass(target, send(target, partition -> barriers.toTable(table, partition)), deadline);
   }
 
-  /**
-   * Returns once all that the table has committed shows in each of its repartitioned indexes that
-   * queries may come to read.
-   */
+  /** Returns once the table's committed writes are visible in its repartitioned indexes. */
   public void awaitIndexes(Table table, Deadline deadline) {
     Table latest = catalog.latest().findTable(table.id()).orElse(table);
     Map<Router.Target, Map<Integer, CompletableFuture<RecordMetadata>>> sent = new HashMap<>();
@@ -61,7 +58,7 @@ public final class VisibilityWaiter {
   }
 
   /**
-   * Has every partition of a table adopt its definition, and gives their progress once they have.
+   * Waits until every partition uses this definition or a later one, and returns their progress.
    */
   public Map<Integer, TableStore.Progress> awaitAdopted(Table table, Deadline deadline) {
     return Maps.transformValues(
@@ -73,7 +70,10 @@ public final class VisibilityWaiter {
         PartitionResponse.Standing::progress);
   }
 
-  /** Stops at a refusal, which then fails the wait: without Kafka, each try blocks for seconds. */
+  /**
+   * Sends a barrier to each partition, but stops at the first failed send: while Kafka is down,
+   * each send blocks for seconds.
+   */
   static Map<Integer, CompletableFuture<RecordMetadata>> send(
       Router.Target target, IntFunction<CompletableFuture<RecordMetadata>> barrier) {
     Map<Integer, CompletableFuture<RecordMetadata>> sent = new HashMap<>();

@@ -9,9 +9,9 @@ import java.util.Map;
  * A record of the catalog's log. It takes effect only if the catalog is still at the version that
  * it was checked against, so the first of two racing commands wins on every node.
  *
- * @param id lets its sender recognise it
+ * @param id lets the sending node recognise the command
  * @param time the sender's clock, in epoch milliseconds
- * @param topicIds Kafka's ids of the topics that were created for it, by name
+ * @param topicIds Kafka's ids of the topics that were created for the change, by name
  */
 record CatalogCommand(
     @JsonProperty("id") String id,

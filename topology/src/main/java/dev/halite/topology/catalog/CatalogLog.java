@@ -92,10 +92,7 @@ public final class CatalogLog implements AutoCloseable {
     return follower.isCurrent();
   }
 
-  /**
-   * As {@link #latest}, but a node that has been out of touch must catch up first, or is
-   * UNAVAILABLE.
-   */
+  /** As {@link #latest}, but first waits until this node is current, or throws UNAVAILABLE. */
   public Catalog current() {
     if (!isCurrent() && !follower.await(this::isCurrent, Deadline.after(lease))) {
       follower.throwIfStopped();
@@ -107,7 +104,7 @@ public final class CatalogLog implements AutoCloseable {
     return catalog;
   }
 
-  /** The first catalog seen that meets a condition, or UNAVAILABLE. */
+  /** Waits for a catalog that meets a condition, or throws UNAVAILABLE. */
   @CanIgnoreReturnValue
   public Catalog await(Predicate<Catalog> condition, Deadline deadline) {
     if (!follower.await(() -> condition.test(catalog), deadline)) {
@@ -118,8 +115,8 @@ public final class CatalogLog implements AutoCloseable {
   }
 
   /**
-   * Decides on a change, creates its topics and appends it, again and again until it wins or there
-   * is nothing to change.
+   * Asks {@code decision} for a change, creates the change's topics and logs it. Repeats that with
+   * the newer catalog whenever another change is logged first.
    *
    * @return the catalog just after the change
    */

@@ -41,7 +41,8 @@ public record LostLogEnds(Admin admin, TopicNames names, CatalogLog catalog) {
   private static final Duration RECHECK = Duration.ofMillis(200);
 
   /**
-   * Those of some offsets that Kafka no longer has. They were read first, so no race fakes a loss.
+   * Returns the applied offsets that Kafka no longer has. The logs' ends are read after the offsets
+   * were, so a concurrent append cannot look like a loss.
    */
   public List<AppliedOffset> lostAmong(List<AppliedOffset> applied) {
     List<AppliedOffset> begun = applied.stream().filter(each -> each.offset() >= 0).toList();
@@ -61,7 +62,7 @@ public record LostLogEnds(Admin admin, TopicNames names, CatalogLog catalog) {
         .toList();
   }
 
-  /** Halts the table or has the index built again, and gives the error that stops the pipeline. */
+  /** Halts the table or rebuilds the index, and returns the error that stops the pipeline. */
   @CanIgnoreReturnValue
   public HaliteException report(AppliedOffset lost) {
     String reason =
@@ -99,11 +100,11 @@ public record LostLogEnds(Admin admin, TopicNames names, CatalogLog catalog) {
   }
 
   /**
-   * Has a halted table go on from what Kafka holds. Its indexes and sources may be ahead of those
-   * rows, so they are rebuilt and paused; its group's offsets may be beyond records that it has yet
-   * to apply, so they are deleted.
+   * Resumes a halted table from what Kafka holds. Its indexes and sources may be ahead of those
+   * rows, so indexes are rebuilt and sources paused. Its group's offsets may lie beyond records
+   * that the table has yet to apply, so the group is deleted.
    *
-   * @return the catalog just after that
+   * @return the catalog just after the table has resumed
    */
   public Catalog resume(long tableId, Deadline deadline) {
     String group = names.application(new PipelineId(PipelineId.Kind.TABLE, tableId));
@@ -149,7 +150,7 @@ public record LostLogEnds(Admin admin, TopicNames names, CatalogLog catalog) {
                 .toList());
   }
 
-  /** A lost twin is dropped; if it was being filled, the upgrade begins again. */
+  /** Replaces lost indexes. A lost twin is dropped, and an unfinished upgrade then begins again. */
   private static Table without(Set<Long> lost, Table table, Catalog catalog) {
     return table.withIndexes(
         table.indexes().stream()

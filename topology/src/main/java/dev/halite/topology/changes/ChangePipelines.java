@@ -36,7 +36,7 @@ public record ChangePipelines(
 
   /**
    * Trims the changes that have been published. A publisher whose group offsets have expired starts
-   * from what is left, so it can repeat changes, in order, but never miss one.
+   * at the first remaining record, so it can repeat changes, in order, but never miss one.
    */
   public void trimPublished() {
     Deadline deadline = Deadline.after(LIMIT);

@@ -35,7 +35,7 @@ public record ChangeProgress(Admin admin, TopicNames names, Pipelines pipelines)
         lag, pipelines.lastFailure(PipelineId.ofChanges(table)).orElse(null));
   }
 
-  /** The offsets below which all has been published, of the partitions that have one. */
+  /** Returns the publisher's committed offsets. Every change below them has been published. */
   Map<TopicPartition, Long> published(Table table, Deadline deadline) {
     String group = names.application(PipelineId.ofChanges(table));
     Map<TopicPartition, OffsetAndMetadata> committed =

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class ChangePublisher implements StatelessTask {
   private static final Duration LIMIT = Duration.ofSeconds(5);
 
-  /** More than Kafka adds to a record that is alone in its batch. */
+  /** An upper bound on what Kafka adds to a record that is alone in its batch. */
   private static final int FRAMING_BYTES = 1 << 10;
 
   private final CatalogLog catalog;
@@ -109,7 +109,7 @@ final class ChangePublisher implements StatelessTask {
         .sizeInBytes();
   }
 
-  /** For a row that no setting of the topic would let through. */
+  /** Builds the reject for a row that is too large for any {@code max.message.bytes}. */
   private ProducerRecord<byte[], byte[]> rejectOf(
       ConsumerRecord<byte[], byte[]> record, ChangeRecord change, long bytes) {
     return StoredReject.ofStatement(

@@ -27,8 +27,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 
 /**
- * Changes definitions for the whole cluster: topics first, then the log, then a wait until every
- * node and task knows.
+ * Changes definitions for the whole cluster: creates the topics, logs the change, and waits until
+ * every node and task has it.
  */
 public record ClusterDefinitions(
     CatalogLog log,
@@ -136,8 +136,8 @@ public record ClusterDefinitions(
   }
 
   /**
-   * A node that does not reply is waited out: once its lease has run down, it reads the log before
-   * it answers anything.
+   * Waits until every live node has read a catalog version, or for one session timeout. A silent
+   * node's lease has expired by then, so it must read the log before it answers anything.
    */
   private void awaitEveryNode(long version, Deadline deadline) {
     Deadline lease = Deadline.after(settings.sessionTimeout());
@@ -158,9 +158,7 @@ public record ClusterDefinitions(
     }
   }
 
-  /**
-   * Waits until the table works by its definition and, after a change of TTL, its indexes do too.
-   */
+  /** Waits until the table uses this definition and, after a change of TTL, its indexes do too. */
   private void awaitSettled(Table table, Deadline deadline) {
     while (!visibility.awaitAdopted(table, deadline).values().stream()
         .allMatch(TableStore.Progress::settled)) {

@@ -29,8 +29,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The live nodes. Each is a member of one consumer group, under its URL, and reads nothing there;
- * Kafka does the rest.
+ * Tracks the live nodes through a consumer group. Each node joins with its URL as its client id,
+ * and reads no records.
  */
 public final class ClusterMembers implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(ClusterMembers.class);

@@ -22,7 +22,7 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads partitions wherever they are.
+ * Reads the partitions of tables and indexes, on whichever nodes hold them.
  *
  * @param awaitRows returns once a table's rows show all that is now in its sources' topics and its
  *     write path
@@ -58,11 +58,11 @@ public record ClusterPartitions(
 
   @Override
   public List<Sizes> sizes(Table table, @Nullable Index index, Deadline deadline) {
-    boolean apart = index != null && index.isRepartitioned();
+    boolean repartitioned = index != null && index.isRepartitioned();
     return router
         .ask(
-            Router.Target.all(table, apart ? index : null),
-            new PartitionRequest.Sizes(apart ? null : index, clock.millis()),
+            Router.Target.all(table, repartitioned ? index : null),
+            new PartitionRequest.Sizes(repartitioned ? null : index, clock.millis()),
             false,
             deadline)
         .entrySet()

@@ -25,10 +25,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Finishes what an index statement began: a BUILDING index takes its goal state once it is full, or
- * is disabled if it cannot be, and a dropped one gives up its topic once no task writes to it. It
- * also takes the steps of {@link IndexUpgrades}. Every node does this, so it survives any of them;
- * the catalog lets one win.
+ * Finishes index statements in the background. A BUILDING index takes its goal state once it is
+ * full, or is disabled if it cannot be filled. A dropped index's topic is released once no task
+ * writes to it. The steps of {@link IndexUpgrades} also run here. Every node does this work, so it
+ * survives the loss of any node; the catalog accepts only the first of equal changes.
  */
 public final class IndexChanges {
   private static final Logger LOG = LoggerFactory.getLogger(IndexChanges.class);

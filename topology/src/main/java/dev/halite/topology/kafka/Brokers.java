@@ -18,7 +18,7 @@ import org.apache.kafka.common.errors.UnsupportedVersionException;
 /**
  * How many brokers a Kafka cluster has, and so how many replicas a new topic gets.
  *
- * @param known also counts those that are down
+ * @param known the number of brokers, including those that are down
  */
 record Brokers(int up, int known) {
   private static final int USUAL_REPLICAS = 3;
@@ -27,7 +27,7 @@ record Brokers(int up, int known) {
    * Kafka lists brokers that are down only from version 4.0 on. With any version, the replicas of
    * an existing topic show how many there have been.
    */
-  static Brokers count(Admin admin, String witnessTopic, Deadline deadline) {
+  static Brokers count(Admin admin, String sampleTopic, Deadline deadline) {
     KafkaFuture<Collection<org.apache.kafka.common.Node>> up = admin.describeCluster().nodes();
     int registered =
         Waits.forKafkaUnless(
@@ -39,28 +39,28 @@ record Brokers(int up, int known) {
                 deadline)
             .map(Collection::size)
             .orElse(0);
-    int witnessed =
+    int ofSample =
         Waits.forKafkaUnless(
                 UnknownTopicOrPartitionException.class,
-                admin.describeTopics(List.of(witnessTopic)).allTopicNames(),
-                "describe the topic " + witnessTopic,
+                admin.describeTopics(List.of(sampleTopic)).allTopicNames(),
+                "describe the topic " + sampleTopic,
                 deadline)
-            .map(found -> replicasOf(requireNonNull(found.get(witnessTopic))))
+            .map(found -> replicasOf(requireNonNull(found.get(sampleTopic))))
             .orElse(0);
     int live = Waits.forKafka(up, "list its brokers", deadline).size();
-    return new Brokers(live, Ints.max(live, registered, witnessed));
+    return new Brokers(live, Ints.max(live, registered, ofSample));
   }
 
   static int replicasOf(TopicDescription topic) {
     return topic.partitions().stream().mapToInt(each -> each.replicas().size()).min().orElse(0);
   }
 
-  /** Two replicas must have a write, unless that would let the loss of one broker stop writes. */
+  /** Returns {@code min.insync.replicas}: 2, unless losing one broker would then stop writes. */
   static int leastInSync(int replicas) {
     return replicas >= USUAL_REPLICAS ? 2 : 1;
   }
 
-  /** What the user has chosen, or else three, or all of a smaller cluster. */
+  /** Returns the user's replication factor; by default 3, or the size of a smaller cluster. */
   int replicas(Optional<Integer> chosen) {
     return chosen.orElse(Math.min(USUAL_REPLICAS, known));
   }

@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class KafkaClients implements AutoCloseable {
   /**
-   * For every producer. A producer asks for the metadata of each topic that it remembers, which
-   * makes a broker that auto-creates topics bring a deleted one back; so it forgets soon.
+   * Settings for every producer. A producer fetches the metadata of each topic that it remembers,
+   * which makes an auto-creating broker recreate a deleted topic. Hence the short idle time.
    */
   public static final Map<String, Object> PRODUCER_DEFAULTS =
       Map.of(
@@ -63,7 +63,7 @@ public final class KafkaClients implements AutoCloseable {
     producer = new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
   }
 
-  /** What every client needs to reach Kafka. */
+  /** The settings that every client needs to reach Kafka. */
   public Map<String, Object> common() {
     return Collections.unmodifiableMap(common);
   }
@@ -91,8 +91,7 @@ public final class KafkaClients implements AutoCloseable {
   }
 
   /**
-   * A producer that ends whatever transaction another with its id has open. The caller initialises
-   * and closes it.
+   * Returns a producer that fences any other with this id. The caller initialises and closes it.
    */
   public Producer<byte[], byte[]> newTransactionalProducer(String id) {
     Map<String, Object> config = new HashMap<>(PRODUCER_DEFAULTS);

@@ -31,22 +31,17 @@ public record PipelineId(Kind kind, long id) {
     return new PipelineId(Kind.CHANGES, table.id());
   }
 
-  /** Whether it has stores that answer queries. */
+  /** Whether the pipeline has stores that answer queries. */
   public boolean holdsData() {
     return kind == Kind.TABLE || kind == Kind.INDEX;
   }
 
-  /**
-   * Whether what it stored will never be needed again: it was dropped, or its creation lost a race.
-   */
+  /** Whether the pipeline's data is garbage: its owner was dropped, or its creation lost a race. */
   public boolean isGoneFrom(Catalog catalog) {
     return catalog.isPast(id) && catalog.tables().stream().noneMatch(this::belongsTo);
   }
 
-  /**
-   * Whether it will never answer again: it is gone, or is an index whose topic only waits to be
-   * deleted.
-   */
+  /** Whether the pipeline will never answer again: it is gone, or its index is retired. */
   public boolean hasEndedIn(Catalog catalog) {
     return isGoneFrom(catalog)
         || (kind == Kind.INDEX

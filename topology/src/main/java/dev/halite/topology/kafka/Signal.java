@@ -4,9 +4,9 @@ import dev.halite.config.limits.Deadline;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
-/** Lets threads wait until a condition holds, which they test again each time that it is raised. */
+/** Lets threads wait for a condition, which they test again after each {@link #raise}. */
 public final class Signal {
-  /** Call it after changing what a condition reads. */
+  /** Wakes the waiters. Call it after changing any state that a condition reads. */
   public synchronized void raise() {
     notifyAll();
   }

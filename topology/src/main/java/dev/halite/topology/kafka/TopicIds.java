@@ -2,7 +2,7 @@ package dev.halite.topology.kafka;
 
 import org.apache.kafka.common.Uuid;
 
-/** Compares the ids of topics. A broker that has none reports zero, which says nothing. */
+/** Compares the ids of topics. A broker without topic ids reports zero, which means unknown. */
 public final class TopicIds {
   private TopicIds() {}
 

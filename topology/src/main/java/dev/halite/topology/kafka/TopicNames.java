@@ -8,8 +8,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The names of a cluster's topics and groups. All that belongs to a pipeline starts with {@code
- * cluster.kind.id}, which is how leftovers are found.
+ * The names of a cluster's topics and groups. Every name that belongs to a pipeline starts with
+ * {@code cluster.kind.id}, which is how leftovers are found.
  */
 public final class TopicNames {
   /** The one state store of every pipeline. */
@@ -42,7 +42,7 @@ public final class TopicNames {
     return cluster + ".sources";
   }
 
-  /** Never exists: Kafka is only asked whether it would create it. */
+  /** The topic name for validate-only requests. No such topic is ever created. */
   String trial() {
     return cluster + ".trial";
   }

@@ -14,8 +14,8 @@ import org.apache.kafka.common.config.TopicConfig;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a Kafka cluster allows a topic, and the settings that follow from it. Managed clusters cap
- * the size of a record, and keep some settings to themselves.
+ * The topic settings that a Kafka cluster allows. Managed clusters cap the size of a record, and
+ * forbid changes to some settings.
  *
  * @param recordBytes the largest record on our topics
  * @param refused the preferred settings that the cluster does not take, with their values
@@ -25,11 +25,11 @@ record TopicPolicy(int recordBytes, Set<Map.Entry<String, String>> refused) {
 
   /** Asks a cluster whether it would create a topic. */
   interface Trial {
-    /** Why it refuses these settings, if it does. */
+    /** Returns the cluster's reason for refusing these settings; empty if it accepts them. */
     Optional<String> refusalOf(Map<String, String> settings);
   }
 
-  /** Finds out by trial. A cluster that allows everything is asked once for each kind of topic. */
+  /** Probes a cluster's policy. One that allows everything is asked once for each kind of topic. */
   static TopicPolicy of(Trial cluster, int replicas) {
     TopicPolicy open = new TopicPolicy(RecordLimits.MOST_RECORD_BYTES, Set.of());
     if (Stream.of(TopicKind.values())
@@ -41,7 +41,7 @@ record TopicPolicy(int recordBytes, Set<Map.Entry<String, String>> refused) {
     Set<Map.Entry<String, String>> tried = new HashSet<>();
     for (TopicKind kind : TopicKind.values()) {
       for (Map.Entry<String, String> setting : kind.preferred(replicas).entrySet()) {
-        Map<String, String> settings = leastOf(kind, recordBytes);
+        Map<String, String> settings = requiredSettings(kind, recordBytes);
         settings.put(setting.getKey(), setting.getValue());
         if (tried.add(setting) && cluster.refusalOf(settings).isPresent()) {
           refused.add(setting);
@@ -53,14 +53,14 @@ record TopicPolicy(int recordBytes, Set<Map.Entry<String, String>> refused) {
 
   /** The settings of a new topic. */
   Map<String, String> settingsOf(TopicKind kind, int replicas) {
-    Map<String, String> settings = leastOf(kind, recordBytes);
+    Map<String, String> settings = requiredSettings(kind, recordBytes);
     settings.putAll(Maps.filterEntries(kind.preferred(replicas), each -> !refused.contains(each)));
     return settings;
   }
 
   /**
-   * What has to be set on an existing topic for it to keep what it is given. A value that is safer
-   * than ours stays, and so does one that only affects speed, or that the broker does not report.
+   * Returns the settings to change on an existing topic so that it cannot lose records. A setting
+   * is left alone if it is safer than ours, only affects speed, or is not reported by the broker.
    */
   Map<String, String> correctionsOf(TopicKind kind, int replicas, Map<String, String> found) {
     Map<String, String> wanted = settingsOf(kind, replicas);
@@ -90,7 +90,7 @@ record TopicPolicy(int recordBytes, Set<Map.Entry<String, String>> refused) {
 
   private static int largestRecord(Trial cluster) {
     for (int bytes = RecordLimits.MOST_RECORD_BYTES; ; bytes /= 2) {
-      Map<String, String> settings = leastOf(TopicKind.KEPT, bytes);
+      Map<String, String> settings = requiredSettings(TopicKind.KEPT, bytes);
       Optional<String> refusal = cluster.refusalOf(settings);
       if (refusal.isEmpty()) {
         return bytes;
@@ -103,7 +103,7 @@ record TopicPolicy(int recordBytes, Set<Map.Entry<String, String>> refused) {
     }
   }
 
-  private static Map<String, String> leastOf(TopicKind kind, int recordBytes) {
+  private static Map<String, String> requiredSettings(TopicKind kind, int recordBytes) {
     Map<String, String> settings = new HashMap<>(kind.required());
     settings.put(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(recordBytes));
     return settings;

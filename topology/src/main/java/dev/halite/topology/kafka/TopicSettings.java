@@ -32,7 +32,7 @@ record TopicSettings(Admin admin) {
         .collect(Collectors.toMap(ConfigEntry::name, ConfigEntry::value));
   }
 
-  /** Corrects those of some topics that exist, or throws and says what has to be set. */
+  /** Corrects the settings of the topics that exist, or throws an error that says what to set. */
   void mend(Map<String, TopicKind> topics, TopicPolicy policy, Deadline deadline) {
     admin
         .describeTopics(topics.keySet())

@@ -43,7 +43,7 @@ public final class Topics {
 
   private record Wanted(String name, int partitions, TopicKind kind) {}
 
-  /** Asks the cluster what it allows, which creates nothing. */
+  /** Probes the cluster's {@link TopicPolicy}, without creating any topic. */
   public Topics(
       Admin admin, TopicNames names, Optional<Integer> chosenReplicas, Deadline deadline) {
     this.admin = admin;
@@ -88,11 +88,11 @@ public final class Topics {
       }
       create(List.of(new Wanted(names.catalog(), 1, TopicKind.KEPT)), deadline);
     }
-    providePositions(deadline);
+    ensurePositions(deadline);
   }
 
   /** Creates the positions' topic, or mends one that a broker has made again with its defaults. */
-  public void providePositions(Deadline deadline) {
+  public void ensurePositions(Deadline deadline) {
     if (settings.of(names.sourcePositions(), deadline).isEmpty()) {
       create(List.of(new Wanted(names.sourcePositions(), 1, TopicKind.POSITIONS)), deadline);
     }
@@ -127,8 +127,8 @@ public final class Topics {
   }
 
   /**
-   * Creates what a definition needs and its previous one, if any, did not. This comes before the
-   * change is logged, so a topic that the catalog names has always existed.
+   * Creates the topics that a definition needs and its previous version did not. This precedes
+   * logging the change, so every topic that the catalog names has existed.
    *
    * @return the ids of the new topics, by name
    */
@@ -139,7 +139,7 @@ public final class Topics {
   }
 
   /** Makes sure that a compacted topic exists with so many partitions, whatever it holds. */
-  public void provide(String name, int partitions, Deadline deadline) {
+  public void ensureCompacted(String name, int partitions, Deadline deadline) {
     if (listed(deadline).contains(name)
         || create(List.of(new Wanted(name, partitions, TopicKind.COMPACTED)), deadline).isEmpty()) {
       var unused =
@@ -172,7 +172,7 @@ public final class Topics {
     return topics;
   }
 
-  /** Gives the ids of those that did not exist, by name. */
+  /** Returns the ids of the topics that did not exist yet, by name. */
   @CanIgnoreReturnValue
   private Map<String, Uuid> create(List<Wanted> topics, Deadline deadline) {
     Brokers brokers = Brokers.count(admin, names.catalog(), deadline);
@@ -200,7 +200,7 @@ public final class Topics {
     return ids;
   }
 
-  /** Kafka looks for brokers before it asks its policy, so while some are down fewer are tried. */
+  /** Kafka checks the replica count before its policy, so too high a count is tried again lower. */
   private Optional<String> refusalOf(Map<String, String> config, int replicas, Deadline deadline) {
     NewTopic trial = new NewTopic(names.trial(), 1, (short) replicas).configs(config);
     Optional<Throwable> failure =
@@ -224,9 +224,7 @@ public final class Topics {
     return failure.map(Throwable::getMessage);
   }
 
-  /**
-   * A failed login or a missing right is a subclass of the last, and says nothing of the policy.
-   */
+  /** Login and authorization errors extend InvalidConfigurationException, hence the exact class. */
   private static boolean isOfPolicy(Throwable failure) {
     return failure instanceof PolicyViolationException
         || failure instanceof InvalidRequestException

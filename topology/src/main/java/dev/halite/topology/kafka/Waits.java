@@ -43,7 +43,7 @@ public final class Waits {
     }
   }
 
-  /** As {@link #forKafka}, but one kind of failure is expected, and gives nothing. */
+  /** As {@link #forKafka}, but returns empty if the call fails with the expected exception. */
   public static <T> Optional<T> forKafkaUnless(
       Class<? extends Throwable> expected, KafkaFuture<T> call, String doing, Deadline deadline) {
     return forKafka(

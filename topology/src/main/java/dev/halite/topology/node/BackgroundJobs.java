@@ -13,8 +13,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A node's background work. Each repeating chore has a thread, so that one which waits for Kafka
- * delays no other.
+ * Runs a node's background work. Each repeating job has its own thread, so a job that waits for
+ * Kafka delays no other.
  */
 final class BackgroundJobs implements Executor, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(BackgroundJobs.class);
@@ -23,29 +23,29 @@ final class BackgroundJobs implements Executor, AutoCloseable {
       Executors.newCachedThreadPool(
           new ThreadFactoryBuilder().setDaemon(true).setNameFormat("halite-chore-%d").build());
 
-  /** Work that may fail, and is then simply due again. */
-  interface Chore {
+  /** Repeating work. A failure is logged, and the job runs again after its pause. */
+  interface Job {
     void run() throws IOException;
   }
 
-  /** Runs a chore now and after each pause, and gives a way to cut the pause short. */
+  /** Runs a job now and after each pause. Running the returned action ends the pause early. */
   @CanIgnoreReturnValue
-  Runnable repeat(String name, Duration pause, Chore chore) {
-    Semaphore prompts = new Semaphore(0);
+  Runnable repeat(String name, Duration pause, Job job) {
+    Semaphore wakeUps = new Semaphore(0);
     threads.execute(
         () -> {
           try {
             while (true) {
-              attempt(name, chore);
-              if (prompts.tryAcquire(pause.toMillis(), TimeUnit.MILLISECONDS)) {
-                prompts.drainPermits();
+              attempt(name, job);
+              if (wakeUps.tryAcquire(pause.toMillis(), TimeUnit.MILLISECONDS)) {
+                wakeUps.drainPermits();
               }
             }
           } catch (InterruptedException e) {
             LOG.debug("No longer going to {}", name);
           }
         });
-    return prompts::release;
+    return wakeUps::release;
   }
 
   @Override
@@ -58,9 +58,9 @@ final class BackgroundJobs implements Executor, AutoCloseable {
     threads.shutdownNow();
   }
 
-  private void attempt(String name, Chore chore) {
+  private void attempt(String name, Job job) {
     try {
-      chore.run();
+      job.run();
     } catch (IOException | RuntimeException e) {
       if (!threads.isShutdown()) {
         LOG.warn("Could not {}: {}", name, e.toString());

@@ -26,21 +26,21 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds out whether the topics that stores are built from still hold all that they were given. One
- * that was deleted and made again, as Kafka Streams and brokers do unasked, has another id than the
- * catalog recorded. A compacted one that was trimmed no longer starts at offset 0.
+ * Detects lost records in the topics that stores are built from. A topic that was deleted and made
+ * again (Kafka Streams and brokers recreate topics unasked) has another id than the catalog
+ * recorded. A compacted topic that was trimmed no longer starts at offset 0.
  */
 record LogIntegrityCheck(Admin admin, TopicNames names, CatalogLog catalog) {
-  /** A topic of a table or, given one, of its index. */
+  /** A topic of a table or, if {@code index} is set, of that index. */
   record Log(Table table, @Nullable Index index, String topic, boolean compacted) {
     PipelineId pipeline() {
       return index == null ? PipelineId.of(table) : PipelineId.of(index);
     }
   }
 
-  /** What has become of a log. */
+  /** How a log has lost records. */
   enum Damage {
-    /** A broker that is behind can say this of a sound topic too. */
+    /** Not conclusive: a broker with stale metadata can report an existing topic as missing. */
     MISSING,
     REPLACED,
     TRIMMED
@@ -58,7 +58,7 @@ record LogIntegrityCheck(Admin admin, TopicNames names, CatalogLog catalog) {
     return logs;
   }
 
-  /** Those of some logs that are damaged, found in two calls. */
+  /** Returns the damaged logs among these, with two calls to Kafka. */
   Map<Log, Damage> damageAmong(List<Log> logs, Deadline deadline) {
     Map<String, KafkaFuture<TopicDescription>> topics =
         admin.describeTopics(logs.stream().map(Log::topic).toList()).topicNameValues();

@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * How this node's share of one pipeline stands. It is read from memory, without a call to Kafka.
+ * The status of this node's share of one pipeline, read from memory without a call to Kafka.
  *
  * @param name of the source, the table, the index or the change topic
  * @param lag input records that it has yet to fetch

@@ -20,9 +20,8 @@ import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.TopicPartition;
 
 /**
- * Frees what is no longer needed: the topics, groups and folders of whatever the catalog has left
- * behind, and mutations that have been applied. It works from what it finds, so a drop that a crash
- * interrupted is finished like any other.
+ * Deletes the topics, groups and folders of dropped objects, and trims applied mutations. It
+ * compares what exists with the catalog, so it also finishes a drop that a crash interrupted.
  */
 record ResourceCleaner(
     Admin admin, TopicNames names, CatalogLog catalog, Pipelines pipelines, StateFolder folder) {

@@ -24,8 +24,8 @@ import java.util.function.Predicate;
  */
 final class StateFolder {
   /**
-   * A file beside a pipeline's stores that holds their revision, and whose time is when they last
-   * followed their log.
+   * A file in each pipeline's folder. It holds the stores' revision, and its modification time is
+   * when they last followed their log.
    */
   private static final String MARK = "followed";
 
@@ -46,7 +46,7 @@ final class StateFolder {
     return root;
   }
 
-  /** Refuses stores that were built from anything else. */
+  /** Records which cluster the folder belongs to, or throws if it belongs to another. */
   void claim(String description) throws IOException {
     if (!Files.exists(origin)) {
       Files.move(
@@ -63,9 +63,9 @@ final class StateFolder {
   }
 
   /**
-   * Calls a pipeline's stores corrupt if they last followed their log so long ago that compaction
-   * may have hidden a delete from them. It does so too if they were built for another revision of
-   * the pipeline. The first call for a new folder starts its clock.
+   * Throws {@link CorruptStoreException} if a pipeline's stores were built for another revision, or
+   * last followed their log so long ago that compaction may have removed a tombstone unread. A new
+   * folder counts as following its log now.
    */
   synchronized void requireUsable(String pipeline, String revision, Duration tombstoneLife)
       throws IOException {

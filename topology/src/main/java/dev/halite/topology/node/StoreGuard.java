@@ -25,8 +25,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps a store from answering when it cannot be whole: its log has lost records, or it has not
- * followed that log for so long that compaction may have hidden a delete from it.
+ * Stops a store that may be incomplete from answering: its log has lost records, or the store has
+ * not followed the log for so long that compaction may have removed a tombstone unread.
  */
 final class StoreGuard {
   private static final Logger LOG = LoggerFactory.getLogger(StoreGuard.class);
@@ -39,7 +39,7 @@ final class StoreGuard {
   private final Pipelines pipelines;
   private final StateFolder folder;
 
-  /** A pipeline opens its stores in a row, and one check of its revision serves them all. */
+  /** A pipeline opens its stores one after another, and one check of its revision serves all. */
   private final Cache<PipelineId, String> justChecked =
       Caffeine.newBuilder().expireAfterWrite(Duration.ofSeconds(1)).build();
 
@@ -58,7 +58,7 @@ final class StoreGuard {
     this.folder = folder;
   }
 
-  /** The same pipeline, which fails instead of opening a store that it must not. */
+  /** Wraps a pipeline so that it fails instead of opening a store that may be incomplete. */
   PipelineSpec guarded(PipelineSpec spec) {
     return spec.withTasks(
         (partition, store) -> {
@@ -70,9 +70,7 @@ final class StoreGuard {
         });
   }
 
-  /**
-   * Notes which stores are following their logs, and restarts those that have been away too long.
-   */
+  /** Notes which stores follow their logs, and restarts any that has not done so for too long. */
   void checkAges() throws IOException {
     for (Pipeline pipeline : pipelines.all()) {
       if (pipeline.spec().id().holdsData()) {
@@ -89,7 +87,7 @@ final class StoreGuard {
     }
   }
 
-  /** Stops a table whose log is damaged, and has such an index built again. */
+  /** Stops each table whose log is damaged, and rebuilds each such index. */
   void checkLogs() {
     if (!logs.catalog().isCurrent()) {
       return;
@@ -110,7 +108,7 @@ final class StoreGuard {
             return;
           }
           // A table that writes to a missing partition stalls, and could adopt no new index.
-          topics.provide(log.topic(), index.layout().partitions(), deadline);
+          topics.ensureCompacted(log.topic(), index.layout().partitions(), deadline);
           if (damage != LogIntegrityCheck.Damage.MISSING) {
             lostEnds.rebuild(index.id(), log.topic());
           }

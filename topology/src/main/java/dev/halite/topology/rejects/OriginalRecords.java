@@ -49,12 +49,12 @@ public final class OriginalRecords implements AutoCloseable {
   /** Empty if the record has been trimmed or compacted away, or if Kafka does not give it soon. */
   public synchronized Optional<ConsumerRecord<byte[], byte[]>> find(
       TopicPartition partition, long offset) {
-    boolean atHand =
+    boolean cached =
         partition.equals(fetchedFrom)
             && !fetchedUntil.hasPassed()
             && fetched.floorKey(offset) != null
             && fetched.ceilingKey(offset) != null;
-    if (!atHand) {
+    if (!cached) {
       fetched.clear();
       if (failingTopics.getIfPresent(partition.topic()) == null && !fetch(partition, offset)) {
         failingTopics.put(partition.topic(), true);
@@ -70,7 +70,7 @@ public final class OriginalRecords implements AutoCloseable {
     }
   }
 
-  /** Whether Kafka answered. */
+  /** Returns whether Kafka answered. */
   private boolean fetch(TopicPartition partition, long offset) {
     if (consumer == null) {
       consumer =

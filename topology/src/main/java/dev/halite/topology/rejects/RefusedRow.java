@@ -16,7 +16,7 @@ public final class RefusedRow {
 
   private RefusedRow() {}
 
-  /** The reason for a changed row that is not published. */
+  /** The reject's reason for a changed row that is too large to publish. */
   public static String tooLargeToPublish(long bytes) {
     return "The row was changed, but at " + bytes + " bytes it is too large for the CHANGE_TOPIC.";
   }

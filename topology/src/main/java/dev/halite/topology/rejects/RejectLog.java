@@ -105,10 +105,9 @@ public final class RejectLog implements AutoCloseable {
         });
   }
 
-  /** The newest that meet a condition, newest first. */
+  /** The newest rejects that meet a condition, newest first. */
   public List<Sources.Reject> newest(int limit, Predicate<Entry> condition) {
-    // Markers, aborted batches and cleared rejects take offsets too, so the window may have to
-    // grow.
+    // Markers, aborted batches and cleared rejects take offsets too, so the window may grow.
     for (long window = 2L * limit + 1; ; window *= 4) {
       Tail tail = new Tail(limit);
       forEach(

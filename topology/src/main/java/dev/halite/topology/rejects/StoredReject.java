@@ -19,13 +19,13 @@ import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A record of a dead-letter topic: the key, value and headers as they came, then text headers with
- * the rest, so that any Kafka client can read it.
+ * A record of a dead-letter topic: the original key, value and headers, then text headers for the
+ * other fields, so that any Kafka client can read it.
  *
- * @param source the lineage of its source; 0 for a statement's write, and for any of release 0.1
- * @param time the record's, as a replay is to take it; negative if it is unknown
+ * @param source the lineage id of its source; 0 for a statement's write or a reject of release 0.1
+ * @param time the record's time, which a replay uses; negative if it is unknown
  * @param held whether its source stays paused until it has been retried or skipped
- * @param rendered whether it is a row as JSON, for want of the record itself
+ * @param rendered whether the value is a row as JSON, because the original record was unavailable
  */
 public record StoredReject(
     Sources.Reject shown,
@@ -44,7 +44,7 @@ public record StoredReject(
   private static final String HELD = PREFIX + "held";
   private static final String RENDERED = PREFIX + "rendered";
   private static final String CUT = " Only its start is kept here.";
-  private static final int BYTES_BESIDE_A_RECORD = 200;
+  private static final int RECORD_OVERHEAD_BYTES = 200;
 
   /** A source's record. */
   public static StoredReject of(
@@ -58,7 +58,7 @@ public record StoredReject(
             record.key(),
             record.value());
     return new StoredReject(
-        shown, usersOf(record.headers()), origin.source(), origin.time(), held, false);
+        shown, userHeadersOf(record.headers()), origin.source(), origin.time(), held, false);
   }
 
   /** A write that no source made. */
@@ -78,14 +78,14 @@ public record StoredReject(
             record.value());
     return new StoredReject(
         shown,
-        usersOf(headers),
+        userHeadersOf(headers),
         Long.parseLong(text(headers, SOURCE, "0")),
         Long.parseLong(text(headers, TIME, "-1")),
         headers.lastHeader(HELD) != null,
         headers.lastHeader(RENDERED) != null);
   }
 
-  /** As much of it as a record of the dead-letter topic can hold. */
+  /** Returns this reject, truncated if it is too large for the dead-letter topic. */
   public StoredReject within(RecordLimits limits) {
     int most = limits.rejectPartBytes();
     boolean headersFit = bytesOf(headers) <= most;
@@ -125,9 +125,7 @@ public record StoredReject(
     return record;
   }
 
-  /**
-   * The source that it belongs to, unless that has been dropped. Release 0.1 named only its topic.
-   */
+  /** Returns the reject's source, unless that was dropped. Release 0.1 stored only the topic. */
   public Optional<Source> sourceIn(Table table) {
     return source != 0
         ? table.findSourceByLineage(source)
@@ -143,7 +141,7 @@ public record StoredReject(
     return shown.reason().endsWith(CUT);
   }
 
-  /** The same record, as it goes back into the rejects of a source. */
+  /** Returns the reject to append again after a replay, with a new reason. */
   public StoredReject again(Source owner, String reason, boolean stillHeld) {
     Sources.Reject next =
         new Sources.Reject(
@@ -151,18 +149,18 @@ public record StoredReject(
     return new StoredReject(next, headers, owner.lineage().id(), time, stillHeld, rendered);
   }
 
-  /** What it counts towards its source's limit. */
+  /** The size that counts towards the source's {@code rejects.max.bytes}. */
   public long bytes() {
     return source == 0
         ? 0
-        : BYTES_BESIDE_A_RECORD
+        : RECORD_OVERHEAD_BYTES
             + lengthOf(shown.key())
             + lengthOf(shown.payload())
             + shown.reason().length()
             + bytesOf(headers);
   }
 
-  private static List<Header> usersOf(Headers headers) {
+  private static List<Header> userHeadersOf(Headers headers) {
     return Stream.of(headers.toArray()).filter(header -> !header.key().startsWith(PREFIX)).toList();
   }
 

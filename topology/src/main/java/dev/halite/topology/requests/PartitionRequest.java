@@ -9,16 +9,14 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A question for some partitions of one pipeline. Asking has no effect, so it can be asked again.
- */
+/** A request to some partitions of one pipeline. It has no effect, so it can be repeated. */
 public sealed interface PartitionRequest {
-  /** This question without what only other partitions need. */
+  /** Returns this request without the parts that only other partitions need. */
   default PartitionRequest restrictedTo(Set<Integer> partitions) {
     return this;
   }
 
-  /** Whether answering takes work, and so is worth doing in parallel, rather than waiting. */
+  /** Whether answering needs the CPU rather than a wait, and so is worth running in parallel. */
   default boolean isWork() {
     return false;
   }
@@ -32,7 +30,7 @@ public sealed interface PartitionRequest {
       return new Query(table, Map.copyOf(Maps.filterKeys(queries, partitions::contains)));
     }
 
-    /** A few rows are read sooner than another thread wakes. */
+    /** Looking up a few keys is quicker than waking another thread. */
     @Override
     public boolean isWork() {
       int keys = 0;
@@ -46,9 +44,7 @@ public sealed interface PartitionRequest {
     }
   }
 
-  /**
-   * Measures the store, or an index beside its rows; answered by {@link PartitionResponse.Slices}.
-   */
+  /** Measures the store, or a local index; answered by {@link PartitionResponse.Slices}. */
   record Sizes(@Nullable Index localIndex, long now) implements PartitionRequest {
     @Override
     public boolean isWork() {
@@ -76,14 +72,14 @@ public sealed interface PartitionRequest {
    * PartitionResponse.Applied}.
    *
    * @param requestId for a table, the write whose outcome is wanted
-   * @param sentAt for barriers, which leave no outcome to prove them read, the earliest timestamp;
-   *     else 0
+   * @param sentAt for barriers, their earliest timestamp, since no outcome proves that they were
+   *     read; else 0
    */
   record Reach(Map<Integer, Long> offsets, @Nullable String requestId, long sentAt)
       implements PartitionRequest {}
 
   /**
-   * Waits until a table's partition works by a definition; answered by {@link
+   * Waits until a table's partition uses a definition; answered by {@link
    * PartitionResponse.Standing}.
    */
   record Adopt(long tableVersion) implements PartitionRequest {}

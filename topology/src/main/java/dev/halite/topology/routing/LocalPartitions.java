@@ -23,17 +23,15 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Answers with the partitions on this node, for itself and for its peers. */
+/** Answers requests from the partitions on this node, for the node itself and for its peers. */
 public final class LocalPartitions {
-  /**
-   * Under steady writes a standby is never quite level; this much takes under a second to apply.
-   */
+  /** Under steady writes a standby always lags. This many records take under a second to apply. */
   private static final long CAUGHT_UP_LAG = 10_000;
 
   private final Pipelines pipelines;
   private final CatalogLog catalog;
   private final String self;
-  private final QueryLimiter turns = new QueryLimiter(Runtime.getRuntime().availableProcessors());
+  private final QueryLimiter limiter = new QueryLimiter(Runtime.getRuntime().availableProcessors());
 
   public LocalPartitions(Pipelines pipelines, CatalogLog catalog, URI self) {
     this.pipelines = pipelines;
@@ -48,8 +46,7 @@ public final class LocalPartitions {
   }
 
   /**
-   * Whether every pipeline runs here, with owners that can answer and standbys that are close
-   * behind theirs.
+   * Whether every pipeline runs here, every owned partition can answer, and standbys lag little.
    */
   public boolean isCaughtUp() {
     NodeStatus status = status();
@@ -85,13 +82,13 @@ public final class LocalPartitions {
   }
 
   /**
-   * The replies of those tasks that can answer now; with {@code copies}, also of tasks that are not
-   * current.
+   * Asks the tasks that are current or, with {@code copies}, all of them. A task that cannot answer
+   * now is left out.
    */
   Map<Integer, RoutedResponse> ask(
       Pipeline pipeline,
       Map<Integer, PartitionTask> tasks,
-      PartitionRequest question,
+      PartitionRequest request,
       boolean copies,
       Deadline deadline) {
     Map<Integer, RoutedResponse> replies = new ConcurrentHashMap<>();
@@ -99,7 +96,7 @@ public final class LocalPartitions {
         task -> {
           boolean current = task.getValue().isCurrent();
           if (current || copies) {
-            answerOf(() -> task.getValue().answer(question, deadline), pipeline::fail)
+            answerOf(() -> task.getValue().answer(request, deadline), pipeline::fail)
                 .ifPresent(
                     answer ->
                         replies.put(
@@ -111,8 +108,8 @@ public final class LocalPartitions {
           }
         };
     List<Map.Entry<Integer, PartitionTask>> each = List.copyOf(tasks.entrySet());
-    if (question.isWork() && !each.isEmpty()) {
-      turns.take(() -> each.parallelStream().forEach(askOne), deadline);
+    if (request.isWork() && !each.isEmpty()) {
+      limiter.run(() -> each.parallelStream().forEach(askOne), deadline);
     } else {
       each.forEach(askOne);
     }
@@ -146,8 +143,8 @@ public final class LocalPartitions {
   }
 
   /**
-   * Empty if the partition has to be asked again. A store that is damaged, or whose disk fails,
-   * also has its pipeline restarted.
+   * Returns a task's answer, or empty if the partition must be asked again. A damaged store or a
+   * failing disk also restarts the pipeline.
    */
   static Optional<PartitionResponse> answerOf(
       Supplier<PartitionResponse> task, Consumer<Throwable> failPipeline) {

@@ -7,23 +7,22 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Lets only so many questions keep the cores busy at once, in the order of their coming. Without
- * it, a hundred scans would leave a pipeline's thread too little time to commit or to keep its
- * place.
+ * Limits how many queries run at once, and admits them in order of arrival. Otherwise a hundred
+ * scans would leave a pipeline's thread too little CPU to commit or to stay in its group.
  */
 final class QueryLimiter {
-  private static final int TURNS_A_CORE = 4;
+  private static final int PERMITS_PER_CORE = 4;
 
-  private final Semaphore free;
+  private final Semaphore permits;
 
   QueryLimiter(int cores) {
-    free = new Semaphore(TURNS_A_CORE * cores, /* fair= */ true);
+    permits = new Semaphore(PERMITS_PER_CORE * cores, /* fair= */ true);
   }
 
-  /** Runs work that waits for no other node, or throws TIMEOUT if its turn does not come. */
-  void take(Runnable work, Deadline deadline) {
+  /** Runs work, which must not wait for another node. Throws TIMEOUT if no permit comes in time. */
+  void run(Runnable work, Deadline deadline) {
     try {
-      if (!free.tryAcquire(deadline.remaining().toNanos(), TimeUnit.NANOSECONDS)) {
+      if (!permits.tryAcquire(deadline.remaining().toNanos(), TimeUnit.NANOSECONDS)) {
         throw ErrorCode.TIMEOUT.error(
             "A node was busy with other queries for the whole time limit. Send fewer at once, or"
                 + " raise timeoutMs.");
@@ -34,7 +33,7 @@ final class QueryLimiter {
     try {
       work.run();
     } finally {
-      free.release();
+      permits.release();
     }
   }
 }

@@ -43,15 +43,12 @@ public final class Router {
   private static final Logger LOG = LoggerFactory.getLogger(Router.class);
   private static final long LONGEST_PAUSE_MILLIS = 50;
 
-  /** A larger reply claims memory before it is decoded: an estimate of its values' size. */
+  /** A larger reply claims memory before it is decoded: {@link #REPLY_GROWTH} times its size. */
   private static final int SMALL_REPLY_BYTES = 16 << 10;
 
   private static final long REPLY_GROWTH = 6;
 
-  /**
-   * How often a call that hangs is compared with the assignment, in case its node has been
-   * replaced.
-   */
+  /** How often a pending call checks whether its node's partitions have been reassigned. */
   private static final Duration RECHECK = Duration.ofMillis(250);
 
   private final Pipelines pipelines;
@@ -72,7 +69,7 @@ public final class Router {
   /**
    * Partitions to ask.
    *
-   * @param name what users call their owner, such as {@code table orders}
+   * @param name the table or index as errors name it, such as {@code table orders}
    */
   public record Target(PipelineId pipeline, String name, Set<Integer> partitions) {
     /** Partitions of a repartitioned index or, given null, of the table. */
@@ -94,26 +91,26 @@ public final class Router {
   /** The owners' answers, by partition. */
   @CanIgnoreReturnValue
   public <A extends PartitionResponse> Map<Integer, A> ask(
-      Target target, PartitionRequest question, Class<A> kind, Deadline deadline) {
+      Target target, PartitionRequest request, Class<A> kind, Deadline deadline) {
     return Maps.transformValues(
-        ask(target, question, false, deadline), reply -> kind.cast(reply.answer()));
+        ask(target, request, false, deadline), reply -> kind.cast(reply.answer()));
   }
 
   /**
-   * A reply for each partition, in order. With {@code allowStale}, a copy stands in for an owner
-   * that cannot answer.
+   * Returns a reply for each partition, in order. With {@code allowStale}, a standby or restoring
+   * copy answers if the owner cannot.
    */
   public Map<Integer, RoutedResponse> ask(
-      Target target, PartitionRequest question, boolean allowStale, Deadline deadline) {
+      Target target, PartitionRequest request, boolean allowStale, Deadline deadline) {
     Map<Integer, RoutedResponse> replies = new TreeMap<>();
     Set<Integer> missing = Sets.difference(target.partitions(), replies.keySet());
     for (long pause = 1; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
       requireNotHalted(target.pipeline());
       Pipeline pipeline = pipelines.find(target.pipeline()).orElse(null);
       if (pipeline != null && !missing.isEmpty()) {
-        replies.putAll(askOnce(pipeline, Set.copyOf(missing), question, false, deadline));
+        replies.putAll(askOnce(pipeline, Set.copyOf(missing), request, false, deadline));
         if (allowStale && !missing.isEmpty()) {
-          replies.putAll(askOnce(pipeline, Set.copyOf(missing), question, true, deadline));
+          replies.putAll(askOnce(pipeline, Set.copyOf(missing), request, true, deadline));
         }
       }
       if (missing.isEmpty()) {
@@ -188,7 +185,7 @@ public final class Router {
   private Map<Integer, RoutedResponse> askOnce(
       Pipeline pipeline,
       Set<Integer> partitions,
-      PartitionRequest question,
+      PartitionRequest request,
       boolean copies,
       Deadline deadline) {
     Map<Integer, PartitionTask> here =
@@ -210,13 +207,13 @@ public final class Router {
                 new PeerRequest.Ask(
                     pipeline.spec().id(),
                     share,
-                    question.restrictedTo(share),
+                    request.restrictedTo(share),
                     copies,
                     deadline.remaining().toMillis())));
       }
     }
     try {
-      Map<Integer, RoutedResponse> replies = local.ask(pipeline, here, question, copies, deadline);
+      Map<Integer, RoutedResponse> replies = local.ask(pipeline, here, request, copies, deadline);
       calls.forEach((node, call) -> replies.putAll(repliesOf(pipeline, node, call, deadline)));
       return replies;
     } finally {

@@ -1,6 +1,6 @@
 /**
- * Finds the partitions that a question is for, and asks them: on this node by interactive query,
- * and on each other node by one call.
+ * Finds the partitions that a request is for, and asks them: on this node by interactive query, and
+ * on each other node by one call.
  */
 @NullMarked
 package dev.halite.topology.routing;

@@ -31,7 +31,7 @@ import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.jspecify.annotations.Nullable;
 
-/** What statements ask of a cluster's sources. */
+/** Implements {@link Sources}, through which statements inspect and control sources. */
 record ClusterSources(
     SourceServices services,
     SourceVisibility visibility,
@@ -40,8 +40,8 @@ record ClusterSources(
     RegistryClient registry)
     implements Sources {
   /**
-   * SHOW SOURCES is what an operator asks when something is down, so it waits no longer for the
-   * table's counts.
+   * How long SHOW SOURCES waits for the table's counts. It is short, since operators run that
+   * statement when something is down.
    */
   private static final Duration REPORT_LIMIT = Duration.ofSeconds(2);
 
@@ -234,7 +234,7 @@ record ClusterSources(
     }
     for (Source source : table.sources()) {
       SourceOptions options = source.options();
-      // Its rejects would show one database's rows to the readers of another.
+      // Reading an internal topic would show one database's rows to another, through rejects.
       requireUsersTopic(options.topic(), "KAFKA_TOPIC");
       if (options.valueFormat() == Format.AVRO || options.keyFormat() == Format.AVRO) {
         requireRegistry("Source " + source.name() + " reads Avro, which");

@@ -10,19 +10,18 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Tells when compaction may have removed a tombstone before one partition's reader got to it. That
- * takes an unread record older than the topic's {@code delete.retention.ms}.
+ * Detects that compaction may have removed a tombstone before a partition's reader reached it. That
+ * can happen only if an unread record is older than the topic's {@code delete.retention.ms}.
  */
 final class CompactionWatch {
   private static final Logger LOG = LoggerFactory.getLogger(CompactionWatch.class);
   private static final Duration CALL_LIMIT = Duration.ofSeconds(3);
   private static final Duration SHORTEST_PERIOD = Duration.ofMillis(500);
   private static final Duration LONGEST_PERIOD = Duration.ofMinutes(10);
-  private static final int LOOKS_A_LIFE = 20;
+  private static final int CHECKS_PER_RETENTION = 20;
 
   /**
-   * A running reader is always a little behind, however short a life the topic gives its
-   * tombstones.
+   * A running reader always lags a little, so a shorter lag never counts, whatever the topic says.
    */
   private static final Duration LEAST_LAG = Duration.ofMinutes(1);
 
@@ -30,16 +29,17 @@ final class CompactionWatch {
   private final SourceServices services;
   private @Nullable Duration tombstoneLife;
   private long caughtUpAt;
-  private final boolean lapsedWhileStopped;
+  private final boolean exceededWhileStopped;
 
-  /** An end of the partition that the reader has yet to pass, and when it was that. */
+  /** An end offset that the reader has yet to reach, or -1, and when that end was seen. */
   private long awaitedEnd = -1;
 
   private long awaitedSince;
 
   /**
-   * {@code caughtUpAt} is the logged one, or 0 if there is none. Throws UNAVAILABLE if Kafka cannot
-   * be asked.
+   * Throws UNAVAILABLE if Kafka cannot be asked.
+   *
+   * @param caughtUpAt as in the logged position, or 0 if there is none
    */
   CompactionWatch(
       TopicPartition partition,
@@ -51,23 +51,23 @@ final class CompactionWatch {
     this.services = services;
     this.caughtUpAt = caughtUpAt == 0 ? services.clock().millis() : caughtUpAt;
     measure(nextOffset, deadline);
-    lapsedWhileStopped = caughtUpAt != 0 && awaitedEnd >= 0 && isBehindBy(Duration.ZERO);
+    exceededWhileStopped = caughtUpAt != 0 && awaitedEnd >= 0 && isBehindBy(Duration.ZERO);
   }
 
   long caughtUpAt() {
     return caughtUpAt;
   }
 
-  /** How often to {@link #look}. */
+  /** How often to {@link #check}. */
   Duration period() {
     return tombstoneLife == null
         ? LONGEST_PERIOD
         : Comparators.max(
             SHORTEST_PERIOD,
-            Comparators.min(LONGEST_PERIOD, tombstoneLife.dividedBy(LOOKS_A_LIFE)));
+            Comparators.min(LONGEST_PERIOD, tombstoneLife.dividedBy(CHECKS_PER_RETENTION)));
   }
 
-  void look(long nextOffset) {
+  void check(long nextOffset) {
     try {
       measure(nextOffset, Deadline.after(CALL_LIMIT));
     } catch (HaliteException unanswered) {
@@ -75,7 +75,7 @@ final class CompactionWatch {
     }
   }
 
-  /** Notes that a record has been handled. Those after it are no older. */
+  /** Notes that a record has been handled. Later records are taken to be no older. */
   void passed(long offset, long time) {
     caughtUpAt = Math.max(caughtUpAt, time);
     if (awaitedEnd >= 0 && offset + 1 >= awaitedEnd) {
@@ -85,12 +85,12 @@ final class CompactionWatch {
   }
 
   /**
-   * The life of the topic's tombstones, if some may be gone unread; otherwise null.
+   * Returns the topic's tombstone retention if tombstones may have been removed unread, else null.
    *
-   * @param afterGap whether offsets are missing before the record at hand
+   * @param afterGap whether offsets are missing before the current record
    */
-  @Nullable Duration lapse(boolean afterGap) {
-    return lapsedWhileStopped || (afterGap && isBehindBy(LEAST_LAG)) ? tombstoneLife : null;
+  @Nullable Duration exceededRetention(boolean afterGap) {
+    return exceededWhileStopped || (afterGap && isBehindBy(LEAST_LAG)) ? tombstoneLife : null;
   }
 
   private boolean isBehindBy(Duration least) {

@@ -9,8 +9,8 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.common.TopicPartition;
 
 /**
- * What the owner of a partition wants from its consumer: where to start, and when to stop fetching.
- * The task and the consumer share it, on their one thread.
+ * Lets a source's task tell its consumer where to start a partition, and when to pause it. Both run
+ * on one thread.
  */
 final class FetchControl {
   private static final Duration LOST_RETRY = Duration.ofSeconds(1);
@@ -24,10 +24,10 @@ final class FetchControl {
   private Deadline lostUntil = Deadline.after(Duration.ZERO);
 
   /**
-   * A course for the current thread.
+   * Creates the control for the current thread.
    *
    * @param start empty for the earliest record
-   * @param onLost is told an offset that the partition does not have, again and again
+   * @param onLost called on every retry with an offset that the partition does not have
    */
   FetchControl(OptionalLong start, LongConsumer onLost) {
     this.start = start;
@@ -43,8 +43,10 @@ final class FetchControl {
     return thread == Thread.currentThread();
   }
 
-  /** Called before each poll. Gives the starting offset if this call has sought one. */
-  OptionalLong steer(Consumer<?, ?> consumer, TopicPartition partition) {
+  /**
+   * Pauses, resumes or seeks, before each poll. Returns the start offset if this call sought it.
+   */
+  OptionalLong beforePoll(Consumer<?, ?> consumer, TopicPartition partition) {
     List<TopicPartition> only = List.of(partition);
     boolean pause = held || !lostUntil.hasPassed();
     if (pause) {

@@ -17,15 +17,15 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * Keeps a source whose position is lost from reading its topic again, over newer writes. A missing
- * position could also be that of a new source, so the catalog notes which ones have existed. One
- * that has gone back is told by the {@link SeenPositions} of any node.
+ * Pauses a source whose position is lost, so that it does not read its topic again over newer
+ * writes. A new source has no position either, so the catalog notes which positions have existed. A
+ * position that has moved back is detected by any node's {@link SeenPositions}.
  */
 record LostPositions(CatalogLog catalog, PositionLog positions) {
   private static final Duration LIMIT = Duration.ofSeconds(30);
 
   /** Notes the positions that are new, and pauses the sources that have lost one. */
-  void look() {
+  void check() {
     Deadline deadline = Deadline.after(LIMIT);
     for (Table table : catalog.latest().tables()) {
       for (Source source : table.sources()) {
@@ -44,7 +44,7 @@ record LostPositions(CatalogLog catalog, PositionLog positions) {
     }
   }
 
-  /** Returns with the positions' log caught up, or pauses the source and throws. */
+  /** Catches up with the position log. If a position is lost, pauses the source and throws. */
   void requireAll(long tableId, Source source, Deadline deadline) {
     Optional<String> reason = pauseIfLost(tableId, source, deadline);
     if (reason.isPresent()) {
@@ -52,9 +52,7 @@ record LostPositions(CatalogLog catalog, PositionLog positions) {
     }
   }
 
-  /**
-   * Why a source cannot go on from where it was, if it cannot. It catches up with the log first.
-   */
+  /** Catches up with the position log, and returns the error message if a position is lost. */
   Optional<String> lossOf(Source source, Deadline deadline) {
     // The log must be read after the catalog, or a position that is merely new would seem lost.
     Catalog before = catalog.latest();
@@ -87,7 +85,7 @@ record LostPositions(CatalogLog catalog, PositionLog positions) {
   }
 
   private Set<Integer> lostBy(Source source, Catalog known) {
-    Set<Integer> lost = new TreeSet<>(positions.setBackIn(source));
+    Set<Integer> lost = new TreeSet<>(positions.partitionsSetBack(source));
     lost.addAll(
         Sets.difference(known.logs().positionedIn(source), positions.byPartition(source).keySet()));
     return lost;

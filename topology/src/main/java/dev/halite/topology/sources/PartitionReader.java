@@ -40,7 +40,7 @@ final class PartitionReader {
   private final TaskContext context;
   private final SourceServices services;
   private final SourceChanges changes;
-  private final FetchControl course;
+  private final FetchControl control;
   private final RecordClock clock;
   private final CompactionWatch compaction;
   private final Queue<ConsumerRecord<byte[], byte[]>> held = new ArrayDeque<>();
@@ -66,7 +66,7 @@ final class PartitionReader {
   private long ignoredFields;
   private long rejectBytes;
 
-  /** The most that {@link #rejectBytes} may reach; it is worked out again after each commit. */
+  /** The limit on {@link #rejectBytes}, which is computed again after each commit. */
   private @Nullable Long rejectLimit;
 
   private String obstacle = "";
@@ -89,7 +89,7 @@ final class PartitionReader {
     this.services = services;
     this.changes = changes;
     OptionalLong start = services.positions().nextOffset(source, topic.id(), number);
-    course = new FetchControl(start, this::lost);
+    control = new FetchControl(start, this::lost);
     nextOffset = start.orElse(-1);
     SourcePosition logged =
         services.positions().find(source, number).orElse(SourcePosition.startingAt(topic.id(), 0));
@@ -102,11 +102,11 @@ final class PartitionReader {
     compaction =
         new CompactionWatch(
             new TopicPartition(topic.name(), number), nextOffset, caughtUpAt, services, deadline);
-    watchLater();
+    scheduleCompactionCheck();
   }
 
-  FetchControl course() {
-    return course;
+  FetchControl fetchControl() {
+    return control;
   }
 
   void read(ConsumerRecord<byte[], byte[]> record) {
@@ -142,18 +142,18 @@ final class PartitionReader {
     rejectLimit = null;
   }
 
-  private void watchLater() {
+  private void scheduleCompactionCheck() {
     context.schedule(
         compaction.period(),
         () -> {
-          compaction.look(nextOffset);
+          compaction.check(nextOffset);
           unlogged |= nextOffset >= 0;
-          watchLater();
+          scheduleCompactionCheck();
         });
   }
 
   private void retryLater() {
-    course.hold(true);
+    control.hold(true);
     context.schedule(obstacle.isEmpty() ? CATALOG_RETRY : OUTAGE_RETRY, this::retry);
   }
 
@@ -165,22 +165,23 @@ final class PartitionReader {
       }
       held.remove();
     }
-    course.hold(false);
-    watchLater();
+    control.hold(false);
+    scheduleCompactionCheck();
   }
 
-  /** Whether the record is done with. */
+  /** Returns false if the record must be held and tried again. */
   private boolean handle(ConsumerRecord<byte[], byte[]> record) {
     long offset = record.offset();
     boolean isGap = SourceConsumer.isGap(record.value());
-    Duration lapse =
+    Duration exceededRetention =
         offset < nextOffset
             ? null
-            : compaction.lapse(nextOffset >= 0 && (isGap || offset > nextOffset));
-    if (lapse != null) {
+            : compaction.exceededRetention(nextOffset >= 0 && (isGap || offset > nextOffset));
+    if (exceededRetention != null) {
       pause(
           (table, source) ->
-              changes.pauseForLapse(table, source, key.partition(), nextOffset, lapse));
+              changes.pauseForCompaction(
+                  table, source, key.partition(), nextOffset, exceededRetention));
       return false;
     }
     String problem = "";
@@ -247,8 +248,8 @@ final class PartitionReader {
   }
 
   /**
-   * Whoever sees a pause must see the records before it too. Until those are committed this does
-   * nothing, and whatever called for the pause asks again.
+   * Pauses the source once the earlier records are committed, so that whoever sees the pause sees
+   * them too. Until then this does nothing, and the caller tries again.
    */
   private void pause(BiConsumer<Table, Source> how) {
     Table table = services.catalog().latest().findTable(tableId).orElse(null);
@@ -270,7 +271,7 @@ final class PartitionReader {
         >= doneUpTo;
   }
 
-  /** Whether there was room for it. There always is for a record that a statement has skipped. */
+  /** Rejects a record, or returns false if the rejects are full. A skipped record always fits. */
   private boolean reject(
       TableFeed current, ConsumerRecord<byte[], byte[]> record, String reason, boolean skipped) {
     if (rejectLimit == null) {

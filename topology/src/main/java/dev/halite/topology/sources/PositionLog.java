@@ -27,9 +27,7 @@ import org.apache.kafka.common.Uuid;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * The committed positions and accounts of rejects of all sources, followed on a thread of its own.
- */
+/** Follows the topic that holds every source's positions and {@link RejectAccount}s. */
 final class PositionLog implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(PositionLog.class);
 
@@ -88,7 +86,7 @@ final class PositionLog implements AutoCloseable {
     }
   }
 
-  /** Whether a condition on the positions held before the deadline passed. */
+  /** Waits for a condition on the positions, and returns false if the deadline passes first. */
   boolean await(BooleanSupplier condition, Deadline deadline) {
     return follower.awaitOrThrow(condition, deadline);
   }
@@ -97,8 +95,8 @@ final class PositionLog implements AutoCloseable {
     return Optional.ofNullable(positions.get(new SourcePosition.Key(source.id(), partition)));
   }
 
-  /** The partitions in which this node has seen a source further on than the log now says. */
-  Set<Integer> setBackIn(Source source) {
+  /** Returns the partitions whose logged position is behind one that this node has seen. */
+  Set<Integer> partitionsSetBack(Source source) {
     return seen.lostBy(source.id(), positions::get);
   }
 
@@ -113,8 +111,8 @@ final class PositionLog implements AutoCloseable {
   }
 
   /**
-   * Where a source goes on in a partition; empty for its earliest record. Offsets mean nothing in a
-   * topic that has been created again.
+   * Returns the offset at which a source continues, or empty for the earliest record. A position is
+   * ignored if its topic has been created again.
    */
   OptionalLong nextOffset(Source source, Uuid topicId, int partition) {
     Optional<SourcePosition> logged = find(source, partition);
@@ -140,15 +138,12 @@ final class PositionLog implements AutoCloseable {
     return new ProducerRecord<>(log.topic(), log.partition(), key.encode(), account.encode());
   }
 
-  /**
-   * What the source itself has put into the rejects in all its runs, whether or not it is still
-   * there.
-   */
+  /** Returns the bytes that the source's readers have rejected in all runs, removed or not. */
   long bytesRejectedBy(Source source) {
     return bytesRejectedBy(source, partition -> true);
   }
 
-  /** The same, but of its present run only in some partitions. */
+  /** As {@link #bytesRejectedBy(Source)}, but counts only some partitions of the present run. */
   long bytesRejectedBy(Source source, IntPredicate partitions) {
     return source.lineage().earlierRejectBytes()
         + byPartition(source).entrySet().stream()
@@ -165,7 +160,9 @@ final class PositionLog implements AutoCloseable {
         deadline);
   }
 
-  /** Tombstones the positions of dropped sources. One that is missed is met again next time. */
+  /**
+   * Tombstones the positions and accounts of dropped sources. The next call repeats a failed send.
+   */
   void forgetDropped(Catalog catalog) {
     for (SourcePosition.Key key : positions.keySet()) {
       if (new PipelineId(PipelineId.Kind.SOURCE, key.sourceId()).isGoneFrom(catalog)) {

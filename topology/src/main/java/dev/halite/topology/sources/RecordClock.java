@@ -23,7 +23,7 @@ final class RecordClock {
     return floor;
   }
 
-  /** A timestamp that is missing or ahead stands for now. */
+  /** Returns a record's time. A missing or future timestamp counts as now. */
   long timeOf(long timestamp) {
     long now = clock.millis();
     long time = timestamp < 0 ? now : Math.min(timestamp, now);

@@ -9,20 +9,21 @@ import dev.halite.topology.rejects.RejectLog;
 import java.util.Optional;
 
 /**
- * What statements have done with one source's rejects. A topic cannot lose single records, so a
- * replay appends again what stays, and moves a floor past what it has read.
+ * Records which of a source's rejects have been replayed, discarded or released. Kafka cannot
+ * delete single records, so a replay appends the rejects that remain, and raises a floor past those
+ * that it has read.
  *
  * <pre>
  * key   = version, table id (8 bytes), 00, the source's lineage (8 bytes)
  * value = version, then each component as an unsigned number
  * </pre>
  *
- * @param tableVersion of a definition that has the source
+ * @param tableVersion the version of a table definition that has the source
  * @param floor the source's rejects below this offset of the dead-letter topic are gone
- * @param heldFloor those below this offset no longer keep it paused
- * @param released how many have stopped keeping it paused
- * @param removedBytes what has left the rejects
- * @param replayed the records that have gone from the rejects to the table in that run
+ * @param heldFloor rejects below this offset no longer keep the source paused
+ * @param released how many rejects have stopped keeping the source paused
+ * @param removedBytes the size of the rejects that have been removed
+ * @param replayed how many rejects were replayed into the table in the source's run {@code run}
  */
 record RejectAccount(
     long tableVersion,
@@ -36,7 +37,7 @@ record RejectAccount(
 
   private static final Format FORMAT = new Format("account of rejects", 1);
 
-  /** Whose account it is. */
+  /** The table and the source that an account belongs to. */
   record Key(long tableId, long lineage) {
     private static final int BYTES = 2 + 2 * Long.BYTES;
 
@@ -73,7 +74,7 @@ record RejectAccount(
     return entry.offset() >= floor;
   }
 
-  /** Whether an entry of this source keeps it paused. */
+  /** Whether an entry keeps this source paused. */
   boolean isHeldBy(RejectLog.Entry entry) {
     return entry.reject().held() && entry.offset() >= Math.max(floor, heldFloor);
   }

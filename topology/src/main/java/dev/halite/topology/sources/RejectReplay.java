@@ -78,7 +78,7 @@ final class RejectReplay {
     transaction.commit();
   }
 
-  /** Gives why the record stays a reject, or null if it has been sent to the table. */
+  /** Returns why the record stays a reject, or null if it has been sent to the table. */
   private @Nullable String replay(StoredReject reject, ArrivalOrder arrival) {
     while (true) {
       DecodeResult decoded;

@@ -29,7 +29,7 @@ final class RejectTransaction implements AutoCloseable {
   private long removedBytes;
   private long replayed;
 
-  /** Null between transactions. */
+  /** When the open transaction should commit; null between transactions. */
   private @Nullable Deadline due;
 
   RejectTransaction(Table table, Source source, SourceServices services, Deadline deadline) {
@@ -85,7 +85,7 @@ final class RejectTransaction implements AutoCloseable {
     replayed++;
   }
 
-  /** Makes a held entry an ordinary reject. No earlier one may be held. */
+  /** Makes a held entry an ordinary reject. Earlier held entries must be released first. */
   void release(RejectLog.Entry entry) {
     begin();
     heldFloor = entry.offset() + 1;
@@ -110,7 +110,7 @@ final class RejectTransaction implements AutoCloseable {
     }
   }
 
-  /** What has not been committed is aborted. */
+  /** Aborts the open transaction, if there is one. */
   @Override
   public void close() {
     producer.close(LONGEST);

@@ -21,7 +21,7 @@ public final class SavedPositions {
     this.topics = topics;
   }
 
-  /** Where a source would go on. All before is in its table's mutation topic or rejects. */
+  /** Returns a source's positions. Every earlier record is in the mutation topic or the rejects. */
   public Map<Integer, byte[]> save(Source source, Deadline deadline) {
     log.catchUp(deadline);
     Map<Integer, SourcePosition> positions = new TreeMap<>();
@@ -43,7 +43,7 @@ public final class SavedPositions {
     return saved;
   }
 
-  /** Saved positions that go on no later than at some offsets, by partition. */
+  /** Returns saved positions, each set back to its partition's offset if that is earlier. */
   public static Map<Integer, byte[]> noLaterThan(
       Map<Integer, byte[]> saved, Map<Integer, Long> offsets) {
     Map<Integer, byte[]> earlier = new TreeMap<>();

@@ -27,10 +27,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The changes that sources make to the catalog. Those for a task are made off its thread.
+ * Makes the catalog changes that sources need. A task's changes are made off its thread.
  *
- * <p>A change is dropped if the table has changed since the task looked, or if the source has one
- * under way. Nothing is lost by that: the task holds its record, and asks again if it still must.
+ * <p>A change is dropped if the table has changed since the task read it, or if the source has
+ * another change under way. The task holds its record meanwhile, and asks again if it must.
  */
 final class SourceChanges {
   private static final Logger LOG = LoggerFactory.getLogger(SourceChanges.class);
@@ -38,7 +38,7 @@ final class SourceChanges {
 
   private static final Duration COMMIT_WAIT = Duration.ofSeconds(1);
 
-  /** Linking reads the whole table, and starts again if it is asked for again. */
+  /** Linking scans the whole table, and a repeated request starts the scan again. */
   private static final Duration LINKING_LIMIT = Duration.ofDays(1);
 
   private final SourceServices services;
@@ -52,7 +52,7 @@ final class SourceChanges {
     this.background = background;
   }
 
-  /** Gives a record what it needs before it can be decoded. */
+  /** Adds the columns, traits or links that a record needs before it can be decoded. */
   void provide(Table table, Source source, DecodeResult.Needs needs, Deadline deadline) {
     if (needs instanceof DecodeResult.NeedsColumns columns) {
       put(table, catalog -> withColumns(table, columns.columns(), catalog), deadline);
@@ -85,7 +85,7 @@ final class SourceChanges {
         });
   }
 
-  /** Puts a paused source in the place of the running one. */
+  /** Replaces the running source by its paused form. */
   void pause(Table table, Source paused, Deadline deadline) {
     put(table, catalog -> table.withSource(paused), deadline);
   }
@@ -114,7 +114,7 @@ final class SourceChanges {
   }
 
   /** Pauses a source that may have missed tombstones. */
-  void pauseForLapse(
+  void pauseForCompaction(
       Table table, Source source, int partition, long offset, Duration tombstoneLife) {
     String reason =
         "The source has been behind the compacted topic %s for longer than its delete.retention.ms, %d, so deletes may have been compacted away unread. To reload the table, DELETE FROM %s and RESUME the source FROM 'earliest'. To go on and risk keeping deleted rows, RESUME it FROM OFFSET %d PARTITION %d."

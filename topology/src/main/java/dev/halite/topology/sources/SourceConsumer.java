@@ -23,14 +23,14 @@ import org.jspecify.annotations.Nullable;
  * watermark, which is what {@code fresh} waits for.
  */
 final class SourceConsumer extends InputConsumer {
-  /** Known by its identity, which no record from a topic can share. */
+  /** The value of a gap record. It is compared by identity, so no real record can match. */
   private static final byte[] GAP = new byte[0];
 
-  private final Map<Integer, FetchControl> courses;
+  private final Map<Integer, FetchControl> controls;
 
-  SourceConsumer(Setup setup, Map<Integer, FetchControl> courses) {
+  SourceConsumer(Setup setup, Map<Integer, FetchControl> controls) {
     super(setup);
-    this.courses = courses;
+    this.controls = controls;
   }
 
   static boolean isGap(byte @Nullable [] value) {
@@ -41,15 +41,15 @@ final class SourceConsumer extends InputConsumer {
   protected ConsumerRecords<byte[], byte[]> fetch(Duration timeout) {
     Map<TopicPartition, OffsetAndMetadata> starts = new HashMap<>();
     for (TopicPartition partition : assignment()) {
-      FetchControl course = courseOf(partition);
-      if (course != null) {
-        course
-            .steer(this, partition)
+      FetchControl control = controlOf(partition);
+      if (control != null) {
+        control
+            .beforePoll(this, partition)
             .ifPresent(start -> starts.put(partition, new OffsetAndMetadata(start)));
       }
     }
     if (!starts.isEmpty()) {
-      // Has each start logged at once, which ties it to this topic's id.
+      // A gap record gets each start offset logged at once, which ties it to this topic's id.
       return withGaps(new ConsumerRecords<>(Map.of(), starts));
     }
     try {
@@ -58,11 +58,11 @@ final class SourceConsumer extends InputConsumer {
       lost.offsetOutOfRangePartitions()
           .forEach(
               (partition, offset) -> {
-                FetchControl course = courseOf(partition);
-                if (course == null) {
+                FetchControl control = controlOf(partition);
+                if (control == null) {
                   throw lost;
                 }
-                course.lost(offset);
+                control.lost(offset);
               });
       return ConsumerRecords.empty();
     }
@@ -78,9 +78,9 @@ final class SourceConsumer extends InputConsumer {
         options.withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
   }
 
-  private @Nullable FetchControl courseOf(TopicPartition partition) {
-    FetchControl course = courses.get(partition.partition());
-    return course != null && course.isForThisThread() ? course : null;
+  private @Nullable FetchControl controlOf(TopicPartition partition) {
+    FetchControl control = controls.get(partition.partition());
+    return control != null && control.isForThisThread() ? control : null;
   }
 
   private static ConsumerRecords<byte[], byte[]> withGaps(ConsumerRecords<byte[], byte[]> polled) {

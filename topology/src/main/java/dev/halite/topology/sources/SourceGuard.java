@@ -25,8 +25,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Notices, without anyone asking, that a table's partitions on this node have refused a source's
- * records or hold some back, and has the source paused if it should be.
+ * Watches this node's table partitions for source records that were refused or are waiting, and
+ * pauses the source if that is due.
  */
 final class SourceGuard {
   private static final Logger LOG = LoggerFactory.getLogger(SourceGuard.class);
@@ -37,11 +37,11 @@ final class SourceGuard {
   private final Pipelines pipelines;
   private final Executor background;
   private final Set<Long> busyTables = ConcurrentHashMap.newKeySet();
-  private final Map<Long, Sight> checked = new ConcurrentHashMap<>();
-  private Map<Long, Sight> seen = Map.of();
+  private final Map<Long, LocalReports> checked = new ConcurrentHashMap<>();
+  private Map<Long, LocalReports> seen = Map.of();
 
   /** What a table's local partitions said about its running sources, under one definition. */
-  private record Sight(long tableVersion, List<SourceReports> sources) {
+  private record LocalReports(long tableVersion, List<SourceReports> sources) {
     Set<Long> waitingSince() {
       return sources.stream()
           .flatMap(each -> each.oldestWaiting().stream())
@@ -61,41 +61,41 @@ final class SourceGuard {
   }
 
   /** Called about once a second, by one thread. */
-  void look(Catalog catalog) {
-    Map<Long, Sight> sights = new HashMap<>();
+  void check(Catalog catalog) {
+    Map<Long, LocalReports> byTable = new HashMap<>();
     for (Table table : catalog.tables()) {
       List<Source> running =
           table.sources().stream().filter(source -> source.pauseReason() == null).toList();
       if (!running.isEmpty()) {
         List<TableStore.Progress> local = localProgressOf(table);
-        Sight sight =
-            new Sight(
+        LocalReports reports =
+            new LocalReports(
                 table.version(),
                 running.stream().map(source -> SourceReports.of(source, local)).toList());
-        Sight last = seen.get(table.id());
-        sights.put(table.id(), sight);
+        LocalReports last = seen.get(table.id());
+        byTable.put(table.id(), reports);
         boolean stillWaits =
-            last != null && !Collections.disjoint(last.waitingSince(), sight.waitingSince());
-        if ((stillWaits || (sight.hasRefusals() && !sight.equals(checked.get(table.id()))))
+            last != null && !Collections.disjoint(last.waitingSince(), reports.waitingSince());
+        if ((stillWaits || (reports.hasRefusals() && !reports.equals(checked.get(table.id()))))
             && busyTables.add(table.id())) {
-          background.execute(() -> check(table, sight, stillWaits));
+          background.execute(() -> inspect(table, reports, stillWaits));
         }
       }
     }
-    seen = sights;
-    checked.keySet().retainAll(sights.keySet());
+    seen = byTable;
+    checked.keySet().retainAll(byTable.keySet());
   }
 
-  private void check(Table table, Sight sight, boolean stillWaits) {
+  private void inspect(Table table, LocalReports reports, boolean stillWaits) {
     Deadline deadline = Deadline.after(LIMIT);
     try {
       Collection<TableStore.Progress> partitions =
           visibility.broadcasts().progress(table, deadline);
-      sight
+      reports
           .sources()
           .forEach(
               each -> visibility.checkRefusals(table, each.source(), partitions, false, deadline));
-      checked.put(table.id(), sight);
+      checked.put(table.id(), reports);
       if (stillWaits) {
         visibility.await(table, false, deadline);
       }

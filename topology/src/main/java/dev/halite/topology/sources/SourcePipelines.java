@@ -32,9 +32,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.stream.Collectors;
 
-/**
- * A node's sources: which applications it should run for them, and the work that keeps them sound.
- */
+/** A node's sources: the pipelines to run for them, and their periodic checks. */
 public final class SourcePipelines implements AutoCloseable {
   /** Longer than a dead node's open transaction can hide the positions that follow it. */
   private static final Duration TAKEOVER_LIMIT = Duration.ofSeconds(60);
@@ -63,7 +61,11 @@ public final class SourcePipelines implements AutoCloseable {
       RegistryClient registry,
       Executor background) {}
 
-  /** Starts to follow the positions' topic, which must exist. The file keeps what it has held. */
+  /**
+   * Starts to follow the positions' topic, which must exist.
+   *
+   * @param seenFile the file of {@link SeenPositions}
+   */
   public SourcePipelines(
       Wiring node, Settings settings, RecordLimits limits, Path seenFile, Clock clock)
       throws IOException {
@@ -102,10 +104,7 @@ public final class SourcePipelines implements AutoCloseable {
     return new SavedPositions(services.positions(), services.topics(), services.lostPositions());
   }
 
-  /**
-   * Looks at the sources' topics, and says whether {@link #neededBy} would now answer differently
-   * for the same catalog.
-   */
+  /** Describes the sources' topics again, and returns whether that changes {@link #neededBy}. */
   public boolean watchTopics() {
     Catalog catalog = services.catalog().latest();
     services.positions().forgetDropped(catalog);
@@ -116,25 +115,25 @@ public final class SourcePipelines implements AutoCloseable {
             .collect(Collectors.toSet()));
   }
 
-  /** Pauses the sources that their tables cannot follow. */
+  /** Pauses sources whose records their tables have refused, or cannot apply. */
   public void guard() {
-    guard.look(services.catalog().latest());
+    guard.check(services.catalog().latest());
   }
 
   /** Pauses the sources that have lost a position. */
   public void guardPositions() throws IOException {
     seen.save();
-    services.lostPositions().look();
+    services.lostPositions().check();
   }
 
   /** Replaces the positions' topic if it was deleted, and follows the new one. */
   public void checkPositionsTopic(Topics topics) {
     Deadline deadline = Deadline.after(TAKEOVER_LIMIT);
-    topics.providePositions(deadline);
+    topics.ensurePositions(deadline);
     services.positions().checkTopic(deadline);
   }
 
-  /** Frees rejects that are gone. */
+  /** Trims rejects that have been replayed or discarded, or have expired. */
   public void trimRejects() {
     for (Table table : services.catalog().latest().tables()) {
       rejects.trim(table, Deadline.after(TRIM_LIMIT));
@@ -165,7 +164,7 @@ public final class SourcePipelines implements AutoCloseable {
 
   /** A topic with another id or more partitions is another revision, so it starts anew. */
   private PipelineSpec specOf(long tableId, Source source, UserTopic topic) {
-    Map<Integer, FetchControl> courses = new ConcurrentHashMap<>();
+    Map<Integer, FetchControl> controls = new ConcurrentHashMap<>();
     return new PipelineSpec(
         PipelineId.of(source),
         topic.name(),
@@ -174,17 +173,17 @@ public final class SourcePipelines implements AutoCloseable {
         (partition, folder) ->
             new SourceTask(
                 partition,
-                courses,
+                controls,
                 context -> {
                   Deadline deadline = Deadline.after(TAKEOVER_LIMIT);
                   services.lostPositions().requireAll(tableId, source, deadline);
                   return new PartitionReader(
                       tableId, source, topic, partition, context, services, changes, deadline);
                 }),
-        setup -> new SourceConsumer(setup, courses));
+        setup -> new SourceConsumer(setup, controls));
   }
 
-  /** Call it after the applications have stopped. */
+  /** Must be called after the sources' pipelines have stopped. */
   @Override
   public void close() {
     services.positions().close();

@@ -18,7 +18,7 @@ import org.apache.kafka.common.Uuid;
  * records accepted and 1 of 3 bytes rejected, caught up at time 6, its value is {@code 02
  * 0000000000000000 0000000000000007 05 04 01 00 00 03 06 00}.
  *
- * @param offset all below it has been handled
+ * @param offset every record below this offset has been handled
  * @param obstacle why the record at the offset has to wait, or empty
  * @param caughtUpAt every record from the offset on was appended after this time; 0 if unknown
  * @param timeFloor of the partition's {@link RecordClock}
@@ -35,7 +35,7 @@ record SourcePosition(
     long timeFloor) {
   private static final Format FORMAT = new Format("source position", 2);
 
-  /** Whose position it is. */
+  /** The source and the partition that a position belongs to. */
   record Key(long sourceId, int partition) {
     /** Compaction compares keys, so this version cannot rise. */
     static final Format FORMAT = new Format("key in the positions' topic", 1);
@@ -50,7 +50,7 @@ record SourcePosition(
     }
   }
 
-  /** Of a partition of which nothing has been read. */
+  /** Returns the position of a partition from which nothing has been read. */
   static SourcePosition startingAt(Uuid topicId, long offset) {
     return new SourcePosition(topicId, offset, 0, 0, 0, "", 0, 0, 0);
   }
@@ -71,7 +71,7 @@ record SourcePosition(
         .toArray();
   }
 
-  /** As a backup keeps it, which holds no rejects: at this offset or an earlier one. */
+  /** Returns this position for a backup: without reject bytes, and at most at the given offset. */
   SourcePosition saved(long latestOffset) {
     return new SourcePosition(
         topicId,

@@ -23,7 +23,7 @@ final class SourceProgress {
   /** How often a wait checks that its source and topic are still the same. */
   private static final Duration RECHECK = Duration.ofMillis(250);
 
-  /** A call to Kafka in the last moments of a wait would fail, and hide why the wait was long. */
+  /** With less time left, a call to Kafka would time out and hide why the wait was long. */
   private static final Duration CALL_LIMIT = Duration.ofSeconds(1);
 
   private final CatalogLog catalog;
@@ -68,8 +68,8 @@ final class SourceProgress {
   }
 
   /**
-   * A record that the table refuses was counted as accepted first, and one that is replayed as
-   * rejected.
+   * Corrects the reader's counts: a record that the table refused was counted as accepted, and a
+   * replayed one as rejected.
    */
   private Status statusOf(
       Table table, SourceReports reports, String state, long lag, @Nullable String message) {
@@ -104,8 +104,8 @@ final class SourceProgress {
   }
 
   /**
-   * Returns true once the source has handled all that its topic holds now; a missing one holds
-   * none. If it is paused before that, this throws or, unless {@code strict}, returns false.
+   * Returns true once the source has handled every record now in its topic; a missing topic has
+   * none. If the source is paused first, throws if {@code strict}, and otherwise returns false.
    */
   @CanIgnoreReturnValue
   boolean awaitDrained(Table table, Source source, boolean strict, Deadline deadline) {
@@ -114,7 +114,7 @@ final class SourceProgress {
       return true;
     }
     LongSupplier lag = lagOf(source, topic.get(), deadline);
-    Deadline patience = Deadline.after(deadline.remaining().dividedBy(2));
+    Deadline halfway = Deadline.after(deadline.remaining().dividedBy(2));
     while (!positions.await(() -> lag.getAsLong() == 0, deadline.atMost(RECHECK))) {
       Source now =
           catalog
@@ -132,7 +132,7 @@ final class SourceProgress {
           return lag.getAsLong() == 0;
         }
         requireNoLag(now, lag.getAsLong());
-      } else if (!strict && patience.hasPassed() && obstacleOf(now).isPresent()) {
+      } else if (!strict && halfway.hasPassed() && obstacleOf(now).isPresent()) {
         return false;
       } else if (deadline.hasPassed()) {
         throw tooSlow(now, lag.getAsLong());
@@ -180,7 +180,7 @@ final class SourceProgress {
                     behind.getMessage()));
   }
 
-  /** How many offsets lie between the source and the high watermarks of this moment. */
+  /** Returns a supplier of the source's lag behind the high watermarks as they are now. */
   private LongSupplier lagOf(Source source, UserTopic topic, Deadline deadline) {
     Map<Integer, Long> ends = topics.offsets(topic, OffsetSpec.latest(), deadline);
     boolean begun =

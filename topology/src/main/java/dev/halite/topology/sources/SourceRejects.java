@@ -23,7 +23,7 @@ import org.apache.kafka.common.TopicPartition;
 
 /** Lists, replays, discards and trims the rejects of tables. */
 record SourceRejects(SourceServices services, SourceChanges changes, OriginalRecords originals) {
-  /** How long a reject stays that no source can replay. */
+  /** How long a reject is kept if it has no source that could replay it. */
   private static final Duration OWNERLESS_LIFE = Duration.ofDays(30);
 
   List<Sources.Reject> newest(Table table, int limit, Deadline deadline) {
@@ -36,8 +36,8 @@ record SourceRejects(SourceServices services, SourceChanges changes, OriginalRec
   }
 
   /**
-   * The first record that its table has refused and that keeps a source paused. The positions must
-   * have caught up.
+   * Returns the first refused record that keeps a source paused. The caller must have caught up
+   * with the position log.
    */
   Optional<BlockingRecord> firstHeld(Table table, Source source, Deadline deadline) {
     try (RejectLog log = open(table, deadline)) {

@@ -22,7 +22,7 @@ public record SourceReports(Source source, List<SourceReport> reports) {
             .toList());
   }
 
-  /** In the source's present run. */
+  /** The number of records that the table has refused in the source's present run. */
   long refused() {
     return reports.stream()
         .filter(report -> report.run() == source.lineage().run())
@@ -43,8 +43,8 @@ public record SourceReports(Source source, List<SourceReport> reports) {
   }
 
   /**
-   * By the topic's partition, the first record that waits in the table, or that the source has
-   * paused at.
+   * Returns, for each partition of the topic, the first offset that waits in the table or at which
+   * the source has paused.
    */
   public Map<Integer, Long> heldBackFrom() {
     Map<Integer, Long> first = new HashMap<>();

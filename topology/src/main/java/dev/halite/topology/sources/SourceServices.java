@@ -27,20 +27,18 @@ record SourceServices(
     Settings settings,
     RecordLimits limits,
     Clock clock) {
-  /**
-   * How many more bytes a source's rejects may take, apart from those that its table has refused.
-   */
+  /** The bytes left for a source's rejects, before those that its table has refused are counted. */
   long roomForRejects(Table table, Source source) {
-    return allowanceOf(table, source) - positions.bytesRejectedBy(source);
+    return rejectBudgetOf(table, source) - positions.bytesRejectedBy(source);
   }
 
   /** The most bytes of rejects that the position of one partition may count. */
   long rejectLimitOf(Table table, Source source, int partition) {
-    return allowanceOf(table, source)
+    return rejectBudgetOf(table, source)
         - positions.bytesRejectedBy(source, other -> other != partition);
   }
 
-  private long allowanceOf(Table table, Source source) {
+  private long rejectBudgetOf(Table table, Source source) {
     return settings.get(Setting.REJECTS_MAX_BYTES)
         + positions.accountOf(table, source).removedBytes();
   }

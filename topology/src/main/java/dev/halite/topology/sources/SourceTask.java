@@ -9,26 +9,26 @@ import java.util.function.Function;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
-/** One partition of a source on one node. Each time that it becomes the owner, it starts afresh. */
+/** One partition of a source on one node. Each activation creates a new reader. */
 final class SourceTask implements StatelessTask {
   private final int partition;
-  private final Map<Integer, FetchControl> courses;
+  private final Map<Integer, FetchControl> controls;
   private final Function<TaskContext, PartitionReader> readers;
   private @Nullable PartitionReader reader;
 
   SourceTask(
       int partition,
-      Map<Integer, FetchControl> courses,
+      Map<Integer, FetchControl> controls,
       Function<TaskContext, PartitionReader> readers) {
     this.partition = partition;
-    this.courses = courses;
+    this.controls = controls;
     this.readers = readers;
   }
 
   @Override
   public void activate(TaskContext context) {
     reader = readers.apply(context);
-    courses.put(partition, reader.course());
+    controls.put(partition, reader.fetchControl());
   }
 
   @Override
@@ -47,7 +47,7 @@ final class SourceTask implements StatelessTask {
   @Override
   public void deactivate() {
     if (reader != null) {
-      courses.remove(partition, reader.course());
+      controls.remove(partition, reader.fetchControl());
     }
   }
 }

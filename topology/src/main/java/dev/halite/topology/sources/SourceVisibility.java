@@ -17,8 +17,8 @@ import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 
 /**
- * Waits until a table shows all that is in its sources' topics, and pauses a source whose records
- * the table has refused, or holds back in vain.
+ * Waits until a table shows every record of its sources' topics. Pauses a source if the table has
+ * refused one of its records, or if a record is stuck waiting for another.
  */
 record SourceVisibility(
     SourceServices services,
@@ -26,7 +26,7 @@ record SourceVisibility(
     TableBroadcasts broadcasts,
     SourceRejects rejects,
     SourceChanges changes) {
-  /** How much later than one record its connector may send another of the same moment. */
+  /** How far apart a connector may send two records of the same moment. */
   private static final Duration GRACE = Duration.ofSeconds(5);
 
   private static final Duration RECHECK = Duration.ofMillis(50);
@@ -89,8 +89,8 @@ record SourceVisibility(
   }
 
   /**
-   * Barriers go round until two in a row find none of the records up to a time waiting: what the
-   * first lets go is forwarded, and has arrived by the second.
+   * Sends rounds of barriers until two in a row find no record waiting since {@code through} or
+   * earlier. Records that the first round releases are forwarded, and have arrived by the second.
    */
   private Collection<TableStore.Progress> awaitForwarded(
       Table table,
@@ -100,7 +100,7 @@ record SourceVisibility(
       boolean strict,
       Deadline deadline) {
     Collection<TableStore.Progress> partitions = first;
-    Suspect suspect = null;
+    OldestWaiting watched = null;
     for (boolean wasClear = false; ; partitions = broadcasts.round(table, deadline)) {
       SourceReport.Waiting waiting =
           SourceReports.of(source, partitions)
@@ -115,11 +115,11 @@ record SourceVisibility(
       wasClear = isClear;
       deadline.check();
       if (waiting != null) {
-        suspect = suspect != null && suspect.is(waiting) ? suspect : new Suspect(waiting);
+        watched = watched != null && watched.is(waiting) ? watched : new OldestWaiting(waiting);
         Source current = latest(table).findSourceByLineage(source.lineage().id()).orElse(null);
         if (current == null) {
           return partitions;
-        } else if (isStuck(table, current, suspect, deadline)) {
+        } else if (isStuck(table, current, watched, deadline)) {
           if (current.pausesOnError() || current.pauseReason() != null) {
             block(
                 table,
@@ -139,7 +139,7 @@ record SourceVisibility(
               new Origin(source.lineage().id(), 0, 0, 0, through),
               Rejecting.ALL_UP_TO_ITS_TIME,
               deadline);
-          suspect = null;
+          watched = null;
         }
       }
       if (!isClear) {
@@ -148,13 +148,13 @@ record SourceVisibility(
     }
   }
 
-  /** The oldest record that waits, for as long as it stays the oldest. */
-  private static final class Suspect {
+  /** The oldest waiting record, which is watched for as long as it stays the oldest. */
+  private static final class OldestWaiting {
     private final SourceReport.Waiting waiting;
     private final Deadline grace = Deadline.after(GRACE);
     private int roundsSinceDrain = -1;
 
-    Suspect(SourceReport.Waiting waiting) {
+    OldestWaiting(SourceReport.Waiting waiting) {
       this.waiting = waiting;
     }
 
@@ -164,20 +164,20 @@ record SourceVisibility(
   }
 
   /**
-   * A record is stuck if it still waits after the grace, once all that has come by then has had its
-   * effect.
+   * A record is stuck if it still waits after {@link #GRACE}, once every record that arrived by
+   * then has been applied.
    */
-  private boolean isStuck(Table table, Source source, Suspect suspect, Deadline deadline) {
-    if (suspect.roundsSinceDrain < 0
-        && (suspect.grace.hasPassed() || source.pauseReason() != null)) {
+  private boolean isStuck(Table table, Source source, OldestWaiting watched, Deadline deadline) {
+    if (watched.roundsSinceDrain < 0
+        && (watched.grace.hasPassed() || source.pauseReason() != null)) {
       if (!progress.awaitDrained(table, source, false, deadline) && source.pauseReason() == null) {
         return false;
       }
-      broadcasts.review(table, suspect.waiting.oldest(), Rejecting.NONE, deadline);
-      suspect.roundsSinceDrain = 0;
+      broadcasts.review(table, watched.waiting.oldest(), Rejecting.NONE, deadline);
+      watched.roundsSinceDrain = 0;
       return false;
     }
-    return suspect.roundsSinceDrain >= 0 && ++suspect.roundsSinceDrain >= MOST_HOPS;
+    return watched.roundsSinceDrain >= 0 && ++watched.roundsSinceDrain >= MOST_HOPS;
   }
 
   private void block(

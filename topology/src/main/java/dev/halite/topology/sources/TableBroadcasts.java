@@ -19,11 +19,13 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.producer.RecordMetadata;
 
-/** Sends a source's requests to every partition of its table, and asks how they stand. */
+/** Sends a source's requests to every partition of its table, and collects their progress. */
 record TableBroadcasts(SourceServices services, VisibilityWaiter visibility) {
   private static final Duration RECHECK = Duration.ofMillis(100);
 
-  /** How each partition stands once it has applied all that is now in the mutation topic. */
+  /**
+   * Returns each partition's progress once it has applied all that is now in the mutation topic.
+   */
   @CanIgnoreReturnValue
   Collection<TableStore.Progress> round(Table table, Deadline deadline) {
     visibility.awaitTable(table, deadline);
@@ -34,7 +36,11 @@ record TableBroadcasts(SourceServices services, VisibilityWaiter visibility) {
     return List.copyOf(visibility.awaitAdopted(table, deadline).values());
   }
 
-  /** {@code record} names the one record, or gives the time, that {@code rejecting} speaks of. */
+  /**
+   * Asks every partition to review its waiting records.
+   *
+   * @param record names the record, or gives the time, that {@code rejecting} refers to
+   */
   void review(Table table, Origin record, SourceMutation.Rejecting rejecting, Deadline deadline) {
     send(table, new SourceMutation.ReviewWaiting(record, rejecting), deadline);
   }

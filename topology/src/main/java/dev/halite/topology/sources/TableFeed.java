@@ -90,8 +90,8 @@ final class TableFeed {
   }
 
   /**
-   * Gives the mutations back, or what to do about a record that is too large. Only its first
-   * mutation can be.
+   * Sends a record's mutations and returns {@code accepted}, or returns the decoder's refusal if
+   * the record is too large. Only the first mutation can be too large, so none is sent then.
    */
   private DecodeResult send(DecodeResult.Accepted accepted) {
     try {

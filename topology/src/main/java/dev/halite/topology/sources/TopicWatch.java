@@ -12,7 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Remembers what the sources' topics looked like. One thread refreshes it; any may read it. */
+/** Caches the descriptions of the sources' topics. One thread refreshes it; any may read it. */
 final class TopicWatch {
   private static final Logger LOG = LoggerFactory.getLogger(TopicWatch.class);
   private static final Duration ANSWER_LIMIT = Duration.ofSeconds(5);
@@ -32,7 +32,9 @@ final class TopicWatch {
     return Optional.ofNullable(existing.get(name));
   }
 
-  /** Looks again, and tells whether anything changed. A topic that gives no answer has not. */
+  /**
+   * Returns whether any topic has changed. If Kafka does not answer, a topic counts as unchanged.
+   */
   boolean refresh(Set<String> names) {
     Map<String, UserTopic> before = Map.copyOf(existing);
     existing.keySet().retainAll(names);

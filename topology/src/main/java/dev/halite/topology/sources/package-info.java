@@ -6,6 +6,9 @@
  * mutations. Group offsets expire, outlive a topic that is created again, and run ahead of a record
  * that is being held back. All sources log to one compacted topic, which every node follows, so
  * that any node knows how far any source has come, even one that is not running.
+ *
+ * <p>{@code SourcePipelines} wires the package. A record passes from {@code SourceConsumer} through
+ * {@code PartitionReader} to {@code TableFeed}. Statements enter at {@code ClusterSources}.
  */
 @NullMarked
 package dev.halite.topology.sources;

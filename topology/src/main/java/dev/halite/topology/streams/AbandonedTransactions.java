@@ -28,7 +28,7 @@ public record AbandonedTransactions(Admin admin, StreamsSettings settings, Pipel
       return;
     }
     Deadline deadline = Deadline.after(settings.sessionTimeout());
-    // Transactions are listed before members, so one of a node that has just joined is left alone.
+    // Transactions are listed before members, so a node that has just joined keeps its own.
     Set<String> open =
         Waits.forKafka(
                 admin
@@ -51,8 +51,8 @@ public record AbandonedTransactions(Admin admin, StreamsSettings settings, Pipel
   }
 
   /**
-   * The transactional id of a static member of a group. Unlike the one that Streams would choose,
-   * it names the member, and outlasts the state folder.
+   * Returns the transactional id of a static group member. Unlike the id that Streams would choose,
+   * it names the member, and survives the loss of the state folder.
    */
   static String idOf(String group, String member) {
     return group + "-" + member;

@@ -6,12 +6,12 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * When one thread of a pipeline commits: an interval after the last time, or later while it works
- * off a backlog. A transaction costs the same whatever it holds, and a commit in mid-backlog shows
- * nobody current data.
+ * Decides when one thread of a pipeline commits: an interval after its last commit, or later if it
+ * has a backlog. A transaction costs the same whatever it holds, and a commit during a backlog
+ * shows nobody current data.
  */
 final class CommitSchedule {
-  /** Streams itself commits this often, whatever the pace says. */
+  /** Streams itself commits this often, whatever the schedule says. */
   static final Duration LONGEST_INTERVAL = Duration.ofSeconds(1);
 
   private static final Duration BACKLOG_INTERVAL = Duration.ofMillis(400);
@@ -34,8 +34,8 @@ final class CommitSchedule {
     committedAt = ticker.read() - interval.toNanos();
   }
 
-  /** A task has done work on so much input. Committing any task commits all of the thread's. */
-  void worked(long bytes, Runnable commitTask) {
+  /** Records that a task has processed input. Committing any task commits all on its thread. */
+  void recordWork(long bytes, Runnable commitTask) {
     commit = commitTask;
     uncommittedBytes += bytes;
     if (uncommittedBytes >= MOST_UNCOMMITTED_BYTES) {
@@ -44,16 +44,16 @@ final class CommitSchedule {
   }
 
   /**
-   * Makes a commit due at the next poll, which comes once the fetched records are processed. So all
-   * who wait for those share one commit. With a commit each, a queue that formed during an outage
+   * Makes a commit due at the next poll, once the fetched records are processed, so that all their
+   * requests share one commit. With a commit per request, a queue that formed during an outage
    * would keep growing while requests came faster than Kafka commits.
    */
-  void hurry() {
+  void commitAtNextPoll() {
     awaited = true;
   }
 
-  /** How long the thread may wait for input, given how long it would like to. */
-  Duration limit(Duration wait) {
+  /** Shortens a poll's timeout so that the poll ends when the next commit is due. */
+  Duration pollTimeout(Duration wait) {
     return commit == null ? wait : Comparators.min(wait, untilDue(false));
   }
 
@@ -62,7 +62,6 @@ final class CommitSchedule {
     return commit == null && leftOf(IDLE_AFTER).isZero();
   }
 
-  /** Has the work so far committed, if that is due. */
   void commitIfDue(boolean hasBacklog) {
     if (untilDue(hasBacklog).isZero()) {
       commitNow();
@@ -85,7 +84,7 @@ final class CommitSchedule {
         : leftOf(hasBacklog ? Comparators.max(interval, BACKLOG_INTERVAL) : interval);
   }
 
-  /** In whole milliseconds, which is how a consumer waits. */
+  /** Returns the rest of a period since the last commit, in whole milliseconds as a poll needs. */
   private Duration leftOf(Duration period) {
     Duration left = period.minusNanos(ticker.read() - committedAt);
     return Duration.ofMillis(Math.max(0, left.toMillis()));

@@ -10,9 +10,9 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.common.Metric;
 
 /**
- * Whether a pipeline has heard from its group recently enough to be sure that its partitions have
- * not been given away. Kafka Streams itself learns of that only after a paused process has woken
- * and had time to answer with old data.
+ * Tracks whether a pipeline has heard from its group recently enough to be sure that its partitions
+ * have not been reassigned. After a pause of the process, Kafka Streams itself finds out too late
+ * to prevent answers with old data.
  */
 public final class GroupLease {
   private static final Set<String> REPLY_COUNTERS = Set.of("heartbeat-total", "sync-total");
@@ -24,7 +24,7 @@ public final class GroupLease {
   private volatile long heardAt;
   private final AtomicLong lapses = new AtomicLong();
 
-  /** One consumer's replies from the coordinator, and a moment before the last of them. */
+  /** A consumer's count of replies from the coordinator, and a time before the last reply. */
   private record Watched(double replies, long heardAt) {}
 
   GroupLease(Duration sessionTimeout, Ticker ticker) {
@@ -59,8 +59,8 @@ public final class GroupLease {
   }
 
   /**
-   * Called several times a second. A reply counts from the sample before it, which errs towards
-   * doubt.
+   * Must be called several times a second. A reply is dated at the previous sample, so the lease
+   * can end early but never late.
    */
   synchronized void sample() {
     long now = ticker.read();

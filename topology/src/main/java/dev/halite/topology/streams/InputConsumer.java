@@ -12,10 +12,10 @@ import org.apache.kafka.common.TopicPartition;
 
 /**
  * The main consumer of one of a pipeline's threads. It hands Streams the input in {@link
- * RecordBundle}s, and has the thread commit at its {@link CommitSchedule}.
+ * RecordBundle}s, and triggers commits by the thread's {@link CommitSchedule}.
  */
 public class InputConsumer extends BoundedConsumer {
-  /** Input ends a wait at once, but timers, restored tasks and a request to stop do not. */
+  /** An idle thread's poll timeout. Timers, restored tasks and a stop can be delayed this long. */
   private static final Duration IDLE_WAIT = Duration.ofMillis(500);
 
   private final Setup setup;
@@ -24,13 +24,13 @@ public class InputConsumer extends BoundedConsumer {
   public static final class Setup {
     private final Map<String, Object> config;
     private final PipelineSpec.Log log;
-    private final Supplier<CommitSchedule> paces;
+    private final Supplier<CommitSchedule> schedules;
 
-    /** {@code paces} gives that of the calling thread. */
-    Setup(Map<String, Object> config, PipelineSpec.Log log, Supplier<CommitSchedule> paces) {
+    /** {@code schedules} supplies the calling thread's schedule. */
+    Setup(Map<String, Object> config, PipelineSpec.Log log, Supplier<CommitSchedule> schedules) {
       this.config = config;
       this.log = log;
-      this.paces = paces;
+      this.schedules = schedules;
     }
   }
 
@@ -41,9 +41,12 @@ public class InputConsumer extends BoundedConsumer {
 
   @Override
   public final ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
-    CommitSchedule pace = setup.paces.get();
+    CommitSchedule schedule = setup.schedules.get();
     ConsumerRecords<byte[], byte[]> fetched =
-        fetch(!timeout.isZero() && pace.isIdle() && isSettled() ? IDLE_WAIT : pace.limit(timeout));
+        fetch(
+            !timeout.isZero() && schedule.isIdle() && isSettled()
+                ? IDLE_WAIT
+                : schedule.pollTimeout(timeout));
     Map<TopicPartition, List<ConsumerRecord<byte[], byte[]>>> bundles = new HashMap<>();
     boolean hasBacklog = false;
     for (TopicPartition partition : fetched.partitions()) {
@@ -54,7 +57,7 @@ public class InputConsumer extends BoundedConsumer {
               .toList());
       hasBacklog |= currentLag(partition).orElse(0) > 0;
     }
-    pace.commitIfDue(hasBacklog);
+    schedule.commitIfDue(hasBacklog);
     return new ConsumerRecords<>(bundles, fetched.nextOffsets());
   }
 

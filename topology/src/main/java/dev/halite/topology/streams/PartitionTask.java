@@ -17,42 +17,45 @@ import org.jspecify.annotations.Nullable;
  * {@link #close}. The rest are called by one thread at a time.
  */
 public interface PartitionTask {
-  /** The last log offset that it has kept from an earlier life. */
+  /** The last log offset that the task's store holds on disk, if any. */
   OptionalLong durableOffset();
 
-  /** What its store has applied of each log. Any thread may ask. */
+  /** The last offset that the store has applied of each log. Any thread may call this. */
   List<AppliedOffset> appliedOffsets();
 
-  /** Applies a record of its log, while it is a copy. */
+  /** Applies a record of the log, while the task is a copy. */
   void restore(long offset, byte[] key, byte @Nullable [] value);
 
-  /** It has restored its whole log, and now owns the partition. */
+  /** Called when the task has restored its whole log and becomes the owner. */
   void activate(TaskContext context);
 
   /**
-   * Handles a record of the input topic, while it is the owner. An offset can come again. Its key
-   * and value may be null.
+   * Handles an input record, while the task is the owner. An offset can be delivered again, and the
+   * key and the value may be null.
    */
   void process(ConsumerRecord<byte[], byte[]> record);
 
-  /** The transaction is about to end: the last moment to send and log what is buffered. */
+  /** Called just before a commit, as the last chance to send and log buffered records. */
   void beforeCommit(TaskContext context);
 
   /**
-   * All that it has restored or processed is committed, and its log reaches this offset, or -1 if
-   * it is empty.
+   * Called once everything restored or processed so far is committed.
+   *
+   * @param logOffset the last offset of the log, or -1 if the log is empty
    */
   void committed(long logOffset);
 
-  /** It no longer owns the partition. */
+  /** Called when the task stops being the owner. */
   void deactivate();
 
-  /** Whether it owns the partition and shows every acknowledged write. */
+  /** Whether the task owns the partition and shows every acknowledged write. */
   boolean isCurrent();
 
-  /** Throws UNAVAILABLE to be asked again, here or wherever the partition has moved. */
-  PartitionResponse answer(PartitionRequest question, Deadline deadline);
+  /**
+   * Throws UNAVAILABLE if the caller should ask again, here or wherever the partition has moved.
+   */
+  PartitionResponse answer(PartitionRequest request, Deadline deadline);
 
-  /** Releases it. Work since the last {@link #committed} was aborted, and must be dropped. */
+  /** Releases the task. Work since the last {@link #committed} was aborted, and must be dropped. */
   void close();
 }

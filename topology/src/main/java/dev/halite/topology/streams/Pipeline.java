@@ -45,7 +45,7 @@ public final class Pipeline {
   private final PipelineSpec spec;
   private final StreamsSettings settings;
   private final GroupLease contact;
-  private final LogEnds logEnds = new LogEnds();
+  private final RestoreLag restoreLag = new RestoreLag();
   private final KafkaStreams streams;
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
 
@@ -59,19 +59,19 @@ public final class Pipeline {
     this.spec = spec;
     this.settings = settings;
     this.contact = new GroupLease(settings.sessionTimeout(), Ticker.systemTicker());
-    ThreadLocal<CommitSchedule> paces =
+    ThreadLocal<CommitSchedule> schedules =
         ThreadLocal.withInitial(
             () -> new CommitSchedule(settings.commitIntervalOf(spec), Ticker.systemTicker()));
     this.streams =
         new KafkaStreams(
-            topologyOf(spec, () -> new TaskProcessor(contact, paces::get)),
+            topologyOf(spec, () -> new TaskProcessor(contact, schedules::get)),
             settings.configOf(spec),
-            clientsOf(spec, settings, paces::get));
+            clientsOf(spec, settings, schedules::get));
   }
 
   void start() {
-    streams.setGlobalStateRestoreListener(logEnds);
-    streams.setStandbyUpdateListener(logEnds);
+    streams.setGlobalStateRestoreListener(restoreLag);
+    streams.setStandbyUpdateListener(restoreLag);
     streams.setStateListener((state, previous) -> rebalanced.set(true));
     streams.setUncaughtExceptionHandler(
         cause -> {
@@ -116,8 +116,8 @@ public final class Pipeline {
   }
 
   /**
-   * Those of this node's tasks that are current. A task that has been closed or replaced is not, so
-   * the interactive query, which takes Streams' locks, is only repeated for such partitions.
+   * Returns this node's current tasks among some partitions. The interactive query takes Streams'
+   * locks, so its result is cached, and repeated only for partitions without a current task.
    */
   public Map<Integer, PartitionTask> owners(Set<Integer> partitions) {
     Map<Integer, PartitionTask> owners = new HashMap<>();
@@ -151,7 +151,7 @@ public final class Pipeline {
 
   /** How many records of its log a copy on this node has yet to apply. */
   public long recordsBehind(int partition) {
-    return logEnds.recordsBehind(partition);
+    return restoreLag.recordsBehind(partition);
   }
 
   /** The known values of one of Kafka's metrics, apart from those of restoring. */
@@ -163,12 +163,12 @@ public final class Pipeline {
         .filter(Double::isFinite);
   }
 
-  /** Whether it has joined its group and restored the partitions that it owns. */
+  /** Whether the pipeline has joined its group and restored the partitions that it owns. */
   public boolean isRunning() {
     return streams.state() == KafkaStreams.State.RUNNING && failure.get() == null;
   }
 
-  /** Has the pipeline restarted, without the store that the cause says is damaged. */
+  /** Marks the pipeline for a restart. A store that the cause names as corrupt is deleted first. */
   public void fail(Throwable cause) {
     failure.compareAndSet(null, cause);
   }
@@ -177,7 +177,7 @@ public final class Pipeline {
     return Optional.ofNullable(failure.get());
   }
 
-  /** Whether it is in a rebalance, or has been in one since the last call. */
+  /** Whether the pipeline is in a rebalance, or has been in one since the last call. */
   boolean takeRebalanced() {
     return rebalanced.getAndSet(false) || streams.state() == KafkaStreams.State.REBALANCING;
   }
@@ -208,7 +208,7 @@ public final class Pipeline {
   }
 
   private static KafkaClientSupplier clientsOf(
-      PipelineSpec spec, StreamsSettings settings, Supplier<CommitSchedule> paces) {
+      PipelineSpec spec, StreamsSettings settings, Supplier<CommitSchedule> schedules) {
     return new DefaultKafkaClientSupplier() {
       @Override
       public Producer<byte[], byte[]> getProducer(Map<String, Object> config) {
@@ -224,7 +224,7 @@ public final class Pipeline {
 
       @Override
       public Consumer<byte[], byte[]> getConsumer(Map<String, Object> config) {
-        return spec.consumers().apply(new InputConsumer.Setup(config, spec.log(), paces));
+        return spec.consumers().apply(new InputConsumer.Setup(config, spec.log(), schedules));
       }
 
       @Override

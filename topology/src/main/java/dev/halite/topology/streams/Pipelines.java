@@ -25,10 +25,7 @@ import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Keeps the pipelines that a node should run running, and restarts one that fails. Each starts and
- * stops alone.
- */
+/** Starts and stops a node's pipelines, each independently, and restarts any that fails. */
 public final class Pipelines implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Pipelines.class);
   private static final Duration RESTART_PAUSE = Duration.ofSeconds(2);
@@ -84,8 +81,8 @@ public final class Pipelines implements AutoCloseable {
   }
 
   /**
-   * Moves one step towards running exactly these. Called whenever they may have changed, and every
-   * second.
+   * Starts and stops pipelines so that eventually exactly these run. It is called whenever they may
+   * have changed, and every second.
    */
   public synchronized void reconcile(List<PipelineSpec> specs) {
     Map<PipelineId, PipelineSpec> wanted =
@@ -109,7 +106,7 @@ public final class Pipelines implements AutoCloseable {
     }
   }
 
-  /** Called several times a second, and never held up by a pipeline that starts. */
+  /** Called several times a second. It takes no lock, so a starting pipeline cannot delay it. */
   public void sampleContacts() {
     running.values().forEach(Pipeline::sampleContact);
   }
@@ -126,8 +123,8 @@ public final class Pipelines implements AutoCloseable {
   }
 
   private static boolean isAmong(Map<PipelineId, PipelineSpec> wanted, PipelineSpec spec) {
-    PipelineSpec namesake = wanted.get(spec.id());
-    return namesake != null && namesake.revision().equals(spec.revision());
+    PipelineSpec sameId = wanted.get(spec.id());
+    return sameId != null && sameId.revision().equals(spec.revision());
   }
 
   private void start(PipelineSpec spec) {
@@ -157,8 +154,7 @@ public final class Pipelines implements AutoCloseable {
   private void recoverFrom(PipelineSpec spec, Throwable failure) {
     String name = settings.names().application(spec.id());
     String message = String.valueOf(Throwables.getRootCause(failure).getMessage());
-    // Each try takes partitions from sound nodes for a moment, so a full disk is tried ever less
-    // often.
+    // Each attempt briefly takes partitions from healthy nodes, so a store's retries back off.
     Failure last = lastFailures.get(spec.id());
     Duration pause =
         last == null || !spec.id().holdsData()

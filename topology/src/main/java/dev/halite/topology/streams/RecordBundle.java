@@ -9,24 +9,24 @@ import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Successive records of a partition, which pass through Kafka Streams as the header of one. Streams
- * spends about as long on a record as decoding or indexing it takes.
+ * Successive records of a partition, which pass through Kafka Streams as a header of one carrier
+ * record. Streams' own cost per record is about that of decoding or indexing it.
  *
- * <p>That one record has the offset of the first, which is what Streams commits while it waits.
- * Once none waits, Streams commits the consumer's position.
+ * <p>The carrier has the offset of the first record, which Streams commits while the carrier is
+ * queued. With no carrier queued, Streams commits the consumer's position.
  */
 record RecordBundle(List<ConsumerRecord<byte[], byte[]>> records, long bytes) implements Header {
   /** Streams can commit only between bundles. */
   private static final int FULL_BYTES = 32 << 10;
 
   /** Makes a bundle of empty records fill up too. */
-  private static final int BYTES_BESIDE_A_RECORD = 16;
+  private static final int RECORD_OVERHEAD_BYTES = 16;
 
   private static final String KEY = "halite.bundle";
 
   /**
-   * A table's records travel alone: they are batches already, and one may take so long in a
-   * document database's functions that a bundle would outlast its transaction.
+   * Groups records into bundles. A table's records get a bundle each: they are batches already, and
+   * a document database's functions can be so slow that several would outlast a transaction.
    */
   static List<RecordBundle> split(
       List<ConsumerRecord<byte[], byte[]>> records, PipelineSpec.Log log) {
@@ -36,7 +36,7 @@ record RecordBundle(List<ConsumerRecord<byte[], byte[]>> records, long bytes) im
     long bytes = 0;
     for (int end = 1; end <= records.size(); end++) {
       ConsumerRecord<byte[], byte[]> record = records.get(end - 1);
-      bytes += BYTES_BESIDE_A_RECORD + lengthOf(record.key()) + lengthOf(record.value());
+      bytes += RECORD_OVERHEAD_BYTES + lengthOf(record.key()) + lengthOf(record.value());
       if (bytes >= fullBytes || end == records.size()) {
         // A copy, since an idle task keeps its last bundle.
         bundles.add(new RecordBundle(List.copyOf(records.subList(start, end)), bytes));
@@ -51,7 +51,9 @@ record RecordBundle(List<ConsumerRecord<byte[], byte[]>> records, long bytes) im
     return (RecordBundle) headers.lastHeader(KEY);
   }
 
-  /** What Streams gets. It would drop a record without a timestamp, so a missing one becomes 0. */
+  /**
+   * Returns the carrier. Streams drops a record without a timestamp, so a missing one becomes 0.
+   */
   ConsumerRecord<byte[], byte[]> toRecord() {
     ConsumerRecord<byte[], byte[]> first = records.get(0);
     return new ConsumerRecord<>(

@@ -34,7 +34,7 @@ public interface StatelessTask extends PartitionTask {
   }
 
   @Override
-  default PartitionResponse answer(PartitionRequest question, Deadline deadline) {
+  default PartitionResponse answer(PartitionRequest request, Deadline deadline) {
     throw new IllegalStateException("A stateless task has no answers");
   }
 

@@ -23,7 +23,7 @@ import org.apache.kafka.streams.state.HostInfo;
 /**
  * How this node configures each of its Streams applications.
  *
- * @param common what every Kafka client needs
+ * @param common the settings that every Kafka client needs
  * @param self where other nodes reach this one; it is also the node's static identity in each group
  */
 public record StreamsSettings(
@@ -67,8 +67,7 @@ public record StreamsSettings(
         (name, value) -> config.put(StreamsConfig.producerPrefix(name), value));
     config.put(ProducerConfig.BATCH_SIZE_CONFIG, 128 << 10);
     // Nobody can read a record before the commit, which sends it at once. But a thread that writes
-    // to
-    // more partitions than its producer has batches for may have to wait this long.
+    // to more partitions than its producer has batches for may have to wait this long.
     config.put(ProducerConfig.LINGER_MS_CONFIG, 100);
     // While a broker adds a partition to a transaction, it refuses and logs batches that overtake
     // the first.

@@ -4,7 +4,7 @@ import java.time.Duration;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 
-/** What the owner of a partition can do. Only the task's own calls may use it. */
+/** The operations of a partition's owner. Use it only within calls to the task, on its thread. */
 public interface TaskContext {
   /**
    * Sends a record within the task's transaction. The topic must exist: a missing one stalls the
@@ -22,11 +22,11 @@ public interface TaskContext {
   void commitSoon();
 
   /**
-   * Runs an action once, at the next multiple of a period, in place of any that is waiting. Each
-   * run costs a transaction, which tasks with the same period thus share.
+   * Runs an action once, at the next multiple of a period, and cancels any action still pending.
+   * Each run costs a transaction, which tasks with the same period share.
    */
   void schedule(Duration period, Runnable action);
 
-  /** This node's standing in the pipeline's group. Any thread may read it. */
+  /** This node's lease in the pipeline's group. Any thread may read it. */
   GroupLease contact();
 }

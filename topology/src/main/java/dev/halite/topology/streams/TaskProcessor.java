@@ -18,22 +18,22 @@ import org.apache.kafka.streams.processor.internals.ProcessorContextImpl;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands the input to the partition's owner, and writes for it. It writes through the task's record
- * collector, as Streams has no public way to log a change, or to send just before a commit.
+ * Passes input records to the partition's task, and sends the task's output. It uses Streams'
+ * record collector, as there is no public way to log a change or to send just before a commit.
  */
 final class TaskProcessor implements Processor<byte[], byte[], Void, Void> {
   static final String NAME = "task";
 
   private final GroupLease contact;
-  private final Supplier<CommitSchedule> paces;
+  private final Supplier<CommitSchedule> schedules;
   private @Nullable Owner owner;
 
   private record Owner(PartitionTask task, Context context) {}
 
-  /** {@code paces} gives that of the calling thread. */
-  TaskProcessor(GroupLease contact, Supplier<CommitSchedule> paces) {
+  /** {@code schedules} supplies the calling thread's schedule. */
+  TaskProcessor(GroupLease contact, Supplier<CommitSchedule> schedules) {
     this.contact = contact;
-    this.paces = paces;
+    this.schedules = schedules;
   }
 
   @Override
@@ -48,7 +48,7 @@ final class TaskProcessor implements Processor<byte[], byte[], Void, Void> {
     Owner owning = requireNonNull(owner);
     RecordBundle bundle = RecordBundle.in(record.headers());
     bundle.records().forEach(owning.task()::process);
-    owning.context().worked(bundle.bytes());
+    owning.context().recordWork(bundle.bytes());
   }
 
   @Override
@@ -85,7 +85,7 @@ final class TaskProcessor implements Processor<byte[], byte[], Void, Void> {
 
     @Override
     public void commitSoon() {
-      paces.get().hurry();
+      schedules.get().commitAtNextPoll();
     }
 
     @Override
@@ -101,7 +101,7 @@ final class TaskProcessor implements Processor<byte[], byte[], Void, Void> {
               time -> {
                 cancel();
                 action.run();
-                worked(0);
+                recordWork(0);
               });
     }
 
@@ -110,11 +110,11 @@ final class TaskProcessor implements Processor<byte[], byte[], Void, Void> {
       return contact;
     }
 
-    /** A task that has been closed meanwhile was committed or aborted with that. */
-    void worked(long bytes) {
-      paces
+    /** Asks for a commit when one is due, unless closing the task has ended its transaction. */
+    void recordWork(long bytes) {
+      schedules
           .get()
-          .worked(
+          .recordWork(
               bytes,
               () -> {
                 if (owner != null) {

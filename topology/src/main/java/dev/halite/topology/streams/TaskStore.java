@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * commit.
  */
 final class TaskStore implements StateStore, CachedStateStore<Void, Void> {
-  /** The interactive query that every task store answers: it gives its task. */
+  /** The only interactive query of a task store. Its result is the task itself. */
   static final Query<PartitionTask> TASK = new Query<>() {};
 
   private final PipelineSpec.TaskOpener opener;
@@ -53,7 +53,7 @@ final class TaskStore implements StateStore, CachedStateStore<Void, Void> {
                     record -> opened.restore(record.offset(), record.key(), record.value())));
   }
 
-  /** Makes the task the owner, and gives it. */
+  /** Makes the task the owner, and returns it. */
   PartitionTask activate(TaskContext context) {
     owner = context;
     requireNonNull(task).activate(context);

@@ -21,15 +21,14 @@ import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 
-/**
- * What the tasks of tables and of indexes share: restoring, ownership, upkeep between records, and
- * queries.
- */
+/** The base of table and index tasks: ownership, maintenance between records, and queries. */
 abstract class StoreTask<S extends PartitionStore> implements PartitionTask {
   private static final Duration EXPIRING_PERIOD = Duration.ofSeconds(1);
   private static final Duration IDLE_PERIOD = Duration.ofSeconds(15);
 
-  /** A wait ends this often to let the asker check that the partition is still here. */
+  /**
+   * A longer wait throws UNAVAILABLE, so that the caller checks whether the partition has moved.
+   */
   private static final Duration LONGEST_WAIT = Duration.ofMillis(500);
 
   final S store;
@@ -37,16 +36,16 @@ abstract class StoreTask<S extends PartitionStore> implements PartitionTask {
   final OwnershipCheck ownership = new OwnershipCheck(this::sendBarrier, this::visibleOffset);
   final Signal progress = new Signal();
   final LostLogEnds lostEnds;
-  private final MaintenanceRate pace;
+  private final MaintenanceRate rate;
 
-  /** The highest timestamp of the records that it has processed. */
+  /** The highest timestamp of the records that the task has processed. */
   private volatile long newestRecordAt;
 
-  StoreTask(S store, int partition, MaintenanceRate pace, LostLogEnds lostEnds) {
+  StoreTask(S store, int partition, MaintenanceRate rate, LostLogEnds lostEnds) {
     this.lostEnds = lostEnds;
     this.store = store;
     this.partition = partition;
-    this.pace = pace;
+    this.rate = rate;
   }
 
   /** Appends a barrier to this partition's input. */
@@ -55,10 +54,10 @@ abstract class StoreTask<S extends PartitionStore> implements PartitionTask {
   /** The last offset of the input whose effect can be read. */
   abstract long visibleOffset();
 
-  /** Does upkeep until the deadline, and says whether more is waiting. */
+  /** Does maintenance until the deadline, and returns whether more is pending. */
   abstract boolean maintain(Deadline deadline);
 
-  /** Whether the clock alone makes work that should be done within a second. */
+  /** Whether data expires with time and should be removed within a second. */
   abstract boolean expiresOften();
 
   @Override
@@ -77,14 +76,14 @@ abstract class StoreTask<S extends PartitionStore> implements PartitionTask {
   }
 
   @Override
-  public PartitionResponse answer(PartitionRequest question, Deadline deadline) {
-    if (question instanceof PartitionRequest.Query query) {
+  public PartitionResponse answer(PartitionRequest request, Deadline deadline) {
+    if (request instanceof PartitionRequest.Query query) {
       return new PartitionResponse.Result(
           store.query(query.table(), requireNonNull(query.queries().get(partition)), deadline));
-    } else if (question instanceof PartitionRequest.Sizes sizes) {
+    } else if (request instanceof PartitionRequest.Sizes sizes) {
       return new PartitionResponse.Slices(store.sizes(sizes.localIndex(), sizes.now(), deadline));
     }
-    PartitionRequest.Reach reach = (PartitionRequest.Reach) question;
+    PartitionRequest.Reach reach = (PartitionRequest.Reach) request;
     long offset = requireNonNull(reach.offsets().get(partition));
     await(() -> visibleOffset() >= offset, deadline);
     if (newestRecordAt < reach.sentAt()) {
@@ -103,18 +102,18 @@ abstract class StoreTask<S extends PartitionStore> implements PartitionTask {
     store.close();
   }
 
-  /** Due for each record of the input that is new, before its effect can be read. */
+  /** Must be called for each new input record, before its effect becomes visible. */
   final void noteProcessed(ConsumerRecord<byte[], byte[]> record) {
     if (record.timestamp() > newestRecordAt) {
       newestRecordAt = record.timestamp();
     }
   }
 
-  /** Takes a step of upkeep now, and schedules the next. */
+  /** Runs a step of maintenance now, and schedules the next. */
   final void keepUp(TaskContext context) {
-    boolean more = maintain(Deadline.after(pace.step()));
+    boolean more = maintain(Deadline.after(rate.step()));
     context.schedule(
-        more ? pace.period() : expiresOften() ? EXPIRING_PERIOD : IDLE_PERIOD,
+        more ? rate.period() : expiresOften() ? EXPIRING_PERIOD : IDLE_PERIOD,
         () -> keepUp(context));
   }
 

@@ -32,7 +32,10 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** Sends what leaves a table's partition to its topics, in the task's transaction. */
+/**
+ * Sends a table partition's index entries, changed rows, rejects and forwarded mutations, in the
+ * task's transaction.
+ */
 final class TableEffects implements TableStore.Effects {
   private final TaskContext context;
   private final TopicNames names;

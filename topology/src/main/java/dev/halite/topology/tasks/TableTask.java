@@ -35,9 +35,9 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One partition of a table. It takes up the node's newest definition of the table before each
- * record, so a change needs no restart; the store keeps that definition, so a node whose catalog
- * lags never works by an older one.
+ * One partition of a table. Before each record the task adopts the node's newest definition of the
+ * table, so a change needs no restart. The store keeps that definition, so a node whose catalog
+ * lags never uses an older one.
  */
 final class TableTask extends StoreTask<TableStore> {
   private static final Duration KAFKA_WAIT = Duration.ofSeconds(5);
@@ -47,7 +47,7 @@ final class TableTask extends StoreTask<TableStore> {
   private final TopicNames names;
   private final Barriers barriers;
   private final OriginalRecords originals;
-  private final AtomicLong promptedVersion = new AtomicLong(-1);
+  private final AtomicLong barrierSentForVersion = new AtomicLong(-1);
 
   /** The latest definition that the store was seen to have committed. It never goes back. */
   private final AtomicLong adoptedVersion = new AtomicLong(-1);
@@ -115,7 +115,7 @@ final class TableTask extends StoreTask<TableStore> {
             context,
             new TableEffects(
                 context, names, () -> table, partition, () -> changelogOffset, originals, limits));
-    promptedVersion.set(-1);
+    barrierSentForVersion.set(-1);
     ownership.gain(context.contact(), !resuming);
     if (resuming) {
       var unused = ownership.isCurrent();
@@ -140,7 +140,7 @@ final class TableTask extends StoreTask<TableStore> {
     noteProcessed(record);
     boolean hadDeferred = store.hasDeferredRows();
     store.apply(record.offset(), batch, owning.effects());
-    if (changed || startsWalk(batch) || (!hadDeferred && store.hasDeferredRows())) {
+    if (changed || startsScan(batch) || (!hadDeferred && store.hasDeferredRows())) {
       keepUp(owning.context());
     }
     if (store.needsCommit()
@@ -175,21 +175,21 @@ final class TableTask extends StoreTask<TableStore> {
   }
 
   @Override
-  public PartitionResponse answer(PartitionRequest question, Deadline deadline) {
-    if (question instanceof PartitionRequest.Adopt adopt) {
+  public PartitionResponse answer(PartitionRequest request, Deadline deadline) {
+    if (request instanceof PartitionRequest.Adopt adopt) {
       awaitVersion(adopt.tableVersion(), deadline);
       return new PartitionResponse.Standing(store.progress());
-    } else if (question instanceof PartitionRequest.Qualifiers qualifiers) {
+    } else if (request instanceof PartitionRequest.Qualifiers qualifiers) {
       return new PartitionResponse.Counts(store.qualifiers(qualifiers.familyId(), deadline));
-    } else if (question instanceof PartitionRequest.Copy copy) {
+    } else if (request instanceof PartitionRequest.Copy copy) {
       return new PartitionResponse.Copied(store.copyFrom(copy.from()));
-    } else if (question instanceof PartitionRequest.CopyNotes copy) {
+    } else if (request instanceof PartitionRequest.CopyNotes copy) {
       return new PartitionResponse.Copied(store.copyNotesFrom(copy.from(), copy.since()));
-    } else if (question instanceof PartitionRequest.Query query) {
+    } else if (request instanceof PartitionRequest.Query query) {
       awaitVersion(query.table().version(), deadline);
     }
-    PartitionResponse answer = super.answer(question, deadline);
-    if (question instanceof PartitionRequest.Reach reach && reach.requestId() != null) {
+    PartitionResponse answer = super.answer(request, deadline);
+    if (request instanceof PartitionRequest.Reach reach && reach.requestId() != null) {
       return new PartitionResponse.Applied(store.outcomeOf(reach.requestId()).orElse(null));
     }
     return answer;
@@ -242,8 +242,8 @@ final class TableTask extends StoreTask<TableStore> {
         PipelineId.of(table), resumedAt, new TopicPartition(topic, partition), offset);
   }
 
-  /** A task without work looks for some only every few seconds. */
-  private static boolean startsWalk(MutationBatch batch) {
+  /** Whether a batch may start a scan, which an idle task would notice only seconds later. */
+  private static boolean startsScan(MutationBatch batch) {
     for (Mutation mutation : batch.mutations()) {
       if (mutation instanceof SourceMutation.Broadcast) {
         return true;
@@ -267,7 +267,7 @@ final class TableTask extends StoreTask<TableStore> {
     }
   }
 
-  /** Whether the store was given a definition that it may not have had. */
+  /** Gives the store the newest definition, and returns whether that may be new to it. */
   private boolean adoptLatest() {
     Catalog latest = catalog.latest();
     if (latest.version() == seenCatalogVersion) {
@@ -282,7 +282,8 @@ final class TableTask extends StoreTask<TableStore> {
   }
 
   /**
-   * An idle task learns of a new definition from a barrier, which the first to wait for it sends.
+   * Waits until the store has committed a definition. An idle task adopts one only with its next
+   * record, so the first waiter sends a barrier.
    */
   private void awaitVersion(long version, Deadline deadline) {
     BooleanSupplier adopted =
@@ -298,7 +299,7 @@ final class TableTask extends StoreTask<TableStore> {
             .await(read -> read.version() >= version, deadline)
             .findTable(table.id())
             .orElse(table);
-    if (promptedVersion.getAndAccumulate(version, Math::max) < version) {
+    if (barrierSentForVersion.getAndAccumulate(version, Math::max) < version) {
       var unused = barriers.toTable(wanted, partition);
     }
     await(adopted, deadline);

@@ -12,8 +12,8 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Refuses writes to a table that is too far behind them. It asks the table only when what it has
- * seen itself is over the limit.
+ * Refuses writes to a table whose backlog of mutations is too long. It asks the table for its
+ * progress only when this node's own estimate exceeds the limit.
  */
 final class Backpressure {
   private final VisibilityWaiter visibility;
@@ -48,14 +48,14 @@ final class Backpressure {
   }
 
   void check(Table table, Deadline deadline) {
-    if (deepest(table) <= limit) {
+    if (longestBacklog(table) <= limit) {
       return;
     }
     applied(
         table,
         Maps.transformValues(
             visibility.awaitAdopted(table, deadline), TableStore.Progress::mutationOffset));
-    long waiting = deepest(table);
+    long waiting = longestBacklog(table);
     if (waiting > limit) {
       throw ErrorCode.OVERLOADED.error(
           "A partition of table %s has %d batches of writes waiting, and write.backlog.max is %d."
@@ -64,7 +64,7 @@ final class Backpressure {
     }
   }
 
-  private long deepest(Table table) {
+  private long longestBacklog(Table table) {
     return of(table).values().stream()
         .mapToLong(offsets -> offsets.written() - offsets.applied())
         .max()

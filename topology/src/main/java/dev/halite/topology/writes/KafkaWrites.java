@@ -36,7 +36,7 @@ public final class KafkaWrites implements Writes {
   private final Router router;
   private final VisibilityWaiter visibility;
   private final RecordLimits limits;
-  private final Backpressure backlog;
+  private final Backpressure backpressure;
 
   public KafkaWrites(
       KafkaClients kafka,
@@ -50,13 +50,13 @@ public final class KafkaWrites implements Writes {
     this.names = names;
     this.router = router;
     this.visibility = visibility;
-    this.backlog = new Backpressure(visibility, maxBacklog);
+    this.backpressure = new Backpressure(visibility, maxBacklog);
   }
 
   @Override
   public Writer open(Table table, @Nullable String requestId, Deadline deadline) {
     router.requireWritable(table, deadline);
-    backlog.check(table, deadline);
+    backpressure.check(table, deadline);
     return new Write(table, requestId, deadline);
   }
 
@@ -157,7 +157,7 @@ public final class KafkaWrites implements Writes {
                           partition,
                           Waits.forKafka(batch, "take a write to table " + table.name(), deadline)
                               .offset())));
-      backlog.wrote(table, offsets);
+      backpressure.wrote(table, offsets);
       return offsets;
     }
 
@@ -176,7 +176,7 @@ public final class KafkaWrites implements Writes {
         }
         total = total.plus(applied.outcome());
       }
-      backlog.applied(table, offsets);
+      backpressure.applied(table, offsets);
       return total;
     }
 

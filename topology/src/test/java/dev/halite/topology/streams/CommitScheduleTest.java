@@ -11,7 +11,7 @@ class CommitScheduleTest {
 
   private long millis;
   private int commits;
-  private final CommitSchedule pace =
+  private final CommitSchedule schedule =
       new CommitSchedule(
           Duration.ofMillis(100),
           new Ticker() {
@@ -23,9 +23,9 @@ class CommitScheduleTest {
 
   @Test
   void commitsTheFirstWorkAfterAPauseAtOnce() {
-    assertThat(pace.limit(WAIT)).isEqualTo(WAIT);
+    assertThat(schedule.pollTimeout(WAIT)).isEqualTo(WAIT);
     work(1);
-    assertThat(pace.limit(WAIT)).isZero();
+    assertThat(schedule.pollTimeout(WAIT)).isZero();
     assertThat(commitsAt(0, false)).isEqualTo(1);
     assertThat(commitsAt(1000, false)).isEqualTo(1);
   }
@@ -36,7 +36,7 @@ class CommitScheduleTest {
     assertThat(commitsAt(0, false)).isEqualTo(1);
     work(1);
     assertThat(commitsAt(30, false)).isEqualTo(1);
-    assertThat(pace.limit(WAIT)).isEqualTo(Duration.ofMillis(70));
+    assertThat(schedule.pollTimeout(WAIT)).isEqualTo(Duration.ofMillis(70));
     assertThat(commitsAt(100, false)).isEqualTo(2);
   }
 
@@ -57,11 +57,11 @@ class CommitScheduleTest {
     work(1);
     assertThat(commitsAt(0, false)).isEqualTo(1);
     for (int record = 0; record < 10; record++) {
-      pace.hurry();
+      schedule.commitAtNextPoll();
       work(1);
     }
     assertThat(commits).isEqualTo(1);
-    assertThat(pace.limit(WAIT)).isZero();
+    assertThat(schedule.pollTimeout(WAIT)).isZero();
     assertThat(commitsAt(1, true)).isEqualTo(2);
     work(1);
     assertThat(commitsAt(2, false)).isEqualTo(2);
@@ -71,11 +71,11 @@ class CommitScheduleTest {
   void isIdleOnlyWellAfterTheLastWork() {
     work(0);
     millis = 1000;
-    assertThat(pace.isIdle()).isFalse();
+    assertThat(schedule.isIdle()).isFalse();
     assertThat(commitsAt(1000, false)).isEqualTo(1);
-    assertThat(pace.isIdle()).isFalse();
+    assertThat(schedule.isIdle()).isFalse();
     millis = 1500;
-    assertThat(pace.isIdle()).isTrue();
+    assertThat(schedule.isIdle()).isTrue();
   }
 
   @Test
@@ -88,12 +88,12 @@ class CommitScheduleTest {
   }
 
   private void work(long bytes) {
-    pace.worked(bytes, () -> commits++);
+    schedule.recordWork(bytes, () -> commits++);
   }
 
   private int commitsAt(long time, boolean hasBacklog) {
     millis = time;
-    pace.commitIfDue(hasBacklog);
+    schedule.commitIfDue(hasBacklog);
     return commits;
   }
 }

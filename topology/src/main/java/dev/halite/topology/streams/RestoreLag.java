@@ -11,7 +11,7 @@ import org.apache.kafka.streams.processor.TaskId;
  * How far each standby or restoring copy of a pipeline is behind its log, as last seen. It asks no
  * broker.
  */
-final class LogEnds implements StateRestoreListener, StandbyUpdateListener {
+final class RestoreLag implements StateRestoreListener, StandbyUpdateListener {
   private final Map<Integer, Long> restoreEnds = new ConcurrentHashMap<>();
   private final Map<Integer, Long> behind = new ConcurrentHashMap<>();
 

@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Futures;
 import dev.halite.cli.commands.SqlCommand;
-import dev.halite.server.process.Ports;
 import dev.halite.server.registry.DevRegistry;
 import dev.halite.server.testing.CommandRun;
 import dev.halite.server.testing.Http;
-import dev.halite.server.testing.Shared;
 import dev.halite.server.testing.TestNode;
 import dev.halite.sql.parsing.ParsedStatement;
+import dev.halite.testkit.Unused;
+import dev.halite.testkit.kafka.SharedKafka;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,13 +41,15 @@ class ManualTest {
   private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]+))?\\)");
   private static final Pattern HEADING = Pattern.compile("(?m)^#+ (.+)$");
 
-  private final int registryPort = Ports.free();
-  @AutoClose final DevRegistry registry = DevRegistry.start(Shared.kafka(), registryPort);
+  private final int registryPort = Unused.port();
+
+  @AutoClose
+  final DevRegistry registry = DevRegistry.start(SharedKafka.bootstrapServers(), registryPort);
 
   @AutoClose
   private final TestNode node =
       TestNode.start(
-          Shared.name("manual"), Map.of("registry.url", DevRegistry.urlAt(registryPort)));
+          Unused.name("manual"), Map.of("registry.url", DevRegistry.urlAt(registryPort)));
 
   static List<Path> pages() throws IOException {
     try (Stream<Path> docs = Files.list(Path.of("../docs"))) {
@@ -60,7 +62,7 @@ class ManualTest {
   @ParameterizedTest
   @MethodSource("pages")
   void itsSqlRunsAndPrintsWhatItShows(Path page) throws IOException {
-    String database = Shared.name("page");
+    String database = Unused.name("page");
     node.sql("CREATE DATABASE " + database);
     try {
       String printed = "";
@@ -136,7 +138,7 @@ class ManualTest {
   }
 
   private static void produce(String topic, String lines) {
-    try (Producer<byte[], byte[]> producer = Shared.newProducer()) {
+    try (Producer<byte[], byte[]> producer = SharedKafka.topics().newProducer()) {
       lines
           .lines()
           .map(line -> producer.send(new ProducerRecord<>(topic, 0, null, line.getBytes(UTF_8))))

@@ -60,11 +60,7 @@ public final class EmbeddedBroker implements AutoCloseable {
 
   /** Returns once the broker takes requests. */
   public static EmbeddedBroker start(Path folder, int port) {
-    return start(folder, port, Map.of());
-  }
 
-  /** Starts a broker with properties of the caller's. Its listeners are CLIENT and CONTROLLER. */
-  public static EmbeddedBroker start(Path folder, int port, Map<String, String> overrides) {
     String directory = folder.toAbsolutePath().toString();
     if (directory.contains(",")) {
       throw ErrorCode.INVALID_VALUE.error(
@@ -85,7 +81,6 @@ public final class EmbeddedBroker implements AutoCloseable {
     properties.put("inter.broker.listener.name", "CLIENT");
     properties.put("controller.listener.names", "CONTROLLER");
     properties.put("controller.quorum.voters", NODE_ID + "@" + controller);
-    properties.putAll(overrides);
 
     if (!Files.exists(folder.resolve("meta.properties"))) {
       format(directory);

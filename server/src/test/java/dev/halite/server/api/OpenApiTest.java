@@ -10,8 +10,8 @@ import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.dialect.Dialects;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.server.testing.Http;
-import dev.halite.server.testing.Shared;
 import dev.halite.server.testing.TestNode;
+import dev.halite.testkit.Unused;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ class OpenApiTest {
   private static final String NOT_DESCRIBED = "HEAD .*|\\w+ /(console/.*|internal/.*|cloudant.*)?";
   private static final String JSON_SCHEMA = "/content/application~1json/schema";
 
-  @AutoClose private final TestNode node = TestNode.start(Shared.name("openapi"), Map.of());
+  @AutoClose private final TestNode node = TestNode.start(Unused.name("openapi"), Map.of());
   private final JsonNode description = node.http().get("/v1/openapi.json").json();
   private final SchemaRegistry schemas = SchemaRegistry.withDialect(Dialects.getOpenApi31());
   private final Set<String> called = new HashSet<>();

@@ -7,7 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.halite.server.testing.Http;
-import dev.halite.server.testing.Shared;
+import dev.halite.server.testing.TestNode;
+import dev.halite.testkit.Unused;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -23,14 +24,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RowRoutesTest {
-  private static final String TABLE = Shared.name("rows");
+  private static final String TABLE = Unused.name("rows");
   private static final String ROWS = "/v1/tables/" + TABLE + "/rows";
 
-  private final Http http = Shared.node().http();
+  private final Http http = TestNode.shared().http();
 
   @BeforeAll
   static void createTable() {
-    Shared.node()
+    TestNode.shared()
         .sql(
             "CREATE TABLE "
                 + TABLE
@@ -40,7 +41,7 @@ class RowRoutesTest {
 
   @AfterAll
   static void dropTable() {
-    Shared.node().sql("DROP TABLE " + TABLE);
+    TestNode.shared().sql("DROP TABLE " + TABLE);
   }
 
   @Test
@@ -59,7 +60,7 @@ class RowRoutesTest {
 
     assertThat(reply.get("accepted").asInt()).isEqualTo(2);
     assertThat(reply.findValuesAsText("line")).containsExactly("3", "4");
-    assertThat(Shared.node().sql("SELECT n FROM " + TABLE + " WHERE name = 'mixed'").rows())
+    assertThat(TestNode.shared().sql("SELECT n FROM " + TABLE + " WHERE name = 'mixed'").rows())
         .hasToString("[[1], [3]]");
   }
 
@@ -121,11 +122,11 @@ class RowRoutesTest {
 
   @Test
   void aKeyOfAnyTypeFindsItsRowInAnyOfItsSpellings() {
-    Shared.node()
+    TestNode.shared()
         .sql(
             "CREATE TABLE typed_keys (d DECIMAL(6,2), f FLOAT, z DOUBLE, t TIMESTAMP, b BOOLEAN,"
                 + " note VARCHAR, PRIMARY KEY (hash32(d, z), d, z, f DESC, t, b))");
-    Shared.node()
+    TestNode.shared()
         .sql("UPSERT INTO typed_keys VALUES (1.5, 0.1, 0, '2020-01-02T03:04:05Z', TRUE, 'found')");
 
     for (String key :
@@ -135,7 +136,7 @@ class RowRoutesTest {
           .isEqualTo(
               "{\"d\":1.50,\"f\":0.1,\"z\":0.0,\"t\":\"2020-01-02T03:04:05Z\",\"b\":true,\"note\":\"found\"}");
     }
-    Shared.node().sql("DROP TABLE typed_keys");
+    TestNode.shared().sql("DROP TABLE typed_keys");
   }
 
   @Test

@@ -1,20 +1,18 @@
 package dev.halite.server.api;
 
+import static dev.halite.testkit.Waiting.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.halite.server.testing.Http;
 import dev.halite.server.testing.Http.Reply;
-import dev.halite.server.testing.Shared;
-import java.time.Duration;
+import dev.halite.server.testing.TestNode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class SqlRouteTest {
-  private static final Duration PATIENCE = Duration.ofMinutes(2);
 
-  private final Http http = Shared.node().http();
+  private final Http http = TestNode.shared().http();
 
   @Test
   void numbersPassThroughExactly() {
@@ -96,13 +94,12 @@ class SqlRouteTest {
     http.sql("SELECT 1");
 
     assertThat(http.get("/health/live").outcome()).isEqualTo("200");
-    await().atMost(PATIENCE).until(() -> http.get("/health/ready").status() == 200);
+    patiently().until(() -> http.get("/health/ready").status() == 200);
     assertThat(http.get("/health/ready?caughtup=true").outcome()).isEqualTo("400 BAD_REQUEST");
     assertThat(http.get("/v1/cluster").json().at("/nodes/0/url").asText())
         .isEqualTo(http.url().toString());
     // A request is counted after its reply has gone.
-    await()
-        .atMost(PATIENCE)
+    patiently()
         .untilAsserted(
             () ->
                 assertThat(http.get("/metrics").body())

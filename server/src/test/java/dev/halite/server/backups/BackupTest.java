@@ -13,8 +13,9 @@ import dev.halite.cli.commands.BackupCommand;
 import dev.halite.cli.commands.RestoreCommand;
 import dev.halite.connectors.client.SqlRequest;
 import dev.halite.server.testing.CommandRun;
-import dev.halite.server.testing.Shared;
 import dev.halite.server.testing.TestNode;
+import dev.halite.testkit.Unused;
+import dev.halite.testkit.kafka.SharedKafka;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,8 +40,8 @@ import org.junit.jupiter.api.TestInstance;
 class BackupTest {
   private static final ObjectMapper JSON = new ObjectMapper();
 
-  private final TestNode original = TestNode.start(Shared.name("original"), Map.of());
-  private final TestNode copy = TestNode.start(Shared.name("copy"), Map.of());
+  private final TestNode original = TestNode.start(Unused.name("original"), Map.of());
+  private final TestNode copy = TestNode.start(Unused.name("copy"), Map.of());
 
   @BeforeEach
   void createTheDatabase() {
@@ -128,11 +129,11 @@ class BackupTest {
 
   @Test
   void aSourceThatRanDuringTheBackupResumesAndLosesNothing() {
-    String topic = Shared.name("events");
+    String topic = Unused.name("events");
     Map<Long, Long> model = new TreeMap<>();
     Random random = new Random(2);
     Path folder;
-    try (Producer<byte[], byte[]> producer = Shared.newProducer()) {
+    try (Producer<byte[], byte[]> producer = SharedKafka.topics().newProducer()) {
       Runnable produce =
           () -> {
             long id = random.nextInt(2000);
@@ -223,7 +224,7 @@ class BackupTest {
             JSON.createObjectNode().set("definition", manifest.at("/tables/0/definition")));
 
     assertThat(copy.http().sql("SELECT * FROM shop.t").outcome()).isEqualTo("404 NOT_FOUND");
-    CommandRun.of(BackupCommand::new, "--url", copy.url(), Shared.newPath())
+    CommandRun.of(BackupCommand::new, "--url", copy.url(), Unused.path())
         .assertFailed("has not finished");
     restore(folder).assertDone();
 
@@ -236,7 +237,7 @@ class BackupTest {
   void leavesOutATableThatIsDroppedMeanwhile() throws IOException {
     original.sql("CREATE TABLE shop.first (id INT PRIMARY KEY) PARTITIONS 1");
     original.sql("CREATE TABLE shop.second (id INT PRIMARY KEY) PARTITIONS 1");
-    Path folder = Shared.newPath();
+    Path folder = Unused.path();
 
     BackupManifest manifest =
         new Backup(
@@ -248,7 +249,7 @@ class BackupTest {
   }
 
   private Path backup() {
-    Path folder = Shared.newPath();
+    Path folder = Unused.path();
     CommandRun.of(BackupCommand::new, "--url", original.url(), folder).assertDone();
     return folder;
   }

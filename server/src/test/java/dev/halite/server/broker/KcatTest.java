@@ -3,8 +3,9 @@ package dev.halite.server.broker;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.halite.server.testing.Shared;
 import dev.halite.server.testing.TestNode;
+import dev.halite.testkit.Unused;
+import dev.halite.testkit.kafka.SharedKafka;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
@@ -15,13 +16,14 @@ import org.junit.jupiter.api.Test;
 class KcatTest {
   @Test
   void aClientInAnotherLanguageCreatesATopicThatFillsATable() throws IOException {
-    String name = Shared.name("kcat");
-    Process kcat = new ProcessBuilder("kcat", "-P", "-b", Shared.kafka(), "-t", name).start();
+    String name = Unused.name("kcat");
+    Process kcat =
+        new ProcessBuilder("kcat", "-P", "-b", SharedKafka.bootstrapServers(), "-t", name).start();
     try (Writer lines = kcat.outputWriter(UTF_8)) {
       lines.write("{\"id\": 1}\n{not json\n{\"id\": 2}\n");
     }
     assertThat(kcat.onExit().join().exitValue()).isZero();
-    TestNode node = Shared.node();
+    TestNode node = TestNode.shared();
 
     node.sql(
         "CREATE TABLE %1$s (id INT PRIMARY KEY) PARTITIONS 1 WITH (KAFKA_TOPIC = '%1$s')"

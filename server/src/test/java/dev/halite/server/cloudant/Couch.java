@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.halite.server.testing.Http;
-import dev.halite.server.testing.Shared;
 import dev.halite.server.testing.TestNode;
+import dev.halite.testkit.Unused;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpRequest.BodyPublishers;
@@ -27,7 +27,7 @@ record Couch(Http server, String name) implements AutoCloseable {
   }
 
   static Couch partitioned() {
-    return create(of(Shared.node()), Shared.name("documents"), true);
+    return create(of(TestNode.shared()), Unused.name("documents"), true);
   }
 
   static String escaped(Object text) {

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.halite.server.testing.Http;
-import dev.halite.server.testing.Shared;
+import dev.halite.server.testing.TestNode;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -76,7 +76,7 @@ class CouchDbDifferentialTest {
   void bothGiveTheSameStatusesRowsAndOrder(boolean partitioned) {
     String name = "differential-" + UUID.randomUUID();
     try (Couch expected = Couch.create(couchDb(), name, partitioned);
-        Couch actual = Couch.create(Couch.of(Shared.node()), name, partitioned)) {
+        Couch actual = Couch.create(Couch.of(TestNode.shared()), name, partitioned)) {
       sides.addAll(List.of(new Side(expected), new Side(actual)));
       RandomRequests requests = new RandomRequests(random, partitioned);
       write(requests);

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.halite.server.testing.Http;
-import dev.halite.server.testing.Shared;
 import dev.halite.server.testing.TestNode;
+import dev.halite.testkit.kafka.SharedKafka;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -30,7 +30,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class DocumentsTest {
-  private final TestNode node = Shared.node();
+  private final TestNode node = TestNode.shared();
   private final Couch db = Couch.partitioned();
 
   @BeforeAll
@@ -143,7 +143,7 @@ class DocumentsTest {
 
   @Test
   void aSourceFeedsDocuments() {
-    try (Producer<byte[], byte[]> producer = Shared.newProducer()) {
+    try (Producer<byte[], byte[]> producer = SharedKafka.topics().newProducer()) {
       for (String event :
           List.of(
               "={'_id':'fed:a','n':1,'doc':[1]}",

@@ -7,8 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.halite.connectors.client.HaliteClient;
 import dev.halite.connectors.client.SqlRequest;
 import dev.halite.server.testing.Http;
-import dev.halite.server.testing.Shared;
 import dev.halite.server.testing.TestNode;
+import dev.halite.testkit.Unused;
+import dev.halite.testkit.kafka.SharedKafka;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,7 +52,7 @@ class GuardedNodeTest {
   void start() throws IOException {
     Path tokens =
         Files.writeString(
-            Shared.newPath(),
+            Unused.path(),
             """
             a-token-for-admin admin
             a-token-for-write write default
@@ -61,7 +62,7 @@ class GuardedNodeTest {
             """);
     node =
         TestNode.start(
-            Shared.name("guarded"),
+            Unused.name("guarded"),
             Map.of(
                 "auth.tokens.file", tokens.toString(),
                 "documents.partition.max.bytes", "4KB",
@@ -78,8 +79,8 @@ class GuardedNodeTest {
 
   @Test
   void aTokenReachesOnlyItsTopicsAndOnlyAnAdminSeesTheirRecords() throws Exception {
-    String topic = Shared.name("feed");
-    try (Producer<byte[], byte[]> producer = Shared.newProducer()) {
+    String topic = Unused.name("feed");
+    try (Producer<byte[], byte[]> producer = SharedKafka.topics().newProducer()) {
       byte[] record = "{\"id\": 1, \"card\": secret}".getBytes(UTF_8);
       producer.send(new ProducerRecord<>(topic, "secret".getBytes(UTF_8), record)).get();
     }
@@ -146,13 +147,13 @@ class GuardedNodeTest {
     for (Http http : List.of(basic(token), session)) {
       Couch caller = new Couch(http, db.name());
       assertThat(caller.send("POST", "/_find", "{'selector':{}}").status()).isEqualTo(read);
-      assertThat(caller.send("PUT", "/" + Shared.name("roles:r"), "{}").status()).isEqualTo(write);
+      assertThat(caller.send("PUT", "/" + Unused.name("roles:r"), "{}").status()).isEqualTo(write);
       assertThat(
               caller
                   .send(
                       "POST",
                       "/_bulk_docs",
-                      "{'docs':[{'_id':'" + Shared.name("_design/d") + "'}]}")
+                      "{'docs':[{'_id':'" + Unused.name("_design/d") + "'}]}")
                   .status())
           .isEqualTo(define);
     }
@@ -226,9 +227,9 @@ class GuardedNodeTest {
   }
 
   private void runHistorian(String... program) throws Exception {
-    String name = Shared.name("readings");
-    Path out = Shared.newPath();
-    Path errors = Shared.newPath();
+    String name = Unused.name("readings");
+    Path out = Unused.path();
+    Path errors = Unused.path();
     ProcessBuilder builder =
         new ProcessBuilder(
                 Stream.concat(Stream.of(program), Stream.of(node.url() + "/cloudant", name))

@@ -4,7 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
-import dev.halite.server.testing.Shared;
+import dev.halite.server.testing.TestNode;
+import dev.halite.testkit.Unused;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -34,7 +35,8 @@ class IndexesTest {
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void indexesFollowTheDocuments(boolean partitioned) {
-    try (Couch db = Couch.create(Couch.of(Shared.node()), Shared.name("documents"), partitioned)) {
+    try (Couch db =
+        Couch.create(Couch.of(TestNode.shared()), Unused.name("documents"), partitioned)) {
       String scope = partitioned ? "/_partition/p1" : "";
       Predicate<Stored> inScope = stored -> !partitioned || stored.id().startsWith("p1:");
       change(db);
@@ -97,7 +99,7 @@ class IndexesTest {
 
   @Test
   void aBatchThatEmitsTooMuchAtOnceIsIndexedInParts() {
-    try (Couch db = Couch.create(Couch.of(Shared.node()), Shared.name("lavish"), false)) {
+    try (Couch db = Couch.create(Couch.of(TestNode.shared()), Unused.name("lavish"), false)) {
       db.put(
           "_design/d",
           "{'views':{'v':{'map':'function(doc) { emit(doc._id, `x`.repeat(doc.n)) }',"
@@ -113,7 +115,7 @@ class IndexesTest {
   /** Every third document runs away, the first of them where only the clock stops it. */
   @Test
   void runawaysDelayTheirSoundNeighboursButNeverCostThem() {
-    try (Couch db = Couch.create(Couch.of(Shared.node()), Shared.name("runaways"), false)) {
+    try (Couch db = Couch.create(Couch.of(TestNode.shared()), Unused.name("runaways"), false)) {
       String work =
           "function(doc) { if (doc.n == -2) [].lastIndexOf.call({length: 1e15}, 1);"
               + " for (var i = 0; i != doc.n; i++) {} ";

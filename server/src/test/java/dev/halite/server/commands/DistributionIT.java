@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.collect.Lists;
-import dev.halite.server.process.Ports;
 import dev.halite.server.testing.Http;
+import dev.halite.testkit.Unused;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -40,8 +40,8 @@ class DistributionIT {
       Pattern.compile("(?m)^ +(\\(.*?\\)) [^(].*\\([\\w.-]+:([\\w.-]+):(\\S+) - ");
 
   @TempDir Path folder;
-  private final int port = Ports.free();
-  private final int kafkaPort = Ports.free();
+  private final int port = Unused.port();
+  private final int kafkaPort = Unused.port();
   private final String url = "http://127.0.0.1:" + port;
 
   @Test

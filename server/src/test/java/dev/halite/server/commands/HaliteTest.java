@@ -3,7 +3,7 @@ package dev.halite.server.commands;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
-import dev.halite.server.testing.Shared;
+import dev.halite.testkit.Unused;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -55,7 +55,7 @@ class HaliteTest {
 
   @Test
   void anUnknownSettingInTheFileIsRefused() throws IOException {
-    Path file = Files.writeString(Shared.newPath(), "# ours\nstandby.replica = 2\n");
+    Path file = Files.writeString(Unused.path(), "# ours\nstandby.replica = 2\n");
 
     assertThat(run("dev", "--config", file.toString())).isEqualTo(2);
     assertThat(err.toString()).contains("Did you mean standby.replicas?");
@@ -75,7 +75,7 @@ class HaliteTest {
               run(
                   "dev",
                   "--data-dir",
-                  Shared.newPath().toString(),
+                  Unused.path().toString(),
                   flag,
                   port,
                   second,

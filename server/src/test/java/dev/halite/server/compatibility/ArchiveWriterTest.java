@@ -2,8 +2,8 @@ package dev.halite.server.compatibility;
 
 import dev.halite.cli.commands.BackupCommand;
 import dev.halite.server.testing.CommandRun;
-import dev.halite.server.testing.Shared;
 import dev.halite.server.testing.TestNode;
+import dev.halite.testkit.Unused;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -14,8 +14,8 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 class ArchiveWriterTest {
   @Test
   void writesTheSampleAsADataFolderAndAsABackup() throws IOException {
-    Path data = Shared.newPath();
-    Path backup = Shared.newPath();
+    Path data = Unused.path();
+    Path backup = Unused.path();
     try (DevFolder dev = new DevFolder(data);
         TestNode node = dev.startNode(Sample.WRITTEN)) {
       Sample.write(dev, node);

@@ -1,7 +1,7 @@
 package dev.halite.server.compatibility;
 
 import com.google.common.base.Joiner;
-import dev.halite.server.testing.Shared;
+import dev.halite.testkit.Unused;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,7 +41,7 @@ final class Archives {
 
   /** Gives a new folder. Its files are new too, so no node takes its stores for too old. */
   static Path unpack(Path archive) throws IOException {
-    Path folder = Shared.newPath();
+    Path folder = Unused.path();
     try (ZipInputStream in = new ZipInputStream(Files.newInputStream(archive))) {
       for (ZipEntry entry = in.getNextEntry(); entry != null; entry = in.getNextEntry()) {
         Path file = folder.resolve(entry.getName());

@@ -3,12 +3,11 @@ package dev.halite.server.compatibility;
 import com.google.common.util.concurrent.Futures;
 import dev.halite.server.broker.EmbeddedBroker;
 import dev.halite.server.process.Lifetime;
-import dev.halite.server.process.Ports;
 import dev.halite.server.registry.DevRegistry;
 import dev.halite.server.testing.Http;
-import dev.halite.server.testing.Shared;
 import dev.halite.server.testing.TestNode;
 import dev.halite.server.wiring.NodeConfig;
+import dev.halite.testkit.Unused;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -34,8 +33,8 @@ final class DevFolder implements AutoCloseable {
   DevFolder(Path path) {
     this.path = path;
     kafka =
-        lifetime.own(EmbeddedBroker.start(path.resolve("kafka"), Ports.free())).bootstrapServers();
-    int port = Ports.free();
+        lifetime.own(EmbeddedBroker.start(path.resolve("kafka"), Unused.port())).bootstrapServers();
+    int port = Unused.port();
     lifetime.own(DevRegistry.start(kafka, port));
     registry = DevRegistry.urlAt(port);
   }
@@ -47,12 +46,12 @@ final class DevFolder implements AutoCloseable {
 
   /** One more node of the folder's cluster, without state. */
   TestNode startSecondNode(Instant now) {
-    return startNode(NodeConfig.DEFAULT_CLUSTER, Shared.newPath(), now);
+    return startNode(NodeConfig.DEFAULT_CLUSTER, Unused.path(), now);
   }
 
   /** A node of an empty cluster on the same broker. */
   TestNode startOtherCluster(Instant now) {
-    return startNode(Shared.name("other"), Shared.newPath(), now);
+    return startNode(Unused.name("other"), Unused.path(), now);
   }
 
   Path state() {

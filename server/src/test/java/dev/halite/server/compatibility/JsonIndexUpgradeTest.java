@@ -1,15 +1,14 @@
 package dev.halite.server.compatibility;
 
+import static dev.halite.testkit.Waiting.patiently;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.halite.cli.commands.RestoreCommand;
 import dev.halite.config.catalog.IndexUpgrades;
 import dev.halite.server.testing.CommandRun;
 import dev.halite.server.testing.TestNode;
 import java.io.IOException;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -28,7 +27,6 @@ import org.junit.jupiter.api.Test;
  * </pre>
  */
 class JsonIndexUpgradeTest {
-  private static final Duration PATIENCE = Duration.ofMinutes(2);
   private static final Instant READ = Instant.parse("2027-01-01T00:00:00Z");
 
   @Test
@@ -41,8 +39,7 @@ class JsonIndexUpgradeTest {
       }
       try (TestNode first = dev.startNode(READ);
           TestNode second = dev.startSecondNode(READ)) {
-        await()
-            .atMost(PATIENCE)
+        patiently()
             .until(
                 () -> {
                   first.sql("UPDATE t SET j = '654' WHERE j = JSON '653'");
@@ -53,8 +50,7 @@ class JsonIndexUpgradeTest {
         assertThat(entryTopics(dev)).hasSize(4).containsAll(oldTopics);
       }
       try (TestNode later = dev.startNode(READ.plus(IndexUpgrades.GRACE.multipliedBy(2)))) {
-        await()
-            .atMost(PATIENCE)
+        patiently()
             .untilAsserted(
                 () ->
                     assertThat(entryTopics(dev)).hasSize(2).doesNotContainAnyElementsOf(oldTopics));

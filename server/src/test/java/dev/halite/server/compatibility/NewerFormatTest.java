@@ -5,8 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.util.concurrent.Futures;
-import dev.halite.server.testing.Shared;
 import dev.halite.server.testing.TestNode;
+import dev.halite.testkit.Unused;
+import dev.halite.testkit.kafka.SharedKafka;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,13 +25,13 @@ import org.rocksdb.RocksDBException;
 class NewerFormatTest {
   private static final byte[] VERSION_99 = {99};
 
-  private final String cluster = Shared.name("newer");
-  private final Path folder = Shared.newPath();
+  private final String cluster = Unused.name("newer");
+  private final Path folder = Unused.path();
 
   @Test
   void aNewerCatalogStopsTheStart() {
     start().close();
-    try (Producer<byte[], byte[]> producer = Shared.newProducer()) {
+    try (Producer<byte[], byte[]> producer = SharedKafka.topics().newProducer()) {
       Futures.getUnchecked(producer.send(new ProducerRecord<>(cluster + ".catalog", VERSION_99)));
     }
 
@@ -67,6 +68,7 @@ class NewerFormatTest {
   }
 
   private TestNode start() {
-    return TestNode.start(cluster, Map.of(), Shared.kafka(), folder, Clock.systemUTC());
+    return TestNode.start(
+        cluster, Map.of(), SharedKafka.bootstrapServers(), folder, Clock.systemUTC());
   }
 }

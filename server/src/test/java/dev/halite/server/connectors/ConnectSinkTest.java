@@ -1,16 +1,17 @@
 package dev.halite.server.connectors;
 
+import static dev.halite.testkit.Waiting.PATIENCE;
+import static dev.halite.testkit.Waiting.patiently;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.halite.connectors.client.HaliteClientException;
 import dev.halite.server.testing.ConnectWorker;
-import dev.halite.server.testing.Shared;
 import dev.halite.server.testing.TestNode;
+import dev.halite.testkit.Unused;
+import dev.halite.testkit.kafka.SharedKafka;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -27,11 +28,10 @@ import org.junit.jupiter.api.Test;
 
 /** The sink inside a real Connect worker, set up as the example is. */
 class ConnectSinkTest {
-  private static final Duration PATIENCE = Duration.ofMinutes(2);
   private static final Path EXAMPLE = Path.of("../examples/connect-sink");
 
-  private final TestNode node = Shared.node();
-  private final String topic = Shared.name("customers");
+  private final TestNode node = TestNode.shared();
+  private final String topic = Unused.name("customers");
   private final String deadLetters = topic + "_rejected";
 
   @Test
@@ -66,7 +66,7 @@ class ConnectSinkTest {
   }
 
   private void produce(String... keysAndValues) throws Exception {
-    try (Producer<byte[], byte[]> producer = Shared.newProducer()) {
+    try (Producer<byte[], byte[]> producer = SharedKafka.topics().newProducer()) {
       for (int i = 0; i < keysAndValues.length; i += 2) {
         String value = keysAndValues[i + 1];
         producer
@@ -82,7 +82,7 @@ class ConnectSinkTest {
 
   private void produceAndAbort(String key, String value) throws Exception {
     Map<String, Object> settings =
-        Map.of("bootstrap.servers", Shared.kafka(), "transactional.id", topic);
+        Map.of("bootstrap.servers", SharedKafka.bootstrapServers(), "transactional.id", topic);
     try (var producer =
         new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer())) {
       producer.initTransactions();
@@ -94,8 +94,7 @@ class ConnectSinkTest {
 
   /** The table and its columns may not exist yet. */
   private void awaitRows(String columns, List<List<?>> expected) {
-    await()
-        .atMost(PATIENCE)
+    patiently()
         .ignoreException(HaliteClientException.class)
         .until(
             () -> node.sql("SELECT " + columns + " FROM " + topic + " ORDER BY id").rows(),
@@ -104,7 +103,8 @@ class ConnectSinkTest {
 
   private ConsumerRecord<String, String> firstDeadLetter() {
     Map<String, Object> settings =
-        Map.of("bootstrap.servers", Shared.kafka(), "auto.offset.reset", "earliest");
+        Map.of(
+            "bootstrap.servers", SharedKafka.bootstrapServers(), "auto.offset.reset", "earliest");
     try (var consumer =
         new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer())) {
       consumer.assign(List.of(new TopicPartition(deadLetters, 0)));

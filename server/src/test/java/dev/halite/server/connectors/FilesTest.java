@@ -8,8 +8,8 @@ import dev.halite.cli.commands.LoadCommand;
 import dev.halite.cli.commands.SqlCommand;
 import dev.halite.cli.commands.Terminal;
 import dev.halite.connectors.client.HaliteClient;
-import dev.halite.server.testing.Shared;
 import dev.halite.server.testing.TestNode;
+import dev.halite.testkit.Unused;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
@@ -43,7 +43,7 @@ class FilesTest {
 
   private record Run(int status, byte[] out, String err) {}
 
-  private final TestNode node = Shared.node();
+  private final TestNode node = TestNode.shared();
   private final List<String> tables = new ArrayList<>();
 
   @AfterEach
@@ -73,7 +73,7 @@ class FilesTest {
 
   @Test
   void aTablesNameMayHoldQuotesAndDots() {
-    String quoted = HaliteClient.quote(Shared.name("1.5\" `pipes`"));
+    String quoted = HaliteClient.quote(Unused.name("1.5\" `pipes`"));
     tables.add(quoted);
 
     succeed(LoadCommand::new, "id\n7\n".getBytes(UTF_8), "--create", "--key", "id", quoted, "-");
@@ -111,7 +111,7 @@ class FilesTest {
   }
 
   private String name() {
-    String table = Shared.name("files");
+    String table = Unused.name("files");
     tables.add(table);
     return table;
   }

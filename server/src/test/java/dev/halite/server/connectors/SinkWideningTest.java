@@ -2,16 +2,16 @@ package dev.halite.server.connectors;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.halite.server.testing.Shared;
 import dev.halite.server.testing.TestNode;
+import dev.halite.testkit.Unused;
 import java.util.List;
 import org.apache.kafka.connect.data.SchemaAndValue;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class SinkWideningTest {
-  private final TestNode node = Shared.node();
-  private final String table = Shared.name("widened");
+  private final TestNode node = TestNode.shared();
+  private final String table = Unused.name("widened");
 
   @AfterEach
   void dropTable() {

@@ -10,12 +10,12 @@ import dev.halite.cli.commands.LoadCommand;
 import dev.halite.connectors.client.Result;
 import dev.halite.connectors.client.SqlRequest;
 import dev.halite.connectors.sink.HaliteSinkTask;
-import dev.halite.server.process.Ports;
 import dev.halite.server.registry.DevRegistry;
 import dev.halite.server.testing.CommandRun;
 import dev.halite.server.testing.Http;
-import dev.halite.server.testing.Shared;
 import dev.halite.server.testing.TestNode;
+import dev.halite.testkit.Unused;
+import dev.halite.testkit.kafka.SharedKafka;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
@@ -168,17 +168,17 @@ class TypeMappingTest {
 
   @Test
   void everyWayInAgrees() throws Exception {
-    int port = Ports.free();
-    try (DevRegistry registry = DevRegistry.start(Shared.kafka(), port);
+    int port = Unused.port();
+    try (DevRegistry registry = DevRegistry.start(SharedKafka.bootstrapServers(), port);
         TestNode node =
-            TestNode.start(Shared.name("types"), Map.of("registry.url", DevRegistry.urlAt(port)))) {
-      String json = Shared.name("json");
+            TestNode.start(Unused.name("types"), Map.of("registry.url", DevRegistry.urlAt(port)))) {
+      String json = Unused.name("json");
       produce(json, connectJson());
       node.sql(
           "CREATE TABLE json_source (c0 INT PRIMARY KEY) PARTITIONS 1 WITH (KAFKA_TOPIC = '"
               + json
               + "', ON_UNKNOWN_FIELD = 'add')");
-      String avro = Shared.name("avro");
+      String avro = Unused.name("avro");
       produce(avro, avroMessage(URI.create(DevRegistry.urlAt(port)), avro));
       node.sql(
           "CREATE TABLE avro_source (PRIMARY KEY (c0)) PARTITIONS 1 WITH (KAFKA_TOPIC = '"
@@ -279,7 +279,7 @@ class TypeMappingTest {
 
   private static Path avroFile() throws IOException {
     Schema schema = avroSchema();
-    Path path = Shared.newPath();
+    Path path = Unused.path();
     try (DataFileWriter<Object> file = new DataFileWriter<>(new GenericDatumWriter<>())) {
       file.create(schema, Files.newOutputStream(path)).append(avroRecord(schema));
     }
@@ -287,7 +287,7 @@ class TypeMappingTest {
   }
 
   private static void produce(String topic, byte[] value) throws Exception {
-    try (Producer<byte[], byte[]> producer = Shared.newProducer()) {
+    try (Producer<byte[], byte[]> producer = SharedKafka.topics().newProducer()) {
       producer.send(new ProducerRecord<>(topic, value)).get();
     }
   }

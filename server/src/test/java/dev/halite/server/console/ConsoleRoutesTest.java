@@ -3,7 +3,7 @@ package dev.halite.server.console;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.halite.server.testing.Http;
-import dev.halite.server.testing.Shared;
+import dev.halite.server.testing.TestNode;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
@@ -11,7 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ConsoleRoutesTest {
-  private final Http http = Shared.node().http();
+  private final Http http = TestNode.shared().http();
 
   @Test
   void thePageNeedsOnlyFilesThatTheNodeServes() {

@@ -6,8 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.halite.connectors.client.HaliteClient;
 import dev.halite.connectors.client.SqlRequest;
-import dev.halite.server.testing.Shared;
 import dev.halite.server.testing.TestNode;
+import dev.halite.testkit.Unused;
+import dev.halite.testkit.kafka.SharedKafka;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -121,8 +122,8 @@ class ConsoleTest {
 
   @Test
   void usersTextStaysTextInNamesValuesAndRejects() {
-    String topic = Shared.name("console");
-    try (var producer = Shared.newProducer()) {
+    String topic = Unused.name("console");
+    try (var producer = SharedKafka.topics().newProducer()) {
       var unused = producer.send(new ProducerRecord<>(topic, MARKUP.getBytes(UTF_8)));
     }
     String name = HaliteClient.quote("\"" + MARKUP);
@@ -199,8 +200,8 @@ class ConsoleTest {
 
   private static TestNode startNode() {
     try {
-      Path tokens = Files.writeString(Shared.newPath(), TOKEN + " admin\n");
-      return TestNode.start(Shared.name("console"), Map.of("auth.tokens.file", tokens.toString()));
+      Path tokens = Files.writeString(Unused.path(), TOKEN + " admin\n");
+      return TestNode.start(Unused.name("console"), Map.of("auth.tokens.file", tokens.toString()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,5 +1,6 @@
 package dev.halite.server.debezium;
 
+import static dev.halite.testkit.Waiting.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -9,8 +10,8 @@ import dev.halite.cli.commands.SqlCommand;
 import dev.halite.server.nodes.NodeProcess;
 import dev.halite.server.testing.CommandRun;
 import dev.halite.server.testing.ConnectWorker;
-import dev.halite.server.testing.Shared;
 import dev.halite.server.testing.TestNode;
+import dev.halite.testkit.Unused;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -118,7 +119,7 @@ class DebeziumInteropTest {
 
   @Test
   void theExampleKeepsNullsAndFollowsTruncatesAndSnapshots() throws Exception {
-    try (TestNode node = TestNode.start(Shared.name("example"), Map.of())) {
+    try (TestNode node = TestNode.start(Unused.name("example"), Map.of())) {
       worker.start(exampleConnector());
       CommandRun.of(SqlCommand::new, "--url", node.url(), "-f", EXAMPLE.resolve("table.sql"))
           .assertDone();

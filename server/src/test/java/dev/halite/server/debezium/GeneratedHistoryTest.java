@@ -3,7 +3,9 @@ package dev.halite.server.debezium;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.util.concurrent.Futures;
-import dev.halite.server.testing.Shared;
+import dev.halite.server.testing.TestNode;
+import dev.halite.testkit.Unused;
+import dev.halite.testkit.kafka.SharedKafka;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -23,8 +25,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 class GeneratedHistoryTest {
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 
-  private final String topic = Shared.name("items");
-  @AutoClose private final Producer<byte[], byte[]> producer = Shared.newProducer();
+  private final String topic = Unused.name("items");
+  @AutoClose private final Producer<byte[], byte[]> producer = SharedKafka.topics().newProducer();
 
   @ParameterizedTest
   @EnumSource
@@ -35,7 +37,7 @@ class GeneratedHistoryTest {
     SimulatedConnector connector = new SimulatedConnector(form, topic, aMinuteAgo);
     createTopic();
 
-    try (Mirrors mirrors = new Mirrors(Shared.node().url(), form, topic)) {
+    try (Mirrors mirrors = new Mirrors(TestNode.shared().url(), form, topic)) {
       connector.snapshot(history.initial());
       for (History.Act act : history.acts()) {
         act.transactions().forEach(connector::commit);
@@ -53,7 +55,7 @@ class GeneratedHistoryTest {
   }
 
   private void createTopic() throws Exception {
-    try (Admin admin = Admin.create(Map.of("bootstrap.servers", Shared.kafka()))) {
+    try (Admin admin = Admin.create(Map.of("bootstrap.servers", SharedKafka.bootstrapServers()))) {
       admin
           .createTopics(List.of(new NewTopic(topic, SimulatedConnector.PARTITIONS, (short) 1)))
           .all()

@@ -8,7 +8,7 @@ import dev.halite.connectors.client.HaliteClient;
 import dev.halite.connectors.client.HaliteClientException;
 import dev.halite.connectors.client.Result;
 import dev.halite.connectors.client.SqlRequest;
-import dev.halite.server.testing.Shared;
+import dev.halite.testkit.Unused;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -40,7 +40,7 @@ final class Mirrors implements AutoCloseable {
             .map(column -> column + " " + column.type.haliteName)
             .collect(joining(", "));
     for (String key : KEYS) {
-      String table = Shared.name(form + "_by_" + key.replace(", ", "_"));
+      String table = Unused.name(form + "_by_" + key.replace(", ", "_"));
       client.sql(
           "CREATE TABLE %s (%s, PRIMARY KEY (%s)) PARTITIONS 2 WITH (KAFKA_TOPIC = '%s', KEY_FORMAT = 'json', ON_UNKNOWN_FIELD = 'add'%s)"
               .formatted(table, columns, key, topic, form.sourceOptions));

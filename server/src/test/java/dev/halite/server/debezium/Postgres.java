@@ -1,8 +1,7 @@
 package dev.halite.server.debezium;
 
 import com.sun.security.auth.module.UnixSystem;
-import dev.halite.server.process.Ports;
-import dev.halite.server.testing.Shared;
+import dev.halite.testkit.Unused;
 import dev.halite.testkit.processes.Child;
 import dev.halite.testkit.processes.Commands;
 import java.io.IOException;
@@ -20,8 +19,8 @@ final class Postgres implements AutoCloseable {
   private static final String USER = "postgres";
   private static final boolean IS_ROOT = new UnixSystem().getUid() == 0;
 
-  final int port = Ports.free();
-  private final Path home = Files.createDirectories(Shared.newPath());
+  final int port = Unused.port();
+  private final Path home = Files.createDirectories(Unused.path());
   private final Path programs = newestInstallation().resolve("bin");
   private final Child server;
 

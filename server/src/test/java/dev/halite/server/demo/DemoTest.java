@@ -5,9 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.halite.connectors.client.HaliteClient;
 import dev.halite.connectors.client.Result;
 import dev.halite.connectors.client.SqlRequest;
-import dev.halite.server.process.Ports;
 import dev.halite.server.testing.Forked;
-import dev.halite.server.testing.Shared;
+import dev.halite.testkit.Unused;
 import dev.halite.testkit.processes.Child;
 import java.io.IOException;
 import java.net.URI;
@@ -19,8 +18,8 @@ import org.junit.jupiter.api.Test;
 
 /** {@code halite dev --demo} as a process of its own, from its first start to an orderly stop. */
 class DemoTest {
-  private final Path dataDir = Shared.newPath();
-  private final int port = Ports.free();
+  private final Path dataDir = Unused.path();
+  private final int port = Unused.port();
   private final HaliteClient client =
       HaliteClient.builder(URI.create("http://127.0.0.1:" + port)).build();
   private final List<Child> processes = new ArrayList<>();

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import dev.halite.config.settings.Settings;
-import dev.halite.server.process.Ports;
 import dev.halite.server.security.ListenerSecurity;
 import dev.halite.server.testing.Http;
+import dev.halite.testkit.Unused;
 import io.javalin.http.Handler;
 import java.net.URI;
 import java.time.Duration;
@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Timeout;
 
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class HttpServerTest {
-  private final int port = Ports.free();
+  private final int port = Unused.port();
   private final Http http = Http.to(URI.create("http://127.0.0.1:" + port));
 
   @Test

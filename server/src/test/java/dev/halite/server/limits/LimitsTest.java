@@ -1,19 +1,19 @@
 package dev.halite.server.limits;
 
+import static dev.halite.testkit.Waiting.PATIENCE;
+import static dev.halite.testkit.Waiting.patiently;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import dev.halite.config.limits.Deadline;
 import dev.halite.server.testing.Http;
-import dev.halite.server.testing.Shared;
 import dev.halite.server.testing.TestNode;
+import dev.halite.testkit.Unused;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.http.HttpRequest.BodyPublishers;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
@@ -23,10 +23,9 @@ import org.junit.jupiter.api.TestInstance;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class LimitsTest {
-  private static final Duration PATIENCE = Duration.ofMinutes(2);
   private static final String ROWS = "/v1/tables/t/rows";
 
-  private final String cluster = Shared.name("limits");
+  private final String cluster = Unused.name("limits");
   private final TestNode node =
       TestNode.start(
           cluster,
@@ -110,9 +109,7 @@ class LimitsTest {
                       + ROWS
                       + " HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\n{\"id\": 8}\n")
                   .getBytes(UTF_8));
-      await()
-          .atMost(PATIENCE)
-          .until(() -> http.get("/metrics").body().contains("halite_requests_running 1"));
+      patiently().until(() -> http.get("/metrics").body().contains("halite_requests_running 1"));
 
       assertThat(http.sql("SELECT 1").outcome()).isEqualTo("429 OVERLOADED");
       assertThat(http.sql("SELECT 1").headers().firstValue("Retry-After")).hasValue("1");
@@ -123,7 +120,7 @@ class LimitsTest {
       assertThat(http.post("/internal/peer", "").outcome()).isEqualTo("403 FORBIDDEN");
     }
 
-    await().atMost(PATIENCE).until(() -> http.sql("SELECT 1").status() == 200);
+    patiently().until(() -> http.sql("SELECT 1").status() == 200);
     assertThat(node.freshRows("SELECT id FROM t WHERE id = 8"))
         .as("a body that was cut short")
         .isEmpty();
@@ -131,8 +128,7 @@ class LimitsTest {
 
   @Test
   void metricsShowEachPipelineAndTheMemoryBudget() {
-    await()
-        .atMost(PATIENCE)
+    patiently()
         .untilAsserted(
             () ->
                 assertThat(http.get("/metrics").body())

@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Ints;
-import dev.halite.server.process.Ports;
 import dev.halite.server.registry.DevRegistry;
 import dev.halite.server.testing.Forked;
 import dev.halite.server.testing.Http;
-import dev.halite.server.testing.Shared;
+import dev.halite.testkit.Unused;
+import dev.halite.testkit.kafka.SharedKafka;
 import dev.halite.testkit.processes.Child;
 import java.io.IOException;
 import java.net.URI;
@@ -37,8 +37,8 @@ class SmallHeapTest {
   private static final long SEED = Long.getLong("fuzz.seed", 1);
   private static final int STATEMENTS = Integer.getInteger("fuzz.statements", 30);
   private static final String REFUSED = "413 LIMIT_EXCEEDED";
-  private static final String TOPIC = Shared.name("costly");
-  private static final String AVRO_TOPIC = Shared.name("costly");
+  private static final String TOPIC = Unused.name("costly");
+  private static final String AVRO_TOPIC = Unused.name("costly");
 
   private static DevRegistry registry;
   private static Http schemas;
@@ -47,20 +47,20 @@ class SmallHeapTest {
 
   @BeforeAll
   static void start() throws Exception {
-    int registryPort = Ports.free();
-    registry = DevRegistry.start(Shared.kafka(), registryPort);
+    int registryPort = Unused.port();
+    registry = DevRegistry.start(SharedKafka.bootstrapServers(), registryPort);
     schemas = Http.to(URI.create(DevRegistry.urlAt(registryPort)));
-    int port = Ports.free();
+    int port = Unused.port();
     node =
         Forked.halite(
             "-Xmx512m",
             "serve",
-            "--bootstrap-servers=" + Shared.kafka(),
-            "--cluster=" + Shared.name("small"),
-            "--data-dir=" + Shared.newPath(),
+            "--bootstrap-servers=" + SharedKafka.bootstrapServers(),
+            "--cluster=" + Unused.name("small"),
+            "--data-dir=" + Unused.path(),
             "--set=registry.url=" + DevRegistry.urlAt(registryPort),
             "--port=" + port);
-    try (Admin admin = Admin.create(Map.of("bootstrap.servers", Shared.kafka()))) {
+    try (Admin admin = Admin.create(Map.of("bootstrap.servers", SharedKafka.bootstrapServers()))) {
       admin
           .createTopics(
               Set.of(new NewTopic(TOPIC, 1, (short) 1), new NewTopic(AVRO_TOPIC, 1, (short) 1)))
@@ -178,7 +178,7 @@ class SmallHeapTest {
   @Test
   void randomRecordsAreWrittenOrRejectedAlone() throws Exception {
     CostlyStatements costly = new CostlyStatements(SEED);
-    try (Producer<byte[], byte[]> producer = Shared.newProducer()) {
+    try (Producer<byte[], byte[]> producer = SharedKafka.topics().newProducer()) {
       for (int i = 0; i < STATEMENTS / 6; i++) {
         producer
             .send(new ProducerRecord<>(TOPIC, costly.record(100, 1_000_000).getBytes(UTF_8)))
@@ -198,10 +198,10 @@ class SmallHeapTest {
     succeeds(
         "CREATE SOURCE avro ON u WITH (KAFKA_TOPIC = '" + AVRO_TOPIC + "', VALUE_FORMAT = 'avro')");
     int records = STATEMENTS / 4;
-    try (Producer<byte[], byte[]> producer = Shared.newProducer()) {
+    try (Producer<byte[], byte[]> producer = SharedKafka.topics().newProducer()) {
       for (int i = 0; i < records; i++) {
         CostlyStatements.AvroRecord record = costly.avroRecord();
-        String subject = "/subjects/" + Shared.name("costly") + "/versions";
+        String subject = "/subjects/" + Unused.name("costly") + "/versions";
         String request =
             JsonNodeFactory.instance.objectNode().put("schema", record.schema()).toString();
         int id = schemas.post(subject, request).json().path("id").asInt();

@@ -1,7 +1,7 @@
 package dev.halite.server.nodes;
 
+import static dev.halite.testkit.Waiting.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.halite.connectors.client.HaliteClient;
 import dev.halite.connectors.client.SqlRequest;
@@ -34,8 +34,7 @@ class KillTest {
                       SqlRequest.of("UPDATE t SET n = n + 1 WHERE id = 0")
                           .requestId("raise-" + raised.get());
                   raised.addAndGet(
-                      await()
-                          .atMost(Fixtures.PATIENCE)
+                      patiently()
                           .pollDelay(Duration.ZERO)
                           .ignoreExceptions()
                           .until(() -> client.sql(raise).affected(), Objects::nonNull));
@@ -43,17 +42,16 @@ class KillTest {
               },
               work -> new Thread(work).start());
 
-      await().atMost(Fixtures.PATIENCE).until(() -> raised.get() >= 3);
+      patiently().until(() -> raised.get() >= 3);
       client.sql("CREATE INDEX late ON t (hash32(n), n) PARTITIONS 2 ASYNC");
       node.kill();
       long beforeRestart = raised.get();
       node.start();
-      await().atMost(Fixtures.PATIENCE).until(() -> raised.get() >= beforeRestart + 3);
+      patiently().until(() -> raised.get() >= beforeRestart + 3);
       done.set(true);
       writer.join();
 
-      await()
-          .atMost(Fixtures.PATIENCE)
+      patiently()
           .until(
               () ->
                   client.sql("SHOW INDEX FROM t").rows().stream()

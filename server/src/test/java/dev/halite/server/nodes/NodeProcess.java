@@ -1,9 +1,11 @@
 package dev.halite.server.nodes;
 
+import static dev.halite.testkit.Waiting.PATIENCE;
+
 import dev.halite.connectors.client.HaliteClient;
-import dev.halite.server.process.Ports;
 import dev.halite.server.testing.Forked;
-import dev.halite.server.testing.Shared;
+import dev.halite.testkit.Unused;
+import dev.halite.testkit.kafka.SharedKafka;
 import dev.halite.testkit.processes.Child;
 import java.io.IOException;
 import java.net.URI;
@@ -14,11 +16,11 @@ import java.nio.file.Path;
  * folder.
  */
 public final class NodeProcess implements AutoCloseable {
-  private final String cluster = Shared.name("killed");
-  private final Path folder = Shared.newPath();
+  private final String cluster = Unused.name("killed");
+  private final Path folder = Unused.path();
 
-  private final URI url = URI.create("http://127.0.0.1:" + Ports.free());
-  private final HaliteClient client = HaliteClient.builder(url).retryFor(Fixtures.PATIENCE).build();
+  private final URI url = URI.create("http://127.0.0.1:" + Unused.port());
+  private final HaliteClient client = HaliteClient.builder(url).retryFor(PATIENCE).build();
   private Child process;
 
   public void start() throws IOException {
@@ -26,7 +28,7 @@ public final class NodeProcess implements AutoCloseable {
         Forked.halite(
             "-Xmx512m",
             "serve",
-            "--bootstrap-servers=" + Shared.kafka(),
+            "--bootstrap-servers=" + SharedKafka.bootstrapServers(),
             "--cluster=" + cluster,
             "--data-dir=" + folder,
             "--port=" + url.getPort());

@@ -1,14 +1,14 @@
 package dev.halite.server.nodes;
 
+import static dev.halite.testkit.Waiting.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import dev.halite.connectors.client.SqlRequest;
 import dev.halite.server.peers.PeerRoute;
-import dev.halite.server.testing.Shared;
 import dev.halite.server.testing.TestNode;
 import dev.halite.stores.search.queries.Search;
+import dev.halite.testkit.Unused;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class TwoNodesTest {
-  private final String cluster = Shared.name("pair");
+  private final String cluster = Unused.name("pair");
 
   @Test
   void racingDefinitionsAllApplyAndEitherNodeAnswersForBothUntilOneLeaves() {
@@ -35,7 +35,7 @@ class TwoNodesTest {
         assertThat(first.sql("SELECT * FROM t").columns()).hasSize(2 + 2 * 4);
 
         second.sql("CREATE INDEX salted USING SEARCH ON t (n) PARTITION BY hash(n)");
-        await().atMost(Fixtures.PATIENCE).until(() -> owners(second, "t").size() == 2);
+        patiently().until(() -> owners(second, "t").size() == 2);
         assertThat(first.sql("SHOW PARTITIONS FROM t INDEX salted").rows())
             .as("twice the nodes")
             .hasSize(4);
@@ -71,7 +71,7 @@ class TwoNodesTest {
       first.sql("CREATE TABLE t (id INT PRIMARY KEY, n BIGINT) PARTITIONS 2");
       // No partition may be empty, or a node's request thread might only wait for another thread.
       first.sql("CREATE INDEX spread USING SEARCH ON t (n)");
-      await().atMost(Fixtures.PATIENCE).until(() -> owners(second, "t INDEX spread").size() == 2);
+      patiently().until(() -> owners(second, "t INDEX spread").size() == 2);
       Fixtures.fill(first.client(), "t", 20_000);
       SqlRequest costly =
           SqlRequest.of(
@@ -82,11 +82,11 @@ class TwoNodesTest {
       Thread caller = new Thread(() -> assertThatThrownBy(() -> first.client().sql(costly)));
 
       caller.start();
-      await().atMost(Fixtures.PATIENCE).until(() -> isRunning(Search.class, PeerRoute.class));
+      patiently().until(() -> isRunning(Search.class, PeerRoute.class));
       caller.interrupt();
       caller.join();
 
-      await().atMost(Fixtures.PATIENCE).until(() -> !isRunning(Search.class));
+      patiently().until(() -> !isRunning(Search.class));
     }
   }
 

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.halite.server.process.Ports;
 import dev.halite.server.testing.Http;
-import dev.halite.server.testing.Shared;
+import dev.halite.testkit.Unused;
+import dev.halite.testkit.kafka.SharedKafka;
 import java.net.URI;
 import java.net.http.HttpRequest.BodyPublishers;
 import org.junit.jupiter.api.AutoClose;
@@ -15,11 +15,11 @@ import org.junit.jupiter.api.Test;
 class DevRegistryTest {
   private static final String ONE = "{'name': 'a', 'type': 'int'}";
 
-  private final int port = Ports.free();
+  private final int port = Unused.port();
   private final Http http = Http.to(URI.create(DevRegistry.urlAt(port)));
-  private final String name = Shared.name("subject");
+  private final String name = Unused.name("subject");
   private final String subject = "/subjects/" + name;
-  @AutoClose private DevRegistry registry = DevRegistry.start(Shared.kafka(), port);
+  @AutoClose private DevRegistry registry = DevRegistry.start(SharedKafka.bootstrapServers(), port);
 
   private static ObjectNode record(String recordName, String fields) {
     String schema = "{'type': 'record', 'name': '" + recordName + "', 'fields': [" + fields + "]}";
@@ -54,7 +54,7 @@ class DevRegistryTest {
         "PUT", "/config/" + name, BodyPublishers.ofString("{\"compatibility\": \"FORWARD\"}"));
 
     registry.close();
-    registry = DevRegistry.start(Shared.kafka(), port);
+    registry = DevRegistry.start(SharedKafka.bootstrapServers(), port);
     assertThat(register(breaking).json().path("version").asInt()).isEqualTo(2);
     assertThat(http.get(subject + "/versions").body()).isEqualTo("[1,2]");
     String guid = http.get("/schemas/ids/" + id).json().path("guid").asText();

@@ -6,8 +6,9 @@ import static org.awaitility.Awaitility.await;
 import dev.halite.serdes.registry.RegistryClient;
 import dev.halite.serdes.registry.SchemaText;
 import dev.halite.server.process.Ports;
-import dev.halite.server.testing.Shared;
 import dev.halite.server.testing.TestNode;
+import dev.halite.testkit.Unused;
+import dev.halite.testkit.kafka.SharedKafka;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,13 +29,14 @@ class RegistryInteropTest {
 
   @Test
   void confluentsSerializerFeedsATableThroughTheDevRegistry() throws Exception {
-    int port = Ports.free();
+    int port = Unused.port();
     String url = DevRegistry.urlAt(port);
-    String topic = Shared.name("payments");
-    try (DevRegistry registry = DevRegistry.start(Shared.kafka(), port);
-        TestNode node = TestNode.start(Shared.name("interop"), Map.of("registry.url", url))) {
-      Path log = Shared.newPath();
-      Process producer = start(log, "node", PRODUCER.toString(), Shared.kafka(), url, topic);
+    String topic = Unused.name("payments");
+    try (DevRegistry registry = DevRegistry.start(SharedKafka.bootstrapServers(), port);
+        TestNode node = TestNode.start(Unused.name("interop"), Map.of("registry.url", url))) {
+      Path log = Unused.path();
+      Process producer =
+          start(log, "node", PRODUCER.toString(), SharedKafka.bootstrapServers(), url, topic);
       try {
         assertThat(producer.waitFor(2, TimeUnit.MINUTES) && producer.exitValue() == 0)
             .as(Files.readString(log))
@@ -55,10 +57,10 @@ class RegistryInteropTest {
   @Test
   void theClientRegistersAndReadsSchemasInApicurio() throws Exception {
     assertThat(APICURIO).exists();
-    int port = Ports.free();
+    int port = Unused.port();
     Process apicurio =
         start(
-            Shared.newPath(),
+            Unused.path(),
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
             "-Xmx256m",
             "-XX:TieredStopAtLevel=1",

@@ -1,9 +1,9 @@
 package dev.halite.server.registry;
 
+import static dev.halite.testkit.Waiting.patiently;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsParameters;
@@ -11,14 +11,13 @@ import com.sun.net.httpserver.HttpsServer;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.serdes.registry.RegistryClient;
 import dev.halite.server.testing.Certificates;
-import dev.halite.server.testing.Shared;
+import dev.halite.testkit.Unused;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import javax.net.ssl.KeyManagerFactory;
@@ -31,7 +30,6 @@ import org.junit.jupiter.api.Test;
 
 /** The registry's client, against a server that demands a client certificate. */
 class RegistryTlsTest {
-  private static final Duration PATIENCE = Duration.ofMinutes(1);
 
   private final Certificates certificates = Certificates.forLoopback();
   private final Map<String, String> settings = new HashMap<>();
@@ -71,8 +69,7 @@ class RegistryTlsTest {
   @Test
   void readsWithBothCertificatesAndNotWithoutItsOwn() {
     RegistryClient client = new RegistryClient(settings);
-    await()
-        .atMost(PATIENCE)
+    patiently()
         .ignoreException(HaliteException.class)
         .untilAsserted(() -> assertThat(client.byId(1, "t-value")).isPresent());
 
@@ -88,14 +85,13 @@ class RegistryTlsTest {
 
   @Test
   void aFileWithoutCertificatesStopsTheStart() throws IOException {
-    settings.put("tls.ca.file", Files.writeString(Shared.newPath(), "").toString());
+    settings.put("tls.ca.file", Files.writeString(Unused.path(), "").toString());
     assertFailsWith("holds no certificate");
   }
 
   /** A first handshake on a slow machine can outlast a call's limit, and so fail for that. */
   private void assertFailsWith(String cause) {
-    await()
-        .atMost(PATIENCE)
+    patiently()
         .untilAsserted(
             () ->
                 assertThatThrownBy(() -> new RegistryClient(settings).byId(1, "t-value"))

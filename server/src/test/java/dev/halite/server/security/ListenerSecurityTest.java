@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.halite.config.settings.Settings;
 import dev.halite.server.testing.Certificates;
-import dev.halite.server.testing.Shared;
+import dev.halite.server.testing.TestNode;
 import dev.halite.sql.requests.Permissions;
 import dev.halite.sql.requests.Permissions.Role;
 import java.util.List;
@@ -56,7 +56,11 @@ class ListenerSecurityTest {
   @Test
   void aRunningNodeRefusesAnotherOrigin() {
     assertThat(
-            Shared.node().http().with("Origin", "https://other.example").sql("SELECT 1").outcome())
+            TestNode.shared()
+                .http()
+                .with("Origin", "https://other.example")
+                .sql("SELECT 1")
+                .outcome())
         .isEqualTo("403 FORBIDDEN");
   }
 

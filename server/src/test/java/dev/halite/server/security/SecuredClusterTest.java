@@ -8,14 +8,13 @@ import static org.awaitility.Awaitility.await;
 import dev.halite.cli.commands.ExportCommand;
 import dev.halite.cli.commands.LoadCommand;
 import dev.halite.connectors.tls.Authorities;
-import dev.halite.server.broker.EmbeddedBroker;
 import dev.halite.server.process.Lifetime;
-import dev.halite.server.process.Ports;
 import dev.halite.server.testing.Certificates;
 import dev.halite.server.testing.CommandRun;
 import dev.halite.server.testing.Http;
-import dev.halite.server.testing.Shared;
 import dev.halite.server.testing.TestNode;
+import dev.halite.testkit.Unused;
+import dev.halite.testkit.kafka.TestBroker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,9 +51,9 @@ class SecuredClusterTest {
     kafka =
         lifetime
             .own(
-                EmbeddedBroker.start(
-                    Shared.newPath(),
-                    Ports.free(),
+                new TestBroker(
+                    Unused.path(),
+                    Unused.port(),
                     Map.of(
                         "listener.security.protocol.map",
                         "CLIENT:SASL_SSL,CONTROLLER:PLAINTEXT",
@@ -98,7 +97,7 @@ class SecuredClusterTest {
             "between nodes",
             "auth.tokens.file",
             Files.writeString(
-                    Shared.newPath(),
+                    Unused.path(),
                     """
                     token-for-all-admin  admin
                     token-for-all-read   read
@@ -212,8 +211,8 @@ class SecuredClusterTest {
   void theCommandsNeedTheCaFileAndATokenFile() throws IOException {
     String url = "--url=" + first.url();
     String trust = "--ca-file=" + certificates.pem();
-    String token = "--token-file=" + Files.writeString(Shared.newPath(), "token-for-shop-write\n");
-    Path rows = Files.writeString(Shared.newPath(), "id\n1\n2\n");
+    String token = "--token-file=" + Files.writeString(Unused.path(), "token-for-shop-write\n");
+    Path rows = Files.writeString(Unused.path(), "id\n1\n2\n");
 
     CommandRun.of(LoadCommand::new, url, token, "shop.t", rows).assertFailed("TLS", "CA file");
     CommandRun.of(LoadCommand::new, url, trust, "shop.t", rows).assertFailed("UNAUTHENTICATED");
@@ -244,8 +243,7 @@ class SecuredClusterTest {
   }
 
   private TestNode startNode(Map<String, String> chosen) {
-    return lifetime.own(
-        TestNode.start("secured", chosen, kafka, Shared.newPath(), Clock.systemUTC()));
+    return lifetime.own(TestNode.start("secured", chosen, kafka, Unused.path(), Clock.systemUTC()));
   }
 
   private Http connect(TestNode node) {

@@ -1,56 +1,58 @@
 package dev.halite.server.sources;
 
+import static dev.halite.testkit.Waiting.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
-import dev.halite.server.process.Ports;
 import dev.halite.server.registry.DevRegistry;
-import dev.halite.server.testing.Shared;
 import dev.halite.server.testing.TestNode;
+import dev.halite.testkit.Unused;
+import dev.halite.testkit.kafka.SharedKafka;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class AvroRoundTripTest {
-  private final int port = Ports.free();
+  private final int port = Unused.port();
+  private final String topic = Unused.name("copy");
+  private TestNode node;
 
   @Test
   void aChangeTopicFeedsAnotherTableThroughARegistryOutage() {
-    try (TestNode node =
-            TestNode.start(Shared.name("avro"), Map.of("registry.url", DevRegistry.urlAt(port)));
-        FedTable copy = new FedTable(node)) {
-      try (DevRegistry registry = DevRegistry.start(Shared.kafka(), port)) {
-        copy.sql(
+    try (TestNode started =
+        TestNode.start(Unused.name("avro"), Map.of("registry.url", DevRegistry.urlAt(port)))) {
+      node = started;
+      try (DevRegistry registry = DevRegistry.start(SharedKafka.bootstrapServers(), port)) {
+        sql(
             "CREATE TABLE origin (id INT PRIMARY KEY, a INT) PARTITIONS 1 WITH (CHANGE_TOPIC = '$',"
                 + " CHANGE_FORMAT = 'avro')");
-        copy.sql("UPSERT INTO origin VALUES (1, 1), (2, 2)");
-        await()
-            .atMost(FedTable.PATIENCE)
+        sql("UPSERT INTO origin VALUES (1, 1), (2, 2)");
+        patiently()
             .ignoreExceptions()
             .untilAsserted(
                 () ->
-                    copy.sql(
+                    sql(
                         "CREATE TABLE $ (PRIMARY KEY (id)) PARTITIONS 1 WITH (KAFKA_TOPIC = '$',"
                             + " VALUE_FORMAT = 'avro')"));
-        copy.sql("DELETE FROM origin WHERE id = 2");
-        copy.awaitStatus("RUNNING, 0, 3, 0");
-        assertThat(copy.freshRows()).isEqualTo("[[1, 1]]");
+        sql("DELETE FROM origin WHERE id = 2");
+        awaitStatus("RUNNING, 0, 3, 0");
+        assertThat(freshRows()).isEqualTo("[[1, 1]]");
 
         // This change takes a schema that the source has not fetched yet.
-        copy.sql("ALTER SOURCE $ ON $ PAUSE");
-        copy.sql("ALTER TABLE origin ADD COLUMN b INT");
-        copy.sql("UPSERT INTO origin VALUES (3, 3, 3)");
-        await().atMost(FedTable.PATIENCE).until(() -> !copy.status().contains("PAUSED, 0,"));
+        sql("ALTER SOURCE $ ON $ PAUSE");
+        sql("ALTER TABLE origin ADD COLUMN b INT");
+        sql("UPSERT INTO origin VALUES (3, 3, 3)");
+        patiently().until(() -> !status().contains("PAUSED, 0,"));
       }
-      copy.sql("ALTER SOURCE $ ON $ RESUME");
-      copy.awaitStatus("PAUSED", "3, 0, The schema registry", "keeps trying");
-      copy.sql("ALTER TABLE origin ADD COLUMN c INT");
-      copy.sql("UPSERT INTO origin (id, a) VALUES (4, 4)");
-      awaitChangeTopic(copy, "RESTARTING, [1-9]\\d*, The schema registry .*");
+      sql("ALTER SOURCE $ ON $ RESUME");
+      awaitStatus("PAUSED", "3, 0, The schema registry", "keeps trying");
+      sql("ALTER TABLE origin ADD COLUMN c INT");
+      sql("UPSERT INTO origin (id, a) VALUES (4, 4)");
+      awaitChangeTopic("RESTARTING, [1-9]\\d*, The schema registry .*");
 
-      try (DevRegistry registry = DevRegistry.start(Shared.kafka(), port)) {
-        awaitChangeTopic(copy, "RUNNING, 0, null");
-        copy.awaitStatus("[RUNNING, 0, 5, 0, null]");
-        assertThat(copy.freshRows()).isEqualTo("[[1, 1], [3, 3], [4, 4]]");
+      try (DevRegistry registry = DevRegistry.start(SharedKafka.bootstrapServers(), port)) {
+        awaitChangeTopic("RUNNING, 0, null");
+        awaitStatus("[RUNNING, 0, 5, 0, null]");
+        assertThat(freshRows()).isEqualTo("[[1, 1], [3, 3], [4, 4]]");
       }
     }
   }
@@ -58,7 +60,7 @@ class AvroRoundTripTest {
   @Test
   void avroIsRefusedWithoutARegistry() {
     assertThat(
-            Shared.node()
+            TestNode.shared()
                 .http()
                 .sql(
                     "CREATE TABLE t (id INT PRIMARY KEY) WITH (KAFKA_TOPIC = 't', VALUE_FORMAT ="
@@ -67,12 +69,29 @@ class AvroRoundTripTest {
         .contains("INVALID_DEFINITION", "registry.url");
   }
 
-  private static void awaitChangeTopic(FedTable copy, String pattern) {
-    await()
-        .atMost(FedTable.PATIENCE)
+  private void awaitChangeTopic(String pattern) {
+    patiently()
         .untilAsserted(
             () ->
-                assertThat(copy.sql("SHOW CHANGE TOPICS").toString())
-                    .matches("\\[\\[origin, " + copy.name + ", " + pattern + "]]"));
+                assertThat(sql("SHOW CHANGE TOPICS").toString())
+                    .matches("\\[\\[origin, " + topic + ", " + pattern + "]]"));
+  }
+
+  /** Runs a statement in which $ stands for the name of the topic, its source and the copy. */
+  private List<List<Object>> sql(String statement) {
+    return node.sql(statement.replace("$", topic)).rows();
+  }
+
+  private String freshRows() {
+    return node.freshRows("SELECT * FROM " + topic + " ORDER BY id").toString();
+  }
+
+  /** STATE, LAG, ACCEPTED, REJECTED and MESSAGE. */
+  private String status() {
+    return sql("SHOW SOURCES").get(0).subList(3, 8).toString();
+  }
+
+  private void awaitStatus(String... parts) {
+    patiently().untilAsserted(() -> assertThat(status()).contains(parts));
   }
 }

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.halite.cli.commands.SqlCommand;
 import dev.halite.server.testing.CommandRun;
-import dev.halite.server.testing.Shared;
 import dev.halite.server.testing.TestNode;
+import dev.halite.testkit.kafka.SharedKafka;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.kafka.clients.producer.Producer;
@@ -18,7 +18,7 @@ class DebeziumExampleTest {
   private static final Path EXAMPLE = Path.of("../examples/debezium");
   private static final String TOPIC = "shop.public.customers";
 
-  private final TestNode node = Shared.node();
+  private final TestNode node = TestNode.shared();
 
   @AfterEach
   void dropTable() {
@@ -29,7 +29,7 @@ class DebeziumExampleTest {
   void endsAsItsCommentSays() throws Exception {
     CommandRun.of(SqlCommand::new, "--url", node.url(), "-f", EXAMPLE.resolve("table.sql"))
         .assertDone();
-    try (Producer<byte[], byte[]> producer = Shared.newProducer()) {
+    try (Producer<byte[], byte[]> producer = SharedKafka.topics().newProducer()) {
       for (String event : Files.readAllLines(EXAMPLE.resolve("events.txt"))) {
         byte[] key = event.substring(0, event.indexOf('|')).getBytes(UTF_8);
         byte[] value = event.substring(event.indexOf('|') + 1).getBytes(UTF_8);

@@ -3,6 +3,7 @@ package dev.halite.server.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Suppliers;
+import dev.halite.testkit.Unused;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +24,7 @@ public record Certificates(Path keystore, Path pem) {
 
   private static Certificates generate() {
     try {
-      Path folder = Files.createDirectories(Shared.newPath());
+      Path folder = Files.createDirectories(Unused.path());
       Path keystore = folder.resolve("node.p12");
       Process keytool =
           new ProcessBuilder(

@@ -1,6 +1,8 @@
 package dev.halite.server.testing;
 
 import com.google.common.collect.Maps;
+import dev.halite.testkit.Unused;
+import dev.halite.testkit.kafka.SharedKafka;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;
@@ -29,9 +31,9 @@ public final class ConnectWorker implements AutoCloseable {
     Map<String, String> settings = settingsIn(example);
     settings.remove("plugin.path");
     settings.put("plugin.discovery", "service_load");
-    settings.put("bootstrap.servers", Shared.kafka());
+    settings.put("bootstrap.servers", SharedKafka.bootstrapServers());
     settings.put("listeners", "http://127.0.0.1:0");
-    settings.put("offset.storage.file.filename", Shared.newPath().toString());
+    settings.put("offset.storage.file.filename", Unused.path().toString());
     settings.putAll(overrides);
     connect = new ConnectStandalone().startConnect(settings);
   }

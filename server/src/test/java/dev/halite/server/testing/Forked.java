@@ -1,6 +1,7 @@
 package dev.halite.server.testing;
 
 import dev.halite.server.commands.Halite;
+import dev.halite.testkit.Unused;
 import dev.halite.testkit.processes.Child;
 import dev.halite.testkit.processes.Commands;
 import java.io.IOException;
@@ -13,7 +14,7 @@ public final class Forked {
   private Forked() {}
 
   public static Child halite(String javaOption, String... arguments) throws IOException {
-    Path temporary = Files.createDirectories(Shared.newPath());
+    Path temporary = Files.createDirectories(Unused.path());
     List<String> options =
         List.of(javaOption, "-XX:TieredStopAtLevel=1", "-Djava.io.tmpdir=" + temporary);
     return new Child(

@@ -1,19 +1,32 @@
 package dev.halite.server.testing;
 
+import com.google.common.base.Suppliers;
 import dev.halite.config.settings.Settings;
 import dev.halite.connectors.client.HaliteClient;
 import dev.halite.connectors.client.Result;
 import dev.halite.connectors.client.SqlRequest;
 import dev.halite.server.wiring.NodeConfig;
 import dev.halite.server.wiring.NodeServer;
+import dev.halite.testkit.AtExit;
+import dev.halite.testkit.Unused;
+import dev.halite.testkit.kafka.SharedKafka;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** A real node in this JVM, reached over HTTP as a user would. */
 public final class TestNode implements AutoCloseable {
+  private static final Supplier<TestNode> SHARED =
+      Suppliers.memoize(
+          () -> {
+            TestNode node = start(Unused.name("shared"), Map.of());
+            AtExit.close(node::close);
+            return node;
+          });
+
   private final NodeServer server;
   private final HaliteClient client;
 
@@ -22,9 +35,18 @@ public final class TestNode implements AutoCloseable {
     this.client = HaliteClient.builder(server.url()).build();
   }
 
+  /**
+   * One node with the default settings for all tests. Never close it, and drop your tables, since
+   * each costs threads.
+   */
+  public static TestNode shared() {
+    return SHARED.get();
+  }
+
   /** A ready node on the shared broker, with a new folder. Nodes of one cluster share the work. */
   public static TestNode start(String cluster, Map<String, String> settings) {
-    return start(cluster, settings, Shared.kafka(), Shared.newPath(), Clock.systemUTC());
+    return start(
+        cluster, settings, SharedKafka.bootstrapServers(), Unused.path(), Clock.systemUTC());
   }
 
   public static TestNode start(

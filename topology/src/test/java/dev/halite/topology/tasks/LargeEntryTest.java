@@ -1,10 +1,10 @@
-package dev.halite.server.nodes;
+package dev.halite.topology.tasks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.halite.server.testing.Shared;
-import dev.halite.server.testing.TestNode;
+import dev.halite.testkit.Unused;
+import dev.halite.topology.testing.DirectNode;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -15,8 +15,8 @@ class LargeEntryTest {
 
   @Test
   void aRowTooLargeForANewIndexDisablesItAndTheTableGoesOn() {
-    TestNode node = Shared.node();
-    String table = Shared.name("large");
+    DirectNode node = DirectNode.shared();
+    String table = Unused.name("large");
     node.sql(
         "CREATE TABLE "
             + table

@@ -1,11 +1,10 @@
-package dev.halite.server.nodes;
+package dev.halite.topology.kafka;
 
+import static dev.halite.testkit.Waiting.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Futures;
-import dev.halite.server.testing.Shared;
-import dev.halite.topology.kafka.BoundedConsumer;
-import dev.halite.topology.kafka.KafkaClients;
+import dev.halite.testkit.kafka.SharedKafka;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +22,7 @@ class BoundedConsumerTest {
   @Test
   void valuesThatCompressWellComeAFewAtATimeAndEachOnce() {
     TopicPartition log = new TopicPartition("compressible", 0);
-    try (KafkaClients kafka = new KafkaClients(Shared.kafka(), Map.of());
+    try (KafkaClients kafka = new KafkaClients(SharedKafka.bootstrapServers(), Map.of());
         KafkaConsumer<byte[], byte[]> consumer = kafka.newConsumer(Map.of())) {
       Futures.getUnchecked(
           kafka.admin().createTopics(List.of(new NewTopic(log.topic(), 1, (short) 1))).all());
@@ -34,7 +33,7 @@ class BoundedConsumerTest {
       consumer.seek(log, 0);
       List<Long> offsets = new ArrayList<>();
       while (offsets.size() < RECORDS) {
-        ConsumerRecords<byte[], byte[]> polled = consumer.poll(Fixtures.PATIENCE);
+        ConsumerRecords<byte[], byte[]> polled = consumer.poll(PATIENCE);
         assertThat(polled.count()).isBetween(1, BoundedConsumer.FULL_POLL_BYTES / VALUE_BYTES + 1);
         polled.forEach(record -> offsets.add(record.offset()));
         assertThat(consumer.position(log)).isEqualTo(offsets.size());

@@ -1,21 +1,20 @@
-package dev.halite.server.nodes;
+package dev.halite.topology.catalog;
 
+import static dev.halite.testkit.Waiting.PATIENCE;
+import static dev.halite.testkit.Waiting.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import com.google.common.collect.Streams;
 import com.google.common.io.MoreFiles;
 import com.google.common.util.concurrent.Futures;
-import dev.halite.connectors.client.Ack;
-import dev.halite.connectors.client.HaliteClient;
-import dev.halite.connectors.client.HaliteClientException;
-import dev.halite.connectors.client.SqlRequest;
-import dev.halite.server.broker.EmbeddedBroker;
-import dev.halite.server.process.Ports;
-import dev.halite.server.testing.Shared;
-import dev.halite.server.testing.TestNode;
+import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.errors.HaliteException;
+import dev.halite.testkit.Unused;
+import dev.halite.testkit.kafka.TestBroker;
 import dev.halite.topology.kafka.KafkaClients;
+import dev.halite.topology.testing.DirectNode;
+import dev.halite.topology.testing.DirectNode.Option;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,25 +30,26 @@ import org.junit.jupiter.api.Test;
 
 /** A broker comes back with an earlier copy of some of its files. */
 class LostLogEndTest {
-  private final Path root = Shared.newPath();
+  private final Path root = Unused.path();
   private final Path data = root.resolve("kafka");
   private final Path earlier = root.resolve("earlier");
   private final Path folder = root.resolve("node");
-  private final int port = Ports.free();
+  private final int port = Unused.port();
 
   /** The earlier copy has 10 rows, and the node's stores have 20. */
   @BeforeEach
   void writeBeforeAndAfterACopy() throws IOException {
     run(
-        client -> {
-          client.sql("CREATE TABLE t (id INT PRIMARY KEY, n BIGINT) PARTITIONS 1");
-          client.sql("CREATE INDEX salted USING SEARCH ON t (n) PARTITION BY hash(n) PARTITIONS 1");
-          Fixtures.fill(client, "t", 10);
+        node -> {
+          node.sql("CREATE TABLE t (id INT PRIMARY KEY, n BIGINT) PARTITIONS 1");
+          node.sql("CREATE INDEX salted USING SEARCH ON t (n) PARTITION BY hash(n) PARTITIONS 1");
+          node.fill(10);
         });
     copy(data, earlier);
     run(
-        client ->
-            IntStream.range(10, 20).forEach(id -> client.sql("UPSERT INTO t VALUES (?, 1)", id)));
+        node ->
+            IntStream.range(10, 20)
+                .forEach(id -> node.sql("UPSERT INTO t VALUES (?, 1)", (long) id)));
   }
 
   @Test
@@ -59,14 +59,14 @@ class LostLogEndTest {
     List<Path> files = storeFiles();
 
     run(
-        client -> {
-          assertHalted(client, "UPSERT INTO t VALUES (99, 1)");
-          assertHalted(client, "SELECT COUNT(*) FROM t FORCE INDEX (salted)");
+        node -> {
+          assertHalted(node, "UPSERT INTO t VALUES (99, 1)");
+          assertHalted(node, "SELECT COUNT(*) FROM t FORCE INDEX (salted)");
           assertThat(storeFiles()).isNotEmpty().containsAll(files);
 
-          client.sql("ALTER TABLE t RESUME");
-          client.sql("UPSERT INTO t VALUES (100, 1)");
-          awaitCountByEveryPath(client, 11);
+          node.sql("ALTER TABLE t RESUME");
+          node.sql("UPSERT INTO t VALUES (100, 1)");
+          awaitCountByEveryPath(node, 11);
         });
   }
 
@@ -75,36 +75,33 @@ class LostLogEndTest {
     rollBack(".mutations-0");
 
     run(
-        client -> {
-          assertHalted(client, "UPSERT INTO t VALUES (99, 1)");
+        node -> {
+          assertHalted(node, "UPSERT INTO t VALUES (99, 1)");
           leaveAMemberBehind();
 
-          client.sql("ALTER TABLE t RESUME");
-          client.sql("UPSERT INTO t VALUES (100, 1)");
-          awaitCountByEveryPath(client, 21);
+          node.sql("ALTER TABLE t RESUME");
+          node.sql("UPSERT INTO t VALUES (100, 1)");
+          awaitCountByEveryPath(node, 21);
         });
   }
 
   @Test
   void anIndexWhoseLogGetsShorterUnderItHidesNoVisibleWriteAndIsBuiltAgain() throws IOException {
-    EmbeddedBroker broker = EmbeddedBroker.start(data, port);
-    try (TestNode node = nodeOn(broker)) {
-      HaliteClient client = HaliteClient.builder(node.url()).retryFor(Fixtures.PATIENCE).build();
-      awaitCountByEveryPath(client, 20);
+    TestBroker broker = new TestBroker(data, port, Map.of());
+    try (DirectNode node = nodeOn(broker)) {
+
+      awaitCountByEveryPath(node, 20);
       broker.close();
       rollBack(".entries-0");
-      broker = EmbeddedBroker.start(data, port);
-
-      client.sql("UPSERT INTO t VALUES (100, 1)");
-      assertThat(Fixtures.value(client, "SELECT COUNT(*) FROM t WHERE n = 1 AND id + 0 = 100"))
-          .isEqualTo(1L);
-      awaitCountByEveryPath(client, 21);
+      broker = new TestBroker(data, port, Map.of());
+      patiently().ignoreExceptions().untilAsserted(() -> node.sql("UPSERT INTO t VALUES (100, 1)"));
+      assertThat(node.value("SELECT COUNT(*) FROM t WHERE n = 1 AND id + 0 = 100")).isEqualTo(1L);
+      awaitCountByEveryPath(node, 21);
     } finally {
       broker.close();
     }
     rollBack("");
-    assertThatThrownBy(() -> run(client -> {}))
-        .hasMessageContaining("lost the end of short.catalog");
+    assertThatThrownBy(() -> run(node -> {})).hasMessageContaining("lost the end of short.catalog");
   }
 
   /** A static member stays in the table's group after it has closed. */
@@ -123,8 +120,7 @@ class LostLogEndTest {
               "left-behind",
               "session.timeout.ms",
               600_000);
-      await()
-          .atMost(Fixtures.PATIENCE)
+      patiently()
           .pollInSameThread()
           .ignoreExceptions()
           .until(
@@ -138,35 +134,33 @@ class LostLogEndTest {
     }
   }
 
-  private static void assertHalted(HaliteClient client, String sql) {
-    assertThatThrownBy(() -> client.sql(SqlRequest.of(sql).ack(Ack.DURABLE)))
+  private static void assertHalted(DirectNode node, String sql) {
+    assertThatThrownBy(() -> node.within(PATIENCE, sql, Option.DURABLE))
         .isInstanceOfSatisfying(
-            HaliteClientException.class,
-            refusal -> assertThat(refusal.code()).isEqualTo("UNAVAILABLE"))
+            HaliteException.class,
+            refusal -> assertThat(refusal.code()).isEqualTo(ErrorCode.UNAVAILABLE))
         .hasMessageContainingAll("has lost the end of", "ALTER TABLE t RESUME");
   }
 
-  private static void awaitCountByEveryPath(HaliteClient client, long rows) {
-    assertThat(Fixtures.value(client, "SELECT COUNT(*) FROM t FORCE INDEX (PRIMARY)"))
-        .isEqualTo(rows);
-    await()
-        .atMost(Fixtures.PATIENCE)
+  private static void awaitCountByEveryPath(DirectNode node, long rows) {
+    assertThat(node.value("SELECT COUNT(*) FROM t FORCE INDEX (PRIMARY)")).isEqualTo(rows);
+    patiently()
         .ignoreExceptions()
         .untilAsserted(
             () ->
-                assertThat(Fixtures.value(client, "SELECT COUNT(*) FROM t FORCE INDEX (salted)"))
+                assertThat(node.value("SELECT COUNT(*) FROM t FORCE INDEX (salted)"))
                     .isEqualTo(rows));
   }
 
-  private void run(Consumer<HaliteClient> work) {
-    try (EmbeddedBroker broker = EmbeddedBroker.start(data, port);
-        TestNode node = nodeOn(broker)) {
-      work.accept(HaliteClient.builder(node.url()).retryFor(Duration.ZERO).build());
+  private void run(Consumer<DirectNode> work) {
+    try (TestBroker broker = new TestBroker(data, port, Map.of());
+        DirectNode node = nodeOn(broker)) {
+      work.accept(node);
     }
   }
 
-  private TestNode nodeOn(EmbeddedBroker broker) {
-    return TestNode.start(
+  private DirectNode nodeOn(TestBroker broker) {
+    return new DirectNode(
         "short",
         Map.of("session.timeout.ms", "3000"),
         broker.bootstrapServers(),

@@ -1,21 +1,15 @@
-package dev.halite.server.wiring;
+package dev.halite.topology.streams;
 
+import static dev.halite.testkit.Waiting.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.halite.config.settings.Settings;
-import dev.halite.server.testing.Shared;
+import dev.halite.testkit.Unused;
+import dev.halite.testkit.kafka.SharedKafka;
 import dev.halite.topology.kafka.KafkaClients;
 import dev.halite.topology.kafka.PipelineId;
 import dev.halite.topology.kafka.TopicNames;
-import dev.halite.topology.streams.Pipeline;
-import dev.halite.topology.streams.PipelineSpec;
-import dev.halite.topology.streams.Pipelines;
-import dev.halite.topology.streams.StatelessTask;
-import dev.halite.topology.streams.StreamsSettings;
-import dev.halite.topology.streams.TaskContext;
 import java.net.URI;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
@@ -28,11 +22,10 @@ class PipelineRestartTest {
   /** Longer than the test waits, so that only leaving the group can bring a new assignment. */
   private static final Map<String, String> LONG_SESSION = Map.of("session.timeout.ms", "300000");
 
-  private static final Duration PATIENCE = Duration.ofMinutes(2);
   private static final PipelineId ID = new PipelineId(PipelineId.Kind.SOURCE, 1);
 
-  private final String topic = Shared.name("late");
-  private final KafkaClients kafka = new KafkaClients(Shared.kafka(), Map.of());
+  private final String topic = Unused.name("late");
+  private final KafkaClients kafka = new KafkaClients(SharedKafka.bootstrapServers(), Map.of());
   private final Pipelines pipelines =
       new Pipelines(settingsOf(kafka), kafka.admin(), work -> new Thread(work).start());
 
@@ -57,7 +50,7 @@ class PipelineRestartTest {
     reconcileUntil("first", pipelines::areAllRunning);
 
     failAndRestartAs("first");
-    await().atMost(PATIENCE).until(pipelines::areAllRunning);
+    patiently().until(pipelines::areAllRunning);
     assertThat(pipelines.lastFailure(ID)).isEmpty();
 
     failAndRestartAs("second");
@@ -78,8 +71,7 @@ class PipelineRestartTest {
     PipelineSpec spec =
         new PipelineSpec(
             ID, topic, PipelineSpec.Log.NONE, revision, (partition, folder) -> new IdleTask());
-    await()
-        .atMost(PATIENCE)
+    patiently()
         .until(
             () -> {
               pipelines.reconcile(List.of(spec));
@@ -89,11 +81,11 @@ class PipelineRestartTest {
 
   private static StreamsSettings settingsOf(KafkaClients kafka) {
     return new StreamsSettings(
-        new TopicNames(Shared.name("restart")),
+        new TopicNames(Unused.name("restart")),
         kafka.common(),
         Settings.of(LONG_SESSION),
         URI.create("http://127.0.0.1:1"),
-        Shared.newPath(),
+        Unused.path(),
         1);
   }
 

@@ -1,10 +1,10 @@
-package dev.halite.server.sources;
+package dev.halite.topology.sources;
 
+import static dev.halite.testkit.Waiting.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
-import dev.halite.server.testing.Shared;
-import dev.halite.server.testing.TestNode;
+import dev.halite.testkit.Unused;
+import dev.halite.topology.testing.DirectNode;
 import java.util.Map;
 import org.apache.kafka.clients.admin.GroupListing;
 import org.junit.jupiter.api.Test;
@@ -12,9 +12,9 @@ import org.junit.jupiter.api.Test;
 class SourceHandoverTest {
   @Test
   void anotherNodeGoesOnFromTheLoggedPositionWithoutGroupOffsets() throws Exception {
-    String cluster = Shared.name("handover");
+    String cluster = Unused.name("handover");
     FedTable table;
-    try (TestNode first = TestNode.start(cluster, Map.of())) {
+    try (DirectNode first = DirectNode.start(cluster, Map.of(), Unused.path())) {
       table = new FedTable(first);
       table.createTopic(2);
       table.create("");
@@ -28,13 +28,12 @@ class SourceHandoverTest {
             .filter(group -> group.startsWith(cluster + ".source."))
             .toList();
     assertThat(groups).hasSize(1);
-    await()
-        .atMost(FedTable.PATIENCE)
+    patiently()
         .ignoreExceptions()
         .untilAsserted(() -> table.admin.deleteConsumerGroups(groups).all().get());
     table.produce(0, "{'id': 2}");
 
-    try (TestNode second = TestNode.start(cluster, Map.of());
+    try (DirectNode second = DirectNode.start(cluster, Map.of(), Unused.path());
         table) {
       table.node = second;
       assertThat(table.freshRows()).isEqualTo("[[1, 2], [2, null]]");

@@ -1,13 +1,14 @@
-package dev.halite.server.sources;
+package dev.halite.topology.sources;
 
+import static dev.halite.testkit.Waiting.patiently;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import com.google.common.collect.Streams;
 import com.google.common.util.concurrent.Futures;
-import dev.halite.server.testing.Shared;
-import dev.halite.server.testing.TestNode;
+import dev.halite.testkit.Unused;
+import dev.halite.testkit.kafka.SharedKafka;
+import dev.halite.topology.testing.DirectNode;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -26,12 +27,12 @@ class RejectsTest {
 
   @Test
   void aReplayAppliesWhatNowFitsOnceAndUndoesNothing() {
-    try (FedTable table = new FedTable(Shared.node())) {
+    try (FedTable table = new FedTable(DirectNode.shared())) {
       table.createTopic(1);
       table.create(", ON_UNKNOWN_FIELD = 'add'");
       table.sql("ALTER TABLE $ SET (VERSIONS = 3)");
       long now = System.currentTimeMillis();
-      try (Producer<byte[], byte[]> producer = Shared.newProducer()) {
+      try (Producer<byte[], byte[]> producer = SharedKafka.topics().newProducer()) {
         for (String value :
             List.of(
                 "{'id': 1, 'a': 1}",
@@ -62,7 +63,7 @@ class RejectsTest {
 
   @Test
   void aRecordThatTheTableRefusesIsKeptAsItCameAndCountedAsRejected() throws Exception {
-    try (FedTable table = new FedTable(Shared.node())) {
+    try (FedTable table = new FedTable(DirectNode.shared())) {
       table.createTopic(1);
       table.sql(
           "CREATE TABLE $ (id INT PRIMARY KEY, a VARCHAR, b VARCHAR) PARTITIONS 1 WITH (KAFKA_TOPIC"
@@ -87,7 +88,9 @@ class RejectsTest {
 
   @Test
   void aSourcePausesAtItsLimitUntilItsRejectsAreDiscarded() {
-    try (TestNode node = TestNode.start(Shared.name("full"), Map.of("rejects.max.bytes", "1MB"));
+    try (DirectNode node =
+            DirectNode.start(
+                Unused.name("full"), Map.of("rejects.max.bytes", "1MB"), Unused.path());
         FedTable table = new FedTable(node)) {
       table.createTopic(1);
       table.create("");
@@ -104,7 +107,8 @@ class RejectsTest {
 
   private static ConsumerRecord<byte[], byte[]> deadLetterOf(FedTable table) throws Exception {
     Map<String, Object> config =
-        Map.of("bootstrap.servers", Shared.kafka(), "auto.offset.reset", "earliest");
+        Map.of(
+            "bootstrap.servers", SharedKafka.bootstrapServers(), "auto.offset.reset", "earliest");
     try (KafkaConsumer<byte[], byte[]> consumer =
         new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
       consumer.assign(
@@ -112,8 +116,7 @@ class RejectsTest {
               .filter(topic -> topic.endsWith(".rejects"))
               .map(topic -> new TopicPartition(topic, 0))
               .toList());
-      return await()
-          .atMost(FedTable.PATIENCE)
+      return patiently()
           .pollInSameThread()
           .until(
               () ->

@@ -1,4 +1,4 @@
-package dev.halite.server.nodes;
+package dev.halite.topology.kafka;
 
 import com.google.common.collect.Sets;
 import java.util.Map;

@@ -1,14 +1,14 @@
-package dev.halite.server.nodes;
+package dev.halite.topology.node;
 
+import static dev.halite.testkit.Waiting.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import com.google.common.io.MoreFiles;
-import dev.halite.connectors.client.Result;
-import dev.halite.connectors.client.SqlRequest;
-import dev.halite.server.testing.Shared;
-import dev.halite.server.testing.TestNode;
+import dev.halite.sql.requests.StatementResult;
+import dev.halite.testkit.Unused;
+import dev.halite.testkit.kafka.SharedKafka;
+import dev.halite.topology.testing.DirectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,26 +25,26 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class StateFolderTest {
-  private final String cluster = Shared.name("folder");
-  private final Path folder = Shared.newPath();
+  private final String cluster = Unused.name("folder");
+  private final Path folder = Unused.path();
 
-  private TestNode start(String clusterName) {
-    return TestNode.start(clusterName, Map.of(), Shared.kafka(), folder, Clock.systemUTC());
+  private DirectNode start(String clusterName) {
+    return DirectNode.start(clusterName, Map.of(), folder);
   }
 
   @Test
   void deletedStoresAreRebuiltFromKafkaAndDroppedOnesFreeTheirTopicsAndFolders() throws Exception {
-    try (TestNode node = start(cluster)) {
+    try (DirectNode node = start(cluster)) {
       node.sql("CREATE TABLE t (id INT PRIMARY KEY, n BIGINT) PARTITIONS 2");
       node.sql("CREATE INDEX local ON t (n)");
       node.sql("CREATE INDEX salted USING SEARCH ON t (n) PARTITION BY hash(n) PARTITIONS 2");
-      Fixtures.fill(node.client(), "t", 1000);
+      node.fill(1000);
       node.sql("DELETE FROM t WHERE n = 3");
       node.sql("UPDATE t SET n = 4 WHERE n = 5");
     }
     MoreFiles.deleteRecursively(folder.resolve("state"));
 
-    try (TestNode node = start(cluster)) {
+    try (DirectNode node = start(cluster)) {
       for (String path : List.of("PRIMARY", "local", "salted")) {
         assertThat(
                 node.sql(
@@ -56,19 +56,16 @@ class StateFolderTest {
             .containsExactly(List.of(4L, 200L));
       }
 
-      assertThat(Fixtures.topicsStartingWith(cluster + ".index.")).hasSize(1);
+      assertThat(SharedKafka.topics().startingWith(cluster + ".index.")).hasSize(1);
       node.sql("DROP INDEX salted ON t");
-      await()
-          .atMost(Fixtures.PATIENCE)
-          .until(() -> Fixtures.topicsStartingWith(cluster + ".index.").isEmpty());
+      patiently().until(() -> SharedKafka.topics().startingWith(cluster + ".index.").isEmpty());
       assertThat(node.sql("UPDATE t SET n = 0 WHERE n = 4").affected()).isEqualTo(200);
 
       node.sql("DROP TABLE t");
-      await()
-          .atMost(Fixtures.PATIENCE)
+      patiently()
           .until(
               () ->
-                  Fixtures.topicsStartingWith(cluster + ".table.").isEmpty()
+                  SharedKafka.topics().startingWith(cluster + ".table.").isEmpty()
                       && MoreFiles.listFiles(folder.resolve("state")).stream()
                           .noneMatch(Files::isDirectory));
     }
@@ -77,7 +74,7 @@ class StateFolderTest {
   @Test
   void aFlippedBitCostsNeitherAReadItsRowsNorAnUpsertItsOtherCells() throws Exception {
     int rows = 3000;
-    try (TestNode node = start(cluster)) {
+    try (DirectNode node = start(cluster)) {
       node.sql("CREATE TABLE t (id INT PRIMARY KEY, n BIGINT, body VARCHAR) PARTITIONS 1");
       node.sql(
           "UPSERT INTO t (id, body) VALUES "
@@ -88,13 +85,12 @@ class StateFolderTest {
             "SELECT id FROM t WHERE id IN (" + joined(rows, String::valueOf) + ")",
             "UPSERT INTO t (id, n) VALUES " + joined(rows, id -> "(" + id + ", 1)"))) {
       flipABitInTheLargestFile();
-      try (TestNode node = start(cluster)) {
-        Result result = node.client().sql(SqlRequest.of(statement).timeout(Fixtures.PATIENCE));
+      try (DirectNode node = start(cluster)) {
+        StatementResult result = node.sql(statement);
 
         assertThat(statement.startsWith("SELECT") ? result.rows().size() : result.affected())
             .isEqualTo(rows);
-        assertThat(Fixtures.value(node.client(), "SELECT COUNT(body) FROM t"))
-            .isEqualTo((long) rows);
+        assertThat(node.value("SELECT COUNT(body) FROM t")).isEqualTo((long) rows);
       }
     }
   }
@@ -119,16 +115,16 @@ class StateFolderTest {
   @Test
   void stateOfAnotherClusterStopsTheStartAndIsLeftAlone() {
     start(cluster).close();
-    assertThatThrownBy(() -> start(Shared.name("other")))
+    assertThatThrownBy(() -> start(Unused.name("other")))
         .hasMessageContainingAll(cluster, "--data-dir");
     assertThat(folder.resolve("state/origin")).content().contains(cluster);
   }
 
   @Test
   void storesThatMayHaveMissedADeleteAreRebuiltAndYoungerOnesAreKept() throws Exception {
-    try (TestNode node = start(cluster)) {
+    try (DirectNode node = start(cluster)) {
       node.sql("CREATE TABLE t (id INT PRIMARY KEY, n BIGINT) PARTITIONS 1");
-      Fixtures.fill(node.client(), "t", 10);
+      node.fill(10);
     }
     Path table =
         MoreFiles.listFiles(folder.resolve("state")).stream()
@@ -139,8 +135,9 @@ class StateFolderTest {
 
     for (int days : List.of(3, 8)) {
       Clock later = Clock.offset(Clock.systemUTC(), Duration.ofDays(days));
-      try (TestNode node = TestNode.start(cluster, Map.of(), Shared.kafka(), folder, later)) {
-        assertThat(Fixtures.value(node.client(), "SELECT COUNT(*) FROM t")).isEqualTo(10L);
+      try (DirectNode node =
+          new DirectNode(cluster, Map.of(), SharedKafka.bootstrapServers(), folder, later)) {
+        assertThat(node.value("SELECT COUNT(*) FROM t")).isEqualTo(10L);
         assertThat(Files.exists(witness)).as("kept after %d days", days).isEqualTo(days == 3);
       }
     }

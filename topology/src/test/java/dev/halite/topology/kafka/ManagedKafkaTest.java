@@ -1,18 +1,17 @@
-package dev.halite.server.nodes;
+package dev.halite.topology.kafka;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.halite.testkit.Waiting.patiently;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import com.google.common.base.CaseFormat;
 import com.google.common.base.Splitter;
-import dev.halite.server.broker.EmbeddedBroker;
-import dev.halite.server.process.Lifetime;
-import dev.halite.server.process.Ports;
-import dev.halite.server.testing.Shared;
-import dev.halite.server.testing.TestNode;
+import dev.halite.testkit.Unused;
+import dev.halite.testkit.kafka.TestBroker;
+import dev.halite.testkit.kafka.TestTopics;
+import dev.halite.topology.testing.DirectNode;
+import dev.halite.topology.testing.Texts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,10 +22,6 @@ import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.GroupListing;
-import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.acl.AccessControlEntry;
 import org.apache.kafka.common.acl.AclBinding;
 import org.apache.kafka.common.acl.AclBindingFilter;
@@ -35,7 +30,6 @@ import org.apache.kafka.common.acl.AclPermissionType;
 import org.apache.kafka.common.resource.PatternType;
 import org.apache.kafka.common.resource.ResourcePattern;
 import org.apache.kafka.common.resource.ResourceType;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -59,62 +53,53 @@ class ManagedKafkaTest {
           "A source's topic", prefixed(ResourceType.TOPIC, "in."),
           "A `CHANGE_TOPIC`", prefixed(ResourceType.TOPIC, "out."));
 
-  private final Lifetime lifetime = new Lifetime();
-  private final Map<String, Object> asRoot = new HashMap<>(loginOf("root", ""));
+  private TestBroker broker;
+  private TestTopics topics;
   private Admin admin;
-  private TestNode node;
+  private DirectNode node;
 
   @BeforeAll
   void start() throws Exception {
-    String kafka =
-        lifetime
-            .own(
-                EmbeddedBroker.start(
-                    Shared.newPath(),
-                    Ports.free(),
-                    Map.of(
-                        "listener.security.protocol.map",
-                            "CLIENT:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT",
-                        "sasl.enabled.mechanisms", "PLAIN",
-                        "sasl.mechanism.inter.broker.protocol", "PLAIN",
-                        "listener.name.client.plain.sasl.jaas.config",
-                            LOGIN.formatted("root") + " user_root=\"root\" user_halite=\"halite\";",
-                        "authorizer.class.name",
-                            "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
-                        "super.users", "User:root;User:ANONYMOUS",
-                        "create.topic.policy.class.name", ManagedTopicPolicy.class.getName())))
-            .bootstrapServers();
+    broker =
+        new TestBroker(
+            Unused.path(),
+            Unused.port(),
+            Map.of(
+                "listener.security.protocol.map", "CLIENT:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT",
+                "sasl.enabled.mechanisms", "PLAIN",
+                "sasl.mechanism.inter.broker.protocol", "PLAIN",
+                "listener.name.client.plain.sasl.jaas.config",
+                    LOGIN.formatted("root") + " user_root=\"root\" user_halite=\"halite\";",
+                "authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
+                "super.users", "User:root;User:ANONYMOUS",
+                "create.topic.policy.class.name", ManagedTopicPolicy.class.getName()));
+    String kafka = broker.bootstrapServers();
+    Map<String, Object> asRoot = new HashMap<>(loginOf("root", ""));
     asRoot.put("bootstrap.servers", kafka);
-    admin = lifetime.own(Admin.create(asRoot));
+    topics = new TestTopics(asRoot);
+    admin = topics.admin();
     List<AclBinding> rights = rightsInTheManual();
     admin.createAcls(rights).all().get();
-    await()
-        .atMost(Fixtures.PATIENCE)
+    patiently()
         .until(
             () -> admin.describeAcls(AclBindingFilter.ANY).values().get().size() == rights.size());
     node =
-        lifetime.own(
-            TestNode.start(
-                CLUSTER, loginOf("halite", "kafka."), kafka, Shared.newPath(), Clock.systemUTC()));
+        new DirectNode(
+            CLUSTER, loginOf("halite", "kafka."), kafka, Unused.path(), Clock.systemUTC());
   }
 
   @AfterAll
   void stop() {
-    lifetime.close();
+    node.close();
+    topics.close();
+    broker.close();
   }
 
   @Test
   void theManualsRightsServeATableFromItsCreationToItsEnd() throws Exception {
-    admin.createTopics(List.of(new NewTopic("in.events", 1, (short) 1))).all().get();
-    try (Producer<byte[], byte[]> producer =
-        new KafkaProducer<>(asRoot, new ByteArraySerializer(), new ByteArraySerializer())) {
-      producer
-          .send(new ProducerRecord<>("in.events", "{\"id\": 1, \"n\": 5}".getBytes(UTF_8)))
-          .get();
-      producer
-          .send(new ProducerRecord<>("in.events", "{\"id\": 2, \"n\": \"x\"}".getBytes(UTF_8)))
-          .get();
-    }
+    topics.create("in.events", 1, Map.of());
+    topics.produce("in.events", "{\"id\": 1, \"n\": 5}");
+    topics.produce("in.events", "{\"id\": 2, \"n\": \"x\"}");
     node.sql(
         "CREATE TABLE t (id INT PRIMARY KEY, n BIGINT) PARTITIONS 1 WITH (CHANGE_TOPIC ="
             + " 'out.rows')");
@@ -123,15 +108,14 @@ class ManagedKafkaTest {
 
     assertThat(node.freshRows("SELECT SUM(n) FROM t FORCE INDEX (salted)"))
         .containsExactly(List.of(5L));
-    assertThat(Fixtures.awaitKeys(asRoot, "out.rows", 1)).containsExactly("{\"id\":1}");
+    assertThat(topics.awaitKeys("out.rows", 1)).containsExactly("{\"id\":1}");
     assertThat(node.sql("SHOW CHANGE TOPICS FROM t").rows()).hasSize(1);
     assertThat(node.sql("SHOW REJECTS FROM t").rows()).hasSize(1);
     node.sql("ALTER SOURCE feed ON t DISCARD REJECTS");
     assertThat(node.sql("SHOW REJECTS FROM t").rows()).isEmpty();
 
     node.sql("DROP TABLE t");
-    await()
-        .atMost(Fixtures.PATIENCE)
+    patiently()
         .untilAsserted(
             () -> {
               assertThat(admin.listTopics().names().get())
@@ -145,16 +129,16 @@ class ManagedKafkaTest {
 
   @Test
   void limitsFollowTheLargestRecordThatThePolicyAllows() {
-    String large = Fixtures.noise(2_900_000);
+    String large = Texts.noise(2_900_000);
     node.sql("CREATE TABLE big (id INT PRIMARY KEY, a VARCHAR, b VARCHAR) PARTITIONS 1");
     try {
       node.sql("UPSERT INTO big (id, a) VALUES (1, ?)", large);
 
       assertThatThrownBy(
-              () -> node.sql("UPSERT INTO big (id, b) VALUES (1, ?)", Fixtures.noise(400_000)))
+              () -> node.sql("UPSERT INTO big (id, b) VALUES (1, ?)", Texts.noise(400_000)))
           .hasMessageContainingAll("the limit is " + (3 << 20), "max.message.bytes");
       assertThatThrownBy(
-              () -> node.sql("UPSERT INTO big (id, a) VALUES (2, ?)", Fixtures.noise(9 << 20)))
+              () -> node.sql("UPSERT INTO big (id, a) VALUES (2, ?)", Texts.noise(9 << 20)))
           .hasMessageContaining("the limit is " + (4 << 20));
       // As JSON in the rejects, this row would take 24 MB.
       assertThatThrownBy(

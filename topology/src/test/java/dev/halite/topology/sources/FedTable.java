@@ -1,32 +1,31 @@
-package dev.halite.server.sources;
+package dev.halite.topology.sources;
 
+import static dev.halite.testkit.Waiting.patiently;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.google.common.util.concurrent.Futures;
-import dev.halite.server.testing.Http;
-import dev.halite.server.testing.Shared;
-import dev.halite.server.testing.TestNode;
+import dev.halite.config.errors.HaliteException;
+import dev.halite.testkit.Unused;
+import dev.halite.testkit.kafka.SharedKafka;
+import dev.halite.topology.testing.DirectNode;
+import dev.halite.topology.testing.DirectNode.Option;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** A table {@code (id INT PRIMARY KEY, a INT)} on a topic of the same name. */
 final class FedTable implements AutoCloseable {
-  static final Duration PATIENCE = Duration.ofMinutes(2);
 
-  final String name = Shared.name("fed");
-  final Admin admin = Admin.create(Map.of("bootstrap.servers", Shared.kafka()));
-  TestNode node;
+  final String name = Unused.name("fed");
+  final Admin admin = SharedKafka.topics().admin();
+  DirectNode node;
 
-  FedTable(TestNode node) {
+  FedTable(DirectNode node) {
     this.node = node;
   }
 
@@ -37,17 +36,12 @@ final class FedTable implements AutoCloseable {
             + ")");
   }
 
-  /** Waits for the broker too, which hears of a topic some time after the controller. */
   void createTopic(int partitions) {
     createTopic(partitions, Map.of());
   }
 
   void createTopic(int partitions, Map<String, String> config) {
-    Futures.getUnchecked(
-        admin
-            .createTopics(List.of(new NewTopic(name, partitions, (short) 1).configs(config)))
-            .all());
-    await().atMost(PATIENCE).until(() -> admin.listTopics().names().get().contains(name));
+    SharedKafka.topics().create(name, partitions, config);
   }
 
   /** Runs a statement in which $ stands for the name. */
@@ -61,7 +55,7 @@ final class FedTable implements AutoCloseable {
 
   /** JSON with single quotes, to one partition. */
   void produce(int partition, String... values) {
-    try (Producer<byte[], byte[]> producer = Shared.newProducer()) {
+    try (Producer<byte[], byte[]> producer = SharedKafka.topics().newProducer()) {
       for (String value : values) {
         Futures.getUnchecked(producer.send(record(partition, value)));
       }
@@ -72,21 +66,13 @@ final class FedTable implements AutoCloseable {
    * One record with a key. A null value is a tombstone, and headers are names and values in turn.
    */
   void send(int partition, String key, String value, String... headers) {
-    Map<String, Object> config =
-        Map.of(
-            "bootstrap.servers",
-            Shared.kafka(),
-            "compression.type",
-            "gzip",
-            "max.request.size",
-            16 << 20);
+    Map<String, Object> config = Map.of("compression.type", "gzip", "max.request.size", 16 << 20);
     ProducerRecord<byte[], byte[]> record =
         new ProducerRecord<>(name, partition, bytes(key), bytes(value));
     for (int i = 0; i < headers.length; i += 2) {
       record.headers().add(headers[i], bytes(headers[i + 1]));
     }
-    try (Producer<byte[], byte[]> producer =
-        new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer())) {
+    try (Producer<byte[], byte[]> producer = SharedKafka.topics().newProducer(config)) {
       Futures.getUnchecked(producer.send(record));
     }
   }
@@ -108,12 +94,13 @@ final class FedTable implements AutoCloseable {
     return node.freshRows("SHOW SOURCES FROM " + name).get(0).subList(3, 8).toString();
   }
 
-  Http.Reply freshWithin(int millis) {
-    return node.http()
-        .post(
-            "/v1/sql",
-            "{\"sql\": \"SELECT * FROM %s\", \"fresh\": true, \"timeoutMs\": %d}"
-                .formatted(name, millis));
+  /** The code and the message with which a fresh read fails. */
+  String freshFailureWithin(int millis) {
+    HaliteException failure =
+        assertThrows(
+            HaliteException.class,
+            () -> node.within(Duration.ofMillis(millis), "SELECT * FROM " + name, Option.FRESH));
+    return failure.code() + " " + failure.getMessage();
   }
 
   ProducerRecord<byte[], byte[]> record(int partition, String value) {
@@ -131,12 +118,12 @@ final class FedTable implements AutoCloseable {
   }
 
   void awaitStatus(String... parts) {
-    await().atMost(PATIENCE).untilAsserted(() -> assertThat(status()).contains(parts));
+    patiently().untilAsserted(() -> assertThat(status()).contains(parts));
   }
 
   @Override
   public void close() {
-    admin.close();
+
     sql("DROP TABLE IF EXISTS $");
   }
 }

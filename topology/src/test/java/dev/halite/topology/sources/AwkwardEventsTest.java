@@ -1,11 +1,10 @@
-package dev.halite.server.sources;
+package dev.halite.topology.sources;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.halite.server.testing.Shared;
-import dev.halite.server.testing.TestNode;
+import dev.halite.testkit.Unused;
+import dev.halite.topology.testing.DirectNode;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -15,13 +14,13 @@ class AwkwardEventsTest {
   private static final String UNAVAILABLE = "'__debezium_unavailable_value'";
   private static final long YEAR_9999 = 253_402_214_400_000L;
 
-  private final String cluster = Shared.name("awkward");
-  private final Path folder = Shared.newPath();
+  private final String cluster = Unused.name("awkward");
+  private final Path folder = Unused.path();
 
   @Test
   void everyAccessPathAgreesThroughDisorderDeletesAndARestart() throws Exception {
     FedTable table;
-    try (TestNode node = start()) {
+    try (DirectNode node = start()) {
       table = new FedTable(node);
       table.createTopic(2);
       table.sql(
@@ -50,7 +49,7 @@ class AwkwardEventsTest {
       assertThat(node.freshRows("SELECT id FROM " + table.name)).hasSize(3);
     }
 
-    try (TestNode node = start();
+    try (DirectNode node = start();
         table) {
       table.node = node;
       table.produce(0, put(2, 29, "'shop.name': 'revived'"));
@@ -75,8 +74,8 @@ class AwkwardEventsTest {
     }
   }
 
-  private TestNode start() {
-    return TestNode.start(cluster, Map.of(), Shared.kafka(), folder, Clock.systemUTC());
+  private DirectNode start() {
+    return DirectNode.start(cluster, Map.of(), folder);
   }
 
   private static String put(int id, int lsn, String fields) {

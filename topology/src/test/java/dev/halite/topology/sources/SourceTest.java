@@ -1,22 +1,22 @@
-package dev.halite.server.sources;
+package dev.halite.topology.sources;
 
+import static dev.halite.testkit.Waiting.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
-import dev.halite.server.testing.Shared;
+import dev.halite.testkit.kafka.SharedKafka;
+import dev.halite.topology.kafka.PipelineId;
+import dev.halite.topology.testing.DirectNode;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.RecordsToDelete;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class SourceTest {
-  @AutoClose private final FedTable table = new FedTable(Shared.node());
+  @AutoClose private final FedTable table = new FedTable(DirectNode.shared());
 
   @Test
   void followsItsTopicThroughCreationGrowthAndDeletion() throws Exception {
@@ -48,15 +48,8 @@ class SourceTest {
     table.createTopic(1);
     table.create("");
     Map<String, Object> config =
-        Map.of(
-            "bootstrap.servers",
-            Shared.kafka(),
-            "transactional.id",
-            table.name,
-            "transaction.timeout.ms",
-            600_000);
-    try (Producer<byte[], byte[]> producer =
-        new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer())) {
+        Map.of("transactional.id", table.name, "transaction.timeout.ms", 600_000);
+    try (Producer<byte[], byte[]> producer = SharedKafka.topics().newProducer(config)) {
       producer.initTransactions();
       producer.beginTransaction();
       producer.send(table.record(0, "{'id': 1}")).get();
@@ -65,14 +58,10 @@ class SourceTest {
       producer.send(table.record(0, "{'id': 2}")).get();
 
       // On a slow machine, the time can run out before the source has been looked at.
-      await()
-          .atMost(FedTable.PATIENCE)
-          .failFast(() -> assertThat(table.freshWithin(100).status()).isNotEqualTo(200))
+      patiently()
           .until(
-              () -> table.freshWithin(500),
-              reply ->
-                  reply.outcome().equals("504 TIMEOUT")
-                      && reply.body().contains("open transaction"));
+              () -> table.freshFailureWithin(500),
+              failure -> failure.startsWith("TIMEOUT") && failure.contains("open transaction"));
       producer.abortTransaction();
     }
     assertThat(table.freshRows()).isEqualTo("[[1, null]]");
@@ -84,7 +73,7 @@ class SourceTest {
     table.create(", ON_ERROR = 'pause', ON_UNKNOWN_FIELD = 'add'");
     table.produce(0, "{'id': 1, 'b': 'new'}", "{'id': 2, 'a': 3000000000}", "{'id': 3}");
     table.awaitStatus("PAUSED, 2, 1, 0", "offset 1", "3000000000");
-    assertThat(table.freshWithin(30_000).outcome()).isEqualTo("503 UNAVAILABLE");
+    assertThat(table.freshFailureWithin(30_000)).startsWith("UNAVAILABLE");
 
     table.sql("ALTER TABLE $ ALTER COLUMN a TYPE BIGINT");
     table.sql("ALTER SOURCE $ ON $ RESUME");
@@ -136,22 +125,15 @@ class SourceTest {
     table.send(0, "2", "{'a': 2}");
     assertThat(table.freshRows()).isEqualTo("[[1, 1], [2, 2]]");
     table.alterSource("PAUSE");
-    await()
-        .atMost(FedTable.PATIENCE)
+    patiently()
         .until(
             () ->
-                table
-                    .node
-                    .http()
-                    .get("/metrics")
-                    .body()
-                    .lines()
+                table.node.node().readPipelines().stream()
                     .noneMatch(
-                        line ->
-                            line.startsWith("halite_pipeline_running")
-                                && line.endsWith(" 1.0")
-                                && line.contains(table.name + "\"")
-                                && line.contains("stage=\"source\"")));
+                        pipeline ->
+                            pipeline.running()
+                                && pipeline.kind() == PipelineId.Kind.SOURCE
+                                && pipeline.table().name().equals(table.name)));
     table.send(0, "1", null);
     table.alterSource("RESUME");
     assertThat(table.freshStatus())
@@ -171,8 +153,7 @@ class SourceTest {
     table.sql("CREATE INDEX by_size USING SEARCH ON $ (size) PARTITIONS 1");
     table.produce(0, "{'id': 2, 'size': 1.5}", "{'id': 3, 'size': 'large'}");
     assertThat(table.freshRows()).isEqualTo("[[1, null, 2], [2, null, 1.5], [3, null, large]]");
-    await()
-        .atMost(FedTable.PATIENCE)
+    patiently()
         .ignoreExceptions()
         .untilAsserted(
             () ->

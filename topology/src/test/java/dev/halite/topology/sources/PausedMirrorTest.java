@@ -1,8 +1,8 @@
-package dev.halite.server.sources;
+package dev.halite.topology.sources;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.halite.server.testing.Shared;
+import dev.halite.topology.testing.DirectNode;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -12,7 +12,7 @@ class PausedMirrorTest {
   private static final String HALF = "'" + "x".repeat(3 << 20) + "'";
   private static final String UNCHANGED = "'__debezium_unavailable_value'";
 
-  @AutoClose private final FedTable table = new FedTable(Shared.node());
+  @AutoClose private final FedTable table = new FedTable(DirectNode.shared());
 
   private void create(String key, String options) {
     table.createTopic(2);
@@ -69,7 +69,7 @@ class PausedMirrorTest {
     }
     table.alterSource("RESUME");
     table.awaitStatus("PAUSED", "family.max.bytes");
-    assertThat(table.freshWithin(30_000).outcome()).isEqualTo("503 UNAVAILABLE");
+    assertThat(table.freshFailureWithin(30_000)).startsWith("UNAVAILABLE");
     table.alterSource("RESUME");
     assertThat(table.freshStatus()).contains("PAUSED", "family.max.bytes");
 
@@ -88,7 +88,7 @@ class PausedMirrorTest {
     assertThat(freshRows()).isEqualTo("[[1, 7, first, null]]");
     change(2, 7, "'other'", "null");
     table.awaitStatus("PAUSED", "keys 1 and 2", "(code) = (7)");
-    assertThat(table.freshWithin(30_000).outcome()).isEqualTo("503 UNAVAILABLE");
+    assertThat(table.freshFailureWithin(30_000)).startsWith("UNAVAILABLE");
 
     change(1, 8, UNCHANGED, "null");
     table.alterSource("RESUME");

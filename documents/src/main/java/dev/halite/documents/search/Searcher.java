@@ -145,15 +145,16 @@ public final class Searcher {
 
   private long checkCandidates() {
     long total = 0;
-    Map<Integer, PartitionResult> pages = scope.askAll(index, candidatesAfter(null));
+    Output.Rows firstPage = candidatesAfter(null);
+    Map<Integer, PartitionResult> pages = scope.askAll(index, queryFor(firstPage));
     while (!pages.isEmpty()) {
       Map<Integer, PartitionQuery> more = new HashMap<>();
       for (Map.Entry<Integer, PartitionResult> page : pages.entrySet()) {
         List<List<@Nullable Object>> rows = page.getValue().rows();
         total += rows.stream().filter(this::check).count();
-        if (rows.size() == CANDIDATES_A_PAGE
-            || rows.stream().mapToLong(SizeEstimator::ofRow).sum() >= PAGE_BYTES) {
-          more.put(page.getKey(), candidatesAfter(rows.get(rows.size() - 1).subList(0, 1)));
+        if (firstPage.isFilledBy(rows.size(), SizeEstimator.ofRows(rows))) {
+          more.put(
+              page.getKey(), queryFor(candidatesAfter(rows.get(rows.size() - 1).subList(0, 1))));
         }
       }
       pages = scope.ask(index, more);
@@ -174,16 +175,15 @@ public final class Searcher {
     return matches;
   }
 
-  private PartitionQuery candidatesAfter(@Nullable List<@Nullable Object> id) {
+  private Output.Rows candidatesAfter(@Nullable List<@Nullable Object> id) {
     List<SortKey> byId = List.of(new SortKey(scope.reference(Database.ID.field()), false));
-    return queryFor(
-        new Output.Rows(
-            List.of(score, scope.reference(EntryLayouts.FIELDS)),
-            byId,
-            id,
-            CANDIDATES_A_PAGE,
-            0,
-            PAGE_BYTES));
+    return new Output.Rows(
+        List.of(score, scope.reference(EntryLayouts.FIELDS)),
+        byId,
+        id,
+        CANDIDATES_A_PAGE,
+        0,
+        PAGE_BYTES);
   }
 
   private PartitionQuery queryFor(Output output) {

@@ -198,15 +198,19 @@ public final class DatabaseScope {
     return new PartitionQuery(access, filter, output, 0, null, List.of(), limits.maxBytes());
   }
 
-  /** Asks the partitions in scope, of a search index or else of the table. */
-  public Map<Integer, PartitionResult> askAll(@Nullable Index index, PartitionQuery query) {
+  /** The partitions in scope: those of a search index or, given null, those of the table. */
+  List<Integer> partitionsOf(@Nullable Index index) {
     Table table = database.table();
     Placement placement = index == null ? table.placement() : table.placementOf(index);
+    return partition == null
+        ? IntStream.range(0, placement.partitions()).boxed().toList()
+        : List.of(placement.partitionOf(field -> partition));
+  }
+
+  /** Sends one query to all of {@link #partitionsOf}. */
+  public Map<Integer, PartitionResult> askAll(@Nullable Index index, PartitionQuery query) {
     Map<Integer, PartitionQuery> queries = new HashMap<>();
-    (partition == null
-            ? IntStream.range(0, placement.partitions())
-            : IntStream.of(placement.partitionOf(field -> partition)))
-        .forEach(owner -> queries.put(owner, query));
+    partitionsOf(index).forEach(owner -> queries.put(owner, query));
     return ask(index, queries);
   }
 
@@ -231,7 +235,7 @@ public final class DatabaseScope {
     return new Expression.Reference(field, database.table().typeOf(field));
   }
 
-  Output rows(List<Field> fields, int limit, long enoughBytes) {
+  Output.Rows rows(List<Field> fields, int limit, long enoughBytes) {
     return new Output.Rows(
         fields.stream().<Expression>map(this::reference).toList(),
         List.of(),

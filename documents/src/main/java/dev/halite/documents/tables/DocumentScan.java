@@ -2,25 +2,25 @@ package dev.halite.documents.tables;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
 import dev.halite.config.columns.Field;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.values.Binary;
-import dev.halite.config.values.Values;
 import dev.halite.documents.model.Document;
+import dev.halite.plan.expressions.SortKey;
 import dev.halite.plan.partition.Access;
 import dev.halite.plan.partition.KeyScan;
+import dev.halite.plan.partition.Output;
+import dev.halite.plan.partition.PagedMerge;
 import dev.halite.plan.partition.PartitionQuery;
-import dev.halite.plan.partition.SizeEstimator;
+import dev.halite.plan.partition.PartitionResult;
 import dev.halite.plan.predicates.Condition;
 import dev.halite.plan.predicates.Range;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -85,76 +85,56 @@ public record DocumentScan(DatabaseScope scope, Range range, boolean descending,
                 withDocuments ? new Document(text(row, 1), text(row, 4), text(row, 5)) : null));
   }
 
-  /** The first field is the one that the range and the order are of. */
+  /** The range and the order apply to the first field. */
   private Iterator<List<@Nullable Object>> merged(
       Function<KeyScan, Access> access, @Nullable Long hash, List<Field> fields) {
     List<@Nullable Object> prefix = new ArrayList<>();
     if (scope.partition() != null) {
       prefix.add(scope.partition());
     }
-    BiFunction<Range, Integer, PartitionQuery> queries =
-        (rest, limit) ->
-            scope.query(
-                access.apply(
-                    new KeyScan(
-                        List.of(new KeyScan.KeyRange(hash, prefix, rest)), descending, true, null)),
-                Condition.ALL,
-                scope.rows(fields, limit, PAGE_BYTES));
-    int limit = (int) Math.max(1, Math.min(expected, LARGEST_PAGE));
-    List<Pages> partitions = new ArrayList<>();
-    scope
-        .askAll(null, queries.apply(range, limit))
-        .forEach(
-            (partition, first) ->
-                partitions.add(new Pages(partition, queries, first.rows(), limit)));
-    Comparator<List<@Nullable Object>> order =
-        (left, right) -> Values.compare(left.get(0), right.get(0));
-    return partitions.size() == 1
-        ? partitions.get(0)
-        : Iterators.mergeSorted(partitions, descending ? order.reversed() : order);
+    Function<Range, Access> scan =
+        rest ->
+            access.apply(
+                new KeyScan(
+                    List.of(new KeyScan.KeyRange(hash, prefix, rest)), descending, true, null));
+    PagedMerge merge =
+        new PagedMerge(
+            List.of(new SortKey(scope.reference(fields.get(0)), descending)),
+            scope.partitionsOf(null),
+            null,
+            feeds -> fill(feeds, scan, fields));
+    merge.prefetch();
+    return merge;
+  }
+
+  private void fill(List<PagedMerge.Feed> feeds, Function<Range, Access> scan, List<Field> fields) {
+    List<PagedMerge.Feed> empty = feeds.stream().filter(PagedMerge.Feed::needsPage).toList();
+    Map<Integer, PartitionQuery> queries = new HashMap<>();
+    for (PagedMerge.Feed feed : empty) {
+      queries.put(
+          feed.partition(),
+          scope.query(scan.apply(rangeAfter(feed.after())), Condition.ALL, nextPage(feed, fields)));
+    }
+    Map<Integer, PartitionResult> results = scope.ask(null, queries);
+    for (PagedMerge.Feed feed : empty) {
+      feed.add(nextPage(feed, fields), requireNonNull(results.get(feed.partition())).rows());
+    }
+  }
+
+  private Output.Rows nextPage(PagedMerge.Feed feed, List<Field> fields) {
+    long limit = feed.lastLimit() == 0 ? Math.max(1, expected) : 4L * feed.lastLimit();
+    return scope.rows(fields, (int) Math.min(limit, LARGEST_PAGE), PAGE_BYTES);
+  }
+
+  private Range rangeAfter(@Nullable List<@Nullable Object> keys) {
+    if (keys == null) {
+      return range;
+    }
+    Object last = requireNonNull(keys.get(0));
+    return range.intersect(descending ? Range.below(last, false) : Range.above(last, false));
   }
 
   private static String text(List<@Nullable Object> row, int position) {
     return requireNonNull(row.get(position)).toString();
-  }
-
-  private final class Pages extends AbstractIterator<List<@Nullable Object>> {
-    private final int partition;
-    private final BiFunction<Range, Integer, PartitionQuery> queries;
-    private List<List<@Nullable Object>> page;
-    private int limit;
-    private int taken;
-
-    Pages(
-        int partition,
-        BiFunction<Range, Integer, PartitionQuery> queries,
-        List<List<@Nullable Object>> first,
-        int limit) {
-      this.partition = partition;
-      this.queries = queries;
-      this.page = first;
-      this.limit = limit;
-    }
-
-    @Override
-    protected @Nullable List<@Nullable Object> computeNext() {
-      if (taken == page.size() && wasFull()) {
-        Object last = requireNonNull(page.get(page.size() - 1).get(0));
-        Range rest =
-            range.intersect(descending ? Range.below(last, false) : Range.above(last, false));
-        limit = Math.min(LARGEST_PAGE, 4 * limit);
-        page =
-            requireNonNull(
-                    scope.ask(null, Map.of(partition, queries.apply(rest, limit))).get(partition))
-                .rows();
-        taken = 0;
-      }
-      return taken < page.size() ? page.get(taken++) : endOfData();
-    }
-
-    private boolean wasFull() {
-      return page.size() == limit
-          || page.stream().mapToLong(SizeEstimator::ofRow).sum() >= PAGE_BYTES;
-    }
   }
 }

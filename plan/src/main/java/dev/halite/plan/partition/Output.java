@@ -36,6 +36,11 @@ public sealed interface Output {
     public static Rows all(List<Expression> columns, List<SortKey> order) {
       return new Rows(columns, order, null, Integer.MAX_VALUE);
     }
+
+    /** Whether a result of this size is full, so that more rows may follow it. */
+    public boolean isFilledBy(int rows, long bytes) {
+      return rows >= limit || bytes >= enoughBytes;
+    }
   }
 
   /**

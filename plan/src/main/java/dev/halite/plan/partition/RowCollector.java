@@ -150,7 +150,7 @@ final class RowCollector implements Collector {
       dropSurplus(contenders);
     } else {
       rows.add(row);
-      full = rows.size() == output.limit() || bytes >= output.enoughBytes();
+      full = output.isFilledBy(rows.size(), bytes);
       if (full && presortedKeys < keys) {
         contenders = new PriorityQueue<>(rows.size() + 1, order.reversed());
         contenders.addAll(rows);

@@ -2,6 +2,7 @@ package dev.halite.plan.partition;
 
 import dev.halite.config.values.Binary;
 import dev.halite.config.values.JsonText;
+import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,14 @@ public final class SizeEstimator {
   private static final int SHORT_TEXT = 4096;
 
   private SizeEstimator() {}
+
+  public static long ofRows(Collection<List<@Nullable Object>> rows) {
+    long bytes = 0;
+    for (List<@Nullable Object> row : rows) {
+      bytes += ofRow(row);
+    }
+    return bytes;
+  }
 
   public static long ofRow(List<? extends @Nullable Object> row) {
     long bytes = 2 * OBJECT;

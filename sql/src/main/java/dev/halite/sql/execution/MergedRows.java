@@ -6,32 +6,30 @@ import com.google.common.primitives.Ints;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.partition.MemoryReservation;
 import dev.halite.plan.partition.Output;
+import dev.halite.plan.partition.PagedMerge;
+import dev.halite.plan.partition.PagedMerge.Feed;
 import dev.halite.plan.partition.PartitionResult;
 import dev.halite.plan.partition.RowOrder;
 import dev.halite.plan.partition.SizeEstimator;
 import dev.halite.sql.planning.Ordering;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Merges the sorted rows of several partitions. Each is first asked for little more than its share
- * of the rows that are expected, and again only if it runs dry. Where a change can move a row in
- * the order, one that would run dry is asked anew before any row is taken, since a row could slip
- * between two of its answers.
+ * A query's rows from a {@link PagedMerge}, with the sizes of the pages. Each partition is first
+ * asked for little more than its share of the expected rows, and again only when those are used up.
+ * Where an update can move a row in the order, the row could be missed between two pages. A first
+ * page that is too short is then read again with a higher limit before any row is returned.
  */
 final class MergedRows {
-  /** Room for chance in how rows are spread, which matters most for small shares. */
+  /** A margin for rows that are spread unevenly, which matters most for small shares. */
   private static final int SPARE_ROWS = 32;
 
-  /** What one round may bring, where another round is cheap. */
+  /** The most that all pages of one round may hold, where another round is cheap. */
   private static final long ROUND_BYTES = 32L << 20;
 
   private final Source source;
@@ -42,13 +40,11 @@ final class MergedRows {
   private final boolean fixedOrder;
   private final long bytesPerFeed;
   private final MemoryReservation holding;
-  private final List<Feed> feeds = new ArrayList<>();
-  private final PriorityQueue<Feed> ready;
-  private boolean starved = true;
+  private final int partitions;
+  private final PagedMerge merge;
   private long delivered;
-  private @Nullable List<@Nullable Object> previous;
 
-  /** Gives each partition's answer to its output. */
+  /** Asks each partition for its output. */
   @FunctionalInterface
   interface Source {
     Map<Integer, PartitionResult> read(Map<Integer, Output.Rows> outputs);
@@ -68,21 +64,6 @@ final class MergedRows {
       long expected,
       boolean fixedOrder) {}
 
-  /** One partition's rows that have arrived, and where to go on from. */
-  private static final class Feed {
-    final int partition;
-    final Deque<List<@Nullable Object>> rows = new ArrayDeque<>();
-    @Nullable List<@Nullable Object> after;
-    int batch;
-    long batchBytes;
-    boolean exhausted;
-
-    Feed(int partition, @Nullable List<@Nullable Object> after) {
-      this.partition = partition;
-      this.after = after;
-    }
-  }
-
   MergedRows(Source source, List<Integer> partitions, Wanted wanted, MemoryReservation holding) {
     long maxBytes = holding.maxBytes();
     this.holding = holding;
@@ -94,95 +75,75 @@ final class MergedRows {
     this.expected = Math.min(wanted.expected(), Integer.MAX_VALUE);
     long roundBytes = ordering.followsScan() ? Math.min(ROUND_BYTES, maxBytes / 4) : maxBytes / 4;
     this.bytesPerFeed = Math.max(1, roundBytes / Math.max(1, partitions.size()));
-    this.ready = new PriorityQueue<>((a, b) -> order.compare(a.rows.getFirst(), b.rows.getFirst()));
-    partitions.forEach(partition -> feeds.add(new Feed(partition, wanted.after())));
+    this.partitions = partitions.size();
+    this.merge = new PagedMerge(ordering.keys(), partitions, wanted.after(), this::fill);
   }
 
   /** The next row, as its sort keys and then its columns; null after the last. */
   @Nullable List<@Nullable Object> next() {
-    while (true) {
-      if (starved) {
-        refill();
-      }
-      Feed feed = ready.poll();
-      if (feed == null) {
-        return null;
-      }
-      List<@Nullable Object> row = feed.rows.removeFirst();
-      if (feed.rows.isEmpty()) {
-        starved = !feed.exhausted;
-      } else {
-        ready.add(feed);
-      }
-      // Where a stale copy answers, a row that has moved can be in two partitions.
-      if (previous == null || order.compare(previous, row) != 0) {
-        previous = row;
-        delivered++;
-        return row;
-      }
+    if (!merge.hasNext()) {
+      return null;
     }
+    delivered++;
+    return merge.next();
   }
 
-  private void refill() {
+  private void fill(List<Feed> feeds) {
     Map<Integer, Output.Rows> outputs = new HashMap<>();
     for (Feed feed : feeds) {
-      if (!feed.exhausted && isLow(feed)) {
-        feed.batch = nextBatch(feed);
-        outputs.put(feed.partition, outputOf(feed));
+      if (feed.needsPage() || needsPageSoon(feed)) {
+        outputs.put(feed.partition(), outputOf(feed, nextLimit(feed)));
       }
     }
-    Map<Integer, PartitionResult> results = outputs.isEmpty() ? Map.of() : source.read(outputs);
+    Map<Integer, PartitionResult> results = new HashMap<>(source.read(outputs));
     if (delivered == 0 && !fixedOrder) {
-      results = withEnoughRows(results);
+      rereadShortPages(feeds, outputs, results);
     }
-    ready.clear();
     long carried = 0;
     for (Feed feed : feeds) {
-      if (outputs.containsKey(feed.partition)) {
-        take(feed, requireNonNull(results.get(feed.partition)).rows());
-      } else if (!feed.rows.isEmpty()) {
-        carried += feed.batchBytes;
-      }
-      if (!feed.rows.isEmpty()) {
-        ready.add(feed);
+      Output.Rows output = outputs.get(feed.partition());
+      if (output != null) {
+        feed.add(output, requireNonNull(results.get(feed.partition())).rows());
+      } else if (!feed.rows().isEmpty()) {
+        carried += feed.lastPageBytes();
       }
     }
-    // A round gives back the memory of the one before it, whose rows may still wait here.
+    // Each round releases the memory of the round before, whose rows may not all be merged yet.
     holding.growTo(carried);
-    starved = false;
   }
 
-  private Output.Rows outputOf(Feed feed) {
+  private Output.Rows outputOf(Feed feed, int limit) {
     int tieBreakers = ordering.keys().size() - ordering.presorted();
     return new Output.Rows(
-        columns, ordering.keys(), feed.after, feed.batch, tieBreakers, bytesPerFeed);
+        columns, ordering.keys(), feed.after(), limit, tieBreakers, bytesPerFeed);
   }
 
-  /** Replaces each first answer that ends before the expected rows do by one that does not. */
-  private Map<Integer, PartitionResult> withEnoughRows(Map<Integer, PartitionResult> first) {
-    Map<Integer, PartitionResult> results = new HashMap<>(first);
+  /** Replaces, in both maps, each first page that would be used up before the expected rows are. */
+  private void rereadShortPages(
+      List<Feed> feeds, Map<Integer, Output.Rows> outputs, Map<Integer, PartitionResult> results) {
     while (true) {
       Map<Feed, List<@Nullable Object>> lastRows = new HashMap<>();
       for (Feed feed : feeds) {
-        List<List<@Nullable Object>> rows = requireNonNull(results.get(feed.partition)).rows();
-        if (feed.batch < expected && rows.size() == feed.batch) {
+        List<List<@Nullable Object>> rows = requireNonNull(results.get(feed.partition())).rows();
+        int limit = requireNonNull(outputs.get(feed.partition())).limit();
+        if (limit < expected && rows.size() == limit) {
           lastRows.put(feed, rows.get(rows.size() - 1));
         }
       }
-      Map<Integer, Output.Rows> outputs = new HashMap<>();
+      Map<Integer, Output.Rows> longer = new HashMap<>();
       for (Map.Entry<Feed, List<@Nullable Object>> last :
           lastRows.entrySet().stream().sorted(Map.Entry.comparingByValue(order)).toList()) {
         if (countUpTo(last.getValue(), results.values()) >= expected) {
           break;
         }
-        Feed feed = last.getKey();
-        feed.batch = Ints.saturatedCast(expected);
-        outputs.put(feed.partition, outputOf(feed));
+        longer.put(
+            last.getKey().partition(), outputOf(last.getKey(), Ints.saturatedCast(expected)));
       }
-      if (outputs.isEmpty()) {
-        return results;
+      if (longer.isEmpty()) {
+        return;
       }
-      results.putAll(source.read(outputs));
+      outputs.putAll(longer);
+      results.putAll(source.read(longer));
     }
   }
 
@@ -194,47 +155,31 @@ final class MergedRows {
     return count;
   }
 
-  /** Where resuming is cheap, feeds that will soon be empty come along, which saves round trips. */
-  private boolean isLow(Feed feed) {
-    if (feed.rows.isEmpty() || !ordering.followsScan() || feed.rows.size() > feed.batch / 4) {
-      return feed.rows.isEmpty();
-    }
-    return feed.rows.size() * (long) feeds.size() < missing()
-        && bytesOf(feed.rows) < bytesPerFeed / 4;
+  /** Where resuming is cheap, a feed that is nearly empty is filled early, to save a round trip. */
+  private boolean needsPageSoon(Feed feed) {
+    int left = feed.rows().size();
+    return !feed.isExhausted()
+        && ordering.followsScan()
+        && left <= feed.lastLimit() / 4
+        && left * (long) partitions < missing()
+        && SizeEstimator.ofRows(feed.rows()) < bytesPerFeed / 4;
   }
 
-  /** Past the expected rows nothing is known, so each round doubles what has been taken. */
+  /** The rows still to read. Beyond the expected rows, each round doubles the number returned. */
   private long missing() {
     return delivered < expected ? expected - delivered : Math.max(delivered, SPARE_ROWS);
   }
 
-  private int nextBatch(Feed feed) {
+  private int nextLimit(Feed feed) {
     long missing = missing();
-    long share = missing / feeds.size();
+    long share = missing / partitions;
     if (ordering.followsScan()) {
-      long doubled = feed.rows.isEmpty() ? 2L * feed.batch : 0;
+      long doubled = feed.needsPage() ? 2L * feed.lastLimit() : 0;
       return Ints.saturatedCast(
           Math.min(missing, Math.max(doubled, share + share / 8 + SPARE_ROWS)));
     }
     // Asking again means reading everything again, so it has to be rare.
     return Ints.saturatedCast(
-        feed.batch == 0 ? Math.min(missing, 2 * share + 4 * SPARE_ROWS) : missing);
-  }
-
-  private void take(Feed feed, List<List<@Nullable Object>> rows) {
-    feed.rows.addAll(rows);
-    feed.batchBytes = bytesOf(rows);
-    feed.exhausted = rows.size() < feed.batch && feed.batchBytes < bytesPerFeed;
-    if (!feed.exhausted) {
-      feed.after = new ArrayList<>(rows.get(rows.size() - 1).subList(0, ordering.keys().size()));
-    }
-  }
-
-  private static long bytesOf(Collection<List<@Nullable Object>> rows) {
-    long bytes = 0;
-    for (List<@Nullable Object> row : rows) {
-      bytes += SizeEstimator.ofRow(row);
-    }
-    return bytes;
+        feed.lastLimit() == 0 ? Math.min(missing, 2 * share + 4 * SPARE_ROWS) : missing);
   }
 }

@@ -3,7 +3,7 @@ import { askForToken, storedToken } from "./token.js";
 
 const LISTING_MILLIS = 10_000;
 
-/** How long past its time limit a node may take before it counts as silent. */
+/** How long past its time limit a node may take before the request is given up. */
 const GRACE_MILLIS = 5000;
 
 /** A refusal by the node, with its `code` and perhaps a `line` and `column`; or no reply at all. */
@@ -65,7 +65,7 @@ async function send(path, request) {
   }
 }
 
-/** `numbers` leaves the insides of JSON values alone; there, keep the digits that a double would lose. */
+/** The request's `numbers` option does not apply inside JSON values, so this keeps the digits that a double would lose. */
 function exactly(key, value, context) {
   const source = typeof value === "number" ? context?.source : undefined;
   return source?.length > 15 && source !== String(value) ? JSON.rawJSON(source) : value;

@@ -25,7 +25,7 @@ export function replace(container, children) {
   }
 }
 
-/** Replaces them only if they would look different, so that a refresh leaves scrolling and selections alone. */
+/** Replaces a container's children only if they would look different, so that a refresh leaves scrolling and selections alone. */
 export function fill(container, ...children) {
   const next = element("div", {}, ...children);
   if (next.innerHTML !== container.innerHTML) {
@@ -56,7 +56,7 @@ export function grid(label, columns, rows) {
 
 export const badge = (tone, label) => element("span", { class: `badge ${tone}` }, label);
 
-/** What stands where there is nothing to show. */
+/** The placeholder for an empty view. */
 export const blank = (title, ...more) => element("div", { class: "blank" }, element("h3", {}, title), ...more);
 
 /** A whole number, or its exact text, with separators. */

@@ -1,4 +1,5 @@
-import { KEYWORDS, MODE, offsetOf, quote, statementsOf } from "./language.js";
+import { KEYWORDS, MODE, quote } from "./language.js";
+import { firstToken, isFinished, offsetOf, statementsOf } from "./statements.js";
 
 const DRAFT = "halite.draft";
 
@@ -30,7 +31,7 @@ export class Editor {
     return this.#view.getValue().trim() === "";
   }
 
-  /** Call it when the editor comes into sight. */
+  /** Redraws the editor, which is needed whenever it becomes visible. */
   show() {
     this.#view.refresh();
   }
@@ -39,10 +40,10 @@ export class Editor {
     this.#view.focus();
   }
 
-  /** Adds text after what is there, and puts the cursor at its start. */
+  /** Appends text as a new statement, and puts the cursor at its start. */
   append(text) {
     const kept = this.#view.getValue().trimEnd();
-    const lead = kept === "" ? "" : kept + (kept.endsWith(";") ? "\n\n" : "\n;\n\n");
+    const lead = kept === "" ? "" : kept + (isFinished(kept) ? "\n\n" : "\n;\n\n");
     this.#view.setValue(lead + text);
     this.#view.setCursor(this.#view.posFromIndex(lead.length));
   }
@@ -51,7 +52,7 @@ export class Editor {
     return statementsOf(this.#view.getValue());
   }
 
-  /** The statements that are selected, or else the one at the cursor. Between two, that is the first only on its own last line. */
+  /** The selected statements, or else the one at the cursor. A cursor between two picks the second, unless it is on the first's last line. */
   current() {
     const from = this.#view.indexFromPos(this.#view.getCursor("from"));
     if (this.#view.somethingSelected()) {
@@ -64,13 +65,13 @@ export class Editor {
     return chosen ? [chosen] : [];
   }
 
-  /** Underlines the word at a position in a statement, unless it has been edited since it was sent. */
+  /** Underlines the word at a position in a statement, unless the statement has been edited since it was sent. */
   markMistake({ start, text }, line, column) {
     if (!this.#view.getValue().startsWith(text, start)) {
       return;
     }
     const offset = Math.min(offsetOf(text, line, column), text.length - 1);
-    const [word] = text.slice(offset).match(/^(?:'[^']*'|"[^"]*"|[\p{L}\p{N}_]+|[^])/u);
+    const word = firstToken(text.slice(offset));
     const from = this.#view.posFromIndex(start + offset);
     const to = this.#view.posFromIndex(start + offset + word.length);
     this.#mistake = this.#view.markText(from, to, { className: "mistake" });

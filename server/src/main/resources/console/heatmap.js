@@ -8,9 +8,9 @@ const TIME_LABEL_WIDTH = 84;
 const DAY = 86_400_000;
 
 /**
- * Fills the plot, and returns where things are and what the colours mean.
+ * Fills the plot, and returns the layout of the cells and the scale of the colours.
  *
- * @param wasRead tells the cells to light up from those to dim, or is null
+ * @param wasRead tests whether the query read a cell, which is then highlighted; null without a query
  */
 export function draw(plot, grid, measure, wasRead) {
   const frame = frameOf(grid, plot.clientWidth);

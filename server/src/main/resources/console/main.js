@@ -1,4 +1,4 @@
-// Shows the view that the address names, and keeps it current while the tab is in sight.
+// Shows the view that the URL names, and refreshes it while the tab is visible.
 import { Failure, listing } from "./api.js";
 import { byId, element, fill } from "./dom.js";
 import { NodesView } from "./nodes.js";
@@ -7,7 +7,7 @@ import { SourcesView } from "./sources.js";
 
 const SHORTEST_PAUSE_MILLIS = 3000;
 
-/** The pause grows with what a refresh costs, so that an open tab never loads a busy cluster. */
+/** The pause grows with the duration of a refresh, so that an open tab never loads a busy cluster. */
 const PAUSE_PER_WORK = 10;
 const LONGEST_PAUSE_MILLIS = 30_000;
 

@@ -13,7 +13,7 @@ const SKEWED = 1.5;
 /** Below this mean, partitions differ by chance alone. */
 const ROWS_TO_JUDGE = 100;
 
-/** The panel around the heat map: what it shows, what that means, and the partition pointed at. */
+/** The panel around the heat map: its title, summary and legend, and a readout of the partition under the pointer. */
 export class PartitionMap {
   #plot = byId("plot");
   #target = null;

@@ -2,7 +2,7 @@
 
 /**
  * With time partitioning, a row of the grid is a hash partition and a column a time partition, the
- * catch-all last. Without, the hash partitions wrap into rows.
+ * catch-all last. Without it, the hash partitions wrap into rows.
  */
 export function arrange(listed) {
   const hashCount = listed.at(-1).PARTITION + 1;

@@ -37,7 +37,7 @@ export class QueryView {
       },
     });
     this.#editor = new Editor(byId("editor"), () => this.#tables.allNames);
-    this.#runner = new Runner(this.#editor, (reply) => this.#lightUp(reply));
+    this.#runner = new Runner(this.#editor, (reply) => this.#highlightReads(reply));
     byId("run").addEventListener("click", () => this.#run(this.#editor.current()));
     byId("run-all").addEventListener("click", () => this.#run(this.#editor.all()));
     byId("cancel").addEventListener("click", () => this.#runner.cancel());
@@ -60,7 +60,7 @@ export class QueryView {
     const [first] = this.#tables.tableNames;
     const target = this.#map.target;
     if (target === null || (target.database === database && !this.#tables.tableNames.includes(target.table))) {
-      this.#showMap(first === undefined ? null : { database, table: first, index: this.#richestIndex(first) }, null);
+      this.#showMap(first === undefined ? null : { database, table: first, index: this.#indexToMap(first) }, null);
     }
     if (!this.#hasRun) {
       this.#welcome(first);
@@ -79,7 +79,7 @@ export class QueryView {
     }
   }
 
-  #lightUp(reply) {
+  #highlightReads(reply) {
     const read = reply?.partitions;
     if (read?.hash.length > 0) {
       this.#showMap({ database: read.database, table: read.table, index: reply.stats.index }, read);
@@ -94,8 +94,8 @@ export class QueryView {
     this.#tables.markMapped(target);
   }
 
-  /** The index with the most to show: one with time partitions, or else with partitions of its own. */
-  #richestIndex(table) {
+  /** The index to show first: one with time partitions, or else with partitions of its own. */
+  #indexToMap(table) {
     const own = this.#tables.indexesOf(table).filter((index) => index.INDEX_TYPE !== "SORTED" && index.INDEX_STATE !== "DISABLED");
     return (own.find((index) => index.DEFINITION.includes("RANGE_TIME_PARTITION")) ?? own[0])?.INDEX_NAME ?? null;
   }

@@ -4,13 +4,13 @@ import { resultsOf } from "./results.js";
 
 const PAGE_ROWS = 100;
 
-/** Runs the editor's statements, one at a time, and shows what the last of them gives. */
+/** Runs the editor's statements, one at a time, and shows the result of the last. */
 export class Runner {
   #editor;
   #onPage;
   #running = null;
 
-  /** `onPage` hears of each page that is shown, and gets null when a run fails. */
+  /** `onPage` is called with each page that is shown, and with null when a run fails. */
   constructor(editor, onPage) {
     this.#editor = editor;
     this.#onPage = onPage;

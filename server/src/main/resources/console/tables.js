@@ -2,7 +2,7 @@ import { listing } from "./api.js";
 import { badge, byId, element, fill } from "./dom.js";
 import { quote } from "./language.js";
 
-/** The list of a database's tables. Only those that are unfolded are asked for their details. */
+/** The list of a database's tables. Details are fetched only for the expanded tables. */
 export class Tables {
   #actions;
   #database = null;
@@ -33,7 +33,7 @@ export class Tables {
     return this.#details.get(table)?.indexes ?? [];
   }
 
-  /** Unfolds the table that the heat map shows, and marks what it shows. */
+  /** Expands the table of the heat map, and marks the table or index that the map shows. */
   markMapped(target) {
     this.#mapped = target;
     if (target?.database === this.#database) {

@@ -1,4 +1,4 @@
-// The bearer token. It is kept for this tab alone, and never appears in an address.
+// The bearer token. It is kept for this tab alone, and never appears in a URL.
 import { byId } from "./dom.js";
 
 const KEY = "halite.token";

@@ -3,18 +3,21 @@ package dev.halite.cli.script;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
- * Cuts text into statements at the semicolons that stand outside quotes and comments. It is fed a
- * line at a time, so a statement runs as soon as it is complete. A doubled quote needs no rule of
- * its own: it ends one quotation and starts the next.
+ * Splits text into statements at the semicolons outside quotes and comments. It takes a line at a
+ * time, so a statement can run as soon as it is complete. A doubled quote needs no rule of its own:
+ * it ends one quotation and starts the next. {@code StatementEndsTest} checks this class against
+ * the grammar.
  */
 public final class StatementSplitter {
   private static final String LINE_END = "\n";
+  private static final Pattern AFTER_LINE_END = Pattern.compile("(?<=\n)");
 
   private final StringBuilder text = new StringBuilder();
 
-  /** What ends the quotation or comment that is open; empty outside of one. */
+  /** The delimiter that ends the open quotation or comment; empty if none is open. */
   private String closer = "";
 
   private int line = 1;
@@ -24,9 +27,13 @@ public final class StatementSplitter {
   /** The statements of a whole text, or nothing if the last one still lacks its semicolon. */
   public static Optional<List<ScriptStatement>> ofFinished(String text) {
     StatementSplitter splitter = new StatementSplitter();
-    List<ScriptStatement> statements =
-        text.lines().flatMap(line -> splitter.feed(line + LINE_END).stream()).toList();
+    List<ScriptStatement> statements = splitter.feedLines(text + LINE_END);
     return splitter.isPending() ? Optional.empty() : Optional.of(statements);
+  }
+
+  /** Takes any number of lines, and returns the statements that they complete. */
+  public List<ScriptStatement> feedLines(String lines) {
+    return AFTER_LINE_END.splitAsStream(lines).flatMap(each -> feed(each).stream()).toList();
   }
 
   /** Takes the next line, with its line end, and returns the statements that it completes. */
@@ -63,14 +70,18 @@ public final class StatementSplitter {
    * Ends the input: the last statement needs no semicolon. An open comment is passed on, for the
    * server to refuse.
    */
-  Optional<ScriptStatement> finish() {
+  public Optional<ScriptStatement> finish() {
     return text.isEmpty() && closer.equals("*/")
         ? Optional.of(new ScriptStatement("/*", line - 1, 1))
         : take();
   }
 
   private Optional<ScriptStatement> take() {
-    String statement = text.toString().stripTrailing();
+    int end = text.length();
+    while (end > 0 && isSpace(text.charAt(end - 1))) {
+      end--;
+    }
+    String statement = text.substring(0, end);
     text.setLength(0);
     return statement.isEmpty()
         ? Optional.empty()
@@ -78,9 +89,12 @@ public final class StatementSplitter {
   }
 
   private static boolean isCode(String chunk, int at) {
-    return !Character.isWhitespace(chunk.charAt(at))
-        && !chunk.startsWith("--", at)
-        && !chunk.startsWith("/*", at);
+    return !isSpace(chunk.charAt(at)) && !chunk.startsWith("--", at) && !chunk.startsWith("/*", at);
+  }
+
+  /** The grammar's spaces: Unicode's White_Space, and the byte order mark. */
+  private static boolean isSpace(char character) {
+    return Character.isSpaceChar(character) || "\t\n\u000B\f\r\u0085\uFEFF".indexOf(character) >= 0;
   }
 
   private int open(String chunk, int at) {

@@ -1,0 +1,38 @@
+// Finds statements and tokens in SQL text. StatementEndsTest checks this file against the grammar.
+
+/** A closed comment, which is captured; an unclosed one; a quotation; a word; or any other character but a space. */
+const TOKEN = /(--[^\r\n]*|\/\*[^]*?\*\/)|\/\*[^]*|'[^']*'?|"[^"]*"?|`[^`]*`?|[\p{L}\p{N}_]+|[^\s\x85]/gu;
+
+/** The statements of a script, each with its `text` and the offset at which it starts. */
+export function statementsOf(script) {
+  const statements = [];
+  let open = null;
+  for (const { 0: token, 1: comment, index } of script.matchAll(TOKEN)) {
+    if (token === ";") {
+      open = null;
+    } else if (!comment) {
+      if (!open) {
+        open = { start: index };
+        statements.push(open);
+      }
+      open.end = index + token.length;
+    }
+  }
+  return statements.map(({ start, end }) => ({ start, text: script.slice(start, end) }));
+}
+
+/** The offset in a statement of an error's line and column, which count code points from 1. */
+export function offsetOf(text, line, column) {
+  const lines = text.split("\n");
+  const before = lines.slice(0, line - 1).reduce((sum, each) => sum + each.length + 1, 0);
+  return before + [...(lines[line - 1] ?? "")].slice(0, column - 1).join("").length;
+}
+
+/** The token at the start of a text, or else its first character. */
+export function firstToken(text) {
+  const [found] = text.matchAll(TOKEN);
+  return found?.index === 0 ? found[0] : text[0];
+}
+
+/** Whether text on a further line would start a new statement. */
+export const isFinished = (script) => statementsOf(script + "\nx").length > statementsOf(script).length;

@@ -2,7 +2,7 @@
 //   node historian.js http://localhost:7070/cloudant [DATABASE]
 // CLOUDANT_USERNAME and CLOUDANT_PASSWORD, if set, start a session.
 const [url, name = 'readings'] = process.argv.slice(2);
-// Without parseUrl: false, nano takes the end of a URL's path for the name of a database.
+// Without parseUrl: false, nano treats the end of a URL's path as a database name.
 const server = require('nano')({ url, parseUrl: false });
 
 const DEVICES = { 'device-1': 'bridge-1', 'device-2': 'bridge-1', 'device-3': 'bridge-2' };

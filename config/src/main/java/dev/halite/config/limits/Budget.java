@@ -132,7 +132,7 @@ public final class Budget {
 
   private void coverExactly(long bytes) {
     if (deadline != null && bytes != covered) {
-      deadline.allowance().claim(bytes - covered);
+      deadline.memory().claim(bytes - covered);
     }
     covered = bytes;
   }

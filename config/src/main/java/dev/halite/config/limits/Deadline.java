@@ -14,14 +14,13 @@ public final class Deadline {
   private final long endNanos;
   private final BooleanSupplier abandoned;
 
-  private final MemoryAccount allowance;
+  private final MemoryAccount memory;
 
-  private Deadline(
-      Duration limit, long endNanos, BooleanSupplier abandoned, MemoryAccount allowance) {
+  private Deadline(Duration limit, long endNanos, BooleanSupplier abandoned, MemoryAccount memory) {
     this.limit = limit;
     this.endNanos = endNanos;
     this.abandoned = abandoned;
-    this.allowance = allowance;
+    this.memory = memory;
   }
 
   public static Deadline after(Duration limit) {
@@ -39,13 +38,13 @@ public final class Deadline {
     return new Deadline(limit, endNanos, abandoned, memory);
   }
 
-  public MemoryAccount allowance() {
-    return allowance;
+  public MemoryAccount memory() {
+    return memory;
   }
 
   /** The same moment, for a step whose memory is free again when the next step starts. */
   public Deadline nextStep() {
-    return with(allowance.nextStep());
+    return with(memory.nextStep());
   }
 
   public Duration remaining() {
@@ -59,7 +58,7 @@ public final class Deadline {
 
   /** This deadline, or an earlier one if {@code longest} from now comes first. */
   public Deadline atMost(Duration longest) {
-    return remaining().compareTo(longest) <= 0 ? this : after(longest, abandoned).with(allowance);
+    return remaining().compareTo(longest) <= 0 ? this : after(longest, abandoned).with(memory);
   }
 
   /** Throws TIMEOUT once the moment has passed. Loops call it every few dozen rows. */

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Collector permits RowCollector, GroupCollector {
   /** For an output of rows or groups. Statistics are the search store's own business. */
   static Collector of(PartitionQuery query, Inputs inputs, Deadline deadline) {
-    MemoryReservation holding = new MemoryReservation(query.maxBytes(), deadline.allowance());
+    MemoryReservation holding = new MemoryReservation(query.maxBytes(), deadline.memory());
     return of(query.output(), isOrdered(query.access()), holding, inputs, Budget.of(deadline));
   }
 

@@ -160,9 +160,9 @@ class LimitsTest {
       Deadline request = Deadline.after(PATIENCE).with(ticket.memory());
       for (int pages = 0; pages < 5; pages++) {
         Deadline page = request.nextStep();
-        page.allowance().claim(1 << 20);
+        page.memory().claim(1 << 20);
         for (int rounds = 0; rounds < 5; rounds++) {
-          page.nextStep().allowance().claim(1 << 20);
+          page.nextStep().memory().claim(1 << 20);
         }
       }
       assertThat(admission.reservedBytes()).isBetween(1L << 20, 2L << 20);

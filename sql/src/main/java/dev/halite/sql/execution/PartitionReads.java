@@ -116,7 +116,7 @@ final class PartitionReads {
 
   /** For something that is held until the page is done. */
   MemoryReservation newHolding() {
-    return new MemoryReservation(maxBytes(), deadline.allowance());
+    return new MemoryReservation(maxBytes(), deadline.memory());
   }
 
   /** Asks some of the path's partitions, each for an output that keeps itself small. */

@@ -51,7 +51,7 @@ final class MatchingRows {
     this.computed = change.computed();
     this.request = request;
     // The other half of the request's memory is for the page that is being read.
-    this.holding = new MemoryReservation(request.maxBytes() / 2, request.deadline().allowance());
+    this.holding = new MemoryReservation(request.maxBytes() / 2, request.deadline().memory());
   }
 
   /** Adds the mutations to the writer, and tells what was read to find them. */

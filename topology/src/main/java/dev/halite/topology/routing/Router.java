@@ -241,7 +241,7 @@ public final class Router {
       try {
         byte[] bytes = call.get(RECHECK.toMillis(), TimeUnit.MILLISECONDS);
         if (bytes.length > SMALL_REPLY_BYTES) {
-          deadline.allowance().claim(REPLY_GROWTH * bytes.length);
+          deadline.memory().claim(REPLY_GROWTH * bytes.length);
         }
         PeerReply reply = RecordCodec.message(PeerReply.class).decode(bytes);
         if (reply instanceof PeerReply.Failed failed) {

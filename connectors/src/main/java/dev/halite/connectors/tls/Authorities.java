@@ -10,14 +10,26 @@ import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 
-/** The certificate authorities that a node is checked against. */
+/** The certificate authorities that a server is checked against. */
 public final class Authorities {
   private Authorities() {}
 
   /** Trusts the PEM certificates in a file and no others, or throws IllegalArgumentException. */
   public static SSLContext trusting(Path caFile) {
+    try {
+      SSLContext context = SSLContext.getInstance("TLS");
+      context.init(null, trustManagers(caFile), null);
+      return context;
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("This JVM has no TLS.", e);
+    }
+  }
+
+  /** As {@link #trusting}, for a context that also has a key of its own. */
+  public static TrustManager[] trustManagers(Path caFile) {
     try (InputStream pem = Files.newInputStream(caFile)) {
       KeyStore authorities = KeyStore.getInstance(KeyStore.getDefaultType());
       authorities.load(null, null);
@@ -31,9 +43,7 @@ public final class Authorities {
       TrustManagerFactory trust =
           TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
       trust.init(authorities);
-      SSLContext context = SSLContext.getInstance("TLS");
-      context.init(null, trust.getTrustManagers(), null);
-      return context;
+      return trust.getTrustManagers();
     } catch (IOException | GeneralSecurityException e) {
       throw new IllegalArgumentException(
           "Cannot read the CA file " + caFile + " as PEM certificates: " + e, e);

@@ -12,6 +12,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Supplier;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,11 +31,13 @@ public final class RegistryClient {
 
   private final @Nullable RegistryHttp http;
 
-  /** Takes the {@code registry.*} settings, without that prefix, and checks them. */
-  public RegistryClient(Map<String, String> settings) {
-    RegistryTls.requireKnownNames(settings);
+  /**
+   * Takes the {@code registry.*} settings, without that prefix, and checks them. {@code tls} is
+   * asked at once, but only for an https URL.
+   */
+  public RegistryClient(Map<String, String> settings, Supplier<SSLContext> tls) {
     String url = settings.get("url");
-    http = url == null ? null : new RegistryHttp(url, settings);
+    http = url == null ? null : new RegistryHttp(url, settings, tls);
   }
 
   public boolean isConfigured() {

@@ -55,11 +55,11 @@ final class RegistryHttp {
   private final Supplier<HttpClient> client;
   private final AtomicInteger failures = new AtomicInteger();
 
-  RegistryHttp(String urlList, Map<String, String> settings) {
+  RegistryHttp(String urlList, Map<String, String> settings, Supplier<SSLContext> context) {
     urls = Splitter.on(',').trimResults().splitToStream(urlList).map(RegistryHttp::urlOf).toList();
     authorization = authorizationOf(settings.get("auth.basic"), settings.get("auth.bearer"));
     boolean secure = urls.stream().anyMatch(url -> url.getScheme().equals("https"));
-    SSLContext tls = secure ? RegistryTls.contextOf(settings) : null;
+    SSLContext tls = secure ? context.get() : null;
     client =
         Suppliers.memoize(
             () -> {

@@ -49,7 +49,7 @@ public final class FakeRegistry implements AutoCloseable {
   }
 
   public RegistryClient client() {
-    return new RegistryClient(Map.of("url", url()));
+    return new RegistryClient(Map.of("url", url()), () -> null);
   }
 
   public void serve(String path, String schema, SchemaText.Reference... references) {

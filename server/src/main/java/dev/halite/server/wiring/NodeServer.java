@@ -7,6 +7,7 @@ import dev.halite.documents.api.DocumentApi;
 import dev.halite.documents.rules.DocumentRules;
 import dev.halite.documents.scripts.Scripts;
 import dev.halite.plan.backend.Backend;
+import dev.halite.serdes.registry.RegistryClient;
 import dev.halite.server.api.BackupRoutes;
 import dev.halite.server.api.RowReadRoute;
 import dev.halite.server.api.RowWriteRoute;
@@ -23,6 +24,7 @@ import dev.halite.server.peers.HttpPeers;
 import dev.halite.server.peers.PeerRoute;
 import dev.halite.server.process.Lifetime;
 import dev.halite.server.security.ClusterSecret;
+import dev.halite.server.security.Tls;
 import dev.halite.sql.reading.RowReader;
 import dev.halite.sql.statements.Engine;
 import dev.halite.topology.node.Node;
@@ -32,6 +34,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.slf4j.LoggerFactory;
 
@@ -64,11 +67,13 @@ public final class NodeServer implements AutoCloseable {
     KafkaCheck.requireReachable(bootstrapServers, plan.settings(), KAFKA_PATIENCE);
     ClusterSecret secret = ClusterSecret.of(plan.cluster(), plan.settings());
     Scripts scripts = new Scripts(clock);
+    Map<String, String> registry = plan.settings().registry();
     Node node =
         Node.start(
             new NodeIdentity(plan.cluster(), bootstrapServers, dataDir, plan.url()),
             plan.settings(),
             new HttpPeers(secret, plan.exposure().trust()),
+            new RegistryClient(registry, Tls.forRegistry(registry)),
             DocumentRules.provider(scripts, plan.settings()),
             clock);
     NodeServer server = new NodeServer(plan, scripts, node, clock);

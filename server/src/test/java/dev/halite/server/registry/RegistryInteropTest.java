@@ -72,7 +72,8 @@ class RegistryInteropTest {
     try {
       RegistryClient client =
           new RegistryClient(
-              Map.of("url", "http://" + Ports.LOOPBACK + ":" + port + "/apis/ccompat/v6"));
+              Map.of("url", "http://" + Ports.LOOPBACK + ":" + port + "/apis/ccompat/v6"),
+              () -> null);
       await()
           .atMost(Duration.ofMinutes(2))
           .ignoreExceptions()

@@ -10,6 +10,7 @@ import com.sun.net.httpserver.HttpsParameters;
 import com.sun.net.httpserver.HttpsServer;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.serdes.registry.RegistryClient;
+import dev.halite.server.security.Tls;
 import dev.halite.server.testing.Certificates;
 import dev.halite.testkit.Unused;
 import java.io.IOException;
@@ -68,7 +69,7 @@ class RegistryTlsTest {
 
   @Test
   void readsWithBothCertificatesAndNotWithoutItsOwn() {
-    RegistryClient client = new RegistryClient(settings);
+    RegistryClient client = new RegistryClient(settings, Tls.forRegistry(settings));
     patiently()
         .ignoreException(HaliteException.class)
         .untilAsserted(() -> assertThat(client.byId(1, "t-value")).isPresent());
@@ -89,12 +90,21 @@ class RegistryTlsTest {
     assertFailsWith("holds no certificate");
   }
 
+  @Test
+  void anUnknownSettingIsRefusedWithTheNearestName() {
+    assertThatThrownBy(() -> Tls.forRegistry(Map.of("tls.cafile", "x")))
+        .hasMessageContaining("tls.ca.file");
+  }
+
   /** A first handshake on a slow machine can outlast a call's limit, and so fail for that. */
   private void assertFailsWith(String cause) {
     patiently()
         .untilAsserted(
             () ->
-                assertThatThrownBy(() -> new RegistryClient(settings).byId(1, "t-value"))
+                assertThatThrownBy(
+                        () ->
+                            new RegistryClient(settings, Tls.forRegistry(settings))
+                                .byId(1, "t-value"))
                     .hasMessageContaining(cause));
   }
 

@@ -74,12 +74,13 @@ public final class Node implements AutoCloseable {
       NodeIdentity identity,
       Settings settings,
       Peers peers,
+      RegistryClient registry,
       TableRules.Provider rules,
       Clock clock) {
     Closer closer = Closer.create();
     try {
       try {
-        return new Node(identity, settings, peers, rules, clock, closer);
+        return new Node(identity, settings, peers, registry, rules, clock, closer);
       } catch (IOException | RuntimeException e) {
         closer.close();
         throw e;
@@ -94,6 +95,7 @@ public final class Node implements AutoCloseable {
       NodeIdentity identity,
       Settings settings,
       Peers peers,
+      RegistryClient registry,
       TableRules.Provider rules,
       Clock clock,
       Closer closer)
@@ -102,7 +104,7 @@ public final class Node implements AutoCloseable {
     Deadline deadline = Deadline.after(START_LIMIT);
     TopicNames names = new TopicNames(identity.cluster());
     self = identity.advertisedUrl();
-    RegistryClient registry = new RegistryClient(settings.registry());
+
     KafkaClients kafka = new KafkaClients(identity.bootstrapServers(), settings.kafka());
     closer.register(kafka::close);
 

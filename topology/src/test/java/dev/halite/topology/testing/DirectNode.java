@@ -8,6 +8,7 @@ import dev.halite.config.catalog.Catalog;
 import dev.halite.config.limits.Deadline;
 import dev.halite.config.settings.Settings;
 import dev.halite.plan.backend.Writes;
+import dev.halite.serdes.registry.RegistryClient;
 import dev.halite.sql.requests.Permissions;
 import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.requests.StatementResult;
@@ -61,6 +62,7 @@ public final class DirectNode implements AutoCloseable {
                 cluster, kafka, folder, URI.create("http://127.0.0.1:" + Unused.port())),
             Settings.of(settings),
             (peer, request, timeout) -> CompletableFuture.failedFuture(new IOException("No peers")),
+            new RegistryClient(Map.of(), () -> null),
             table -> null,
             clock);
     engine = new Engine(node.backend(), clock);

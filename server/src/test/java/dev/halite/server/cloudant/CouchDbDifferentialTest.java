@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.halite.server.testing.Http;
 import dev.halite.server.testing.TestNode;
+import dev.halite.testkit.couch.Couch;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -76,7 +76,7 @@ class CouchDbDifferentialTest {
   void bothGiveTheSameStatusesRowsAndOrder(boolean partitioned) {
     String name = "differential-" + UUID.randomUUID();
     try (Couch expected = Couch.create(couchDb(), name, partitioned);
-        Couch actual = Couch.create(Couch.of(TestNode.shared()), name, partitioned)) {
+        Couch actual = Couch.create(HttpCouch.of(TestNode.shared()), name, partitioned)) {
       sides.addAll(List.of(new Side(expected), new Side(actual)));
       RandomRequests requests = new RandomRequests(random, partitioned);
       write(requests);
@@ -191,7 +191,7 @@ class CouchDbDifferentialTest {
     List<String> seen = new ArrayList<>();
     String subject = "seed " + seed + ": " + method + " " + path + " " + body.apply(sides.get(0));
     for (Side side : sides) {
-      Http.Reply reply = side.database().send(method, path, body.apply(side));
+      Couch.Reply reply = side.database().send(method, path, body.apply(side));
       JsonNode json = reply.json();
       (json.isArray() ? json.valueStream() : Stream.of(json)).forEach(side::remember);
       if (path.startsWith("/_partition") && json instanceof ObjectNode page) {
@@ -223,11 +223,11 @@ class CouchDbDifferentialTest {
         : json.toString().replaceFirst("-\\p{XDigit}{32}", "");
   }
 
-  private static Http couchDb() {
+  private static HttpCouch couchDb() {
     URI url = URI.create(System.getenv("COUCHDB_URL"));
-    Http server =
-        Http.to(URI.create(url.toString().replaceFirst("//[^/]*@", "//").replaceFirst("/$", "")))
-            .with("Content-Type", "application/json");
+    HttpCouch server =
+        HttpCouch.at(
+            URI.create(url.toString().replaceFirst("//[^/]*@", "//").replaceFirst("/$", "")));
     return url.getUserInfo() == null
         ? server
         : server.with(

@@ -9,6 +9,7 @@ import dev.halite.connectors.client.SqlRequest;
 import dev.halite.server.testing.Http;
 import dev.halite.server.testing.TestNode;
 import dev.halite.testkit.Unused;
+import dev.halite.testkit.couch.Couch;
 import dev.halite.testkit.kafka.SharedKafka;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -137,14 +138,15 @@ class GuardedNodeTest {
   })
   void aTokenHasItsRoleAsAPasswordAndInASession(String token, int read, int write, int define) {
     Http.Reply login =
-        Couch.of(node)
+        HttpCouch.of(node)
+            .http()
             .post("/_session", "{\"name\":\"x\",\"password\":\"a-token-for-" + token + "\"}");
-    Http session =
-        Couch.of(node)
+    HttpCouch session =
+        HttpCouch.of(node)
             .with(
                 "Cookie",
                 login.headers().firstValue("Set-Cookie").orElse("a=b").replaceFirst(";.*", ""));
-    for (Http http : List.of(basic(token), session)) {
+    for (HttpCouch http : List.of(basic(token), session)) {
       Couch caller = new Couch(http, db.name());
       assertThat(caller.send("POST", "/_find", "{'selector':{}}").status()).isEqualTo(read);
       assertThat(caller.send("PUT", "/" + Unused.name("roles:r"), "{}").status()).isEqualTo(write);
@@ -162,14 +164,16 @@ class GuardedNodeTest {
   @Test
   void aCookieCannotBeAlteredAndHoldsNoToken() {
     String cookie =
-        Couch.of(node)
+        HttpCouch.of(node)
+            .http()
             .post("/_session", "{\"password\":\"a-token-for-admin\"}")
             .headers()
             .firstValue("Set-Cookie")
             .orElseThrow();
     assertThat(cookie).contains("HttpOnly").doesNotContain("a-token");
     String later = cookie.replaceFirst(";.*", "").replaceFirst("=1", "=2");
-    assertThat(new Couch(Couch.of(node).with("Cookie", later), db.name()).outcome("GET", "", ""))
+    assertThat(
+            new Couch(HttpCouch.of(node).with("Cookie", later), db.name()).outcome("GET", "", ""))
         .isEqualTo("401 unauthorized");
   }
 
@@ -247,8 +251,8 @@ class GuardedNodeTest {
     new Couch(db.server(), name).close();
   }
 
-  private Http basic(String token) {
-    return Couch.of(node)
+  private HttpCouch basic(String token) {
+    return HttpCouch.of(node)
         .with(
             "Authorization",
             "Basic "

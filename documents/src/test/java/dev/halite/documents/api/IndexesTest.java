@@ -1,11 +1,11 @@
-package dev.halite.server.cloudant;
+package dev.halite.documents.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
-import dev.halite.server.testing.TestNode;
 import dev.halite.testkit.Unused;
+import dev.halite.testkit.couch.Couch;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -35,8 +35,7 @@ class IndexesTest {
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void indexesFollowTheDocuments(boolean partitioned) {
-    try (Couch db =
-        Couch.create(Couch.of(TestNode.shared()), Unused.name("documents"), partitioned)) {
+    try (Couch db = Couch.create(DocumentNode.shared(), Unused.name("documents"), partitioned)) {
       String scope = partitioned ? "/_partition/p1" : "";
       Predicate<Stored> inScope = stored -> !partitioned || stored.id().startsWith("p1:");
       change(db);
@@ -54,7 +53,7 @@ class IndexesTest {
 
   @Test
   void changingADesignDocumentRebuildsOnlyWhatChanged() {
-    try (Couch db = Couch.partitioned()) {
+    try (Couch db = Couch.partitioned(DocumentNode.shared())) {
       change(db);
       String first = db.put("_design/d", "{'views':" + VIEWS.formatted("_sum", "") + "}");
       JsonNode before = db.get("/_design/d/_info").get("indexes");
@@ -74,7 +73,7 @@ class IndexesTest {
 
   @Test
   void aFunctionThatFailsCostsThatDocumentAndAnError() {
-    try (Couch db = Couch.partitioned()) {
+    try (Couch db = Couch.partitioned(DocumentNode.shared())) {
       db.put(
           "_design/d",
           "{'options':{'include_design':true},'views':{'v':{'map':'function(doc) { emit(1);"
@@ -99,7 +98,7 @@ class IndexesTest {
 
   @Test
   void aBatchThatEmitsTooMuchAtOnceIsIndexedInParts() {
-    try (Couch db = Couch.create(Couch.of(TestNode.shared()), Unused.name("lavish"), false)) {
+    try (Couch db = Couch.create(DocumentNode.shared(), Unused.name("lavish"), false)) {
       db.put(
           "_design/d",
           "{'views':{'v':{'map':'function(doc) { emit(doc._id, `x`.repeat(doc.n)) }',"
@@ -115,7 +114,7 @@ class IndexesTest {
   /** Every third document runs away, the first of them where only the clock stops it. */
   @Test
   void runawaysDelayTheirSoundNeighboursButNeverCostThem() {
-    try (Couch db = Couch.create(Couch.of(TestNode.shared()), Unused.name("runaways"), false)) {
+    try (Couch db = Couch.create(DocumentNode.shared(), Unused.name("runaways"), false)) {
       String work =
           "function(doc) { if (doc.n == -2) [].lastIndexOf.call({length: 1e15}, 1);"
               + " for (var i = 0; i != doc.n; i++) {} ";
@@ -148,7 +147,7 @@ class IndexesTest {
   /** The reduce function gives its longest list of first values, and the count of all. */
   @Test
   void largeValuesAreAllReadAndReducedAFewAtATime() {
-    try (Couch db = Couch.partitioned()) {
+    try (Couch db = Couch.partitioned(DocumentNode.shared())) {
       db.put(
           "_design/d",
           "{'views':{'v':{'map':'function(doc) { emit(1, doc.text) }','reduce':'function(keys,"

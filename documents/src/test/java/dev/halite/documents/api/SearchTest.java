@@ -1,8 +1,9 @@
-package dev.halite.server.cloudant;
+package dev.halite.documents.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.halite.testkit.couch.Couch;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -32,7 +33,7 @@ class SearchTest {
       List.of("red", "read", "Reed", "blue", "mug", "mugs", "tea", "the", "café", "o.k");
 
   private final Analyzer analyzer = new StandardAnalyzer(EnglishAnalyzer.ENGLISH_STOP_WORDS_SET);
-  private final Couch db = Couch.partitioned();
+  private final Couch db = Couch.partitioned(DocumentNode.shared());
   private final List<Item> items = new ArrayList<>();
 
   private record Item(String id, String text, String kind, double price) {}
@@ -152,10 +153,9 @@ class SearchTest {
 
   @Test
   void everyDrilldownNarrows() {
-    String mugs = "&drilldown=" + Couch.escaped("[\"kind\",\"mug\"]");
-    String dear = "&drilldown=" + Couch.escaped("[\"dear\",true]");
+    String both = Couch.escaped("[[\"kind\",\"mug\"],[\"dear\",true]]");
 
-    assertThat(allPages(GLOBAL + "?q=*:*" + mugs + dear))
+    assertThat(allPages(GLOBAL + "?q=*:*&drilldown=" + both))
         .containsExactlyInAnyOrderElementsOf(
             items.stream()
                 .filter(item -> item.kind().equals("mug") && item.price() > 50)

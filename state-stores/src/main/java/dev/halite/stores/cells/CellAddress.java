@@ -14,7 +14,7 @@ public record CellAddress(int family, Binary name) {
   /** The cell that a write of the key alone leaves, so that its row exists. No query shows it. */
   static final CellAddress PRESENCE = new CellAddress(DECLARED, new Binary(new byte[0]));
 
-  /** Of a column or a qualifier. */
+  /** The address of a column or a qualifier. */
   public static CellAddress of(Field field) {
     if (field instanceof Field.Qualified qualified) {
       return new CellAddress(
@@ -24,7 +24,7 @@ public record CellAddress(int family, Binary name) {
     return new CellAddress(DECLARED, new Binary(new ByteWriter().writeUnsigned(id).toArray()));
   }
 
-  /** The qualifier that a cell of a named family is called by. */
+  /** Decodes the name of a cell in a named family. */
   public static String qualifierOf(Binary name) {
     return new String(name.bytes(), UTF_8);
   }

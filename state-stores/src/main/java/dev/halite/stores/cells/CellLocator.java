@@ -12,14 +12,14 @@ import java.time.LocalTime;
 /**
  * Where a row has the value of a column or a qualifier.
  *
- * @param keyPosition its position in the primary key or, if it is a cell, -1
+ * @param keyPosition the column's position in the primary key, or -1 if the value is in a cell
  */
 public record CellLocator(CellAddress address, int keyPosition, Type type) {
   public boolean isInKey() {
     return keyPosition >= 0;
   }
 
-  /** A value in this type, though it may have been written before the column was widened. */
+  /** Converts a value to the column's type, which may have been widened since the write. */
   public Object widen(Object value) {
     boolean fits =
         switch (type.kind()) {

@@ -25,17 +25,17 @@ final class FamilyDraft {
 
   private Tombstone tombstone;
 
-  /** Starts from what has not expired of the cells that a row has, or is given, in a family. */
-  FamilyDraft(Row row, int id, Cells stored, RetentionHistory eras, long now) {
-    Retention.Rule rule = eras.current().ruleOf(id);
+  /** Starts from the unexpired part of {@code stored}: the row's cells, or restored ones. */
+  FamilyDraft(Row row, int id, Cells stored, RetentionHistory history, long now) {
+    Retention.Rule rule = history.current().ruleOf(id);
     this.id = id;
     this.versionsKept = rule.versions();
     this.expiredThrough = Retention.cutoff(now, rule.life());
     this.now = now;
 
-    long cutoff = eras.cutoff(row, id, now);
-    long tombstoneCutoff = eras.tombstoneCutoff(row, now);
-    int versions = eras.versions(row, id);
+    long cutoff = history.cutoff(row, id, now);
+    long tombstoneCutoff = history.tombstoneCutoff(row, now);
+    int versions = history.versions(row, id);
     tombstone = stored.tombstone().ifMadeAfter(tombstoneCutoff);
     for (Cell cell : stored.cells()) {
       Cell left = trimmed(cell, cell.tombstone().ifMadeAfter(tombstoneCutoff), cutoff, versions);
@@ -77,17 +77,17 @@ final class FamilyDraft {
     }
   }
 
-  void erase(Binary name, VersionRemoval erasure, Mutation.Stamp stamp) {
+  void erase(Binary name, VersionRemoval removal, Mutation.Stamp stamp) {
     int position = byName.positionOf(name);
     Cell cell = position < 0 ? new Cell(name, Tombstone.NONE, List.of()) : cells.get(position);
     long time = VersionRemoval.timeOf(stamp, cell.newest());
-    Tombstone own = cell.tombstone().with(erasure.tombstoneAt(time, now));
+    Tombstone own = cell.tombstone().with(removal.tombstoneAt(time, now));
     store(position, trimmed(cell, own, time, versionsKept));
   }
 
-  void eraseAll(VersionRemoval erasure, Mutation.Stamp stamp) {
+  void eraseAll(VersionRemoval removal, Mutation.Stamp stamp) {
     long time = VersionRemoval.timeOf(stamp, FamilySummary.of(id, cells()).newest());
-    Tombstone left = erasure.tombstoneAt(time, now);
+    Tombstone left = removal.tombstoneAt(time, now);
     removeThrough(time, left, name -> false);
     tombstone = tombstone.with(left);
   }
@@ -108,7 +108,9 @@ final class FamilyDraft {
     cells.removeIf(Cell::isEmpty);
   }
 
-  /** Removes the cells of dropped columns, or all of a dropped family, and gives their versions. */
+  /**
+   * Removes the cells of dropped columns, or all of a dropped family, and returns their versions.
+   */
   List<Version> removeDropped(RowSchema schema) {
     boolean whole = schema.isDropped(id);
     if (!whole && id != CellAddress.DECLARED) {
@@ -124,14 +126,14 @@ final class FamilyDraft {
     return removed;
   }
 
-  /** Keeps the row for as long as these versions of dropped cells would have. */
-  void standInFor(List<Version> removed) {
+  /** Writes presence cells, so the row lives as long as it would have with the dropped cells. */
+  void preserveRowLife(List<Version> removed) {
     Binary presence = CellAddress.PRESENCE.name();
     for (Version version : removed) {
       int position = byName.positionOf(presence);
       List<Version> versions = position < 0 ? List.of() : cells.get(position).versions();
-      Version stand = new Version(version.timestamp(), true);
-      store(position, new Cell(presence, Tombstone.NONE, with(versions, stand)));
+      Version marker = new Version(version.timestamp(), true);
+      store(position, new Cell(presence, Tombstone.NONE, with(versions, marker)));
     }
   }
 

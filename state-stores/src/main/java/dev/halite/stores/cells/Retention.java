@@ -17,8 +17,8 @@ import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one definition of a table keeps, and for how long. Lives are in milliseconds. Something is
- * gone from its expiry on.
+ * The expiry rules of one table definition. A life is a TTL in milliseconds, and data has expired
+ * from the very millisecond of its expiry.
  *
  * @param declared the rule of the declared columns
  * @param ttlColumn if set, a row expires {@code rowLife} after the time in it
@@ -29,7 +29,7 @@ public record Retention(
     @JsonProperty("ttlColumn") @Nullable Field ttlColumn,
     @JsonProperty("rowLife") long rowLife,
     @JsonProperty("tombstoneLife") long tombstoneLife) {
-  /** The life, and the expiry, of what is kept for good. */
+  /** The life, and the expiry, of data that never expires. */
   public static final long FOREVER = Long.MAX_VALUE;
 
   /** The life of a family's cells, and the versions that each keeps. */
@@ -59,7 +59,7 @@ public record Retention(
         options.tombstoneTtlMillis());
   }
 
-  /** Whether the next one treats all existing data alike; it may add families. */
+  /** Whether the next rules treat all existing data as these do. They may add families. */
   boolean continuesAs(Retention next) {
     return equals(
             new Retention(
@@ -107,11 +107,11 @@ public record Retention(
     if (ttlColumn == null) {
       return FOREVER;
     }
-    CellLocator place = schema.find(ttlColumn);
-    if (place != null && place.isInKey()) {
-      return expiryAfter(row.keyValues().get(place.keyPosition()));
+    CellLocator locator = schema.find(ttlColumn);
+    if (locator != null && locator.isInKey()) {
+      return expiryAfter(row.keyValues().get(locator.keyPosition()));
     }
-    CellAddress address = place == null ? CellAddress.of(ttlColumn) : place.address();
+    CellAddress address = locator == null ? CellAddress.of(ttlColumn) : locator.address();
     Version time = row.newest(address);
     if (time == null || time.timestamp() <= expiredEarlier.applyAsLong(address.family())) {
       return FOREVER;
@@ -131,7 +131,7 @@ public record Retention(
 
   /**
    * When a sweep next has to look at a row. Tombstones among values are left to the row's next
-   * write, so that a NULL costs no place in the queue.
+   * write, so that a NULL costs no entry in the expiry queue.
    */
   long nextSweepOf(Row row, RowSchema schema) {
     long firstCell = FOREVER;
@@ -152,7 +152,7 @@ public record Retention(
     return life == FOREVER ? FOREVER : LongMath.saturatedAdd(time, life);
   }
 
-  /** The highest time from which a life is over by now. */
+  /** The latest start time of a life that has ended by {@code now}. */
   static long cutoff(long now, long life) {
     return life == FOREVER ? Long.MIN_VALUE : LongMath.saturatedSubtract(now, life);
   }

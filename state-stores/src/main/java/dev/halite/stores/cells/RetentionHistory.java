@@ -7,12 +7,12 @@ import java.util.stream.Stream;
 
 /**
  * A table's rules of retention over time. Each change starts an era, and a row carries the era of
- * its last write. It is judged by the rules of that era and of each later one, every rule up to the
- * moment that it ended. So a change applies at once to existing data and revives nothing, before
- * any row has been rewritten.
+ * its last write. A row's data expires by the rules of that era and of each later one, each applied
+ * up to the end of its era. So a change applies at once to existing data and revives nothing,
+ * before any row has been rewritten.
  *
- * @param number of the current era
- * @param past the eras just before it, oldest first, in which rows may still be
+ * @param number the number of the current era
+ * @param past the earlier eras that stored rows may still carry, oldest first
  */
 public record RetentionHistory(
     @JsonProperty("number") long number,
@@ -26,7 +26,7 @@ public record RetentionHistory(
     return new RetentionHistory(0, Retention.of(table), List.of());
   }
 
-  /** These eras, followed by the table's next definition. */
+  /** Returns this history extended by the table's next definition. */
   public RetentionHistory then(Table table) {
     Retention next = Retention.of(table);
     if (current.continuesAs(next)) {
@@ -37,7 +37,7 @@ public record RetentionHistory(
         number + 1, next, Stream.concat(past.stream(), Stream.of(ended)).toList());
   }
 
-  /** These eras, once every row has been brought into the current one. */
+  /** Drops the past eras. Call it once every row has been rewritten in the current era. */
   public RetentionHistory withoutPast() {
     return new RetentionHistory(number, current, List.of());
   }

@@ -8,8 +8,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A row as it is stored, with whatever has expired since. It reads a family only when asked for it.
- * One thread uses it, and only while its origin is unchanged.
+ * A row as it is stored, including data that has expired since. Families are read lazily, so the
+ * row is valid only while its {@link Origin} is unchanged. Not thread-safe.
  */
 public final class Row {
   private final Origin origin;
@@ -60,7 +60,7 @@ public final class Row {
     return head;
   }
 
-  /** Whether it existed when it was written, rather than holding only tombstones or nothing. */
+  /** Whether the row had a cell when it was written, rather than only tombstones or nothing. */
   public boolean hasValues() {
     return newest() != Long.MIN_VALUE;
   }
@@ -89,7 +89,7 @@ public final class Row {
     return family == null ? Cells.NONE : family.decode();
   }
 
-  /** Null if it is empty. */
+  /** The cells of a family, or null if the row has none in it. */
   public @Nullable EncodedCells family(int id) {
     if (id == CellAddress.DECLARED && head.declared() != null) {
       return head.declared();

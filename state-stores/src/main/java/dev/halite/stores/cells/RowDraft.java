@@ -18,42 +18,42 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The successor of a row. It starts as what has not expired of that row, and opens only the
- * families that change.
+ * Builds the next state of a row. The draft starts as the unexpired part of the row, and decodes
+ * only the families that change.
  */
 public final class RowDraft {
-  /** Larger declared columns get their own record, so that other families' writes leave them be. */
+  /** Larger declared columns get their own record, so that writes to other families skip them. */
   private static final int MOST_BYTES_IN_HEAD = 16 * 1024;
 
   private final Row before;
   private final RowSchema schema;
-  private final RetentionHistory eras;
+  private final RetentionHistory history;
   private final long now;
   private final List<FamilyDraft> opened = new ArrayList<>(2);
   private Tombstone tombstone;
   private @Nullable Object deletedVersion;
   private List<Provenance> provenances;
 
-  public RowDraft(Row before, RowSchema schema, RetentionHistory eras, long now) {
+  public RowDraft(Row before, RowSchema schema, RetentionHistory history, long now) {
     this.before = before;
     this.schema = schema;
-    this.eras = eras;
+    this.history = history;
     this.now = now;
     RowHead head = before.head();
     provenances = head.provenances();
-    long tombstoneCutoff = eras.tombstoneCutoff(before, now);
+    long tombstoneCutoff = history.tombstoneCutoff(before, now);
     tombstone = head.tombstone().ifMadeAfter(tombstoneCutoff);
     deletedVersion = tombstone.exists() ? head.deletedVersion() : null;
     for (FamilySummary family : head.families()) {
       boolean hasExpired =
           family.hasValues()
-              ? family.oldest() <= eras.cutoff(before, family.id(), now)
+              ? family.oldest() <= history.cutoff(before, family.id(), now)
               : family.lastDelete() <= tombstoneCutoff;
-      if (hasExpired || head.era() != eras.number()) {
+      if (hasExpired || head.era() != history.number()) {
         open(family.id());
       }
     }
-    if (eras.hasExpiredByColumn(before, schema, now)) {
+    if (history.hasExpiredByColumn(before, schema, now)) {
       forgetWriters();
       removeThrough(Long.MAX_VALUE, Tombstone.NONE, Set.of());
     }
@@ -63,7 +63,7 @@ public final class RowDraft {
     return before;
   }
 
-  /** What VERSION_COLUMN had reached when the row was deleted, while that delete is remembered. */
+  /** The value of VERSION_COLUMN when the row was deleted, or null once the tombstone expires. */
   public @Nullable Object deletedVersion() {
     return deletedVersion;
   }
@@ -77,15 +77,15 @@ public final class RowDraft {
     put(CellAddress.PRESENCE, true, stamp);
   }
 
-  public void erase(CellAddress address, VersionRemoval erasure, Mutation.Stamp stamp) {
-    open(address.family()).erase(address.name(), erasure, stamp);
+  public void erase(CellAddress address, VersionRemoval removal, Mutation.Stamp stamp) {
+    open(address.family()).erase(address.name(), removal, stamp);
   }
 
-  public void eraseFamily(int family, VersionRemoval erasure, Mutation.Stamp stamp) {
-    open(family).eraseAll(erasure, stamp);
+  public void eraseFamily(int family, VersionRemoval removal, Mutation.Stamp stamp) {
+    open(family).eraseAll(removal, stamp);
   }
 
-  /** Deletes the row, and remembers what VERSION_COLUMN has reached. */
+  /** Deletes the row, and stores the value of VERSION_COLUMN with the tombstone. */
   public void delete(Mutation.Stamp stamp, @Nullable Object version) {
     eraseRow(VersionRemoval.DELETE, stamp, Set.of());
     deletedVersion = version;
@@ -103,7 +103,7 @@ public final class RowDraft {
     deletedVersion = null;
   }
 
-  /** Replaces what the row remembers of one source, and forgets those that are gone. */
+  /** Replaces the row's provenance for one source, and drops those of dropped sources. */
   public void mark(Provenance provenance) {
     if (provenances.isEmpty()
         || (provenances.size() == 1 && provenances.get(0).source() == provenance.source())) {
@@ -129,24 +129,22 @@ public final class RowDraft {
             .toList();
   }
 
-  /**
-   * Takes the row's tombstone and provenances, and the families that an image has, from that image.
-   */
+  /** Copies an image's tombstone, provenances and families into the row. Other families stay. */
   public void restore(RowImage image) {
-    tombstone = image.tombstone().ifMadeAfter(eras.tombstoneCutoff(before, now));
+    tombstone = image.tombstone().ifMadeAfter(history.tombstoneCutoff(before, now));
     deletedVersion = tombstone.exists() ? image.deletedVersion() : null;
     provenances = image.provenances();
     opened.removeIf(family -> image.families().containsKey(family.id()));
     image.families().forEach((id, cells) -> open(id, cells.decode()));
   }
 
-  private void eraseRow(VersionRemoval erasure, Mutation.Stamp stamp, Set<CellAddress> spared) {
+  private void eraseRow(VersionRemoval removal, Mutation.Stamp stamp, Set<CellAddress> spared) {
     long newest = Long.MIN_VALUE;
     for (FamilySummary family : before.head().families()) {
       newest = Math.max(newest, FamilySummary.of(family.id(), open(family.id()).cells()).newest());
     }
     long time = VersionRemoval.timeOf(stamp, newest);
-    Tombstone left = erasure.tombstoneAt(time, now);
+    Tombstone left = removal.tombstoneAt(time, now);
     removeThrough(time, left, spared);
     tombstone = tombstone.with(left);
   }
@@ -159,11 +157,11 @@ public final class RowDraft {
     }
   }
 
-  /** Whether the row is stored just as it would be written now, if nothing more is done to it. */
+  /** Whether building the draft as it is would give the stored row again. */
   public boolean isUnchanged() {
     RowHead head = before.head();
     return opened.isEmpty()
-        && head.era() == eras.number()
+        && head.era() == history.number()
         && head.queuedAt() > now
         && tombstone.equals(head.tombstone());
   }
@@ -175,17 +173,17 @@ public final class RowDraft {
     return ids;
   }
 
-  /** The successor. The draft is not changed afterwards. */
+  /** Builds the new row. The draft must not be changed afterwards. */
   public Row build() {
     removeDropped();
     Row after = assemble();
-    if (eras.current().expiryByColumn(after, schema) <= now) {
+    if (history.current().expiryByColumn(after, schema) <= now) {
       removeThrough(Long.MAX_VALUE, Tombstone.NONE, Set.of());
       after = assemble();
     }
-    // An earlier place in the queue is kept, so that a row which is written often is not moved
-    // each time. The sweep finds nothing to remove there, and moves it once.
-    long due = eras.current().nextSweepOf(after, schema);
+    // An earlier time in the expiry queue is kept, so that a row which is written often is not
+    // requeued each time. The sweep then finds nothing to remove, and requeues the row once.
+    long due = history.current().nextSweepOf(after, schema);
     long queuedAt = before.head().queuedAt();
     boolean stays = due != Retention.FOREVER && queuedAt > now && queuedAt <= due;
     return after.queuedAt(stays ? queuedAt : due);
@@ -195,7 +193,7 @@ public final class RowDraft {
     for (int position = 0; position < opened.size(); position++) {
       List<Version> removed = opened.get(position).removeDropped(schema);
       if (!removed.isEmpty()) {
-        open(CellAddress.DECLARED).standInFor(removed);
+        open(CellAddress.DECLARED).preserveRowLife(removed);
       }
     }
   }
@@ -231,7 +229,7 @@ public final class RowDraft {
     }
     return before.successor(
         new RowHead(
-            eras.number(),
+            history.number(),
             RowHead.NOT_QUEUED,
             tombstone,
             deletedVersion,
@@ -256,7 +254,7 @@ public final class RowDraft {
   }
 
   private FamilyDraft open(int id, Cells cells) {
-    FamilyDraft family = new FamilyDraft(before, id, cells, eras, now);
+    FamilyDraft family = new FamilyDraft(before, id, cells, history, now);
     opened.add(family);
     return family;
   }

@@ -36,7 +36,7 @@ public final class RowSchema {
     return keyCodec;
   }
 
-  /** The place of a column or a qualifier; null if the column or the family has been dropped. */
+  /** Locates a column or a qualifier. Returns null if the column or family has been dropped. */
   public @Nullable CellLocator find(Field field) {
     if (field instanceof Field.Declared declared) {
       return columns[declared.columnId()];
@@ -46,16 +46,16 @@ public final class RowSchema {
         : null;
   }
 
-  /** The place of a column or a qualifier that a statement reads. */
-  public CellLocator placeOf(Field field) {
-    CellLocator place = find(field);
-    if (place == null) {
+  /** Locates a column or a qualifier that a statement reads, or fails if it has been dropped. */
+  public CellLocator locate(Field field) {
+    CellLocator locator = find(field);
+    if (locator == null) {
       throw ErrorCode.INVALID_QUERY.error(
           "A column of table %s was dropped while a statement that reads it was running. Run the"
               + " statement again without that column.",
           table.name());
     }
-    return place;
+    return locator;
   }
 
   boolean isDropped(int family) {

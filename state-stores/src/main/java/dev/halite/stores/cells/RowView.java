@@ -24,7 +24,7 @@ public final class RowView {
   private static final JsonFactory JSON = new JsonFactory();
 
   private final RowSchema schema;
-  private final RetentionHistory eras;
+  private final RetentionHistory history;
   private final long now;
   private final long asOf;
 
@@ -35,9 +35,9 @@ public final class RowView {
   }
 
   /** With {@code asOf}, versions with a higher timestamp are left out too. */
-  public RowView(RowSchema schema, RetentionHistory eras, long now, @Nullable Long asOf) {
+  public RowView(RowSchema schema, RetentionHistory history, long now, @Nullable Long asOf) {
     this.schema = schema;
-    this.eras = eras;
+    this.history = history;
     this.now = now;
     this.asOf = Objects.requireNonNullElse(asOf, Long.MAX_VALUE);
   }
@@ -50,14 +50,14 @@ public final class RowView {
     List<FamilySummary> families = row.head().families();
     for (int i = 0; i < families.size(); i++) {
       if (hasVisibleCell(row, families.get(i))) {
-        return !eras.hasExpiredByColumn(row, schema, now);
+        return !history.hasExpiredByColumn(row, schema, now);
       }
     }
     return false;
   }
 
   private boolean hasVisibleCell(Row row, FamilySummary family) {
-    if (family.newest() <= eras.cutoff(row, family.id(), now)) {
+    if (family.newest() <= history.cutoff(row, family.id(), now)) {
       return false;
     }
     return family.newest() <= asOf
@@ -67,24 +67,24 @@ public final class RowView {
 
   public FieldReader readerOf(Field field) {
     if (field instanceof Field.WholeFamily whole) {
-      CellLocator place = schema.placeOf(new Field.Qualified(whole.familyId(), ""));
-      return row -> familyAsJson(row, place);
+      CellLocator locator = schema.locate(new Field.Qualified(whole.familyId(), ""));
+      return row -> familyAsJson(row, locator);
     } else if (field instanceof Field.DeletedVersion) {
       return row -> row.head().deletedVersion();
     } else if (field instanceof Field.WriteTime time) {
-      CellAddress address = schema.placeOf(time.cell()).address();
+      CellAddress address = schema.locate(time.cell()).address();
       return row -> {
         Version version = current(row, address.family(), row.versions(address));
         return version == null ? null : version.timestamp();
       };
     }
-    CellLocator place = schema.placeOf(field);
-    if (place.isInKey()) {
-      return row -> row.keyValues().get(place.keyPosition());
+    CellLocator locator = schema.locate(field);
+    if (locator.isInKey()) {
+      return row -> row.keyValues().get(locator.keyPosition());
     }
     return row -> {
-      Version version = current(row, place.address().family(), row.versions(place.address()));
-      return version == null ? null : place.widen(version.value());
+      Version version = current(row, locator.address().family(), row.versions(locator.address()));
+      return version == null ? null : locator.widen(version.value());
     };
   }
 
@@ -93,7 +93,7 @@ public final class RowView {
     List<Mutation.Cell> cells = new ArrayList<>();
     for (Column column : schema.table().columns()) {
       Object value =
-          schema.placeOf(column.field()).isInKey() ? null : readerOf(column.field()).read(row);
+          schema.locate(column.field()).isInKey() ? null : readerOf(column.field()).read(row);
       if (value != null) {
         cells.add(new Mutation.Cell(column.field(), value));
       }
@@ -117,11 +117,11 @@ public final class RowView {
     return visible(row, address.family(), row.versions(address));
   }
 
-  /** Those of a cell's stored versions that are visible. */
+  /** Filters a cell's stored versions down to the visible ones. */
   public List<Version> visible(Row row, int family, List<Version> stored) {
-    long cutoff = eras.cutoff(row, family, now);
+    long cutoff = history.cutoff(row, family, now);
     return stored.stream()
-        .limit(eras.versions(row, family))
+        .limit(history.versions(row, family))
         .filter(version -> version.timestamp() > cutoff && version.timestamp() <= asOf)
         .toList();
   }
@@ -132,7 +132,7 @@ public final class RowView {
     }
     Version newest = stored.get(0);
     if (newest.timestamp() <= asOf) {
-      return newest.timestamp() > eras.cutoff(row, family, now) ? newest : null;
+      return newest.timestamp() > history.cutoff(row, family, now) ? newest : null;
     }
     List<Version> visible = visible(row, family, stored);
     return visible.isEmpty() ? null : visible.get(0);

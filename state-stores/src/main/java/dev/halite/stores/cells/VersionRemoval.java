@@ -9,12 +9,12 @@ import dev.halite.serdes.rows.Tombstone;
  * timestamp which arrives later.
  */
 public enum VersionRemoval {
-  /** A delete hides it. */
+  /** A delete hides such a write. */
   DELETE,
   /** Writing NULL is a write, so the later arrival wins. */
   CLEAR;
 
-  /** The timestamp that an erasure takes, given the highest of what it is aimed at. */
+  /** The timestamp of a removal, given the newest timestamp of the cells that it targets. */
   static long timeOf(Mutation.Stamp stamp, long newest) {
     return stamp.explicit() ? stamp.millis() : Math.max(stamp.millis(), newest);
   }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public final class Versions {
   private Versions() {}
 
-  /** What some cells put into the column, if there is one. */
+  /** The value that the cells write to the version column, or null. */
   public static @Nullable Object in(List<Mutation.Cell> cells, @Nullable Field versionColumn) {
     Object version = null;
     for (Mutation.Cell cell : cells) {
@@ -27,7 +27,10 @@ public final class Versions {
         : ((Mutation.Delete) write).version();
   }
 
-  /** Values of different kinds meet when VERSION_COLUMN has been changed, and have no order. */
+  /**
+   * Whether a version is below the stored one. False if either is null, or if their types cannot be
+   * compared, which happens after VERSION_COLUMN has been changed.
+   */
   public static boolean isLower(@Nullable Object version, @Nullable Object stored) {
     return version != null
         && stored != null

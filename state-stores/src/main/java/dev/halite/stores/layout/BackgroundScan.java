@@ -5,32 +5,33 @@ import dev.halite.config.values.Binary;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A pass over a range of keys, made in steps between mutations.
+ * The stored progress of a scan over a range of keys, such as an index's backfill. The table's task
+ * runs the scan in short steps between mutations.
  *
- * @param subject the id of the index, or of the source's lineage, that it is for; otherwise 0
- * @param rest the keys that are left; null until it starts
- * @param expected the rows that there were when it started
+ * @param subject the id of the index or of the source's lineage that the scan serves; otherwise 0
+ * @param remaining the keys that the scan has yet to visit; null until the scan starts
+ * @param expected the partition's row count when the scan started
  */
 public record BackgroundScan(
     @JsonProperty("purpose") Purpose purpose,
     @JsonProperty("indexId") long subject,
-    @JsonProperty("rest") @Nullable Rest rest,
+    @JsonProperty("rest") @Nullable KeyRange remaining,
     @JsonProperty("visited") long visited,
     @JsonProperty("expected") long expected) {
   private static final double NEARLY_DONE = 0.99;
 
-  /** What is done to each key. */
+  /** What the scan does with each key. */
   public enum Purpose {
-    /** Writes each row's entry in a new index. */
+    /** Backfills a new index with each row's entries. */
     @JsonProperty("FILL")
     FILL,
     /** Removes the entries of an index beside the rows that was dropped or disabled. */
     @JsonProperty("PURGE")
     PURGE,
-    /** Removes the receipts and tallies of an index with code that was dropped. */
+    /** Removes the entry locations and tallies of a dropped index that had code. */
     @JsonProperty("FORGET")
     FORGET,
-    /** Brings each row and its entries into the current era. */
+    /** Rewrites each row and its index entries under the current retention rules. */
     @JsonProperty("SETTLE")
     SETTLE,
     /** Removes the rows that a source wrote before its latest truncate. */
@@ -42,13 +43,13 @@ public record BackgroundScan(
     /** Removes the notes of a source that was dropped. */
     @JsonProperty("FORGET_SOURCE")
     FORGET_SOURCE,
-    /** Nothing: it was a FILL, and met a row whose entry no log can take. */
+    /** Does nothing. Marks a FILL that stopped at a row whose entry is too large to log. */
     @JsonProperty("GIVEN_UP")
     GIVEN_UP
   }
 
   /** The keys from {@code from} up to, but without, {@code to}. */
-  public record Rest(@JsonProperty("from") Binary from, @JsonProperty("to") Binary to) {}
+  public record KeyRange(@JsonProperty("from") Binary from, @JsonProperty("to") Binary to) {}
 
   public static BackgroundScan waiting(Purpose purpose, long subject) {
     return new BackgroundScan(purpose, subject, null, 0, 0);

@@ -9,16 +9,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows that the code of one index has put off, as a partition's task sees them. Each is a
- * stored key with the count 1, logged with the row's change, so it outlives a crash.
+ * The rows that one index's code has yet to process, because it ran out of time or memory. Each is
+ * a stored key with the count 1, logged with the row's change, so it outlives a crash.
  */
 public final class DeferredRows {
   private final WriteBuffer buffer;
   private final long indexId;
   private final byte[] start;
 
-  /** Turns go round, so that rows which are put off again and again starve no others. */
-  private byte[] turn;
+  /** Rows are retried round-robin, so that one which is always deferred starves no others. */
+  private byte[] resumeKey;
 
   private @Nullable Boolean any;
 
@@ -26,10 +26,10 @@ public final class DeferredRows {
     this.buffer = buffer;
     this.indexId = indexId;
     start = Keyspace.deferredRows(indexId, null);
-    turn = start;
+    resumeKey = start;
   }
 
-  /** What a reader sees. The count of finished rows is that of all partition keys. */
+  /** Reads the committed state. The count of finished rows covers all partition keys. */
   public static Deferrals in(Snapshot records, long indexId, @Nullable String partitionKey) {
     byte[] prefix = Keyspace.deferredRows(indexId, partitionKey);
     try (RocksCursor cursor = records.cursor(prefix, Keyspace.endOf(prefix))) {
@@ -50,9 +50,9 @@ public final class DeferredRows {
     any = true;
   }
 
-  /** The keys of the rows whose turn it is. */
+  /** The keys of the next rows to retry. */
   public List<byte[]> next(int limit) {
-    List<byte[]> keys = keysFrom(turn, limit);
+    List<byte[]> keys = keysFrom(resumeKey, limit);
     if (keys.isEmpty()) {
       keys = keysFrom(start, limit);
     }
@@ -60,13 +60,13 @@ public final class DeferredRows {
     return keys;
   }
 
-  /** Takes out a row that {@link #next} gave. */
+  /** Removes a row that {@link #next} returned, and counts it as finished. */
   public void finish(@Nullable String partitionKey, byte[] rowKey) {
-    turn = Keyspace.deferredRow(indexId, partitionKey, rowKey);
-    buffer.put(turn, null);
+    resumeKey = Keyspace.deferredRow(indexId, partitionKey, rowKey);
+    buffer.put(resumeKey, null);
     byte[] finished = Keyspace.finishedRows(indexId);
     buffer.put(finished, Counts.encode(Counts.decode(buffer.get(finished)) + 1));
-    turn = WriteBuffer.successorOf(turn);
+    resumeKey = WriteBuffer.successorOf(resumeKey);
     any = null;
   }
 

@@ -8,15 +8,15 @@ import dev.halite.stores.logged.KeyValueChange;
 import dev.halite.stores.logged.WriteBuffer;
 import java.util.List;
 
-/** The rows or notes in which something will expire, by time. Each is in it at most once. */
+/** The keys of the rows or notes in which something will expire, by time. No key is there twice. */
 public final class ExpiryQueue {
   private static final Format FORMAT = new Format("place in the expiry queue", 1);
-  private static final byte[] PLACE = FORMAT.newWriter().toArray();
+  private static final byte[] EMPTY_VALUE = FORMAT.newWriter().toArray();
 
   private final WriteBuffer buffer;
   private final Keyspace.Queue area;
 
-  /** No place is earlier. Reading starts here, past the removed keys that RocksDB still holds. */
+  /** No entry is earlier. Reading starts here, to skip deleted keys that RocksDB still holds. */
   private long earliest = Long.MIN_VALUE;
 
   public ExpiryQueue(WriteBuffer buffer, Keyspace.Queue area) {
@@ -29,22 +29,22 @@ public final class ExpiryQueue {
       return;
     }
     if (from != RowHead.NOT_QUEUED) {
-      buffer.put(area.place(from, key), null);
+      buffer.put(area.queueKey(from, key), null);
     }
     if (to != RowHead.NOT_QUEUED) {
-      buffer.put(area.place(to, key), PLACE);
+      buffer.put(area.queueKey(to, key), EMPTY_VALUE);
       earliest = Math.min(earliest, to);
     }
   }
 
-  /** The first keys whose time has come. */
+  /** The first keys that are due by {@code now}. */
   public List<byte[]> due(long now, int limit) {
     if (earliest > now) {
       return List.of();
     }
-    List<KeyValueChange> places = buffer.range(area.at(earliest), area.at(now + 1), limit);
-    places.forEach(place -> FORMAT.open(requireNonNull(place.value())));
-    earliest = places.isEmpty() ? now + 1 : area.timeOf(places.get(0).key());
-    return places.stream().map(place -> area.keyOf(place.key())).toList();
+    List<KeyValueChange> entries = buffer.range(area.at(earliest), area.at(now + 1), limit);
+    entries.forEach(queueKey -> FORMAT.open(requireNonNull(queueKey.value())));
+    earliest = entries.isEmpty() ? now + 1 : area.timeOf(entries.get(0).key());
+    return entries.stream().map(queueKey -> area.keyOf(queueKey.key())).toList();
   }
 }

@@ -21,41 +21,41 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * 01                                     the definition
- * 02                                     the ledger
+ * 02                                     the {@link PartitionMetadata}
  * 03, row key                            a row's head
  * 04, family id (4), row key             a family of a row
  * 05, index id (8), index key, row key   an entry of an index beside its rows
- * 06, time (8, sign flipped), row key    a place in the expiry queue
+ * 06, time (8, sign flipped), row key    an entry of the expiry queue of rows
  * 07, family id (4), qualifier           the number of rows with a qualifier
  * 08, period (8), request id             a request's outcome
- * 09, index id (8), 00, row key          the receipt for entries that code computed
+ * 09, index id (8), 00, row key          the {@link EntryLocations} of a row in an index with code
  * 09, index id (8), 01, partition key    a tally; index 0 is the table, and no key is the total
- * 09, index id (8), 02, hash (8), row key  a row that the code has put off, by its partition key's hash
- * 09, index id (8), 03                   the number of such rows that it has finished
+ * 09, index id (8), 02, hash (8), row key  a deferred row, by its partition key's hash
+ * 09, index id (8), 03                   the number of deferred rows that are finished
  * 0a, source (8), kind, name             a note of a source: a database's row, or a key's changes
- * 0b, time (8, sign flipped), note key   a place in the expiry queue of notes
+ * 0b, time (8, sign flipped), note key   an entry of the expiry queue of notes
  * 0c, sequence (8)                       a record that waits for another
  * 0d, sequence (8)                       a batch of mutations that waits for a later transaction
  * </pre>
  *
- * <p>Each family has a stretch of its own, so that reading one never loads a block of another.
+ * <p>Each family has a key range of its own, so that reading one never loads a block of another.
  * Family 2 of the row key {@code 1a07} is under {@code 04 00000002 1a07}.
  */
 public final class Keyspace {
   private static final int DEFINITION = 1;
-  private static final int LEDGER = 2;
+  private static final int METADATA = 2;
   private static final int HEAD = 3;
   private static final int FAMILY = 4;
   private static final int INDEX = 5;
 
   private static final int QUALIFIER = 7;
   private static final int REQUEST = 8;
-  private static final int ACCOUNTS = 9;
+  private static final int INDEX_STATE = 9;
   private static final int NOTE = 10;
   private static final int WAITING = 12;
   private static final int PENDING = 13;
 
-  /** Keys by the time at which they are due. */
+  /** The expiry queues. Each holds keys in order of the time at which they are due. */
   public enum Queue {
     ROWS(6),
     NOTES(11);
@@ -66,21 +66,21 @@ public final class Keyspace {
       this.area = area;
     }
 
-    public byte[] place(long time, byte[] key) {
+    public byte[] queueKey(long time, byte[] key) {
       return key(area, time ^ Long.MIN_VALUE, Long.BYTES, key);
     }
 
-    /** The least place at a time. */
+    /** The lowest queue key for a time. */
     public byte[] at(long time) {
-      return place(time, new byte[0]);
+      return queueKey(time, new byte[0]);
     }
 
-    public long timeOf(byte[] place) {
-      return new ByteReader(place, 1).readLong() ^ Long.MIN_VALUE;
+    public long timeOf(byte[] queueKey) {
+      return new ByteReader(queueKey, 1).readLong() ^ Long.MIN_VALUE;
     }
 
-    public byte[] keyOf(byte[] place) {
-      return Arrays.copyOfRange(place, 1 + Long.BYTES, place.length);
+    public byte[] keyOf(byte[] queueKey) {
+      return Arrays.copyOfRange(queueKey, 1 + Long.BYTES, queueKey.length);
     }
   }
 
@@ -90,8 +90,8 @@ public final class Keyspace {
     return new byte[] {DEFINITION};
   }
 
-  public static byte[] ledger() {
-    return new byte[] {LEDGER};
+  public static byte[] metadata() {
+    return new byte[] {METADATA};
   }
 
   /** The prefix of all heads. */
@@ -165,28 +165,28 @@ public final class Keyspace {
     return new Binary(Arrays.copyOfRange(key, 1 + Integer.BYTES, key.length));
   }
 
-  /** With an empty id, the least key of a period. */
+  /** The key of a request's outcome. An empty id gives the lowest key of the period. */
   public static byte[] request(long period, String id) {
     return key(REQUEST, period, Long.BYTES, id.getBytes(UTF_8));
   }
 
-  /** The prefix of the receipts, tallies and deferred rows of an index. */
-  public static byte[] accounts(long indexId) {
-    return key(ACCOUNTS, indexId, Long.BYTES, new byte[0]);
+  /** The prefix of an index's entry locations, tallies and deferred rows. */
+  public static byte[] indexState(long indexId) {
+    return key(INDEX_STATE, indexId, Long.BYTES, new byte[0]);
   }
 
-  public static byte[] receipt(long indexId, byte[] rowKey) {
-    return Bytes.concat(accounts(indexId), new byte[] {0}, rowKey);
+  public static byte[] entryLocations(long indexId, byte[] rowKey) {
+    return Bytes.concat(indexState(indexId), new byte[] {0}, rowKey);
   }
 
   public static byte[] tally(long indexId, @Nullable String partitionKey) {
     return Bytes.concat(
-        accounts(indexId), new byte[] {1}, Objects.toString(partitionKey, "").getBytes(UTF_8));
+        indexState(indexId), new byte[] {1}, Objects.toString(partitionKey, "").getBytes(UTF_8));
   }
 
-  /** The prefix of the rows that an index's code has put off: all, or those of a partition key. */
+  /** The prefix of an index's deferred rows: all of them, or those of one partition key. */
   public static byte[] deferredRows(long indexId, @Nullable String partitionKey) {
-    byte[] all = Bytes.concat(accounts(indexId), new byte[] {2});
+    byte[] all = Bytes.concat(indexState(indexId), new byte[] {2});
     return partitionKey == null
         ? all
         : Bytes.concat(all, Longs.toByteArray(ValueHash.of(List.of(partitionKey))));
@@ -201,7 +201,7 @@ public final class Keyspace {
   }
 
   public static byte[] finishedRows(long indexId) {
-    return Bytes.concat(accounts(indexId), new byte[] {3});
+    return Bytes.concat(indexState(indexId), new byte[] {3});
   }
 
   /** The first key after all that start with one of the prefixes above. */
@@ -209,11 +209,11 @@ public final class Keyspace {
     return requireNonNull(KeyCodec.after(prefix));
   }
 
-  private static byte[] key(int area, long number, int width, byte[] rest) {
-    return new ByteWriter(1 + width + rest.length)
+  private static byte[] key(int area, long number, int width, byte[] remaining) {
+    return new ByteWriter(1 + width + remaining.length)
         .writeByte(area)
         .writeFixed(number, width)
-        .writeRaw(rest)
+        .writeRaw(remaining)
         .toArray();
   }
 }

@@ -6,9 +6,9 @@ import dev.halite.config.indexes.Index;
 import dev.halite.serdes.records.RecordCodec;
 import dev.halite.stores.cells.RetentionHistory;
 
-/** The definition that a partition works by, and the rules that its rows were written under. */
+/** The table definition that a partition has adopted, and its earlier retention rules. */
 public record PartitionDefinition(
-    @JsonProperty("table") Table table, @JsonProperty("eras") RetentionHistory eras) {
+    @JsonProperty("table") Table table, @JsonProperty("eras") RetentionHistory history) {
   private static final RecordCodec<PartitionDefinition> CODEC =
       RecordCodec.stored("definition", 2, PartitionDefinition.class);
 
@@ -17,7 +17,7 @@ public record PartitionDefinition(
   }
 
   public PartitionDefinition then(Table next) {
-    return new PartitionDefinition(next, eras.then(next));
+    return new PartitionDefinition(next, history.then(next));
   }
 
   public boolean maintains(long indexId) {

@@ -15,14 +15,15 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a partition's task must remember, apart from its rows.
+ * The state of a partition's task, stored and logged as one record beside the rows.
  *
- * @param mutationOffset the last one that was applied or is pending, or -1
- * @param rows those that existed when they were last written; some may have expired since
- * @param walks unfinished, in the order in which they run
- * @param reports by the lineage of each source that has any
- * @param truncates the latest of each source
- * @param recordKeys the columns by which a source's walk links rows
+ * @param mutationOffset the last offset of the mutation topic that was applied or is pending, or -1
+ * @param rows the number of rows that existed when they were last written; some may have expired
+ *     since
+ * @param scans the unfinished background scans, in the order in which they run
+ * @param reports each source's refused and waiting records, by the source's lineage
+ * @param truncates the origin of each source's latest truncate
+ * @param recordKeys the columns by which a source's LINK scan links rows
  * @param newest the highest marks of the applied records; release 0.1 kept none
  * @param pending null unless batches wait for a later transaction
  * @param untracedRemovalAt the last time that an indexed row was ended early with no tombstone
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public record PartitionMetadata(
     @JsonProperty("mutationOffset") long mutationOffset,
     @JsonProperty("rows") long rows,
-    @JsonProperty("walks") List<BackgroundScan> walks,
+    @JsonProperty("walks") List<BackgroundScan> scans,
     @JsonProperty("reports") Map<Long, SourceReport> reports,
     @JsonProperty("truncates") Map<Long, Origin> truncates,
     @JsonProperty("recordKeys") Map<Long, List<Field>> recordKeys,
@@ -53,9 +54,9 @@ public record PartitionMetadata(
    * The stored batches that have yet to be applied.
    *
    * @param appliedOffset the last offset before them
-   * @param first the sequence of the first
-   * @param end the sequence after the last
-   * @param done how many rows of the first have been applied
+   * @param first the sequence number of the first batch
+   * @param end the sequence number after the last batch
+   * @param done how many rows of the first batch have been applied
    */
   public record Pending(
       @JsonProperty("appliedOffset") long appliedOffset,
@@ -70,26 +71,26 @@ public record PartitionMetadata(
 
   /** For each index that is still being filled, the share done, below 1. */
   public Map<Long, Double> backfills() {
-    return walks.stream()
+    return scans.stream()
         .filter(BackgroundScan::isUnfinishedFill)
         .collect(Collectors.toMap(BackgroundScan::subject, BackgroundScan::shareDone));
   }
 
-  /** Those of the {@link #backfills} that will never end. */
+  /** The ids of the indexes whose backfill has given up. */
   public Set<Long> unfillable() {
-    return walks.stream()
-        .filter(walk -> walk.purpose() == BackgroundScan.Purpose.GIVEN_UP)
+    return scans.stream()
+        .filter(scan -> scan.purpose() == BackgroundScan.Purpose.GIVEN_UP)
         .map(BackgroundScan::subject)
         .collect(Collectors.toSet());
   }
 
   /** Whether rows are yet to be truncated or linked. */
   public boolean hasSourceWork() {
-    return walks.stream()
+    return scans.stream()
         .anyMatch(
-            walk ->
-                walk.purpose() == BackgroundScan.Purpose.TRUNCATE
-                    || walk.purpose() == BackgroundScan.Purpose.LINK);
+            scan ->
+                scan.purpose() == BackgroundScan.Purpose.TRUNCATE
+                    || scan.purpose() == BackgroundScan.Purpose.LINK);
   }
 
   public byte[] encode() {

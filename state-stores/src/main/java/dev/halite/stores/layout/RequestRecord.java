@@ -13,12 +13,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a partition has done for a request. Records are grouped by the ten-minute period of their
- * last write, so that old ones are found without a queue.
+ * A request's progress and outcome in one partition. Records are grouped by the ten-minute period
+ * of their last write, so that old ones are found without a queue.
  *
- * @param writtenAt the clock at its latest batch
+ * @param writtenAt when the request's latest batch was applied
  * @param missed earlier batches that never came: Kafka can refuse one and take the next
- * @param finished whether its last batch has been applied
+ * @param finished whether the request's last batch has been applied
  */
 public record RequestRecord(
     @JsonProperty("writtenAt") long writtenAt,
@@ -59,7 +59,7 @@ public record RequestRecord(
     return missed.contains(sequence) || (!finished && sequence >= nextSequence);
   }
 
-  /** This record once a batch that it lacks has been applied. */
+  /** Returns this record updated for a batch that has been applied whole. */
   public RequestRecord after(MutationBatch.Request batch, WriteOutcome total, long now) {
     List<Integer> stillMissed =
         Stream.concat(missed.stream(), IntStream.range(nextSequence, batch.sequence()).boxed())
@@ -74,7 +74,7 @@ public record RequestRecord(
         total);
   }
 
-  /** This record once a part of a batch has been applied, which it still lacks. */
+  /** Returns this record updated for a partly applied batch, which still counts as lacking. */
   public RequestRecord with(WriteOutcome total, long now) {
     return new RequestRecord(now, scan, nextSequence, missed, finished, total);
   }

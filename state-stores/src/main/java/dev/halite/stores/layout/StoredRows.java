@@ -13,7 +13,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Makes rows of the records in a snapshot or a write buffer. */
+/** Reads rows from the records of a snapshot or a write buffer. */
 public final class StoredRows {
   private final KeyCodec keyCodec;
   private final Function<byte[], byte @Nullable []> store;
@@ -23,15 +23,15 @@ public final class StoredRows {
     this.store = store;
   }
 
-  /** The row with a key; one without values if nothing is stored. */
+  /** Reads the row with a key. If nothing is stored, the row has no values. */
   public Row read(byte[] rowKey) {
     return of(() -> rowKey, null, store.apply(Keyspace.head(rowKey)));
   }
 
   /**
-   * The row with a head that has been read already.
+   * Builds a row from a head that has been read already.
    *
-   * @param rowKey asked at most once, and only if the key is needed
+   * @param rowKey called at most once, and only if the key is needed
    * @param keyValues null to decode them when they are needed
    */
   public Row of(Supplier<byte[]> rowKey, @Nullable List<Object> keyValues, byte @Nullable [] head) {

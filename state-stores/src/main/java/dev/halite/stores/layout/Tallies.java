@@ -9,12 +9,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A partition's tallies as its task sees them. Each is written once a commit, however many rows
- * changed it. A stored one is a version and three unsigned numbers: 300 rows, 1 deleted, in 2 bytes
- * is {@code 01 ac02 01 02}.
+ * A partition's counts of rows, entries and bytes, with uncommitted changes. Each tally is written
+ * once a commit, however many rows changed it. A stored one is a version and three unsigned
+ * numbers: 300 rows, 1 deleted, in 2 bytes is {@code 01 ac02 01 02}.
  */
 public final class Tallies {
-  /** Stands for the table's rows where an index id is asked for. */
+  /** The index id under which the table's own rows are tallied. */
   public static final long ROWS = 0;
 
   private static final Format FORMAT = new Format("tally", 1);
@@ -48,7 +48,7 @@ public final class Tallies {
     }
   }
 
-  /** Puts what has changed into the buffer. */
+  /** Writes the changed tallies to the buffer. */
   public void flush() {
     changed.forEach((name, tally) -> buffer.put(name.key(), encode(tally)));
     changed.clear();

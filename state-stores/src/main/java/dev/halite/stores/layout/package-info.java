@@ -1,5 +1,5 @@
 /**
- * What a table's partition keeps, and under which keys. All of it is logged under those same keys,
+ * The records of a table's partition, and their keys. Every record is logged under those same keys,
  * so restoring is copying. {@link dev.halite.stores.layout.Keyspace} has the map.
  */
 @NullMarked

@@ -96,7 +96,7 @@ public final class LoggedRocks implements AutoCloseable {
     flushIfDue();
   }
 
-  /** Starts making what was written durable, unless that was done a short while ago. */
+  /** Starts a background flush, unless one was started a short while ago. */
   public synchronized void flushIfDue() {
     if (!closed && nextFlush.hasPassed()) {
       writeRestored();

@@ -15,8 +15,8 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A task's view of its store: what is committed, under the changes that are not yet. A change is
- * first given to the log and then committed, so the store never holds what its log lacks.
+ * A task's view of its store: the committed records, overlaid with the uncommitted changes. A
+ * change is logged first and committed afterwards, so the store never holds what its log lacks.
  */
 public final class WriteBuffer {
   private static final Hasher64 HASHER = Hashing.komihash5_0();
@@ -136,7 +136,7 @@ public final class WriteBuffer {
     return Arrays.copyOf(key, key.length + 1);
   }
 
-  /** Gives out the last change to each key since the previous call. */
+  /** Emits the last change to each key since the previous call. */
   public void drain(BiConsumer<byte[], byte @Nullable []> log) {
     if (!unlogged.isEmpty()) {
       unlogged.values().forEach(change -> log.accept(change.key(), change.value()));

@@ -1,5 +1,5 @@
 /**
- * A RocksDB instance that mirrors a compacted log, key for key, and knows how far it has come. Work
+ * A RocksDB instance that mirrors a compacted log, key for key, and stores the log's offset. Work
  * that Kafka has not committed waits in a {@link dev.halite.stores.logged.WriteBuffer}.
  */
 @NullMarked

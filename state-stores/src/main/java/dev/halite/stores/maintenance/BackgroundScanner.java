@@ -19,125 +19,125 @@ import dev.halite.stores.writes.WriteContext;
 import java.util.List;
 
 /**
- * Plans and runs the walks that a new definition calls for, one after another. A walk over rows
- * ends with the last row that there was when it started: later ones were written by the new
- * definition.
+ * Plans the {@link BackgroundScan}s that a new definition needs, and runs them one after another. A
+ * scan of rows ends at the last row that existed when it started, since later rows were written
+ * under the new definition.
  */
 public final class BackgroundScanner {
   private static final int KEYS_A_STEP = 1024;
 
-  private final WriteContext workspace;
+  private final WriteContext context;
   private final WriteBuffer buffer;
-  private final List<BackgroundScan> walks;
+  private final List<BackgroundScan> scans;
 
-  public BackgroundScanner(WriteContext workspace) {
-    this.workspace = workspace;
-    buffer = workspace.buffer();
-    walks = workspace.walks();
+  public BackgroundScanner(WriteContext context) {
+    this.context = context;
+    buffer = context.buffer();
+    scans = context.scans();
   }
 
-  /**
-   * Adds the walks that lead from one definition to the next, and drops those that no longer do.
-   */
+  /** Adds the scans that a change of definition needs, and drops those that it makes obsolete. */
   public void plan(PartitionDefinition old, PartitionDefinition next) {
-    walks.removeIf(walk -> walk.isUnfinishedFill() && !next.maintains(walk.subject()));
-    if (next.eras().number() != old.eras().number()) {
-      walks.removeIf(walk -> walk.purpose() == BackgroundScan.Purpose.SETTLE);
-      walks.add(0, BackgroundScan.waiting(BackgroundScan.Purpose.SETTLE, 0));
+    scans.removeIf(scan -> scan.isUnfinishedFill() && !next.maintains(scan.subject()));
+    if (next.history().number() != old.history().number()) {
+      scans.removeIf(scan -> scan.purpose() == BackgroundScan.Purpose.SETTLE);
+      scans.add(0, BackgroundScan.waiting(BackgroundScan.Purpose.SETTLE, 0));
     }
     for (Index index : next.table().storedIndexes()) {
       // If an index comes back while it is being purged, its new entries are purged too.
       boolean lacksEntries =
-          workspace.rows() > 0 || walks.stream().anyMatch(walk -> walk.subject() == index.id());
+          context.rows() > 0 || scans.stream().anyMatch(scan -> scan.subject() == index.id());
       if (index.isMaintained() && !old.maintains(index.id()) && lacksEntries) {
-        walks.add(BackgroundScan.waiting(BackgroundScan.Purpose.FILL, index.id()));
+        scans.add(BackgroundScan.waiting(BackgroundScan.Purpose.FILL, index.id()));
       }
     }
     for (Source source : old.table().sources()) {
       long lineage = source.lineage().id();
       Source now = next.table().findSourceByLineage(lineage).orElse(null);
       if (now == null) {
-        walks.add(BackgroundScan.waiting(BackgroundScan.Purpose.FORGET_SOURCE, lineage));
+        scans.add(BackgroundScan.waiting(BackgroundScan.Purpose.FORGET_SOURCE, lineage));
       } else if (!now.options().topic().equals(source.options().topic())) {
-        workspace.sources().forgetTruncate(lineage);
+        context.sources().forgetTruncate(lineage);
       }
     }
     for (Index index : old.table().storedIndexes()) {
       if (index.isMaintained() && !index.isRepartitioned() && !next.maintains(index.id())) {
-        walks.add(BackgroundScan.waiting(BackgroundScan.Purpose.PURGE, index.id()));
+        scans.add(BackgroundScan.waiting(BackgroundScan.Purpose.PURGE, index.id()));
       }
       if (index.code() != null && !next.maintains(index.id())) {
-        walks.add(BackgroundScan.waiting(BackgroundScan.Purpose.FORGET, index.id()));
+        scans.add(BackgroundScan.waiting(BackgroundScan.Purpose.FORGET, index.id()));
       }
     }
   }
 
   public boolean hasWork() {
-    return walks.stream().anyMatch(BackgroundScanner::isWork);
+    return scans.stream().anyMatch(BackgroundScanner::isWork);
   }
 
   public boolean isSettling() {
-    return walks.stream().anyMatch(walk -> walk.purpose() == BackgroundScan.Purpose.SETTLE);
+    return scans.stream().anyMatch(scan -> scan.purpose() == BackgroundScan.Purpose.SETTLE);
   }
 
-  /** Takes the first walk at least one key further. */
+  /** Advances the first scan by at least one key. */
   public void step(RowWriter writer, long now, TableStore.Effects effects, Deadline deadline) {
     SourceApplier sources =
-        new SourceApplier(workspace.sources(), new RowApplier(writer, now, effects));
-    int place = Iterables.indexOf(walks, BackgroundScanner::isWork);
-    BackgroundScan walk = walks.get(place);
-    BackgroundScan.Rest rest = walk.rest() != null ? walk.rest() : wholeRangeOf(walk);
-    long expected = walk.rest() != null ? walk.expected() : workspace.rows();
-    WriteBuffer.Slice slice = buffer.slice(rest.from().bytes(), rest.to().bytes(), KEYS_A_STEP);
+        new SourceApplier(context.sources(), new RowApplier(writer, now, effects));
+    int place = Iterables.indexOf(scans, BackgroundScanner::isWork);
+    BackgroundScan scan = scans.get(place);
+    BackgroundScan.KeyRange remaining =
+        scan.remaining() != null ? scan.remaining() : wholeRangeOf(scan);
+    long expected = scan.remaining() != null ? scan.expected() : context.rows();
+    WriteBuffer.Slice slice =
+        buffer.slice(remaining.from().bytes(), remaining.to().bytes(), KEYS_A_STEP);
     List<KeyValueChange> records = slice.changes();
     int visited = 0;
     while (visited < records.size() && (visited == 0 || !deadline.hasPassed())) {
       KeyValueChange record = records.get(visited++);
-      switch (walk.purpose()) {
+      switch (scan.purpose()) {
         case FILL -> {
-          if (!writer.fill(walk.subject(), rowOf(record, writer), now, effects)) {
-            walks.set(
-                place, BackgroundScan.waiting(BackgroundScan.Purpose.GIVEN_UP, walk.subject()));
+          if (!writer.fill(scan.subject(), rowOf(record, writer), now, effects)) {
+            scans.set(
+                place, BackgroundScan.waiting(BackgroundScan.Purpose.GIVEN_UP, scan.subject()));
             return;
           }
         }
         case SETTLE -> writer.refresh(rowOf(record, writer), now, effects);
-        case TRUNCATE -> sources.truncate(walk.subject(), rowOf(record, writer));
-        case LINK -> sources.link(walk.subject(), rowOf(record, writer));
+        case TRUNCATE -> sources.truncate(scan.subject(), rowOf(record, writer));
+        case LINK -> sources.link(scan.subject(), rowOf(record, writer));
         case PURGE, FORGET -> buffer.put(record.key(), null);
-        case FORGET_SOURCE -> workspace.sources().notes().remove(record.key());
+        case FORGET_SOURCE -> context.sources().notes().remove(record.key());
         case GIVEN_UP -> throw new IllegalStateException("This walk has no steps.");
       }
     }
     if (visited == records.size() && !slice.hasMore()) {
-      walks.remove(place);
-      if (walk.purpose() == BackgroundScan.Purpose.FORGET_SOURCE) {
-        workspace.sources().forget(walk.subject());
+      scans.remove(place);
+      if (scan.purpose() == BackgroundScan.Purpose.FORGET_SOURCE) {
+        context.sources().forget(scan.subject());
       }
     } else {
       Binary from = new Binary(WriteBuffer.successorOf(records.get(visited - 1).key()));
-      BackgroundScan.Rest left = new BackgroundScan.Rest(from, rest.to());
-      walks.set(
+      BackgroundScan.KeyRange left = new BackgroundScan.KeyRange(from, remaining.to());
+      scans.set(
           place,
           new BackgroundScan(
-              walk.purpose(), walk.subject(), left, walk.visited() + visited, expected));
+              scan.purpose(), scan.subject(), left, scan.visited() + visited, expected));
     }
   }
 
-  private static boolean isWork(BackgroundScan walk) {
-    return walk.purpose() != BackgroundScan.Purpose.GIVEN_UP;
+  private static boolean isWork(BackgroundScan scan) {
+    return scan.purpose() != BackgroundScan.Purpose.GIVEN_UP;
   }
 
-  private BackgroundScan.Rest wholeRangeOf(BackgroundScan walk) {
+  private BackgroundScan.KeyRange wholeRangeOf(BackgroundScan scan) {
     byte[] prefix =
-        switch (walk.purpose()) {
-          case PURGE -> Keyspace.index(walk.subject());
-          case FORGET -> Keyspace.accounts(walk.subject());
-          case FORGET_SOURCE -> Keyspace.notes(walk.subject());
+        switch (scan.purpose()) {
+          case PURGE -> Keyspace.index(scan.subject());
+          case FORGET -> Keyspace.indexState(scan.subject());
+          case FORGET_SOURCE -> Keyspace.notes(scan.subject());
           case FILL, SETTLE, TRUNCATE, LINK, GIVEN_UP -> Keyspace.heads();
         };
     byte[] end = buffer.endOf(prefix, Keyspace.endOf(prefix));
-    return new BackgroundScan.Rest(new Binary(prefix), new Binary(end));
+    return new BackgroundScan.KeyRange(new Binary(prefix), new Binary(end));
   }
 
   private static Row rowOf(KeyValueChange head, RowWriter writer) {

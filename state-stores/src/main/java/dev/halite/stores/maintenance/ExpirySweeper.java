@@ -17,20 +17,20 @@ import java.util.List;
 public final class ExpirySweeper {
   private static final int KEYS_A_STEP = 512;
 
-  private final WriteContext workspace;
+  private final WriteContext context;
 
   /** No request is under a lower key. */
   private byte[] firstRequest = Keyspace.request(0, "");
 
-  public ExpirySweeper(WriteContext workspace) {
-    this.workspace = workspace;
+  public ExpirySweeper(WriteContext context) {
+    this.context = context;
   }
 
   /** Takes one step, and says whether more may be waiting. */
   public boolean step(RowWriter writer, long now, TableStore.Effects effects, Deadline deadline) {
     boolean moreRequests = sweepRequests(now);
-    boolean moreNotes = workspace.sources().notes().sweep(now, KEYS_A_STEP);
-    List<byte[]> due = workspace.queue().due(now, KEYS_A_STEP);
+    boolean moreNotes = context.sources().notes().sweep(now, KEYS_A_STEP);
+    List<byte[]> due = context.queue().due(now, KEYS_A_STEP);
     for (byte[] rowKey : due) {
       writer.refresh(writer.rows().read(rowKey), now, effects);
       if (deadline.hasPassed()) {
@@ -45,8 +45,8 @@ public final class ExpirySweeper {
     if (Arrays.compareUnsigned(firstRequest, firstKept) >= 0) {
       return false;
     }
-    WriteBuffer.Slice expired = workspace.buffer().slice(firstRequest, firstKept, KEYS_A_STEP);
-    expired.changes().forEach(request -> workspace.buffer().put(request.key(), null));
+    WriteBuffer.Slice expired = context.buffer().slice(firstRequest, firstKept, KEYS_A_STEP);
+    expired.changes().forEach(request -> context.buffer().put(request.key(), null));
     firstRequest =
         expired.hasMore() ? requireNonNull(Iterables.getLast(expired.changes())).key() : firstKept;
     return expired.hasMore();

@@ -19,10 +19,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The undo log of one index partition, in memory: what stood under each key that a recent move has
- * touched. It reaches back a minute, or less if the node runs short of memory. No note may be
- * applied between a {@link #rollBackTo rollback} and the taking of its view, which this object's
- * monitor can ensure.
+ * The undo log of one index partition, in memory: the earlier value of each key that a recent move
+ * has touched. It reaches back a minute, or less if the node runs short of memory. No note may be
+ * applied between a {@link #rollBackTo rollback} and the snapshot that it is used with; hold this
+ * object's monitor across both.
  */
 public final class MoveLog {
   private static final Duration RETENTION = Duration.ofMinutes(1);
@@ -32,7 +32,7 @@ public final class MoveLog {
   private final Map<Integer, Source> sources = new HashMap<>();
 
   /** The oldest first. */
-  private final Deque<Kept> undos = new ArrayDeque<>();
+  private final Deque<RetainedUndo> undos = new ArrayDeque<>();
 
   private long bytes;
   private boolean retaining = true;
@@ -41,7 +41,7 @@ public final class MoveLog {
   /**
    * The last note from a partition of the table, which a store keeps along with its offset.
    *
-   * @param ended whether it was a mark
+   * @param ended whether that note was a mark
    */
   public record Position(int source, long epoch, boolean ended) {
     public static Position of(MoveNote note) {
@@ -49,7 +49,7 @@ public final class MoveLog {
     }
   }
 
-  private record Kept(MoveNote.Undo undo, Deadline expiry) {
+  private record RetainedUndo(MoveNote.Undo undo, Deadline expiry) {
     long bytes() {
       Binary before = undo.before();
       return BYTES_BESIDE_AN_UNDO
@@ -87,10 +87,10 @@ public final class MoveLog {
   public synchronized void apply(MoveNote note) {
     Source source = advance(Position.of(note));
     if (note instanceof MoveNote.Undo undo) {
-      Kept kept = new Kept(undo, Deadline.after(RETENTION));
+      RetainedUndo retained = new RetainedUndo(undo, Deadline.after(RETENTION));
       source.undos.add(undo);
-      undos.add(kept);
-      resize(bytes + kept.bytes());
+      undos.add(retained);
+      resize(bytes + retained.bytes());
     }
     if (!retaining) {
       // Compaction may have taken notes from a log that is being restored.
@@ -105,11 +105,11 @@ public final class MoveLog {
     trim();
   }
 
-  /** Forgets what is too old, or too much. */
+  /** Drops the undos that are too old, or that exceed the node's budget. */
   public synchronized void trim() {
     while (!undos.isEmpty()
         && (!retaining || budget.isExceededBy(bytes) || undos.getFirst().expiry().hasPassed())) {
-      Kept oldest = undos.removeFirst();
+      RetainedUndo oldest = undos.removeFirst();
       Source source = requireNonNull(sources.get(oldest.undo().source()));
       source.floor = Math.max(source.floor, source.undos.removeFirst().epoch());
       resize(bytes - oldest.bytes());
@@ -125,7 +125,7 @@ public final class MoveLog {
     return positions;
   }
 
-  /** How to read at a cut or, given null, at the latest whose records have all been applied. */
+  /** Returns the rollback to a cut or, given null, to the latest cut that is fully applied. */
   public synchronized MoveRollback rollBackTo(@Nullable ConsistentCut wanted) {
     if (reached == null) {
       reached = new ConsistentCut(Maps.transformValues(sources, Source::latest));

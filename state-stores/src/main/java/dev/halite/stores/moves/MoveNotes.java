@@ -8,7 +8,9 @@ import java.util.Map;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the {@link MoveNote}s of one table partition. All between two commits form an epoch. */
+/**
+ * Writes the {@link MoveNote}s of one table partition. The notes between two commits form an epoch.
+ */
 public final class MoveNotes {
   private final int source;
   private final LongSupplier logOffset;
@@ -26,8 +28,8 @@ public final class MoveNotes {
   }
 
   /**
-   * {@code logOffset} is the last committed one of the table partition's own log, or -1. A move
-   * changes a row, so that offset rises from epoch to epoch, whichever node has the partition.
+   * {@code logOffset} gives the last committed offset of the table partition's own log, or -1. A
+   * move changes a row, so that offset rises from epoch to epoch, whichever node has the partition.
    */
   public MoveNotes(int source, LongSupplier logOffset, EntryLog log) {
     this.source = source;

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * How to read an index partition at a cut.
  *
- * @param cut the one that was asked for or, failing that, the nearest that is possible
- * @param entries by log key, what to read in place of what is stored; null for nothing
+ * @param cut the requested cut or, failing that, the nearest possible one
+ * @param entries by log key, the values that replace the stored ones; null hides a key
  */
 public record MoveRollback(ConsistentCut cut, Map<Binary, @Nullable Binary> entries) {
   public static final MoveRollback NONE = new MoveRollback(ConsistentCut.START, Map.of());

@@ -1,4 +1,4 @@
-/** Lets a partition of an index answer as it stood before the latest moves of entries. */
+/** Lets a partition of an index answer as of a time before the latest moves of entries. */
 @NullMarked
 package dev.halite.stores.moves;
 

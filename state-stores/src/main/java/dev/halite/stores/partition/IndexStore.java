@@ -9,7 +9,7 @@ import java.util.function.Consumer;
  */
 public interface IndexStore extends PartitionStore {
   /**
-   * Does housekeeping until the deadline. For an expired time partition it gives out the log key of
+   * Does housekeeping until the deadline. For an expired time partition it emits the log key of
    * each entry, to be tombstoned, and drops the partition only after a later {@link #commit}.
    *
    * @return whether more is waiting
@@ -17,8 +17,8 @@ public interface IndexStore extends PartitionStore {
   boolean maintain(Consumer<byte[]> tombstones, Deadline deadline);
 
   /**
-   * Says whether to keep what queries at an earlier cut need, as it does at first. A store that
-   * reads a compacted part of its log must not.
+   * Sets whether the store keeps the undos that queries at an earlier cut need; true at first. It
+   * must be false while the store reads a compacted part of its log.
    */
   void retainMoves(boolean retain);
 }

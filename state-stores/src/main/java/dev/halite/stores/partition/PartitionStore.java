@@ -42,9 +42,7 @@ public interface PartitionStore extends AutoCloseable {
    */
   PartitionResult query(Table table, PartitionQuery query, Deadline deadline);
 
-  /**
-   * The slices that are not empty: of the store itself or, given one, of an index beside its rows.
-   */
+  /** The sizes of the non-empty slices of the store or, if given, of an index beside its rows. */
   List<SliceSize> sizes(@Nullable Index localIndex, long now, Deadline deadline);
 
   /** Makes committed work durable, and drops the rest. */

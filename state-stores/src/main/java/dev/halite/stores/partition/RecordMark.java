@@ -3,13 +3,13 @@ package dev.halite.stores.partition;
 import com.fasterxml.jackson.annotation.JsonProperty;
 
 /**
- * What tells a new record of a mutation topic from one that is read again. An offset cannot: when
- * Kafka loses the end of a log, it gives the same offsets to other records. A record that exceeds
- * all applied ones in any component cannot be one of them.
+ * Tells a new record of a mutation topic from one that is read again. An offset cannot: when Kafka
+ * loses the end of a log, it gives the same offsets to other records. A record that exceeds all
+ * applied ones in any component cannot be one of them.
  *
  * @param time the record's timestamp
- * @param leaderEpoch of the broker that appended it, or -1
- * @param tableVersion that its writer worked by
+ * @param leaderEpoch the epoch of the leader that appended the record, or -1
+ * @param tableVersion the version of the table that the record's writer used
  */
 public record RecordMark(
     @JsonProperty("time") long time,

@@ -6,12 +6,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one partition of a table has made of a source's records.
+ * The refused and waiting records of one source in one partition of a table.
  *
  * @param run the latest run of the source in which a record was refused
  * @param refused the records of that run that went to the rejects
- * @param refusedBytes what the records of all runs take there
- * @param held those of all runs that were to pause the source
+ * @param refusedBytes the size in the rejects of the records of all runs
+ * @param held the refused records of all runs that were to pause the source
  * @param waiting null if no record waits for another
  */
 public record SourceReport(
@@ -25,10 +25,10 @@ public record SourceReport(
   /**
    * The records that wait.
    *
-   * @param since the time of the oldest
-   * @param oldest its origin
-   * @param reason what it waits for
-   * @param firstOffsets the lowest offset of any, by the topic's partition
+   * @param since the time of the oldest waiting record
+   * @param oldest that record's origin
+   * @param reason what that record waits for
+   * @param firstOffsets the lowest offset of a waiting record, by the topic's partition
    */
   public record Waiting(
       @JsonProperty("since") long since,

@@ -23,10 +23,7 @@ import org.jspecify.annotations.Nullable;
  * only.
  */
 public interface TableStore extends PartitionStore {
-  /**
-   * Works by this definition from now on, unless it has a later one. The definition is stored and
-   * logged.
-   */
+  /** Switches to a table definition, and stores and logs it, unless the store has a later one. */
   void adopt(Table table);
 
   /**
@@ -34,12 +31,11 @@ public interface TableStore extends PartitionStore {
    * been applied, Kafka has lost the end of the mutation topic: the store then moves back to just
    * before it, and returns true.
    *
-   * @param resumedAt the table version of the last RESUME, or 0. It serves a store that has no
-   *     marks.
+   * @param resumedAt the table version of the last RESUME, or 0; used if the store has no marks
    */
   boolean rewindFor(long mutationOffset, RecordMark mark, long resumedAt);
 
-  /** Whether it has applied a record that was written by this table version or a later one. */
+  /** Whether the store has applied a record that was written at this table version or later. */
   boolean hasRecordSince(long tableVersion);
 
   /**
@@ -58,17 +54,14 @@ public interface TableStore extends PartitionStore {
 
   /**
    * Whether rows wait for {@link #maintain}, committed or not: of a batch that did not fit its
-   * transaction, or put off by an index's code. For the task's thread.
+   * transaction, or deferred by an index's code. For the task's thread.
    */
   boolean hasDeferredRows();
 
   /** Whether the transaction is nearing its limits. For the task's thread. */
   boolean needsCommit();
 
-  /**
-   * Gives out the log records for the work since the last call, one for each changed key. Called
-   * before each commit.
-   */
+  /** Emits one log record for each key changed since the last call. Called before each commit. */
   void drainLog(BiConsumer<byte[], byte @Nullable []> log);
 
   Progress progress();
@@ -83,8 +76,8 @@ public interface TableStore extends PartitionStore {
   RowCopy copyFrom(byte[] rowKey);
 
   /**
-   * Likewise, what mirrors keep beside the rows. Copied after the rows of all partitions, it holds
-   * the values of those that moved meanwhile.
+   * As {@link #copyFrom}, for the notes that mirrors keep beside the rows. Copy them after the rows
+   * of all partitions: they then hold the values of the rows that moved meanwhile.
    *
    * @param since when the copying of the rows began
    */
@@ -93,12 +86,12 @@ public interface TableStore extends PartitionStore {
   /**
    * How far a partition has come.
    *
-   * @param mutationOffset the last one applied, or -1
-   * @param tableVersion of the adopted definition, or -1
+   * @param mutationOffset the last offset applied, or -1
+   * @param tableVersion the version of the adopted definition, or -1
    * @param settled false while stored rows and entries are being brought in line with a changed TTL
    * @param backfills for each index that is still being filled, the share done, below 1
-   * @param unfillable those of them that have met a row whose entry is too large to log
-   * @param reports by the lineage of each source that has any
+   * @param unfillable the indexes whose backfill has met a row whose entry is too large to log
+   * @param reports each source's refused and waiting records, by the source's lineage
    * @param hasSourceWork whether rows are yet to be truncated or linked
    */
   record Progress(
@@ -110,7 +103,7 @@ public interface TableStore extends PartitionStore {
       Map<Long, SourceReport> reports,
       boolean hasSourceWork) {}
 
-  /** What leaves a partition, in the same transaction as its log. */
+  /** Receives the records that a partition sends, in the same transaction as its log. */
   interface Effects {
     /** Names the record of the mutation topic that is being applied, for rejects. */
     default void readingFrom(long offset) {}
@@ -138,9 +131,9 @@ public interface TableStore extends PartitionStore {
     void forward(SourceMutation mutation);
 
     /**
-     * Puts a source's record into the rejects, and gives the bytes that it takes there.
+     * Puts a source's record into the rejects, and returns the bytes that it takes there.
      *
-     * @param write what the record was to do, for want of the record itself
+     * @param write the record's write, since the record itself is not available here
      * @param held whether the source is to pause at it
      */
     long reject(Origin origin, Mutation.Write write, String reason, boolean held);

@@ -1,6 +1,6 @@
 /**
- * What every store of one partition offers, and what their queries share. Stores know nothing of
- * Kafka: they see a log as offsets, keys and values.
+ * The interfaces of the stores, and the types that they share. Stores know nothing of Kafka: they
+ * see a log as offsets, keys and values.
  */
 @NullMarked
 package dev.halite.stores.partition;

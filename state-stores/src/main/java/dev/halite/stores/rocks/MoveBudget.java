@@ -13,13 +13,13 @@ public final class MoveBudget {
     this.maxBytes = maxBytes;
   }
 
-  /** Notes that what one partition holds has changed. */
+  /** Records a change in the bytes that one partition holds. */
   public void resize(long fromBytes, long toBytes) {
     usedBytes.addAndGet(toBytes - fromBytes);
     holders.addAndGet(Long.signum(toBytes) - Long.signum(fromBytes));
   }
 
-  /** Whether a partition that holds so much must give some up. It may always keep an even share. */
+  /** Whether a partition must free some of its bytes. It may always keep an even share. */
   public boolean isExceededBy(long heldBytes) {
     return usedBytes.get() > maxBytes && heldBytes > maxBytes / Math.max(1, holders.get());
   }

@@ -41,7 +41,7 @@ final class MultiGet {
 
   /**
    * The values in the order of their keys. Null means that the key is absent. A large value is read
-   * by {@code single} when its turn comes, so that only one is held at a time.
+   * by {@code single} when the iterator reaches it, so that only one is held at a time.
    */
   @SuppressWarnings("ReferenceEquality") // UNREAD is told from an empty value by its identity.
   static Iterator<byte @Nullable []> read(

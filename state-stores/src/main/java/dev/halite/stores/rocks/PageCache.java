@@ -11,9 +11,9 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A bounded cache of what was read from RocksDB: a hit saves a native call and a copy. Pages lie on
- * their owners' shelves, so that finding one is a look into an array. The cache only decides which
- * of them stay, from a sample of their uses.
+ * A bounded cache of pages read from RocksDB: a hit saves a native call and a copy. Each owner
+ * keeps its pages in a {@link PageTable}, so a lookup is an array access. The cache only decides
+ * which pages to evict, from a sample of their uses.
  */
 public final class PageCache {
   private static final int ENTRY_OVERHEAD_BYTES = 160;
@@ -21,35 +21,34 @@ public final class PageCache {
 
   private final long maxBytes;
 
-  /** The weight of what lies in each place. */
-  private final Cache<Place, Integer> cache;
+  /** The size in bytes of each cached page. */
+  private final Cache<PageRef, Integer> cache;
 
-  private record Place(Shelf<?> shelf, int index) {}
+  private record PageRef(PageTable<?> table, int index) {}
 
   PageCache(long maxBytes) {
     this.maxBytes = maxBytes;
     cache =
         Caffeine.newBuilder()
             .maximumWeight(maxBytes)
-            .weigher((Place place, Integer bytes) -> bytes)
-            .evictionListener((place, bytes, cause) -> requireNonNull(place).shelf().clear(place))
+            .weigher((PageRef ref, Integer bytes) -> bytes)
+            .evictionListener((ref, bytes, cause) -> requireNonNull(ref).table().clear(ref))
             .executor(Runnable::run)
             .build();
   }
 
-  /** An empty shelf with so many places. */
-  public <P> Shelf<P> shelf(Object owner, int places) {
-    return new Shelf<>(owner, places);
+  public <P> PageTable<P> newTable(Object owner, int size) {
+    return new PageTable<>(owner, size);
   }
 
   /** Drops the pages of owners that are gone, which would otherwise keep new ones out. */
   public void evict(Set<?> owners) {
     if (!owners.isEmpty()) {
-      cache.asMap().keySet().removeIf(place -> owners.contains(place.shelf().owner));
+      cache.asMap().keySet().removeIf(ref -> owners.contains(ref.table().owner));
     }
   }
 
-  /** Lets others have so many of its bytes, in place of what they had before. */
+  /** Shrinks the cache by the bytes that tails use. Each call replaces the previous one. */
   void leaveRoomFor(long bytes) {
     cache.policy().eviction().orElseThrow().setMaximum(maxBytes - bytes);
   }
@@ -58,33 +57,33 @@ public final class PageCache {
     return cache.policy().eviction().orElseThrow().weightedSize().orElseThrow();
   }
 
-  /** Places for immutable pages, any of which may be emptied at any time. For all threads. */
-  public final class Shelf<P> {
+  /** An array of immutable pages, any of which may be evicted at any time. Thread-safe. */
+  public final class PageTable<P> {
     private final Object owner;
     private final AtomicReferenceArray<@Nullable P> pages;
 
-    private Shelf(Object owner, int places) {
+    private PageTable(Object owner, int size) {
       this.owner = owner;
-      this.pages = new AtomicReferenceArray<>(places);
+      this.pages = new AtomicReferenceArray<>(size);
     }
 
     public @Nullable P get(int index) {
       P page = pages.get(index);
       if (page != null && ThreadLocalRandom.current().nextInt(USES_PER_SAMPLE) == 0) {
-        var unused = cache.getIfPresent(new Place(this, index));
+        var unused = cache.getIfPresent(new PageRef(this, index));
       }
       return page;
     }
 
-    /** Fills a place, unless another thread just has. */
+    /** Caches a page, unless another thread just has. */
     public void put(int index, P page, long heapBytes) {
       if (pages.compareAndSet(index, null, page)) {
-        cache.put(new Place(this, index), Ints.saturatedCast(heapBytes + ENTRY_OVERHEAD_BYTES));
+        cache.put(new PageRef(this, index), Ints.saturatedCast(heapBytes + ENTRY_OVERHEAD_BYTES));
       }
     }
 
-    private void clear(Place place) {
-      pages.set(place.index(), null);
+    private void clear(PageRef ref) {
+      pages.set(ref.index(), null);
     }
   }
 }

@@ -166,7 +166,7 @@ public final class Rocks implements AutoCloseable {
     }
   }
 
-  /** Waits for readers, whose next step fails. What was not flushed may be lost. */
+  /** Waits for open readers, whose next call fails. Writes that were not flushed may be lost. */
   @Override
   public synchronized void close() {
     if (closed) {
@@ -227,7 +227,7 @@ public final class Rocks implements AutoCloseable {
     return closed ? unavailable() : failure(folder, cause);
   }
 
-  /** RocksDB reports this one kind of damage as a failure to read. */
+  /** Detects a missing manifest, which RocksDB reports as an I/O error and not as corruption. */
   private static boolean lacksManifest(Path folder) {
     try {
       String manifest = new String(Files.readAllBytes(folder.resolve("CURRENT")), UTF_8).strip();

@@ -7,8 +7,8 @@ import org.rocksdb.RocksIterator;
 import org.rocksdb.Slice;
 
 /**
- * Walks a range of a snapshot's keys in either direction. Each move says whether it found a key; a
- * damaged file is an exception, never an early end.
+ * Iterates over a range of a snapshot's keys in either direction. Each move says whether it found a
+ * key; a damaged file is an exception, never an early end.
  */
 public final class RocksCursor implements AutoCloseable {
   private final Rocks owner;

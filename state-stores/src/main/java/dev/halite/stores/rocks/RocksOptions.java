@@ -10,7 +10,7 @@ import org.rocksdb.InfoLogLevel;
 import org.rocksdb.Options;
 import org.rocksdb.WriteBufferManager;
 
-/** Settings for one of a node's hundreds of instances. They outlive the instance. */
+/** The options of one of a node's hundreds of instances. Close them after the instance. */
 final class RocksOptions implements AutoCloseable {
   private static final long KIB = 1024;
   private static final long MIB = 1024 * KIB;
@@ -65,8 +65,7 @@ final class RocksOptions implements AutoCloseable {
       options
           .setMemtableWholeKeyFiltering(true)
           .setMemtablePrefixBloomSizeRatio(BUFFER_FILTER_SHARE);
-      // Updates touch every part of a store, so each compaction of new files rewrites a whole
-      // level.
+      // Updates touch every part of a store, so each compaction of new files rewrites a level.
       options.setLevel0FileNumCompactionTrigger(NEW_FILES_PER_COMPACTION);
     }
   }

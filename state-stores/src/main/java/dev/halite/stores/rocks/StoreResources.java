@@ -10,12 +10,13 @@ import org.rocksdb.RocksDB;
 import org.rocksdb.WriteBufferManager;
 
 /**
- * What all the stores of a node share, so that memory does not grow with their number. A store
- * whose thread is stuck in Kafka can outlast it: that store keeps what it has, and no other opens.
+ * The caches, budgets and threads that all stores of a node share, so that memory does not grow
+ * with their number. A store whose thread is stuck in Kafka can outlive this object: that store
+ * keeps its native memory, and no new store can be opened.
  *
  * <p>Half of the budget is native: RocksDB's block cache, of which write buffers may take half. The
- * other half is on the heap, and so also held to a quarter of it: tails may take half of that, and
- * cached pages have what they leave. Recent moves of index entries may take a quarter as much
+ * other half is on the heap, and is also capped at a quarter of the heap: tails may take half of
+ * that, and cached pages take the rest. Recent moves of index entries may take a quarter as much
  * again.
  */
 public final class StoreResources implements AutoCloseable {
@@ -83,7 +84,7 @@ public final class StoreResources implements AutoCloseable {
     return new Usage(memoryMaxBytes, rocksBytes, pages.usedBytes(), tails.usedBytes());
   }
 
-  /** The options take their own share in the native objects, which keeps those alive. */
+  /** The options hold their own references to the native caches, which keeps those alive. */
   synchronized RocksOptions optionsFor(Rocks.Workload workload) {
     if (closed) {
       throw Rocks.unavailable();

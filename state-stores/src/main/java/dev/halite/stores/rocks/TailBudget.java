@@ -40,7 +40,7 @@ public final class TailBudget {
     holders.remove(holder);
   }
 
-  /** Counts bytes that were taken or, if negative, given back. */
+  /** Adds to the bytes in use. A negative number releases bytes. */
   public void add(long bytes) {
     long step = maxBytes / STEPS + 1;
     long now = bytes == 0 ? 0 : used.addAndGet(bytes);
@@ -56,7 +56,7 @@ public final class TailBudget {
    * for few and large blocks. While the whole budget is used, waits for sealing to catch up. The
    * caller must hold no store's lock.
    */
-  public void relieve() {
+  public void sealIfNeeded() {
     long threshold = maxBytes / 3 * 2;
     if (used.get() <= threshold) {
       return;

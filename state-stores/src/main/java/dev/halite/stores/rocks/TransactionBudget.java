@@ -17,11 +17,11 @@ public final class TransactionBudget {
 
   private final long mostBytes;
   private final AtomicLong nodeBytes = new AtomicLong();
-  private final ThreadLocal<Totals> totals = ThreadLocal.withInitial(Totals::new);
+  private final ThreadLocal<ThreadUsage> usage = ThreadLocal.withInitial(ThreadUsage::new);
 
   /** What the tasks of one thread have used. */
-  private record Totals(AtomicLong bytes, AtomicLong millis) {
-    Totals() {
+  private record ThreadUsage(AtomicLong bytes, AtomicLong millis) {
+    ThreadUsage() {
       this(new AtomicLong(), new AtomicLong());
     }
   }
@@ -34,10 +34,10 @@ public final class TransactionBudget {
     return new Account(clock);
   }
 
-  /** The use of one task, which must {@link #release} it when it commits or closes. */
+  /** One task's usage. The task must {@link #release} it when it commits or closes. */
   public final class Account {
     private final Clock clock;
-    private Totals thread = totals.get();
+    private ThreadUsage thread = usage.get();
     private long bytes;
     private long chargedUntil;
 
@@ -45,16 +45,16 @@ public final class TransactionBudget {
       this.clock = clock;
     }
 
-    /** Starts a stretch of work on the calling thread, and returns the time. */
+    /** Starts timing work on the calling thread, and returns the current time. */
     public long begin() {
       if (bytes == 0) {
-        thread = totals.get();
+        thread = usage.get();
       }
       chargedUntil = clock.millis();
       return chargedUntil;
     }
 
-    /** Charges the work up to now and what the task has buffered in all, and returns the time. */
+    /** Charges the elapsed time and the task's total buffered bytes. Returns the current time. */
     public long charge(long bufferedBytes) {
       long now = clock.millis();
       if (now > chargedUntil) {
@@ -75,7 +75,7 @@ public final class TransactionBudget {
       return hasUsed(mostBytes / 2, MOST_MILLIS / 2);
     }
 
-    /** Ends the thread's transaction, after which the task still buffers so much. */
+    /** Ends the thread's transaction. The task is still charged for {@code bufferedBytes}. */
     public void release(long bufferedBytes) {
       thread.millis().set(0);
       hold(bufferedBytes);

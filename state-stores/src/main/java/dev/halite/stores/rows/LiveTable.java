@@ -24,16 +24,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The writing side of a partition, for as long as its task is the active one. */
 final class LiveTable {
-  /** A partition with costly writes lets the others of its thread go on after this long. */
-  private static final long LONGEST_TURN_MILLIS = 1000;
+  /** After this long, a partition with costly writes yields to the others on its thread. */
+  private static final long TIME_SLICE_MILLIS = 1000;
 
-  private final WriteContext workspace;
+  private final WriteContext context;
   private final TransactionBudget.Account account;
   private final RecordLimits limits;
   private final TableRules.Provider rules;
   private final MutationIntake intake;
   private final ExpirySweeper sweeper;
-  private final BackgroundScanner walker;
+  private final BackgroundScanner scanner;
 
   /** Null until a definition has been adopted. */
   private @Nullable RowWriter writer;
@@ -46,32 +46,32 @@ final class LiveTable {
     this.rules = rules;
     this.limits = limits;
     this.account = account;
-    workspace = new WriteContext(store);
-    intake = new MutationIntake(workspace);
-    sweeper = new ExpirySweeper(workspace);
-    walker = new BackgroundScanner(workspace);
+    context = new WriteContext(store);
+    intake = new MutationIntake(context);
+    sweeper = new ExpirySweeper(context);
+    scanner = new BackgroundScanner(context);
     byte[] definition = store.get(Keyspace.definition());
     writer =
         definition == null
             ? null
-            : new RowWriter(workspace, PartitionDefinition.decode(definition), rules, limits);
+            : new RowWriter(context, PartitionDefinition.decode(definition), rules, limits);
   }
 
   void adopt(Table table) {
     if (writer == null) {
-      workBy(PartitionDefinition.of(table));
+      useDefinition(PartitionDefinition.of(table));
       return;
     }
     PartitionDefinition old = writer.definition();
     if (table.version() >= old.table().version() && !table.equals(old.table())) {
       PartitionDefinition next = old.then(table);
-      workBy(next);
-      walker.plan(old, next);
+      useDefinition(next);
+      scanner.plan(old, next);
     }
   }
 
   boolean rewindFor(long mutationOffset, RecordMark mark, long resumedAt) {
-    return workspace.rewindFor(mutationOffset, mark, resumedAt);
+    return context.rewindFor(mutationOffset, mark, resumedAt);
   }
 
   void apply(long mutationOffset, MutationBatch batch, TableStore.Effects effects) {
@@ -81,10 +81,10 @@ final class LiveTable {
     long now = account.begin();
     intake.take(mutationOffset, batch, writer, now, effects, roomFrom(now));
     writer.computeEntries(effects);
-    account.charge(workspace.buffer().bytes());
+    account.charge(context.buffer().bytes());
   }
 
-  /** Goes on with pending batches, then does upkeep. Returns whether more is waiting. */
+  /** Resumes pending batches, then does maintenance. Returns whether more work is waiting. */
   boolean maintain(TableStore.Effects effects, Deadline deadline) {
     if (writer == null) {
       return false;
@@ -92,24 +92,26 @@ final class LiveTable {
     long now = account.begin();
     intake.resume(writer, now, effects, roomFrom(now));
     boolean more =
-        isSpent() || keepUp(now, effects, Deadline.after(deadline.remaining(), this::isSpent));
-    account.charge(workspace.buffer().bytes());
+        isSpent()
+            || runMaintenance(now, effects, Deadline.after(deadline.remaining(), this::isSpent));
+    account.charge(context.buffer().bytes());
     return more || hasDeferredRows();
   }
 
-  /** Sweeps and walks by turns, so that neither starves the other. */
-  private boolean keepUp(long now, TableStore.Effects effects, Deadline deadline) {
+  /** Alternates between background scans and the expiry sweep, so that neither starves. */
+  private boolean runMaintenance(long now, TableStore.Effects effects, Deadline deadline) {
     boolean more = true;
     while (more) {
       RowWriter current = requireNonNull(writer);
-      if (walker.hasWork()) {
-        walker.step(current, now, effects, deadline);
+      if (scanner.hasWork()) {
+        scanner.step(current, now, effects, deadline);
       }
-      more = sweeper.step(current, now, effects, deadline) || walker.hasWork();
+      more = sweeper.step(current, now, effects, deadline) || scanner.hasWork();
       current.computeEntries(effects);
       PartitionDefinition definition = current.definition();
-      if (!definition.eras().isSettled() && !walker.isSettling()) {
-        workBy(new PartitionDefinition(definition.table(), definition.eras().withoutPast()));
+      if (!definition.history().isSettled() && !scanner.isSettling()) {
+        useDefinition(
+            new PartitionDefinition(definition.table(), definition.history().withoutPast()));
       }
       if (deadline.hasPassed()) {
         break;
@@ -121,32 +123,31 @@ final class LiveTable {
 
   private BooleanSupplier roomFrom(long start) {
     return () ->
-        account.charge(workspace.buffer().bytes()) - start < LONGEST_TURN_MILLIS
-            && !account.isSpent();
+        account.charge(context.buffer().bytes()) - start < TIME_SLICE_MILLIS && !account.isSpent();
   }
 
   private boolean isSpent() {
-    account.charge(workspace.buffer().bytes());
+    account.charge(context.buffer().bytes());
     return account.isSpent();
   }
 
   boolean hasDeferredRows() {
-    return !workspace.pending().isEmpty() || (writer != null && writer.hasDeferredRows());
+    return !context.pending().isEmpty() || (writer != null && writer.hasDeferredRows());
   }
 
   void drainLog(BiConsumer<byte[], byte @Nullable []> log) {
-    workspace.drainLog(log);
+    context.drainLog(log);
   }
 
   void commit(long offset) {
-    workspace.buffer().commit(offset);
-    account.release(workspace.buffer().bytes());
+    context.buffer().commit(offset);
+    account.release(context.buffer().bytes());
   }
 
-  private void workBy(PartitionDefinition definition) {
-    // A walk that forgets an index has to find its tallies.
-    workspace.tallies().flush();
-    writer = new RowWriter(workspace, definition, rules, limits);
-    workspace.buffer().put(Keyspace.definition(), definition.encode());
+  private void useDefinition(PartitionDefinition definition) {
+    // The FORGET scan of a dropped index must find that index's tallies in the buffer.
+    context.tallies().flush();
+    writer = new RowWriter(context, definition, rules, limits);
+    context.buffer().put(Keyspace.definition(), definition.encode());
   }
 }

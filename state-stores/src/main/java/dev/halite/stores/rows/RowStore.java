@@ -54,8 +54,8 @@ public final class RowStore implements TableStore {
   private final TableRules.Provider rules;
   private final CachedRecord<PartitionDefinition> definition =
       new CachedRecord<>(Keyspace.definition(), PartitionDefinition::decode);
-  private final CachedRecord<PartitionMetadata> ledger =
-      new CachedRecord<>(Keyspace.ledger(), PartitionMetadata::decode);
+  private final CachedRecord<PartitionMetadata> metadata =
+      new CachedRecord<>(Keyspace.metadata(), PartitionMetadata::decode);
   private volatile @Nullable RowSchema lastSchema;
   private @Nullable LiveTable live;
 
@@ -113,7 +113,7 @@ public final class RowStore implements TableStore {
   @Override
   public boolean hasRecordSince(long tableVersion) {
     try (Snapshot records = store.snapshot()) {
-      return ledger
+      return metadata
           .in(records)
           .map(PartitionMetadata::newest)
           .filter(mark -> mark.tableVersion() >= tableVersion)
@@ -149,7 +149,7 @@ public final class RowStore implements TableStore {
     }
   }
 
-  /** Work that {@link #drainLog} has not given out stays in the buffer. */
+  /** Changes that {@link #drainLog} has not emitted stay in the buffer. */
   @Override
   public void commit(long offset) {
     if (live != null) {
@@ -167,7 +167,7 @@ public final class RowStore implements TableStore {
       TableSnapshot snapshot = snapshotOf(records, adopted, table);
       if (query.access() instanceof Access.SortedScan scan
           && (!adopted.maintains(scan.indexId())
-              || snapshot.ledger().backfills().containsKey(scan.indexId()))) {
+              || snapshot.metadata().backfills().containsKey(scan.indexId()))) {
         throw ErrorCode.UNAVAILABLE.error(
             "An index of table %s is being built or dropped in one of its partitions. Try again.",
             table.name());
@@ -183,9 +183,9 @@ public final class RowStore implements TableStore {
       if (adopted == null || (localIndex != null && !adopted.maintains(localIndex.id()))) {
         return List.of();
       }
-      RowCounter census =
+      RowCounter counter =
           new RowCounter(snapshotOf(records, adopted, adopted.table()), now, deadline);
-      long rows = localIndex == null ? census.rows() : census.entries(localIndex);
+      long rows = localIndex == null ? counter.rows() : counter.entries(localIndex);
       byte[] from = localIndex == null ? Keyspace.heads() : Keyspace.index(localIndex.id());
       byte[] to = localIndex == null ? Keyspace.endOfRows() : Keyspace.endOf(from);
       long bytes = Math.max(rows, store.approximateBytes(from, to));
@@ -198,12 +198,12 @@ public final class RowStore implements TableStore {
   @Override
   public Progress progress() {
     try (Snapshot records = store.snapshot()) {
-      PartitionMetadata reached = ledger.in(records).orElse(PartitionMetadata.EMPTY);
+      PartitionMetadata reached = metadata.in(records).orElse(PartitionMetadata.EMPTY);
       Optional<PartitionDefinition> adopted = definition.in(records);
       return new Progress(
           reached.appliedOffset(),
           adopted.map(found -> found.table().version()).orElse(-1L),
-          adopted.map(found -> found.eras().isSettled()).orElse(true),
+          adopted.map(found -> found.history().isSettled()).orElse(true),
           reached.backfills(),
           reached.unfillable(),
           reached.reports(),
@@ -223,7 +223,7 @@ public final class RowStore implements TableStore {
           .in(records)
           .map(adopted -> snapshotOf(records, adopted, adopted.table()))
           .map(snapshot -> new RowCounter(snapshot, clock.millis(), deadline))
-          .map(census -> census.qualifiers(familyId))
+          .map(counter -> counter.qualifiers(familyId))
           .orElse(Map.of());
     }
   }
@@ -238,12 +238,12 @@ public final class RowStore implements TableStore {
     return copy(copier -> copier.copyNotesFrom(key, since));
   }
 
-  private RowCopy copy(Function<RowCopier, RowCopy> stretch) {
+  private RowCopy copy(Function<RowCopier, RowCopy> chunk) {
     try (Snapshot records = store.snapshot()) {
       return definition
           .in(records)
           .map(adopted -> snapshotOf(records, adopted, adopted.table()))
-          .map(snapshot -> stretch.apply(new RowCopier(snapshot, clock.millis())))
+          .map(snapshot -> chunk.apply(new RowCopier(snapshot, clock.millis())))
           .orElse(new RowCopy(List.of(), 0, null));
     }
   }
@@ -260,8 +260,8 @@ public final class RowStore implements TableStore {
     return new TableSnapshot(
         records,
         schemaOf(planned),
-        later ? adopted.eras().then(planned) : adopted.eras(),
-        ledger.in(records).orElse(PartitionMetadata.EMPTY));
+        later ? adopted.history().then(planned) : adopted.history(),
+        metadata.in(records).orElse(PartitionMetadata.EMPTY));
   }
 
   @SuppressWarnings("ReferenceEquality") // A node's queries share one instance of each definition.

@@ -29,7 +29,7 @@ final class CellVersions {
 
   private String family = "";
   private String qualifier = "";
-  private @Nullable CellLocator place;
+  private @Nullable CellLocator locator;
   private @Nullable Version version;
 
   /** Families that the filter rules out by name are not read. */
@@ -54,7 +54,7 @@ final class CellVersions {
       case QUALIFIER -> () -> qualifier;
       case TIMESTAMP -> () -> requireNonNull(version).timestamp();
       case VALUE ->
-          () -> ValueJson.of(requireNonNull(place).widen(requireNonNull(version).value()));
+          () -> ValueJson.of(requireNonNull(locator).widen(requireNonNull(version).value()));
     };
   }
 
@@ -63,14 +63,14 @@ final class CellVersions {
     family = "";
     for (Column column : columns) {
       qualifier = column.name();
-      place = view.schema().placeOf(column.field());
-      if (!visit(view.visible(row, place.address()), visitor)) {
+      locator = view.schema().locate(column.field());
+      if (!visit(view.visible(row, locator.address()), visitor)) {
         return false;
       }
     }
     for (Family named : families) {
       family = named.name();
-      place = view.schema().placeOf(new Field.Qualified(named.id(), ""));
+      locator = view.schema().locate(new Field.Qualified(named.id(), ""));
       for (Cell cell : row.cells(named.id()).cells()) {
         qualifier = CellAddress.qualifierOf(cell.name());
         if (!visit(view.visible(row, named.id(), cell.versions()), visitor)) {

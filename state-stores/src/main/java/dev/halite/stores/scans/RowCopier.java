@@ -24,9 +24,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Copies one stretch of rows, each whole and without what has expired of it. */
+/** Copies one chunk of rows for a backup, each row whole and without its expired data. */
 public final class RowCopier {
-  /** A stretch, and a batch, ends with the first row or family that takes it past this size. */
+  /** A chunk, and a batch, ends with the first row or family that takes it past this size. */
   private static final int FULL_BYTES = 1 << 20;
 
   private final TableSnapshot snapshot;
@@ -38,11 +38,11 @@ public final class RowCopier {
   public RowCopier(TableSnapshot snapshot, long now) {
     this.snapshot = snapshot;
     this.now = now;
-    Field ttlColumn = snapshot.eras().current().ttlColumn();
+    Field ttlColumn = snapshot.history().current().ttlColumn();
     this.lastFamily = ttlColumn == null ? CellAddress.DECLARED : CellAddress.of(ttlColumn).family();
   }
 
-  /** The stretch that starts at a row key. */
+  /** Copies the chunk of rows that starts at a row key. */
   public RowCopy copyFrom(byte[] from) {
     StoredRows stored = snapshot.rows();
     long rows = 0;
@@ -55,7 +55,8 @@ public final class RowCopier {
         byte[] head = at.value();
         headBytes += key.length + head.length;
         Row row =
-            new RowDraft(stored.of(() -> key, null, head), snapshot.schema(), snapshot.eras(), now)
+            new RowDraft(
+                    stored.of(() -> key, null, head), snapshot.schema(), snapshot.history(), now)
                 .build();
         rows += row.hasValues() ? 1 : 0;
         if (!row.head().isEmpty()) {
@@ -68,7 +69,7 @@ public final class RowCopier {
     }
   }
 
-  /** The stretch of the sources' notes that starts at a key; see {@link SourceNotes#saved}. */
+  /** Copies the chunk of notes that starts at a key; see {@link SourceNotes#forBackup}. */
   public RowCopy copyNotesFrom(byte[] from, long since) {
     long bytes = 0;
     try (RocksCursor at =
@@ -79,13 +80,13 @@ public final class RowCopier {
       for (; more && bytes < FULL_BYTES; more = at.next()) {
         byte[] note = at.value();
         bytes += note.length;
-        SourceNotes.saved(at.key(), note, since)
+        SourceNotes.forBackup(at.key(), note, since)
             .forEach(mutation -> MutationCodec.write(body, mutation));
       }
       if (!more) {
-        // Records from before a truncate may still be unread, and its walk may be unfinished.
+        // Records from before a truncate may still be unread, and its scan may be unfinished.
         snapshot
-            .ledger()
+            .metadata()
             .truncates()
             .values()
             .forEach(origin -> MutationCodec.write(body, new SourceMutation.Truncate(origin)));
@@ -97,7 +98,7 @@ public final class RowCopier {
 
   /**
    * A row may be larger than any one record, so a large one goes in several images. The family with
-   * the TTL_COLUMN comes last: if that time has passed at the restore, it takes the others with it.
+   * the TTL_COLUMN comes last: if that time has passed at the restore, the whole row expires.
    */
   private void copy(Row row) {
     List<Integer> ids = new ArrayList<>(row.head().families().size());

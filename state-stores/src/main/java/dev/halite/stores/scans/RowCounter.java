@@ -34,14 +34,14 @@ public final class RowCounter {
   }
 
   public long rows() {
-    long[] rows = {snapshot.ledger().rows()};
+    long[] rows = {snapshot.metadata().rows()};
     visitUnswept(row -> rows[0] -= row.hasValues() && !view.exists(row) ? 1 : 0);
     return rows[0];
   }
 
   /** The entries of an index beside the rows, which has one for each row once it is filled. */
   public long entries(Index index) {
-    if (!snapshot.ledger().backfills().containsKey(index.id())) {
+    if (!snapshot.metadata().backfills().containsKey(index.id())) {
       return rows();
     }
     return new EntryScan(snapshot.schema().table(), index, Keyspace.index(index.id()), now)
@@ -73,7 +73,7 @@ public final class RowCounter {
 
   /** Visits every row in which something may have expired. */
   private void visitUnswept(Consumer<Row> visitor) {
-    if (!snapshot.eras().isSettled()) {
+    if (!snapshot.history().isSettled()) {
       snapshot.visitRows(
           KeyScan.EVERYTHING,
           false,

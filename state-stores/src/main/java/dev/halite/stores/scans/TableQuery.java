@@ -120,7 +120,7 @@ public final class TableQuery {
     Table table = snapshot.schema().table();
     Index index = table.findIndex(access.indexId()).orElseThrow();
     // Until every row is in the current era, an entry's expiries may be those of an earlier one.
-    boolean trusted = snapshot.eras().isSettled();
+    boolean trusted = snapshot.history().isSettled();
     EntryScan scan =
         new EntryScan(
             table, index, Keyspace.index(index.id()), trusted ? query.now() : Long.MIN_VALUE);

@@ -19,20 +19,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * A table's partition as one reader sees it.
  *
- * @param eras those of the partition, followed by the reader's definition if that is later
+ * @param history the partition's retention history, extended by the reader's definition if that is
+ *     later
  */
 public record TableSnapshot(
-    Snapshot records, RowSchema schema, RetentionHistory eras, PartitionMetadata ledger) {
+    Snapshot records, RowSchema schema, RetentionHistory history, PartitionMetadata metadata) {
   StoredRows rows() {
     return new StoredRows(schema.keyCodec(), records::get);
   }
 
   RowView viewAt(long now, @Nullable Long asOf) {
-    return new RowView(schema, eras, now, asOf);
+    return new RowView(schema, history, now, asOf);
   }
 
   /**
-   * Shows the visitor the stored rows of a scan, whether they exist or not, until it returns false.
+   * Calls the visitor with the stored rows of a scan, whether they exist or not, until it returns
+   * false.
    *
    * @return the number of rows visited
    */

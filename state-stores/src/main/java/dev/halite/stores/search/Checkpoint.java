@@ -11,17 +11,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/**
- * Turns a frozen store into blocks, deletes and a manifest. Writing the manifest makes them count.
- */
+/** Writes a frozen store as blocks, deletes and a manifest. The manifest is the commit point. */
 final class Checkpoint {
   private final TimePartitions.Frozen frozen;
   private final SearchSchema schema;
-  private final SearchDatabase disk;
+  private final SearchDatabase database;
   private final PageCache cache;
   private final List<Page> pages = new ArrayList<>();
   private final List<SegmentMerge> merges = new ArrayList<>();
-  private final List<Manifest.Listed> listed = new ArrayList<>();
+  private final List<Manifest.BlockInfo> listed = new ArrayList<>();
   private final List<Block> replaced = new ArrayList<>();
   private long nextBlockId;
   private long pageBytes;
@@ -39,17 +37,17 @@ final class Checkpoint {
       TimePartitions.Frozen frozen,
       long nextBlockId,
       SearchSchema schema,
-      SearchDatabase disk,
+      SearchDatabase database,
       PageCache cache) {
     this.frozen = frozen;
     this.nextBlockId = nextBlockId;
     this.schema = schema;
-    this.disk = disk;
+    this.database = database;
     this.cache = cache;
   }
 
   Outcome write(MergePolicy policy) {
-    frozen.partitions().forEach(members -> seal(members, policy));
+    frozen.partitions().forEach(segments -> seal(segments, policy));
     Manifest manifest =
         new Manifest(
             frozen.offset(),
@@ -58,21 +56,21 @@ final class Checkpoint {
             replaced.stream().map(Block::id).toList(),
             frozen.moves());
     writePages();
-    disk.writeManifest(
+    database.writeManifest(
         manifest,
         batch -> {
-          for (Captured member : frozen.withNewDeletes()) {
-            if (member.view().segment() instanceof Block block && !replaced.contains(block)) {
-              SearchDatabase.putDeletes(batch, block.id(), member.view().deleted());
+          for (Captured captured : frozen.withNewDeletes()) {
+            if (captured.view().segment() instanceof Block block && !replaced.contains(block)) {
+              SearchDatabase.putDeletes(batch, block.id(), captured.view().deleted());
             }
           }
         });
     return new Outcome(manifest, merges, replaced);
   }
 
-  private void seal(List<Captured> members, MergePolicy policy) {
+  private void seal(List<Captured> segments, MergePolicy policy) {
     Map<SegmentView, Captured> kept = new LinkedHashMap<>();
-    members.forEach(member -> kept.put(member.view(), member));
+    segments.forEach(captured -> kept.put(captured.view(), captured));
     List<List<Captured>> groups =
         policy.plan(List.copyOf(kept.keySet())).stream()
             .map(group -> group.stream().map(kept::remove).toList())
@@ -80,7 +78,7 @@ final class Checkpoint {
     kept.keySet().forEach(view -> list(view.slot(), (Block) view.segment()));
     for (List<Captured> group : groups) {
       merge(group);
-      // Every time partition may rewrite large blocks at once, and those must not all be held.
+      // All time partitions may rewrite large blocks at once, which must not all stay on the heap.
       if (pageBytes >= policy.limits().blockBytes() / 2) {
         writePages();
       }
@@ -90,7 +88,7 @@ final class Checkpoint {
   /** Writes whole blocks in the order of their ids, so that a crash leaves no gap among them. */
   private void writePages() {
     if (!pages.isEmpty()) {
-      disk.writePages(
+      database.writePages(
           batch -> {
             for (Page page : pages) {
               batch.put(page.key(), page.bytes());
@@ -103,7 +101,7 @@ final class Checkpoint {
 
   private void merge(List<Captured> sources) {
     List<SegmentView> views = sources.stream().map(Captured::view).toList();
-    BlockWriter writer = new BlockWriter(schema, views, disk.latest());
+    BlockWriter writer = new BlockWriter(schema, views, database.latest());
     Block block = null;
     if (writer.size() > 0) {
       long id = nextBlockId++;
@@ -121,6 +119,6 @@ final class Checkpoint {
   }
 
   private void list(long slot, Block block) {
-    listed.add(new Manifest.Listed(block.id(), slot, block.size(), block.bytes()));
+    listed.add(new Manifest.BlockInfo(block.id(), slot, block.size(), block.bytes()));
   }
 }

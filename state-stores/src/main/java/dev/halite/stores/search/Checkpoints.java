@@ -15,42 +15,42 @@ import java.util.concurrent.Executor;
 
 /**
  * Runs a store's checkpoints in the background, one at a time. After one fails, no other starts:
- * queries still see everything, and the writer gets the failure. Its monitor comes before the
- * store's lock.
+ * queries still see everything, and the writer gets the failure. Lock order: this object's monitor
+ * first, then the store's lock.
  */
 final class Checkpoints implements TailBudget.Holder {
   private static final Duration LONGEST_INTERVAL = Duration.ofMinutes(1);
 
-  private final TimePartitions contents;
+  private final TimePartitions partitions;
   private final SearchSchema schema;
-  private final SearchDatabase disk;
+  private final SearchDatabase database;
   private final StoreResources resources;
   private final Clock clock;
   private final MergePolicy policy;
-  private final SpaceReclaimer garbage;
+  private final SpaceReclaimer reclaimer;
   private volatile Manifest durable;
   private volatile CompletableFuture<Void> latest = CompletableFuture.completedFuture(null);
   private volatile long startedAt;
   private boolean stopped;
 
   Checkpoints(
-      TimePartitions contents,
+      TimePartitions partitions,
       SearchSchema schema,
-      SearchDatabase disk,
+      SearchDatabase database,
       StoreResources resources,
       Clock clock,
       SegmentLimits limits,
       Manifest durable) {
-    this.contents = contents;
+    this.partitions = partitions;
     this.schema = schema;
-    this.disk = disk;
+    this.database = database;
     this.resources = resources;
     this.clock = clock;
     this.policy = new MergePolicy(limits);
-    this.garbage = new SpaceReclaimer(disk, resources.background());
+    this.reclaimer = new SpaceReclaimer(database, resources.background());
     this.durable = durable;
     this.startedAt = clock.millis();
-    garbage.add(disk.eraseUnlisted(durable));
+    reclaimer.add(database.eraseUnlisted(durable));
   }
 
   long durableOffset() {
@@ -59,7 +59,7 @@ final class Checkpoints implements TailBudget.Holder {
 
   @Override
   public long sealableBytes() {
-    return canStart() ? contents.growingBytes() : 0;
+    return canStart() ? partitions.growingBytes() : 0;
   }
 
   @Override
@@ -83,7 +83,7 @@ final class Checkpoints implements TailBudget.Holder {
     startSealing();
   }
 
-  /** Starts one if the last was long ago, or if the clock has been set back. */
+  /** Starts a checkpoint if the last was long ago, or if the clock has been set back. */
   void startIfDue() {
     throwFailure();
     if (Math.abs(clock.millis() - startedAt) >= LONGEST_INTERVAL.toMillis()) {
@@ -91,7 +91,7 @@ final class Checkpoints implements TailBudget.Holder {
     }
   }
 
-  /** Throws what made a checkpoint fail, if one did. */
+  /** Rethrows the exception of a failed checkpoint, if there is one. */
   void throwFailure() {
     if (latest.isCompletedExceptionally()) {
       try {
@@ -109,7 +109,7 @@ final class Checkpoints implements TailBudget.Holder {
     start(Runnable::run);
     stopped = true;
     throwFailure();
-    garbage.collect();
+    reclaimer.reclaim();
   }
 
   private boolean canStart() {
@@ -123,7 +123,7 @@ final class Checkpoints implements TailBudget.Holder {
     }
     startedAt = clock.millis();
     try {
-      TimePartitions.Frozen frozen = contents.freeze();
+      TimePartitions.Frozen frozen = partitions.freeze();
       if (frozen != null) {
         latest = CompletableFuture.runAsync(() -> run(frozen), executor);
       }
@@ -135,11 +135,11 @@ final class Checkpoints implements TailBudget.Holder {
 
   private void run(TimePartitions.Frozen frozen) {
     Checkpoint.Outcome outcome =
-        new Checkpoint(frozen, durable.nextBlockId(), schema, disk, resources.pages())
+        new Checkpoint(frozen, durable.nextBlockId(), schema, database, resources.pages())
             .write(policy);
-    contents.install(outcome.merges());
+    partitions.install(outcome.merges());
     durable = outcome.manifest();
     resources.pages().evict(Set.copyOf(outcome.replaced()));
-    garbage.add(disk.erase(outcome.manifest().replaced()));
+    reclaimer.add(database.erase(outcome.manifest().replaced()));
   }
 }

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** A segment as a member of a time partition, with its deletes. The store's lock guards it. */
+/** A segment of a time partition, with its deletes. The store's lock guards it. */
 final class LiveSegment {
   private final long slot;
   private final Segment segment;
@@ -20,7 +20,7 @@ final class LiveSegment {
   private boolean hasNewDeletes;
   private @Nullable SegmentView view;
 
-  /** Takes the deletes that are on disk. */
+  /** {@code stored} holds the deletes that are on disk already. */
   LiveSegment(long slot, Segment segment, EntrySet stored) {
     this.slot = slot;
     this.segment = segment;
@@ -49,15 +49,15 @@ final class LiveSegment {
     return view;
   }
 
-  /** A view without those of some keys that the segment has, which it takes out of the batch. */
+  /** A view that hides the batch's keys. Those that the segment has are removed from the batch. */
   SegmentView viewWithout(KeyBatch keys, Pages pages) {
     int before = keys.count();
     long[] hidden = Arrays.copyOf(deleted, EntrySet.wordsFor(segment.size()));
-    segment.read(segment.size(), pages).claim(keys, entry -> hidden[entry >>> 6] |= 1L << entry);
+    segment.read(segment.size(), pages).resolve(keys, entry -> hidden[entry >>> 6] |= 1L << entry);
     return keys.count() == before ? view() : new SegmentView(slot, segment, hidden, lastTotals);
   }
 
-  /** Whether it has deletes that no checkpoint has taken yet. From now on, one has. */
+  /** Returns whether entries have been deleted since the last call, for a checkpoint. */
   boolean takeDeletes() {
     boolean had = hasNewDeletes;
     hasNewDeletes = false;

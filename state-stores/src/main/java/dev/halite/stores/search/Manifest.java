@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * What a checkpoint holds.
+ * The stored record of a checkpoint: its log offset, its blocks and its cut.
  *
  * <pre>
  * version, signed offset, next block id, count of blocks, for each: id, signed slot, entries, bytes;
@@ -20,30 +20,30 @@ import java.util.stream.Stream;
  * <p>Block 2 with 3 entries in 100 bytes of the catch-all, which replaced block 1 at offset 7, is
  * {@code 02 0e 03 01 02010364 01 01}.
  *
- * @param offset the last one applied, or -1
- * @param blocks within a slot, the oldest first
+ * @param offset the last offset applied, or -1
+ * @param blocks the live blocks; within a slot, the oldest first
  * @param replaced blocks whose pages are erased after the checkpoint, when no new read needs them
  */
 record Manifest(
     long offset,
     long nextBlockId,
-    List<Listed> blocks,
+    List<BlockInfo> blocks,
     List<Long> replaced,
     List<MoveLog.Position> moves) {
   static final Manifest EMPTY = new Manifest(-1, 0, List.of(), List.of(), List.of());
 
   private static final Format FORMAT = new Format("search index checkpoint", 2);
 
-  record Listed(long id, long slot, int entries, long bytes) {}
+  record BlockInfo(long id, long slot, int entries, long bytes) {}
 
   static Manifest decode(byte[] bytes) {
     ByteReader in = FORMAT.open(bytes);
     long offset = in.readSigned();
     long nextBlockId = in.readUnsigned();
-    List<Listed> blocks =
+    List<BlockInfo> blocks =
         Stream.generate(
                 () ->
-                    new Listed(
+                    new BlockInfo(
                         in.readUnsigned(), in.readSigned(), in.readCount(), in.readUnsigned()))
             .limit(in.readCount())
             .toList();
@@ -58,7 +58,7 @@ record Manifest(
   byte[] encode() {
     ByteWriter out = FORMAT.newWriter().writeSigned(offset).writeUnsigned(nextBlockId);
     out.writeUnsigned(blocks.size());
-    for (Listed block : blocks) {
+    for (BlockInfo block : blocks) {
       out.writeUnsigned(block.id()).writeSigned(block.slot());
       out.writeUnsigned(block.entries()).writeUnsigned(block.bytes());
     }

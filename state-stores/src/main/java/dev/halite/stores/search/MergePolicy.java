@@ -14,7 +14,7 @@ import java.util.List;
 record MergePolicy(SegmentLimits limits) {
   private static final int MOST_REWRITTEN = 4;
 
-  /** Groups of segments. Every tail, and every segment without live entries, is in one. */
+  /** Returns the groups to merge. Each tail, and each segment without live entries, is in one. */
   List<List<SegmentView>> plan(List<SegmentView> segments) {
     List<List<SegmentView>> groups = new ArrayList<>();
     List<SegmentView> blocks = new ArrayList<>();
@@ -35,15 +35,15 @@ record MergePolicy(SegmentLimits limits) {
           .filter(block -> block.liveCount() * 3 <= block.size() * 2)
           .findFirst()
           .ifPresent(
-              worn -> {
-                blocks.remove(worn);
-                groups.add(grow(worn, blocks));
+              sparse -> {
+                blocks.remove(sparse);
+                groups.add(grow(sparse, blocks));
               });
     }
     return groups;
   }
 
-  /** Takes the blocks that join a segment out of a sorted list. */
+  /** Builds the group of one segment, and removes the blocks that join it from a sorted list. */
   private List<SegmentView> grow(SegmentView first, List<SegmentView> blocks) {
     List<SegmentView> group = new ArrayList<>(List.of(first));
     int entries = first.liveCount();

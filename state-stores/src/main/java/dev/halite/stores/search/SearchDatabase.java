@@ -43,12 +43,12 @@ final class SearchDatabase implements AutoCloseable {
     this.rocks = Rocks.existsIn(folder) ? open() : null;
   }
 
-  /** The pages as they are at each read. */
+  /** A source of pages that reads the latest state, without a snapshot. */
   Pages latest() {
     return new Pages(folder, this::get);
   }
 
-  /** The pages as they are now, if there are any. */
+  /** A snapshot of the pages, or null if the database has not been created yet. */
   @Nullable Snapshot snapshot() {
     Rocks instance = rocks;
     return instance == null ? null : instance.snapshot();
@@ -78,7 +78,7 @@ final class SearchDatabase implements AutoCloseable {
     writeFile(pages);
   }
 
-  /** Stores a manifest and its deletes, atomically. Only one thread at a time may. */
+  /** Stores a manifest and its deletes, atomically. One thread at a time may call it. */
   void writeManifest(Manifest manifest, Rocks.Changes deletes) {
     writeFile(
         batch -> {
@@ -90,7 +90,7 @@ final class SearchDatabase implements AutoCloseable {
         });
   }
 
-  /** Erases those of some blocks that are still there, and returns them. */
+  /** Erases the given blocks, and returns the ids of those that were present. */
   List<Long> erase(List<Long> blockIds) {
     List<Long> present = blockIds.stream().filter(this::holds).toList();
     if (!present.isEmpty()) {
@@ -104,7 +104,7 @@ final class SearchDatabase implements AutoCloseable {
     return present;
   }
 
-  /** Erases what a crash has left: replaced blocks, and those that no manifest came to list. */
+  /** Erases the blocks that a crash left behind: replaced ones, and those in no manifest. */
   List<Long> eraseUnlisted(Manifest manifest) {
     List<Long> unlisted = new ArrayList<>(manifest.replaced());
     for (long id = manifest.nextBlockId(); holds(id); id++) {

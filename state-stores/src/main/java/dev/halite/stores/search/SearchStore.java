@@ -49,17 +49,17 @@ public final class SearchStore implements IndexStore {
   private final StoreResources resources;
   private final Clock clock;
   private final SearchSchema schema;
-  private final SearchDatabase disk;
+  private final SearchDatabase database;
   private final EntryReader entries;
   private final MoveLog moves;
-  private final TimePartitions contents;
+  private final TimePartitions partitions;
   private final Checkpoints checkpoints;
   private final @Nullable SlotSweeper sweeper;
   private long uncheckedBytes;
   private boolean dropsWaiting;
 
   private SearchStore(
-      SearchDatabase disk,
+      SearchDatabase database,
       StoreResources resources,
       Clock clock,
       Table table,
@@ -67,25 +67,25 @@ public final class SearchStore implements IndexStore {
       SegmentLimits limits) {
     this.resources = resources;
     this.clock = clock;
-    this.disk = disk;
+    this.database = database;
     IndexLayout.Search layout = (IndexLayout.Search) index.layout();
     schema = new SearchSchema(table, index);
-    Manifest manifest = disk.manifest();
+    Manifest manifest = database.manifest();
     entries = new EntryReader(table, schema, layout.fields().size());
     moves = new MoveLog(resources.moves(), manifest.moves());
-    contents =
+    partitions =
         new TimePartitions(
-            schema, disk, moves, resources.tails(), clock, limits, manifest.offset());
-    for (Manifest.Listed listed : manifest.blocks()) {
+            schema, database, moves, resources.tails(), clock, limits, manifest.offset());
+    for (Manifest.BlockInfo listed : manifest.blocks()) {
       Block block =
           new Block(listed.id(), listed.entries(), listed.bytes(), schema, resources.pages());
-      LiveSegment member = new LiveSegment(listed.slot(), block, disk.deletesOf(listed.id()));
-      contents.addStored(listed.slot(), member, block.lastKey(disk.latest()));
+      LiveSegment segment = new LiveSegment(listed.slot(), block, database.deletesOf(listed.id()));
+      partitions.addStored(listed.slot(), segment, block.lastKey(database.latest()));
     }
 
-    checkpoints = new Checkpoints(contents, schema, disk, resources, clock, limits, manifest);
+    checkpoints = new Checkpoints(partitions, schema, database, resources, clock, limits, manifest);
     TimePartitioning time = layout.time();
-    sweeper = time == null ? null : new SlotSweeper(contents, time);
+    sweeper = time == null ? null : new SlotSweeper(partitions, time);
     resources.tails().join(checkpoints);
   }
 
@@ -102,11 +102,11 @@ public final class SearchStore implements IndexStore {
       Table table,
       Index index,
       SegmentLimits limits) {
-    SearchDatabase disk = new SearchDatabase(folder, resources);
+    SearchDatabase database = new SearchDatabase(folder, resources);
     try {
-      return new SearchStore(disk, resources, clock, table, index, limits);
+      return new SearchStore(database, resources, clock, table, index, limits);
     } catch (RuntimeException e) {
-      disk.close();
+      database.close();
       throw e;
     }
   }
@@ -121,18 +121,18 @@ public final class SearchStore implements IndexStore {
   public void restore(long offset, byte[] key, byte @Nullable [] value) {
     checkpoints.throwFailure();
     if (MoveNote.isKey(key)) {
-      contents.apply(offset, MoveNote.decode(key, requireNonNull(value)));
+      partitions.apply(offset, MoveNote.decode(key, requireNonNull(value)));
       return;
     }
     SearchKey parts = SearchKey.decode(key);
     Entry entry = value == null ? null : entries.read(parts.primaryKey(), value);
-    if (contents.apply(offset, parts.slot(), key, entry)) {
+    if (partitions.apply(offset, parts.slot(), key, entry)) {
       checkpoints.sealFullTail();
     }
     uncheckedBytes += key.length + (value == null ? 0L : value.length);
     if (uncheckedBytes >= BYTES_PER_BUDGET_CHECK) {
       uncheckedBytes = 0;
-      resources.tails().relieve();
+      resources.tails().sealIfNeeded();
     }
   }
 
@@ -143,7 +143,7 @@ public final class SearchStore implements IndexStore {
 
   @Override
   public void commit(long offset) {
-    contents.advanceTo(offset);
+    partitions.advanceTo(offset);
     dropsWaiting |= sweeper != null && sweeper.commit();
     checkpointIfDue();
   }
@@ -157,7 +157,7 @@ public final class SearchStore implements IndexStore {
 
   @Override
   public PartitionResult query(Table table, PartitionQuery query, Deadline deadline) {
-    return contents.readAt(
+    return partitions.readAt(
         query.cut(),
         (view, rollback) ->
             rollback.answer(
@@ -166,20 +166,21 @@ public final class SearchStore implements IndexStore {
 
   @Override
   public List<SliceSize> sizes(@Nullable Index localIndex, long now, Deadline deadline) {
-    return contents.read(view -> SliceCounter.of(view, now, deadline));
+    return partitions.read(view -> SliceCounter.of(view, now, deadline));
   }
 
   @Override
   public void close() {
     resources.tails().leave(checkpoints);
-    contents.shut();
+    partitions.close();
     moves.retain(false);
-    try (disk) {
+    try (database) {
       checkpoints.finish();
     } finally {
       resources
           .pages()
-          .evict(contents.release().stream().map(LiveSegment::segment).collect(Collectors.toSet()));
+          .evict(
+              partitions.release().stream().map(LiveSegment::segment).collect(Collectors.toSet()));
     }
   }
 

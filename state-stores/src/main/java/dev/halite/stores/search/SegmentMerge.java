@@ -18,17 +18,17 @@ record SegmentMerge(List<Captured> sources, BlockWriter writer, @Nullable Block 
     return sources.get(0).view().slot();
   }
 
-  /** The block, with the deletes that came while it was built. It needs the store's lock. */
-  Optional<LiveSegment> toMember() {
+  /** The new block, with the deletes made while it was built. Needs the store's lock. */
+  Optional<LiveSegment> toLiveSegment() {
     if (block == null) {
       return Optional.empty();
     }
-    LiveSegment member = new LiveSegment(slot(), block, EntrySet.NONE);
+    LiveSegment segment = new LiveSegment(slot(), block, EntrySet.NONE);
     for (int source = 0; source < sources.size(); source++) {
       Captured captured = sources.get(source);
-      EntrySet since = captured.view().live().andNot(captured.member().view().live());
-      writer.follow(source, since, member::delete);
+      EntrySet since = captured.view().live().andNot(captured.segment().view().live());
+      writer.follow(source, since, segment::delete);
     }
-    return Optional.of(member);
+    return Optional.of(segment);
   }
 }

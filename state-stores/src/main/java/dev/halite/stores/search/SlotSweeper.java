@@ -19,22 +19,23 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Ends the entries of slots that have expired whole, in their own partitions and in the catch-all.
- * Their keys are given out first, and they are deleted once those tombstones are committed: after a
- * crash in between, the keys are simply given out again. Only the writer uses it.
+ * Removes the entries of slots that have expired whole, from their own time partitions and from the
+ * catch-all. It emits a tombstone for each key first, and deletes the entries once those are
+ * committed. After a crash in between, the tombstones are emitted again. Only the writing thread
+ * uses it.
  */
 final class SlotSweeper {
   private static final int KEYS_PER_CHECK = 128;
 
-  private final TimePartitions contents;
+  private final TimePartitions partitions;
   private final TimePartitioning time;
 
-  /** For each segment, the entries whose keys have been given out since the last commit. */
+  /** For each segment, the entries whose tombstones were emitted since the last commit. */
   private final Map<Segment, Swept> swept = new HashMap<>();
 
-  private @Nullable Walk walk;
+  private @Nullable KeyCursor cursor;
 
-  /** The pages of the current step, which a walk that an earlier one began reads through. */
+  /** The pages of the current step. A cursor that an earlier step opened reads these too. */
   private @Nullable Pages pages;
 
   private boolean unfinished;
@@ -42,11 +43,11 @@ final class SlotSweeper {
 
   private record Swept(long slot, long[] words) {}
 
-  /** The keys of a segment that a step did not get through. */
-  private record Walk(Segment segment, TermCursor keys) {}
+  /** The position in a segment's keys at which the last step stopped. */
+  private record KeyCursor(Segment segment, TermCursor keys) {}
 
-  SlotSweeper(TimePartitions contents, TimePartitioning time) {
-    this.contents = contents;
+  SlotSweeper(TimePartitions partitions, TimePartitioning time) {
+    this.partitions = partitions;
     this.time = time;
   }
 
@@ -55,17 +56,17 @@ final class SlotSweeper {
     long firstSlot = time.firstSlot(now);
     unfinished =
         firstSlot > 0
-            && contents.hasPartitionBefore(firstSlot)
-            && contents.read(view -> sweep(view, firstSlot, tombstones, deadline));
-    walk = unfinished ? walk : null;
+            && partitions.hasPartitionBefore(firstSlot)
+            && partitions.read(view -> sweep(view, firstSlot, tombstones, deadline));
+    cursor = unfinished ? cursor : null;
     return unfinished;
   }
 
-  /** Deletes what has been swept, and returns whether that ends a sweep. */
+  /** Deletes the entries whose tombstones were emitted, and returns whether that ends a sweep. */
   boolean commit() {
     deleted |= !swept.isEmpty();
     swept.forEach(
-        (segment, done) -> contents.delete(done.slot(), segment, EntrySet.ofWords(done.words())));
+        (segment, done) -> partitions.delete(done.slot(), segment, EntrySet.ofWords(done.words())));
     swept.clear();
     boolean ended = deleted && !unfinished;
     deleted &= unfinished;
@@ -86,7 +87,7 @@ final class SlotSweeper {
                     .field(SearchSchema.SLOT)
                     .within(expiredSlots, segment.live())
                 : segment.live();
-        if (!expired.isEmpty() && !giveOut(segment, expired, tombstones, deadline)) {
+        if (!expired.isEmpty() && !emitTombstones(segment, expired, tombstones, deadline)) {
           return true;
         }
       }
@@ -94,8 +95,8 @@ final class SlotSweeper {
     return false;
   }
 
-  /** Returns whether it got through before the deadline. */
-  private boolean giveOut(
+  /** Returns whether all tombstones were emitted before the deadline. */
+  private boolean emitTombstones(
       SegmentView segment, EntrySet expired, Consumer<byte[]> tombstones, Deadline deadline) {
     long[] done =
         swept
@@ -108,8 +109,8 @@ final class SlotSweeper {
     while (count < left.count()) {
       TermCursor keys = keysOf(segment);
       if (!keys.next()) {
-        // The rest expired, or came into a tail, after this walk had passed their keys.
-        walk = null;
+        // The other entries expired, or were added to a tail, after the cursor passed their keys.
+        cursor = null;
         return false;
       }
       int entry = keys.id();
@@ -121,16 +122,16 @@ final class SlotSweeper {
         }
       }
     }
-    walk = count == 0 ? walk : null;
+    cursor = count == 0 ? cursor : null;
     return count == 0 || !deadline.hasPassed();
   }
 
   private TermCursor keysOf(SegmentView view) {
-    if (walk == null || !walk.segment().equals(view.segment())) {
+    if (cursor == null || !cursor.segment().equals(view.segment())) {
       Pages current =
           new Pages(requireNonNull(pages).folder(), key -> requireNonNull(pages).find(key));
-      walk = new Walk(view.segment(), view.read(current).terms(SearchSchema.KEY));
+      cursor = new KeyCursor(view.segment(), view.read(current).terms(SearchSchema.KEY));
     }
-    return walk.keys();
+    return cursor.keys();
   }
 }

@@ -16,25 +16,25 @@ import org.slf4j.LoggerFactory;
 final class SpaceReclaimer {
   private static final Logger LOG = LoggerFactory.getLogger(SpaceReclaimer.class);
 
-  private final SearchDatabase disk;
+  private final SearchDatabase database;
   private final Executor background;
   private final NavigableSet<Long> erased = new ConcurrentSkipListSet<>();
-  private final ReentrantLock collecting = new ReentrantLock();
+  private final ReentrantLock reclaiming = new ReentrantLock();
 
-  SpaceReclaimer(SearchDatabase disk, Executor background) {
-    this.disk = disk;
+  SpaceReclaimer(SearchDatabase database, Executor background) {
+    this.database = database;
     this.background = background;
   }
 
   void add(List<Long> blockIds) {
     if (erased.addAll(blockIds)) {
-      background.execute(this::collectUnlessUnderWay);
+      background.execute(this::reclaimUnlessUnderWay);
     }
   }
 
   /** Returns when all space has been given back. */
-  void collect() {
-    collecting.lock();
+  void reclaim() {
+    reclaiming.lock();
     try {
       for (Long first = erased.pollFirst(); first != null; first = erased.pollFirst()) {
         long last = first;
@@ -44,19 +44,19 @@ final class SpaceReclaimer {
         compact(first, last);
       }
     } finally {
-      collecting.unlock();
+      reclaiming.unlock();
     }
   }
 
-  private void collectUnlessUnderWay() {
-    while (!erased.isEmpty() && !collecting.isLocked()) {
-      collect();
+  private void reclaimUnlessUnderWay() {
+    while (!erased.isEmpty() && !reclaiming.isLocked()) {
+      reclaim();
     }
   }
 
   private void compact(long firstId, long lastId) {
     try {
-      disk.compact(firstId, lastId);
+      database.compact(firstId, lastId);
     } catch (HaliteException closed) {
       LOG.debug("A search index was closed before it was compacted.", closed);
     } catch (RuntimeException e) {

@@ -17,34 +17,34 @@ import org.jspecify.annotations.Nullable;
 /**
  * The segments of one slot, or of the catch-all. The store's lock guards it.
  *
- * <p>A key has at most one live entry, in the last segment that has the key at all. Looking for a
- * key in sealed segments is put off and done for many keys at once, so {@link #settle} must come
- * before any read.
+ * <p>A key has at most one live entry, in the last segment that has the key at all. Deletes in
+ * sealed segments are deferred, and looked up for many keys at once, so {@link
+ * #applyPendingDeletes} must come before any read.
  */
 final class TimePartition {
-  private static final int MOST_UNSETTLED = 32;
+  private static final int MOST_PENDING = 32;
 
   /** Once key filters do not all fit the cache, each batch reads them again, and so is larger. */
-  private static final int MOST_UNSETTLED_UNCACHED = 16_384;
+  private static final int MOST_PENDING_UNCACHED = 16_384;
 
   private final long slot;
   private final SearchSchema schema;
   private final Pages pages;
 
-  /** The oldest first, without the growing tail. */
+  /** The segments other than the growing tail, the oldest first. */
   private final List<LiveSegment> sealed = new ArrayList<>();
 
-  private KeyBatch unsettled = new KeyBatch();
+  private KeyBatch pendingDeletes = new KeyBatch();
   private int slowBatches;
 
-  /** No key is above the first, and no sealed one above the second. New keys often ascend. */
+  /** Upper bounds of all keys, and of the sealed ones. New keys often ascend past them. */
   private byte[] highestKey = {};
 
   private byte[] highestSealedKey = {};
 
   private @Nullable Growing growing;
 
-  private record Growing(Tail tail, LiveSegment member) {}
+  private record Growing(Tail tail, LiveSegment live) {}
 
   TimePartition(long slot, SearchSchema schema, Pages pages) {
     this.slot = slot;
@@ -80,63 +80,63 @@ final class TimePartition {
   }
 
   /** Deletes the sealed entries that have been replaced or removed. */
-  void settle() {
-    if (unsettled.count() == 0) {
+  void applyPendingDeletes() {
+    if (pendingDeletes.count() == 0) {
       return;
     }
-    for (int index = sealed.size() - 1; index >= 0 && unsettled.count() > 0; index--) {
-      LiveSegment member = sealed.get(index);
-      member.segment().read(member.segment().size(), pages).claim(unsettled, member::delete);
+    for (int index = sealed.size() - 1; index >= 0 && pendingDeletes.count() > 0; index--) {
+      LiveSegment live = sealed.get(index);
+      live.segment().read(live.segment().size(), pages).resolve(pendingDeletes, live::delete);
     }
-    slowBatches = unsettled.wasSlow() ? slowBatches + 1 : 0;
-    unsettled = new KeyBatch();
+    slowBatches = pendingDeletes.wasSlow() ? slowBatches + 1 : 0;
+    pendingDeletes = new KeyBatch();
   }
 
-  /** Ends the growth of the tail. The next entry starts another. */
+  /** Freezes the tail. The next entry starts a new one. */
   void freeze() {
-    settle();
+    applyPendingDeletes();
     if (growing != null) {
-      sealed.add(growing.member());
+      sealed.add(growing.live());
       highestSealedKey = highestKey;
       growing = null;
     }
   }
 
-  /** The oldest first. */
-  List<LiveSegment> members() {
-    List<LiveSegment> members = new ArrayList<>(sealed);
+  /** All segments, the oldest first. */
+  List<LiveSegment> segments() {
+    List<LiveSegment> segments = new ArrayList<>(sealed);
     if (growing != null) {
-      members.add(growing.member());
+      segments.add(growing.live());
     }
-    return members;
+    return segments;
   }
 
-  /** A view of each member, the oldest first, that lacks the entries of some keys. */
+  /** A view of each segment, the oldest first, that hides the entries of some keys. */
   List<SegmentView> viewsWithout(List<byte[]> keys) {
-    settle();
+    applyPendingDeletes();
     KeyBatch hidden = new KeyBatch();
     keys.forEach(hidden::add);
     List<SegmentView> views = new ArrayList<>();
-    for (LiveSegment member : Lists.reverse(members())) {
-      views.add(hidden.count() == 0 ? member.view() : member.viewWithout(hidden, pages));
+    for (LiveSegment segment : Lists.reverse(segments())) {
+      views.add(hidden.count() == 0 ? segment.view() : segment.viewWithout(hidden, pages));
     }
     return Lists.reverse(views);
   }
 
   /** Adds a block that was on disk, before any entry is put. */
-  void addStored(LiveSegment member, byte[] lastKey) {
-    sealed.add(member);
+  void addStored(LiveSegment segment, byte[] lastKey) {
+    sealed.add(segment);
     highestKey = higher(highestKey, lastKey);
     highestSealedKey = highestKey;
   }
 
   /** Adds a block that was made of sealed segments. */
-  void addSealed(LiveSegment member) {
-    sealed.add(member);
+  void addSealed(LiveSegment segment) {
+    sealed.add(segment);
   }
 
-  void removeSealed(LiveSegment member) {
-    sealed.remove(member);
+  void removeSealed(LiveSegment segment) {
+    sealed.remove(segment);
   }
 
   boolean isEmpty() {
@@ -145,11 +145,11 @@ final class TimePartition {
 
   private void supersede(byte[] key, int entryInTail) {
     if (growing != null && entryInTail != SegmentReader.ABSENT) {
-      growing.member().delete(entryInTail);
+      growing.live().delete(entryInTail);
     } else if (Arrays.compareUnsigned(key, highestSealedKey) <= 0) {
-      unsettled.add(key);
-      if (unsettled.count() >= (slowBatches > 1 ? MOST_UNSETTLED_UNCACHED : MOST_UNSETTLED)) {
-        settle();
+      pendingDeletes.add(key);
+      if (pendingDeletes.count() >= (slowBatches > 1 ? MOST_PENDING_UNCACHED : MOST_PENDING)) {
+        applyPendingDeletes();
       }
     }
   }

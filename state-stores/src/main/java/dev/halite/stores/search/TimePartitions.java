@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TimePartitions {
   private final SearchSchema schema;
-  private final SearchDatabase disk;
+  private final SearchDatabase database;
   private final MoveLog moves;
   private final TailBudget budget;
   private final Clock clock;
@@ -49,14 +49,14 @@ final class TimePartitions {
   private boolean changed;
   private boolean closed;
 
-  /** A member, and how it stood at some moment. */
-  record Captured(LiveSegment member, SegmentView view) {}
+  /** A live segment, and its view when the store was frozen. */
+  record Captured(LiveSegment segment, SegmentView view) {}
 
   /**
    * The whole store at one offset.
    *
-   * @param partitions the members of each, the oldest first
-   * @param withNewDeletes the members whose deletes on disk are behind
+   * @param partitions the segments of each time partition, the oldest first
+   * @param withNewDeletes the segments with deletes that are not on disk yet
    */
   record Frozen(
       long offset,
@@ -66,7 +66,7 @@ final class TimePartitions {
 
   TimePartitions(
       SearchSchema schema,
-      SearchDatabase disk,
+      SearchDatabase database,
       MoveLog moves,
       TailBudget budget,
       Clock clock,
@@ -74,7 +74,7 @@ final class TimePartitions {
       long offset) {
     this.moves = moves;
     this.schema = schema;
-    this.disk = disk;
+    this.database = database;
     this.budget = budget;
     this.clock = clock;
     this.limits = limits;
@@ -82,7 +82,7 @@ final class TimePartitions {
   }
 
   /**
-   * Applies a record, unless its offset has been; a null entry is a tombstone.
+   * Applies a record, unless its offset has been applied. A null entry is a tombstone.
    *
    * @return whether that filled a tail
    */
@@ -109,7 +109,7 @@ final class TimePartitions {
     return home != null && home.isFull(limits);
   }
 
-  /** Applies a note, unless its offset has been. */
+  /** Applies a move note, unless its offset has been applied. */
   synchronized void apply(long recordOffset, MoveNote note) {
     checkOpen();
     if (recordOffset > offset) {
@@ -130,7 +130,7 @@ final class TimePartitions {
     return read(() -> MoveRollback.NONE, (view, unused) -> task.apply(view));
   }
 
-  /** Likewise, but the view lacks the keys that have to be rolled back for a cut. */
+  /** As {@link #read(Function)}, but hides the keys that must be rolled back for a cut. */
   <T> T readAt(@Nullable ConsistentCut cut, BiFunction<StoreView, MoveRollback, T> task) {
     return read(() -> moves.rollBackTo(cut), task);
   }
@@ -147,14 +147,14 @@ final class TimePartitions {
       partitions.forEach(
           (slot, partition) ->
               segments.addAll(partition.viewsWithout(hidden.getOrDefault(slot, List.of()))));
-      snapshot = disk.snapshot();
+      snapshot = database.snapshot();
     }
     try (snapshot) {
-      return task.apply(new StoreView(schema, segments, disk.pagesOf(snapshot)), rollback);
+      return task.apply(new StoreView(schema, segments, database.pagesOf(snapshot)), rollback);
     }
   }
 
-  /** Each key under its own slot, and under the catch-all, where it may be instead. */
+  /** Groups keys by slot. Each is also listed under the catch-all, where it may be instead. */
   private static Map<Long, List<byte[]>> bySlot(Set<Binary> keys) {
     Map<Long, List<byte[]>> grouped = new HashMap<>();
     for (Binary key : keys) {
@@ -175,28 +175,30 @@ final class TimePartitions {
   /** Deletes entries of a segment, unless it has been merged away meanwhile. */
   synchronized void delete(long slot, Segment segment, EntrySet entries) {
     TimePartition partition = partitions.get(slot);
-    for (LiveSegment member : partition == null ? List.<LiveSegment>of() : partition.members()) {
-      if (member.segment().equals(segment)) {
-        entries.forEach(member::delete);
+    for (LiveSegment live : partition == null ? List.<LiveSegment>of() : partition.segments()) {
+      if (live.segment().equals(segment)) {
+        entries.forEach(live::delete);
         changed = true;
       }
     }
   }
 
-  /** Ends the growth of all tails, for a checkpoint; null if nothing has changed since the last. */
+  /** Freezes all tails for a checkpoint. Returns null if nothing has changed since the last. */
   synchronized @Nullable Frozen freeze() {
     if (!changed) {
       return null;
     }
-    partitions.values().forEach(TimePartition::settle);
+    partitions.values().forEach(TimePartition::applyPendingDeletes);
     Frozen frozen = new Frozen(offset, moves.positions(), new ArrayList<>(), new ArrayList<>());
     for (TimePartition partition : partitions.values()) {
       partition.freeze();
-      List<Captured> members =
-          partition.members().stream().map(member -> new Captured(member, member.view())).toList();
-      frozen.partitions().add(members);
-      members.stream()
-          .filter(captured -> captured.member().takeDeletes())
+      List<Captured> segments =
+          partition.segments().stream()
+              .map(segment -> new Captured(segment, segment.view()))
+              .toList();
+      frozen.partitions().add(segments);
+      segments.stream()
+          .filter(captured -> captured.segment().takeDeletes())
           .forEach(frozen.withNewDeletes()::add);
     }
     changed = false;
@@ -205,12 +207,12 @@ final class TimePartitions {
     return frozen;
   }
 
-  /** Puts the blocks of a checkpoint in the place of their sources. */
+  /** Replaces the merged segments with the blocks that a checkpoint made of them. */
   synchronized void install(List<SegmentMerge> merges) {
     for (SegmentMerge merge : merges) {
       TimePartition partition = partition(merge.slot());
-      merge.sources().forEach(source -> partition.removeSealed(source.member()));
-      merge.toMember().ifPresent(partition::addSealed);
+      merge.sources().forEach(source -> partition.removeSealed(source.segment()));
+      merge.toLiveSegment().ifPresent(partition::addSealed);
     }
     partitions.values().removeIf(TimePartition::isEmpty);
     budget.add(-frozenBytes);
@@ -226,24 +228,24 @@ final class TimePartitions {
   }
 
   /** Refuses reads and writes from now on. A last checkpoint is still possible. */
-  synchronized void shut() {
+  synchronized void close() {
     closed = true;
   }
 
-  /** Lets go of all segments, and gives the tails' memory back to the node. */
+  /** Removes and returns all segments, and releases the tails' memory. */
   synchronized List<LiveSegment> release() {
-    List<LiveSegment> members =
-        partitions.values().stream().flatMap(partition -> partition.members().stream()).toList();
+    List<LiveSegment> segments =
+        partitions.values().stream().flatMap(partition -> partition.segments().stream()).toList();
     partitions.clear();
     budget.add(-growingBytes - frozenBytes);
     growingBytes = 0;
     frozenBytes = 0;
-    return members;
+    return segments;
   }
 
   private TimePartition partition(long slot) {
     return partitions.computeIfAbsent(
-        slot, unused -> new TimePartition(slot, schema, disk.latest()));
+        slot, unused -> new TimePartition(slot, schema, database.latest()));
   }
 
   /** Whether a slot may become a partition: it is neither too far ahead nor already expired. */

@@ -83,7 +83,7 @@ public final class EntryScan {
     return visit(snapshot, Map.of(), scan, deadline, visitor);
   }
 
-  /** Likewise, with other values under some keys than those stored; null stands for none. */
+  /** The same, but the overlay's values replace the stored ones. A null value hides its key. */
   long visit(
       Snapshot snapshot,
       Map<Binary, @Nullable Binary> overlay,

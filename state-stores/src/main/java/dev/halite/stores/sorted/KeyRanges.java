@@ -23,10 +23,10 @@ import org.jspecify.annotations.Nullable;
 public final class KeyRanges {
   private static final Comparator<byte[]> ORDER = Arrays::compareUnsigned;
 
-  private final List<Stretch> stretches = new ArrayList<>();
+  private final List<ByteRange> ranges = new ArrayList<>();
   private final boolean reverse;
 
-  private record Stretch(byte[] from, byte[] to) {}
+  private record ByteRange(byte[] from, byte[] to) {}
 
   /**
    * The ranges of a scan over keys that all start with a prefix.
@@ -64,26 +64,26 @@ public final class KeyRanges {
               ? ceiling
               : minBy(ORDER).apply(ceiling, Bytes.concat(prefix, span.to()));
       if (ORDER.compare(from, to) < 0) {
-        stretches.add(new Stretch(from, to));
+        ranges.add(new ByteRange(from, to));
         floor = to;
       }
     }
     if (reverse) {
-      Collections.reverse(stretches);
+      Collections.reverse(ranges);
     }
   }
 
   /**
-   * Shows the visitor a cursor at each key, until it returns false.
+   * Calls the visitor with a cursor at each key, until it returns false.
    *
    * @return the number of keys visited
    */
   public long visit(Snapshot snapshot, Deadline deadline, Predicate<RocksCursor> visitor) {
     DeadlineWatch watch = new DeadlineWatch(deadline);
     long visited = 0;
-    for (Stretch stretch : stretches) {
+    for (ByteRange range : ranges) {
       deadline.check();
-      try (RocksCursor cursor = snapshot.cursor(stretch.from(), stretch.to())) {
+      try (RocksCursor cursor = snapshot.cursor(range.from(), range.to())) {
         boolean found = reverse ? cursor.last() : cursor.first();
         for (; found; found = reverse ? cursor.previous() : cursor.next()) {
           watch.beforeRow();
@@ -98,8 +98,8 @@ public final class KeyRanges {
   }
 
   boolean contains(byte[] key) {
-    for (Stretch stretch : stretches) {
-      if (ORDER.compare(stretch.from(), key) <= 0 && ORDER.compare(key, stretch.to()) < 0) {
+    for (ByteRange range : ranges) {
+      if (ORDER.compare(range.from(), key) <= 0 && ORDER.compare(key, range.to()) < 0) {
         return true;
       }
     }

@@ -11,7 +11,7 @@ import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One scan of stored keys, merged in order with values that stand in for some of them. */
+/** One scan of stored keys, merged in order with an overlay that adds, replaces or hides keys. */
 final class OverlaidScan {
   private final KeyRanges ranges;
   private final Map<Binary, @Nullable Binary> overlay;

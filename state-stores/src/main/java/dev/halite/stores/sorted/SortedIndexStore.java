@@ -155,7 +155,7 @@ public final class SortedIndexStore implements IndexStore {
     return positions;
   }
 
-  /** Fills in the value that an undo leaves to the index. */
+  /** Completes an undo that was sent without a value, from the entry that is stored. */
   private MoveNote completed(MoveNote note) {
     if (note instanceof MoveNote.Undo undo && undo.lacksValue()) {
       byte[] stored = entries.get(undo.key().bytes());
@@ -165,7 +165,7 @@ public final class SortedIndexStore implements IndexStore {
     return note;
   }
 
-  /** Indexed and key columns keep their types, so the first definition serves for good. */
+  /** Indexed and key columns keep their types, so the first definition stays valid. */
   private EntryScan scanAt(long now) {
     return new EntryScan(table, index, PREFIX, now);
   }

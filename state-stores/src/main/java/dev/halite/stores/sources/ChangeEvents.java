@@ -29,9 +29,9 @@ import org.jspecify.annotations.Nullable;
  * Applies the change events of each database row in their order. The put of a key change that lacks
  * values waits for them, and the row's later events wait behind it.
  *
- * <p>A connector that restarts sends its last events again. Applied in order they end as they did,
- * except that values which a row brought from another key cannot be brought twice. So the events
- * from before a row moved in, which are about the key's earlier rows, leave it alone.
+ * <p>A connector that restarts sends its last events again. Applying them again gives the same
+ * result, except that the values handed over in a key change arrive only once. So events from
+ * before a row moved to its key are ignored: they are about earlier rows with that key.
  */
 final class ChangeEvents {
   static final int MOVE_IN_NOTE = 2;
@@ -49,23 +49,24 @@ final class ChangeEvents {
   }
 
   /**
-   * Takes a change event or a request for a handover, or throws {@link RefusedException}.
+   * Applies or queues a change event or a request for a handover, or throws {@link
+   * RefusedException}.
    *
    * @param row the identity's row in the table, if that has been read
    */
   void arrive(OfIdentity record, @Nullable Row row) {
-    WaitingRecords room = state.waiting();
+    WaitingRecords waiting = state.waiting();
     ArrivalOrder arrival =
         record instanceof ChangeEvent event ? event.arrival() : ArrivalOrder.IN_ORDER;
-    if (!room.isEmpty() && !room.placesIn(lineOf(record)).isEmpty()) {
-      String reason = room.read(room.blockedIn(lineOf(record)).get(0)).reason();
+    if (!waiting.isEmpty() && !waiting.waitersIn(queueOf(record)).isEmpty()) {
+      String reason = waiting.read(waiting.blockedIn(queueOf(record)).get(0)).reason();
       if (record instanceof ChangeEvent) {
-        refusals.hold(lineOf(record), null, record, arrival, reason);
+        refusals.hold(queueOf(record), null, record, arrival, reason);
       } else {
-        room.put(lineOf(record), null, record, reason);
+        waiting.put(queueOf(record), null, record, reason);
       }
     } else if (!tryToApply(record, row)) {
-      refusals.hold(lineOf(record), null, record, arrival, lackOfHandover((ChangeEvent) record));
+      refusals.hold(queueOf(record), null, record, arrival, lackOfHandover((ChangeEvent) record));
     }
   }
 
@@ -78,28 +79,28 @@ final class ChangeEvents {
             rows.now(),
             rows.limits())
         .receive(handover);
-    retry(lineOf(handover));
+    retry(queueOf(handover));
   }
 
-  /** Applies the events of a line, as far as they can be. */
-  void retry(WaitingRecords.Line line) {
-    WaitingRecords room = state.waiting();
-    for (WaitingRecords.Place place : List.copyOf(room.placesIn(line))) {
-      OfIdentity record = (OfIdentity) room.read(place).record();
+  /** Applies the events of a queue in order, up to the first that must still wait. */
+  void retry(WaitingRecords.WaitQueue queue) {
+    WaitingRecords waiting = state.waiting();
+    for (WaitingRecords.Waiter waiter : List.copyOf(waiting.waitersIn(queue))) {
+      OfIdentity record = (OfIdentity) waiting.read(waiter).record();
       try {
         if (!tryToApply(record, null)) {
-          room.put(line, place.name(), record, lackOfHandover((ChangeEvent) record));
+          waiting.put(queue, waiter.name(), record, lackOfHandover((ChangeEvent) record));
           return;
         }
       } catch (RefusedException refused) {
         ChangeEvent event = (ChangeEvent) record;
         refusals.refuse(event.origin(), event.arrival(), event.write(), refused.reason());
       }
-      room.remove(place);
+      waiting.remove(waiter);
     }
   }
 
-  /** A row's cells, as far as one mutation can carry them. */
+  /** Returns as many of a row's cells as fit one mutation. */
   static List<Mutation.Cell> portable(List<Mutation.Cell> cells, RecordLimits limits) {
     long bytes = 0;
     int count = 0;
@@ -181,11 +182,14 @@ final class ChangeEvents {
           .replace(
               rows.now() + KeyHandovers.LIFE_MILLIS, out -> MutationCodec.write(out, received));
     }
-    handovers.settle(origin);
+    handovers.recordPut(origin);
     return true;
   }
 
-  /** A key that may be made up is real if a row has it, or had it at that place in the log. */
+  /**
+   * Refuses a delete whose key may be a placeholder, unless a row has that key, or had it at the
+   * delete's position in the database's log.
+   */
   private void requireRow(ChangeEvent delete, @Nullable Provenance last) {
     boolean real =
         last != null
@@ -215,8 +219,8 @@ final class ChangeEvents {
             event.origin(), ((Handover) MutationCodec.read(moveIn)).origin());
   }
 
-  /** Holds the last handover that a key has taken values from, under the origin of its put. */
-  private SourceNotes.Slot moveInOf(ChangeEvent event) {
+  /** The note with the last handover that a key took values from, under the origin of its put. */
+  private SourceNotes.Handle moveInOf(ChangeEvent event) {
     return state
         .notes()
         .at(Keyspace.note(event.origin().source(), MOVE_IN_NOTE, event.identity().text()));
@@ -255,8 +259,8 @@ final class ChangeEvents {
     return new SameKeyRow(source, row, rows, writes);
   }
 
-  private static WaitingRecords.Line lineOf(OfIdentity record) {
-    return new WaitingRecords.Line(record.origin().source(), false, record.identity().text());
+  private static WaitingRecords.WaitQueue queueOf(OfIdentity record) {
+    return new WaitingRecords.WaitQueue(record.origin().source(), false, record.identity().text());
   }
 
   private String lackOfHandover(ChangeEvent event) {

@@ -10,20 +10,20 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One row of a mirrored database, as the partition that gets its change events knows it. It serves
- * one event.
+ * One row of a mirrored database, as the partition that gets its change events knows it. An
+ * instance is used for one event only.
  */
 interface FollowedRow {
-  /** What the row remembers of its source, or null. */
+  /** The row's provenance for its source, or null. */
   @Nullable Provenance last();
 
-  /** Its values; none if it does not exist. */
+  /** The row's values; empty if the row does not exist. */
   List<Mutation.Cell> cells();
 
   /** Applies an event's write, or throws {@link RefusedException}. */
   void apply(SourceMutation.ChangeEvent event, Mutation.Write write);
 
-  /** Notes that a delete has left the row as it was, so that the tombstone after it does too. */
+  /** Records that a delete was ignored, so that the Kafka tombstone after it is ignored too. */
   void noteIgnoredDelete();
 
   /** The delete of whatever row has the key that an event shows as its former one. */

@@ -42,7 +42,7 @@ final class KeyHandovers {
     }
   }
 
-  private final SourceNotes.Slot slot;
+  private final SourceNotes.Handle note;
   private final long now;
   private final long mostBytes;
   private final List<Half> halves;
@@ -55,11 +55,11 @@ final class KeyHandovers {
       long now,
       RecordLimits limits) {
     this.mostBytes = limits.noteBytes();
-    this.slot =
+    this.note =
         notes.at(
             Keyspace.note(source, NOTE_KIND, SourceRowId.textOf(List.of(from.text(), to.text()))));
     this.now = now;
-    halves = halvesIn(slot.content());
+    halves = halvesIn(note.content());
   }
 
   /** The handovers in a note that still wait for their puts. */
@@ -100,8 +100,8 @@ final class KeyHandovers {
     return partner < 0 ? null : halves.get(partner).cells();
   }
 
-  /** Notes that a put is done with, whether or not it had its cells. */
-  void settle(Origin put) {
+  /** Records that a put has been applied or ignored, with or without its handed-over cells. */
+  void recordPut(Origin put) {
     pairOrKeep(partnerOf(put), new Half(put, null));
   }
 
@@ -121,9 +121,9 @@ final class KeyHandovers {
       halves.remove(0);
     }
     if (halves.isEmpty()) {
-      slot.clear();
+      note.clear();
     } else {
-      slot.replace(now + LIFE_MILLIS, out -> halves.forEach(each -> write(out, each)));
+      note.replace(now + LIFE_MILLIS, out -> halves.forEach(each -> write(out, each)));
     }
   }
 

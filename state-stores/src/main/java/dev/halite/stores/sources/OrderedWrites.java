@@ -58,7 +58,8 @@ record OrderedWrites(PartitionRows rows, RefusedRecords refusals) {
     }
     Row after = rows.apply(row, write, new Provenance(origin, true, deletes, record.owner()));
     if (after == null && deletes) {
-      // Its version kept the delete out, and the tombstone that follows it must not get in either.
+      // VERSION_COLUMN kept the delete out. Mark the row, so that the Kafka tombstone which follows
+      // the delete is ignored too.
       rows.mark(
           row,
           last == null
@@ -69,9 +70,9 @@ record OrderedWrites(PartitionRows rows, RefusedRecords refusals) {
   }
 
   /**
-   * Takes a tombstone out of the way of a put that it was not meant for: that of a statement which
-   * emptied the table before its source was moved, or that of a change event with the put's own
-   * timestamp.
+   * Removes a row's tombstone if it must not block this put. That is so for the tombstone of a
+   * statement that emptied the table before its source was moved, and for that of a change event
+   * with the put's own timestamp.
    */
   Row withoutOverruledDelete(RowWrite record, Row row) {
     Tombstone tombstone = row.head().tombstone();
@@ -104,8 +105,9 @@ record OrderedWrites(PartitionRows rows, RefusedRecords refusals) {
   }
 
   /**
-   * A replayed put without the cells that were cleared after it. A tombstone that has expired still
-   * shows that, until the row's next write; after that, or without a row, nothing does.
+   * Returns a replayed put without the cells that were cleared after it. An expired tombstone still
+   * shows such a clearing until the row's next write. After that write, or if the row is absent,
+   * the put is refused when a delete may have been forgotten.
    */
   private Mutation.Put withoutLaterDeletes(Mutation.Put put, Origin origin, Row row) {
     if (!rows.view().exists(row)) {
@@ -141,7 +143,7 @@ record OrderedWrites(PartitionRows rows, RefusedRecords refusals) {
         position < 0 ? Long.MIN_VALUE : family.cells().get(position).tombstone().through());
   }
 
-  /** The write of a record that a later one has overtaken, made to change no cell of that one. */
+  /** Adjusts the write of an overtaken record, so that it changes no cell of the later record. */
   private Mutation.Write overtaken(RowWrite record, Mutation.Write write, Row row, Origin last) {
     Mutation.Stamp stamp = write.stamp();
     if (stamp.explicit()) {
@@ -154,8 +156,8 @@ record OrderedWrites(PartitionRows rows, RefusedRecords refusals) {
         && !put.cells().isEmpty()
         && row.head().tombstone().through() > last.time()
         && rows.view().exists(row)) {
-      // That tombstone is not this source's, so arrival order takes the record past it, as it took
-      // the later one.
+      // The tombstone is not from this source, so the record passes it by arrival order, as the
+      // later record did.
       return put.withCells(
           put.cells().stream().filter(cell -> isUnwritten(row, cell.field())).toList());
     }

@@ -30,22 +30,22 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A database's row in a table with a key of its own: a {@link SourceRow} here, and a row wherever
- * that key lies.
+ * A mirrored row whose table has another primary key than the database's. This partition keeps a
+ * {@link SourceRow} for it, and forwards writes to the partition of the table's key.
  */
 final class OwnKeyRow implements FollowedRow {
   private final SourceState state;
   private final PartitionRows rows;
   private final String owner;
-  private final SourceNotes.Slot slot;
+  private final SourceNotes.Handle note;
   private final @Nullable SourceRow old;
 
   OwnKeyRow(long source, SourceRowId identity, SourceState state, PartitionRows rows) {
     this.state = state;
     this.rows = rows;
     owner = identity.text();
-    slot = state.notes().at(Keyspace.note(source, SourceRow.NOTE_KIND, owner));
-    ByteReader content = slot.content();
+    note = state.notes().at(Keyspace.note(source, SourceRow.NOTE_KIND, owner));
+    ByteReader content = note.content();
     SourceRow stored = content == null ? null : SourceRow.read(content);
     boolean truncated = stored != null && stored.exists() && state.isTruncated(stored.origin());
     old =
@@ -105,7 +105,10 @@ final class OwnKeyRow implements FollowedRow {
             row.values()));
   }
 
-  /** Takes up a row that is in the table already. Of two rows for one identity, the older goes. */
+  /**
+   * Starts following a row that is in the table already. If two rows have one identity, the older
+   * is deleted.
+   */
   void link(SourceMutation.Link link) {
     if (old != null && old.exists()) {
       boolean isOlder =
@@ -143,7 +146,7 @@ final class OwnKeyRow implements FollowedRow {
     }
   }
 
-  /** {@code later} is the stored row if a later record has overtaken this one. */
+  /** Applies a put. {@code later} is the stored row if a later record has overtaken this one. */
   private void put(
       ChangeEvent event, Mutation.Put put, @Nullable SourceRow later, @Nullable Object version) {
     Origin origin = event.origin();
@@ -260,7 +263,7 @@ final class OwnKeyRow implements FollowedRow {
     return !(field instanceof Field.WholeFamily) && (stored == null || stored.time() <= time);
   }
 
-  /** Writes cells into a row's values, and gives the cells that they leave as they were. */
+  /** Writes cells into a row's values, and returns the row's other cells. */
   private static List<Mutation.Cell> merge(
       Map<Field, TimedValue> values, List<Mutation.Cell> cells, long time) {
     Map<Field, TimedValue> untouched = new LinkedHashMap<>(values);
@@ -281,8 +284,8 @@ final class OwnKeyRow implements FollowedRow {
   }
 
   /**
-   * Gives up the key that the row has, unless that is the next one too. A row that was written
-   * before the source began is found by the event alone.
+   * Deletes the table's row under the current key, unless the next key is the same. For a row that
+   * was written before the source began, only the event tells the former key.
    */
   private void leaveKey(ChangeEvent event, List<Object> next) {
     if (old != null && old.exists() && !old.key().equals(next)) {
@@ -299,7 +302,7 @@ final class OwnKeyRow implements FollowedRow {
   }
 
   private void store(SourceRow next) {
-    slot.replace(
+    note.replace(
         next.exists()
             ? SourceNotes.FOREVER
             : rows.now() + rows.table().options().tombstoneTtlMillis(),

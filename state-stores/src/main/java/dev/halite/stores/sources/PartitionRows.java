@@ -33,10 +33,7 @@ public interface PartitionRows {
   @CanIgnoreReturnValue
   @Nullable Row apply(Row row, Mutation mutation, @Nullable Provenance provenance);
 
-  /**
-   * Changes what a row remembers of a source. With {@code wipe} the row goes too, and leaves no
-   * tombstone.
-   */
+  /** Sets a row's provenance for a source. {@code wipe} also removes the row, with no tombstone. */
   @CanIgnoreReturnValue
   Row mark(Row row, Provenance provenance, boolean wipe);
 }

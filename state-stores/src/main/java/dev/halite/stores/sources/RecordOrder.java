@@ -5,7 +5,7 @@ import dev.halite.plan.mutations.Origin;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Which of two records of one source came first. */
+/** Decides which of two records of one source came first. */
 final class RecordOrder {
   /**
    * Records of one partition that are further apart than this are ordered by time, as their offsets
@@ -13,7 +13,10 @@ final class RecordOrder {
    */
   private static final long TRUSTED_OFFSET_MILLIS = 1000;
 
-  /** Beyond this, clocks overrule places in a database's log, which a failover can start again. */
+  /**
+   * Changes further apart than this are ordered by time, since a failover can reset the positions
+   * in a database's log.
+   */
   private static final long TRUSTED_LOG_MILLIS = Duration.ofMinutes(1).toMillis();
 
   private RecordOrder() {}
@@ -45,8 +48,8 @@ final class RecordOrder {
   }
 
   /**
-   * Whether the database made one change before another. A row that no record is known for goes by
-   * its time.
+   * Whether the database made one change before another. If the first is a placeholder for an
+   * unknown record, their times decide.
    */
   static boolean isEarlierInLog(Origin one, Origin other) {
     boolean timed = one.commitTime() != 0 && other.commitTime() != 0;
@@ -66,7 +69,7 @@ final class RecordOrder {
         : one.time() < other.time();
   }
 
-  /** Whether both say where they are in the database's log, and the first is before the other. */
+  /** Whether both have a position in the database's log, and the first is before the other. */
   static boolean isSurelyEarlier(Origin one, Origin other) {
     return areInLog(one, other)
         && one.logSequence() != other.logSequence()

@@ -9,11 +9,11 @@ import dev.halite.plan.mutations.Origin;
 import dev.halite.plan.mutations.SourceMutation;
 import org.jspecify.annotations.Nullable;
 
-/** Sets aside the records that a partition cannot apply: for a while, or in the rejects. */
+/** Sends the records that a partition cannot apply to a wait queue or to the rejects. */
 record RefusedRecords(SourceState state, PartitionRows rows) {
   /**
-   * Puts a record into the rejects. Unless it came from there, that also pauses a source which
-   * pauses at errors.
+   * Puts a record into the rejects. Unless the record is a replay, this also pauses a source that
+   * is set to pause on errors.
    */
   void refuse(Origin origin, ArrivalOrder arrival, Mutation.Write write, String reason) {
     boolean held =
@@ -29,19 +29,19 @@ record RefusedRecords(SourceState state, PartitionRows rows) {
     state.countRefusal(origin, rows.effects().reject(origin, write, reason, held), held);
   }
 
-  /** Has a record wait in a line, or throws {@link RefusedException} if it may not. */
+  /** Queues a record. Throws {@link RefusedException} if it is a replay or the queue is full. */
   void hold(
-      WaitingRecords.Line line,
+      WaitingRecords.WaitQueue queue,
       @Nullable String name,
       SourceMutation record,
       ArrivalOrder arrival,
       String reason) {
-    WaitingRecords room = state.waiting();
-    boolean hasPlace = name != null && room.find(line, name) != null;
-    if (!hasPlace && (arrival == ArrivalOrder.REPLAYED || !room.hasRoomIn(line))) {
+    WaitingRecords waiting = state.waiting();
+    boolean isQueued = name != null && waiting.find(queue, name) != null;
+    if (!isQueued && (arrival == ArrivalOrder.REPLAYED || !waiting.hasRoomIn(queue))) {
       throw new RefusedException(ErrorCode.INVALID_VALUE.error("%s", reason));
     }
-    room.put(line, name, record, reason);
+    waiting.put(queue, name, record, reason);
   }
 
   /**

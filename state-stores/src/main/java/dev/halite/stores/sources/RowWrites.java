@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /**
- * Decides whether a record's write may have its key, which a truncate or another of the database's
- * rows can deny it.
+ * Applies a record's write, unless a later truncate covers it or another of the database's rows
+ * holds its key.
  */
 final class RowWrites {
   private final SourceState state;
@@ -38,7 +38,7 @@ final class RowWrites {
     String owner = write.owner();
     if (write.write() instanceof Mutation.Put && state.isTruncated(write.origin())) {
       if (owner != null) {
-        state.waiting().remove(state.waiting().find(lineOf(write), owner));
+        state.waiting().remove(state.waiting().find(queueOf(write), owner));
         unlink(write, owner);
       }
     } else if (owner == null) {
@@ -51,8 +51,7 @@ final class RowWrites {
   }
 
   /**
-   * Removes a row that the source wrote before its latest truncate, and gives the row as it then
-   * is.
+   * Removes a row that the source wrote before its latest truncate, and returns the resulting row.
    */
   @CanIgnoreReturnValue
   Row withoutTruncated(long source, Row row) {
@@ -70,7 +69,7 @@ final class RowWrites {
     return row;
   }
 
-  /** Stands for the record of a row that the source is not known to have written. */
+  /** A placeholder origin for a row that the source is not known to have written. */
   static Origin unknownRecordOf(long source, Row row) {
     return new Origin(source, 0, 0, 0, Math.max(0, row.newest()));
   }
@@ -81,14 +80,14 @@ final class RowWrites {
         && ordered.isSource(source, found -> found.traits().unmarkedRows());
   }
 
-  /** Gives each row that waits for a key another try. */
-  void retry(WaitingRecords.Line line) {
-    for (WaitingRecords.Place place : List.copyOf(state.waiting().placesIn(line))) {
-      RowWrite write = (RowWrite) state.waiting().read(place).record();
+  /** Retries each write that waits for a key. */
+  void retry(WaitingRecords.WaitQueue queue) {
+    for (WaitingRecords.Waiter waiter : List.copyOf(state.waiting().waitersIn(queue))) {
+      RowWrite write = (RowWrite) state.waiting().read(waiter).record();
       try {
         apply(write, rows.read(write.write().key()));
       } catch (RefusedException refused) {
-        state.waiting().remove(place);
+        state.waiting().remove(waiter);
         refusals.refuse(write.origin(), write.arrival(), write.write(), refused.reason());
       }
     }
@@ -99,7 +98,7 @@ final class RowWrites {
     String holder = last != null && rows.view().exists(row) ? last.owner() : null;
     if (holder != null && !holder.equals(owner) && !ordered.ignoresRecordKeys(write.origin())) {
       refusals.hold(
-          lineOf(write), owner, write, write.arrival(), collision(holder, owner, put.key()));
+          queueOf(write), owner, write, write.arrival(), collision(holder, owner, put.key()));
       return;
     }
     if (owner.equals(holder)) {
@@ -107,8 +106,8 @@ final class RowWrites {
     } else {
       List<Mutation.Cell> cells = new ArrayList<>(write.carried());
       cells.addAll(put.cells());
-      // Its order was decided where the database's row is followed, so a tombstone here keeps out
-      // only the replay of a row that was unknown there.
+      // The partition that follows the database's row has ordered this write already. So a
+      // tombstone here blocks only the replay of a row which that partition did not know.
       boolean yields = write.arrival().isFromRejects() && put.stamp().explicit();
       Mutation.Put whole =
           new Mutation.Put(
@@ -119,7 +118,7 @@ final class RowWrites {
       }
     }
     if (!state.waiting().isEmpty()) {
-      state.waiting().remove(state.waiting().find(lineOf(write), owner));
+      state.waiting().remove(state.waiting().find(queueOf(write), owner));
     }
   }
 
@@ -130,10 +129,10 @@ final class RowWrites {
       rows.mark(row, new Provenance(write.origin(), false, true, null), true);
     }
     if (!state.waiting().isEmpty()) {
-      WaitingRecords.Line line = lineOf(write);
-      state.waiting().remove(state.waiting().find(line, owner));
+      WaitingRecords.WaitQueue queue = queueOf(write);
+      state.waiting().remove(state.waiting().find(queue, owner));
       if (holds) {
-        retry(line);
+        retry(queue);
       }
     }
   }
@@ -143,8 +142,8 @@ final class RowWrites {
         .forward(new SourceMutation.Unlink(write.origin(), SourceRowId.ofRecordKey(owner)));
   }
 
-  private static WaitingRecords.Line lineOf(RowWrite write) {
-    return new WaitingRecords.Line(
+  private static WaitingRecords.WaitQueue queueOf(RowWrite write) {
+    return new WaitingRecords.WaitQueue(
         write.origin().source(), true, SourceRowId.textOf(write.write().key()));
   }
 

@@ -9,7 +9,9 @@ import dev.halite.stores.cells.Row;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A database's row in a table with the same key, where it is simply the table's row. */
+/**
+ * A mirrored row whose table has the database's primary key, so the table's row is all its state.
+ */
 record SameKeyRow(long source, Row row, PartitionRows rows, RowWrites writes)
     implements FollowedRow {
   @Override
@@ -22,7 +24,7 @@ record SameKeyRow(long source, Row row, PartitionRows rows, RowWrites writes)
     return rows.view().exists(row) ? rows.view().cellsOf(row) : List.of();
   }
 
-  /** The old key goes only once the new one has been written, so a refusal changes neither. */
+  /** Deletes the old key only after the new one is written, so that a refusal changes neither. */
   @Override
   public void apply(SourceMutation.ChangeEvent event, Mutation.Write write) {
     writes.apply(new SourceMutation.RowWrite(event.origin(), event.arrival(), write), row);

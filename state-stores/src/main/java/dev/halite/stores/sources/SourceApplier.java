@@ -35,7 +35,7 @@ public final class SourceApplier {
     refusals = new RefusedRecords(state, rows);
   }
 
-  /** {@code row} is the one that the mutation's key names; a {@link RowWrite} needs it. */
+  /** Applies a mutation. {@code row} is the row that it names, which a {@link RowWrite} needs. */
   public void apply(SourceMutation mutation, @Nullable Row row) {
     Origin origin = mutation.origin();
     if (mutation instanceof RowWrite write) {
@@ -64,16 +64,16 @@ public final class SourceApplier {
       review(review);
     } else {
       state.truncate(origin);
-      state.waiting().linesOf(origin.source()).forEach(this::retry);
+      state.waiting().queuesOf(origin.source()).forEach(this::retry);
     }
   }
 
-  /** One step of a truncate's walk. */
+  /** Processes one row of a TRUNCATE scan. */
   public void truncate(long source, Row row) {
     writes.withoutTruncated(source, row);
   }
 
-  /** One step of the walk that links the rows from before a source's first event. */
+  /** Processes one row of a LINK scan, which links rows older than the source's first event. */
   public void link(long source, Row row) {
     List<Field> recordKey = state.recordKeyOf(source);
     if (row.head().provenances().stream().anyMatch(this::isOfMirror)
@@ -112,7 +112,7 @@ public final class SourceApplier {
         || row.head().provenances().stream().anyMatch(each -> each.owner() != null);
   }
 
-  /** Tells the partitions that follow a row's owners that it is here. */
+  /** Sends a link to each partition that follows the database's row behind this row. */
   public void restored(Row row) {
     for (Provenance provenance : row.head().provenances()) {
       if (provenance.owner() != null) {
@@ -128,25 +128,25 @@ public final class SourceApplier {
   }
 
   private void review(ReviewWaiting review) {
-    WaitingRecords room = state.waiting();
-    for (WaitingRecords.Line line : room.linesOf(review.origin().source())) {
-      retry(line);
-      for (WaitingRecords.Place place : room.blockedIn(line)) {
-        if (isChosen(place, review)) {
-          reject(room.read(place));
-          if (!line.forKey()) {
-            retry(line);
+    WaitingRecords waiting = state.waiting();
+    for (WaitingRecords.WaitQueue queue : waiting.queuesOf(review.origin().source())) {
+      retry(queue);
+      for (WaitingRecords.Waiter waiter : waiting.blockedIn(queue)) {
+        if (isChosen(waiter, review)) {
+          reject(waiting.read(waiter));
+          if (!queue.forKey()) {
+            retry(queue);
           }
         }
       }
     }
   }
 
-  private static boolean isChosen(WaitingRecords.Place place, ReviewWaiting review) {
+  private static boolean isChosen(WaitingRecords.Waiter waiter, ReviewWaiting review) {
     return switch (review.rejecting()) {
       case NONE -> false;
-      case THAT_RECORD -> place.origin().isSameRecordAs(review.origin());
-      case ALL_UP_TO_ITS_TIME -> place.since() <= review.origin().time();
+      case THAT_RECORD -> waiter.origin().isSameRecordAs(review.origin());
+      case ALL_UP_TO_ITS_TIME -> waiter.since() <= review.origin().time();
     };
   }
 
@@ -155,15 +155,15 @@ public final class SourceApplier {
         entry.record() instanceof RowWrite row
             ? row.write()
             : ((ChangeEvent) entry.record()).write();
-    state.waiting().remove(entry.place());
-    refusals.reject(entry.place().origin(), write, entry.reason(), false);
+    state.waiting().remove(entry.waiter());
+    refusals.reject(entry.waiter().origin(), write, entry.reason(), false);
   }
 
-  private void retry(WaitingRecords.Line line) {
-    if (line.forKey()) {
-      writes.retry(line);
+  private void retry(WaitingRecords.WaitQueue queue) {
+    if (queue.forKey()) {
+      writes.retry(queue);
     } else {
-      events.retry(line);
+      events.retry(queue);
     }
   }
 }

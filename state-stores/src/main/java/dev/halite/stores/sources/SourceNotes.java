@@ -15,8 +15,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What sources keep beside the rows, for good or until a time. A stored note is a version, its
- * signed expiry, then its content: {@code 07} until time 3 is {@code 01 06 07}.
+ * The records that sources keep beside the rows, with or without an expiry. A stored note is a
+ * version, its signed expiry, then its content: {@code 07} until time 3 is {@code 01 06 07}.
  */
 public final class SourceNotes {
   static final long FOREVER = RowHead.NOT_QUEUED;
@@ -32,12 +32,12 @@ public final class SourceNotes {
   }
 
   /** A note as it was read, which can be replaced once. */
-  final class Slot {
+  final class Handle {
     private final byte[] key;
     private final long expiry;
     private final @Nullable ByteReader content;
 
-    private Slot(byte[] key) {
+    private Handle(byte[] key) {
       byte[] stored = buffer.get(key);
       this.key = key;
       content = stored == null ? null : FORMAT.open(stored);
@@ -63,12 +63,12 @@ public final class SourceNotes {
   }
 
   /**
-   * What a backup keeps of a note, as the mutations that put it back.
+   * Returns the mutations that restore a note from a backup.
    *
-   * @param since a row that has changed its key from this time on may have been copied under
-   *     neither
+   * @param since when the backup began; a row whose key changed later may be missing under both
+   *     keys
    */
-  public static List<? extends SourceMutation> saved(byte[] key, byte[] value, long since) {
+  public static List<? extends SourceMutation> forBackup(byte[] key, byte[] value, long since) {
     ByteReader in = FORMAT.open(value);
     in.readSigned();
     int kind = Keyspace.kindOfNote(key);
@@ -91,15 +91,15 @@ public final class SourceNotes {
         : List.of();
   }
 
-  Slot at(byte[] key) {
-    return new Slot(key);
+  Handle at(byte[] key) {
+    return new Handle(key);
   }
 
   public void remove(byte[] key) {
     at(key).clear();
   }
 
-  /** Removes some that have expired, and says whether there may be more. */
+  /** Removes up to {@code limit} expired notes, and returns whether there may be more. */
   public boolean sweep(long now, int limit) {
     List<byte[]> due = queue.due(now, limit);
     due.forEach(this::remove);

@@ -19,17 +19,16 @@ import org.jspecify.annotations.Nullable;
  * a delete where the row is, and gives a row that moves the values that its event left out.
  *
  * <pre>
- * note  origin, 1 after a delete or else 0, signed deletedAt, signed keyedAt,
- *       version, key, cells,
+ * note  origin, 1 after a delete or else 0, signed deletedAt, signed keyedAt, version, key, cells,
  *       then the time of each cell, signed, less the origin's
  * </pre>
  *
- * @param origin the newest record that has reached it
+ * @param origin the newest record that has reached the row
  * @param afterDelete whether its last record was a delete, even one that changed nothing
  * @param deletedAt the time of its latest delete, or the lowest long
  * @param keyedAt the time of the record that gave it its key; no cell under that key is older
- * @param version what VERSION_COLUMN has reached
- * @param key in the table; empty if the row is deleted
+ * @param version the highest value of VERSION_COLUMN so far
+ * @param key the row's key in the table; empty if the row is deleted
  */
 record SourceRow(
     Origin origin,

@@ -12,23 +12,23 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** All that a partition keeps about its sources, apart from what each row remembers. */
+/** A partition's state for its sources, apart from the provenance in each row. */
 public final class SourceState {
   private final SourceNotes notes;
   private final WaitingRecords waiting;
-  private final List<BackgroundScan> walks;
+  private final List<BackgroundScan> scans;
   private final Map<Long, SourceReport> reports;
   private final Map<Long, Origin> truncates;
   private final Map<Long, List<Field>> recordKeys;
 
-  /** {@code walks} are the partition's, and are changed in place. */
-  public SourceState(WriteBuffer buffer, PartitionMetadata ledger, List<BackgroundScan> walks) {
+  /** {@code scans} is the partition's own list, which this object changes in place. */
+  public SourceState(WriteBuffer buffer, PartitionMetadata metadata, List<BackgroundScan> scans) {
     this.notes = new SourceNotes(buffer);
     this.waiting = new WaitingRecords(buffer);
-    this.walks = walks;
-    this.reports = new HashMap<>(ledger.reports());
-    this.truncates = new HashMap<>(ledger.truncates());
-    this.recordKeys = new HashMap<>(ledger.recordKeys());
+    this.scans = scans;
+    this.reports = new HashMap<>(metadata.reports());
+    this.truncates = new HashMap<>(metadata.truncates());
+    this.recordKeys = new HashMap<>(metadata.recordKeys());
   }
 
   public SourceNotes notes() {
@@ -55,17 +55,17 @@ public final class SourceState {
     return Map.copyOf(recordKeys);
   }
 
-  /** Drops what is left of a source that is gone. */
+  /** Removes the remaining state of a dropped source. */
   public void forget(long source) {
     waiting
-        .linesOf(source)
-        .forEach(line -> List.copyOf(waiting.placesIn(line)).forEach(waiting::remove));
+        .queuesOf(source)
+        .forEach(queue -> List.copyOf(waiting.waitersIn(queue)).forEach(waiting::remove));
     reports.remove(source);
     truncates.remove(source);
     recordKeys.remove(source);
   }
 
-  /** A place in one log means nothing in another. */
+  /** Forgets a source's truncate when its topic changes: positions in two logs do not compare. */
   public void forgetTruncate(long source) {
     truncates.remove(source);
   }
@@ -78,7 +78,7 @@ public final class SourceState {
             .plusRefusal(origin.run(), bytes, held));
   }
 
-  /** Raises the source's floor to a truncate, unless a later one has. */
+  /** Records a truncate, unless a later one is known, and starts the scan that removes its rows. */
   void truncate(Origin origin) {
     Origin old = truncates.get(origin.source());
     if (old == null || !RecordOrder.isEarlierInLog(origin, old)) {
@@ -106,9 +106,9 @@ public final class SourceState {
     return requireNonNull(recordKeys.get(source));
   }
 
-  /** Fresh reads wait for these walks, so they go before backfills. */
+  /** Fresh reads wait for these scans, so they run before backfills. */
   private void startFirst(BackgroundScan.Purpose purpose, long source) {
-    walks.removeIf(walk -> walk.purpose() == purpose && walk.subject() == source);
-    walks.add(0, BackgroundScan.waiting(purpose, source));
+    scans.removeIf(scan -> scan.purpose() == purpose && scan.subject() == source);
+    scans.add(0, BackgroundScan.waiting(purpose, source));
   }
 }

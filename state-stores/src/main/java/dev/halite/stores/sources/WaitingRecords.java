@@ -22,16 +22,16 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Records that cannot be applied until another has arrived, each in a line. They are stored, and
- * only their places are kept in memory.
+ * Queues of records that cannot be applied until another record has arrived. The records are
+ * stored, and only a {@link Waiter} for each is kept in memory.
  *
  * <pre>
- * record  version, unsigned sequence, 1 for a key's line or else 0, text line, text name,
+ * record  version, unsigned sequence, 1 for a key's queue or else 0, text subject, text name,
  *         signed since, text reason, mutation
  * </pre>
  */
 final class WaitingRecords {
-  /** A line for a key is read through whenever the key is given up. */
+  /** The queue of a key is read whole whenever a row releases that key, so it must stay short. */
   static final int MOST_FOR_A_KEY = 1000;
 
   static final int MOST_RECORDS = 100_000;
@@ -40,20 +40,18 @@ final class WaitingRecords {
   private static final int RECORDS_A_READ = 64;
 
   /**
-   * What records wait for.
+   * Identifies a queue by what its records wait for.
    *
    * @param forKey true for rows that want a key of the table, in any order; false for the events of
    *     one identity, of which the first waits for a handover and the rest for the first
    */
-  record Line(long source, boolean forKey, String subject) {}
+  record WaitQueue(long source, boolean forKey, String subject) {}
 
-  /**
-   * A record's place. {@code since} is the time of the first record that had this name in the line.
-   */
-  record Place(Line line, String name, long sequence, long since, Origin origin) {}
+  /** A queued record. {@code since} is the time of the queue's first record with this name. */
+  record Waiter(WaitQueue queue, String name, long sequence, long since, Origin origin) {}
 
   private final WriteBuffer buffer;
-  private final Map<Line, Map<String, Place>> lines = new LinkedHashMap<>();
+  private final Map<WaitQueue, Map<String, Waiter>> queues = new LinkedHashMap<>();
   private long nextSequence;
   private int size;
   private @Nullable Map<Long, SourceReport.Waiting> summary;
@@ -65,7 +63,7 @@ final class WaitingRecords {
       stored =
           buffer.slice(
               Keyspace.waiting(nextSequence), Keyspace.waiting(Long.MAX_VALUE), RECORDS_A_READ);
-      stored.changes().forEach(record -> enter(decode(requireNonNull(record.value())).place()));
+      stored.changes().forEach(record -> enter(decode(requireNonNull(record.value())).waiter()));
     } while (stored.hasMore());
   }
 
@@ -73,105 +71,105 @@ final class WaitingRecords {
     return size == 0;
   }
 
-  boolean hasRoomIn(Line line) {
-    return size < MOST_RECORDS && !(line.forKey() && placesIn(line).size() >= MOST_FOR_A_KEY);
+  boolean hasRoomIn(WaitQueue queue) {
+    return size < MOST_RECORDS && !(queue.forKey() && waitersIn(queue).size() >= MOST_FOR_A_KEY);
   }
 
-  /** In the order of arrival. It is a view, so copy it to change the line while reading it. */
-  Collection<Place> placesIn(Line line) {
-    return lines.getOrDefault(line, Map.of()).values();
+  /** A live view of a queue, in order of arrival. Copy it to change the queue while iterating. */
+  Collection<Waiter> waitersIn(WaitQueue queue) {
+    return queues.getOrDefault(queue, Map.of()).values();
   }
 
-  List<Line> linesOf(long source) {
-    return lines.keySet().stream().filter(line -> line.source() == source).toList();
+  List<WaitQueue> queuesOf(long source) {
+    return queues.keySet().stream().filter(queue -> queue.source() == source).toList();
   }
 
-  @Nullable Place find(Line line, String name) {
-    return lines.getOrDefault(line, Map.of()).get(name);
+  @Nullable Waiter find(WaitQueue queue, String name) {
+    return queues.getOrDefault(queue, Map.of()).get(name);
   }
 
   /** Adds a record, or replaces the one of that name. Without a name, it replaces none. */
-  void put(Line line, @Nullable String name, SourceMutation record, String reason) {
-    Place old = name == null ? null : find(line, name);
-    Place place =
+  void put(WaitQueue queue, @Nullable String name, SourceMutation record, String reason) {
+    Waiter old = name == null ? null : find(queue, name);
+    Waiter waiter =
         old == null
-            ? new Place(
-                line,
+            ? new Waiter(
+                queue,
                 requireNonNullElse(name, String.valueOf(nextSequence)),
                 nextSequence,
                 record.origin().time(),
                 record.origin())
-            : new Place(line, old.name(), old.sequence(), old.since(), record.origin());
+            : new Waiter(queue, old.name(), old.sequence(), old.since(), record.origin());
     ByteWriter out =
-        FORMAT.newWriter().writeUnsigned(place.sequence()).writeByte(line.forKey() ? 1 : 0);
-    out.writeText(line.subject())
-        .writeText(place.name())
-        .writeSigned(place.since())
+        FORMAT.newWriter().writeUnsigned(waiter.sequence()).writeByte(queue.forKey() ? 1 : 0);
+    out.writeText(queue.subject())
+        .writeText(waiter.name())
+        .writeSigned(waiter.since())
         .writeText(reason);
     MutationCodec.write(out, record);
-    buffer.put(Keyspace.waiting(place.sequence()), out.toArray());
-    enter(place);
+    buffer.put(Keyspace.waiting(waiter.sequence()), out.toArray());
+    enter(waiter);
   }
 
-  void remove(@Nullable Place place) {
-    Map<String, Place> line = place == null ? null : lines.get(place.line());
-    if (place != null && line != null && line.remove(place.name()) != null) {
-      buffer.put(Keyspace.waiting(place.sequence()), null);
+  void remove(@Nullable Waiter waiter) {
+    Map<String, Waiter> queue = waiter == null ? null : queues.get(waiter.queue());
+    if (waiter != null && queue != null && queue.remove(waiter.name()) != null) {
+      buffer.put(Keyspace.waiting(waiter.sequence()), null);
       size--;
       summary = null;
-      if (line.isEmpty()) {
-        lines.remove(place.line());
+      if (queue.isEmpty()) {
+        queues.remove(waiter.queue());
       }
     }
   }
 
   /** A stored record, and why it waits. */
-  record Entry(Place place, String reason, SourceMutation record) {}
+  record Entry(Waiter waiter, String reason, SourceMutation record) {}
 
-  Entry read(Place place) {
-    return decode(requireNonNull(buffer.get(Keyspace.waiting(place.sequence()))));
+  Entry read(Waiter waiter) {
+    return decode(requireNonNull(buffer.get(Keyspace.waiting(waiter.sequence()))));
   }
 
   /** The records that wait for something other than the one before them. */
-  List<Place> blockedIn(Line line) {
-    return placesIn(line).stream().limit(line.forKey() ? Long.MAX_VALUE : 1).toList();
+  List<Waiter> blockedIn(WaitQueue queue) {
+    return waitersIn(queue).stream().limit(queue.forKey() ? Long.MAX_VALUE : 1).toList();
   }
 
-  /** For each source that has waiting records, by its lineage. */
+  /** A summary for each source that has waiting records, by the source's lineage. */
   Map<Long, SourceReport.Waiting> summary() {
     if (summary == null) {
       summary =
           Maps.toMap(
-              lines.keySet().stream().map(Line::source).collect(Collectors.toSet()),
+              queues.keySet().stream().map(WaitQueue::source).collect(Collectors.toSet()),
               this::summaryOf);
     }
     return summary;
   }
 
   private SourceReport.Waiting summaryOf(long source) {
-    List<Line> own = linesOf(source);
-    Place oldest =
+    List<WaitQueue> own = queuesOf(source);
+    Waiter oldest =
         own.stream()
-            .flatMap(line -> blockedIn(line).stream())
-            .min(Comparator.comparingLong(Place::since).thenComparingLong(Place::sequence))
+            .flatMap(queue -> blockedIn(queue).stream())
+            .min(Comparator.comparingLong(Waiter::since).thenComparingLong(Waiter::sequence))
             .orElseThrow();
     Map<Integer, Long> firstOffsets =
         own.stream()
-            .flatMap(line -> placesIn(line).stream())
-            .map(Place::origin)
+            .flatMap(queue -> waitersIn(queue).stream())
+            .map(Waiter::origin)
             .collect(Collectors.toMap(Origin::partition, Origin::offset, Math::min));
     return new SourceReport.Waiting(
         oldest.since(), oldest.origin(), read(oldest).reason(), firstOffsets);
   }
 
-  private void enter(Place place) {
-    if (lines
-            .computeIfAbsent(place.line(), unused -> new LinkedHashMap<>())
-            .put(place.name(), place)
+  private void enter(Waiter waiter) {
+    if (queues
+            .computeIfAbsent(waiter.queue(), unused -> new LinkedHashMap<>())
+            .put(waiter.name(), waiter)
         == null) {
       size++;
     }
-    nextSequence = Math.max(nextSequence, place.sequence() + 1);
+    nextSequence = Math.max(nextSequence, waiter.sequence() + 1);
     summary = null;
   }
 
@@ -185,8 +183,8 @@ final class WaitingRecords {
     String reason = in.readText();
     SourceMutation record = (SourceMutation) MutationCodec.read(in);
     return new Entry(
-        new Place(
-            new Line(record.origin().source(), forKey, subject),
+        new Waiter(
+            new WaitQueue(record.origin().source(), forKey, subject),
             name,
             sequence,
             since,

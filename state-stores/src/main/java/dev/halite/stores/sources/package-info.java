@@ -1,6 +1,6 @@
 /**
- * What a table's partition does with the records of sources: it puts them in order, and follows the
- * rows of mirrored databases.
+ * Applies the records of sources to a table's partition: puts them in order, and follows the rows
+ * of mirrored databases.
  *
  * <p>All change events of one database row reach one partition, in order. If the table's key is the
  * database's, that is the row's own partition. Otherwise that partition keeps a {@link

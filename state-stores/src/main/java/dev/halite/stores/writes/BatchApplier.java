@@ -23,7 +23,8 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Applies one batch's mutations in order. One that fails for a row is refused for that row only.
+ * Applies one batch's mutations in order. A mutation that fails for a row is refused for that row
+ * only.
  */
 final class BatchApplier {
   /**
@@ -51,14 +52,14 @@ final class BatchApplier {
 
   BatchApplier(
       RowWriter writer,
-      WriteContext workspace,
+      WriteContext context,
       long now,
       TableStore.Effects effects,
       BiConsumer<Mutation, WriteOutcome.Refusal> refusals) {
     this.writer = writer;
-    this.buffer = workspace.buffer();
+    this.buffer = context.buffer();
     this.rows = new RowApplier(writer, now, effects);
-    this.sources = new SourceApplier(workspace.sources(), rows);
+    this.sources = new SourceApplier(context.sources(), rows);
     this.refusals = refusals;
   }
 
@@ -67,7 +68,7 @@ final class BatchApplier {
   }
 
   /**
-   * Applies the rows after the first {@code done}, for as long as there is room.
+   * Applies the rows after the first {@code done}, while the transaction has room.
    *
    * @return how many rows are then done, or empty if all are
    */

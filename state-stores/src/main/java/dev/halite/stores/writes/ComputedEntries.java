@@ -37,7 +37,7 @@ final class ComputedEntries {
   private final Index index;
   private final TableRules rules;
   private final IndexFunction function;
-  private final WriteContext workspace;
+  private final WriteContext context;
   private final List<Field> fields;
   private final Placement placement;
   private final DeferredRows deferred;
@@ -50,13 +50,13 @@ final class ComputedEntries {
   /** A row as it is now, and whether it may have had entries when it began to wait. */
   private record Waiting(Row row, boolean existed) {}
 
-  ComputedEntries(Index index, Table table, TableRules rules, WriteContext workspace) {
+  ComputedEntries(Index index, Table table, TableRules rules, WriteContext context) {
     this.index = index;
     this.rules = rules;
-    this.workspace = workspace;
+    this.context = context;
     function = rules.functionOf(index);
     fields = index.layout().fields();
-    deferred = new DeferredRows(workspace.buffer(), index.id());
+    deferred = new DeferredRows(context.buffer(), index.id());
     placement = table.placementOf(index);
     sortKey =
         index.layout() instanceof IndexLayout.Sorted sorted
@@ -137,48 +137,46 @@ final class ComputedEntries {
       IndexFunction.Result result,
       TableStore.Effects effects) {
     Row row = next.row();
-    byte[] receiptKey = Keyspace.receipt(index.id(), row.key());
+    byte[] locationsKey = Keyspace.entryLocations(index.id(), row.key());
     EntryLocations old =
         next.existed()
-            ? EntryLocations.decode(workspace.buffer().get(receiptKey))
+            ? EntryLocations.decode(context.buffer().get(locationsKey))
             : EntryLocations.NONE;
-    List<EntryLocations.Spot> spots = new ArrayList<>(result.entries().size());
-    Set<EntryLocations.Spot> held = new HashSet<>(old.spots());
+    List<EntryLocations.Location> locations = new ArrayList<>(result.entries().size());
+    Set<EntryLocations.Location> held = new HashSet<>(old.locations());
     // A row without entries may have had some a moment ago, unless the index is new.
     boolean moves =
         index.isRepartitioned()
             && (!held.isEmpty() || (next.existed() && index.state() != Index.State.BUILDING));
     long bytes = 0;
     for (List<@Nullable Object> entry : result.entries()) {
-      EntryLocations.Spot spot = spotOf(entry, row, values);
+      EntryLocations.Location location = locationOf(entry, row, values);
       byte[] value = EntryCodec.encode(new Entry(entry, null, Entry.NEVER));
-      if (!held.remove(spot) && moves) {
-        effects.moving(index, spot.partition(), spot.key().bytes(), null);
+      if (!held.remove(location) && moves) {
+        effects.moving(index, location.partition(), location.key().bytes(), null);
       }
-      send(spot, value, effects);
-      spots.add(spot);
+      send(location, value, effects);
+      locations.add(location);
       bytes += value.length;
     }
-    for (EntryLocations.Spot spot : held) {
-      if (moves && !spots.isEmpty()) {
-        // A receipt holds no values, so the index has to look this one up.
-        effects.moving(index, spot.partition(), spot.key().bytes(), new byte[0]);
+    for (EntryLocations.Location location : held) {
+      if (moves && !locations.isEmpty()) {
+        // The stored locations hold no values, so the index has to look this one up.
+        effects.moving(index, location.partition(), location.key().bytes(), new byte[0]);
       }
-      send(spot, null, effects);
+      send(location, null, effects);
     }
-    EntryLocations receipt = new EntryLocations(result.failed(), bytes, spots);
-    if (!receipt.equals(old)) {
-      workspace.buffer().put(receiptKey, receipt.encode());
-      workspace
+    EntryLocations stored = new EntryLocations(result.failed(), bytes, locations);
+    if (!stored.equals(old)) {
+      context.buffer().put(locationsKey, stored.encode());
+      context
           .tallies()
           .add(
-              index.id(),
-              rules.partitionKeyOf(row.keyValues()),
-              receipt.tally().minus(old.tally()));
+              index.id(), rules.partitionKeyOf(row.keyValues()), stored.tally().minus(old.tally()));
     }
   }
 
-  private EntryLocations.Spot spotOf(
+  private EntryLocations.Location locationOf(
       List<@Nullable Object> entry, Row row, TableRules.Values values) {
     byte[] key;
     if (sortKey == null) {
@@ -198,14 +196,15 @@ final class ComputedEntries {
                 field ->
                     fields.contains(field) ? entry.get(fields.indexOf(field)) : values.of(field))
             : 0;
-    return new EntryLocations.Spot(partition, new Binary(key));
+    return new EntryLocations.Location(partition, new Binary(key));
   }
 
-  private void send(EntryLocations.Spot spot, byte @Nullable [] value, TableStore.Effects effects) {
+  private void send(
+      EntryLocations.Location location, byte @Nullable [] value, TableStore.Effects effects) {
     if (index.isRepartitioned()) {
-      effects.entry(index.id(), spot.partition(), spot.key().bytes(), value);
+      effects.entry(index.id(), location.partition(), location.key().bytes(), value);
     } else {
-      workspace.buffer().put(spot.key().bytes(), value);
+      context.buffer().put(location.key().bytes(), value);
     }
   }
 }

@@ -31,7 +31,7 @@ final class IndexEntries {
   private final RecordLimits limits;
   private final boolean repartitioned;
   private final List<Field> fields;
-  private final List<CellLocator> places;
+  private final List<CellLocator> locators;
   private final Placement placement;
   private final KeyLayout primaryKey;
   private final @Nullable TimePartitioning time;
@@ -63,7 +63,7 @@ final class IndexEntries {
     this.index = index;
     repartitioned = index.isRepartitioned();
     fields = index.layout().fields();
-    places = fields.stream().map(schema::placeOf).toList();
+    locators = fields.stream().map(schema::locate).toList();
     placement = table.placementOf(index);
     primaryKey = table.key();
     if (index.layout() instanceof IndexLayout.Sorted sorted) {
@@ -85,9 +85,9 @@ final class IndexEntries {
 
   /** Whether its entries hold a cell of any of these families. */
   boolean readsAny(int[] families) {
-    for (CellLocator place : places) {
+    for (CellLocator locator : locators) {
       for (int family : families) {
-        if (!place.isInKey() && place.address().family() == family) {
+        if (!locator.isInKey() && locator.address().family() == family) {
           return true;
         }
       }
@@ -138,24 +138,24 @@ final class IndexEntries {
   }
 
   private Entry contentOf(Row row, Retention retention, long rowExpiry) {
-    List<@Nullable Object> values = new ArrayList<>(places.size());
+    List<@Nullable Object> values = new ArrayList<>(locators.size());
     long[] expiries = null;
-    for (int position = 0; position < places.size(); position++) {
-      CellLocator place = places.get(position);
-      if (place.isInKey()) {
-        values.add(row.keyValues().get(place.keyPosition()));
+    for (int position = 0; position < locators.size(); position++) {
+      CellLocator locator = locators.get(position);
+      if (locator.isInKey()) {
+        values.add(row.keyValues().get(locator.keyPosition()));
         continue;
       }
-      Version version = row.newest(place.address());
-      values.add(version == null ? null : place.widen(version.value()));
+      Version version = row.newest(locator.address());
+      values.add(version == null ? null : locator.widen(version.value()));
       long expiry =
           version == null
               ? Entry.NEVER
-              : retention.expiryOf(place.address().family(), version.timestamp());
+              : retention.expiryOf(locator.address().family(), version.timestamp());
       // A value that lasts as long as its row needs no expiry of its own.
       if (expiry < rowExpiry) {
         if (expiries == null) {
-          expiries = new long[places.size()];
+          expiries = new long[locators.size()];
           Arrays.fill(expiries, Entry.NEVER);
         }
         expiries[position] = expiry;

@@ -15,7 +15,7 @@ import java.util.function.BooleanSupplier;
 
 /**
  * Applies each record of the mutation topic, and each batch of a request, at most once and in
- * order. What it is not given room for waits in {@link PendingBatches}.
+ * order. Batches that do not fit the transaction wait in {@link PendingBatches}.
  */
 public final class MutationIntake {
   /** An outcome is one record of the log. The table's rejects have the other refusals. */
@@ -32,13 +32,15 @@ public final class MutationIntake {
                       + " cannot tell which rows it changed. Check the rows, and change the rest"
                       + " under a new requestId.")));
 
-  private final WriteContext workspace;
+  private final WriteContext context;
 
-  public MutationIntake(WriteContext workspace) {
-    this.workspace = workspace;
+  public MutationIntake(WriteContext context) {
+    this.context = context;
   }
 
-  /** {@code hasRoom} is asked before each row. */
+  /**
+   * Applies or queues a batch, unless its offset is old. {@code hasRoom} is asked before each row.
+   */
   public void take(
       long offset,
       MutationBatch batch,
@@ -46,20 +48,20 @@ public final class MutationIntake {
       long now,
       TableStore.Effects effects,
       BooleanSupplier hasRoom) {
-    if (workspace.advanceTo(offset)) {
+    if (context.advanceTo(offset)) {
       resume(writer, now, effects, hasRoom);
       Entry whole = new Entry(offset, batch, 0);
-      PendingBatches pending = workspace.pending();
+      PendingBatches pending = context.pending();
       OptionalInt stop =
           pending.isEmpty() ? apply(whole, writer, now, effects, hasRoom) : OptionalInt.of(0);
       stop.ifPresent(done -> pending.add(new Entry(offset, batch, done)));
     }
   }
 
-  /** Applies pending batches for as long as there is room. */
+  /** Applies pending batches while the transaction has room. */
   public void resume(
       RowWriter writer, long now, TableStore.Effects effects, BooleanSupplier hasRoom) {
-    PendingBatches pending = workspace.pending();
+    PendingBatches pending = context.pending();
     while (!pending.isEmpty() && hasRoom.getAsBoolean()) {
       Entry first = pending.first();
       OptionalInt stop = apply(first, writer, now, effects, hasRoom);
@@ -81,11 +83,11 @@ public final class MutationIntake {
       TableStore.Effects effects,
       BooleanSupplier hasRoom) {
     effects.readingFrom(entry.offset());
-    WriteBuffer buffer = workspace.buffer();
+    WriteBuffer buffer = context.buffer();
     List<Mutation> mutations = entry.batch().mutations();
     MutationBatch.Request request = entry.batch().request();
     if (request == null) {
-      return new BatchApplier(writer, workspace, now, effects, effects::refused)
+      return new BatchApplier(writer, context, now, effects, effects::refused)
           .apply(mutations, entry.done(), hasRoom);
     }
     RequestRecord earlier =
@@ -109,7 +111,7 @@ public final class MutationIntake {
       return OptionalInt.empty();
     }
     Refusals refusals = new Refusals(earlier.outcome().refusals(), effects);
-    BatchApplier applier = new BatchApplier(writer, workspace, now, effects, refusals::add);
+    BatchApplier applier = new BatchApplier(writer, context, now, effects, refusals::add);
     OptionalInt stop = applier.apply(mutations, entry.done(), hasRoom);
     WriteOutcome outcome =
         new WriteOutcome(earlier.outcome().affected() + applier.affected(), refusals.kept);

@@ -44,7 +44,7 @@ public final class PendingBatches {
     return state;
   }
 
-  /** Only the first entry can have rows that are done. */
+  /** Appends a batch. Only the first batch in the queue may be partly applied. */
   void add(Entry entry) {
     PartitionMetadata.Pending old =
         state == null

@@ -77,15 +77,15 @@ public final class RowApplier implements PartitionRows {
     return apply(row, mutation, provenance, Budget.RECORD_STEPS);
   }
 
-  /** The same, where the mutation's expressions may take so many steps. */
+  /** The same, with a limit on the steps that the mutation's expressions may take. */
   @Nullable Row apply(Row row, Mutation mutation, @Nullable Provenance provenance, long steps) {
     RowChange change;
     try {
-      if (editor == null || !editor.turnTo(mutation)) {
-        // The versions of a database's row are compared where that row is followed, not under each
-        // key that it takes.
+      if (editor == null || !editor.reuseFor(mutation)) {
+        // The partition that follows a database's row compares its versions, so they are not
+        // compared again under each key that the row takes.
         boolean versioned = provenance == null || provenance.owner() == null;
-        editor = new RowEditor(mutation, view, writer.ruled(), now, versioned);
+        editor = new RowEditor(mutation, view, writer.enforcer(), now, versioned);
       }
       RowDraft draft = writer.draft(row, now);
       RowEditor.Verdict verdict = editor.edit(draft, steps);
@@ -96,9 +96,9 @@ public final class RowApplier implements PartitionRows {
       }
       change = writer.prepare(draft, now);
       writer.limits().check(change, table(), mutation instanceof Mutation.Delete);
-      RuleEnforcer ruled = writer.ruled();
-      if (ruled != null) {
-        ruled.check(change);
+      RuleEnforcer enforcer = writer.enforcer();
+      if (enforcer != null) {
+        enforcer.check(change);
       }
       affected += verdict == RowEditor.Verdict.AFFECTED ? 1 : 0;
     } catch (RuntimeException e) {
@@ -120,7 +120,10 @@ public final class RowApplier implements PartitionRows {
     return change.after();
   }
 
-  /** A failure of the store is thrown on: the mutation is sound, and will be applied again. */
+  /**
+   * Turns an exception into a refusal. A failure of the store is rethrown instead, since the
+   * mutation is valid and will be applied again.
+   */
   RefusedException refusalFor(RuntimeException cause) {
     if (cause instanceof CorruptStoreException || cause instanceof UncheckedIOException) {
       throw cause;

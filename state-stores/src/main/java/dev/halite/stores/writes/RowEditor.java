@@ -32,7 +32,7 @@ final class RowEditor {
 
   private final RowView view;
   private final RowSchema schema;
-  private final @Nullable RuleEnforcer ruled;
+  private final @Nullable RuleEnforcer enforcer;
   private final long now;
   private final Budget budget = Budget.ofRecord();
   private final @Nullable Field versionColumn;
@@ -44,7 +44,7 @@ final class RowEditor {
   /** The row that the condition and the assignments read. */
   private @Nullable Row current;
 
-  /** What became of a row. */
+  /** The effect of a mutation on one row. */
   enum Verdict {
     /** The draft is to be dropped. */
     IGNORED,
@@ -55,8 +55,12 @@ final class RowEditor {
 
   /** With {@code versioned} false, VERSION_COLUMN keeps no write out. */
   RowEditor(
-      Mutation mutation, RowView view, @Nullable RuleEnforcer ruled, long now, boolean versioned) {
-    this.ruled = ruled;
+      Mutation mutation,
+      RowView view,
+      @Nullable RuleEnforcer enforcer,
+      long now,
+      boolean versioned) {
+    this.enforcer = enforcer;
     this.mutation = mutation;
     this.view = view;
     this.now = now;
@@ -79,8 +83,8 @@ final class RowEditor {
     }
   }
 
-  /** Takes on a mutation and returns true, if what this editor has compiled serves it. */
-  boolean turnTo(Mutation other) {
+  /** Switches to another mutation and returns true, if the compiled expressions fit it. */
+  boolean reuseFor(Mutation other) {
     if (mutation instanceof Mutation.InsertOrUpdate last
         && other instanceof Mutation.InsertOrUpdate next
         && last.onConflict().equals(next.onConflict())) {
@@ -128,7 +132,8 @@ final class RowEditor {
       List<Mutation.Cell> sent,
       Mutation.Mode mode,
       Mutation.Stamp stamp) {
-    List<Mutation.Cell> cells = ruled == null ? sent : ruled.cellsToWrite(draft.before(), sent);
+    List<Mutation.Cell> cells =
+        enforcer == null ? sent : enforcer.cellsToWrite(draft.before(), sent);
     if (versionColumn != null
         && Versions.isLower(Versions.in(cells, versionColumn), storedVersion(draft, exists))) {
       return Verdict.IGNORED;
@@ -142,9 +147,9 @@ final class RowEditor {
       if (value == null) {
         erase(draft, cell.field(), VersionRemoval.CLEAR, stamp);
       } else {
-        CellLocator place = schema.find(cell.field());
-        if (place != null) {
-          draft.put(place.address(), place.widen(value), stamp);
+        CellLocator locator = schema.find(cell.field());
+        if (locator != null) {
+          draft.put(locator.address(), locator.widen(value), stamp);
           wroteValue = true;
         }
       }
@@ -159,7 +164,7 @@ final class RowEditor {
     Mutation.Stamp stamp = checked(delete.stamp());
     Object stored = storedVersion(draft, exists);
     Object version =
-        ruled == null ? delete.version() : ruled.versionToRemember(draft.before(), delete);
+        enforcer == null ? delete.version() : enforcer.versionToRemember(draft.before(), delete);
     if (Versions.isLower(version, stored)) {
       return Verdict.IGNORED;
     }
@@ -172,13 +177,13 @@ final class RowEditor {
     return exists ? Verdict.AFFECTED : Verdict.TOMBSTONE_ONLY;
   }
 
-  private void erase(RowDraft draft, Field field, VersionRemoval erasure, Mutation.Stamp stamp) {
+  private void erase(RowDraft draft, Field field, VersionRemoval removal, Mutation.Stamp stamp) {
     if (field instanceof Field.WholeFamily family) {
-      draft.eraseFamily(family.familyId(), erasure, stamp);
+      draft.eraseFamily(family.familyId(), removal, stamp);
     } else {
-      CellLocator place = schema.find(field);
-      if (place != null) {
-        draft.erase(place.address(), erasure, stamp);
+      CellLocator locator = schema.find(field);
+      if (locator != null) {
+        draft.erase(locator.address(), removal, stamp);
       }
     }
   }
@@ -186,9 +191,9 @@ final class RowEditor {
   private Set<CellAddress> addressesOf(List<Mutation.Cell> cells) {
     Set<CellAddress> addresses = new HashSet<>();
     for (Mutation.Cell cell : cells) {
-      CellLocator place = cell.value() == null ? null : schema.find(cell.field());
-      if (place != null) {
-        addresses.add(place.address());
+      CellLocator locator = cell.value() == null ? null : schema.find(cell.field());
+      if (locator != null) {
+        addresses.add(locator.address());
       }
     }
     return addresses;
@@ -204,10 +209,11 @@ final class RowEditor {
         continue;
       }
       Object value = assignedValues.get(position).read();
-      CellLocator place = value == null ? null : schema.find(field);
+      CellLocator locator = value == null ? null : schema.find(field);
       try {
         cells.add(
-            new Mutation.Cell(field, place == null ? null : Coercion.toType(value, place.type())));
+            new Mutation.Cell(
+                field, locator == null ? null : Coercion.toType(value, locator.type())));
       } catch (HaliteException e) {
         throw e.about("Column " + schema.table().nameOf(field));
       }

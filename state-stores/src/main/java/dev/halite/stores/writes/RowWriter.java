@@ -40,27 +40,27 @@ public final class RowWriter {
   /** An index partition that is further behind its table than this answers no query. */
   private static final Duration LONGEST_INDEX_LAG = Duration.ofHours(1);
 
-  private final WriteContext workspace;
+  private final WriteContext context;
   private final WriteBuffer buffer;
   private final PartitionDefinition definition;
   private final RowSchema schema;
-  private final RetentionHistory eras;
+  private final RetentionHistory history;
   private final RecordSizeCheck limits;
   private final StoredRows rows;
   private final List<IndexEntries> indexes;
-  private final @Nullable RuleEnforcer ruled;
+  private final @Nullable RuleEnforcer enforcer;
 
   public RowWriter(
-      WriteContext workspace,
+      WriteContext context,
       PartitionDefinition definition,
       TableRules.Provider provider,
       RecordLimits limits) {
     this.limits = new RecordSizeCheck(limits);
-    this.workspace = workspace;
+    this.context = context;
     this.definition = definition;
-    buffer = workspace.buffer();
+    buffer = context.buffer();
     schema = new RowSchema(definition.table());
-    eras = definition.eras();
+    history = definition.history();
     rows = new StoredRows(schema.keyCodec(), buffer::get);
     indexes =
         definition.table().storedIndexes().stream()
@@ -69,7 +69,7 @@ public final class RowWriter {
             .toList();
     TableRules rules = provider.rulesOf(definition.table());
     // Cells of such a table never expire, so any moment will do.
-    ruled = rules == null ? null : new RuleEnforcer(rules, viewAt(0), workspace);
+    enforcer = rules == null ? null : new RuleEnforcer(rules, viewAt(0), context);
   }
 
   public PartitionDefinition definition() {
@@ -82,29 +82,29 @@ public final class RowWriter {
   }
 
   RowView viewAt(long now) {
-    return new RowView(schema, eras, now, null);
+    return new RowView(schema, history, now, null);
   }
 
   /** Null for a plain table. */
-  @Nullable RuleEnforcer ruled() {
-    return ruled;
+  @Nullable RuleEnforcer enforcer() {
+    return enforcer;
   }
 
   /** Runs the code of indexes on the rows that have changed. Due before anything is logged. */
   public void computeEntries(TableStore.Effects effects) {
-    if (ruled != null) {
-      ruled.flush(effects);
+    if (enforcer != null) {
+      enforcer.flush(effects);
     }
   }
 
   /** Whether the code of an index has put off rows, which {@link #retryDeferred} must finish. */
   public boolean hasDeferredRows() {
-    return ruled != null && ruled.hasDeferredRows();
+    return enforcer != null && enforcer.hasDeferredRows();
   }
 
   public void retryDeferred(TableStore.Effects effects, Deadline deadline) {
-    if (ruled != null) {
-      ruled.retryDeferred(rows, effects, deadline);
+    if (enforcer != null) {
+      enforcer.retryDeferred(rows, effects, deadline);
     }
   }
 
@@ -117,7 +117,7 @@ public final class RowWriter {
   }
 
   RowDraft draft(Row row, long now) {
-    return new RowDraft(row, schema, eras, now);
+    return new RowDraft(row, schema, history, now);
   }
 
   /** Removes what has expired from a row, and brings it into the current era. */
@@ -135,10 +135,10 @@ public final class RowWriter {
    * @return false if the entry is too large to log, which the table's rejects are then told
    */
   public boolean fill(long indexId, Row row, long now, TableStore.Effects effects) {
-    if (ruled != null) {
-      ruled.fill(indexId, row, effects);
+    if (enforcer != null) {
+      enforcer.fill(indexId, row, effects);
     }
-    Retention retention = eras.retentionOf(row);
+    Retention retention = history.retentionOf(row);
     for (IndexEntries index : indexes) {
       if (index.index().id() == indexId) {
         IndexEntries.Placed entry =
@@ -174,16 +174,16 @@ public final class RowWriter {
     if (indexes.isEmpty()) {
       return new RowChange(before, after, families, List.of(), false);
     }
-    Retention was = eras.retentionOf(before);
+    Retention was = history.retentionOf(before);
     long oldExpiry = was.expiryOf(before, schema);
-    long newExpiry = eras.current().expiryOf(after, schema);
+    long newExpiry = history.current().expiryOf(after, schema);
     List<RowChange.EntryChange> entries = new ArrayList<>(2);
     for (IndexEntries index : indexes) {
       if (oldExpiry == newExpiry && !index.readsAny(families)) {
         continue;
       }
       IndexEntries.Placed old = index.entryOf(before, was, oldExpiry, now);
-      IndexEntries.Placed next = index.entryOf(after, eras.current(), newExpiry, now);
+      IndexEntries.Placed next = index.entryOf(after, history.current(), newExpiry, now);
       boolean stays = old != null && next != null && next.isInPlaceOf(old);
       if (old != null && !stays) {
         entries.add(new RowChange.EntryChange(index, old.tombstone(), next == null ? null : old));
@@ -209,7 +209,7 @@ public final class RowWriter {
   private boolean mayHaveHadEntries(Row row, long now) {
     return !row.head().isEmpty()
         || schema.table().options().tombstoneTtlMillis() < LONGEST_INDEX_LAG.toMillis()
-        || workspace.hasUntracedRemovalSince(now - LONGEST_INDEX_LAG.toMillis());
+        || context.hasUntracedRemovalSince(now - LONGEST_INDEX_LAG.toMillis());
   }
 
   void write(RowChange change, long now, TableStore.Effects effects) {
@@ -223,10 +223,10 @@ public final class RowWriter {
       writeFamily(change, family);
     }
     buffer.put(Keyspace.head(after.key()), head.isEmpty() ? null : head.encode());
-    workspace.queue().move(after.key(), before.head().queuedAt(), head.queuedAt());
-    workspace.addRows(Boolean.compare(after.hasValues(), before.hasValues()));
+    context.queue().move(after.key(), before.head().queuedAt(), head.queuedAt());
+    context.addRows(Boolean.compare(after.hasValues(), before.hasValues()));
     if (change.untracedRemoval()) {
-      workspace.noteUntracedRemoval(now);
+      context.noteUntracedRemoval(now);
     }
     for (RowChange.EntryChange entry : change.entries()) {
       if (entry.undo() != null) {
@@ -234,8 +234,8 @@ public final class RowWriter {
       }
       entry.index().send(entry.entry(), buffer, effects);
     }
-    if (ruled != null) {
-      ruled.changed(before, after);
+    if (enforcer != null) {
+      enforcer.changed(before, after);
     }
     unlinkLostOwners(before, after, effects);
     if (schema.table().options().changeTopic() != null && change.isVisible()) {

@@ -29,15 +29,15 @@ final class RuleEnforcer {
   private final Map<Field, RowView.FieldReader> readers = new HashMap<>();
   private long fillingBytes;
 
-  RuleEnforcer(TableRules rules, RowView view, WriteContext workspace) {
+  RuleEnforcer(TableRules rules, RowView view, WriteContext context) {
     this.rules = rules;
     this.view = view;
-    tallies = workspace.tallies();
+    tallies = context.tallies();
     Table table = view.schema().table();
     indexes =
         table.indexes().stream()
             .filter(index -> index.isMaintained() && index.code() != null)
-            .map(index -> new ComputedEntries(index, table, rules, workspace))
+            .map(index -> new ComputedEntries(index, table, rules, context))
             .toList();
   }
 

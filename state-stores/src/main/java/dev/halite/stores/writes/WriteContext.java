@@ -15,14 +15,14 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A partition as its task sees it while it is live: the write buffer, and the ledger in a form that
- * can be changed. It holds nothing that cannot be read again from the store.
+ * The mutable state of a partition while its task is active: the write buffer, and the fields of
+ * its {@link PartitionMetadata}. All of it can be read again from the store.
  */
 public final class WriteContext {
   private final WriteBuffer buffer;
   private final ExpiryQueue queue;
   private final Tallies tallies;
-  private final List<BackgroundScan> walks;
+  private final List<BackgroundScan> scans;
   private final SourceState sources;
   private final PendingBatches pending;
   private PartitionMetadata logged;
@@ -35,14 +35,14 @@ public final class WriteContext {
     buffer = new WriteBuffer(store, Keyspace.heads(), Keyspace.endOf(Keyspace.heads()));
     queue = new ExpiryQueue(buffer, Keyspace.Queue.ROWS);
     tallies = new Tallies(buffer);
-    byte[] stored = store.get(Keyspace.ledger());
+    byte[] stored = store.get(Keyspace.metadata());
     logged = stored == null ? PartitionMetadata.EMPTY : PartitionMetadata.decode(stored);
     mutationOffset = logged.mutationOffset();
     newest = logged.newest();
     rows = logged.rows();
     untracedRemovalAt = logged.untracedRemovalAt();
-    walks = new ArrayList<>(logged.walks());
-    sources = new SourceState(buffer, logged, walks);
+    scans = new ArrayList<>(logged.scans());
+    sources = new SourceState(buffer, logged, scans);
     pending = new PendingBatches(buffer, logged.pending());
   }
 
@@ -66,9 +66,9 @@ public final class WriteContext {
     return queue;
   }
 
-  /** The ledger's walks, to be changed in place. */
-  public List<BackgroundScan> walks() {
-    return walks;
+  /** The unfinished background scans. Callers change the list in place. */
+  public List<BackgroundScan> scans() {
+    return scans;
   }
 
   public long rows() {
@@ -112,20 +112,20 @@ public final class WriteContext {
   }
 
   public void drainLog(BiConsumer<byte[], byte @Nullable []> log) {
-    PartitionMetadata ledger =
+    PartitionMetadata metadata =
         new PartitionMetadata(
             mutationOffset,
             rows,
-            List.copyOf(walks),
+            List.copyOf(scans),
             sources.reports(),
             sources.truncates(),
             sources.recordKeys(),
             newest,
             pending.state(),
             untracedRemovalAt);
-    if (!ledger.equals(logged)) {
-      buffer.put(Keyspace.ledger(), ledger.encode());
-      logged = ledger;
+    if (!metadata.equals(logged)) {
+      buffer.put(Keyspace.metadata(), metadata.encode());
+      logged = metadata;
     }
     tallies.flush();
     buffer.drain(log);

@@ -34,7 +34,7 @@ class DeferredRowsTest implements TableRules {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void rowsThatWerePutOffGetTheirLatestEntriesAfterARestart(boolean wipe, @TempDir Path folder) {
+  void deferredRowsGetTheirLatestEntriesAfterARestart(boolean wipe, @TempDir Path folder) {
     try (TaskHarness task = new TaskHarness(folder, 1 << 20, table -> this)) {
       task.adopt(Fixtures.TABLE.withIndexes(List.of(INDEX)));
       rowsACall = 1;

@@ -121,7 +121,7 @@ class RowStoreModelTest {
     task.now += Duration.ofHours(1).toMillis();
     task.settle();
 
-    assertThat(task.liveLogKeys()).as("the definition and the ledger").isEqualTo(2);
+    assertThat(task.liveLogKeys()).as("the definition and the metadata").isEqualTo(2);
     assertThat(task.entries.keySet())
         .noneMatch(key -> task.table.findIndex(key.index()).isPresent());
   }

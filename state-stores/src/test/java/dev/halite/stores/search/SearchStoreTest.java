@@ -309,7 +309,7 @@ class SearchStoreTest {
   void theManifestKeepsItsLayout() {
     open(null, SegmentLimits.DEFAULT);
     Manifest manifest =
-        new Manifest(7, 3, List.of(new Manifest.Listed(2, -1, 3, 100)), List.of(1L), List.of());
+        new Manifest(7, 3, List.of(new Manifest.BlockInfo(2, -1, 3, 100)), List.of(1L), List.of());
     assertThat(HexFormat.of().formatHex(manifest.encode())).isEqualTo("020e0301020103640101");
     assertThat(Manifest.decode(manifest.encode())).isEqualTo(manifest);
     assertThat(Manifest.decode(HexFormat.of().parseHex("010e0301020103640101")))

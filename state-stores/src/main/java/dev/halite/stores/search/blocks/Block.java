@@ -27,8 +27,8 @@ public final class Block implements Segment {
   private final long bytes;
   private final SearchSchema schema;
   private final PageCache cache;
-  private final PageCache.Shelf<StoredField> fields;
-  private final PageCache.Shelf<KeyFilter> keyFilter;
+  private final PageCache.PageTable<StoredField> fields;
+  private final PageCache.PageTable<KeyFilter> keyFilter;
 
   /** The kinds of page. */
   enum Kind {
@@ -51,8 +51,8 @@ public final class Block implements Segment {
     this.bytes = bytes;
     this.schema = schema;
     this.cache = cache;
-    this.fields = cache.shelf(this, schema.fieldCount());
-    this.keyFilter = cache.shelf(this, 1);
+    this.fields = cache.newTable(this, schema.fieldCount());
+    this.keyFilter = cache.newTable(this, 1);
   }
 
   /** The pages of a block lie from this key up to the next id's. */

@@ -36,8 +36,8 @@ abstract sealed class BlockField implements FieldReader permits NumberField, Ter
   abstract void addIds(ValueSet values, IdRanges ranges);
 
   @Override
-  public final FieldStatistics bounds() {
-    return directory.bounds();
+  public final FieldStatistics statistics() {
+    return directory.statistics();
   }
 
   @Override
@@ -77,7 +77,7 @@ abstract sealed class BlockField implements FieldReader permits NumberField, Ter
   @Override
   public final EntrySet search(ValueSet values, EntrySet candidates) {
     IdRanges wanted = new IdRanges();
-    boolean nulls = values.nullAllowed() && bounds().hasNull();
+    boolean nulls = values.nullAllowed() && statistics().hasNull();
     wanted.add(NULL_ID, nulls ? NULL_ID + 1 : NULL_ID);
     addIds(values, wanted);
     if (wanted.ids() == 0) {
@@ -97,7 +97,7 @@ abstract sealed class BlockField implements FieldReader permits NumberField, Ter
   }
 
   @Override
-  public final EntrySet rightlyListed(EntrySet candidates) {
+  public final EntrySet correctlyListed(EntrySet candidates) {
     if (directory.listPages() == 0) {
       return candidates;
     }

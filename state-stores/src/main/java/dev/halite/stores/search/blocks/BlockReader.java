@@ -18,13 +18,13 @@ record BlockReader(Block block, SearchSchema schema, Pages pages) implements Seg
   @Override
   public FieldReader field(int field) {
     StoredField stored = block.field(field, pages);
-    if (!stored.directory().bounds().hasValues()) {
+    if (!stored.directory().statistics().hasValues()) {
       return AbsentField.INSTANCE;
     }
-    ValueEncoding coding = schema.codingOf(field);
-    return coding instanceof ValueEncoding.AsNumber number
+    ValueEncoding encoding = schema.encodingOf(field);
+    return encoding instanceof ValueEncoding.AsNumber number
         ? new NumberField(stored, pages, number)
-        : new TermField(stored, pages, (ValueEncoding.AsBytes) coding);
+        : new TermField(stored, pages, (ValueEncoding.AsBytes) encoding);
   }
 
   @Override
@@ -45,8 +45,8 @@ record BlockReader(Block block, SearchSchema schema, Pages pages) implements Seg
   }
 
   @Override
-  public void claim(KeyBatch keys, IntConsumer action) {
-    keys.claim(block.keyFilter(pages, keys), this::entryOf, action);
+  public void resolve(KeyBatch keys, IntConsumer action) {
+    keys.resolve(block.keyFilter(pages, keys), this::entryOf, action);
   }
 
   @Override

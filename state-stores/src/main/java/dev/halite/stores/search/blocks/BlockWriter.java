@@ -39,7 +39,7 @@ public final class BlockWriter {
   }
 
   /**
-   * Gives out the key and the bytes of each page.
+   * Emits the key and the bytes of each page.
    *
    * @return the total of those bytes
    */
@@ -68,7 +68,7 @@ public final class BlockWriter {
     return bytes;
   }
 
-  /** Gives an action the block's entries that came from some live entries of a source. */
+  /** Calls the action with the new block's entry for each of some live entries of a source. */
   public void follow(int source, EntrySet entries, IntConsumer action) {
     entries.forEach(entry -> action.accept(sources.get(source).destinations()[entry]));
   }
@@ -91,10 +91,11 @@ public final class BlockWriter {
   }
 
   private void writeValues(int field, IntFunction<FieldWriter> writers, boolean withLists) {
-    if (sources.stream().noneMatch(source -> source.reader().field(field).bounds().hasValues())) {
+    if (sources.stream()
+        .noneMatch(source -> source.reader().field(field).statistics().hasValues())) {
       return;
     }
-    if (schema.codingOf(field) instanceof ValueEncoding.AsNumber) {
+    if (schema.encodingOf(field) instanceof ValueEncoding.AsNumber) {
       new NumberMerge(sources, field, size).write(writers.apply(field), withLists);
     } else {
       writeTerms(field, writers.apply(field));

@@ -99,13 +99,13 @@ final class FieldWriter {
     sink.accept(Block.Kind.KEY_FILTER, 0, filter.encode());
   }
 
-  void finish(FieldStatistics bounds, int idLimit) {
+  void finish(FieldStatistics statistics, int idLimit) {
     if (idLimit > 1) {
       finishTerms(1);
       finishLists(1);
       PageDirectory directory =
           new PageDirectory(
-              bounds,
+              statistics,
               idLimit,
               firstCodes,
               termStarts.toIntArray(),

@@ -4,7 +4,7 @@ import dev.halite.stores.search.sets.EntrySet;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
 
-/** Ascending ranges of ids, apart from each other. Each reaches up to, but without, its end. */
+/** Ascending, disjoint ranges of ids. The end of each is exclusive. */
 final class IdRanges {
   private final IntArrayList edges = new IntArrayList(2);
   private int ids;

@@ -14,7 +14,7 @@ import java.util.Arrays;
 record MergeSource(SegmentReader reader, EntrySet live, int[] destinations) {
   static final int DROPPED = -1;
 
-  /** A source whose entries follow so many others. */
+  /** A source whose live entries are numbered from {@code first} in the new block. */
   static MergeSource of(SegmentView view, Pages pages, int first) {
     int[] destinations = new int[view.size()];
     Arrays.fill(destinations, DROPPED);

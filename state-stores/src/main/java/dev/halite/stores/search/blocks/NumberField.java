@@ -10,12 +10,12 @@ import java.util.Arrays;
 
 /** A block's field of values that have codes. */
 final class NumberField extends BlockField {
-  private final ValueEncoding.AsNumber coding;
+  private final ValueEncoding.AsNumber encoding;
   private final long[] firstCodes;
 
-  NumberField(StoredField stored, Pages pages, ValueEncoding.AsNumber coding) {
+  NumberField(StoredField stored, Pages pages, ValueEncoding.AsNumber encoding) {
     super(stored, pages);
-    this.coding = coding;
+    this.encoding = encoding;
     this.firstCodes = directory.firstCodes();
   }
 
@@ -24,7 +24,7 @@ final class NumberField extends BlockField {
     char[] ids = new char[count];
     idsOf(entries, count, ids);
     if (firstCodes.length == 0) {
-      long base = bounds().min() - 1;
+      long base = statistics().min() - 1;
       for (int at = 0; at < count; at++) {
         codes[at] = base + ids[at];
       }
@@ -43,7 +43,7 @@ final class NumberField extends BlockField {
 
   @Override
   Object valueOf(int id) {
-    return coding.decoder().apply(codeOf(id));
+    return encoding.decoder().apply(codeOf(id));
   }
 
   @Override
@@ -57,24 +57,24 @@ final class NumberField extends BlockField {
       long high = values.highCode(range);
       ranges.add(
           firstIdFrom(values.lowCode(range)),
-          high >= bounds().max() ? directory.idLimit() : firstIdFrom(high + 1));
+          high >= statistics().max() ? directory.idLimit() : firstIdFrom(high + 1));
     }
   }
 
   private long codeOf(int id) {
     int index = id - 1;
     return firstCodes.length == 0
-        ? bounds().min() + index
+        ? statistics().min() + index
         : NumberPage.codeAt(
             stored.values(index >>> NumberPage.BITS, pages), index & (NumberPage.CODES - 1));
   }
 
   /** The id of the first code at or above this one, or the limit of ids. */
   private int firstIdFrom(long code) {
-    if (code <= bounds().min() || code > bounds().max()) {
-      return code <= bounds().min() ? 1 : directory.idLimit();
+    if (code <= statistics().min() || code > statistics().max()) {
+      return code <= statistics().min() ? 1 : directory.idLimit();
     } else if (firstCodes.length == 0) {
-      return (int) (code - bounds().min()) + 1;
+      return (int) (code - statistics().min()) + 1;
     }
     int page = PageDirectory.floor(Arrays.binarySearch(firstCodes, code));
     int first = (page << NumberPage.BITS) + 1;

@@ -8,7 +8,7 @@ import java.util.List;
 
 /** The codes that a field of numbers has in the live entries of some sources. */
 final class NumberMerge {
-  /** Codes are their own ids unless they spread over this many times as many as there are. */
+  /** Offsets from the lowest code serve as ids, unless the span is this many times the count. */
   private static final int MOST_SPARSE = 4;
 
   private final int size;
@@ -37,7 +37,10 @@ final class NumberMerge {
     }
   }
 
-  /** The code of each entry of the block, where they fit an int; 0 for NULL. Before writing. */
+  /**
+   * The code of each entry of the block, where they fit an int; 0 for NULL. Call it before {@link
+   * #write}.
+   */
   int[] byEntry() {
     int[] byEntry = new int[size];
     for (int at = 0; at < count; at++) {

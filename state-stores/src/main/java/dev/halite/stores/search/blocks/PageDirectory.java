@@ -27,7 +27,7 @@ import dev.halite.stores.search.segments.FieldStatistics;
  * @param listStarts the first id of each page of lists, and then the limit
  */
 record PageDirectory(
-    FieldStatistics bounds,
+    FieldStatistics statistics,
     int idLimit,
     long[] firstCodes,
     int[] termStarts,
@@ -40,22 +40,22 @@ record PageDirectory(
   static PageDirectory decode(byte[] bytes) {
     ByteReader in = Packed.FORMAT.open(bytes);
     boolean hasNull = in.readByte() != 0;
-    FieldStatistics bounds = new FieldStatistics(in.readSigned(), in.readSigned(), hasNull);
+    FieldStatistics statistics = new FieldStatistics(in.readSigned(), in.readSigned(), hasNull);
     int idLimit = in.readCount();
     long[] firstCodes = new long[in.readCount()];
     for (int page = 0; page < firstCodes.length; page++) {
-      firstCodes[page] = (page == 0 ? bounds.min() : firstCodes[page - 1]) + in.readUnsigned();
+      firstCodes[page] = (page == 0 ? statistics.min() : firstCodes[page - 1]) + in.readUnsigned();
     }
     return new PageDirectory(
-        bounds, idLimit, firstCodes, readStarts(in), in.readBytes(), readStarts(in));
+        statistics, idLimit, firstCodes, readStarts(in), in.readBytes(), readStarts(in));
   }
 
   byte[] encode() {
-    ByteWriter out = Packed.FORMAT.newWriter().writeByte(bounds.hasNull() ? 1 : 0);
-    out.writeSigned(bounds.min()).writeSigned(bounds.max()).writeUnsigned(idLimit);
+    ByteWriter out = Packed.FORMAT.newWriter().writeByte(statistics.hasNull() ? 1 : 0);
+    out.writeSigned(statistics.min()).writeSigned(statistics.max()).writeUnsigned(idLimit);
     out.writeUnsigned(firstCodes.length);
     for (int page = 0; page < firstCodes.length; page++) {
-      out.writeUnsigned(firstCodes[page] - (page == 0 ? bounds.min() : firstCodes[page - 1]));
+      out.writeUnsigned(firstCodes[page] - (page == 0 ? statistics.min() : firstCodes[page - 1]));
     }
     writeStarts(out, termStarts);
     writeStarts(out.writeBytes(separators), listStarts);

@@ -14,7 +14,7 @@ final class StoredField {
   private final PageDirectory directory;
   private final int firstValues;
   private final int firstLists;
-  private final PageCache.Shelf<byte[]> shelf;
+  private final PageCache.PageTable<byte[]> cached;
 
   StoredField(Block block, int field, PageDirectory directory, PageCache cache) {
     this.block = block;
@@ -22,7 +22,7 @@ final class StoredField {
     this.directory = directory;
     this.firstValues = IdPage.pagesFor(block.size());
     this.firstLists = firstValues + directory.valuePages();
-    this.shelf = cache.shelf(block, firstLists + directory.listPages());
+    this.cached = cache.newTable(block, firstLists + directory.listPages());
   }
 
   PageDirectory directory() {
@@ -57,11 +57,11 @@ final class StoredField {
     T read(byte[] page, int index);
   }
 
-  private byte[] page(int place, Block.Kind kind, int number, Pages pages) {
-    byte[] page = shelf.get(place);
+  private byte[] page(int position, Block.Kind kind, int number, Pages pages) {
+    byte[] page = cached.get(position);
     if (page == null) {
       page = read(kind, number, pages);
-      shelf.put(place, page, page.length);
+      cached.put(position, page, page.length);
     }
     return page;
   }

@@ -8,7 +8,7 @@ import dev.halite.stores.search.sets.Postings;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Finds and walks the terms of a field, for one thread. It stays on the page that it last read. */
+/** Searches and iterates over a field's terms, for one thread. It keeps the last page read. */
 final class TermDictionary {
   private final StoredField stored;
   private final Pages pages;
@@ -22,7 +22,7 @@ final class TermDictionary {
     this.starts = stored.directory().termStarts();
   }
 
-  /** The page of a term, moved to it. */
+  /** Returns the page of a term, positioned at that term. */
   TermPage at(int id) {
     boolean near = id >= starts[number] && id < starts[number + 1];
     TermPage page = page(near ? number : PageDirectory.floor(Arrays.binarySearch(starts, id)));

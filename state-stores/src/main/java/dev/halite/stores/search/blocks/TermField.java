@@ -8,12 +8,12 @@ import java.util.List;
 
 /** A block's field of values that are too long for codes. */
 final class TermField extends BlockField {
-  private final ValueEncoding.AsBytes coding;
+  private final ValueEncoding.AsBytes encoding;
   private final TermDictionary terms;
 
-  TermField(StoredField stored, Pages pages, ValueEncoding.AsBytes coding) {
+  TermField(StoredField stored, Pages pages, ValueEncoding.AsBytes encoding) {
     super(stored, pages);
-    this.coding = coding;
+    this.encoding = encoding;
     this.terms = new TermDictionary(stored, pages);
   }
 
@@ -24,7 +24,7 @@ final class TermField extends BlockField {
 
   @Override
   Object valueOf(int id) {
-    return coding.decoder().apply(terms.at(id).term());
+    return encoding.decoder().apply(terms.at(id).term());
   }
 
   @Override

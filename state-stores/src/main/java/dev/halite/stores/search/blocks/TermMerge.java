@@ -7,11 +7,11 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Walks the distinct terms of a field in several sources, in order. */
+/** Iterates over the distinct terms of a field in several sources, in order. */
 final class TermMerge {
   private final TermCursor[] cursors;
 
-  /** The term that each source stands at; null after its last. */
+  /** Each source's current term; null after its last. */
   private final byte[] @Nullable [] terms;
 
   private final boolean[] having;

@@ -17,7 +17,7 @@ final class WordMerge {
   private int repeats;
   private int highestFrequency;
 
-  /** Takes the length of the text of each entry of the new block. */
+  /** {@code lengths} has the text length of each entry of the new block. */
   WordMerge(List<MergeSource> sources, int[] lengths) {
     this.sources = sources;
     this.lengths = lengths;

@@ -45,7 +45,7 @@ public final class IdPage {
     return lowestOf(page) + (int) Packed.get(page, IDS, page[1], entry & (ENTRIES - 1));
   }
 
-  /** Gives a stretch of entries their ids, at the same positions. */
+  /** Writes the ids of a slice of entries to the same positions of {@code ids}. */
   public static void idsOf(byte[] page, char[] entries, int from, int to, char[] ids) {
     int width = page[1];
     int mask = (1 << width) - 1;
@@ -60,7 +60,7 @@ public final class IdPage {
   /**
    * Clears the bits of the entries whose id is outside an inclusive range.
    *
-   * @param number the page's among those of its field
+   * @param number the page's number among those of its field
    * @param size the count of entries in the block
    */
   public static void keep(byte[] page, int number, int size, int low, int high, long[] words) {

@@ -107,7 +107,7 @@ public final class ListPage {
     private final ByteWriter offsets = new ByteWriter();
     private final ByteWriter body = new ByteWriter();
 
-    /** Adds a value, with a stretch of ascending entries. */
+    /** Adds a value, with a slice of ascending entries. */
     public void addValue(char[] entries, int from, int to) {
       Packed.writeFixed(offsets, body.size(), Character.BYTES);
       StoredSet.write(body, entries, from, to);

@@ -45,7 +45,7 @@ public final class NumberPage {
         + Packed.load(page, STEP) * Packed.get(page, STEPS, page[1], index);
   }
 
-  /** How many of a page's codes are below one. */
+  /** How many of a page's codes are below the given code. */
   public static int countBelow(byte[] page, int count, long code) {
     int low = 0;
     for (int high = count; low < high; ) {

@@ -49,7 +49,7 @@ public final class Packed {
     return load(page, offset + (bit >>> 3)) >>> (bit & 7);
   }
 
-  /** Writes a stretch of numbers, each less a base. */
+  /** Writes a slice of numbers, each less a base. */
   static void write(ByteWriter out, char[] numbers, int from, int to, int base, int width) {
     byte[] packed = new byte[bytesFor(to - from, width) + Long.BYTES];
     long pending = 0;

@@ -25,7 +25,7 @@ public record StoredSet(byte[] page, int count, int width, int offset, int end) 
   /** With one entry in this many, bits take at most twice the space, and need no decoding. */
   private static final int DENSE = 16;
 
-  /** The set at which a reader stands. The reader moves past it. */
+  /** Reads the set at a reader's position, and moves the reader past it. */
   public static StoredSet read(byte[] page, ByteReader in) {
     int count = in.readCount();
     int width = in.readByte();
@@ -34,7 +34,7 @@ public record StoredSet(byte[] page, int count, int width, int offset, int end) 
     return new StoredSet(page, count, width, in.position() - bytes, in.position());
   }
 
-  /** Writes a stretch of ascending entries. */
+  /** Writes a slice of ascending entries. */
   public static void write(ByteWriter out, char[] entries, int from, int to) {
     int count = to - from;
     out.writeUnsigned(count);

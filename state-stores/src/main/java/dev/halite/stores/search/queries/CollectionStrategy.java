@@ -7,7 +7,7 @@ import java.util.function.UnaryOperator;
 /** A way to bring the entries that pass a filter to the collector, chosen by the query's output. */
 @FunctionalInterface
 interface CollectionStrategy {
-  /** Takes from a segment, putting any of its visible entries that it wants through the filter. */
+  /** Collects from a segment. Each visible entry that is collected must pass {@code filter}. */
   void visit(SegmentScan scan, UnaryOperator<EntrySet> filter);
 
   default List<SegmentScan> inOrder(List<SegmentScan> scans) {

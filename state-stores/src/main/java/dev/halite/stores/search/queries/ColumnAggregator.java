@@ -30,10 +30,10 @@ final class ColumnAggregator {
   static boolean suits(Aggregate.Kind kind, SearchSchema.Column column) {
     return kind == Aggregate.Kind.COUNT
         || (kind != Aggregate.Kind.APPROX_COUNT_DISTINCT
-            && column.coding() instanceof ValueEncoding.AsNumber);
+            && column.encoding() instanceof ValueEncoding.AsNumber);
   }
 
-  /** Takes the entries of a segment, whose groups are below a limit. */
+  /** Aggregates the entries of a segment. Their group numbers are below {@code limit}. */
   void add(SegmentScan scan, GroupedEntries entries, int limit) {
     reserve(limit);
     GroupedEntries.CodeSink sum = column.type().isFloating() ? this::addFloating : this::addExact;
@@ -41,7 +41,7 @@ final class ColumnAggregator {
     entries.read(scan.values(column), nulls, kind == Aggregate.Kind.COUNT ? null : sink);
   }
 
-  /** Adds the state of a group of so many entries, in the form that the collector merges. */
+  /** Appends a group's partial result to a row, in the form that the collector merges. */
   void writeState(int group, long size, List<@Nullable Object> row) {
     long count = size - nulls[group];
     if (kind != Aggregate.Kind.COUNT) {
@@ -58,7 +58,7 @@ final class ColumnAggregator {
   private Object totalOf(int group) {
     long total = totals[group];
     if (isExtreme()) {
-      return ((ValueEncoding.AsNumber) column.coding()).decoder().apply(total ^ flip());
+      return ((ValueEncoding.AsNumber) column.encoding()).decoder().apply(total ^ flip());
     } else if (column.type().isFloating()) {
       return Double.longBitsToDouble(total);
     } else if (excesses[group] != 0) {

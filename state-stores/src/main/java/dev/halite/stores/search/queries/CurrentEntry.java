@@ -34,7 +34,7 @@ final class CurrentEntry implements Inputs {
     entry = newEntry;
   }
 
-  /** Shows a collector each of some entries, for as long as it wants more. */
+  /** Offers each entry to a collector, until the collector needs no more. */
   void offer(SegmentScan source, EntrySet entries, Collector collector) {
     char[] sorted = entries.sorted();
     for (int at = 0; at < entries.count(); at++) {

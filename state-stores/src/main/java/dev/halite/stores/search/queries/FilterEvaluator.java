@@ -36,11 +36,11 @@ final class FilterEvaluator {
   }
 
   @FunctionalInterface
-  private interface Narrowing {
+  private interface SetFilter {
     EntrySet apply(SegmentScan scan, EntrySet candidates);
   }
 
-  private record Step(Cost cost, Narrowing narrowing) {}
+  private record Step(Cost cost, SetFilter filter) {}
 
   FilterEvaluator(
       Condition filter,
@@ -70,7 +70,7 @@ final class FilterEvaluator {
 
   private EntrySet apply(Step step, SegmentScan scan, EntrySet candidates) {
     deadline.check();
-    return candidates.isEmpty() ? candidates : step.narrowing().apply(scan, candidates);
+    return candidates.isEmpty() ? candidates : step.filter().apply(scan, candidates);
   }
 
   private Step compile(Condition condition) {
@@ -83,7 +83,7 @@ final class FilterEvaluator {
     } else if (condition instanceof Condition.Within within
         && (within.domain().isPoints() || schema.column(within.reference().field()).isInOrder())) {
       SearchSchema.Column column = schema.column(within.reference().field());
-      ValueSet values = ValueSet.of(within.domain(), column.coding());
+      ValueSet values = ValueSet.of(within.domain(), column.encoding());
       return new Step(
           within.domain().isPoints() && !values.nullAllowed() ? Cost.POSTINGS : Cost.COLUMN,
           (scan, candidates) -> scan.values(column).within(values, candidates));

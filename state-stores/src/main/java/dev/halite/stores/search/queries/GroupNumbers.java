@@ -29,7 +29,7 @@ final class GroupNumbers {
         Stream.generate(Long2IntOpenHashMap::new).limit(keys).toArray(Long2IntOpenHashMap[]::new);
   }
 
-  /** Counts so many entries into the group of one of them, and returns the group's number. */
+  /** Adds {@code count} entries to the group of {@code entry}, and returns the group's number. */
   int add(List<FieldReader> keys, int entry, int count) {
     int group = 0;
     for (int key = 0; key < values.length; key++) {
@@ -50,7 +50,7 @@ final class GroupNumbers {
     return group;
   }
 
-  /** All groups are below this. Not each number need have entries. */
+  /** An upper bound of the group numbers. Some numbers below it may have no entries. */
   int limit() {
     return sizes.size();
   }

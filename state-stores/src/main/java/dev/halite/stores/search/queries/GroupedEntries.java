@@ -18,7 +18,7 @@ final class GroupedEntries {
   private char[] entries = {};
   private char[] spare = {};
 
-  /** Equal for entries with equal keys; and for each of those ids, the number of its group. */
+  /** An id for each entry, equal for equal group keys; and the group number of each id. */
   private char[] ids = {};
 
   private int[] groupOfId = {};
@@ -56,10 +56,10 @@ final class GroupedEntries {
     groupOfId = sizes;
   }
 
-  /** Counts the entries that are NULL in a field by their groups, and gives any sink the others. */
+  /** Counts a field's NULLs by group, and passes the other entries to the sink, if there is one. */
   void read(FieldReader field, long[] nulls, @Nullable CodeSink sink) {
     int count = set.count();
-    EntrySet absent = field.bounds().hasNull() ? set.andNot(field.notNull(set)) : EntrySet.NONE;
+    EntrySet absent = field.statistics().hasNull() ? set.andNot(field.notNull(set)) : EntrySet.NONE;
     if (sliceEntries.length < Math.min(SLICE, count)) {
       sliceEntries = new char[Math.min(SLICE, 2 * count)];
       sliceGroups = new int[sliceEntries.length];

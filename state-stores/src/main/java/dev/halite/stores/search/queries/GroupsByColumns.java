@@ -25,8 +25,8 @@ final class GroupsByColumns implements CollectionStrategy {
   private final GroupedEntries entries = new GroupedEntries();
   private GroupNumbers groups;
 
-  /** For each aggregate; null for COUNT(*). */
-  private List<@Nullable ColumnAggregator> folds;
+  /** One for each aggregate; null for COUNT(*). */
+  private List<@Nullable ColumnAggregator> aggregators;
 
   GroupsByColumns(SearchSchema schema, Output.Groups output, Collector collector) {
     this.schema = schema;
@@ -34,7 +34,7 @@ final class GroupsByColumns implements CollectionStrategy {
     this.collector = collector;
     this.keys = output.keys().stream().map(key -> columnOf(schema, key)).toList();
     this.groups = new GroupNumbers(keys.size());
-    this.folds = newFolds(schema, output);
+    this.aggregators = newAggregators(schema, output);
   }
 
   static boolean suits(SearchSchema schema, Output.Groups output) {
@@ -50,9 +50,9 @@ final class GroupsByColumns implements CollectionStrategy {
     }
 
     entries.load(matches, keys.stream().map(scan::values).toList(), groups);
-    for (ColumnAggregator fold : folds) {
-      if (fold != null) {
-        fold.add(scan, entries, groups.limit());
+    for (ColumnAggregator aggregator : aggregators) {
+      if (aggregator != null) {
+        aggregator.add(scan, entries, groups.limit());
       }
     }
     if (groups.heapBytes() > MOST_BYTES) {
@@ -68,31 +68,31 @@ final class GroupsByColumns implements CollectionStrategy {
       if (size > 0) {
         row.clear();
         row.addAll(groups.keysOf(group));
-        for (ColumnAggregator fold : folds) {
-          if (fold == null) {
+        for (ColumnAggregator aggregator : aggregators) {
+          if (aggregator == null) {
             row.add(size);
           } else {
-            fold.writeState(group, size, row);
+            aggregator.writeState(group, size, row);
           }
         }
         collector.collectPartial(row);
       }
     }
     groups = new GroupNumbers(keys.size());
-    folds = newFolds(schema, output);
+    aggregators = newAggregators(schema, output);
   }
 
-  private static List<@Nullable ColumnAggregator> newFolds(
+  private static List<@Nullable ColumnAggregator> newAggregators(
       SearchSchema schema, Output.Groups output) {
-    List<@Nullable ColumnAggregator> folds = new ArrayList<>();
+    List<@Nullable ColumnAggregator> aggregators = new ArrayList<>();
     for (Aggregate aggregate : output.aggregates()) {
       Expression argument = aggregate.argument();
-      folds.add(
+      aggregators.add(
           argument == null
               ? null
               : new ColumnAggregator(aggregate.kind(), columnOf(schema, argument)));
     }
-    return folds;
+    return aggregators;
   }
 
   private static boolean suits(SearchSchema schema, Aggregate aggregate) {

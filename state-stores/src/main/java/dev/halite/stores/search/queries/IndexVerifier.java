@@ -22,18 +22,18 @@ import java.util.Map;
 final class IndexVerifier {
   private IndexVerifier() {}
 
-  static EntrySet soundAmong(
+  static EntrySet consistentAmong(
       EntrySet entries, SearchSchema schema, SegmentScan scan, Deadline deadline) {
-    EntrySet sound = inTheirSlots(entries, schema, scan);
+    EntrySet consistent = inTheirSlots(entries, schema, scan);
     for (SearchSchema.Column column : schema.columns()) {
       deadline.check();
-      sound = scan.stored().field(column.values()).rightlyListed(sound);
+      consistent = scan.stored().field(column.values()).correctlyListed(consistent);
       TextAnalyzer analyzer = column.analyzer();
       if (analyzer != null) {
-        sound = withTheirWords(sound, column, analyzer, scan, deadline);
+        consistent = withTheirWords(consistent, column, analyzer, scan, deadline);
       }
     }
-    return sound;
+    return consistent;
   }
 
   private static EntrySet inTheirSlots(EntrySet entries, SearchSchema schema, SegmentScan scan) {

@@ -6,24 +6,26 @@ import java.util.List;
 
 /**
  * Finds the entries of a segment that could reach a score, without scoring any. An entry lacks a
- * term, has it once, or repeats it, and each of those adds a known most. So the entries wanted are
- * a union of intersections, which are taken the strongest term first.
+ * term, has it once, or repeats it, and each case has a known upper bound. So the entries wanted
+ * are a union of intersections, which are taken the strongest term first.
  */
 final class ScoreUpperBounds {
   private static final double ROUNDING = 1e-9;
 
-  /** The cases grow threefold with each term, so weaker ones are assumed to add their most. */
+  /**
+   * The cases grow threefold with each term, so weaker ones are assumed to add their upper bound.
+   */
   private static final int MOST_TERMS = 4;
 
   private final List<Term> terms;
 
-  /** For each term, the most that it and all after it add; and then what is added besides. */
+  /** For each term, the upper bound of it and all later terms; last, that of other clauses. */
   private final double[] rest;
 
-  /** A term, and the most that it adds to a text that has it once, or to any. */
+  /** A term, with upper bounds of its score in a text that has it once, and in any text. */
   record Term(Postings postings, double once, double most) {}
 
-  /** Takes over a list of terms. Other clauses add at most {@code besides}. */
+  /** Sorts {@code terms} in place, and keeps it. Other clauses add at most {@code besides}. */
   ScoreUpperBounds(List<Term> terms, double besides) {
     terms.sort((left, right) -> Double.compare(right.most(), left.most()));
     this.terms = terms;

@@ -44,7 +44,7 @@ final class Scorer {
     }
   }
 
-  /** The score of a visible entry. Unless it is on offer, its whole segment is scored. */
+  /** The score of a visible entry. Outside {@link #withScores}, its whole segment is scored. */
   double score(SegmentScan scan, int entry) {
     Scores known = offered;
     if (known == null) {
@@ -58,8 +58,8 @@ final class Scorer {
     return place < 0 ? 0 : known.scores()[place];
   }
 
-  /** Runs a task that asks for no other scores than these. */
-  void offering(Scores scores, Runnable task) {
+  /** Runs a task in which {@link #score} reads only these precomputed scores. */
+  void withScores(Scores scores, Runnable task) {
     offered = scores;
     task.run();
     offered = null;
@@ -68,7 +68,7 @@ final class Scorer {
   /**
    * Scores some entries, a term at a time.
    *
-   * @param allMatch whether the search is known to match each; one that it does not scores 0
+   * @param allMatch whether every entry is known to match; an entry that does not match scores 0
    */
   Scores of(SegmentScan scan, EntrySet entries, boolean allMatch) {
     EntrySet matches = allMatch ? entries : matcher.select(scan, entries);
@@ -98,9 +98,9 @@ final class Scorer {
     return scores.length == entries.count() ? matched : widened(matched, entries);
   }
 
-  /** What the search's terms can add at most to the scores of a segment's entries. */
-  ScoreUpperBounds ceilingsIn(SegmentScan scan) {
-    int shortestText = (int) scan.stored().field(matcher.column().lengths()).bounds().min();
+  /** Upper bounds of what the search's terms add to the scores of a segment's entries. */
+  ScoreUpperBounds upperBoundsIn(SegmentScan scan) {
+    int shortestText = (int) scan.stored().field(matcher.column().lengths()).statistics().min();
     List<ScoreUpperBounds.Term> terms = new ArrayList<>();
     double prefixes = 0;
     for (Weighted weighted : clauses) {

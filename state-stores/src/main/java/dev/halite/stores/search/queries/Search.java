@@ -55,24 +55,25 @@ public final class Search {
     }
     CurrentEntry current = new CurrentEntry(schema, this::scorerOf, deadline);
     Collector collector = Collector.of(query, current, deadline);
-    FilterEvaluator selector =
+    FilterEvaluator evaluator =
         new FilterEvaluator(query.filter(), schema, this::matcherOf, current, deadline, budget);
-    CollectionStrategy gathering = gatheringFor(collector, current);
-    for (SegmentScan scan : gathering.inOrder(scansOf(access))) {
+    CollectionStrategy strategy = strategyFor(collector, current);
+    for (SegmentScan scan : strategy.inOrder(scansOf(access))) {
       if (isFinal(collector)) {
         break;
       }
-      EntrySet sound =
+      EntrySet consistent =
           access.audited()
-              ? IndexVerifier.soundAmong(scan.visible(), schema, scan, deadline)
+              ? IndexVerifier.consistentAmong(scan.visible(), schema, scan, deadline)
               : null;
-      gathering.visit(
+      strategy.visit(
           scan,
-          candidates -> selector.select(scan, sound == null ? candidates : candidates.and(sound)));
+          candidates ->
+              evaluator.select(scan, consistent == null ? candidates : candidates.and(consistent)));
       scan.release();
     }
-    gathering.finish();
-    PartitionResult result = collector.result(selector.examined());
+    strategy.finish();
+    PartitionResult result = collector.result(evaluator.examined());
     return new PartitionResult(result.rows(), ownStatistics, result.rowsRead());
   }
 
@@ -82,7 +83,7 @@ public final class Search {
         && (rows.order().isEmpty() || rows.limit() == 0);
   }
 
-  private CollectionStrategy gatheringFor(Collector collector, CurrentEntry current) {
+  private CollectionStrategy strategyFor(Collector collector, CurrentEntry current) {
     if (collector.countsOnly()) {
       return (scan, filter) -> collector.collectCount(filter.apply(scan.visible()).count());
     } else if (query.output() instanceof Output.Groups groups

@@ -37,7 +37,7 @@ final class SegmentScan {
     return view;
   }
 
-  /** What is stored, expired or not. */
+  /** A reader of the stored values, expired or not. */
   SegmentReader stored() {
     if (reader == null) {
       reader = view.read(pages);
@@ -84,7 +84,7 @@ final class SegmentScan {
         : postings(column, term).countIn(entries);
   }
 
-  /** Lets go of the pages that were read, so that a query holds those of one segment at a time. */
+  /** Releases the pages that were read, so that a query holds those of one segment at a time. */
   void release() {
     reader = null;
     visible = null;

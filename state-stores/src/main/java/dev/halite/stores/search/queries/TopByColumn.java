@@ -23,11 +23,11 @@ final class TopByColumn implements CollectionStrategy {
   private final SearchSchema.Column column;
   private final boolean descending;
   private final int limit;
-  private final TopCandidates shortlist;
+  private final TopCandidates candidates;
   private final Collector collector;
   private final CurrentEntry current;
 
-  /** With a cursor: its first sort key, where later keys decide, and the values after it. */
+  /** With a cursor: its first sort value, where later keys decide, and the values after that. */
   private final @Nullable ValueSet atCursor;
 
   private final ValueSet afterCursor;
@@ -39,7 +39,7 @@ final class TopByColumn implements CollectionStrategy {
       Collector collector,
       CurrentEntry current) {
     this.column = column;
-    this.shortlist = new TopCandidates(schema, output.order());
+    this.candidates = new TopCandidates(schema, output.order());
     this.descending = output.order().get(0).descending();
     this.limit = output.limit();
     this.collector = collector;
@@ -59,11 +59,11 @@ final class TopByColumn implements CollectionStrategy {
 
   /** Whether a segment could still change the result. */
   private boolean mayUse(SegmentScan scan) {
-    if (!collector.isFull() || !(column.coding() instanceof ValueEncoding.AsNumber number)) {
+    if (!collector.isFull() || !(column.encoding() instanceof ValueEncoding.AsNumber number)) {
       return true;
     }
-    FieldStatistics bounds = scan.values(column).bounds();
-    boolean nullIsBest = !bounds.hasNumbers() || (!descending && bounds.hasNull());
+    FieldStatistics statistics = scan.values(column).statistics();
+    boolean nullIsBest = !statistics.hasNumbers() || (!descending && statistics.hasNull());
     return collector.mayKeep(nullIsBest ? null : number.decoder().apply(bestCode(scan)));
   }
 
@@ -80,12 +80,12 @@ final class TopByColumn implements CollectionStrategy {
       current.offer(scan, field.within(atCursor, contenders), collector);
       contenders = field.within(afterCursor, contenders);
     }
-    current.offer(scan, shortlist.of(scan, contenders, limit), collector);
+    current.offer(scan, candidates.of(scan, contenders, limit), collector);
   }
 
   private long bestCode(SegmentScan scan) {
-    FieldStatistics bounds = scan.values(column).bounds();
-    return descending ? bounds.max() : bounds.min();
+    FieldStatistics statistics = scan.values(column).statistics();
+    return descending ? statistics.max() : statistics.min();
   }
 
   /** The values that do not sort after this one. */
@@ -99,6 +99,6 @@ final class TopByColumn implements CollectionStrategy {
   }
 
   private ValueSet setOf(Domain domain) {
-    return ValueSet.of(domain, column.coding());
+    return ValueSet.of(domain, column.encoding());
   }
 }

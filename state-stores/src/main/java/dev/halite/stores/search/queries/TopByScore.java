@@ -35,7 +35,7 @@ final class TopByScore implements CollectionStrategy {
   private int heldEntries;
   private long seenWords;
 
-  /** What an entry must score to be kept. */
+  /** The lowest score that can still reach the result. */
   private double floor;
 
   /** With {@code allMatch}, the filter passes only entries that the scored search matches. */
@@ -59,13 +59,13 @@ final class TopByScore implements CollectionStrategy {
 
   @Override
   public void visit(SegmentScan scan, UnaryOperator<EntrySet> filter) {
-    ScoreUpperBounds ceilings = scorer.ceilingsIn(scan);
+    ScoreUpperBounds upperBounds = scorer.upperBoundsIn(scan);
     int words = EntrySet.wordsFor(scan.view().size());
     for (int from = 0, to; from < words; from = to) {
       to = (int) Math.min(words, from + Math.max(FIRST_SLICE_WORDS, seenWords * SLICE_GROWTH));
       EntrySet slice = to - from == words ? scan.visible() : scan.visible().inWords(from, to);
       seenWords += to - from;
-      EntrySet matches = filter.apply(ceilings.reaching(floor, slice));
+      EntrySet matches = filter.apply(upperBounds.reaching(floor, slice));
       if (!matches.isEmpty()) {
         hold(scorer.of(scan, matches, allMatch));
       }
@@ -76,8 +76,8 @@ final class TopByScore implements CollectionStrategy {
   public void finish() {
     for (Scorer.Scores scores : held) {
       EntrySet ahead = select(scores, Math.nextUp(floor), Double.MAX_VALUE).entries();
-      EntrySet level = select(scores, floor, floor).entries();
-      offer(scores, ahead.or(tieBreak.of(scores.scan(), level, limit)));
+      EntrySet tying = select(scores, floor, floor).entries();
+      offer(scores, ahead.or(tieBreak.of(scores.scan(), tying, limit)));
       scores.scan().release();
     }
     held.clear();
@@ -94,7 +94,7 @@ final class TopByScore implements CollectionStrategy {
         floor = best.size() == limit ? best.firstDouble() : 0;
       }
     }
-    // Later keys decide whether those level with the cursor come after it.
+    // Later sort keys decide whether entries that tie with the cursor come after it.
     offer(scores, select(scores, cursor, cursor).entries());
     Scorer.Scores contenders = select(scores, floor, Math.nextDown(cursor));
     if (!contenders.entries().isEmpty()) {
@@ -107,7 +107,7 @@ final class TopByScore implements CollectionStrategy {
   }
 
   private void offer(Scorer.Scores scores, EntrySet entries) {
-    scorer.offering(scores, () -> current.offer(scores.scan(), entries, collector));
+    scorer.withScores(scores, () -> current.offer(scores.scan(), entries, collector));
   }
 
   /** The entries whose score is in an inclusive range. */

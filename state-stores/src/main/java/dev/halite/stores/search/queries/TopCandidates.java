@@ -47,29 +47,29 @@ final class TopCandidates {
     long flip = key.descending() ? 0 : -1;
     long cutoff = cutoffOf(ranks, flip, limit);
     CharArrayList ahead = new CharArrayList();
-    CharArrayList level = new CharArrayList();
+    CharArrayList tying = new CharArrayList();
     for (int at = 0; at < count; at++) {
-      long merit = ranks[at] ^ flip;
-      if (merit >= cutoff) {
-        (merit > cutoff ? ahead : level).add(sorted[at]);
+      long flipped = ranks[at] ^ flip;
+      if (flipped >= cutoff) {
+        (flipped > cutoff ? ahead : tying).add(sorted[at]);
       }
     }
-    EntrySet tied = EntrySet.ofSorted(level.elements(), level.size());
+    EntrySet tied = EntrySet.ofSorted(tying.elements(), tying.size());
     // NULL and the lowest long share a rank without being tied, so later keys cannot decide.
-    boolean mixed = (cutoff ^ flip) == Long.MIN_VALUE && field.bounds().min() == Long.MIN_VALUE;
+    boolean mixed = (cutoff ^ flip) == Long.MIN_VALUE && field.statistics().min() == Long.MIN_VALUE;
     return EntrySet.ofSorted(ahead.elements(), ahead.size())
         .or(mixed ? tied : byKey(position + 1, scan, tied, limit - ahead.size()));
   }
 
-  /** The merit of the last of the best, where a merit is a rank with some bits flipped. */
+  /** The {@code limit}-th highest of the ranks, after each is XORed with {@code flip}. */
   private static long cutoffOf(long[] ranks, long flip, int limit) {
     LongHeapPriorityQueue best = new LongHeapPriorityQueue(limit + 1);
     long cutoff = Long.MIN_VALUE;
     for (int step = 0; step < ranks.length; step++) {
       // Values such as times tend to grow with arrival, so the best are at this end.
-      long merit = ranks[flip == 0 ? ranks.length - 1 - step : step] ^ flip;
-      if (merit > cutoff || step < limit) {
-        best.enqueue(merit);
+      long flipped = ranks[flip == 0 ? ranks.length - 1 - step : step] ^ flip;
+      if (flipped > cutoff || step < limit) {
+        best.enqueue(flipped);
         if (step >= limit) {
           best.dequeueLong();
         }

@@ -10,7 +10,7 @@ public enum AbsentField implements FieldReader {
   INSTANCE;
 
   @Override
-  public FieldStatistics bounds() {
+  public FieldStatistics statistics() {
     return FieldStatistics.ONLY_NULL;
   }
 

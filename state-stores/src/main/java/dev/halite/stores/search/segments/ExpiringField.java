@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 /** A field in which the values of some entries have expired, and so read as NULL. */
 public record ExpiringField(FieldReader stored, EntrySet expired) implements FieldReader {
   @Override
-  public FieldStatistics bounds() {
-    return new FieldStatistics(stored.bounds().min(), stored.bounds().max(), true);
+  public FieldStatistics statistics() {
+    return new FieldStatistics(stored.statistics().min(), stored.statistics().max(), true);
   }
 
   @Override

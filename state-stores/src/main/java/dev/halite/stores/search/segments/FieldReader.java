@@ -14,7 +14,7 @@ public interface FieldReader {
   /** Testing every entry in turn beats picking candidates out once they are one in this many. */
   int DENSE = 4;
 
-  FieldStatistics bounds();
+  FieldStatistics statistics();
 
   @Nullable Object value(int entry);
 
@@ -32,37 +32,40 @@ public interface FieldReader {
   void codesOf(char[] entries, int count, long[] codes);
 
   /**
-   * Gives numbers that never order against the values, NULL lowest. Equal ones are equal values,
-   * except that {@code Long.MIN_VALUE} may stand for both NULL and itself.
+   * Writes a rank for each entry, which sorts as the values do, with NULL lowest. Equal ranks mean
+   * equal values, except that {@code Long.MIN_VALUE} may be both NULL and that number.
    *
-   * @return false, having done nothing, if the field has no such numbers
+   * @return false, having done nothing, if the field has no ranks
    */
   boolean ranksOf(char[] entries, int count, long[] ranks);
 
-  /** As {@link #within}, once the bounds have not settled it. */
+  /** As {@link #within}, for when the field's statistics do not decide the result. */
   EntrySet search(ValueSet values, EntrySet candidates);
 
   /** The candidates whose value is in a set. */
   default EntrySet within(ValueSet values, EntrySet candidates) {
-    FieldStatistics bounds = bounds();
-    boolean empty = !bounds.hasValues();
-    boolean noNullPasses = !bounds.hasNull() || !values.nullAllowed();
-    boolean everyNullPasses = !bounds.hasNull() || values.nullAllowed();
-    if (candidates.isEmpty() || (everyNullPasses && (empty || values.covers(bounds)))) {
+    FieldStatistics statistics = statistics();
+    boolean empty = !statistics.hasValues();
+    boolean noNullPasses = !statistics.hasNull() || !values.nullAllowed();
+    boolean everyNullPasses = !statistics.hasNull() || values.nullAllowed();
+    if (candidates.isEmpty() || (everyNullPasses && (empty || values.covers(statistics)))) {
       return candidates;
-    } else if (noNullPasses && (empty || values.misses(bounds))) {
+    } else if (noNullPasses && (empty || values.misses(statistics))) {
       return EntrySet.NONE;
     }
     return search(values, candidates);
   }
 
-  /** The candidates that are in the list of their own value and no other, if there are lists. */
-  default EntrySet rightlyListed(EntrySet candidates) {
+  /**
+   * The candidates that are in the posting list of their value and in no other; all, if the field
+   * has no lists.
+   */
+  default EntrySet correctlyListed(EntrySet candidates) {
     return candidates;
   }
 
   /** The candidates that have a value. */
   default EntrySet notNull(EntrySet candidates) {
-    return bounds().hasNull() ? within(ValueSet.NOT_NULL, candidates) : candidates;
+    return statistics().hasNull() ? within(ValueSet.NOT_NULL, candidates) : candidates;
   }
 }

@@ -1,7 +1,7 @@
 package dev.halite.stores.search.segments;
 
 /**
- * What a segment knows of a field without reading it, deleted entries included.
+ * A field's minimum, maximum and nullability in one segment, deleted entries included.
  *
  * @param min the lowest code, if the field has numbers and any value; otherwise above {@code max}
  */

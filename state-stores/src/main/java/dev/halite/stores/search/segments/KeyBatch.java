@@ -37,11 +37,12 @@ public final class KeyBatch {
   }
 
   /**
-   * Takes out the keys that a segment has, and gives their entries to an action.
+   * Removes a segment's keys from this batch, and calls the action with their entries.
    *
    * @param entryOf gives the entry of a key, or {@link SegmentReader#ABSENT}
    */
-  public void claim(@Nullable KeyFilter filter, ToIntFunction<byte[]> entryOf, IntConsumer action) {
+  public void resolve(
+      @Nullable KeyFilter filter, ToIntFunction<byte[]> entryOf, IntConsumer action) {
     for (int at = passing(filter, count); at >= 0; at = passing(filter, at)) {
       int entry = entryOf.applyAsInt(keys[at]);
       if (entry != SegmentReader.ABSENT) {

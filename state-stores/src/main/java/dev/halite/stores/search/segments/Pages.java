@@ -13,7 +13,7 @@ public record Pages(Path folder, Function<byte[], byte @Nullable []> source) {
     return source.apply(key);
   }
 
-  /** A page that must be there. */
+  /** Reads a page, and throws {@link CorruptStoreException} if it is missing. */
   public byte[] get(byte[] key) {
     byte[] page = find(key);
     if (page == null) {

@@ -40,10 +40,10 @@ public final class SearchSchema {
    * @param analyzer set for a text column
    */
   public record Column(
-      Field field, Type type, ValueEncoding coding, @Nullable TextAnalyzer analyzer, int values) {
+      Field field, Type type, ValueEncoding encoding, @Nullable TextAnalyzer analyzer, int values) {
     /** Whether the stored values sort as the values do, so that they give ranges and ranks. */
     public boolean isInOrder() {
-      return !coding.equals(ValueEncoding.JSON_TEXT);
+      return !encoding.equals(ValueEncoding.JSON_TEXT);
     }
 
     public int expiries() {
@@ -76,11 +76,11 @@ public final class SearchSchema {
               .findFirst()
               .orElse(null);
       Type type = table.typeOf(field);
-      ValueEncoding coding =
+      ValueEncoding encoding =
           type.equals(Type.JSON) && !index.jsonByValue()
               ? ValueEncoding.JSON_TEXT
               : ValueEncoding.of(type);
-      columns.add(new Column(field, type, coding, analyzer, fieldCount()));
+      columns.add(new Column(field, type, encoding, analyzer, fieldCount()));
     }
   }
 
@@ -105,12 +105,12 @@ public final class SearchSchema {
     return ENTRY_FIELDS + columns.size() * COLUMN_FIELDS;
   }
 
-  public ValueEncoding codingOf(int field) {
+  public ValueEncoding encodingOf(int field) {
     if (field == KEY || isWords(field)) {
       return ValueEncoding.BINARY;
     }
     return field >= ENTRY_FIELDS && field == columnOf(field).values()
-        ? columnOf(field).coding()
+        ? columnOf(field).encoding()
         : ValueEncoding.LONG;
   }
 

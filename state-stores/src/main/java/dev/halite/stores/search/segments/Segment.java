@@ -1,12 +1,12 @@
 package dev.halite.stores.search.segments;
 
-/** Some entries of one time partition. They never change; deletes are kept beside them. */
+/** An append-only group of entries in one time partition. Deletes are kept outside it. */
 public interface Segment {
   int MOST_ENTRIES = Character.MAX_VALUE;
 
   int size();
 
-  /** An estimate of the space that it takes, on the heap or on disk. */
+  /** An estimate of the space that the segment takes, on the heap or on disk. */
   long bytes();
 
   /** A reader of the first {@code size} entries. */

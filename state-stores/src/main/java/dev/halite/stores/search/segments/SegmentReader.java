@@ -8,16 +8,16 @@ import java.util.function.IntConsumer;
 public interface SegmentReader {
   int ABSENT = -1;
 
-  /** Any field but the key and words. */
+  /** A reader of any field other than the key and the fields of words. */
   FieldReader field(int field);
 
   Postings postings(int field, byte[] word);
 
-  /** The postings of each word that starts so. */
+  /** Calls the action with the postings of each word that has a prefix. */
   void forEachWord(int field, byte[] start, Consumer<Postings> action);
 
-  /** Takes the keys that it has out of a batch, and gives the last entry of each to an action. */
-  void claim(KeyBatch keys, IntConsumer action);
+  /** Removes this segment's keys from a batch, and calls the action with the last entry of each. */
+  void resolve(KeyBatch keys, IntConsumer action);
 
   /** All terms, in order, of a field that has no numbers. */
   TermCursor terms(int field);

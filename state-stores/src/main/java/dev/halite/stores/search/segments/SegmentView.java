@@ -8,7 +8,7 @@ import java.util.function.Supplier;
 
 /** A segment and its deletes at one moment. Queries share it until either changes. */
 public final class SegmentView {
-  /** A rarer word is counted in no time. */
+  /** The count of a rarer word is cheap, and is not cached. */
   private static final int LEAST_REMEMBERED_COUNT = 64;
 
   private static final int MOST_REMEMBERED_WORDS = 512;
@@ -22,10 +22,10 @@ public final class SegmentView {
   private final Map<Word, Integer> liveCounts = new ConcurrentHashMap<>();
 
   /**
-   * Takes a view now.
+   * Captures the segment's current size and deletes.
    *
    * @param deleted a bit for each deleted entry
-   * @param lastTotals by field of lengths; all views of the segment share it
+   * @param lastTotals the latest totals of each field of lengths, shared by the segment's views
    */
   public SegmentView(
       long slot, Segment segment, long[] deleted, Map<Integer, TextTotals> lastTotals) {
@@ -37,7 +37,7 @@ public final class SegmentView {
     this.lastTotals = lastTotals;
   }
 
-  /** The time partition that it belongs to. */
+  /** The segment's time partition. */
   public long slot() {
     return slot;
   }
@@ -84,7 +84,7 @@ public final class SegmentView {
     return count;
   }
 
-  /** The totals of a field of lengths, worked out from those that were last asked for. */
+  /** The totals of a field of lengths, computed incrementally from the previous call's. */
   @SuppressWarnings("ReferenceEquality") // A set that has not changed is the same object.
   public TextTotals textTotals(int field, EntrySet entries, SegmentReader reader) {
     TextTotals last = lastTotals.getOrDefault(field, TextTotals.NONE);

@@ -6,7 +6,7 @@ import it.unimi.dsi.fastutil.chars.CharArrayList;
 /**
  * The count of the texts in some entries, and of the words in them.
  *
- * @param size that of the segment when they were counted
+ * @param size the segment's size when they were counted
  */
 public record TextTotals(int size, EntrySet entries, long texts, long words) {
   static final TextTotals NONE = new TextTotals(0, EntrySet.NONE, 0, 0);

@@ -19,15 +19,15 @@ import java.util.function.ToLongFunction;
 import org.apache.lucene.util.NumericUtils;
 
 /**
- * How the values of a type are stored, in an order that is theirs. All that fits 64 bits becomes a
- * signed number, its code. The rest becomes a term, whose bytes compare unsigned: text is UTF-8,
- * and JSON has its {@link JsonOrder} form.
+ * An order-preserving encoding of a type's values. A value that fits 64 bits becomes a signed
+ * number, its code. Any other becomes a term, whose bytes compare unsigned: text is UTF-8, and JSON
+ * has its {@link JsonOrder} form.
  */
 public sealed interface ValueEncoding {
   AsNumber LONG = new AsNumber(value -> (Long) value, code -> code);
   AsBytes BINARY = new AsBytes(value -> ((Binary) value).bytes(), Binary::new);
 
-  /** JSON as UTF-8. This alone is not in the order of the values, so it finds only single ones. */
+  /** JSON as UTF-8. This encoding alone does not preserve order, so it serves only equality. */
   AsBytes JSON_TEXT =
       new AsBytes(
           value -> ((JsonText) value).text().getBytes(UTF_8),
@@ -53,7 +53,7 @@ public sealed interface ValueEncoding {
     };
   }
 
-  /** A query's bound may have more digits than the type, and then stands just outside it. */
+  /** A query's bound with more digits than the type is clamped to just outside the type's range. */
   private static ValueEncoding ofDecimal(Type type) {
     BigInteger beyond = BigInteger.TEN.pow(type.precision());
     Function<Object, BigInteger> digits =

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class ValueSet {
   private static final byte[] FIRST_TERM = {};
 
-  /** For any field. */
+  /** All values but NULL, for a field of any encoding. */
   public static final ValueSet NOT_NULL = notNull();
 
   private final List<TermRange> ranges = new ArrayList<>();
@@ -25,7 +25,7 @@ public final class ValueSet {
   private int codeRanges;
   private @Nullable List<byte[]> points;
 
-  /** The terms from one up to, but without, another; or without end. */
+  /** The terms from {@code from}, inclusive, to {@code to}, exclusive; null means no end. */
   public record TermRange(byte[] from, byte @Nullable [] to) {}
 
   private ValueSet(int capacity, boolean nullAllowed) {
@@ -34,17 +34,17 @@ public final class ValueSet {
     this.nullAllowed = nullAllowed;
   }
 
-  public static ValueSet of(Domain domain, ValueEncoding coding) {
+  public static ValueSet of(Domain domain, ValueEncoding encoding) {
     ValueSet set = new ValueSet(domain.ranges().size(), domain.nullAllowed());
     for (Range range : domain.ranges()) {
-      if (coding instanceof ValueEncoding.AsNumber number) {
+      if (encoding instanceof ValueEncoding.AsNumber number) {
         set.addNumbers(range, number);
       } else {
-        set.addTerms(range, (ValueEncoding.AsBytes) coding);
+        set.addTerms(range, (ValueEncoding.AsBytes) encoding);
       }
     }
     if (domain.isPoints()) {
-      // Coding.JSON_TEXT gives the terms in another order than the domain's.
+      // JSON_TEXT orders terms differently from the domain.
       set.ranges.sort(Comparator.comparing(TermRange::from, Arrays::compareUnsigned));
       set.points = set.ranges.stream().map(TermRange::from).toList();
     }
@@ -58,7 +58,7 @@ public final class ValueSet {
     return set;
   }
 
-  /** Ascending, and apart from each other. */
+  /** The ranges of terms, ascending and disjoint. */
   public List<TermRange> ranges() {
     return ranges;
   }
@@ -108,22 +108,22 @@ public final class ValueSet {
     return false;
   }
 
-  /** Whether it is sure to hold every value within the bounds, other than NULL. */
-  boolean covers(FieldStatistics bounds) {
-    if (!bounds.hasNumbers()) {
+  /** Whether this set is sure to hold every value within the bounds, other than NULL. */
+  boolean covers(FieldStatistics statistics) {
+    if (!statistics.hasNumbers()) {
       return ranges.size() == 1 && ranges.get(0).from().length == 0 && ranges.get(0).to() == null;
     }
-    int range = lastStartingBy(bounds.min());
-    return range >= 0 && highs[range] >= bounds.max();
+    int range = lastStartingBy(statistics.min());
+    return range >= 0 && highs[range] >= statistics.max();
   }
 
-  /** Whether it is sure to hold no value within the bounds, other than NULL. */
-  boolean misses(FieldStatistics bounds) {
-    if (!bounds.hasNumbers()) {
+  /** Whether this set is sure to hold no value within the bounds, other than NULL. */
+  boolean misses(FieldStatistics statistics) {
+    if (!statistics.hasNumbers()) {
       return ranges.isEmpty();
     }
-    int range = lastStartingBy(bounds.max());
-    return range < 0 || highs[range] < bounds.min();
+    int range = lastStartingBy(statistics.max());
+    return range < 0 || highs[range] < statistics.min();
   }
 
   private static ValueSet notNull() {
@@ -137,9 +137,10 @@ public final class ValueSet {
     return found >= 0 ? found : -found - 2;
   }
 
-  private void addNumbers(Range range, ValueEncoding.AsNumber coding) {
-    long low = range.low() == null ? Long.MIN_VALUE : coding.encoder().applyAsLong(range.low());
-    long high = range.high() == null ? Long.MAX_VALUE : coding.encoder().applyAsLong(range.high());
+  private void addNumbers(Range range, ValueEncoding.AsNumber encoding) {
+    long low = range.low() == null ? Long.MIN_VALUE : encoding.encoder().applyAsLong(range.low());
+    long high =
+        range.high() == null ? Long.MAX_VALUE : encoding.encoder().applyAsLong(range.high());
     boolean aboveLow = range.low() != null && !range.lowIncluded();
     boolean belowHigh = range.high() != null && !range.highIncluded();
     if (!(aboveLow && low == Long.MAX_VALUE) && !(belowHigh && high == Long.MIN_VALUE)) {
@@ -155,18 +156,18 @@ public final class ValueSet {
     highs[codeRanges++] = high;
   }
 
-  private void addTerms(Range range, ValueEncoding.AsBytes coding) {
+  private void addTerms(Range range, ValueEncoding.AsBytes encoding) {
     byte[] from =
-        range.low() == null ? FIRST_TERM : edge(coding, range.low(), !range.lowIncluded());
-    byte[] to = range.high() == null ? null : edge(coding, range.high(), range.highIncluded());
+        range.low() == null ? FIRST_TERM : edge(encoding, range.low(), !range.lowIncluded());
+    byte[] to = range.high() == null ? null : edge(encoding, range.high(), range.highIncluded());
     if (to == null || Arrays.compareUnsigned(from, to) < 0) {
       ranges.add(new TermRange(from, to));
     }
   }
 
   /** A value's term or, with a zero byte after it, the very next term. */
-  private static byte[] edge(ValueEncoding.AsBytes coding, Object value, boolean after) {
-    byte[] term = coding.encoder().apply(value);
+  private static byte[] edge(ValueEncoding.AsBytes encoding, Object value, boolean after) {
+    byte[] term = encoding.encoder().apply(value);
     return after ? Arrays.copyOf(term, term.length + 1) : term;
   }
 }

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 public final class EntrySet {
   public static final EntrySet NONE = new EntrySet(new char[0], new long[0], 0);
 
-  /** Walking arrays of up to so many entries is cheaper than making bits of either. */
-  private static final int MOST_WALKED = 1024;
+  /** Merging sorted arrays of up to this many entries is cheaper than converting them to bits. */
+  private static final int MOST_MERGED = 1024;
 
   private final char @Nullable [] sorted;
   private final int count;
@@ -27,12 +27,12 @@ public final class EntrySet {
     this.count = count;
   }
 
-  /** The first entries of an ascending array, which must not change any more. */
+  /** Wraps the first entries of an ascending array, which must not change any more. */
   public static EntrySet ofSorted(char[] entries, int count) {
     return count == 0 ? NONE : new EntrySet(entries, null, count);
   }
 
-  /** The bits of an array, which must not change any more. */
+  /** Wraps a bitmap, which must not change any more. */
   public static EntrySet ofWords(long[] words) {
     int count = 0;
     for (long word : words) {
@@ -172,7 +172,7 @@ public final class EntrySet {
     if (isEmpty() || other.isEmpty()) {
       return isEmpty() ? other : this;
     }
-    if (sorted != null && other.sorted != null && count + other.count < MOST_WALKED) {
+    if (sorted != null && other.sorted != null && count + other.count < MOST_MERGED) {
       return SortedArrays.union(sorted, count, other.sorted, other.count);
     }
     long[] either = new long[Math.max(wordsNeeded(), other.wordsNeeded())];
@@ -190,7 +190,7 @@ public final class EntrySet {
 
   /** For each of some ascending entries, its place in this set, or -1. */
   public int[] placesOf(char[] entries, int many) {
-    if (sorted != null && many < MOST_WALKED / 4) {
+    if (sorted != null && many < MOST_MERGED / 4) {
       return SortedArrays.placesOf(entries, many, sorted, count);
     }
     int[] places = new int[many];
@@ -234,7 +234,7 @@ public final class EntrySet {
     char[] all = sorted();
     char[] kept = new char[count];
     int next = 0;
-    if (other.words == null && count < MOST_WALKED / 4) {
+    if (other.words == null && count < MOST_MERGED / 4) {
       int[] places = other.placesOf(all, count);
       for (int at = 0; at < count; at++) {
         kept[next] = all[at];

@@ -9,7 +9,7 @@ public interface Postings {
   }
 
   /**
-   * What bounds a word's score without reading its entries.
+   * The figures that bound a word's score, known without reading its entries.
    *
    * @param shortest no text with the word has fewer words
    * @param shortestRepeating no text that has it more than once has fewer words
@@ -34,7 +34,7 @@ public interface Postings {
 
   EntrySet entries();
 
-  /** Those of some entries that have the word. */
+  /** The candidates that have the word. */
   default EntrySet among(EntrySet candidates) {
     return entries().and(candidates);
   }

@@ -10,7 +10,7 @@ public final class RadixSort {
 
   private RadixSort() {}
 
-  /** Sorts a stretch of keys as unsigned numbers. Items move with their keys. */
+  /** Sorts a range of keys as unsigned numbers. Items move with their keys. */
   public static void sort(long[] keys, int[] items, int from, int to) {
     if (to - from < FEWEST_BY_DIGITS) {
       insert(keys, items, from, to);

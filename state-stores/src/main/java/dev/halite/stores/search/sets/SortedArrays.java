@@ -1,6 +1,6 @@
 package dev.halite.stores.search.sets;
 
-/** Joins the first items of two ascending arrays by walking both. */
+/** Joins the first items of two ascending arrays in one pass over both. */
 final class SortedArrays {
   private SortedArrays() {}
 

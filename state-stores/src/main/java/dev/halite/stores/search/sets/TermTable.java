@@ -27,12 +27,13 @@ public final class TermTable {
   private int count;
 
   /**
-   * Pairs. The head is a term's first eight bytes, or its hash. The other has the tag in its high
-   * half, which is the term's last three bytes and length, and its number plus one in the low.
+   * Two longs a slot. The first, the head, is a term's first eight bytes or its hash. The second
+   * has the tag (the term's last three bytes and its length) in its high half, and the term's
+   * number plus one in its low half.
    */
   private long[] slots = new long[2 * FIRST_CAPACITY];
 
-  /** Stored key filters depend on it, so it never changes. */
+  /** A term's hash. Stored key filters depend on this function, so it must never change. */
   public static long hashOf(byte[] term) {
     return HASHER.hashBytesToLong(term);
   }
@@ -61,7 +62,7 @@ public final class TermTable {
     return add(term, 0, term.length);
   }
 
-  /** The number of the term in a stretch of an array. A new one gets the next. */
+  /** Returns the number of the term in a slice of an array. A new term gets the next number. */
   public int add(byte[] source, int from, int length) {
     long head = headOf(source, from, length);
     int tag = tagOf(source, from, length);

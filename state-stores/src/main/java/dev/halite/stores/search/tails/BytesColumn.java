@@ -13,20 +13,20 @@ import org.jspecify.annotations.Nullable;
 
 /** A growing field of values that are too long for codes. They get ids as they first arrive. */
 final class BytesColumn implements TailColumn {
-  private final ValueEncoding.AsBytes coding;
+  private final ValueEncoding.AsBytes encoding;
   private final TermTable table = new TermTable();
   private char[] ids = {};
 
   /** The entries before the first NULL. */
   private int filled;
 
-  BytesColumn(ValueEncoding.AsBytes coding) {
-    this.coding = coding;
+  BytesColumn(ValueEncoding.AsBytes encoding) {
+    this.encoding = encoding;
   }
 
   @Override
   public void add(int entry, Object value) {
-    addTerm(entry, coding.encoder().apply(value));
+    addTerm(entry, encoding.encoder().apply(value));
   }
 
   void addTerm(int entry, byte[] term) {
@@ -56,25 +56,25 @@ final class BytesColumn implements TailColumn {
     private final Terms terms;
     private final char[] all;
     private final int size;
-    private final FieldStatistics bounds;
+    private final FieldStatistics statistics;
     private final Object monitor;
 
-    Reader(Terms terms, char[] all, int size, FieldStatistics bounds, Object monitor) {
+    Reader(Terms terms, char[] all, int size, FieldStatistics statistics, Object monitor) {
       this.terms = terms;
       this.all = all;
       this.size = size;
-      this.bounds = bounds;
+      this.statistics = statistics;
       this.monitor = monitor;
     }
 
     @Override
-    public FieldStatistics bounds() {
-      return bounds;
+    public FieldStatistics statistics() {
+      return statistics;
     }
 
     @Override
     public @Nullable Object value(int entry) {
-      return all[entry] == NULL_ID ? null : coding.decoder().apply(terms.term(all[entry] - 1));
+      return all[entry] == NULL_ID ? null : encoding.decoder().apply(terms.term(all[entry] - 1));
     }
 
     @Override

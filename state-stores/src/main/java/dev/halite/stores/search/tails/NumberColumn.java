@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A growing field of values that have codes: simply the code of each entry. */
 final class NumberColumn implements TailColumn {
-  private final ValueEncoding.AsNumber coding;
+  private final ValueEncoding.AsNumber encoding;
   private long[] codes = {};
   private long[] present = {};
   private long min = Long.MAX_VALUE;
@@ -22,13 +22,13 @@ final class NumberColumn implements TailColumn {
   /** The entries before the first NULL. */
   private int filled;
 
-  NumberColumn(ValueEncoding.AsNumber coding) {
-    this.coding = coding;
+  NumberColumn(ValueEncoding.AsNumber encoding) {
+    this.encoding = encoding;
   }
 
   @Override
   public void add(int entry, Object value) {
-    long code = coding.encoder().applyAsLong(value);
+    long code = encoding.encoder().applyAsLong(value);
     reserve(entry);
     codes[entry] = code;
     present[entry >>> 6] |= 1L << entry;
@@ -45,7 +45,7 @@ final class NumberColumn implements TailColumn {
   @Override
   public FieldReader read(int size, Object monitor) {
     int held = Math.min(size, codes.length);
-    return new Reader(coding, codes, present, held, new FieldStatistics(min, max, filled < size));
+    return new Reader(encoding, codes, present, held, new FieldStatistics(min, max, filled < size));
   }
 
   private void reserve(int entry) {
@@ -57,11 +57,15 @@ final class NumberColumn implements TailColumn {
 
   /** The entries from {@code held} on are NULL, or not in the view. */
   private record Reader(
-      ValueEncoding.AsNumber coding, long[] all, long[] present, int held, FieldStatistics bounds)
+      ValueEncoding.AsNumber encoding,
+      long[] all,
+      long[] present,
+      int held,
+      FieldStatistics statistics)
       implements FieldReader {
     @Override
     public @Nullable Object value(int entry) {
-      return has(entry) ? coding.decoder().apply(all[entry]) : null;
+      return has(entry) ? encoding.decoder().apply(all[entry]) : null;
     }
 
     @Override
@@ -71,10 +75,10 @@ final class NumberColumn implements TailColumn {
 
     @Override
     public int idsOf(char[] entries, int count, char[] ids) {
-      long span = bounds.max() - bounds.min();
+      long span = statistics.max() - statistics.min();
       if (Long.compareUnsigned(span, count) < 0) {
         for (int at = 0; at < count; at++) {
-          ids[at] = (char) (has(entries[at]) ? all[entries[at]] - bounds.min() + 1 : NULL_ID);
+          ids[at] = (char) (has(entries[at]) ? all[entries[at]] - statistics.min() + 1 : NULL_ID);
         }
         return (int) span + 2;
       }

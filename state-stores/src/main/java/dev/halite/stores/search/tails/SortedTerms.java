@@ -6,7 +6,7 @@ import dev.halite.stores.search.sets.Terms;
 import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 
-/** Walks a tail's terms in order. */
+/** Iterates over a tail's terms in order. */
 final class SortedTerms implements TermCursor {
   private final Terms terms;
   private final int[] order;

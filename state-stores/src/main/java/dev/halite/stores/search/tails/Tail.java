@@ -116,11 +116,11 @@ public final class Tail implements Segment {
       TailColumn column = columns[field];
       long before = column == null ? -BYTES_PER_COLUMN : column.heapBytes();
       if (column == null) {
-        ValueEncoding coding = schema.codingOf(field);
+        ValueEncoding encoding = schema.encodingOf(field);
         column =
-            coding instanceof ValueEncoding.AsNumber number
+            encoding instanceof ValueEncoding.AsNumber number
                 ? new NumberColumn(number)
-                : new BytesColumn((ValueEncoding.AsBytes) coding);
+                : new BytesColumn((ValueEncoding.AsBytes) encoding);
         columns[field] = column;
       }
       column.add(size, value);
@@ -184,8 +184,8 @@ public final class Tail implements Segment {
     }
 
     @Override
-    public void claim(KeyBatch batch, IntConsumer action) {
-      batch.claim(null, Tail.this::entryOf, action);
+    public void resolve(KeyBatch batch, IntConsumer action) {
+      batch.resolve(null, Tail.this::entryOf, action);
     }
 
     @Override

@@ -3,7 +3,7 @@ package dev.halite.stores.search.tails;
 import dev.halite.stores.search.segments.FieldReader;
 import dev.halite.stores.search.segments.Segment;
 
-/** A growing field. Entries that it is not told of are NULL. */
+/** A growing field. An entry that is never added is NULL. */
 sealed interface TailColumn permits NumberColumn, BytesColumn {
   int FIRST_CAPACITY = 8;
 

@@ -21,14 +21,13 @@ final class TailWords implements TextAnalyzer.TermSink {
   private final TermTable table = new TermTable();
   private final IntArrayList text = new IntArrayList();
 
-  /**
-   * By the number of a word: its entries; and their count in the low half, the last in the high.
-   */
+  /** The entries of each word, by the word's number. */
   private char[][] lists = {};
 
+  /** For each word, its count of entries in the low half, and its last entry in the high half. */
   private int[] tallies = {};
 
-  /** For the words that some text repeats. */
+  /** The frequencies of the words that some text repeats, by the word's number. */
   private final Int2ObjectOpenHashMap<Repeats> repeats = new Int2ObjectOpenHashMap<>(0);
 
   private long listBytes;

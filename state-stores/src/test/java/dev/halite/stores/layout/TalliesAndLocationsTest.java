@@ -8,7 +8,7 @@ import java.util.HexFormat;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class AccountsTest {
+class TalliesAndLocationsTest {
   @Test
   void aTallyIsStoredAsDocumented() {
     Tally tally = new Tally(300, 1, 2);
@@ -17,11 +17,11 @@ class AccountsTest {
   }
 
   @Test
-  void aReceiptIsStoredAsDocumented() {
-    EntryLocations receipt =
+  void entryLocationsAreStoredAsDocumented() {
+    EntryLocations stored =
         new EntryLocations(
-            false, 9, List.of(new EntryLocations.Spot(3, new Binary(new byte[] {7}))));
-    assertThat(HexFormat.of().formatHex(receipt.encode())).isEqualTo("010009030107");
-    assertThat(EntryLocations.decode(receipt.encode())).isEqualTo(receipt);
+            false, 9, List.of(new EntryLocations.Location(3, new Binary(new byte[] {7}))));
+    assertThat(HexFormat.of().formatHex(stored.encode())).isEqualTo("010009030107");
+    assertThat(EntryLocations.decode(stored.encode())).isEqualTo(stored);
   }
 }

@@ -49,7 +49,7 @@ public final class Backup {
     return manifest;
   }
 
-  /** Follows a table from its first step, and gives the first step that is not part of it. */
+  /** Copies the table that starts in {@code first}, and returns the first reply after it. */
   private JsonNode copyTable(JsonNode first, Map<String, BackupManifest.Table> copied)
       throws IOException {
     String id = first.path("tableId").asText();

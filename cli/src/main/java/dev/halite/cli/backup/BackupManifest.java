@@ -11,10 +11,10 @@ import java.util.Locale;
 import java.util.stream.Stream;
 
 /**
- * What a backup holds, as JSON. It is written when all rows have been.
+ * The list of a backup's contents, as JSON. It is written after all rows.
  *
- * @param format of the folder's files
- * @param databases as the node gave them
+ * @param format the version of the folder's layout
+ * @param databases the databases, as the node encoded them
  */
 public record BackupManifest(
     @JsonProperty("format") int format,
@@ -29,7 +29,8 @@ public record BackupManifest(
   /**
    * One table.
    *
-   * @param definition with its indexes, sources and their positions, as the node gave it
+   * @param definition the table with its indexes, sources and their positions, as the node encoded
+   *     it
    */
   public record Table(
       @JsonProperty("name") String name,
@@ -47,8 +48,8 @@ public record BackupManifest(
     return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
   }
 
-  /** Reads a folder's manifest, once every file has been found to be as it was written. */
-  public static BackupManifest ofWhole(Path folder) throws IOException {
+  /** Reads a folder's manifest, and verifies the checksum of every file. */
+  public static BackupManifest readVerified(Path folder) throws IOException {
     Path file = folder.resolve(FILE);
     requireKnownFormat(file);
     Checksums checksums = Checksums.read(folder);
@@ -67,7 +68,7 @@ public record BackupManifest(
         folder, Stream.concat(Stream.of(FILE), tables.stream().map(Table::file)).toList());
   }
 
-  /** A newer backup may keep its checksums in another way, so this comes before them. */
+  /** Runs before the checksums are read, since a newer format may store them differently. */
   private static void requireKnownFormat(Path file) throws IOException {
     int found;
     try {

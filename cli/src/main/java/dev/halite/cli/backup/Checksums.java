@@ -33,7 +33,7 @@ final class Checksums {
     this.sums = sums;
   }
 
-  /** The list appears at once, and only when the files that it names are on the disk. */
+  /** Writes the file atomically, after the files that it names have been forced to disk. */
   static void write(Path folder, List<String> names) throws IOException {
     StringBuilder lines = new StringBuilder();
     for (String name : names) {

@@ -28,7 +28,7 @@ public final class Restore {
   }
 
   public BackupManifest run() throws IOException {
-    BackupManifest manifest = BackupManifest.ofWhole(folder);
+    BackupManifest manifest = BackupManifest.readVerified(folder);
     ObjectNode begin = object().put("databases", manifest.databases());
     ArrayNode definitions = begin.putArray("definitions");
     manifest.tables().forEach(table -> definitions.add(table.definition()));

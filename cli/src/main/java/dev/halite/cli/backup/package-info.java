@@ -1,6 +1,6 @@
 /**
- * Writes a backup into a folder, checks it, and sends it back. It knows the files; what rows and
- * definitions look like inside them only a node knows.
+ * Writes a backup into a folder, checks it, and restores it. The rows and definitions in the files
+ * are opaque here; only a node decodes them.
  */
 @NullMarked
 package dev.halite.cli.backup;

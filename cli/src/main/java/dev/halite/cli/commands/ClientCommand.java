@@ -19,8 +19,8 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 
 /**
- * What the client commands share: how to reach a node, and how a failure becomes a message and an
- * exit status.
+ * The base of the client commands: the options that reach a node, and the mapping of failures to
+ * messages and exit statuses.
  */
 @Command(sortOptions = false)
 abstract class ClientCommand implements Callable<Integer> {
@@ -94,7 +94,7 @@ abstract class ClientCommand implements Callable<Integer> {
     }
   }
 
-  /** For a command that needs more clients. It calls {@link #connect} first, to check the flags. */
+  /** A builder for further clients. Call {@link #connect} first, which checks the flags. */
   final HaliteClient.Builder options(String database) throws IOException {
     HaliteClient.Builder builder = HaliteClient.builder(url).database(database);
     if (tokenFile != null) {

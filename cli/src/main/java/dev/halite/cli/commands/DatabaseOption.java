@@ -18,7 +18,7 @@ final class DatabaseOption {
     return name;
   }
 
-  /** A table's own database goes before the flag. */
+  /** The database in the table's name, or else that of the flag. */
   String nameFor(TableArgument table) {
     return Objects.requireNonNullElse(table.database(), name);
   }

@@ -91,8 +91,8 @@ public final class ExportCommand extends ClientCommand {
   }
 
   /**
-   * As many rows as would fill the memory of a page if each were like the largest just seen,
-   * growing by steps.
+   * The number of rows that fit {@link #PAGE_MEMORY} if each is as large as the largest of the last
+   * page; at most 16 times that page's rows.
    */
   private static int nextPageSize(List<List<@Nullable Object>> rows) {
     long largest = 1;

@@ -39,7 +39,9 @@ public final class RestoreCommand extends ClientCommand {
   @Override
   boolean run() throws IOException {
     if (checkOnly) {
-      terminal.out().printf("The backup is whole: %s.%n", BackupManifest.ofWhole(folder).summary());
+      terminal
+          .out()
+          .printf("The backup is whole: %s.%n", BackupManifest.readVerified(folder).summary());
       return true;
     }
     BackupManifest restored =

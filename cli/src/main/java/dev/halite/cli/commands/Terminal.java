@@ -12,7 +12,8 @@ import java.util.Optional;
 /**
  * The streams of a command.
  *
- * @param interactive whether a person is at both ends, who gets a prompt and a progress bar
+ * @param interactive whether input and output are a terminal, which enables the prompt and the
+ *     progress bar
  */
 public record Terminal(InputStream in, PrintStream out, PrintStream err, boolean interactive) {
   /** The process's own streams, in UTF-8 whatever the locale. */
@@ -24,12 +25,12 @@ public record Terminal(InputStream in, PrintStream out, PrintStream err, boolean
         Optional.ofNullable(System.console()).filter(Terminal::isTerminal).isPresent());
   }
 
-  /** A file or a pipe gets a text format exactly; a person gets its control characters escaped. */
+  /** Escapes control characters on a terminal. A file or a pipe gets the format unchanged. */
   OutputFormat show(OutputFormat text) {
     return interactive ? EscapedOutput.of(text) : text;
   }
 
-  /** From Java 22 on there may be a console without a terminal, and a method that tells. */
+  /** From Java 22 on a console may lack a terminal, as {@code Console.isTerminal} shows. */
   private static boolean isTerminal(Console console) {
     try {
       return Runtime.version().feature() < 22

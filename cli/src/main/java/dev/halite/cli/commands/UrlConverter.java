@@ -5,7 +5,7 @@ import java.net.URISyntaxException;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
-/** Reads {@code --url}, and answers a bare address with the remedy instead of a parser's words. */
+/** Reads {@code --url}. For a malformed URL it shows the expected form. */
 final class UrlConverter implements ITypeConverter<URI> {
   @Override
   public URI convert(String text) {

@@ -7,14 +7,12 @@ import java.util.List;
 import java.util.Objects;
 import org.apache.avro.Schema;
 
-/** The column that a field of an Avro file stands for. */
+/** Maps a field of an Avro file to a column's name and type. */
 public final class AvroFileTypes {
   /** A field property: the column's name, where Avro does not allow it as the field's. */
   public static final String NAME_PROPERTY = "halite.name";
 
-  /**
-   * A field property: the column's SQL type. With {@code JSON}, the field is a string of JSON text.
-   */
+  /** A field property: the column's SQL type. With {@code JSON}, the field holds JSON text. */
   public static final String TYPE_PROPERTY = "halite.type";
 
   private AvroFileTypes() {}

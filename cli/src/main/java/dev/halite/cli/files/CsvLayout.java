@@ -10,9 +10,9 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Where a CSV file's header is, and what separates its fields. Both follow from one fact: the
- * header names every key column. So nothing is guessed from the look of the data, and any title
- * above the header is passed over.
+ * The line of a CSV file's header, and its delimiter. Both are found by looking for a row that
+ * names every key column. So nothing is guessed from the data, and any title above the header is
+ * skipped.
  *
  * @param headerLine 0 for a file without a header
  * @param names blank for a column without a name; the last one has a name
@@ -41,7 +41,7 @@ record CsvLayout(char delimiter, long headerLine, List<String> names, boolean pa
     Set<String> key = letters(expected.key());
     Set<String> all = letters(List.copyOf(expected.all()));
     Comparator<CsvLayout> bestFirst =
-        Comparator.comparingLong((CsvLayout layout) -> -layout.likeness(all))
+        Comparator.comparingLong((CsvLayout layout) -> -layout.score(all))
             .thenComparingLong(CsvLayout::headerLine);
     return candidates.stream()
         .filter(layout -> letters(layout.names()).containsAll(key))
@@ -50,10 +50,10 @@ record CsvLayout(char delimiter, long headerLine, List<String> names, boolean pa
   }
 
   /**
-   * Prefers the row that names most of the table's columns or, for a new table, any row over a
-   * title of one cell.
+   * Scores a candidate header by how many of the table's columns it names. For a new table, any row
+   * of several cells scores above a title of one.
    */
-  private long likeness(Set<String> columns) {
+  private long score(Set<String> columns) {
     Set<String> own = letters(names);
     return columns.isEmpty()
         ? Math.min(2, own.size())

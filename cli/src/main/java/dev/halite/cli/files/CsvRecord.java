@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The fields of one CSV record, and which of them stood in quotes.
+ * The fields of one CSV record, and which of them were quoted.
  *
  * @param problem why the record has no fields, if it could not be read
  */

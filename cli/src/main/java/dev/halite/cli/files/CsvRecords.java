@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses CSV text, and goes on at the next line after a record whose quotes are broken. */
 final class CsvRecords {
-  /** The parser must have a quote. Unicode keeps this code point out of text. */
+  /** The parser requires a quote character. This noncharacter does not occur in text. */
   private static final char NO_QUOTE = '\uFFFF';
 
   private final CsvReader.CsvReaderBuilder dialect;
@@ -22,7 +22,7 @@ final class CsvRecords {
   private final Collector collector = new Collector();
   private Iterator<CsvRecord> parser;
 
-  /** The lines that went to earlier parsers. */
+  /** The number of lines that earlier parsers have consumed. */
   private long linesBefore;
 
   /** {@code padded} allows spaces between a delimiter and an opening quote. */

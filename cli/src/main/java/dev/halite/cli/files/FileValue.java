@@ -12,10 +12,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A value in a file: what the format says about it, and its text.
+ * A value in a file: its kind, as far as the format shows that, and its text.
  *
- * @param logical what its schema declares it to be, if columns of different types read that
- *     differently
+ * @param logical the logical value that its schema declares, if that depends on the column's type
  */
 public record FileValue(Kind kind, String text, @Nullable LogicalValue logical) {
   public static final FileValue NULL = new FileValue(Kind.NULL, "null");
@@ -55,7 +54,10 @@ public record FileValue(Kind kind, String text, @Nullable LogicalValue logical) 
         : string(ValueText.of(node));
   }
 
-  /** A count that is no time is still of use to a column of numbers. */
+  /**
+   * The text of a logical value; the bare number if it is out of range for a time, since a numeric
+   * column can still take it.
+   */
   private static String textOf(LogicalValue logical) {
     try {
       return ValueText.of(logical.valueFor(Type.VARCHAR));

@@ -90,7 +90,7 @@ public final class InputFile {
     return name + (format == Format.AVRO ? ", record " : ", line ") + line;
   }
 
-  /** Whether it is CSV with this between its fields. */
+  /** Whether the file is CSV with this delimiter. */
   public boolean isDelimitedBy(char delimiter) {
     return layout != null && layout.delimiter() == delimiter;
   }
@@ -164,10 +164,7 @@ public final class InputFile {
     return start.equals(magic);
   }
 
-  /**
-   * The text after any byte order mark. Bytes that are not of the encoding are an error, never
-   * replaced.
-   */
+  /** The text after any byte order mark. Malformed bytes are an error, never replaced. */
   private static BufferedReader decode(InputStream bytes, ReadOptions options) throws IOException {
     BufferedReader text =
         new BufferedReader(new InputStreamReader(bytes, options.encoding().newDecoder()));

@@ -34,7 +34,7 @@ final class JsonRows {
         .isPresent();
   }
 
-  /** Reads JSON Lines, where a broken line costs only itself. */
+  /** Reads JSON Lines. A broken line is rejected, and reading goes on at the next. */
   void readLines(Reader text) throws IOException {
     BufferedReader lines = new BufferedReader(new LineFeeder(text));
     long number = 1;

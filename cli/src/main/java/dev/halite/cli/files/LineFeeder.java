@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.Reader;
 
 /**
- * Feeds a parser so that a bad line costs only itself.
+ * Feeds a parser line by line, so that a bad line does not spoil the lines after it.
  *
  * <p>A read never goes past the end of a line, so when a parser gives up, a new one can start at
  * the next. And a line is cut one character past the limit, so that the parser sees that it is too
@@ -19,7 +19,7 @@ final class LineFeeder extends Reader {
   private long linesStarted;
   private int lineLength;
   private char previous = '\n';
-  private boolean owesQuote;
+  private boolean quotePending;
 
   LineFeeder(Reader in) {
     this.in = in;
@@ -31,7 +31,7 @@ final class LineFeeder extends Reader {
     while (count < length && hasNext() && !(count > 0 && startsLine())) {
       char next = chunk[chunkPosition];
       boolean endsLine = next == '\n' || next == '\r';
-      if (endsLine && owesQuote) {
+      if (endsLine && quotePending) {
         break;
       }
       if (startsLine()) {
@@ -43,12 +43,12 @@ final class LineFeeder extends Reader {
         target[offset + count++] = next;
         lineLength++;
       } else if (next == '"') {
-        owesQuote = !owesQuote;
+        quotePending = !quotePending;
       }
     }
-    if (owesQuote && count < length) {
+    if (quotePending && count < length) {
       target[offset + count++] = '"';
-      owesQuote = false;
+      quotePending = false;
     }
     return count == 0 && length > 0 ? -1 : count;
   }

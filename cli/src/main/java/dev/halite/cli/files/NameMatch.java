@@ -25,7 +25,7 @@ public enum NameMatch {
     return !letters.isEmpty() && letters.equals(letters(column)) ? LOOSE : NONE;
   }
 
-  /** What names that match loosely have in common. */
+  /** The name's letters and digits in lower case, which are equal for names that match loosely. */
   public static String letters(String name) {
     return PUNCTUATION
         .matcher(Normalizer.normalize(name, Normalizer.Form.NFKC))

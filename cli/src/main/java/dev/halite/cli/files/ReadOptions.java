@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What the user has said about the files. Where a field is null, each file decides. */
+/** The user's options for reading the files. An option that is null is detected from each file. */
 public record ReadOptions(@Nullable Format format, Charset encoding, Layout layout, Cells cells) {
   public enum Format {
     CSV,
@@ -29,7 +29,7 @@ public record ReadOptions(@Nullable Format format, Charset encoding, Layout layo
       boolean quotes) {}
 
   /**
-   * What the fields of a CSV file stand for.
+   * How the fields of a CSV file are interpreted.
    *
    * @param nulls unquoted fields that mean NULL, besides the empty one; JSON strings too
    * @param trim whether to drop the spaces around unquoted text

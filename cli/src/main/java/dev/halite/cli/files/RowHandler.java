@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Takes what a file holds, in order. A line is the one on which a row starts or, in Avro, the
- * record's number; both count from 1.
+ * Receives a file's header and rows, in order. {@code line} is the line on which a row starts or,
+ * in Avro, the record's number; both count from 1.
  */
 public interface RowHandler {
   /**
@@ -19,9 +19,9 @@ public interface RowHandler {
   /** A row: one value for each name. */
   void row(long line, List<String> names, List<FileValue> values) throws IOException;
 
-  /** A row that cannot be read. Those after it still come. */
+  /** A row that cannot be read. Reading goes on with the next. */
   void unreadable(long line, String reason) throws IOException;
 
-  /** Something that was passed over and that the user should know of. */
+  /** A notice for the user about something that was skipped. */
   void note(String message);
 }

@@ -1,8 +1,6 @@
 package dev.halite.cli.files;
 
-/**
- * How large a row of any format may be. They are what lets a file of any size load in a small heap.
- */
+/** The limits on a row of any format, which let a file of any size load in a small heap. */
 final class RowLimits {
   static final int MAX_LENGTH = 8_000_000;
   static final int MAX_FIELDS = 100_000;

@@ -1,6 +1,4 @@
-/**
- * Reads CSV, JSON and Avro files as a stream of rows in bounded memory, with nothing converted yet.
- */
+/** Reads CSV, JSON and Avro files as a stream of unconverted rows, in bounded memory. */
 @NullMarked
 package dev.halite.cli.files;
 

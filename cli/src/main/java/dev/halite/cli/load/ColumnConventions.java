@@ -13,8 +13,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Settles how a column spells numbers and dates: by its own values, else by the other columns',
- * else not at all, with a {@link LoadException} that names the flag.
+ * Decides a column's decimal mark and date order: from its own values, or else from the other
+ * columns'. If both are ambiguous, it throws a {@link LoadException} that names the flag to use.
  */
 final class ColumnConventions {
   private final Map<String, ColumnProfile> profiles;
@@ -38,17 +38,17 @@ final class ColumnConventions {
   private DecimalMark settleMark(String column) {
     SpellingCandidates<DecimalMark> own = profile(column).marks();
     Set<DecimalMark> possible = own.possible();
-    SpellingCandidates.Doubt doubt = own.doubt();
-    if (possible.size() == 1 || doubt == null) {
+    SpellingCandidates.Ambiguity ambiguity = own.ambiguity();
+    if (possible.size() == 1 || ambiguity == null) {
       return possible.stream().findFirst().orElse(DecimalMark.POINT);
     }
     profiles.values().stream()
         .filter(ColumnProfile::isNumeric)
         .forEach(other -> possible.retainAll(other.marks().possible()));
-    // Programs write 1.234 with a point, except where semicolons show a spreadsheet from a land of
-    // decimal commas. For the same reason, a quoted "1,5" elsewhere in a comma-separated file is
-    // too weak to make that 1234.
-    boolean withPoint = doubt.text().contains(".");
+    // Programs write 1.234 with a decimal point, unless semicolons suggest a spreadsheet from a
+    // locale with decimal commas. So a quoted "1,5" elsewhere in a comma-separated file is too
+    // little evidence to read 1.234 as 1234.
+    boolean withPoint = ambiguity.text().contains(".");
     if (withPoint && possible.size() == 2 && !anyDelimitedBy(';')) {
       return DecimalMark.POINT;
     }
@@ -58,7 +58,7 @@ final class ColumnConventions {
     }
     throw ambiguous(
         column,
-        doubt,
+        ambiguity,
         "has either a fraction or thousands",
         "--decimal-mark",
         EnumSet.allOf(DecimalMark.class));
@@ -67,8 +67,8 @@ final class ColumnConventions {
   private DateOrder settleOrder(String column) {
     SpellingCandidates<DateOrder> own = profile(column).orders();
     Set<DateOrder> possible = own.possible();
-    SpellingCandidates.Doubt doubt = own.doubt();
-    if (possible.size() == 1 || doubt == null) {
+    SpellingCandidates.Ambiguity ambiguity = own.ambiguity();
+    if (possible.size() == 1 || ambiguity == null) {
       return possible.stream().findFirst().orElse(DateOrder.YMD);
     }
     profiles.values().stream()
@@ -79,7 +79,7 @@ final class ColumnConventions {
     }
     throw ambiguous(
         column,
-        doubt,
+        ambiguity,
         "is a date in more than one order",
         "--date-order",
         possible.isEmpty() ? EnumSet.of(DateOrder.DMY, DateOrder.MDY) : possible);
@@ -95,7 +95,7 @@ final class ColumnConventions {
 
   private static LoadException ambiguous(
       String column,
-      SpellingCandidates.Doubt doubt,
+      SpellingCandidates.Ambiguity ambiguity,
       String cause,
       String flag,
       Set<? extends Enum<?>> choices) {
@@ -105,6 +105,6 @@ final class ColumnConventions {
             .collect(Collectors.joining(" or "));
     return new LoadException(
         "%s: '%s' in column %s %s, and the other values do not settle it. Say %s."
-            .formatted(doubt.position(), doubt.text(), column, cause, remedies));
+            .formatted(ambiguity.position(), ambiguity.text(), column, cause, remedies));
   }
 }

@@ -25,16 +25,13 @@ import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What all the values of one column look like, in constant space, and the type that loses none of
- * them.
- */
+/** Summarises a column's values in constant space, and infers a type that holds them all. */
 final class ColumnProfile {
   private enum Shape {
     BOOLEAN,
     NUMBER,
     NON_FINITE,
-    /** The word that both numbers and dates have. */
+    /** The word infinity, which may be a number or a date. */
     INFINITY,
     DATE,
     TIME,
@@ -50,7 +47,7 @@ final class ColumnProfile {
   private final Map<DecimalMark, NumberRange> ranges = new EnumMap<>(DecimalMark.class);
   private final SpellingCandidates<DecimalMark> marks;
   private final SpellingCandidates<DateOrder> orders;
-  private final Outliers misfits = new Outliers();
+  private final Outliers outliers = new Outliers();
 
   /** No more than two, which are enough to tell that the column mixes them. */
   private final Set<String> currencies = new TreeSet<>();
@@ -66,7 +63,7 @@ final class ColumnProfile {
     this.orders = new SpellingCandidates<>(spellings.orders());
   }
 
-  /** Records what one more file that has this column says its type is, if it says. */
+  /** Records the type that a file declares for this column, or null if it declares none. */
   void declare(@Nullable ColumnType type) {
     declared.add(Optional.ofNullable(type));
   }
@@ -89,13 +86,13 @@ final class ColumnProfile {
         };
     shapes.add(shape);
     if (shape == Shape.TEXT) {
-      misfits.addText(value.text(), position);
+      outliers.addText(value.text(), position);
     } else {
-      misfits.addTyped();
+      outliers.addTyped();
     }
   }
 
-  /** What may surprise about the type that was inferred, and what to do about it. */
+  /** A note for the user if the inferred type may be unexpected, with the flag that changes it. */
   Optional<String> noteOn(String column, ColumnType type) {
     if (isDeclared()) {
       return Optional.empty();
@@ -115,10 +112,10 @@ final class ColumnProfile {
   private Optional<String> whyUntyped(String column) {
     if (shapes.isEmpty()) {
       return Optional.of("it has no values. See --type.");
-    } else if (shapes.contains(Shape.STRUCTURE) || !misfits.areMinority()) {
+    } else if (shapes.contains(Shape.STRUCTURE) || !outliers.areMinority()) {
       return Optional.empty();
     } else if (shapes.contains(Shape.TEXT)) {
-      return misfits.cause();
+      return outliers.cause();
     } else if (currencies.size() > 1) {
       return Optional.of("it mixes the currencies " + String.join(" and ", currencies) + ".");
     } else if (isNumeric()) {
@@ -161,10 +158,7 @@ final class ColumnProfile {
         && !orders.possible().isEmpty();
   }
 
-  /**
-   * The type that the files declare or else the values need. {@code mark} is asked only about a
-   * column of numbers.
-   */
+  /** The declared type, or else the inferred one. {@code mark} is called only for numbers. */
   ColumnType type(boolean key, Supplier<DecimalMark> mark) {
     if (isDeclared()) {
       return declared.iterator().next().orElseThrow();
@@ -204,7 +198,7 @@ final class ColumnProfile {
         : observeString(text, false, position);
   }
 
-  /** Whether {@code number}, which is all or part of the text, is one. */
+  /** Records {@code number}, which is all or part of the text; returns whether it parses. */
   private boolean observeNumber(String text, String number, Supplier<String> position) {
     Map<DecimalMark, String> readings = Numbers.readings(number, spellings.marks());
     if (!readings.isEmpty()) {

@@ -46,24 +46,24 @@ final class FileProfiler {
     this.newTable = newTable;
   }
 
-  /** Takes every field for a column, named as it is first spelled. */
+  /** Makes a column of every field, named by the field's first spelling. */
   static FileProfiler forNewTable(List<String> key, Spellings spellings) {
     return new FileProfiler(spellings, key, new FieldMapping(key), true);
   }
 
   /** Looks only at the table's columns of numbers and dates. */
   static FileProfiler forTable(TableSchema table, Spellings spellings) {
-    FileProfiler survey =
+    FileProfiler profiler =
         new FileProfiler(spellings, table.key(), new FieldMapping(table.columns().keySet()), false);
     table
         .columns()
         .forEach(
             (column, type) -> {
               if (SPELLED.contains(type.kind())) {
-                survey.profiles.put(column, new ColumnProfile(spellings));
+                profiler.profiles.put(column, new ColumnProfile(spellings));
               }
             });
-    return survey;
+    return profiler;
   }
 
   void read(List<InputFile> files, UnaryOperator<InputStream> meter) throws IOException {

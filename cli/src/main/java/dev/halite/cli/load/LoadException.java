@@ -1,8 +1,8 @@
 package dev.halite.cli.load;
 
 /**
- * What stops a whole load. Unchecked, so that it passes through the readers as it is. The message
- * names the remedy.
+ * A failure that stops a whole load. It is unchecked, so that it passes through the readers. The
+ * message names the remedy.
  */
 public final class LoadException extends RuntimeException {
   private static final long serialVersionUID = 1;

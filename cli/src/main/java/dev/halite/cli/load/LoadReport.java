@@ -13,10 +13,7 @@ import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
 import me.tongfei.progressbar.wrapped.ProgressBarWrappedInputStream;
 
-/**
- * What the user sees of a load: the outcome on standard output; progress, notes and rejected rows
- * on standard error.
- */
+/** Prints a load's outcome to standard output; progress, notes and rejects to standard error. */
 public final class LoadReport {
   private static final int BAR_WIDTH = 78;
   private static final String ERASE_LINE = "\r\u001b[K";

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One load of files into one table. It returns when the rows are visible. */
 public final class Loader {
-  /** The files, which can be made sense of once the columns to look for are known. */
+  /** The files to load. Finding a file's header needs the names of the expected columns. */
   public interface Inputs {
     List<InputFile> inspect(ExpectedColumns expected) throws IOException;
   }
@@ -62,9 +62,9 @@ public final class Loader {
       return;
     }
     List<InputFile> files = inputs.inspect(new ExpectedColumns(definition.key(), List.of()));
-    FileProfiler survey = FileProfiler.forNewTable(definition.key(), spellings);
-    report.withProgress("Reading", files, meter -> survey.read(files, meter));
-    if (survey.isEmpty()) {
+    FileProfiler profiler = FileProfiler.forNewTable(definition.key(), spellings);
+    report.withProgress("Reading", files, meter -> profiler.read(files, meter));
+    if (profiler.isEmpty()) {
       throw new LoadException(
           "%s %s empty, so there are no fields to make table %s from. Give a file with rows, or use CREATE TABLE."
               .formatted(
@@ -72,8 +72,8 @@ public final class Loader {
                   files.size() == 1 ? "is" : "are",
                   table));
     }
-    conventions = new ColumnConventions(survey.profiles(), files);
-    TableSchema schema = definition.infer(table, survey.profiles(), conventions, report::note);
+    conventions = new ColumnConventions(profiler.profiles(), files);
+    TableSchema schema = definition.infer(table, profiler.profiles(), conventions, report::note);
     client.sql(schema.createStatement());
     report.created(schema.createStatement());
     upload(schema, files);
@@ -119,21 +119,18 @@ public final class Loader {
 
   private ColumnConventions conventions(TableSchema table, List<InputFile> files) {
     if (conventions == null) {
-      FileProfiler survey = FileProfiler.forTable(table, spellings);
+      FileProfiler profiler = FileProfiler.forTable(table, spellings);
       try {
-        survey.read(files, UnaryOperator.identity());
+        profiler.read(files, UnaryOperator.identity());
       } catch (IOException e) {
         throw new LoadException(String.valueOf(e.getMessage()));
       }
-      conventions = new ColumnConventions(survey.profiles(), files);
+      conventions = new ColumnConventions(profiler.profiles(), files);
     }
     return conventions;
   }
 
-  /**
-   * A key that is not unique loses rows without any being rejected, which is worth saying about a
-   * new table.
-   */
+  /** Warns if rows of a new table shared a key, since those replace each other silently. */
   private void noteRepeatedKeys(TableSchema table) {
     Object count =
         client.sql("SELECT COUNT(*) FROM " + HaliteClient.quote(table.name())).rows().get(0).get(0);

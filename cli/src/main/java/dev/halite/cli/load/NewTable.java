@@ -11,12 +11,12 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the user says about a table that is to be made from the files.
+ * The user's options for a table that is created from the files.
  *
  * @param types the columns whose types are given rather than inferred
  */
 public record NewTable(List<String> key, Map<String, ColumnType> types) {
-  /** Every doubt about a spelling comes up here, before anything is created. */
+  /** Infers the schema. Throws for any ambiguous spelling, before the table is created. */
   TableSchema infer(
       String name,
       Map<String, ColumnProfile> profiles,

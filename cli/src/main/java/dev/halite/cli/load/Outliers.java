@@ -5,7 +5,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The values that keep a column of mostly numbers, times or truths from having their type. */
+/** The text values that keep a column of mostly numbers, times or booleans from that type. */
 final class Outliers {
   private static final int LONGEST_SHOWN = 40;
 
@@ -18,7 +18,7 @@ final class Outliers {
     typedMinusText++;
   }
 
-  /** Words for a missing value do not make a column one of text, however many they are. */
+  /** Words for a missing value, such as n/a, do not count towards a majority of text. */
   void addText(String text, Supplier<String> position) {
     if (!text.isBlank() && !NullWords.contains(text)) {
       typedMinusText--;
@@ -33,7 +33,7 @@ final class Outliers {
     return typedMinusText > 0 || (typedMinusText == 0 && firstText != null);
   }
 
-  /** What follows "because", with the flag to use; empty if no value was text. */
+  /** The reason to print after "because", with the flag to use; empty if no value was text. */
   Optional<String> cause() {
     if (firstText != null) {
       return Optional.of("of values such as " + firstText + ". See --null and --type.");

@@ -15,8 +15,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a file's row into the cells of a table's. A field named {@code family:qualifier} fills that
- * qualifier.
+ * Turns a file's row into the cells of a table's row. A field named {@code family:qualifier} fills
+ * that qualifier.
  */
 final class RowConverter {
   private static final int MAX_NOTES = 50;
@@ -50,9 +50,7 @@ final class RowConverter {
     this.notes = notes;
   }
 
-  /**
-   * Prepares for rows with these fields, and notes each that is left out or matched loosely, once.
-   */
+  /** Prepares for rows with these fields. Notes once each that is left out or matched loosely. */
   void expect(List<String> names) throws RejectedRow {
     List<@Nullable String> columns = mapping.columnsOf(names);
     fields = names;

@@ -6,13 +6,13 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Which spellings, decimal marks or date orders, can read every value of a column so far. */
+/** The spellings (decimal marks or date orders) that can read every value of a column so far. */
 final class SpellingCandidates<S extends Enum<S>> {
-  /** A value that reads in more than one way, and where it stands. */
-  record Doubt(String text, String position) {}
+  /** A value that has more than one reading, and its position in the files. */
+  record Ambiguity(String text, String position) {}
 
   private final Set<S> possible;
-  private @Nullable Doubt doubt;
+  private @Nullable Ambiguity ambiguity;
 
   SpellingCandidates(Set<S> open) {
     possible = EnumSet.copyOf(open);
@@ -31,8 +31,8 @@ final class SpellingCandidates<S extends Enum<S>> {
 
   void observe(String text, Map<S, ?> readings, Supplier<String> position) {
     possible.removeIf(spelling -> !readings.containsKey(spelling));
-    if (doubt == null && !agree(readings)) {
-      doubt = new Doubt(text, position.get());
+    if (ambiguity == null && !agree(readings)) {
+      ambiguity = new Ambiguity(text, position.get());
     }
   }
 
@@ -42,7 +42,7 @@ final class SpellingCandidates<S extends Enum<S>> {
   }
 
   /** The first value whose meaning depends on the spelling, if there is one. */
-  @Nullable Doubt doubt() {
-    return doubt;
+  @Nullable Ambiguity ambiguity() {
+    return ambiguity;
   }
 }

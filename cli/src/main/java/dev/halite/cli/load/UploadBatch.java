@@ -51,7 +51,7 @@ final class UploadBatch {
     keyHashes[rows++] = row.keyHash();
   }
 
-  /** Keeps a rejection with its neighbours, so that all are listed in the order of the file. */
+  /** Keeps a rejection in the batch, so that all rejections are listed in the order of the file. */
   void reject(long line, String reason) {
     unsent.add(new Rejection(line, reason));
   }
@@ -69,7 +69,7 @@ final class UploadBatch {
     return bytes;
   }
 
-  /** Both must have ended. Two keys with one hash only cost a needless wait. */
+  /** Call {@link #takeBody} on both batches first. A hash collision only costs a needless wait. */
   boolean mayShareKeyWith(UploadBatch other) {
     return Arrays.stream(keyHashes, 0, rows)
         .anyMatch(hash -> Arrays.binarySearch(other.keyHashes, 0, other.rows, hash) >= 0);

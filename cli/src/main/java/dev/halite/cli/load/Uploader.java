@@ -16,9 +16,9 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
 /**
- * Sends batches while the next is being read. Each waits until it is visible, since only then is it
- * known which rows the table has refused, so several are in flight at once. Two that share a key
- * never are, which lets the later row win.
+ * Sends batches while the next is being read. Each request waits until its rows are visible, since
+ * only then are the table's rejections known, so several are in flight at once. Two batches that
+ * share a key are never in flight together, so the later row wins.
  */
 final class Uploader implements AutoCloseable {
   private static final int MAX_BATCHES = 4;

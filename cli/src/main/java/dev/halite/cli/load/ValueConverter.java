@@ -34,8 +34,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Respells a file's value as the server reads values of its column's type. Whether it fits is the
- * server's to say, so text that makes no sense here is sent as it is.
+ * Rewrites a file's value in the form that the server reads for its column's type. The server
+ * validates the value, so text that cannot be parsed here is sent unchanged.
  */
 final class ValueConverter {
   private static final long SECONDS_A_DAY = 86_400;
@@ -45,7 +45,7 @@ final class ValueConverter {
   private final Supplier<ColumnConventions> conventions;
   private final Map<String, String> currencies = new HashMap<>();
 
-  /** {@code conventions} is asked only about a value with two readings. */
+  /** {@code conventions} is called only for an ambiguous value. */
   ValueConverter(Spellings spellings, Supplier<ColumnConventions> conventions) {
     this.spellings = spellings;
     this.conventions = conventions;
@@ -161,7 +161,8 @@ final class ValueConverter {
     }
     Temporal moment = value.isText() ? date(text, column) : null;
     if (moment == null) {
-      return counted(value, column, type == ColumnType.Kind.DATE ? Type.DATE : Type.TIMESTAMP);
+      return timeFromNumber(
+          value, column, type == ColumnType.Kind.DATE ? Type.DATE : Type.TIMESTAMP);
     }
     if (moment instanceof Instant instant
         && type == ColumnType.Kind.DATE
@@ -188,7 +189,7 @@ final class ValueConverter {
    * Reads a number as a time, as a source would. Without {@code --epoch}, a number in a CSV file
    * must be too long for a spreadsheet's days.
    */
-  private FileValue counted(FileValue value, String column, Type type) throws RejectedRow {
+  private FileValue timeFromNumber(FileValue value, String column, Type type) throws RejectedRow {
     boolean cell = value.kind() == FileValue.Kind.CELL;
     FileValue amount = cell ? number(value.text().strip(), column) : value;
     FileEpochUnit epoch = spellings.epoch();
@@ -225,7 +226,7 @@ final class ValueConverter {
   private FileValue time(FileValue value, String column) throws RejectedRow {
     TimeOfDay time = TimeOfDay.parse(value.text().strip());
     return time == null || time.offset() != null
-        ? counted(value, column, Type.TIME)
+        ? timeFromNumber(value, column, Type.TIME)
         : FileValue.string(DateTimeFormatter.ISO_LOCAL_TIME.format(time.time()));
   }
 

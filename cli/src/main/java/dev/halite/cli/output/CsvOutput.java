@@ -55,9 +55,7 @@ public final class CsvOutput implements RowOutput {
     return number ? ResultText.of(value) : FormulaGuard.add(ResultText.of(value));
   }
 
-  /**
-   * Quotes, beyond what CSV requires, the text that a lenient reader would take for something else.
-   */
+  /** Also quotes any text that a lenient reader would trim, split or take for totals. */
   private static final class WhereMisreadable implements QuoteStrategy {
     @Override
     public boolean quoteEmpty(int line, int field) {

@@ -10,7 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A text format on a terminal: its lines stay, and what they hold is {@link TerminalText}. */
+/** Escapes each line of a text format with {@link TerminalText}, and keeps the line breaks. */
 public final class EscapedOutput implements RowOutput {
   private final RowOutput exact;
   private final ByteArrayOutputStream written;

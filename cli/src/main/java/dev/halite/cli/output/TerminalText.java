@@ -4,9 +4,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jline.utils.AttributedString;
 
-/**
- * Makes users' text safe to show: it can neither break a line nor send commands to the terminal.
- */
+/** Makes users' text safe to show: it can neither break a line nor control the terminal. */
 public final class TerminalText {
   /** Control characters, separators of lines, and what changes the direction of later text. */
   private static final Pattern CONTROL =

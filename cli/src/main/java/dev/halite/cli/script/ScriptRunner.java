@@ -40,10 +40,7 @@ public final class ScriptRunner {
     return last.isEmpty() || statements.run(client, last.get(), name + ":");
   }
 
-  /**
-   * Keeps the line end as it is, since it may be part of a quoted text. Empty at the end of the
-   * input.
-   */
+  /** Keeps the line end, which may be part of a quoted text. Empty at the end of the input. */
   private static String nextLine(BufferedReader reader) throws IOException {
     StringBuilder line = new StringBuilder();
     for (int next = reader.read(); next >= 0; next = reader.read()) {

@@ -16,7 +16,7 @@ import java.util.function.Function;
 /** Runs one statement through all of its pages, and prints its rows, its outcome or its error. */
 public final class StatementRunner {
   /**
-   * Where things are printed.
+   * The format and the streams to print to.
    *
    * @param outcomes takes the line that answers a statement without rows
    * @param timing whether a line on {@code errors} says how long it took and what it read

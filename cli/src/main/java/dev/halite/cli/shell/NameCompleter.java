@@ -23,7 +23,7 @@ import org.jline.reader.ParsedLine;
  * the tables that the statement names.
  */
 final class NameCompleter implements Completer {
-  private static final Duration PATIENCE = Duration.ofSeconds(2);
+  private static final Duration LISTING_TIMEOUT = Duration.ofSeconds(2);
   private static final Pattern TABLE_FOLLOWS =
       Pattern.compile("(?i)\\b(from|into|update|table|describe|on)\\s+$");
   private static final Pattern DATABASE_FOLLOWS = Pattern.compile("(?i)\\b(use|database)\\s+$");
@@ -52,7 +52,7 @@ final class NameCompleter implements Completer {
     this.client = client;
   }
 
-  /** Call it when the definitions may have changed. */
+  /** Clears the cached names. Call it when the definitions may have changed. */
   void forget() {
     listings.clear();
   }
@@ -106,7 +106,7 @@ final class NameCompleter implements Completer {
       return listings.computeIfAbsent(
           sql,
           unused ->
-              client.get().sql(SqlRequest.of(sql).timeout(PATIENCE)).rows().stream()
+              client.get().sql(SqlRequest.of(sql).timeout(LISTING_TIMEOUT)).rows().stream()
                   .map(row -> String.valueOf(row.get(column)))
                   .toList());
     } catch (HaliteClientException failure) {

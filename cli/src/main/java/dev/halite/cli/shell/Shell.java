@@ -75,11 +75,11 @@ public final class Shell {
   /** Fails at once if no node answers. */
   void run() throws IOException {
     client.sql("SHOW DATABASES");
-    say("End a statement with a semicolon. Type help for the keys, or exit to leave.");
+    println("End a statement with a semicolon. Type help for the keys, or exit to leave.");
     boolean more = true;
     while (more) {
       try {
-        more = obeyUntilInterrupted(reader.readLine(prompt));
+        more = executeUntilInterrupted(reader.readLine(prompt));
       } catch (UserInterruptException discarded) {
         // Ctrl-C at the prompt only discards what was typed.
       } catch (EndOfFileException left) {
@@ -89,22 +89,22 @@ public final class Shell {
   }
 
   /** Ctrl-C interrupts this thread, which closes the connection; the node then stops the work. */
-  private boolean obeyUntilInterrupted(String input) throws IOException {
+  private boolean executeUntilInterrupted(String input) throws IOException {
     Thread running = Thread.currentThread();
     Terminal.SignalHandler before =
         terminal.handle(Terminal.Signal.INT, signal -> running.interrupt());
     try {
-      return obey(input);
+      return execute(input);
     } finally {
       terminal.handle(Terminal.Signal.INT, before);
       Thread.interrupted();
     }
   }
 
-  private boolean obey(String input) throws IOException {
+  private boolean execute(String input) throws IOException {
     ShellCommand command = ShellCommand.of(input).orElse(null);
     if (command instanceof ShellCommand.Help) {
-      say(HELP);
+      println(HELP);
     } else if (command instanceof ShellCommand.Use use) {
       use(use.database());
     } else if (command == null) {
@@ -121,7 +121,7 @@ public final class Shell {
       // In a prompt, JLine reads % as the start of a pattern.
       prompt = TerminalText.escape(database).replace("%", "%%") + "> ";
     } catch (HaliteClientException refused) {
-      say(TerminalText.escape("error " + refused.code() + ": " + refused.getMessage()));
+      println(TerminalText.escape("error " + refused.code() + ": " + refused.getMessage()));
     }
   }
 
@@ -133,7 +133,7 @@ public final class Shell {
     }
   }
 
-  private void say(String text) {
+  private void println(String text) {
     terminal.writer().println(text);
     terminal.flush();
   }

@@ -70,9 +70,7 @@ public final class Dates {
     return readings;
   }
 
-  /**
-   * Whether the text is laid out as programs write an instant, so that it has one reading or none.
-   */
+  /** Whether the text is laid out as an ISO instant in UTC, and so cannot be ambiguous. */
   public static boolean isIsoInUtc(String text) {
     return text.length() >= ISO_SECONDS.length()
         && text.indexOf('-') == ISO_SECONDS.indexOf('-')
@@ -84,8 +82,8 @@ public final class Dates {
   }
 
   /**
-   * Turns most text away before any pattern runs: no month's name takes more than eleven characters
-   * to reach the day.
+   * Rejects most text before any pattern runs. Even after a month's name, the first digit is among
+   * the first 12 characters.
    */
   private static boolean hasDigitEarly(String text) {
     for (int i = 0; i < Math.min(text.length(), 12); i++) {

@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What stands between a number's whole part and its fraction. The other mark, a space or an
+ * The separator between a number's whole part and its fraction. The other mark, a space or an
  * apostrophe may group thousands.
  */
 public enum DecimalMark {

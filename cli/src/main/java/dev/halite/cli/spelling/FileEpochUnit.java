@@ -1,10 +1,11 @@
 package dev.halite.cli.spelling;
 
+import dev.halite.config.sources.EpochUnit;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
 
-/** What a bare number counts where a date or a time belongs. */
+/** The values of {@code --epoch}: the unit of a bare number where a date or a time is expected. */
 public enum FileEpochUnit {
   SECONDS,
   MILLIS,
@@ -19,12 +20,12 @@ public enum FileEpochUnit {
   private static final int MOST_SCALE = 100;
 
   /** The unit of {@link #count}. */
-  public dev.halite.config.sources.EpochUnit unit() {
+  public EpochUnit unit() {
     return switch (this) {
-      case SECONDS -> dev.halite.config.sources.EpochUnit.S;
-      case MILLIS, SPREADSHEET -> dev.halite.config.sources.EpochUnit.MS;
-      case MICROS -> dev.halite.config.sources.EpochUnit.US;
-      case NANOS -> dev.halite.config.sources.EpochUnit.NS;
+      case SECONDS -> EpochUnit.S;
+      case MILLIS, SPREADSHEET -> EpochUnit.MS;
+      case MICROS -> EpochUnit.US;
+      case NANOS -> EpochUnit.NS;
     };
   }
 

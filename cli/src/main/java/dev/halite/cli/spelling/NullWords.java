@@ -2,9 +2,7 @@ package dev.halite.cli.spelling;
 
 import java.util.regex.Pattern;
 
-/**
- * What databases and spreadsheets write for a missing value. None is NULL without {@code --null}.
- */
+/** Words that programs write for a missing value. None is NULL without {@code --null}. */
 public final class NullWords {
   private static final int LONGEST = 8;
   private static final Pattern WORD =

@@ -21,10 +21,7 @@ public final class Numbers {
 
   private Numbers() {}
 
-  /**
-   * The number, as JSON, that the text is with each of the marks that can read it: {@code 1.234}
-   * has two readings.
-   */
+  /** The number, as JSON, under each mark that can parse the text: {@code 1.234} has two. */
   public static Map<DecimalMark, String> readings(String text, Set<DecimalMark> marks) {
     Map<DecimalMark, String> readings = new EnumMap<>(DecimalMark.class);
     if (text.isEmpty()
@@ -48,10 +45,7 @@ public final class Numbers {
     return readings;
   }
 
-  /**
-   * Whether the text is JSON for a number, without an exponent, that no other mark reads
-   * differently.
-   */
+  /** Whether the text is a JSON number without an exponent that no mark reads differently. */
   public static boolean isPlain(String text) {
     int start = text.startsWith("-") ? 1 : 0;
     int point = digitsEnd(text, start);
@@ -68,10 +62,7 @@ public final class Numbers {
             && digitsEnd(text, point + 1) == text.length());
   }
 
-  /**
-   * Whether a text that reads as a number more likely names something, and would lose its spelling
-   * as one.
-   */
+  /** Whether a numeric text is more likely an identifier, whose spelling must be kept. */
   public static boolean looksLikeCode(String text) {
     return !isPlain(text) && CODE.matcher(text).matches();
   }

@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The spellings that the user's flags leave open.
  *
- * @param nulls what means NULL. Readers apply these, but not to a CSV field in quotes, which is
- *     NULL only if its column cannot hold text.
+ * @param nulls the texts that mean NULL. The file readers apply them, but not to a CSV field in
+ *     quotes, which is NULL only if its column cannot hold text.
  */
 public record Spellings(
     Set<DecimalMark> marks,

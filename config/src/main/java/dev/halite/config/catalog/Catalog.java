@@ -40,7 +40,8 @@ public record Catalog(long version, List<String> databases, List<Table> tables, 
   }
 
   /**
-   * Whether it is too late for this id to appear: if this catalog lacks it, every later one does.
+   * Whether the change that could create this id has passed. If this catalog then lacks the id, so
+   * does every later one.
    */
   public boolean isPast(long id) {
     return id >>> RANDOM_ID_BITS <= version;
@@ -62,7 +63,7 @@ public record Catalog(long version, List<String> databases, List<Table> tables, 
     return tables.stream().filter(table -> table.id() == id).findFirst();
   }
 
-  /** The tables whose pipelines are to run. */
+  /** The tables that are not halted. */
   public List<Table> runningTables() {
     return tables.stream().filter(table -> !logs.isHalted(table)).toList();
   }
@@ -119,9 +120,12 @@ public record Catalog(long version, List<String> databases, List<Table> tables, 
           forget.tableId(),
           (id, table) -> table.stamped(table.version(), table.changedAt(), List.of()));
     }
-    List<Table> left = List.copyOf(newTables.values());
+    List<Table> remaining = List.copyOf(newTables.values());
     return new Catalog(
-        version + 1, List.copyOf(newDatabases), left, logs.after(change, version + 1, left));
+        version + 1,
+        List.copyOf(newDatabases),
+        remaining,
+        logs.after(change, version + 1, remaining));
   }
 
   private List<Long> retiredBy(Table next) {

@@ -4,9 +4,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.List;
 
-/**
- * One step from a catalog to the next. It has been checked against the catalog that it applies to.
- */
+/** A change from one catalog version to the next. It has been validated already. */
 public sealed interface CatalogChange {
   /** Adds an empty database. */
   @JsonTypeName("CreateDatabase")
@@ -24,24 +22,22 @@ public sealed interface CatalogChange {
   @JsonTypeName("DropTable")
   record DropTable(@JsonProperty("id") long id) implements CatalogChange {}
 
-  /** Says that a source has logged a position in some partitions. */
+  /** Records that a source has logged a position in these partitions. */
   @JsonTypeName("NotePositions")
   record NotePositions(
       @JsonProperty("sourceId") long sourceId, @JsonProperty("partitions") List<Integer> partitions)
       implements CatalogChange {}
 
-  /**
-   * Stops a table, with its indexes and sources, since Kafka has lost the end of one of its logs.
-   */
+  /** Stops a table, its indexes and its sources, since Kafka has lost the end of a log. */
   @JsonTypeName("HaltTable")
   record HaltTable(@JsonProperty("tableId") long tableId, @JsonProperty("reason") String reason)
       implements CatalogChange {}
 
-  /** Has a halted table go on from what Kafka holds. */
+  /** Restarts a halted table from the records that Kafka still holds. */
   @JsonTypeName("ResumeTable")
   record ResumeTable(@JsonProperty("tableId") long tableId) implements CatalogChange {}
 
-  /** Says that no task writes to a table's retired indexes any more. */
+  /** Records that no task writes to a table's retired indexes any more. */
   @JsonTypeName("ForgetRetiredIndexes")
   record ForgetRetiredIndexes(@JsonProperty("tableId") long tableId) implements CatalogChange {}
 }

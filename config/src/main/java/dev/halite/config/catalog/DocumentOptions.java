@@ -5,10 +5,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What makes a table a document database, beyond its columns.
+ * The options of a table that is a document database.
  *
  * @param partitioned whether ids start with a partition key
- * @param designs by id; they are here, not in rows, so that they change together with the indexes
+ * @param designs the design documents, by id. They are kept in the catalog, not in rows, so that
+ *     they change together with the indexes
  */
 public record DocumentOptions(
     @JsonProperty("partitioned") boolean partitioned,

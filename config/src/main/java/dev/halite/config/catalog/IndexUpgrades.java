@@ -15,13 +15,13 @@ public final class IndexUpgrades {
 
   private IndexUpgrades() {}
 
-  /** Whether an index is full, but still has to be replaced by one with JSON in order. */
+  /** Whether an index is built but sorts JSON by its text, and so must be replaced. */
   public static boolean isOutdated(Table table, Index index) {
     return (index.state() == Index.State.ACTIVE || index.state() == Index.State.INACTIVE)
         && !table.fieldsOutOfOrder(index).isEmpty();
   }
 
-  /** The table with a twin for each outdated index, and without those whose grace has ended. */
+  /** Adds a twin to each outdated index, and drops replaced ones after {@link #GRACE}. */
   public static Table withDueTwins(Catalog catalog, Table table, long now) {
     boolean graceEnded = now - table.changedAt() >= GRACE.toMillis();
     List<Index> indexes = new ArrayList<>();

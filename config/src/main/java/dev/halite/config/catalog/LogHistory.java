@@ -10,11 +10,11 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * What the catalog knows about the logs of this one cluster. It is no part of a definition, so no
- * backup holds it.
+ * The state of this cluster's Kafka logs, as the catalog records it. It is not part of any
+ * definition, so backups leave it out.
  *
- * @param positioned by source, the partitions in which it has logged a position. If one of them has
- *     none, the position was lost.
+ * @param positioned by source, the partitions in which it has logged a position. If such a
+ *     partition has no position, Kafka has lost it.
  * @param halted by table, why it has stopped: Kafka has lost the end of one of its logs
  * @param resumed by table, the version of the catalog that last ended a halt
  */
@@ -43,7 +43,8 @@ public record LogHistory(
   }
 
   /**
-   * Stores that were built before this version may hold what Kafka does not; 0 if there is none.
+   * The catalog version that last resumed a table, or 0. Stores built before that version may hold
+   * records that Kafka has lost.
    */
   public long resumedAt(long tableId) {
     return resumed.getOrDefault(tableId, 0L);

@@ -77,7 +77,7 @@ public record Table(
     return indexes.stream().filter(index -> index.name().equalsIgnoreCase(name)).findFirst();
   }
 
-  /** Looks among the {@link #storedIndexes}. */
+  /** Searches the {@link #storedIndexes}, so it finds twins too. */
   public Optional<Index> findIndex(long id) {
     return storedIndexes().stream().filter(index -> index.id() == id).findFirst();
   }
@@ -90,8 +90,8 @@ public record Table(
   }
 
   /**
-   * The JSON fields that an index sorts by their text, as release 0.1 did. It finds single values
-   * of those, but neither a range nor their order.
+   * The JSON fields that an index sorts by their text, as release 0.1 did. The index can look up
+   * single values of these fields, but cannot scan a range or give their order.
    */
   public List<Field> fieldsOutOfOrder(Index index) {
     if (index.jsonByValue() || index.code() != null) {
@@ -125,10 +125,7 @@ public record Table(
                     name));
   }
 
-  /**
-   * Columns are added with rising ids, so a search by halves finds one, unless they were put in
-   * another order.
-   */
+  /** Tries binary search, since ids usually rise, and then a scan for reordered columns. */
   public Column column(int id) {
     int low = 0;
     int high = columns.size() - 1;
@@ -257,11 +254,11 @@ public record Table(
   }
 
   private static Column withoutTakenNames(Column column, List<Column> all) {
-    Column left = column;
-    for (int i = 0; i < all.size() && !left.formerNames().isEmpty(); i++) {
-      left = left.forgetting(all.get(i).name());
+    Column result = column;
+    for (int i = 0; i < all.size() && !result.formerNames().isEmpty(); i++) {
+      result = result.withoutFormerName(all.get(i).name());
     }
-    return left;
+    return result;
   }
 
   public Table withOptions(TableOptions newOptions) {

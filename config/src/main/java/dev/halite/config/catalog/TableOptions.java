@@ -32,7 +32,7 @@ public record TableOptions(
           SourceOptions.Format.JSON,
           /* documents= */ null);
 
-  /** Whether expiry or the order of writes goes by this field. */
+  /** Whether this field is the TTL column or the version column. */
   public boolean goesBy(Field field) {
     return field.equals(ttlColumn) || field.equals(versionColumn);
   }

@@ -1,7 +1,4 @@
-/**
- * Tables, and the catalog that holds them. Every definition is immutable; a change yields the next
- * catalog.
- */
+/** Tables and their catalog. Every definition is immutable; a change yields the next catalog. */
 @NullMarked
 package dev.halite.config.catalog;
 

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 /**
  * A declared column. Its id is above 0, and is never used again in its table.
  *
- * @param formerNames the names that it had before, by which sources still feed it
+ * @param formerNames the column's earlier names, which a source's fields still match
  * @param inferred whether a source chose its type, and so may widen it
  */
 public record Column(
@@ -43,8 +43,8 @@ public record Column(
     return new Column(id, name, newType, formerNames, byInference);
   }
 
-  /** This column once another has taken a name, which then no longer feeds this one. */
-  public Column forgetting(String taken) {
+  /** Drops a former name that another column has taken. */
+  public Column withoutFormerName(String taken) {
     return new Column(
         id,
         name,

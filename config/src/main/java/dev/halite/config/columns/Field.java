@@ -10,9 +10,7 @@ public sealed interface Field {
   @JsonTypeName("Declared")
   record Declared(@JsonProperty("columnId") int columnId) implements Field {}
 
-  /**
-   * One qualifier of a family, as in {@code home:city}. Qualifiers are data, so their case matters.
-   */
+  /** One qualifier of a family, as in {@code home:city}. Qualifiers are case-sensitive data. */
   @JsonTypeName("Qualified")
   record Qualified(
       @JsonProperty("familyId") int familyId, @JsonProperty("qualifier") String qualifier)
@@ -26,7 +24,7 @@ public sealed interface Field {
   @JsonTypeName("WriteTime")
   record WriteTime(@JsonProperty("cell") Field cell) implements Field {}
 
-  /** The version that the row's tombstone remembers, which outlasts a later write. */
+  /** The VERSION_COLUMN value in the row's tombstone, which survives a later write. */
   @JsonTypeName("DeletedVersion")
   record DeletedVersion(@JsonProperty("type") Type type) implements Field {}
 

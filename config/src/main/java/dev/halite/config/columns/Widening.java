@@ -28,7 +28,7 @@ public final class Widening {
     return from.equals(Type.FLOAT) && to.equals(Type.DOUBLE);
   }
 
-  /** A value that was written before its column was widened, in the column's type. */
+  /** Converts a value that was written before its column was widened to the new type. */
   public static Object widen(Object value, Type to) {
     return to.equals(Type.JSON) ? ValueJson.of(value) : requireNonNull(Coercion.toType(value, to));
   }

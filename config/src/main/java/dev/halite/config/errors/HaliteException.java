@@ -15,7 +15,7 @@ public final class HaliteException extends RuntimeException {
   private final transient @Nullable Position position;
   private final @Nullable String adminMessage;
 
-  /** Takes no stack trace: the message says all, and a topic of bad records throws one for each. */
+  /** Has no stack trace: the message is enough, and a topic may throw for every record. */
   public HaliteException(ErrorCode code, String message, @Nullable Position position) {
     this(code, message, position, null);
   }
@@ -57,7 +57,7 @@ public final class HaliteException extends RuntimeException {
         code, getMessage() + " SHOW SOURCES says more.", position, getMessage() + " " + cause);
   }
 
-  /** This error as an admin of the database that it concerns may see it. */
+  /** This error with the details that only an admin of its database may see. */
   public HaliteException forAdmin() {
     return adminMessage == null ? this : new HaliteException(code, adminMessage, position);
   }

@@ -5,7 +5,7 @@ import java.util.Comparator;
 import java.util.Locale;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
-/** Finds what a user probably meant by an unknown name. */
+/** Suggests the known name that is closest to an unknown one. */
 public final class Suggestions {
   private static final int LONGEST_COMPARED = 200;
 

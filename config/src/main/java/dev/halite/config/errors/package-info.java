@@ -1,6 +1,4 @@
-/**
- * The errors that users see: a code, and a message that names the object, the cause and the remedy.
- */
+/** Errors that users see: a code, and a message that names the object, cause and remedy. */
 @NullMarked
 package dev.halite.config.errors;
 

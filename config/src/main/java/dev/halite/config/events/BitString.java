@@ -6,8 +6,8 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 
 /**
- * A string of bits, as Debezium writes it: the lowest byte first. A column of numbers or truths
- * takes the unsigned number, and any other column the bytes.
+ * A string of bits, as Debezium writes it: the lowest byte first. A numeric or boolean column takes
+ * the unsigned number, and any other column takes the bytes.
  */
 record BitString(Binary bytes) implements LogicalValue {
   @Override

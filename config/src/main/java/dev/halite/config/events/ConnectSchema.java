@@ -20,7 +20,7 @@ public final class ConnectSchema {
   private final LogicalType logical;
   private final boolean bytes;
 
-  /** Of an array's items or a map's values; null for any other type. */
+  /** The schema of an array's items or a map's values; null for any other type. */
   private final @Nullable ConnectSchema elements;
 
   private final List<Field> fields = new ArrayList<>();
@@ -55,19 +55,18 @@ public final class ConnectSchema {
     }
   }
 
-  /** Compiles the tree of a schema. Null stands for none. */
+  /** Compiles the tree of a schema. A null schema converts nothing. */
   public static ConnectSchema of(@Nullable Object schema) {
-    return schema instanceof ObjectFields members ? new ConnectSchema(members) : NONE;
+    return schema instanceof ObjectFields object ? new ConnectSchema(object) : NONE;
   }
 
-  /** Whether the tree is a schema and a payload. */
+  /** Whether the tree is a {@code {"schema", "payload"}} wrapper. */
   public static boolean wraps(ObjectFields tree) {
     if (!tree.hasOnly("schema", "payload")) {
       return false;
     }
     Object schema = tree.get("schema");
-    return schema == null
-        || (schema instanceof ObjectFields members && members.get("type") != null);
+    return schema == null || (schema instanceof ObjectFields object && object.get("type") != null);
   }
 
   /** The payload of a wrapper, with the types that its schema gives it. */
@@ -85,7 +84,7 @@ public final class ConnectSchema {
     return parameters;
   }
 
-  /** The node that this one stands for. An object is changed in place. */
+  /** Applies the schema's logical types and defaults to a node. An object is changed in place. */
   public @Nullable Object convert(@Nullable Object node) {
     if (node instanceof String) {
       return logical.convert(

@@ -60,16 +60,16 @@ final class Decimals {
 
   /** Whether the node has the shape of Debezium's {@code {scale, value}}. */
   static boolean isVariableScale(@Nullable Object node) {
-    return node instanceof ObjectFields members
-        && members.hasOnly("scale", "value")
-        && members.get("scale") instanceof Long
-        && (members.get("value") instanceof Binary
-            || (members.get("value") instanceof String text && isBase64(text)));
+    return node instanceof ObjectFields object
+        && object.hasOnly("scale", "value")
+        && object.get("scale") instanceof Long
+        && (object.get("value") instanceof Binary
+            || (object.get("value") instanceof String text && isBase64(text)));
   }
 
-  static BigDecimal ofVariableScale(ObjectFields members) {
-    if (Coercion.toType(members.get("scale"), Type.SMALLINT) instanceof Long scale
-        && Coercion.toType(members.get("value"), Type.VARBINARY) instanceof Binary bytes) {
+  static BigDecimal ofVariableScale(ObjectFields object) {
+    if (Coercion.toType(object.get("scale"), Type.SMALLINT) instanceof Long scale
+        && Coercion.toType(object.get("value"), Type.VARBINARY) instanceof Binary bytes) {
       return of(bytes.bytes(), scale.intValue());
     }
     throw ErrorCode.INVALID_VALUE.error("A decimal needs both its scale and its value.");

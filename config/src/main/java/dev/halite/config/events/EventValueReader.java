@@ -13,10 +13,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads an event's field as its producer meant it, given the type of its column. This is more
- * lenient than SQL, since nobody can correct an event; but what has two meanings is refused.
+ * lenient than SQL, since nobody can correct an event; but an ambiguous value is refused.
  */
 public record EventValueReader(Route route, Form form) {
-  /** The way by which values arrive, which decides the remedy that an error can name. */
+  /** How the values arrive, which decides the remedy that an error names. */
   public enum Route {
     SOURCE("Set the source's EPOCH_UNIT to 's', 'ms', 'us' or 'ns'."),
     ROWS("Send the time as ISO 8601 text."),
@@ -29,13 +29,13 @@ public record EventValueReader(Route route, Form form) {
       this.remedy = remedy;
     }
 
-    /** What to do about a number whose unit of time is not clear. */
+    /** The advice for a number whose unit of time is ambiguous. */
     public String remedy() {
       return remedy;
     }
   }
 
-  /** What kind of event holds the values. */
+  /** The kind of event that holds the values. */
   public enum Form {
     PLAIN,
     /** A change event that a transform has taken out of its envelope. */
@@ -53,10 +53,11 @@ public record EventValueReader(Route route, Form form) {
   }
 
   /**
-   * The node that this one stands for in a column of the type, or INVALID_VALUE. The result has yet
-   * to be made to fit; a node that needs no reading, or has none, is returned as it is.
+   * Interprets a node for a column of this type, or throws INVALID_VALUE. The caller must still
+   * coerce the result to the type. A node that needs no interpreting, or has no known meaning, is
+   * returned unchanged.
    *
-   * @param unit what a bare number counts if the column is a time; null if nobody has said
+   * @param unit what a bare number counts if the column is a time; null if no unit is set
    */
   public @Nullable Object read(@Nullable Object node, Type column, @Nullable EpochUnit unit) {
     if (node == null) {
@@ -67,8 +68,8 @@ public record EventValueReader(Route route, Form form) {
       return readNumber(number, column, unit);
     } else if (node instanceof LogicalValue logical) {
       return logical.valueFor(column);
-    } else if (node instanceof ObjectFields members) {
-      return readMembers(members, column);
+    } else if (node instanceof ObjectFields object) {
+      return readObject(object, column);
     } else if (node instanceof JsonText json
         && column.kind() != Type.Kind.JSON
         && ValueJson.unwrap(json) instanceof Number number) {
@@ -151,8 +152,11 @@ public record EventValueReader(Route route, Form form) {
     }
   }
 
-  /** Base64 such as {@code +123}, {@code 1e10} or {@code 0042} would also pass for a number. */
-  /** A word for an integer column is refused anyway, and is seldom a decimal. */
+  /**
+   * Whether text may be a decimal in base64. Base64 such as {@code +123}, {@code 1e10} or {@code
+   * 0042} would also parse as a number. A word for an integer column does not count: it is refused
+   * anyway, and is seldom a decimal.
+   */
   private static boolean looksLikeBytes(String text, Type column) {
     return Decimals.isBase64(text)
         && !(column.isInteger() && text.chars().allMatch(Character::isLetter))
@@ -160,12 +164,12 @@ public record EventValueReader(Route route, Form form) {
         && !text.equalsIgnoreCase("infinity");
   }
 
-  /** Debezium's decimals of variable scale and its geometries are known by their shape. */
-  private static Object readMembers(ObjectFields members, Type column) {
-    if (column.isNumeric() && Decimals.isVariableScale(members)) {
-      return Decimals.ofVariableScale(members);
+  /** Recognises Debezium's variable-scale decimals and its geometries by their fields. */
+  private static Object readObject(ObjectFields object, Type column) {
+    if (column.isNumeric() && Decimals.isVariableScale(object)) {
+      return Decimals.ofVariableScale(object);
     }
-    Object geometry = column.kind() == Type.Kind.VARBINARY ? members.get("wkb") : null;
-    return geometry != null && members.positionOf("srid") >= 0 ? geometry : members;
+    Object geometry = column.kind() == Type.Kind.VARBINARY ? object.get("wkb") : null;
+    return geometry != null && object.positionOf("srid") >= 0 ? geometry : object;
   }
 }

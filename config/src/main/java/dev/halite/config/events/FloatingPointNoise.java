@@ -4,14 +4,14 @@ import dev.halite.config.values.ValueText;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 
-/** Tells the digits that binary floating point adds to a decimal from digits that were meant. */
+/** Removes the spurious digits that binary floating point adds to a decimal. */
 final class FloatingPointNoise {
   /** A double that is not the nearest one to a short decimal prints with this many digits. */
   private static final int FEWEST_DOUBLE_DIGITS = 15;
 
   private static final int MOST_DOUBLE_DIGITS = 17;
 
-  /** A float holds seven digits and is named by nine, so any further ones are its expansion. */
+  /** A float holds seven digits and prints with nine at most; any more are its expansion. */
   private static final int FLOAT_DIGITS = 7;
 
   private static final int MOST_FLOAT_DIGITS = 9;
@@ -21,7 +21,7 @@ final class FloatingPointNoise {
 
   private FloatingPointNoise() {}
 
-  /** The number at this scale if all that it has beyond is noise; otherwise the number itself. */
+  /** Rounds the number to this scale if all further digits are noise; else returns it as it is. */
   static BigDecimal remove(BigDecimal number, int scale) {
     if (number.scale() <= scale
         || number.scale() > MOST_SCALE
@@ -50,8 +50,8 @@ final class FloatingPointNoise {
   }
 
   /**
-   * Noise is a millionth of the last digit that is kept, as long sums leave it. A large number has
-   * no room for that, and may be off by a few steps of a double.
+   * An error is noise if it is below a millionth of the last digit that is kept, as after a long
+   * sum. A large double lacks that precision, so it may instead be off by a few ulps.
    */
   private static boolean isNoise(BigDecimal error, double real, int scale) {
     double ofLastDigit = error.movePointRight(scale).doubleValue();

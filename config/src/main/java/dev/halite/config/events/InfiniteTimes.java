@@ -6,9 +6,9 @@ import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What Debezium writes for PostgreSQL's {@code infinity} and {@code -infinity}. That differs
- * between its versions, and between a snapshot and the log. Each method returns null for any other
- * value.
+ * Recognises the numbers that Debezium writes for PostgreSQL's {@code infinity} and {@code
+ * -infinity}. They differ between Debezium's versions, and between a snapshot and the log. Each
+ * method returns null for any other value.
  */
 final class InfiniteTimes {
   /** The constants of PostgreSQL's JDBC driver, which appear as milli- and as microseconds. */
@@ -60,7 +60,7 @@ final class InfiniteTimes {
         : null;
   }
 
-  /** For the same numbers, printed as dates by {@code time.precision.mode=isostring}. */
+  /** Recognises the same numbers as dates, under {@code time.precision.mode=isostring}. */
   static @Nullable Instant ofDate(int year, int month, int day) {
     return switch (year) {
       case 294_247, 5_877_611, 292_278_994 -> Times.TIMESTAMP_INFINITY;

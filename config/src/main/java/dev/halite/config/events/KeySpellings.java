@@ -6,22 +6,19 @@ import org.jspecify.annotations.Nullable;
 
 /** The spellings of a record's key that are neither its text nor JSON. */
 public final class KeySpellings {
-  /** How a text that {@link #isStruct} begins. */
+  /** The prefix of every text that {@link #isStruct} accepts. */
   public static final String STRUCT_START = "Struct{";
 
   private static final Pattern NEXT_FIELD = Pattern.compile(",(?=\\w{1,128}=)");
 
   private KeySpellings() {}
 
-  /**
-   * Whether a text looks like {@code Struct{id=8}}, as Kafka Connect's StringConverter writes a
-   * struct.
-   */
+  /** Whether a text looks like {@code Struct{id=8}}, as Connect's StringConverter writes. */
   public static boolean isStruct(String text) {
     return text.startsWith(STRUCT_START) && text.endsWith("}");
   }
 
-  /** The fields of a text that {@link #isStruct}, or null if it only looks so. */
+  /** Parses a text that {@link #isStruct} accepts. Returns null if it is not a struct after all. */
   public static @Nullable ObjectFields structOf(String text) {
     ObjectFields fields = new ObjectFields();
     for (String field :
@@ -35,7 +32,7 @@ public final class KeySpellings {
     return fields;
   }
 
-  /** The number that Kafka's integer serializers would have written so, or null. */
+  /** Decodes a key of Kafka's integer or long serializer; null unless it has 4 or 8 bytes. */
   public static @Nullable Long integerOf(byte[] key) {
     if (key.length == Integer.BYTES) {
       return (long) ByteBuffer.wrap(key).getInt();

@@ -30,7 +30,7 @@ public final class LogicalTypes {
   private static final String CONNECT_DECIMAL = "org.apache.kafka.connect.data.Decimal";
   private static final int UUID_BYTES = 16;
 
-  /** By Avro's names, the names in Connect's JSON, and those of Connect's own constants. */
+  /** Keyed by the type names of Avro, of Connect's JSON, and of Connect's constants. */
   private static final Map<String, Type> PRIMITIVES =
       Map.ofEntries(
           entry("boolean", Type.BOOLEAN),
@@ -51,27 +51,27 @@ public final class LogicalTypes {
 
   private static final Map<String, LogicalType> NAMED =
       Map.ofEntries(
-          entry("date", counted(Type.DATE, DAYS)),
-          entry("time-millis", counted(Type.TIME, MILLIS)),
-          entry("time-micros", counted(Type.TIME, MICROS)),
-          entry("timestamp-millis", counted(Type.TIMESTAMP, MILLIS)),
-          entry("timestamp-micros", counted(Type.TIMESTAMP, MICROS)),
-          entry("timestamp-nanos", counted(Type.TIMESTAMP, NANOS)),
-          entry("local-timestamp-millis", counted(Type.TIMESTAMP, MILLIS)),
-          entry("local-timestamp-micros", counted(Type.TIMESTAMP, MICROS)),
-          entry("local-timestamp-nanos", counted(Type.TIMESTAMP, NANOS)),
+          entry("date", ofEpoch(Type.DATE, DAYS)),
+          entry("time-millis", ofEpoch(Type.TIME, MILLIS)),
+          entry("time-micros", ofEpoch(Type.TIME, MICROS)),
+          entry("timestamp-millis", ofEpoch(Type.TIMESTAMP, MILLIS)),
+          entry("timestamp-micros", ofEpoch(Type.TIMESTAMP, MICROS)),
+          entry("timestamp-nanos", ofEpoch(Type.TIMESTAMP, NANOS)),
+          entry("local-timestamp-millis", ofEpoch(Type.TIMESTAMP, MILLIS)),
+          entry("local-timestamp-micros", ofEpoch(Type.TIMESTAMP, MICROS)),
+          entry("local-timestamp-nanos", ofEpoch(Type.TIMESTAMP, NANOS)),
           entry("uuid", ofBytes(Type.VARCHAR, LogicalTypes::uuid)),
           entry("big-decimal", ofBytes(Decimals.OF_ANY_SCALE, LogicalTypes::bigDecimal)),
-          entry("org.apache.kafka.connect.data.Date", counted(Type.DATE, DAYS)),
-          entry("org.apache.kafka.connect.data.Time", counted(Type.TIME, MILLIS)),
-          entry("org.apache.kafka.connect.data.Timestamp", counted(Type.TIMESTAMP, MILLIS)),
-          entry("io.debezium.time.Date", counted(Type.DATE, DAYS)),
-          entry("io.debezium.time.Time", counted(Type.TIME, MILLIS)),
-          entry("io.debezium.time.MicroTime", counted(Type.TIME, MICROS)),
-          entry("io.debezium.time.NanoTime", counted(Type.TIME, NANOS)),
-          entry("io.debezium.time.Timestamp", counted(Type.TIMESTAMP, MILLIS)),
-          entry("io.debezium.time.MicroTimestamp", counted(Type.TIMESTAMP, MICROS)),
-          entry("io.debezium.time.NanoTimestamp", counted(Type.TIMESTAMP, NANOS)),
+          entry("org.apache.kafka.connect.data.Date", ofEpoch(Type.DATE, DAYS)),
+          entry("org.apache.kafka.connect.data.Time", ofEpoch(Type.TIME, MILLIS)),
+          entry("org.apache.kafka.connect.data.Timestamp", ofEpoch(Type.TIMESTAMP, MILLIS)),
+          entry("io.debezium.time.Date", ofEpoch(Type.DATE, DAYS)),
+          entry("io.debezium.time.Time", ofEpoch(Type.TIME, MILLIS)),
+          entry("io.debezium.time.MicroTime", ofEpoch(Type.TIME, MICROS)),
+          entry("io.debezium.time.NanoTime", ofEpoch(Type.TIME, NANOS)),
+          entry("io.debezium.time.Timestamp", ofEpoch(Type.TIMESTAMP, MILLIS)),
+          entry("io.debezium.time.MicroTimestamp", ofEpoch(Type.TIMESTAMP, MICROS)),
+          entry("io.debezium.time.NanoTimestamp", ofEpoch(Type.TIMESTAMP, NANOS)),
           entry("io.debezium.time.ZonedTimestamp", ofText(Type.TIMESTAMP, TimeText::moment)),
           entry("io.debezium.time.IsoTimestamp", ofText(Type.TIMESTAMP, TimeText::moment)),
           entry("io.debezium.time.IsoDate", ofText(Type.DATE, TimeText::moment)),
@@ -104,7 +104,8 @@ public final class LogicalTypes {
   }
 
   /**
-   * The meaning of an Avro schema: by Avro's logical type, else by what Connect's converter noted.
+   * The meaning of an Avro schema: by Avro's logical type, else by the properties that Connect's
+   * converter adds.
    *
    * @param type such as {@code long} or {@code record}
    */
@@ -151,7 +152,7 @@ public final class LogicalTypes {
     }
   }
 
-  private static LogicalType counted(Type column, ChronoUnit unit) {
+  private static LogicalType ofEpoch(Type column, ChronoUnit unit) {
     boolean ofDay = column.equals(Type.TIME);
     return new LogicalType(
         column, node -> node instanceof Long count ? new EpochTime(count, unit, ofDay) : node);

@@ -17,7 +17,7 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a number that no schema explains as a time: by the stated unit, or else by its size. */
+/** Reads a number without a schema as a time, in the stated unit or one that suits its size. */
 final class TimeNumbers {
   private static final long MILLIS_A_DAY = 86_400_000;
 
@@ -28,7 +28,7 @@ final class TimeNumbers {
   private static final long FIRST_MILLI = FIRST_DAY * MILLIS_A_DAY;
   private static final long END_MILLI = (LAST_DAY + 1) * MILLIS_A_DAY;
 
-  /** With the last day, the date that programs write for "no limit". */
+  /** Programs write this date, or {@link #LAST_DAY}, for "no limit". */
   private static final long DAY_ONE = LocalDate.of(1, 1, 1).toEpochDay();
 
   /** The years 1990 to 2099 in seconds, which as milliseconds are six weeks early in 1970. */
@@ -51,7 +51,7 @@ final class TimeNumbers {
 
   private TimeNumbers() {}
 
-  /** Whether text is a count. Without a unit, text such as 2024 or 20240610 is not. */
+  /** Whether text counts units of time. Without a unit, 2024 or 20240610 does not. */
   static boolean isCount(String text, @Nullable EpochUnit unit) {
     return unit != null
         ? NUMBER.matcher(text).matches()

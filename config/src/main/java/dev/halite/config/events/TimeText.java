@@ -37,7 +37,7 @@ final class TimeText {
 
   private TimeText() {}
 
-  /** Whether it is an ISO 8601 date, or a time in UTC, that needs no help. Most are. */
+  /** Whether the text is an ISO 8601 date or UTC time that needs no parsing here. Most are. */
   static boolean isUsual(String text) {
     int length = text.length();
     if (length < DATE_LENGTH

@@ -21,15 +21,15 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Between JSON and trees. No number passes through a double. */
+/** Parses JSON into trees and prints trees as JSON. No number passes through a double. */
 public final class TreeJson {
   /** The deepest nesting of objects and arrays. */
   public static final int MOST_DEPTH = 128;
 
-  /** What a value of a tree takes with its place, apart from its text. */
+  /** The heap that one node and the reference to it take, apart from its text. */
   public static final long VALUE_BYTES = 32;
 
-  /** What an object or an array takes on top of that. */
+  /** The additional heap that an object or an array takes. */
   public static final long CONTAINER_BYTES = 96;
 
   /** More than any column holds. */
@@ -68,7 +68,7 @@ public final class TreeJson {
     }
   }
 
-  /** The offset after the object or the null that starts at this one, in JSON that is valid. */
+  /** The offset after the object or null that starts at {@code offset}. The JSON must be valid. */
   public static int endOfValue(byte[] bytes, int offset) {
     try (JsonParser in = JSON.createParser(bytes, offset, bytes.length - offset)) {
       in.nextToken();
@@ -102,11 +102,11 @@ public final class TreeJson {
 
   private static ObjectFields readObject(JsonParser in, Budget budget) throws IOException {
     budget.claim(CONTAINER_BYTES);
-    ObjectFields members = new ObjectFields();
+    ObjectFields object = new ObjectFields();
     for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
-      members.add(name, read(in, in.nextToken(), budget));
+      object.add(name, read(in, in.nextToken(), budget));
     }
-    return members;
+    return object;
   }
 
   private static List<@Nullable Object> readArray(JsonParser in, Budget budget) throws IOException {

@@ -13,10 +13,7 @@ import java.math.BigDecimal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The type that a column grows to when a value does not fit it, if a source or the sink has chosen
- * its type.
- */
+/** Widens a column type that a source or the sink has inferred, when a value does not fit. */
 public final class TypePromotion {
   private static final int USUAL_DIGITS = 38;
 
@@ -26,8 +23,8 @@ public final class TypePromotion {
   private TypePromotion() {}
 
   /**
-   * A type that holds all that the column may hold, and this node too. It is the column's own type
-   * if the node fits that without loss.
+   * A type that holds every value of the column's type, and this node too. Returns the column's own
+   * type if the node fits it without loss.
    *
    * @param declared the type that the record's schema gives the node, if it has one
    */
@@ -53,7 +50,7 @@ public final class TypePromotion {
     return own.equals(Type.JSON) ? Type.JSON : Type.VARCHAR;
   }
 
-  /** Text for a number or a truth must come back as it was written, which {@code 007} would not. */
+  /** Text fits a number or a boolean only if it prints back unchanged, unlike {@code 007}. */
   private static boolean holdsText(
       Type column, String text, @Nullable Type declared, EventValueReader reader) {
     try {
@@ -68,14 +65,14 @@ public final class TypePromotion {
   }
 
   private static Type toHoldNumber(Type column, Number number, @Nullable Type declared) {
-    List<Type> ready =
+    List<Type> candidates =
         declared == null
             ? List.of(Type.BIGINT, Type.DOUBLE)
             : List.of(declared, Type.BIGINT, Type.DOUBLE);
     if (holds(column, number)) {
       return column;
     }
-    for (Type type : ready) {
+    for (Type type : candidates) {
       if (Widening.isLossless(column, type) && holds(type, number)) {
         return type;
       }

@@ -12,8 +12,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What Debezium sends in place of a large value that an update did not change. It is recognised
- * without the envelope too, since a transform often strips that.
+ * The placeholder that Debezium sends for a large value that an update did not change. It is
+ * recognised without the envelope too, since a transform often strips that.
  */
 public final class UnchangedValue {
   private static final String TEXT = "__debezium_unavailable_value";

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param goal the state that a BUILDING index takes once it is filled; otherwise equal to {@code
  *     state}
- * @param code set if it computes the entries, of which a row may then have several
+ * @param code the code that computes the entries, if any; a row may then have several entries
  * @param jsonByValue whether JSON is stored in its order as a value. Release 0.1 sorted it by its
  *     text, and indexes with code never sort by it.
  * @param twinId the id of its {@link #twin}, or 0
@@ -46,7 +46,7 @@ public record Index(
     /** Maintained but not read. */
     @JsonProperty("INACTIVE")
     INACTIVE,
-    /** Neither, and it holds no entries. */
+    /** Neither maintained nor read; it holds no entries. */
     @JsonProperty("DISABLED")
     DISABLED
   }
@@ -55,12 +55,12 @@ public record Index(
     return state != State.DISABLED;
   }
 
-  /** Whether it has an entry topic, and a pipeline that reads it. */
+  /** Whether the index has an entry topic, and a pipeline that reads that topic. */
   public boolean hasTopic() {
     return isRepartitioned() && isMaintained();
   }
 
-  /** Whether it has partitions of its own, rather than living beside its rows. */
+  /** Whether the index has partitions of its own, rather than being stored in the table's. */
   public boolean isRepartitioned() {
     return !(layout instanceof IndexLayout.Sorted sorted) || sorted.key().hash() != null;
   }
@@ -76,9 +76,10 @@ public record Index(
   }
 
   /**
-   * The same index with JSON in the other order, which exists only around an upgrade. An index that
-   * sorts JSON by its text answers while its twin is filled. Then the two {@linkplain #swapped
-   * change places}, and the old one stays for the requests that had already chosen it.
+   * A second copy of this index with JSON in the other order, which exists only during an upgrade.
+   * The old index, which sorts JSON by its text, answers queries while its twin is filled. Then the
+   * two are {@linkplain #swapped swapped}, and the old one stays for the requests that had already
+   * chosen it.
    */
   public Optional<Index> twin() {
     State twinState = jsonByValue ? state : State.BUILDING;
@@ -92,7 +93,7 @@ public record Index(
     return new Index(id, name, state, goal, layout, code, jsonByValue, newTwinId);
   }
 
-  /** The twin in the place and the state of this index, with this index as its twin. */
+  /** The twin with this index's state, and with this index as its twin. */
   public Index swapped() {
     return new Index(twinId, name, state, goal, layout, code, !jsonByValue, id);
   }

@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What an index holds, and where. */
+/** The fields of an index, and its partitioning. */
 public sealed interface IndexLayout {
-  /** The number of hash partitions; the table's, for an index that lives beside its rows. */
+  /** The number of hash partitions; the table's, for an index that is stored with its rows. */
   int partitions();
 
   /** The fields that an entry holds, without repeats. It always holds the primary key too. */

@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param startMillis how long before the index was created its first slot begins
  * @param origin when slot 0 begins; older rows join that slot
  * @param ttlMillis the age at which an entry is no longer returned, or null to keep all
- * @param overlapMillis how far ahead of the clock slots are partitions; later ones share the
- *     catch-all
+ * @param overlapMillis how far ahead of the clock slots get their own partitions; later slots share
+ *     the catch-all partition
  */
 public record TimePartitioning(
     @JsonProperty("field") Field field,
@@ -55,7 +55,7 @@ public record TimePartitioning(
         : ((Instant) value).toEpochMilli();
   }
 
-  /** Epoch milliseconds as a value of the column, less whatever is finer than its type. */
+  /** Epoch milliseconds as a value of the column, truncated to its precision. */
   public Object valueAt(long millis, Type type) {
     Instant time = Instant.ofEpochMilli(millis);
     return switch (type.kind()) {
@@ -82,7 +82,7 @@ public record TimePartitioning(
     return ttlMillis == null ? Long.MIN_VALUE : now - ttlMillis;
   }
 
-  /** The first slot that has not expired whole. */
+  /** The first slot that has not fully expired. */
   public long firstSlot(long now) {
     return slotAt(oldestKept(now));
   }

@@ -1,7 +1,4 @@
-/**
- * Indexes as users declare them: sorted or search, and how they are partitioned by hash, salt and
- * time.
- */
+/** Indexes as users declare them: sorted or search, and partitioned by hash, salt and time. */
 @NullMarked
 package dev.halite.config.indexes;
 

@@ -18,10 +18,7 @@ public record KeyLayout(
 
   /** A prefix of 8, 32 or 64 bits, computed from some of the key's parts. */
   public record Hash(@JsonProperty("bits") int bits, @JsonProperty("fields") List<Field> fields) {
-    /**
-     * The prefix for the values of {@link #fields}, as a signed number; keys are stored in its
-     * order.
-     */
+    /** The signed prefix for the values of {@link #fields}. Keys are stored in its order. */
     public long of(List<? extends @Nullable Object> values) {
       return ValueHash.prefix(bits, values);
     }

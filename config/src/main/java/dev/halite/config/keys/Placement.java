@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
  * hash is one share; salt factors 2 and 4 are shares of 4 and 16 buckets.
  */
 public record Placement(List<Share> shares) {
-  /** The most that one table or index may have. */
+  /** The most partitions that one table or index may have. */
   public static final int MAX_PARTITIONS = 1024;
 
-  /** The most bits that a partition number has, and so that salt factors add up to. */
+  /** The most bits in a partition number, which is also the largest sum of salt factors. */
   public static final int MAX_BITS = IntMath.log2(MAX_PARTITIONS, RoundingMode.UNNECESSARY);
 
   /** One digit of the partition number. */

@@ -19,12 +19,12 @@ public final class Budget {
   /** The work of one record in a pipeline. */
   public static final long RECORD_STEPS = 200_000_000;
 
-  /** The values that a request computes for one row, or as the constants of its statement. */
+  /** The memory for the values that a request computes for one row, or as constants. */
   private static final long ROW_BYTES = 128L << 20;
 
   private static final long STEPS_BETWEEN_CHECKS = 1 << 17;
 
-  /** So much is never claimed from the allowance, and so much is claimed ahead. */
+  /** This much is never claimed from the account, and this much is claimed in advance. */
   private static final long SLACK_BYTES = 64 << 10;
 
   private final @Nullable Deadline deadline;
@@ -32,7 +32,7 @@ public final class Budget {
   private long mostSteps;
   private long held;
   private long kept;
-  private long covered = SLACK_BYTES;
+  private long reserved = SLACK_BYTES;
   private long stepsLeft;
 
   private Budget(@Nullable Deadline deadline, long mostBytes, long mostSteps) {
@@ -60,12 +60,12 @@ public final class Budget {
   /** Claims memory for a value, until {@link #releaseTo}. Throws LIMIT_EXCEEDED or OVERLOADED. */
   public void claim(long bytes) {
     held += bytes;
-    if (held + kept > covered) {
-      cover();
+    if (held + kept > reserved) {
+      reserveMore();
     }
   }
 
-  /** Claims memory for what serves every row, such as a parse tree, until {@link #releaseAll}. */
+  /** Claims memory that all rows share, such as a parse tree, until {@link #releaseAll}. */
   public void keep(long bytes) {
     kept += bytes;
     claim(0);
@@ -76,11 +76,11 @@ public final class Budget {
     return held;
   }
 
-  /** Gives back the values that were claimed since {@link #held} gave this figure. */
+  /** Releases the values that were claimed since {@link #held} returned {@code bytes}. */
   public void releaseTo(long bytes) {
     held = bytes;
-    if (covered > held + kept + 2 * SLACK_BYTES) {
-      coverExactly(held + kept + SLACK_BYTES);
+    if (reserved > held + kept + 2 * SLACK_BYTES) {
+      reserveExactly(held + kept + SLACK_BYTES);
     }
   }
 
@@ -88,10 +88,10 @@ public final class Budget {
   public void releaseAll() {
     held = 0;
     kept = 0;
-    coverExactly(SLACK_BYTES);
+    reserveExactly(SLACK_BYTES);
   }
 
-  /** Starts the next row of a write, which may take so many steps. */
+  /** Starts the next row of a write, with a limit of {@code steps}. */
   public void renew(long steps) {
     releaseTo(0);
     mostSteps = steps;
@@ -118,7 +118,7 @@ public final class Budget {
     stepsLeft = mostSteps;
   }
 
-  private void cover() {
+  private void reserveMore() {
     long room = deadline == null ? mostBytes - held - kept : mostBytes - held;
     if (room < 0) {
       throw ErrorCode.LIMIT_EXCEEDED.error(
@@ -127,13 +127,13 @@ public final class Budget {
           mostBytes >> 20,
           deadline == null ? "one record, or one row of a write," : "the expressions of one row");
     }
-    coverExactly(held + kept + Math.min(room, SLACK_BYTES));
+    reserveExactly(held + kept + Math.min(room, SLACK_BYTES));
   }
 
-  private void coverExactly(long bytes) {
-    if (deadline != null && bytes != covered) {
-      deadline.memory().claim(bytes - covered);
+  private void reserveExactly(long bytes) {
+    if (deadline != null && bytes != reserved) {
+      deadline.memory().claim(bytes - reserved);
     }
-    covered = bytes;
+    reserved = bytes;
   }
 }

@@ -6,7 +6,7 @@ import java.util.function.BooleanSupplier;
 
 /**
  * The moment at which work must stop. It follows elapsed time, so setting the clock does not move
- * it. Since it goes wherever a request's work does, it also carries that work's {@link
+ * it. Every part of a request receives the deadline, so it also carries the request's {@link
  * MemoryAccount}.
  */
 public final class Deadline {
@@ -27,13 +27,16 @@ public final class Deadline {
     return after(limit, () -> false);
   }
 
-  /** One that passes early once nobody waits for the work. Any thread may ask that, and often. */
+  /**
+   * A deadline that also passes as soon as {@code abandoned} returns true. Any thread may call that
+   * supplier, and often.
+   */
   public static Deadline after(Duration limit, BooleanSupplier abandoned) {
     return new Deadline(
         limit, System.nanoTime() + limit.toNanos(), abandoned, MemoryAccount.unlimited());
   }
 
-  /** The same moment, for work that claims its memory there. */
+  /** The same deadline with another memory account. */
   public Deadline with(MemoryAccount memory) {
     return new Deadline(limit, endNanos, abandoned, memory);
   }
@@ -42,7 +45,7 @@ public final class Deadline {
     return memory;
   }
 
-  /** The same moment, for a step whose memory is free again when the next step starts. */
+  /** The same deadline, for a step whose memory is released when the next step starts. */
   public Deadline nextStep() {
     return with(memory.nextStep());
   }

@@ -5,10 +5,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The heap that a request, or one step of it, has claimed from what all requests on a node share.
- * Any thread may use it.
- */
+/** The heap that a request, or one step of it, has claimed from its node's pool. Thread-safe. */
 public final class MemoryAccount {
   private final LongConsumer source;
   private final AtomicLong held = new AtomicLong();
@@ -19,7 +16,7 @@ public final class MemoryAccount {
     this.source = source;
   }
 
-  /** For work that nobody counts. */
+  /** An account that accepts every claim. */
   public static MemoryAccount unlimited() {
     return new MemoryAccount(bytes -> {});
   }
@@ -30,7 +27,7 @@ public final class MemoryAccount {
     held.addAndGet(bytes);
   }
 
-  /** An allowance within this one. It takes the place of the last, whose bytes are given back. */
+  /** Opens a sub-account for the next step, and releases the bytes of the previous step's. */
   MemoryAccount nextStep() {
     MemoryAccount next = new MemoryAccount(this::claim);
     MemoryAccount last = step.getAndSet(next);

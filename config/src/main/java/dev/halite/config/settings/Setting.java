@@ -206,21 +206,21 @@ public final class Setting<T> {
           "The same for Kafka's clients, the embedded broker and other libraries.");
 
   private final String name;
-  private final SettingParser<T> format;
+  private final SettingParser<T> parser;
   private final @Nullable String defaultText;
   private final String description;
 
   private Setting(
-      String name, SettingParser<T> format, @Nullable String defaultText, String description) {
+      String name, SettingParser<T> parser, @Nullable String defaultText, String description) {
     this.name = name;
-    this.format = format;
+    this.parser = parser;
     this.defaultText = defaultText;
     this.description = description;
   }
 
   private static <T> Setting<T> define(
-      String name, SettingParser<T> format, @Nullable String defaultText, String description) {
-    Setting<T> setting = new Setting<>(name, format, defaultText, description);
+      String name, SettingParser<T> parser, @Nullable String defaultText, String description) {
+    Setting<T> setting = new Setting<>(name, parser, defaultText, description);
     ALL.add(setting);
     return setting;
   }
@@ -244,13 +244,13 @@ public final class Setting<T> {
 
   /** The error leaves the text out, since a secret may have been put in the wrong place. */
   T parse(String text) {
-    return format
-        .parser()
+    return parser
+        .function()
         .apply(text)
         .orElseThrow(
             () ->
                 ErrorCode.INVALID_VALUE.error(
                     "The setting %s has a value that does not fit: expected %s.",
-                    name, format.expected()));
+                    name, parser.expected()));
   }
 }

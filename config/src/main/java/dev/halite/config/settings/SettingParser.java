@@ -11,12 +11,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * How the text of a setting becomes a value.
+ * Parses the text of a setting.
  *
  * @param expected completes "expected ..." in an error
- * @param parser gives nothing for text that does not fit
+ * @param function returns empty for invalid text
  */
-record SettingParser<T>(String expected, Function<String, Optional<T>> parser) {
+record SettingParser<T>(String expected, Function<String, Optional<T>> function) {
   private static final Pattern SIZE = Pattern.compile("(\\d{1,15}) ?(?:([kmg])(?:i?b)?)?");
 
   static final SettingParser<String> TEXT =
@@ -39,7 +39,7 @@ record SettingParser<T>(String expected, Function<String, Optional<T>> parser) {
   static final SettingParser<Duration> MILLISECONDS =
       new SettingParser<>(
           "a number of milliseconds, 1 or more",
-          text -> count(1).parser().apply(text).map(Duration::ofMillis));
+          text -> count(1).function().apply(text).map(Duration::ofMillis));
 
   static final SettingParser<Long> BYTES =
       new SettingParser<>(

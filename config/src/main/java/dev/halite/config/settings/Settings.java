@@ -14,7 +14,7 @@ import java.util.TreeMap;
 public final class Settings {
   private static final String ENVIRONMENT_PREFIX = "HALITE_";
 
-  /** Names under these belong to a client, which checks them itself. */
+  /** Settings with these prefixes go to a Kafka or registry client, which validates them itself. */
   private static final List<String> OPEN_PREFIXES = List.of("kafka.", "registry.tls.");
 
   private final Map<String, String> values;
@@ -25,14 +25,14 @@ public final class Settings {
     Setting.all().forEach(this::find);
   }
 
-  /** The defaults, with these values in their place. */
+  /** The defaults, overridden by these values. */
   public static Settings of(Map<String, String> values) {
     return of(Map.of(), Map.of(), values);
   }
 
   /**
    * Each layer overrides the one before it. In the environment, {@code HALITE_A_B} is {@code a.b},
-   * and a variable that names no setting is passed over, since other programs put theirs there too.
+   * and a variable that names no setting is ignored, since other programs put theirs there too.
    */
   public static Settings of(
       Map<String, String> file, Map<String, String> environment, Map<String, String> overrides) {
@@ -55,7 +55,7 @@ public final class Settings {
     return new Settings(values);
   }
 
-  /** These settings, with a value for one that the operator has not given. */
+  /** These settings with another default, which applies unless the operator has given a value. */
   public Settings withDefault(Setting<?> setting, String text) {
     return of(Map.of(setting.name(), text), Map.of(), values);
   }
@@ -72,12 +72,12 @@ public final class Settings {
         .map(setting::parse);
   }
 
-  /** What every Kafka client gets: {@code kafka.a.b} comes out as {@code a.b}. */
+  /** The settings of every Kafka client: {@code kafka.a.b} is returned as {@code a.b}. */
   public Map<String, String> kafka() {
     return under("kafka.");
   }
 
-  /** What the registry client gets: {@code url}, {@code auth.basic}, {@code tls.*} and so on. */
+  /** The registry client's settings: {@code url}, {@code auth.basic}, {@code tls.*} and so on. */
   public Map<String, String> registry() {
     return under("registry.");
   }

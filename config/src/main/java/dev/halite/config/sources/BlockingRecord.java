@@ -14,9 +14,9 @@ public record BlockingRecord(
     @JsonProperty("partition") int partition,
     @JsonProperty("offset") long offset,
     @JsonProperty("cause") String cause) {
-  /** Where the record is meanwhile. */
+  /** Where the record is while the source is paused. */
   public enum Kind {
-    /** In its topic: the source goes on from it. */
+    /** Still in its topic; the source resumes at this record. */
     @JsonProperty("UNREAD")
     UNREAD,
     /** In the rejects, where the table put it. */

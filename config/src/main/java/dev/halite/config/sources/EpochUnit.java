@@ -2,7 +2,7 @@ package dev.halite.config.sources;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 
-/** What a number counts when it stands for a time. */
+/** The unit of a number that represents a time. */
 public enum EpochUnit {
   @JsonProperty("s")
   S,

@@ -12,9 +12,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The option EPOCH_UNIT: what a bare number counts where a time is expected.
+ * The option EPOCH_UNIT: the unit of a bare number where a time is expected.
  *
- * @param others for the columns that are not named; null if nobody has said
+ * @param others for the columns that are not named; null if no unit is set
  * @param named by the name of a column, or the path of TIMESTAMP_FIELD, in lower case
  */
 public record EpochUnits(
@@ -51,7 +51,7 @@ public record EpochUnits(
     return named.getOrDefault(name.toLowerCase(Locale.ROOT), others);
   }
 
-  /** The option goes on naming a column that has been renamed. */
+  /** The unit of a column, which the option may list under a former name. */
   public @Nullable EpochUnit of(Column column) {
     return of(
         Stream.concat(Stream.of(column.name()), column.formerNames().stream())

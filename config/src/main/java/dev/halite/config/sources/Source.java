@@ -28,7 +28,7 @@ public record Source(
     @JsonProperty("lineage") Lineage lineage,
     @JsonProperty("traits") TopicTraits traits) {
 
-  /** Release 0.1 stored none of the last four. */
+  /** Release 0.1 stored none of the last four components. */
   public Source {
     skipped = requireNonNullElse(skipped, List.of());
     lineage = requireNonNullElse(lineage, Lineage.startingWith(id));
@@ -67,7 +67,7 @@ public record Source(
         : options.onError() == SourceOptions.OnError.PAUSE;
   }
 
-  /** Every reader sees this reason, so one that quotes a record belongs in {@link #pausedAt}. */
+  /** Every reader sees the reason, so use {@link #pausedAt} if it quotes a record. */
   public Source paused(String reason) {
     return new Source(id, name, options, startOffsets, reason, null, skipped, lineage, traits);
   }

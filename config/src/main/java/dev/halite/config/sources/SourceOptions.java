@@ -34,9 +34,9 @@ public record SourceOptions(
     NONE
   }
 
-  /** What wraps a row in an event. */
+  /** The envelope around the row in an event. */
   public enum Envelope {
-    /** Each record shows it. The stored name is that of release 0.1's default. */
+    /** Detected from each record. The stored name is that of release 0.1's default. */
     @JsonProperty("NONE")
     AUTO,
     @JsonProperty("PLAIN")
@@ -48,7 +48,7 @@ public record SourceOptions(
     FLATTENED
   }
 
-  /** What a record that cannot be applied does. */
+  /** The response to a record that cannot be applied. */
   public enum OnError {
     /**
      * Pauses for change events, and rejects others. The stored name is that of release 0.1's
@@ -62,7 +62,7 @@ public record SourceOptions(
     PAUSE
   }
 
-  /** What a field without a column does. */
+  /** The response to a field that has no column. */
   public enum OnUnknownField {
     @JsonProperty("IGNORE")
     IGNORE,

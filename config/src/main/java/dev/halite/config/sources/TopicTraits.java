@@ -5,8 +5,9 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 /**
  * What a source has learned about its topic from the records.
  *
- * @param changeEvents whether it has met a change event
- * @param unmarkedRows whether it ran under release 0.1, whose rows do not say who wrote them
+ * @param changeEvents whether the source has read a change event
+ * @param unmarkedRows whether the source ran under release 0.1, whose rows do not record their
+ *     writer
  * @param linked whether the rows from before its first event have been given their records' keys
  */
 public record TopicTraits(
@@ -17,11 +18,11 @@ public record TopicTraits(
   public static final TopicTraits UNKNOWN = new TopicTraits(false, KeyForm.UNKNOWN, false, false);
   static final TopicTraits OF_FIRST_RELEASE = new TopicTraits(false, KeyForm.UNKNOWN, true, false);
 
-  /** How the keys that have two readings are meant, as a record that also has a value showed. */
+  /** How to read the topic's ambiguous keys, as learned from a record that also had a value. */
   public enum KeyForm {
     @JsonProperty("UNKNOWN")
     UNKNOWN,
-    /** A key is its row's key to the letter, even if it looks like JSON. */
+    /** A key is the literal text of its row's key, even if it looks like JSON. */
     @JsonProperty("TEXT")
     TEXT,
     /** A key is JSON, or a struct as Kafka Connect prints it. */
@@ -43,7 +44,10 @@ public record TopicTraits(
     return new TopicTraits(changeEvents, form, unmarkedRows, linked);
   }
 
-  /** For records that are to be read in another way. What is true of the stored rows stays. */
+  /**
+   * Drops the traits learned from records, for a source whose options have changed. The traits of
+   * the stored rows stay.
+   */
   public TopicTraits forgotten() {
     return new TopicTraits(false, KeyForm.UNKNOWN, unmarkedRows, linked);
   }

@@ -7,8 +7,8 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes a value fit a type, as every write does. A value that would lose anything is refused; only
- * FLOAT and DOUBLE round, to their nearest value.
+ * Converts a value to a type, as every write does. A lossy conversion is refused; only FLOAT and
+ * DOUBLE round, to their nearest value.
  */
 public final class Coercion {
   private static final int LONGEST_SHOWN = 60;
@@ -16,7 +16,8 @@ public final class Coercion {
   private Coercion() {}
 
   /**
-   * The value in the class and the canonical form of the type, or INVALID_VALUE. NULL fits all.
+   * The value in the class and the canonical form of the type, or INVALID_VALUE. NULL fits every
+   * type.
    *
    * <p>It takes any value class, and any {@link Number} of the JDK. Text is read as the type would
    * be written: a number, an ISO 8601 time, base64 or JSON. A JSON scalar stands for what it holds.

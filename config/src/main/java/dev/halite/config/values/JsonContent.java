@@ -15,8 +15,8 @@ import java.math.BigInteger;
 import java.util.Arrays;
 
 /**
- * What a JSON value holds, as bytes that sort as it does. They are made as they are asked for, one
- * token at a time.
+ * The content of a JSON value, as bytes that sort as the value does. The bytes are produced lazily,
+ * one token at a time.
  *
  * <pre>
  * 01        the end of an array or an object
@@ -86,12 +86,12 @@ final class JsonContent implements AutoCloseable {
     return position < size;
   }
 
-  /** The byte at a position that it {@linkplain #has has}. */
+  /** The byte at a position for which {@link #has} returned true. */
   byte byteAt(int position) {
     return bytes[position];
   }
 
-  /** The first bytes, or all if there are no more than that. */
+  /** The first {@code most} bytes, or all if there are fewer. */
   byte[] start(int most) {
     int length = has(most) ? most : size;
     return Arrays.copyOf(bytes, length);

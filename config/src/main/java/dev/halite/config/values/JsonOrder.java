@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.primitives.Bytes;
 
 /**
- * The order of JSON values: by {@linkplain JsonContent what they hold}, and then by their text. So
+ * The order of JSON values: by {@linkplain JsonContent their content}, and then by their text. So
  * {@code 1} and {@code 1.0} are neighbours without being equal, and equality agrees with {@link
  * ValueHash}, which hashes the text.
  *
@@ -13,7 +13,7 @@ import com.google.common.primitives.Bytes;
  * is {@code 07813100 00 312e30}. Indexes store it, so it never changes.
  */
 public final class JsonOrder {
-  /** Content past this decides nothing, so that a sortable form is never much above its text. */
+  /** Later content is not compared, so a sortable form is never much longer than its text. */
   private static final int DECIDING_BYTES = 64 << 10;
 
   private static final byte SEPARATOR = 0;
@@ -27,7 +27,7 @@ public final class JsonOrder {
     }
     try (JsonContent first = new JsonContent(left);
         JsonContent second = new JsonContent(right)) {
-      // No content is a prefix of another, so the second lasts as long as it agrees with the first.
+      // No content is a prefix of another, so neither ends before the first difference.
       for (int at = 0; at < DECIDING_BYTES && first.has(at) && second.has(at); at++) {
         int order = Byte.compareUnsigned(first.byteAt(at), second.byteAt(at));
         if (order != 0) {

@@ -8,7 +8,7 @@ import java.math.BigInteger;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** The numeric part of {@link Coercion}. No step expands an exponent before it has checked it. */
+/** The numeric part of {@link Coercion}. Exponents are checked before they are expanded. */
 final class NumberCoercion {
   /** Bounds the text of a number, and the digits on each side of a DECIMAL without a precision. */
   private static final int MOST_DIGITS = 1000;

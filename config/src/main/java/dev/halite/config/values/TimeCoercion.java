@@ -28,7 +28,7 @@ final class TimeCoercion {
   private static final int DATE_LENGTH = "2010-12-01".length();
   private static final int SECONDS_LENGTH = "2010-12-01T08:26:00".length();
 
-  /** What programs write, with 0 for any digit. */
+  /** The layout that most programs write, with 0 for any digit. */
   private static final String USUAL_SHAPE = "0000-00-00T00:00:00.000000000";
 
   /** A date, then perhaps a time, then perhaps an offset such as Z, +02, +0200 or +02:00. */
@@ -140,7 +140,7 @@ final class TimeCoercion {
     return true;
   }
 
-  /** The formatter would take longer over this than decoding all the rest of a row does. */
+  /** Parses by hand, because the formatter would take longer than decoding the rest of the row. */
   private static Instant readUsual(String text, int end) {
     int nanos = 0;
     for (int i = SECONDS_LENGTH + 1; i < USUAL_SHAPE.length(); i++) {

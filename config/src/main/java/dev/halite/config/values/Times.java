@@ -8,9 +8,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 
 /**
- * The times that no calendar or clock shows: {@code infinity}, {@code -infinity} and {@code
- * 24:00:00}. Each is a value of its type's class that no other time can have, and that compares
- * rightly as it is. They are stored as these values, so the constants never change.
+ * The special times {@code infinity}, {@code -infinity} and {@code 24:00:00}. Each is represented
+ * by a value of its type's class that no ordinary time can have, and that compares correctly. These
+ * values are stored, so the constants never change.
  *
  * <p>An infinite TIMESTAMP is the midnight of the infinite DATE, so converting between the two
  * types needs no special case, and its microseconds since 1970 fit a long.

@@ -27,7 +27,7 @@ public record Type(
   public static final Type TIMESTAMP = of(Kind.TIMESTAMP);
   public static final Type JSON = of(Kind.JSON);
 
-  /** Of an expression: it keeps every digit. A column's DECIMAL always has a precision. */
+  /** An expression's DECIMAL, which keeps every digit. A column's always has a precision. */
   public static final Type ANY_DECIMAL = of(Kind.DECIMAL);
 
   /** The kinds of type, each with the class of its values. */

@@ -103,8 +103,8 @@ public final class ValueJson {
   }
 
   /**
-   * What a JSON scalar holds: a Boolean, a Long, a BigDecimal, a String or null. An object or an
-   * array stays as it is.
+   * The content of a JSON scalar: a Boolean, a Long, a BigDecimal, a String or null. An object or
+   * an array is returned unchanged.
    */
   public static @Nullable Object unwrap(JsonText json) {
     try (JsonParser in = JSON.createParser(json.text())) {

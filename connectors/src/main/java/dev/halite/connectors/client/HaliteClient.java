@@ -28,10 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class HaliteClient {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
 
-  /**
-   * Longer than the server takes to answer TIMEOUT. SQL has no such bound: building an index takes
-   * what it takes.
-   */
+  /** Longer than the server takes to answer TIMEOUT. SQL has none: an index build may be long. */
   private static final Duration WRITE_TIMEOUT = Duration.ofMinutes(2);
 
   private final Transport transport;
@@ -47,9 +44,7 @@ public final class HaliteClient {
     return new Builder(url);
   }
 
-  /**
-   * Quotes the name of a table or column, so that it can stand in a statement whatever it holds.
-   */
+  /** Quotes the name of a table or column, so that any name is safe in a statement. */
   public static String quote(String name) {
     return '"' + name.replace("\"", "\"\"") + '"';
   }

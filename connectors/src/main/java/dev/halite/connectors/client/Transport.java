@@ -11,10 +11,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Posts bodies to one node, and repeats those that it could not take. Every write must carry a
- * request id.
- */
+/** Posts requests to one node, and retries transient failures. Writes need a request id. */
 final class Transport {
   /** Half of the ten minutes for which the server remembers a request id. */
   static final Duration LONGEST_RETRY = Duration.ofMinutes(5);
@@ -32,9 +29,7 @@ final class Transport {
   private final @Nullable String token;
   private final Duration retryFor;
 
-  /**
-   * Until a node has answered once, a failed connection is more likely a wrong URL than a restart.
-   */
+  /** Until a node has answered, a failed connection is more likely a wrong URL than a restart. */
   private volatile boolean everAnswered;
 
   Transport(HttpClient http, URI url, @Nullable String token, Duration retryFor) {

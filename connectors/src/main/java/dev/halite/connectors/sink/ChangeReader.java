@@ -13,7 +13,7 @@ import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the records of one table apart: plain rows, Debezium's envelopes and flattened events. */
+/** Reads one table's records as changes: plain rows, Debezium's envelopes, flattened events. */
 final class ChangeReader {
   static final String USE_A_SOURCE =
       "Feed the table from a source, with CREATE SOURCE, in place of the sink.";
@@ -30,7 +30,10 @@ final class ChangeReader {
   private final boolean keepsEnvelopes;
   private final boolean keepsWrappers;
 
-  /** A field that the table has a column for is data, and no instruction. */
+  /**
+   * If the table has a column named like a field of an envelope or a wrapper, that field is data
+   * and is not interpreted.
+   */
   ChangeReader(Envelope envelope, Predicate<String> hasColumn) {
     this.envelope = envelope;
     this.keepsDeleted = hasColumn.test(DELETED);
@@ -38,7 +41,7 @@ final class ChangeReader {
     this.keepsWrappers = hasColumn.test("schema") && hasColumn.test("payload");
   }
 
-  /** Throws DataException if the record is no change that the sink can apply. */
+  /** Throws DataException if the record is not a change that the sink can apply. */
   SinkChange read(SinkRecord record) {
     ObjectFields value = valueOf(record);
     if (value == null) {
@@ -72,8 +75,8 @@ final class ChangeReader {
           json != null
               ? ConnectTrees.parse(json, !keepsWrappers)
               : ConnectTrees.of(record.valueSchema(), value);
-      if (tree instanceof ObjectFields members) {
-        return members;
+      if (tree instanceof ObjectFields fields) {
+        return fields;
       } else if (tree == null && json != null && new String(json, UTF_8).strip().endsWith("}")) {
         return null;
       }
@@ -90,7 +93,10 @@ final class ChangeReader {
             + " Check value.converter.");
   }
 
-  /** A column named after is the envelope's, unless the database's rows have one themselves. */
+  /**
+   * If the table has a column named {@code after}, it stores whole envelopes, unless the database's
+   * rows have such a column themselves.
+   */
   private boolean isEnvelope(ObjectFields value) {
     if (!(value.get("op") instanceof String operation && OPERATIONS.contains(operation))) {
       return false;

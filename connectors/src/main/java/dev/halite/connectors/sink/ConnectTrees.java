@@ -30,11 +30,11 @@ import org.jspecify.annotations.Nullable;
 final class ConnectTrees {
   private static final long MILLIS_A_DAY = 86_400_000;
 
-  /** Asks its schema for a field's type, which few records need. */
-  private static final class StructMembers extends ObjectFields {
+  /** Looks up a field's type in the schema on demand, since few records need it. */
+  private static final class StructFields extends ObjectFields {
     private final Schema schema;
 
-    StructMembers(Schema schema) {
+    StructFields(Schema schema) {
       super(schema.fields().size(), Map.of());
       this.schema = schema;
     }
@@ -48,11 +48,11 @@ final class ConnectTrees {
 
   private ConnectTrees() {}
 
-  /** JSON that no converter has read, and which may still be in Connect's wrapper. */
+  /** Parses JSON that no converter has read, and which may still be in Connect's wrapper. */
   static @Nullable Object parse(byte[] json, boolean unwraps) {
     Object tree = TreeJson.parse(json, 0, json.length);
-    return unwraps && tree instanceof ObjectFields members && ConnectSchema.wraps(members)
-        ? ConnectSchema.unwrap(members)
+    return unwraps && tree instanceof ObjectFields fields && ConnectSchema.wraps(fields)
+        ? ConnectSchema.unwrap(fields)
         : tree;
   }
 
@@ -75,7 +75,7 @@ final class ConnectTrees {
     } else if (value instanceof Integer || value instanceof Short || value instanceof Byte) {
       return ((Number) value).longValue();
     } else if (value instanceof Struct struct) {
-      return membersOf(struct);
+      return fieldsOf(struct);
     } else if (value instanceof Date date) {
       return countOf(schema, date.toInstant().toEpochMilli());
     } else if (value instanceof byte[] bytes) {
@@ -85,10 +85,10 @@ final class ConnectTrees {
       buffer.duplicate().get(bytes);
       return new Binary(bytes);
     } else if (value instanceof Map<?, ?> map) {
-      ObjectFields members = new ObjectFields(map.size(), Map.of());
+      ObjectFields fields = new ObjectFields(map.size(), Map.of());
       Schema values = schema == null ? null : schema.valueSchema();
-      map.forEach((name, member) -> members.add(String.valueOf(name), of(values, member)));
-      return members;
+      map.forEach((name, element) -> fields.add(String.valueOf(name), of(values, element)));
+      return fields;
     } else if (value instanceof Collection<?> elements) {
       List<@Nullable Object> items = new ArrayList<>(elements.size());
       elements.forEach(item -> items.add(of(schema == null ? null : schema.valueSchema(), item)));
@@ -98,15 +98,15 @@ final class ConnectTrees {
   }
 
   /** A null stays null, whatever default its schema has. */
-  private static ObjectFields membersOf(Struct struct) {
-    ObjectFields members = new StructMembers(struct.schema());
+  private static ObjectFields fieldsOf(Struct struct) {
+    ObjectFields fields = new StructFields(struct.schema());
     for (Field field : struct.schema().fields()) {
-      members.add(field.name(), of(field.schema(), struct.getWithoutDefault(field.name())));
+      fields.add(field.name(), of(field.schema(), struct.getWithoutDefault(field.name())));
     }
-    return members;
+    return fields;
   }
 
-  /** Connect makes a date of the count that its own logical types were written as. */
+  /** Turns a {@code Date} back into the days or milliseconds from which Connect made it. */
   private static Object countOf(@Nullable Schema schema, long millis) {
     if (schema == null || schema.name() == null) {
       return Instant.ofEpochMilli(millis);

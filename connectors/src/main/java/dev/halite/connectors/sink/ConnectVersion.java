@@ -6,7 +6,7 @@ import org.apache.kafka.connect.errors.ConnectException;
 final class ConnectVersion {
   private ConnectVersion() {}
 
-  /** Takes the worker's class of sink records, which has their original places since 3.6. */
+  /** Checks the worker's {@code SinkRecord} class for a method that Connect 3.6 added. */
   static void require(Class<?> sinkRecord) {
     try {
       sinkRecord.getMethod("originalKafkaOffset");

@@ -20,7 +20,10 @@ final class ErrantRecords {
   private final @Nullable ErrantRecordReporter reporter;
   private final Deque<Future<Void>> pending = new ArrayDeque<>();
 
-  /** Connect asks even a failed task for offsets, and none may pass a record that went nowhere. */
+  /**
+   * A failure to report. Connect asks even a failed task for offsets, and no offset may pass a
+   * record that was neither written nor reported.
+   */
   private @Nullable RuntimeException failure;
 
   ErrantRecords(@Nullable ErrantRecordReporter reporter) {

@@ -11,7 +11,7 @@ import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.sink.SinkTask;
 import org.jspecify.annotations.Nullable;
 
-/** Connect's handle on a {@link Sink}, which can be made only once the settings are known. */
+/** Delegates to a {@link Sink}, which can be made only once the settings are known. */
 public final class HaliteSinkTask extends SinkTask {
   private final Executor sender;
   private final Clock clock;

@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 
-/** A column for each field's name, in the order and the letter case in which it first comes. */
+/** Infers a column for each field name, in the order and case of its first occurrence. */
 final class NewColumns {
   /** A double holds every integer up to this one. */
   private static final long MOST_EXACT = 1L << 53;
@@ -27,7 +27,7 @@ final class NewColumns {
     return spellings.containsKey(field);
   }
 
-  /** Takes in the fields that {@code wanted} accepts. A null without a schema says nothing yet. */
+  /** Adds the fields that {@code wanted} accepts. A null without a schema is skipped. */
   void add(ObjectFields row, Form form, Predicate<String> wanted) {
     for (int i = 0; i < row.size(); i++) {
       String field = row.name(i);
@@ -51,7 +51,7 @@ final class NewColumns {
     }
   }
 
-  /** The first type stands, until the column is widened; but a DOUBLE is never made to round. */
+  /** Keeps the first type, except that BIGINT yields to DOUBLE, and DOUBLE to DECIMAL. */
   private static Type merge(Type first, Type second) {
     return (first.equals(Type.BIGINT) && second.equals(Type.DOUBLE))
             || (first.equals(Type.DOUBLE) && second.kind() == Type.Kind.DECIMAL)

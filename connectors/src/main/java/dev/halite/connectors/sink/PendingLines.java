@@ -25,15 +25,16 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The lines that Halite does not have yet. Each table has an open batch. A closed batch keeps its
- * lines and its request id until it is answered, so that repeating it applies once; closed batches
- * go out one at a time, oldest first. The task reads on while the newest of them is on its way.
+ * The lines that Halite has not acknowledged yet. Each table has an open batch. A closed batch
+ * keeps its lines and its request id until it is answered, so that a retry applies once; closed
+ * batches are sent one at a time, oldest first. The task goes on reading while the last of them is
+ * in flight.
  */
 final class PendingLines {
   private static final Logger LOG = LoggerFactory.getLogger(PendingLines.class);
   private static final int FULL_BYTES = 4 << 20;
 
-  /** How soon an idle task looks for the answer to a batch that is on its way. */
+  /** How soon an idle task checks for the answer to a batch in flight. */
   private static final long ANSWER_CHECK_MILLIS = 100;
 
   private record Line(SinkRecord record, byte[] json) {
@@ -47,7 +48,7 @@ final class PendingLines {
     final List<Line> lines = new ArrayList<>();
     String requestId = UUID.randomUUID().toString();
 
-    /** While there is one, the lines and the id stay as they are. */
+    /** The request in flight. While it is set, the lines and the id must not change. */
     @Nullable CompletableFuture<WriteResult> attempt;
 
     Batch(String table) {
@@ -96,8 +97,8 @@ final class PendingLines {
   }
 
   /**
-   * Sends what is full or has waited long enough, and returns the milliseconds until it should be
-   * called again.
+   * Sends the batches that are full or have waited long enough, and returns the milliseconds until
+   * the next call is due.
    */
   OptionalLong sendDue() {
     long wait = dueAt - clock.millis();
@@ -119,7 +120,7 @@ final class PendingLines {
     }
   }
 
-  /** Returns when no closed batch is left but one that is on its way. */
+  /** Sends the closed batches, and returns when at most one is left, in flight. */
   void sendClosed() {
     while (closed.size() > 1 || (closed.size() == 1 && attemptOf(closed.element()).isDone())) {
       finishOldest();
@@ -151,7 +152,10 @@ final class PendingLines {
     }
   }
 
-  /** Waits for a batch that is on its way, so that nothing of these partitions is sent later. */
+  /**
+   * Drops the lines of these partitions. First waits for any batch in flight, so that none of their
+   * lines is sent later.
+   */
   void drop(Collection<TopicPartition> partitions) {
     try {
       if (!closed.isEmpty() && closed.element().attempt != null) {

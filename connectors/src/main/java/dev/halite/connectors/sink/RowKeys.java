@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the rows of one table that a change names. A key is given as fields, in the order of the
- * table's key columns. Each method throws DataException if the row cannot be told.
+ * table's key columns. Each method throws DataException if the row cannot be identified.
  */
 final class RowKeys {
   private final String table;
@@ -67,8 +67,8 @@ final class RowKeys {
   }
 
   /**
-   * The key that an update took its row from, or null. Only a database's table without a primary
-   * key sends that: with one, Debezium sends a delete and an insert.
+   * The key that a row had before an update changed it, or null. Only a database's table without a
+   * primary key sends such an update; for other tables, Debezium sends a delete and an insert.
    */
   @Nullable ObjectFields formerKey(SinkChange change) {
     if (change.before() == null || change.record().key() != null) {

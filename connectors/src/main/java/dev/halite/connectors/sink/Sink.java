@@ -25,8 +25,8 @@ import org.slf4j.LoggerFactory;
  * One task's work, on Connect's thread for it.
  *
  * <p>Connect delivers the same records again after a {@link RetriableException}, so that is thrown
- * only before any of them has been taken. Once they are in the outbox, a failed request stays there
- * and is repeated under its id.
+ * only before any of them has been taken. Once their lines are in {@link PendingLines}, a failed
+ * request is retried from there under the same id.
  */
 final class Sink {
   private static final Logger LOG = LoggerFactory.getLogger(Sink.class);
@@ -35,13 +35,11 @@ final class Sink {
   private final SinkTaskContext context;
   private final SinkTables tables;
   private final ErrantRecords errant;
-  private final PendingLines outbox;
+  private final PendingLines pending;
   private final boolean deletes;
   private final Map<String, SinkKeys> keysByTopic = new HashMap<>();
 
-  /**
-   * Connect only logs what a flush throws, so it is kept for the next put, where it stops the task.
-   */
+  /** Connect only logs a flush's exception, so the next put rethrows it to stop the task. */
   private @Nullable RuntimeException flushFailure;
 
   Sink(SinkConfig config, SinkTaskContext context, Executor sender, Clock clock) {
@@ -50,7 +48,7 @@ final class Sink {
     this.context = context;
     this.tables = new SinkTables(client, config, clock);
     this.errant = new ErrantRecords(context.errantRecordReporter());
-    this.outbox = new PendingLines(client, config, errant, sender, clock);
+    this.pending = new PendingLines(client, config, errant, sender, clock);
     this.deletes = config.deleteEnabled();
   }
 
@@ -61,7 +59,7 @@ final class Sink {
     Map<SinkRecord, DataException> unreadable = new LinkedHashMap<>();
     Map<TableWriter, List<SinkChange>> work = new LinkedHashMap<>();
     try {
-      outbox.sendClosed();
+      pending.sendClosed();
       recordsByTable(records)
           .forEach(
               (table, ofTable) -> {
@@ -79,7 +77,7 @@ final class Sink {
     unreadable.forEach(errant::report);
     work.forEach((writer, ofTable) -> ofTable.forEach(change -> enqueue(writer, change)));
     try {
-      outbox.sendDue().ifPresent(context::timeout);
+      pending.sendDue().ifPresent(context::timeout);
     } catch (HaliteClientException e) {
       backOffOrFail(e);
     }
@@ -95,7 +93,7 @@ final class Sink {
     }
     try {
       try {
-        outbox.sendAll();
+        pending.sendAll();
       } catch (HaliteClientException e) {
         backOffOrFail(e);
         return false;
@@ -110,11 +108,11 @@ final class Sink {
   }
 
   /**
-   * Drops what is unsent from partitions that another task takes over: sent later, it would
+   * Drops the unsent lines of partitions that another task takes over. Sent later, they would
    * overwrite that task's newer rows.
    */
   void forget(Collection<TopicPartition> partitions) {
-    outbox.drop(partitions);
+    pending.drop(partitions);
   }
 
   private Map<String, List<SinkRecord>> recordsByTable(Collection<SinkRecord> records) {
@@ -156,7 +154,7 @@ final class Sink {
     SinkKeys keys = keysByTopic.computeIfAbsent(change.record().topic(), unused -> new SinkKeys());
     try {
       for (byte[] line : writer.lines(change, keys)) {
-        outbox.add(writer.table(), change.record(), line);
+        pending.add(writer.table(), change.record(), line);
       }
     } catch (DataException e) {
       errant.report(change.record(), e);

@@ -6,10 +6,10 @@ import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a record asks of its table.
+ * The write or delete that a record stands for.
  *
- * @param row the fields to write; of a delete, what the record says about the row that goes
- * @param before what an envelope says about the row before an update
+ * @param row the fields to write; for a delete, the known fields of the deleted row
+ * @param before the row before an update, if an envelope has it
  */
 record SinkChange(
     SinkRecord record, Kind kind, Form form, ObjectFields row, @Nullable ObjectFields before) {

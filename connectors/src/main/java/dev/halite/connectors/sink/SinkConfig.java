@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The sink's settings. */
 final class SinkConfig extends AbstractConfig {
-  /** What becomes of a field for which its table has no column. */
+  /** The response to a field for which its table has no column. */
   enum OnUnknownField {
     IGNORE,
     ADD,
@@ -31,7 +31,7 @@ final class SinkConfig extends AbstractConfig {
 
   /** Whether values are change events. */
   enum Envelope {
-    /** Each record is known by its shape. */
+    /** Detected from each record's fields. */
     AUTO,
     DEBEZIUM,
     FLATTENED,
@@ -63,7 +63,7 @@ final class SinkConfig extends AbstractConfig {
     tablesByTopic = parseTopicMap(getList(TOPIC_TABLE_MAP));
   }
 
-  /** A connector cannot see its worker's settings, so its own must say this. */
+  /** A connector cannot see its worker's settings, so its own must ask for read_committed. */
   private static void requireCommitted(String name, @Nullable Object level) {
     if (!"read_committed".equals(level)) {
       throw new ConfigException(
@@ -196,7 +196,7 @@ final class SinkConfig extends AbstractConfig {
             "The pause between attempts while Halite is unavailable.");
   }
 
-  /** It does not retry: Connect does, which keeps the consumer in its group meanwhile. */
+  /** The client does not retry. Connect does, and keeps the consumer in its group meanwhile. */
   HaliteClient client() {
     HaliteClient.Builder builder =
         HaliteClient.builder(URI.create(getString(URL)))
@@ -280,8 +280,8 @@ final class SinkConfig extends AbstractConfig {
   }
 
   /**
-   * Accepts what the parser does not throw on. Connect itself reports a required setting that is
-   * missing.
+   * A validator that accepts any value that the parser accepts. Connect itself reports a required
+   * setting that is missing.
    */
   private static ConfigDef.Validator passes(Consumer<Object> parser, String description) {
     return ConfigDef.LambdaValidator.with(

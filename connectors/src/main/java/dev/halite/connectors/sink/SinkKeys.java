@@ -21,11 +21,11 @@ import org.jspecify.annotations.Nullable;
  * records that repeat their key in their value show which.
  */
 final class SinkKeys {
-  /** What a text decoder puts in place of bytes that it cannot read. */
+  /** The replacement character, which a decoder puts in place of bytes that it cannot read. */
   private static final char LOST = '\uFFFD';
 
-  /** For each form, whether the last key that looked so was meant as plain text. */
-  private final Map<KeyForm, Boolean> literal = new EnumMap<>(KeyForm.class);
+  /** For each encoding, whether the last key that appeared to have it was plain text. */
+  private final Map<KeyEncoding, Boolean> literal = new EnumMap<>(KeyEncoding.class);
 
   private boolean changeEvents;
   private boolean namesOtherRows;
@@ -41,26 +41,30 @@ final class SinkKeys {
     return namesOtherRows;
   }
 
-  /** Debezium names the schema of its keys after the topic. */
+  /**
+   * Whether a tombstone is among change events: the topic has had one, or the key's schema is named
+   * after the topic, as Debezium's are.
+   */
   boolean belongsToChangeEvents(SinkRecord tombstone) {
     Schema schema = tombstone.keySchema();
     return changeEvents
         || (schema != null && (tombstone.originalTopic() + ".Key").equals(schema.name()));
   }
 
-  /** Learns from a record whose value has the table's one key column. */
+  /** Learns how keys are encoded, from a record whose value has the table's one key column. */
   void learn(SinkRecord record, Object keyInValue) {
     byte[] bytes = rawBytes(record);
     String text = bytes == null ? null : textOf(record, bytes);
-    KeyForm form = bytes == null ? null : KeyForm.of(bytes, text);
-    if (bytes == null || form == null) {
+    KeyEncoding encoding = bytes == null ? null : KeyEncoding.of(bytes, text);
+    if (bytes == null || encoding == null) {
       return;
     }
     String meant = ValueText.of(keyInValue);
     if (meant.equals(text)) {
-      literal.put(form, true);
-    } else if (form != KeyForm.INTEGER || meant.equals(String.valueOf(form.read(bytes)))) {
-      literal.put(form, false);
+      literal.put(encoding, true);
+    } else if (encoding != KeyEncoding.INTEGER
+        || meant.equals(String.valueOf(encoding.read(bytes)))) {
+      literal.put(encoding, false);
     }
   }
 
@@ -77,17 +81,19 @@ final class SinkKeys {
       return tree == null ? List.of() : List.of(tree);
     }
     String text = textOf(record, bytes);
-    KeyForm form = KeyForm.of(bytes, text);
-    if (Type.VARBINARY.equals(single) && form != KeyForm.OBJECT && record.key() instanceof byte[]) {
+    KeyEncoding encoding = KeyEncoding.of(bytes, text);
+    if (Type.VARBINARY.equals(single)
+        && encoding != KeyEncoding.OBJECT
+        && record.key() instanceof byte[]) {
       return List.of(new Binary(bytes));
     }
-    Object tree = form == null ? null : form.read(bytes);
-    Boolean isLiteral = form == null ? null : literal.get(form);
-    if (form == KeyForm.INTEGER && text != null && text.indexOf(LOST) >= 0) {
+    Object tree = encoding == null ? null : encoding.read(bytes);
+    Boolean isLiteral = encoding == null ? null : literal.get(encoding);
+    if (encoding == KeyEncoding.INTEGER && text != null && text.indexOf(LOST) >= 0) {
       tree = null;
     }
     if (text == null || isBinary(text)) {
-      if (form == KeyForm.INTEGER && tree != null && !Boolean.TRUE.equals(isLiteral)) {
+      if (encoding == KeyEncoding.INTEGER && tree != null && !Boolean.TRUE.equals(isLiteral)) {
         return List.of(tree);
       } else if (text == null || (text.indexOf(LOST) >= 0 && text.indexOf('\0') >= 0)) {
         throw new DataException(
@@ -98,20 +104,22 @@ final class SinkKeys {
       return List.of(text);
     } else if (isLiteral != null) {
       return List.of(isLiteral ? text : tree);
-    } else if (form == KeyForm.QUOTED && single != null && single.kind() == Type.Kind.VARCHAR) {
+    } else if (encoding == KeyEncoding.QUOTED
+        && single != null
+        && single.kind() == Type.Kind.VARCHAR) {
       // A row that has only this key to name it is stored under the whole text.
       if (!deletes) {
-        literal.put(form, true);
+        literal.put(encoding, true);
       }
       return deletes ? List.of(tree, text) : List.of(text);
     }
-    return List.of(form == KeyForm.INTEGER ? text : tree);
+    return List.of(encoding == KeyEncoding.INTEGER ? text : tree);
   }
 
   /** Whether the record's key is a struct's text, in which a value's comma reads as a new field. */
   static boolean isStructText(SinkRecord record) {
     byte[] bytes = rawBytes(record);
-    return bytes != null && KeyForm.of(bytes, textOf(record, bytes)) == KeyForm.STRUCT;
+    return bytes != null && KeyEncoding.of(bytes, textOf(record, bytes)) == KeyEncoding.STRUCT;
   }
 
   /**
@@ -123,8 +131,8 @@ final class SinkKeys {
     try {
       Type single = record.key() instanceof byte[] ? Type.VARBINARY : Type.VARCHAR;
       Object tree = record.key() == null ? null : new SinkKeys().read(record, single, false).get(0);
-      if (tree instanceof ObjectFields members) {
-        return members;
+      if (tree instanceof ObjectFields struct) {
+        return struct;
       } else if (tree != null && keyColumns.size() == 1) {
         fields.add(keyColumns.get(0), tree);
         if (record.keySchema() != null && !(tree instanceof Long && rawBytes(record) != null)) {
@@ -153,7 +161,7 @@ final class SinkKeys {
   }
 
   private static @Nullable String textOf(SinkRecord record, byte[] bytes) {
-    return record.key() instanceof String text ? text : KeyForm.textOf(bytes);
+    return record.key() instanceof String text ? text : KeyEncoding.textOf(bytes);
   }
 
   /** Text seldom has control characters, and the bytes of most integers do. */

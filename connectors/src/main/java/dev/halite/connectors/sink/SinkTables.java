@@ -23,8 +23,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Knows the sink's tables, and creates them or adds and widens columns where the settings allow.
- * Several tasks may do so at once.
+ * Caches the schemas of the sink's tables, and creates tables or adds and widens columns where the
+ * settings allow. Several tasks may do so at once.
  */
 final class SinkTables {
   private static final Logger LOG = LoggerFactory.getLogger(SinkTables.class);
@@ -59,9 +59,9 @@ final class SinkTables {
   }
 
   /**
-   * Readies a table, as {@link #find} last saw it, for these changes. Empty if it does not exist
-   * and they give no way to create it: then each delete has nothing to do, and each other record
-   * has gone to {@code unusable}.
+   * Creates or alters a table, as {@link #find} last saw it, for these changes. Returns empty if
+   * the table does not exist and cannot be created from them. Deletes then have no effect, and
+   * every other record has been passed to {@code unusable}.
    */
   Optional<TableWriter> prepare(
       String table, List<SinkChange> changes, BiConsumer<SinkRecord, DataException> unusable) {
@@ -118,7 +118,7 @@ final class SinkTables {
     return Optional.empty();
   }
 
-  /** Adds and widens columns. If another task changes them meanwhile, it looks again. */
+  /** Adds and widens columns, and describes the table again, since other tasks alter it too. */
   private TableWriter grow(TableWriter described, List<SinkChange> changes) {
     TableWriter writer = described;
     Set<String> tried = new HashSet<>();
@@ -156,8 +156,8 @@ final class SinkTables {
   }
 
   /**
-   * Another task may have been first. If the column cannot be as it should, the records that need
-   * that are rejected for it.
+   * Tolerates a refusal, since another task may have made the change first. If the column is still
+   * unsuitable, the records that need it are rejected later.
    */
   private void alter(String table, String alteration) {
     try {

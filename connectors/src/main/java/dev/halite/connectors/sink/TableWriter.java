@@ -35,7 +35,7 @@ final class TableWriter {
   private static final int MAX_LINE_BYTES = 8 << 20;
   private static final int MAX_REMEMBERED = 4096;
 
-  /** Where the fields of one name go. */
+  /** The part of a row that a field is written to. */
   private enum Place {
     KEY,
     COLUMN,
@@ -60,7 +60,7 @@ final class TableWriter {
   private final Map<String, Optional<Target>> targets = new HashMap<>();
   private final ByteArrayBuilder buffer = new ByteArrayBuilder();
 
-  /** Null after a line that failed part way, and before the first. */
+  /** The generator to reuse; null before the first line, and after a line that failed part way. */
   private @Nullable JsonGenerator idle;
 
   /** {@code ignored} is told the name of each field that is left out. */
@@ -86,13 +86,13 @@ final class TableWriter {
     return requireNonNull(columnsInAnyCase.get(field));
   }
 
-  /** The type of the field's column; null if it has none, or one of the key. */
+  /** The type of the field's column; null unless that is a declared column outside the key. */
   @Nullable Type widenableType(String field) {
     Target target = targetOf(field);
     return target != null && target.place() == Place.COLUMN ? target.type() : null;
   }
 
-  /** The lines of JSON, each with its end, or a DataException. */
+  /** The lines of JSON for a change, each with its line break. Throws DataException. */
   List<byte[]> lines(SinkChange change, SinkKeys topic) {
     try {
       if (change.isDelete()) {
@@ -191,7 +191,7 @@ final class TableWriter {
     return target.orElse(null);
   }
 
-  /** No record's own field may pass for the mark of a delete. */
+  /** Never matches {@code _delete}, so that a record's own field cannot cause a delete. */
   private Optional<Target> find(String field) {
     boolean qualifier = !columnsInAnyCase.containsKey(field) && schema.isQualifier(field);
     String column =

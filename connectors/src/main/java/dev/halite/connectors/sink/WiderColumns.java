@@ -14,7 +14,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The columns that must be wider to hold the values of a delivery.
+ * The columns that must be wider to hold the values of a batch of records.
  *
  * <p>The sink keeps no record of the columns that it added. So it widens those of a type that it
  * would have chosen for a value, and those whose field has a schema that declares numbers.

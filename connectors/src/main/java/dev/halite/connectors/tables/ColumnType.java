@@ -15,7 +15,7 @@ public record ColumnType(Kind kind, String sql) {
   public static final ColumnType BIGINT = of("BIGINT");
   public static final ColumnType DOUBLE = of("DOUBLE");
   public static final ColumnType VARCHAR = of("VARCHAR");
-  public static final ColumnType VARBINARY = of("VARBINARY");
+
   public static final ColumnType DATE = of("DATE");
   public static final ColumnType TIME = of("TIME");
   public static final ColumnType TIMESTAMP = of("TIMESTAMP");
@@ -92,8 +92,8 @@ public record ColumnType(Kind kind, String sql) {
   }
 
   /**
-   * Whether text from outside has the form of a type, and so can stand in a statement. The server
-   * checks the rest.
+   * Whether text from outside has the form of a type, and so is safe to put in a statement. The
+   * server checks the rest.
    */
   public static boolean isWellFormed(String sql) {
     return sql.matches("[A-Za-z]+(\\(\\d{1,9}(, ?\\d{1,9})?\\))?");

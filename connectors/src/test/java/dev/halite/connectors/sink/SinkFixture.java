@@ -20,7 +20,7 @@ import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.sink.SinkTaskContext;
 import org.junit.jupiter.api.AutoClose;
 
-/** A task, with time standing still, that writes to the one table of a fake node. */
+/** A task with a fixed clock that writes to the one table of a fake node. */
 abstract class SinkFixture {
   static final Map<TopicPartition, OffsetAndMetadata> OFFSETS =
       Map.of(new TopicPartition("t", 0), new OffsetAndMetadata(1));

@@ -59,7 +59,7 @@ final class AvroInput {
     }
   }
 
-  /** The position of the next byte, if that many are left. */
+  /** Returns the position of the next byte. Throws unless {@code length} bytes are left. */
   private int require(long length) throws IOException {
     int remaining = remaining();
     if (length < 0 || length > remaining) {
@@ -79,9 +79,7 @@ final class AvroInput {
     return nodes;
   }
 
-  /**
-   * Accounts for what the schema, and not the payload, adds to a value: names, symbols and digits.
-   */
+  /** Accounts for the memory that the schema adds to a value: names, symbols and digits. */
   void claim(long bytes) {
     budget.claim(bytes);
   }

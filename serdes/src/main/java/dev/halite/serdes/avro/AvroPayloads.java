@@ -45,10 +45,10 @@ public final class AvroPayloads implements PayloadReader {
   private final String topic;
   private final ReplicaLag lag;
 
-  /** Every record looks here, so it is a plain map that is emptied when it is full. */
+  /** Read for every record, so it is a plain map that is emptied when it is full. */
   private final Map<SchemaId, TreeReader> readers = new ConcurrentHashMap<>();
 
-  /** Spares the registry a call for each record of a topic that is all bad. */
+  /** Caches failed lookups, so that a topic of bad records does not call the registry for each. */
   private final Cache<SchemaId, HaliteException> refusals =
       CacheBuilder.newBuilder()
           .maximumSize(MOST_SCHEMAS)
@@ -61,7 +61,7 @@ public final class AvroPayloads implements PayloadReader {
     this.lag = new ReplicaLag(clock);
   }
 
-  /** Gives all who read a topic the same reader, for as long as any of them keeps it. */
+  /** A factory that shares one reader for each topic, for as long as any caller keeps it. */
   public static Function<String, PayloadReader> byTopic(
       RegistryClient registry, InstantSource clock) {
     Map<String, PayloadReader> byTopic = new MapMaker().weakValues().makeMap();
@@ -122,7 +122,7 @@ public final class AvroPayloads implements PayloadReader {
   }
 
   private HaliteException missing(SchemaId id, Event event, HaliteException cause) {
-    if (lag.mayExplain(id, event.timestamp())) {
+    if (lag.shouldWait(id, event.timestamp())) {
       return ErrorCode.UNAVAILABLE.error(
           "The registry does not have all of schema %s yet. It is asked again for up to %d s, since"
               + " a replica may be behind.",

@@ -15,7 +15,7 @@ import org.apache.avro.Schema;
  * Parses registered schemas, as leniently as the registries that accepted them.
  *
  * <p>Avro allows a name one definition. Where references lead to several versions of it, the first
- * that is met, depth first, serves all: that is the one which Confluent's serializers write by.
+ * in depth-first order is used everywhere, as Confluent's serializers do.
  */
 public final class AvroSchemas {
   private static final int MOST_REFERENCES = 1000;
@@ -29,9 +29,7 @@ public final class AvroSchemas {
     this.references = references;
   }
 
-  /**
-   * The schema with all that it refers to, or NOT_FOUND for a missing reference, or INVALID_VALUE.
-   */
+  /** Parses a schema with its references. Throws NOT_FOUND for a missing one, or INVALID_VALUE. */
   public static Schema parse(
       SchemaText schema, Function<Reference, Optional<SchemaText>> references) {
     return new AvroSchemas(references).parse(schema);

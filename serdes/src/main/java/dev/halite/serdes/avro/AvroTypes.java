@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.avro.Schema;
 
-/** What Avro's types mean as columns. */
+/** Maps Avro's types to column types. */
 final class AvroTypes {
   private AvroTypes() {}
 

@@ -59,7 +59,10 @@ public final class InferredColumns {
     return columns;
   }
 
-  /** An audit log's own {@code op} and {@code after} do not make it one: Debezium has all four. */
+  /**
+   * Requires all four of Debezium's fields, so that an audit log with its own {@code op} and {@code
+   * after} does not match.
+   */
   private static boolean isEnvelope(Schema value) {
     return isRecord(value)
         && value.getField("op") != null

@@ -7,17 +7,17 @@ import java.util.Map;
 
 /**
  * Decides whether a record waits for a schema that the registry does not know. A replica learns of
- * a new schema a moment after the producer does, and says meanwhile that there is none.
- * Thread-safe.
+ * a new schema a moment after the producer does, and until then answers that the schema does not
+ * exist. Thread-safe.
  *
  * <p>A schema is awaited for {@link #GRACE}. Once one has failed to appear, the topic is taken to
- * hold bad ids, and a record waits only while it is itself younger than that. So any number of bad
- * ids in a row keeps a source no further behind than one does.
+ * hold bad ids, and a record waits only while it is itself younger than that. So a run of bad ids
+ * delays a source no more than a single one does.
  */
 final class ReplicaLag {
   static final Duration GRACE = Duration.ofSeconds(10);
 
-  /** How long a schema that did not appear counts against the topic. */
+  /** How long a topic is taken to hold bad ids after a schema has failed to appear. */
   static final Duration DISTRUST = Duration.ofMinutes(1);
 
   private static final int MOST_SCHEMAS = 1000;
@@ -31,8 +31,11 @@ final class ReplicaLag {
     this.clock = clock;
   }
 
-  /** Notes that the schema is missing now. The record's time is in epoch milliseconds. */
-  synchronized boolean mayExplain(Object schemaId, long recordTime) {
+  /**
+   * Notes that the schema is missing, and returns whether the record should wait for it. The
+   * record's time is in epoch milliseconds.
+   */
+  synchronized boolean shouldWait(Object schemaId, long recordTime) {
     long now = clock.millis();
     long waited = now - missingSince.computeIfAbsent(schemaId, id -> now);
     boolean isYoung = Math.abs(now - recordTime) < GRACE.toMillis();

@@ -103,7 +103,7 @@ public final class ByteWriter {
     return this;
   }
 
-  /** Takes back all that was written after the first {@code newSize} bytes. */
+  /** Discards everything after the first {@code newSize} bytes. */
   public void truncate(int newSize) {
     size = newSize;
   }

@@ -3,7 +3,7 @@ package dev.halite.serdes.bytes;
 import dev.halite.config.errors.ErrorCode;
 
 /**
- * A stored format and its current version, which is the first byte of all that is written in it.
+ * A stored format and its current version, which is the first byte of every value in that format.
  * Versions start at 1.
  */
 public record Format(String name, int version) {
@@ -11,7 +11,7 @@ public record Format(String name, int version) {
     return new ByteWriter().writeByte(version);
   }
 
-  /** A reader just past the version. Refuses what a newer Halite wrote, and what none did. */
+  /** Returns a reader just past the version. Throws if that is missing or newer than this one. */
   public ByteReader open(byte[] bytes) {
     int found = bytes.length == 0 ? 0 : bytes[0] & 0xFF;
     if (found == 0) {

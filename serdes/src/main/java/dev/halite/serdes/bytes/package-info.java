@@ -1,7 +1,4 @@
-/**
- * The building blocks of every stored format: variable-length numbers, tagged values and format
- * versions.
- */
+/** The parts of every stored format: variable-length numbers, tagged values and versions. */
 @NullMarked
 package dev.halite.serdes.bytes;
 

@@ -38,39 +38,40 @@ import org.apache.avro.io.EncoderFactory;
 final class AvroChanges implements ChangeEncoder.Writer {
   private static final JsonFactory JSON = new JsonFactory();
 
-  private final List<PublishedField> members;
+  private final List<PublishedField> published;
   private final int schemaId;
 
-  private AvroChanges(List<PublishedField> members, int schemaId) {
-    this.members = members;
+  private AvroChanges(List<PublishedField> published, int schemaId) {
+    this.published = published;
     this.schemaId = schemaId;
   }
 
   static AvroChanges register(
-      String name, List<PublishedField> members, String subject, RegistryClient registry) {
-    return new AvroChanges(members, registry.register(subject, schemaOf(name, members).toString()));
+      String name, List<PublishedField> published, String subject, RegistryClient registry) {
+    return new AvroChanges(
+        published, registry.register(subject, schemaOf(name, published).toString()));
   }
 
-  private static Schema schemaOf(String name, List<PublishedField> members) {
+  private static Schema schemaOf(String recordName, List<PublishedField> published) {
     List<Schema.Field> fields = new ArrayList<>();
     Set<String> taken = new HashSet<>();
-    for (PublishedField member : members) {
-      String field = member.name().replaceAll("[^A-Za-z0-9_]", "_").replaceFirst("^\\d", "_$0");
-      while (!taken.add(field)) {
-        field += "_";
+    for (PublishedField field : published) {
+      String name = field.name().replaceAll("[^A-Za-z0-9_]", "_").replaceFirst("^\\d", "_$0");
+      while (!taken.add(name)) {
+        name += "_";
       }
-      Schema cell = schemaOf(member.type());
-      Schema type = member.isFamily() ? Schema.createMap(cell) : cell;
+      Schema cell = schemaOf(field.type());
+      Schema type = field.isFamily() ? Schema.createMap(cell) : cell;
       fields.add(
-          member.isKey()
-              ? new Schema.Field(field, type)
+          field.isKey()
+              ? new Schema.Field(name, type)
               : new Schema.Field(
-                  field,
+                  name,
                   Schema.createUnion(Schema.create(Schema.Type.NULL), type),
                   null,
                   Schema.Field.NULL_DEFAULT_VALUE));
     }
-    return Schema.createRecord(name, null, "dev.halite.changes", false, fields);
+    return Schema.createRecord(recordName, null, "dev.halite.changes", false, fields);
   }
 
   private static Schema schemaOf(Type type) {
@@ -102,15 +103,15 @@ final class AvroChanges implements ChangeEncoder.Writer {
     bytes.write(0);
     bytes.write(Ints.toByteArray(schemaId));
     Encoder out = EncoderFactory.get().directBinaryEncoder(bytes, null);
-    for (PublishedField member : members) {
-      Object value = member.valueIn(change);
-      if (!member.isKey()) {
+    for (PublishedField field : published) {
+      Object value = field.valueIn(change);
+      if (!field.isKey()) {
         out.writeIndex(value == null ? 0 : 1);
       }
-      if (value != null && member.isFamily()) {
-        writeFamily(out, value.toString(), member.type());
+      if (value != null && field.isFamily()) {
+        writeFamily(out, value.toString(), field.type());
       } else if (value != null) {
-        write(out, value, member.type());
+        write(out, value, field.type());
       }
     }
   }

@@ -13,7 +13,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the records of a CHANGE_TOPIC, by one version of its table. For one thread. */
+/** Writes the records of a CHANGE_TOPIC, for one version of its table. For one thread. */
 public final class ChangeEncoder {
   private static final JsonFactory JSON = new JsonFactory();
 
@@ -56,13 +56,13 @@ public final class ChangeEncoder {
     return out.toByteArray();
   }
 
-  private static Writer json(List<PublishedField> members) {
+  private static Writer json(List<PublishedField> fields) {
     return (change, bytes) -> {
       try (JsonGenerator out = JSON.createGenerator(bytes)) {
         out.writeStartObject();
-        for (PublishedField member : members) {
-          out.writeFieldName(member.name());
-          ValueJson.write(out, member.valueIn(change));
+        for (PublishedField field : fields) {
+          out.writeFieldName(field.name());
+          ValueJson.write(out, field.valueIn(change));
         }
         out.writeEndObject();
       }

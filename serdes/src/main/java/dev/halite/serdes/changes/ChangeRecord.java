@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 public record ChangeRecord(long tableVersion, boolean exists, Map<Integer, Object> values) {
   private static final Format FORMAT = new Format("row change", 1);
 
-  /** The record for a row as it is now or, given null, for one that is gone. */
+  /** Encodes a row's current values or, if {@code row} is null, its deletion. */
   public static byte[] encode(
       Table table, List<Object> key, @Nullable Function<Field, @Nullable Object> row) {
     ByteWriter out =

@@ -36,7 +36,10 @@ record PublishedField(int id, String name, Type type, boolean isKey, boolean isF
     return new PublishedField(column.id(), column.name(), column.type(), isKey, false);
   }
 
-  /** A family is JSON. A column may have been widened since the change was logged. */
+  /**
+   * The field's value in a change. A family's value is JSON. A column's value is converted, since
+   * the column may have been widened after the change was logged.
+   */
   @Nullable Object valueIn(ChangeRecord change) {
     Object value = change.values().get(id);
     return isFamily || value == null ? value : Widening.widen(value, type);

@@ -7,17 +7,18 @@ import dev.halite.serdes.bytes.Format;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a table's partition tells an index about entries that move, beside the entries themselves.
- * An {@link Undo} comes before each half of a move, and a {@link Mark} ends the commit in every
- * partition of the index. The notes of one source share a key, so compaction keeps only the last.
+ * A control record that a table's partition sends to an index, along with entries that move between
+ * index partitions. An {@link Undo} comes before each half of a move, and a {@link Mark} ends the
+ * commit in every partition of the index. The notes of one source share a key, so compaction keeps
+ * only the last.
  *
  * <pre>
  * key    0, source
  * value  version, epoch; for an undo then the entry's key as bytes, and its value as bytes if any
  * </pre>
  *
- * <p>That the key {@code 07} was absent before epoch 9 of source 2 is {@code 0002} and {@code 01 09
- * 0107}.
+ * <p>An undo that says that the key {@code 07} was absent before epoch 9 of source 2 has the key
+ * {@code 0002} and the value {@code 01 09 0107}.
  */
 public sealed interface MoveNote {
   Format FORMAT = new Format("move note", 1);
@@ -25,13 +26,14 @@ public sealed interface MoveNote {
   /** The table's partition. */
   int source();
 
-  /** Above that of each earlier commit of the source, and above 0. */
+  /** Identifies the source's commit: positive, and higher than the epoch of each earlier commit. */
   long epoch();
 
   /**
-   * What the index holds under a key before the record that follows.
+   * The value that the index holds under a key before the next record is applied.
    *
-   * @param before null for nothing; empty if the table does not know, and the index has to look
+   * @param before null if the key is absent; empty if the table does not know the value, and the
+   *     index must look it up
    */
   record Undo(int source, long epoch, Binary key, @Nullable Binary before) implements MoveNote {
     public boolean lacksValue() {
@@ -39,10 +41,10 @@ public sealed interface MoveNote {
     }
   }
 
-  /** All records of the epoch have come. */
+  /** Marks that all records of the epoch have arrived. */
   record Mark(int source, long epoch) implements MoveNote {}
 
-  /** No entry's key starts with 0, and a barrier's has nothing after it. */
+  /** Whether this is a note's key. No entry's key starts with 0, and a barrier's is 0 alone. */
   static boolean isKey(byte[] key) {
     return key.length > 1 && key[0] == 0;
   }

@@ -19,10 +19,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds and checks the keys in change events: those of the table, and those of the database. */
 record ChangeKeys(Table table, Source source, RowMapper mapper, RecordKeys records) {
-  /** The keys of a row's two halves and its cells have to fit one mutation. */
+  /** Both keys of a row whose key changes, and its cells, have to fit one mutation. */
   private static final int LONGEST_KEY = 64 << 10;
 
-  /** The database's texts {@code 007} and {@code 7} would be one row under an integer key. */
+  /** Refuses text that an integer key would respell: {@code 007} and {@code 7} would be one row. */
   void requireDistinct(ObjectFields key) {
     for (int i = 0; i < key.size(); i++) {
       FieldNames.Target column = key.value(i) instanceof String ? mapper.columnsOf(key)[i] : null;
@@ -40,19 +40,19 @@ record ChangeKeys(Table table, Source source, RowMapper mapper, RecordKeys recor
   }
 
   /**
-   * Whether a delete has real values only outside its key, as under a replica identity that lacks
-   * the primary key.
+   * Whether a delete's key holds only Debezium's fillers while its other fields have real values,
+   * as under a replica identity that lacks the primary key.
    */
-  static boolean isMadeUp(@Nullable Object recordKey, @Nullable ObjectFields before) {
+  static boolean hasFillerKey(@Nullable Object recordKey, @Nullable ObjectFields before) {
     return recordKey instanceof ObjectFields key
         && before != null
-        && IntStream.range(0, key.size()).allMatch(i -> DebeziumChange.isMadeUp(key.value(i)))
+        && IntStream.range(0, key.size()).allMatch(i -> DebeziumChange.isFillerNode(key.value(i)))
         && IntStream.range(0, before.size())
             .anyMatch(
                 i ->
                     key.positionOf(before.name(i)) < 0
                         && !before.name(i).startsWith("__")
-                        && !DebeziumChange.isMadeUp(before.value(i)));
+                        && !DebeziumChange.isFillerNode(before.value(i)));
   }
 
   @Nullable SourceRowId counterpart(Event event, String header, boolean sameKey, Dialect dialect) {
@@ -65,9 +65,7 @@ record ChangeKeys(Table table, Source source, RowMapper mapper, RecordKeys recor
     return key == null ? null : SourceRowId.ofTableKey(key);
   }
 
-  /**
-   * The table's key in an old row, unless a part is missing, or all parts may have been made up.
-   */
+  /** The table's key in an old row; null if a part is missing, or all parts may be fillers. */
   @Nullable List<Object> keyIn(@Nullable Object old, Dialect dialect) {
     List<Object> key = old == null ? null : wholeKeyIn(old, dialect);
     return key == null || key.stream().allMatch(DebeziumChange::isFiller) ? null : key;
@@ -89,8 +87,9 @@ record ChangeKeys(Table table, Source source, RowMapper mapper, RecordKeys recor
   }
 
   /**
-   * The rows that are in the table before the source's first event can be linked if their columns
-   * spell its keys as its records do.
+   * Asks to link the rows that predate the source's first event to record keys, if their columns
+   * spell those keys as the records do. Returns null if that is done already, needless or
+   * impossible.
    */
   @Nullable DecodeResult linksNeeded(@Nullable Object recordKey) {
     if (source.traits().linked()

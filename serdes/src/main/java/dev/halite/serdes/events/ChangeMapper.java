@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns change events into mutations. The record's key says which row of the database changed; an
- * event without one is known by the table's key. For one thread.
+ * event without a key is identified by the table's key. For one thread.
  */
 record ChangeMapper(
     Table table,
@@ -40,10 +40,10 @@ record ChangeMapper(
   private static final String OLD_KEY = "__debezium.oldkey";
 
   DecodeResult map(Event event, DebeziumChange change, Origin record, ArrivalOrder arrival) {
-    Origin origin = change.placed(record);
+    Origin origin = change.withLogPosition(record);
     if (change.operation() == Operation.TRUNCATE) {
-      // Of a row of release 0.1 only the time is known, and one of the same millisecond may have
-      // come after a rejected truncate.
+      // A row of release 0.1 records only its time, so a row of the same millisecond may have
+      // been written after a rejected truncate.
       return truncate(arrival.isFromRejects() ? origin.at(origin.time() - 1) : origin);
     }
     Object recordKey = keys.records().readOfChange(event, change.shape() == Shape.MONGO);
@@ -72,7 +72,7 @@ record ChangeMapper(
         delete,
         origin,
         arrival,
-        ChangeKeys.isMadeUp(recordKey, before) ? Evidence.DOUBTFUL_KEY : Evidence.EVENT);
+        ChangeKeys.hasFillerKey(recordKey, before) ? Evidence.DOUBTFUL_KEY : Evidence.EVENT);
   }
 
   DecodeResult tombstone(Event event, Origin origin, ArrivalOrder arrival) {
@@ -165,13 +165,13 @@ record ChangeMapper(
               + " name its old row. Set header.converter to Kafka Connect's JsonConverter.",
           OLD_KEY);
     }
-    boolean asks = old == null && sameKey && formerKey != null && !unavailable.isEmpty();
-    old = asks ? SourceRowId.ofTableKey(requireNonNull(formerKey)) : old;
+    boolean needsHandover = old == null && sameKey && formerKey != null && !unavailable.isEmpty();
+    old = needsHandover ? SourceRowId.ofTableKey(requireNonNull(formerKey)) : old;
     ChangeEvent write =
         new ChangeEvent(
             origin, arrival, identity, put, Evidence.EVENT, unavailable, old, formerKey);
     return unknownFields.decide(
-        asks
+        needsHandover
             ? List.of(write, new SourceMutation.AskHandover(origin, requireNonNull(old), identity))
             : List.of(write),
         after,
@@ -234,7 +234,10 @@ record ChangeMapper(
             null));
   }
 
-  /** A document is whole, so a field that it lacks has been removed; and its text is never JSON. */
+  /**
+   * A MongoDB event holds the whole document, so a missing field has been removed; and its strings
+   * are never parsed as JSON.
+   */
   private Dialect dialectOf(Shape shape) {
     WriteMode mode = source.options().writeMode();
     return switch (shape) {

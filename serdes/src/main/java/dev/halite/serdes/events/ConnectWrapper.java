@@ -27,21 +27,12 @@ final class ConnectWrapper {
 
   private record Prefix(byte[] bytes, ConnectSchema schema) {}
 
-  /** The one that was used last comes first. */
+  /** Most recently used first. */
   private final List<Prefix> recent = new ArrayList<>();
-
-  static boolean wraps(ObjectFields tree) {
-    return ConnectSchema.wraps(tree);
-  }
-
-  /** The payload, with the types that the schema gives it. */
-  static @Nullable Object unwrap(ObjectFields wrapper) {
-    return ConnectSchema.unwrap(wrapper);
-  }
 
   /** The payload if the bytes are a wrapper, and otherwise their whole tree; or INVALID_VALUE. */
   @Nullable Object read(byte[] bytes) {
-    Prefix known = holdsAt(bytes, 0, START) && bytes[bytes.length - 1] == '}' ? find(bytes) : null;
+    Prefix known = occursAt(bytes, 0, START) && bytes[bytes.length - 1] == '}' ? find(bytes) : null;
     if (known == null) {
       return readWhole(bytes, true);
     }
@@ -59,7 +50,7 @@ final class ConnectWrapper {
   private @Nullable Prefix find(byte[] bytes) {
     for (int i = 0; i < recent.size(); i++) {
       Prefix prefix = recent.get(i);
-      if (holdsAt(bytes, 0, prefix.bytes())) {
+      if (occursAt(bytes, 0, prefix.bytes())) {
         if (i > 0) {
           recent.add(0, recent.remove(i));
         }
@@ -71,11 +62,11 @@ final class ConnectWrapper {
 
   private @Nullable Object readWhole(byte[] bytes, boolean remembers) {
     Object tree = TreeJson.parse(bytes, 0, bytes.length);
-    if (!(tree instanceof ObjectFields wrapper && wraps(wrapper))) {
+    if (!(tree instanceof ObjectFields wrapper && ConnectSchema.wraps(wrapper))) {
       return tree;
     }
     ConnectSchema schema = ConnectSchema.of(wrapper.get("schema"));
-    if (remembers && holdsAt(bytes, 0, START) && bytes[bytes.length - 1] == '}') {
+    if (remembers && occursAt(bytes, 0, START) && bytes[bytes.length - 1] == '}') {
       remember(bytes, schema);
     }
     return schema.convert(wrapper.get("payload"));
@@ -83,7 +74,7 @@ final class ConnectWrapper {
 
   private void remember(byte[] wrapper, ConnectSchema schema) {
     int schemaEnd = TreeJson.endOfValue(wrapper, START.length);
-    if (schemaEnd <= LONGEST_REMEMBERED && holdsAt(wrapper, schemaEnd, BEFORE_PAYLOAD)) {
+    if (schemaEnd <= LONGEST_REMEMBERED && occursAt(wrapper, schemaEnd, BEFORE_PAYLOAD)) {
       if (recent.size() == MOST_REMEMBERED) {
         recent.remove(MOST_REMEMBERED - 1);
       }
@@ -91,8 +82,8 @@ final class ConnectWrapper {
     }
   }
 
-  /** Whether the part stands at this offset, with at least one byte after it. */
-  private static boolean holdsAt(byte[] bytes, int offset, byte[] part) {
+  /** Whether {@code part} occurs at this offset, with at least one byte after it. */
+  private static boolean occursAt(byte[] bytes, int offset, byte[] part) {
     return bytes.length > offset + part.length
         && Arrays.equals(bytes, offset, offset + part.length, part, 0, part.length);
   }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A change event, out of its envelope or from a flattened record.
  *
- * @param before what the database logged of the old row, which is often its key or nothing
+ * @param before the old row as the database logged it, which is often only its key, or null
  * @param after null for a delete or a truncate
  * @param value the record's whole value, in which the paths of options start
  */
@@ -42,7 +42,7 @@ record DebeziumChange(
     TRUNCATE
   }
 
-  /** How the rows were written. */
+  /** The layout of the event. */
   enum Shape {
     ENVELOPE,
     FLATTENED,
@@ -60,7 +60,8 @@ record DebeziumChange(
   }
 
   /**
-   * Whether a table has a column for a field of an envelope, which the row within does not explain.
+   * Whether the table stores envelopes as rows: it has a column named like an envelope's field, and
+   * the row inside has no such field.
    */
   static boolean isMeantAsRow(ObjectFields envelope, Table table) {
     Object row = envelope.get("after") != null ? envelope.get("after") : envelope.get("before");
@@ -112,7 +113,7 @@ record DebeziumChange(
   }
 
   /** The origin with the event's place in its database's log, as far as the record gives it. */
-  Origin placed(Origin origin) {
+  Origin withLogPosition(Origin origin) {
     if (shape == Shape.FLATTENED) {
       return Stream.of("__lsn", "__source_lsn")
           .map(value::get)
@@ -127,7 +128,7 @@ record DebeziumChange(
     return origin.inLogAt(sequenceIn(source), source.get("ts_ms") instanceof Long time ? time : 0);
   }
 
-  /** Whether Debezium may have made the value up, for a NOT NULL column that was not logged. */
+  /** Whether the value may be Debezium's filler for a NOT NULL column that was not logged. */
   static boolean isFiller(@Nullable Object value) {
     return (value instanceof Number number && number.doubleValue() == 0)
         || "".equals(value)
@@ -136,7 +137,7 @@ record DebeziumChange(
   }
 
   /** As {@link #isFiller}, for a node of a record. */
-  static boolean isMadeUp(@Nullable Object node) {
+  static boolean isFillerNode(@Nullable Object node) {
     return node == null
         || Boolean.FALSE.equals(node)
         || isFiller(node instanceof LogicalValue logical ? logical.valueFor(Type.BIGINT) : node);

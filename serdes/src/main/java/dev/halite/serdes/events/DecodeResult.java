@@ -7,15 +7,15 @@ import dev.halite.plan.mutations.Mutation;
 import java.util.List;
 import java.util.Map;
 
-/** What a source must do about one record. */
+/** The action that a source must take for one record. */
 public sealed interface DecodeResult {
   /** Apply these in order. */
   record Accepted(List<Mutation> mutations, int ignoredFields) implements DecodeResult {}
 
-  /** Set the record aside. */
+  /** Put the record into the rejects. */
   record Rejected(String reason) implements DecodeResult {}
 
-  /** Stop before this record until a person has acted. */
+  /** Pause before this record until a user resumes the source. */
   record Paused(String reason) implements DecodeResult {}
 
   /** Change the catalog, then decode the record again. */
@@ -24,9 +24,9 @@ public sealed interface DecodeResult {
   /** Add these columns to the table, or widen those that it has. */
   record NeedsColumns(Map<String, Type> columns) implements Needs {}
 
-  /** Note what the record has shown about its topic. */
+  /** Store the traits that the record has revealed about its topic. */
   record NeedsTraits(TopicTraits traits) implements Needs {}
 
-  /** Link the rows that are in the table already to the record keys that these columns make. */
+  /** Link the table's existing rows to record keys, which are built from these columns. */
   record NeedsLinks(List<Field> recordKey) implements Needs {}
 }

@@ -4,12 +4,12 @@ import dev.halite.config.events.ObjectFields;
 import dev.halite.config.values.Type;
 import java.util.Set;
 
-/** For a document database, an event is the document itself. This gives it the table's columns. */
+/** Maps an event for a document database, which is the document itself, to the table's columns. */
 final class DocumentEvents {
   private static final String ID = "_id";
   private static final String DELETED = "_deleted";
 
-  /** A revision from elsewhere means nothing here: the table gives its own. */
+  /** An incoming revision is dropped, because the table assigns its own. */
   private static final Set<String> NOT_IN_BODY = Set.of(ID, "_rev", DELETED);
 
   private DocumentEvents() {}
@@ -30,7 +30,7 @@ final class DocumentEvents {
     return row;
   }
 
-  /** From a document or from an id alone. A table that is not partitioned ignores the partition. */
+  /** The key of a document or of a bare id. An unpartitioned table ignores the partition. */
   static ObjectFields keyOf(Object tree) {
     Object given = tree instanceof ObjectFields document ? document.get(ID) : tree;
     ObjectFields key = new ObjectFields();

@@ -38,9 +38,9 @@ public final class EventDecoder {
   private final ChangeMapper changes;
 
   /**
-   * A decoder.
+   * Creates a decoder.
    *
-   * @param avro asked only for keys and values that the options declare to be Avro
+   * @param avro used only for keys and values that the options declare to be Avro
    */
   public EventDecoder(Table table, Source source, PayloadReader avro, Clock clock) {
     SourceOptions options = source.options();
@@ -97,14 +97,14 @@ public final class EventDecoder {
     }
   }
 
-  /** What ON_ERROR makes of a record that cannot be applied. */
+  /** Applies ON_ERROR to a record that cannot be applied. */
   public DecodeResult refusal(HaliteException problem) {
     return source.pausesOnError()
         ? new DecodeResult.Paused(problem.getMessage())
         : new DecodeResult.Rejected(problem.getMessage());
   }
 
-  /** Among envelopes, whatever has their fields is one, and an error if it is malformed. */
+  /** In a mirror, any value with an envelope's fields is an envelope, even if malformed. */
   private boolean isEnvelope(ObjectFields value) {
     if (envelope != Envelope.AUTO) {
       return envelope == Envelope.DEBEZIUM;

@@ -27,7 +27,7 @@ final class FieldNames {
   private static final int MOST_REMEMBERED = 4096;
 
   /**
-   * Where a field goes.
+   * The column, family or qualifier that a field is written to.
    *
    * @param type of the column, or of the family's cells
    * @param keyPosition its place in the primary key, or -1
@@ -92,7 +92,7 @@ final class FieldNames {
     return declared;
   }
 
-  /** Whether a new column could not take this name. */
+  /** Whether a column, a family or a former column name matches this name. */
   boolean isTaken(String name) {
     return find(name) != null || formerNames.containsKey(name);
   }
@@ -109,7 +109,7 @@ final class FieldNames {
         names[i] = struct.name(i);
         targets[i] = find(names[i]);
       }
-      settleRivals(names, targets);
+      resolveConflicts(names, targets);
       for (int i = 0; i < names.length && !formerNames.isEmpty(); i++) {
         Target renamed = targets[i] == null ? formerNames.get(names[i]) : null;
         if (renamed != null && !Arrays.asList(targets).contains(renamed)) {
@@ -165,8 +165,8 @@ final class FieldNames {
         false);
   }
 
-  /** Where several spellings match one target, the exact one takes it. */
-  private static void settleRivals(String[] names, @Nullable Target[] targets) {
+  /** Of several fields that match one target, keeps the one spelled exactly, or else throws. */
+  private static void resolveConflicts(String[] names, @Nullable Target[] targets) {
     Map<Field, String> chosen = new HashMap<>();
     for (int i = 0; i < names.length; i++) {
       Target target = targets[i];

@@ -17,9 +17,7 @@ final class KeyText {
 
   private KeyText() {}
 
-  /**
-   * Whether the bytes start as a JSON object or string does, or as Kafka Connect prints a struct.
-   */
+  /** Whether the bytes start like a JSON object or string, or like a struct of Connect's. */
   static boolean looksStructured(byte[] key) {
     return key.length > 1
         && (key[0] == '{'
@@ -50,7 +48,7 @@ final class KeyText {
     return KeySpellings.isStruct(text) ? KeySpellings.structOf(text) : null;
   }
 
-  /** Whether the bytes are text that a person could have typed. */
+  /** Whether the bytes are UTF-8 without ASCII control characters below the space. */
   static boolean isPrintable(byte[] key) {
     for (byte each : key) {
       if (each >= 0 && each < ' ') {

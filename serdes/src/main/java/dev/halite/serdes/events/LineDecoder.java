@@ -27,7 +27,7 @@ public final class LineDecoder {
     this.mapper = new RowMapper(table, null);
   }
 
-  /** The mutation for one line of UTF-8, or a {@code HaliteException} that says why not. */
+  /** The mutation for one line of UTF-8. Throws a {@code HaliteException} for a bad line. */
   public Mutation.Write decode(byte[] bytes, int offset, int length) {
     PayloadReader.requireSize(length);
     Object tree = TreeJson.parse(bytes, offset, length);

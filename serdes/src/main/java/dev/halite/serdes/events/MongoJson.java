@@ -15,9 +15,7 @@ import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/**
- * MongoDB's extended JSON, in which an object such as {@code {"$oid": "..."}} stands for one value.
- */
+/** MongoDB's extended JSON, in which an object such as {@code {"$oid": "..."}} is one value. */
 final class MongoJson {
   private static final int UUID_BYTES = 16;
 
@@ -28,9 +26,7 @@ final class MongoJson {
     return (node instanceof String || node instanceof JsonText) && node.toString().startsWith("{");
   }
 
-  /**
-   * The tree of some extended JSON, with plain values in place of its wrappers; or INVALID_VALUE.
-   */
+  /** Parses extended JSON, with plain values in place of its wrappers. Throws INVALID_VALUE. */
   static @Nullable Object parse(String text) {
     byte[] bytes = text.getBytes(UTF_8);
     return plain(TreeJson.parse(bytes, 0, bytes.length));

@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  */
 record OrderingFields(Table table, SourceOptions options, Clock clock) {
   /**
-   * Null without the option. An event without the field is an error, unless it is {@code optional}.
+   * The event's version, or null if VERSION_FIELD is not set. An event without the field is an
+   * error, unless {@code optional} is true.
    */
   @Nullable Object version(ObjectFields value, @Nullable ObjectFields row, boolean optional) {
     String path = options.versionField();
@@ -78,9 +79,7 @@ record OrderingFields(Table table, SourceOptions options, Clock clock) {
     }
   }
 
-  /**
-   * A field such as Debezium's {@code source.ts_ms} names its own unit, whatever the columns count.
-   */
+  /** A field such as Debezium's {@code source.ts_ms} names its own unit, whatever the default. */
   private @Nullable EpochUnit unitOf(String path) {
     boolean named = options.epochUnits().named().containsKey(path.toLowerCase(Locale.ROOT));
     return !named && path.endsWith("ts_ms") ? EpochUnit.MS : options.epochUnits().of(path);

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads keys and values of one format into trees. */
 public interface PayloadReader {
-  /** The largest key, value or line. Halite's own topics are sized to carry what it becomes. */
+  /** The largest key, value or line. Halite's own topics are sized for the resulting mutation. */
   int MOST_BYTES = 8 << 20;
 
   /** The deepest nesting of objects and arrays. */

@@ -32,8 +32,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the keys of a source's records. Producers write keys in many forms, so one that has two
- * readings is read as the topic's other records have shown. For one thread.
+ * Reads the keys of a source's records. Producers write keys in many forms, so an ambiguous key is
+ * read in the form learned from the topic's other records. For one thread.
  */
 final class RecordKeys {
   private static final String MONGO_KEY = "id";
@@ -88,8 +88,8 @@ final class RecordKeys {
   }
 
   /**
-   * The key as the text of the first key column, if release 0.1 may have stored a row under that
-   * and no record has shown otherwise yet. Null if there is no such doubt.
+   * The key's literal text, if release 0.1 may have stored a row under that text and the topic's
+   * key form is still unknown. Otherwise null.
    */
   @Nullable String doubtfulLiteralOf(Event event) {
     byte[] key = event.key();
@@ -103,7 +103,7 @@ final class RecordKeys {
     return doubtful ? new String(key, UTF_8) : null;
   }
 
-  /** What a record's key shows about the topic's keys, given the key of the row that it wrote. */
+  /** Infers the form of the topic's keys from a record's key and the key of its row. */
   KeyForm formOf(Event event, List<Object> rowKey) {
     byte[] key = event.key();
     if (key == null
@@ -173,7 +173,7 @@ final class RecordKeys {
     return SourceRowId.ofRecordKey(text);
   }
 
-  /** The positions of a key's fields, in the order that its identity has them. */
+  /** The positions of a key's fields, sorted by name as in {@link #identityOf}. */
   static List<Integer> inOrderOfNames(ObjectFields key) {
     return key.size() == 1
         ? List.of(0)
@@ -207,10 +207,7 @@ final class RecordKeys {
     }
   }
 
-  /**
-   * Under KEY_FORMAT 'json', what does not even start as JSON does is read as any other key would
-   * be.
-   */
+  /** Under KEY_FORMAT 'json', a key that does not start like JSON is read as an untyped key. */
   private boolean isReadAsDeclared(byte[] key) {
     return format == Format.AVRO
         || (format == Format.JSON && (key.length == 0 || "{[\" \n".indexOf(key[0]) >= 0));
@@ -227,8 +224,8 @@ final class RecordKeys {
   }
 
   /**
-   * A struct's only field is the table's only key column, whatever its name, if the topic has shown
-   * that.
+   * Unwraps a struct of one field, whatever its name, if the table has one key column and the
+   * topic's keys are known to be structured.
    */
   private @Nullable Object orOnlyValue(@Nullable Object tree) {
     boolean isOnly =

@@ -23,12 +23,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The one mapping from the fields of a tree to a row's key and cells. For one thread. */
 final class RowMapper {
-  /** How the fields were written, where that changes what they mean. */
+  /** How to read an event's values, and how to combine them with the stored row. */
   record Dialect(EventValueReader reader, WriteMode mode) {
     static final Dialect LINES = new Dialect(TreeValues.LINES, WriteMode.MERGE);
   }
 
-  /** A row as far as it is known. */
+  /** A row under construction. */
   static final class Draft {
     private final @Nullable Object[] key;
     private final List<Cell> cells;
@@ -131,9 +131,7 @@ final class RowMapper {
     return draft;
   }
 
-  /**
-   * Whether an inferred column holds a node whole. If not, the draft asks for a type that would.
-   */
+  /** Whether an inferred column holds a node exactly. If not, puts a wider type in the draft. */
   private static boolean holds(Draft draft, Target target, Object node, @Nullable Type declared) {
     Type wider = TypePromotion.of(target.type(), node, declared, draft.dialect.reader());
     if (!wider.equals(target.type())) {
@@ -202,7 +200,7 @@ final class RowMapper {
     }
   }
 
-  /** What the row says in the table's VERSION_COLUMN, if there is one. */
+  /** The row's value for the table's VERSION_COLUMN, or null. */
   @Nullable Object versionIn(ObjectFields row, Dialect dialect) {
     @Nullable Target[] targets = keyNames.match(row);
     for (int i = 0; i < targets.length; i++) {
@@ -252,7 +250,7 @@ final class RowMapper {
                     || draft.unavailable.contains(table.key().parts().get(position).field()));
   }
 
-  /** A put without a key, which has the known parts of that among its cells. */
+  /** A put with an empty key, whose cells include the key columns that are known. */
   Mutation.Put putWithoutKey(Draft draft, Mutation.Stamp stamp) {
     for (int position = 0; position < draft.key.length; position++) {
       if (draft.key[position] != null) {

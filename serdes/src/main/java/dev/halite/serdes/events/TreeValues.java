@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.halite.config.events.EventValueReader;
 import dev.halite.config.events.EventValueReader.Form;
 import dev.halite.config.events.EventValueReader.Route;
-import dev.halite.config.events.InferredType;
 import dev.halite.config.events.LogicalValue;
 import dev.halite.config.events.ObjectFields;
 import dev.halite.config.events.TreeJson;
@@ -16,7 +15,7 @@ import dev.halite.config.values.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** From the nodes of a tree to the values of columns. */
+/** Converts the nodes of a tree to the values of columns. */
 final class TreeValues {
   static final EventValueReader LINES = new EventValueReader(Route.ROWS, Form.PLAIN);
   static final EventValueReader EVENTS = new EventValueReader(Route.SOURCE, Form.PLAIN);
@@ -47,7 +46,7 @@ final class TreeValues {
   /**
    * A field of an event as a value of its column, or INVALID_VALUE.
    *
-   * @param unit what a bare number counts if the column is a time; null if nobody has said
+   * @param unit what a bare number counts if the column is a time; null if no unit is set
    */
   static @Nullable Object toColumn(
       @Nullable Object node, Type type, EventValueReader reader, @Nullable EpochUnit unit) {
@@ -64,12 +63,7 @@ final class TreeValues {
     convert(text, Type.VARCHAR);
   }
 
-  /** The type of a new column for a node that has no schema. */
-  static Type typeOf(Object node) {
-    return InferredType.of(node, false);
-  }
-
-  /** What a node is, for a message. */
+  /** Names the kind of a node, for a message. */
   static String describe(@Nullable Object node) {
     if (node == null) {
       return "null";

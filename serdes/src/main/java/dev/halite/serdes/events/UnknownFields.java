@@ -35,7 +35,10 @@ final class UnknownFields {
     this.changeEvents = source.isMirror();
   }
 
-  /** The verdict on a record with these mutations, made from this draft of its row. */
+  /**
+   * Accepts a record's mutations, pauses, or asks for columns, according to the unknown and widened
+   * fields in the draft of its row.
+   */
   DecodeResult decide(List<Mutation> mutations, ObjectFields row, RowMapper.Draft draft) {
     List<Integer> positions = mapper.takesDocuments() ? List.of() : draft.unknown();
     if (!draft.widened().isEmpty()) {

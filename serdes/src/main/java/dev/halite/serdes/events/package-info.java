@@ -1,5 +1,5 @@
 /**
- * From users' records to mutations.
+ * Turns users' records into mutations.
  *
  * <p>Each format is first read into a <em>tree</em>, whose nodes are {@link
  * dev.halite.config.events.ObjectFields}, lists, {@link dev.halite.config.events.LogicalValue}s and

@@ -45,10 +45,7 @@ public final class KeyCodec {
     this.hashedPositions = layout.partitionFields().stream().mapToInt(layout::positionOf).toArray();
   }
 
-  /**
-   * A stretch of stored keys, from one that is included to one that is not; null is the end of all
-   * keys.
-   */
+  /** Stored keys from {@code from} up to but excluding {@code to}, which is null for no bound. */
   public record Span(byte[] from, byte @Nullable [] to) {}
 
   public byte[] encode(List<? extends @Nullable Object> key) {
@@ -84,7 +81,7 @@ public final class KeyCodec {
     return key;
   }
 
-  /** The stored keys that lie in a range, with whatever follows them. */
+  /** The span of the stored keys in a range, including any bytes appended to those keys. */
   public Span spanOf(KeyScan.KeyRange range) {
     ByteWriter out = new ByteWriter();
     if (layout.hash() != null) {
@@ -110,7 +107,7 @@ public final class KeyCodec {
         : between(low, lowIncluded, high, highIncluded);
   }
 
-  /** The least bytes above all that start with a prefix, or null if there are none. */
+  /** The smallest byte string above all that start with this prefix, or null if there is none. */
   public static byte @Nullable [] after(byte[] prefix) {
     for (int last = prefix.length - 1; last >= 0; last--) {
       if (prefix[last] != (byte) 0xFF) {
@@ -122,7 +119,7 @@ public final class KeyCodec {
     return null;
   }
 
-  /** No value starts with the byte FF, so there are always bytes after an excluded first one. */
+  /** No value starts with FF, so {@link #after} always succeeds for an exclusive lower bound. */
   private static Span between(
       byte[] first, boolean firstIncluded, byte[] last, boolean lastIncluded) {
     return new Span(

@@ -1,42 +1,42 @@
 package dev.halite.serdes.mutations;
 
 /**
- * The sizes that keep every record within what our topics accept. A record that Kafka refused would
- * stop its task for good, so whatever is larger is refused where it arises.
+ * The sizes that keep every record within the limit of Halite's topics. A record that Kafka refused
+ * would stop its task for good, so larger data is refused before it is sent.
  *
- * @param recordBytes the {@code max.message.bytes} of our topics
+ * @param recordBytes the {@code max.message.bytes} of Halite's topics
  * @param familyBytes the most that one family of a row may take. An index entry may take twice
  *     that, so it is lowered to three eighths of a record.
  */
 public record RecordLimits(int recordBytes, long familyBytes) {
-  /** What a cluster is asked for. */
+  /** The {@code max.message.bytes} that Halite requests for its topics. */
   public static final int MOST_RECORD_BYTES = 32 << 20;
 
   public RecordLimits {
     familyBytes = Math.min(familyBytes, mostFamilyBytes(recordBytes));
   }
 
-  /** Of one mutation, and of a changed row on its way to be published. */
+  /** The limit on one mutation, and on a changed row that is logged for publishing. */
   public int mutationBytes() {
     return recordBytes / 2;
   }
 
-  /** Of the cells that move together. It leaves a mutation room for its keys. */
+  /** The limit on cells that move to another key together. It leaves room for the keys. */
   public int cellsBytes() {
     return mutationBytes() / 16 * 15;
   }
 
-  /** Of an entry that a new index takes from an existing row: more than any write may make. */
+  /** The limit on an entry that a new index builds from a row; above that on any write. */
   public int entryBytes() {
     return recordBytes / 8 * 7;
   }
 
-  /** Of what a table notes about one key of a source. */
+  /** The limit on the note that a table stores about one key of a source. */
   public int noteBytes() {
     return recordBytes / 4 * 3;
   }
 
-  /** Of each of the key, the value and the headers of a reject. */
+  /** The limit on each of the key, the value and the headers of a reject. */
   public int rejectPartBytes() {
     return recordBytes / 4;
   }

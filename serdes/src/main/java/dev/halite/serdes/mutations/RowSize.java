@@ -14,12 +14,12 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Finds out, before a row is stored or sent on, that its cells alone are too large. */
+/** Estimates a row's size, to refuse one that is too large before it is stored or sent on. */
 public final class RowSize {
-  /** At least what a stored cell takes beside its value and its qualifier. */
+  /** An upper bound on the overhead of a stored cell, apart from its value and its qualifier. */
   private static final int BYTES_BESIDE_A_VALUE = 16;
 
-  /** More than any value takes that is not text, bytes or a decimal. */
+  /** An upper bound on the size of a value that is not text, bytes or a decimal. */
   private static final int FIXED_BYTES = 16;
 
   private RowSize() {}
@@ -52,7 +52,7 @@ public final class RowSize {
     }
   }
 
-  /** No less than the cells take in a mutation or in a row with one version of each. */
+  /** An upper bound on the cells' size, in a mutation or in a row with one version of each. */
   public static long of(List<Mutation.Cell> cells) {
     long bytes = 0;
     for (Mutation.Cell cell : cells) {
@@ -61,7 +61,7 @@ public final class RowSize {
     return bytes;
   }
 
-  /** No less than the key and the cells of a put take. */
+  /** An upper bound on the size of a put's key and cells. */
   static long of(Mutation.Put put) {
     return of(put.cells())
         + put.key().stream().mapToLong(part -> BYTES_BESIDE_A_VALUE + ofValue(part)).sum();

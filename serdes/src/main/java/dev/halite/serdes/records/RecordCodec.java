@@ -17,7 +17,7 @@ import java.io.UncheckedIOException;
  * A record, or a member of a sealed interface, as a version byte and JSON. A component typed {@code
  * Object} holds a SQL value.
  *
- * <p>Whatever is stored declares its names, with {@code JsonTypeName} on each member of a sealed
+ * <p>Every stored type declares its names, with {@code JsonTypeName} on each member of a sealed
  * interface and {@code JsonProperty} on each component and enum constant, so that Java's names are
  * free to change. A component that older bytes lack is read as null, 0 or false.
  *
@@ -53,7 +53,7 @@ public record RecordCodec<T>(Format format, Class<T> type) {
     return new RecordCodec<>(new Format(name, version), type);
   }
 
-  /** For what is not stored, and so needs no declared names. */
+  /** A codec for messages, which are not stored and so need no declared names. */
   public static <T> RecordCodec<T> message(Class<T> type) {
     return new RecordCodec<>(MESSAGE, type);
   }

@@ -1,7 +1,4 @@
-/**
- * Definitions, expressions and messages between nodes as JSON, for wherever bytes are not on a hot
- * path.
- */
+/** Definitions, expressions and messages between nodes as JSON, for use off the hot paths. */
 @NullMarked
 package dev.halite.serdes.records;
 

@@ -14,7 +14,7 @@ public final class SchemaContexts {
     return subject.substring(prefixOf(subject).length());
   }
 
-  /** The subject that a reference means: without a context of its own, it is in its referrer's. */
+  /** Qualifies a referenced subject with its referrer's context, unless it has its own. */
   public static String resolve(String subject, String referrer) {
     String context = prefixOf(referrer);
     return prefixOf(subject).isEmpty() && !context.equals(DEFAULT) ? context + subject : subject;

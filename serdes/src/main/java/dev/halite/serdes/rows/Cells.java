@@ -16,7 +16,7 @@ public record Cells(Tombstone tombstone, List<Cell> cells) {
     return cells.isEmpty() && !tombstone.exists();
   }
 
-  /** The position of a cell or, if there is none, -1 less the position that it would take. */
+  /** The position of a cell or, if there is none, -1 minus its insertion point. */
   public int positionOf(Binary name) {
     int low = 0;
     int high = cells.size() - 1;

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 public final class EncodedCells {
   private static final Format FORMAT = new Format("family of a row", 1);
 
-  /** A search passes over the cells before its own, so a reader of more cells decodes all once. */
+  /** Each search scans the earlier cells, so after this many the whole family is decoded. */
   private static final int MOST_SEARCHES = 16;
 
   private final byte[] bytes;
@@ -99,7 +99,7 @@ public final class EncodedCells {
     for (int left = skipHeading(in); left > 0; left--) {
       int cellStart = in.position();
       int lead = in.readCount();
-      if (readsAs(in, lead, name.bytes())) {
+      if (matchesName(in, lead, name.bytes())) {
         in.seek(cellStart);
         return readCell(in, base).versions();
       }
@@ -115,8 +115,8 @@ public final class EncodedCells {
     return new ByteReader(bytes, start + 1);
   }
 
-  /** Moves past a name, and says whether it is this one. */
-  private boolean readsAs(ByteReader in, int lead, byte[] name) {
+  /** Moves past a cell's name, and returns whether it equals {@code name}. */
+  private boolean matchesName(ByteReader in, int lead, byte[] name) {
     if (isPlain(lead)) {
       return name.length == 1 && name[0] == (byte) (lead / 2);
     }

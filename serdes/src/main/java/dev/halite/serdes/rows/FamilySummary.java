@@ -3,7 +3,8 @@ package dev.halite.serdes.rows;
 import java.util.List;
 
 /**
- * Enough of a family to tell whether its row exists, and when something in it expires.
+ * The timestamps of a family that show whether its row exists, and when a cell or a tombstone
+ * expires.
  *
  * @param oldest the lowest timestamp of any version, or the highest long
  * @param newest the highest timestamp of any version, or the lowest long

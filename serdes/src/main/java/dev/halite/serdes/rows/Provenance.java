@@ -7,20 +7,20 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a row remembers of one source.
+ * A row's record of the writes of one source.
  *
  * <pre>
  * provenance  flags (1 written, 2 after a delete, 4 with an owner), origin, text owner if flag 4
  * </pre>
  *
- * @param origin the newest of its records that has reached the row
+ * @param origin the source's newest record that has reached the row
  * @param written whether the row that exists now is one that the source has written
- * @param afterDelete whether its last record was a delete, even one that changed nothing
+ * @param afterDelete whether the source's last record was a delete, even one that changed nothing
  * @param owner the database's row that holds this key, in a mirror with a key of its own
  */
 public record Provenance(
     Origin origin, boolean written, boolean afterDelete, @Nullable String owner) {
-  /** Of a row that release 0.1 wrote, which any source or statement may have done. */
+  /** For a row that release 0.1 wrote, whose writer may be any source or statement. */
   public static final Provenance UNMARKED =
       new Provenance(new Origin(0, 0, 0, 0, 0), true, false, null);
 

@@ -26,11 +26,11 @@ import org.jspecify.annotations.Nullable;
  * <p>A row whose column 2 is TRUE at time 3 is {@code 02 04 00 01 010600 0106020502}. Version 1 has
  * no flag 8, and its rows are unmarked.
  *
- * @param era numbers the table's rules of retention under which the row was last written
+ * @param era the number of the table's retention rules at the row's last write
  * @param queuedAt the row's place in the expiry queue, at or before its next expiry, or {@link
  *     #NOT_QUEUED}
  * @param tombstone of the row as a whole
- * @param deletedVersion what VERSION_COLUMN had reached at the delete that left the tombstone
+ * @param deletedVersion the value of VERSION_COLUMN at the delete that left the tombstone
  * @param families those that are not empty, by ascending id; the declared columns are family 0
  * @param provenances one for each source that has reached the row
  * @param declared the declared columns, unless they have a record of their own as other families do

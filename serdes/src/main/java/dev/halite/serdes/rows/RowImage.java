@@ -10,7 +10,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A row, or some of its families, apart from any store: what a backup keeps of it.
+ * A row, or some of its families, in the store-independent form that a backup holds.
  *
  * <pre>
  * image   version, 0 or else 1 and the row's tombstone, count and {@link Provenance}s,

@@ -1,11 +1,11 @@
 package dev.halite.serdes.rows;
 
 /**
- * What a delete leaves behind. The versions that it hid are already gone, so it only keeps out
- * writes that arrive later.
+ * The marker of a delete. The deleted versions are already gone, so it only blocks older writes
+ * that arrive late.
  *
- * @param through the highest timestamp that is kept out
- * @param madeAt the clock at the delete, from which its own life is counted
+ * @param through the highest timestamp that is blocked
+ * @param madeAt the clock at the delete, from which the tombstone's TTL is counted
  */
 public record Tombstone(long through, long madeAt) {
   public static final Tombstone NONE = new Tombstone(Long.MIN_VALUE, Long.MIN_VALUE);
@@ -14,7 +14,7 @@ public record Tombstone(long through, long madeAt) {
     return madeAt != Long.MIN_VALUE;
   }
 
-  /** A tombstone that keeps out all that either does, for as long as either does. */
+  /** A tombstone that blocks every write that either blocks, and lasts as long as the newer. */
   public Tombstone with(Tombstone other) {
     return new Tombstone(Math.max(through, other.through), Math.max(madeAt, other.madeAt));
   }

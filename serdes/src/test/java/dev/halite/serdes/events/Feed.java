@@ -33,7 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** A table with a source, whose decisions read as text. JSON is written with single quotes. */
+/** A table with a source, whose decoded records are shown as text. JSON uses single quotes. */
 public final class Feed {
   public static final long NOW = 1_700_000_000_000L;
   public static final Clock CLOCK = Clock.fixed(Instant.ofEpochMilli(NOW), ZoneOffset.UTC);

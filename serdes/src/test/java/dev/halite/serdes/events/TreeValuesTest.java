@@ -8,6 +8,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.halite.config.errors.HaliteException;
+import dev.halite.config.events.ConnectSchema;
 import dev.halite.config.events.EventValueReader;
 import dev.halite.config.events.ObjectFields;
 import dev.halite.config.events.TreeJson;
@@ -242,7 +243,7 @@ class TreeValuesTest {
     for (String schema : schemas.lines().toList()) {
       Object wrapper =
           tree(("{'schema':" + schema + ",'payload':" + json + "}").replace('\'', '"'));
-      assertThat(UnchangedValue.is(ConnectWrapper.unwrap((ObjectFields) wrapper)))
+      assertThat(UnchangedValue.is(ConnectSchema.unwrap((ObjectFields) wrapper)))
           .as(schema)
           .isTrue();
     }

@@ -8,8 +8,8 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import org.jspecify.annotations.Nullable;
 
-/** What a key that arrives as text or bytes may be, apart from the text itself. */
-enum KeyForm {
+/** The encodings that a key of text or bytes may have, other than plain text. */
+enum KeyEncoding {
   /** A JSON object, which may be Connect's wrapper. */
   OBJECT,
   /** A JSON string. */
@@ -19,8 +19,8 @@ enum KeyForm {
   /** What Kafka's integer and long serializers write. */
   INTEGER;
 
-  /** The form that the bytes look like, or null. */
-  static @Nullable KeyForm of(byte[] key, @Nullable String text) {
+  /** The encoding that the bytes appear to have, or null. */
+  static @Nullable KeyEncoding of(byte[] key, @Nullable String text) {
     if (text != null && text.length() > 1) {
       String bare = text.strip();
       if (bare.startsWith("{") && bare.endsWith("}")) {
@@ -43,7 +43,7 @@ enum KeyForm {
     }
   }
 
-  /** The tree of a key that looks like this form; null if it only looks so. */
+  /** Decodes a key that appears to have this encoding. Returns null if it does not parse. */
   @Nullable Object read(byte[] key) {
     try {
       return switch (this) {

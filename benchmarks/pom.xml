@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.halite</groupId>
-      <artifactId>halite-connectors</artifactId>
+      <artifactId>halite-cli</artifactId>
     </dependency>
     <dependency>
       <groupId>com.google.guava</groupId>
@@ -52,13 +52,6 @@
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-generator-annprocess</artifactId>
       <version>1.37</version>
-      <scope>runtime</scope>
-    </dependency>
-    <!-- The worker that runs the sink. -->
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>connect-runtime</artifactId>
-      <version>${kafka.version}</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>

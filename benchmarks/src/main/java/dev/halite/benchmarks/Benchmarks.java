@@ -2,19 +2,14 @@ package dev.halite.benchmarks;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.halite.benchmarks.comparison.PeerComparison;
 import dev.halite.benchmarks.datasets.Dataset;
-import dev.halite.benchmarks.rig.Rig;
-import dev.halite.benchmarks.scenarios.Scenario;
 import dev.halite.benchmarks.scenarios.Scenarios;
-import dev.halite.benchmarks.scenarios.Workbench;
-import dev.halite.benchmarks.versus.Comparison;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -47,7 +42,7 @@ public final class Benchmarks implements Callable<Integer> {
       description = "Multiplies the data of scenarios; 0.05 is a quick trial. Default: 1.")
   private double scale = 1;
 
-  @Mixin private Comparison comparison = new Comparison();
+  @Mixin private PeerComparison comparison = new PeerComparison();
 
   @Spec private @Nullable CommandSpec spec;
 
@@ -91,33 +86,23 @@ public final class Benchmarks implements Callable<Integer> {
   }
 
   private int runScenarios() throws IOException {
-    Map<String, Scenario> chosen = Scenarios.all();
     if (names.remove(ALL)) {
-      names.addAll(chosen.keySet());
+      names.addAll(Scenarios.names());
     }
-    if (!chosen.keySet().containsAll(names) || !(scale >= 0.01 && scale <= 4)) {
+    if (!Scenarios.names().containsAll(names) || !(scale >= 0.01 && scale <= 4)) {
       System.err.println(
-          "error: give a --scale from 0.01 to 4, and scenarios among " + chosen.keySet() + ".");
+          "error: give a --scale from 0.01 to 4, and scenarios among " + Scenarios.names() + ".");
       return CommandLine.ExitCode.USAGE;
     }
-    chosen.keySet().retainAll(names);
-    Report report = new Report(scale);
-    System.out.print(Report.HEADER);
-    try (Rig rig = new Rig(TARGET.resolve("logs"), Clock.systemUTC())) {
-      Workbench bench = new Workbench(rig, scale);
-      for (Map.Entry<String, Scenario> each : chosen.entrySet()) {
-        System.out.print(report.run(each.getKey(), () -> each.getValue().run(bench)).markdown());
-        report.writeJson(TARGET.resolve("scenarios.json"));
-      }
-    }
-    System.out.print(report.footer());
-    return report.allMet() ? CommandLine.ExitCode.OK : CommandLine.ExitCode.SOFTWARE;
+    return Scenarios.run(names, scale, TARGET)
+        ? CommandLine.ExitCode.OK
+        : CommandLine.ExitCode.SOFTWARE;
   }
 
   static final class Names implements Iterable<String> {
     @Override
     public Iterator<String> iterator() {
-      return Scenarios.all().keySet().iterator();
+      return Scenarios.names().iterator();
     }
   }
 }

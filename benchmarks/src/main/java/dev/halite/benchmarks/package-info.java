@@ -1,7 +1,4 @@
-/**
- * The command, which runs the comparison in {@code versus} or the {@code scenarios}, and the report
- * of those.
- */
+/** The command that runs the comparison with peers, or the scenarios. */
 @NullMarked
 package dev.halite.benchmarks;
 

@@ -11,7 +11,7 @@ final class BenchmarksTest {
   @ValueSource(
       strings = {
         "--systems=halite --rows=1000 --scale=0.1",
-        "heap --rounds=1",
+        "failover --rounds=1",
         "--systems=halite --quick --rows=1000"
       })
   void anOptionThatWouldHaveNoEffectIsRefused(String arguments) {

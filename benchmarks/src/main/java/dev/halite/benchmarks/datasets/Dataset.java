@@ -1,16 +1,16 @@
 package dev.halite.benchmarks.datasets;
 
-import dev.halite.benchmarks.rig.Topic;
+import dev.halite.benchmarks.harness.InputTopic;
 
 /** A repeatable stream of events, each of which holds a whole row. Keys count from 0. */
 public interface Dataset {
-  Shape shape();
+  DatasetSchema schema();
 
-  /** The rows that the first {@link #events} leave. */
+  /** The number of rows after the first {@link #events} events. */
   long rows();
 
   long events();
 
   /** The event at this position, from 0. The stream goes on past {@link #events}. */
-  Topic.Event event(long position);
+  InputTopic.Event event(long position);
 }

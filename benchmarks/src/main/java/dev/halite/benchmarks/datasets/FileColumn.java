@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Longs;
-import dev.halite.benchmarks.datasets.Shape.Kind;
+import dev.halite.benchmarks.datasets.DatasetSchema.Kind;
 import dev.halite.cli.spelling.DateOrder;
 import dev.halite.cli.spelling.Dates;
 import java.time.Instant;
@@ -60,7 +60,7 @@ final class FileColumn {
     return spaces;
   }
 
-  /** The cell as an event holds it. */
+  /** The cell's value in an event. */
   @Nullable Object value(int row, Kind kind) {
     String cell = cells.get(row);
     if (cell == null) {

@@ -6,9 +6,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.primitives.Bytes;
-import dev.halite.benchmarks.datasets.Shape.Column;
-import dev.halite.benchmarks.datasets.Shape.Kind;
-import dev.halite.benchmarks.rig.Topic;
+import dev.halite.benchmarks.datasets.DatasetSchema.Column;
+import dev.halite.benchmarks.datasets.DatasetSchema.Kind;
+import dev.halite.benchmarks.harness.InputTopic;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -30,10 +30,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param json each row without its key
  */
-public record FileDataset(Shape shape, List<byte[]> json) implements Dataset {
+public record FileDataset(DatasetSchema schema, List<byte[]> json) implements Dataset {
   private static final ObjectMapper JSON = new ObjectMapper();
 
-  /** A column's part in the queries. */
+  /** A column's role in the queries. */
   public enum Role {
     TEXT,
     TERM,
@@ -48,7 +48,7 @@ public record FileDataset(Shape shape, List<byte[]> json) implements Dataset {
       };
     }
 
-    private double meritOf(FileColumn column) {
+    private double suitabilityOf(FileColumn column) {
       return switch (this) {
         case TEXT -> (double) column.spaces();
         case TERM -> -Math.abs(Math.log(column.distinctValues() / 1000.0));
@@ -59,8 +59,9 @@ public record FileDataset(Shape shape, List<byte[]> json) implements Dataset {
   }
 
   /**
-   * Roles that are not {@code given} go to the text with the most words, the text with nearest to a
-   * thousand values, the first fraction or else integer, and the time with the most values.
+   * Roles that are not {@code given} go to the text column with the most words, the text column
+   * with nearest to a thousand values, the first column of fractions or else of integers, and the
+   * time column with the most values.
    */
   public static FileDataset read(Path file, Map<Role, String> given) throws IOException {
     FileColumns contents = FileColumns.read(file);
@@ -89,14 +90,14 @@ public record FileDataset(Shape shape, List<byte[]> json) implements Dataset {
       }
       json.add(JSON.writeValueAsBytes(event));
     }
-    Function<Role, Column> playing = role -> requireNonNull(columns.get(roles.get(role)));
+    Function<Role, Column> columnOf = role -> requireNonNull(columns.get(roles.get(role)));
     return new FileDataset(
-        new Shape(
-            Stream.concat(Stream.of(Shape.KEY), columns.values().stream()).toList(),
-            playing.apply(Role.TERM),
-            playing.apply(Role.NUMBER),
-            playing.apply(Role.TIME),
-            playing.apply(Role.TEXT)),
+        new DatasetSchema(
+            Stream.concat(Stream.of(DatasetSchema.KEY), columns.values().stream()).toList(),
+            columnOf.apply(Role.TERM),
+            columnOf.apply(Role.NUMBER),
+            columnOf.apply(Role.TIME),
+            columnOf.apply(Role.TEXT)),
         json);
   }
 
@@ -120,7 +121,7 @@ public record FileDataset(Shape shape, List<byte[]> json) implements Dataset {
         given == null ? " left" : " called " + given,
         cells.keySet());
     return Collections.max(
-            suitable, Comparator.comparingDouble(each -> role.meritOf(each.getValue())))
+            suitable, Comparator.comparingDouble(each -> role.suitabilityOf(each.getValue())))
         .getKey();
   }
 
@@ -135,9 +136,10 @@ public record FileDataset(Shape shape, List<byte[]> json) implements Dataset {
   }
 
   @Override
-  public Topic.Event event(long position) {
+  public InputTopic.Event event(long position) {
     byte[] row = json.get(Math.floorMod(position, json.size()));
-    byte[] opening = ("{\"" + Shape.KEY.name() + "\":" + position + ",").getBytes(UTF_8);
-    return new Topic.Event(position, Bytes.concat(opening, Arrays.copyOfRange(row, 1, row.length)));
+    byte[] opening = ("{\"" + DatasetSchema.KEY.name() + "\":" + position + ",").getBytes(UTF_8);
+    return new InputTopic.Event(
+        position, Bytes.concat(opening, Arrays.copyOfRange(row, 1, row.length)));
   }
 }

@@ -2,20 +2,20 @@ package dev.halite.benchmarks.datasets;
 
 import java.time.Instant;
 
-/** A question that each system puts in its own language. Ranges include both ends. */
+/** A query, which each system translates into its own language. Ranges include both ends. */
 public sealed interface Query {
-  /** The whole row. */
+  /** The row with this key. */
   record Get(long key) implements Query {}
 
   /** The count of rows with a term and a number in a range. */
   record Filter(String term, Number low, Number high) implements Query {}
 
-  /** The whole of the newest rows with a term. */
+  /** The newest rows with a term, with all their columns. */
   record TopN(String term) implements Query {
     public static final int ROWS = 20;
   }
 
-  /** The whole of the rows that score best for either of two words. */
+  /** The rows that score best for either of two words, with all their columns. */
   record Text(String first, String second) implements Query {
     public static final int ROWS = 10;
   }
@@ -28,7 +28,7 @@ public sealed interface Query {
   /** The count of all rows. Not timed. */
   record Count() implements Query {}
 
-  /** The numbers of the probes that can be found, from one on. Not timed. */
+  /** The numbers of the visible probe rows, starting at {@code from}. Not timed. */
   record Probes(long from) implements Query {
     public static final String TERM = "freshness-probe";
     public static final int ROWS = 1000;

@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Splitter;
-import dev.halite.benchmarks.rig.Topic;
+import dev.halite.benchmarks.harness.InputTopic;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -73,33 +73,35 @@ public final class Workload {
     };
   }
 
-  /** A row of its own that {@link Query.Probes} finds. It has no time and no text. */
-  public Topic.Event probe(long number) {
-    Shape shape = data.shape();
+  /** An event for a probe: an extra row, without time or text, that {@link Query.Probes} finds. */
+  public InputTopic.Event probe(long number) {
+    DatasetSchema schema = data.schema();
     long key = -1 - number;
     String json =
         JSON.createObjectNode()
-            .put(Shape.KEY.name(), key)
-            .put(shape.term().name(), Query.Probes.TERM)
-            .put(shape.number().name(), number)
+            .put(DatasetSchema.KEY.name(), key)
+            .put(schema.term().name(), Query.Probes.TERM)
+            .put(schema.number().name(), number)
             .toString();
-    return new Topic.Event(key, json.getBytes(UTF_8));
+    return new InputTopic.Event(key, json.getBytes(UTF_8));
   }
 
   private void sample(JsonNode row) {
-    Shape shape = data.shape();
-    Function<Shape.Column, Optional<JsonNode>> cell =
+    DatasetSchema schema = data.schema();
+    Function<DatasetSchema.Column, Optional<JsonNode>> cell =
         column -> Optional.of(row.path(column.name())).filter(value -> !value.isNull());
-    cell.apply(shape.term()).map(JsonNode::asText).ifPresent(terms::add);
-    cell.apply(shape.number()).map(JsonNode::numberValue).ifPresent(numbers::add);
-    cell.apply(shape.time()).map(time -> Instant.ofEpochMilli(time.asLong())).ifPresent(times::add);
-    cell.apply(shape.text())
+    cell.apply(schema.term()).map(JsonNode::asText).ifPresent(terms::add);
+    cell.apply(schema.number()).map(JsonNode::numberValue).ifPresent(numbers::add);
+    cell.apply(schema.time())
+        .map(time -> Instant.ofEpochMilli(time.asLong()))
+        .ifPresent(times::add);
+    cell.apply(schema.text())
         .map(text -> plainWordsOf(text.asText()))
         .filter(words -> words.size() > 1)
         .ifPresent(texts::add);
   }
 
-  /** Only letters, which every analyzer and query syntax reads alike. */
+  /** The words that have only letters, which every analyzer and query syntax reads alike. */
   private static List<String> plainWordsOf(String text) {
     return Splitter.on(' ')
         .splitToStream(text.toLowerCase(Locale.ROOT))

@@ -1,6 +1,4 @@
-/**
- * What the compared systems are given: events, generated or from a file, and queries about them.
- */
+/** The input of a measurement: events, generated or read from a file, and queries about them. */
 @NullMarked
 package dev.halite.benchmarks.datasets;
 

@@ -1,6 +1,6 @@
 package dev.halite.benchmarks.kernels;
 
-import dev.halite.benchmarks.orders.Order;
+import dev.halite.benchmarks.datasets.Order;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Column;
 import dev.halite.config.indexes.Index;
@@ -67,8 +67,8 @@ public final class OrderIndex implements AutoCloseable {
   private long offset;
 
   /** A record of the entry topic. */
-  public record Logged(byte[] key, byte[] value) {
-    public static Logged of(Order order) {
+  public record EntryRecord(byte[] key, byte[] value) {
+    public static EntryRecord of(Order order) {
       List<@Nullable Object> values =
           Arrays.asList(
               order.storeId(),
@@ -79,7 +79,7 @@ public final class OrderIndex implements AutoCloseable {
               Instant.ofEpochMilli(order.orderTime()),
               order.note());
       byte[] key = KEYS.encode(List.of(order.id()));
-      return new Logged(
+      return new EntryRecord(
           new EntryCodec.SearchKey(TimePartitioning.CATCH_ALL, key).encode(),
           EntryCodec.encode(new Entry(values, null, Entry.NEVER)));
     }
@@ -99,7 +99,7 @@ public final class OrderIndex implements AutoCloseable {
     offset = store.durableOffset().orElse(-1) + 1;
   }
 
-  public void apply(Logged record) {
+  public void apply(EntryRecord record) {
     store.restore(offset++, record.key(), record.value());
   }
 

@@ -1,9 +1,8 @@
 package dev.halite.benchmarks.kernels;
 
 import com.google.common.base.Splitter;
-import dev.halite.benchmarks.orders.Order;
-import dev.halite.benchmarks.orders.OrderEvents;
-import dev.halite.benchmarks.orders.Orders;
+import dev.halite.benchmarks.datasets.GeneratedOrders;
+import dev.halite.benchmarks.datasets.Order;
 import dev.halite.plan.partition.PartitionResult;
 import java.io.IOException;
 import java.time.Duration;
@@ -35,40 +34,40 @@ import org.openjdk.jmh.annotations.Warmup;
 @Fork(value = 1, jvmArgs = "-Xmx1g")
 public class SearchQueries {
   private static final int SAMPLE = 4096;
-  private static final int PRICE_RANGE = Orders.PRICE_LIMIT / 10;
+  private static final int PRICE_RANGE = GeneratedOrders.PRICE_LIMIT / 10;
 
   @Param("1000000")
   public long rows;
 
   private final SplittableRandom random = new SplittableRandom(1);
   private final List<Order> sample = new ArrayList<>();
-  private final Scratch scratch = new Scratch();
+  private final TemporaryIndex temporary = new TemporaryIndex();
 
   @Setup
   public void fill() {
-    long count = OrderEvents.eventsFor(rows);
-    OrderEvents events = OrderEvents.spanning(Scratch.END, Scratch.SPAN, count);
+    GeneratedOrders orders = new GeneratedOrders(rows);
+    long count = orders.events();
     for (long number = 1; number <= count; number++) {
-      scratch.index().apply(OrderIndex.Logged.of(events.event(number)));
+      temporary.index().apply(OrderIndex.EntryRecord.of(orders.order(number)));
     }
-    scratch.seal();
-    random.longs(SAMPLE, 1, count).mapToObj(events::event).forEach(sample::add);
+    temporary.seal();
+    random.longs(SAMPLE, 1, count).mapToObj(orders::order).forEach(sample::add);
   }
 
   @TearDown
   public void delete() throws IOException {
-    scratch.close();
+    temporary.close();
   }
 
   @Benchmark
   public PartitionResult filter() {
     Order order = pick();
-    return scratch.index().count(order.storeId(), order.price(), order.price() + PRICE_RANGE);
+    return temporary.index().count(order.storeId(), order.price(), order.price() + PRICE_RANGE);
   }
 
   @Benchmark
   public PartitionResult topN() {
-    return scratch.index().newest(pick().storeId());
+    return temporary.index().newest(pick().storeId());
   }
 
   /** Both rounds: the statistics, and the top 10. */
@@ -76,14 +75,14 @@ public class SearchQueries {
   public PartitionResult text() {
     String words =
         Splitter.on(' ').splitToStream(pick().note()).limit(2).collect(Collectors.joining(" "));
-    return scratch.index().best(scratch.index().statistics(words));
+    return temporary.index().best(temporary.index().statistics(words));
   }
 
   @Benchmark
   public PartitionResult groupBy() {
-    Duration half = Scratch.SPAN.dividedBy(2);
-    Instant to = Scratch.END.minusSeconds(random.nextLong(half.toSeconds()));
-    return scratch.index().salesByStore(to.minus(half), to);
+    Duration half = GeneratedOrders.SPAN.dividedBy(2);
+    Instant to = GeneratedOrders.END.minusSeconds(random.nextLong(half.toSeconds()));
+    return temporary.index().salesByStore(to.minus(half), to);
   }
 
   private Order pick() {

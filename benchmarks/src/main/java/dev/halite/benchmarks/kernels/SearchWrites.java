@@ -1,6 +1,6 @@
 package dev.halite.benchmarks.kernels;
 
-import dev.halite.benchmarks.orders.OrderEvents;
+import dev.halite.benchmarks.datasets.GeneratedOrders;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -25,18 +25,19 @@ import org.openjdk.jmh.annotations.Warmup;
 @Fork(value = 1, jvmArgs = "-Xmx1g")
 public class SearchWrites {
   private static final int EVENTS = 500_000;
+  private static final int ROWS = 400_000;
 
-  private final List<OrderIndex.Logged> records =
+  private final List<OrderIndex.EntryRecord> records =
       LongStream.rangeClosed(1, EVENTS)
-          .mapToObj(OrderEvents.spanning(Scratch.END, Scratch.SPAN, EVENTS)::event)
-          .map(OrderIndex.Logged::of)
+          .mapToObj(new GeneratedOrders(ROWS)::order)
+          .map(OrderIndex.EntryRecord::of)
           .toList();
 
   @Benchmark
   @OperationsPerInvocation(EVENTS)
   public void applyAndSeal() throws IOException {
-    try (Scratch scratch = new Scratch()) {
-      records.forEach(scratch.index()::apply);
+    try (TemporaryIndex temporary = new TemporaryIndex()) {
+      records.forEach(temporary.index()::apply);
     }
   }
 }

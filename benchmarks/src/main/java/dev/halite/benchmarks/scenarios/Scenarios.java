@@ -1,55 +1,84 @@
 package dev.halite.benchmarks.scenarios;
 
-import dev.halite.benchmarks.ingest.LoadLane;
-import dev.halite.benchmarks.ingest.RejectLane;
-import dev.halite.benchmarks.ingest.SinkLane;
-import dev.halite.benchmarks.ingest.SourceLane;
-import dev.halite.benchmarks.orders.Order;
-import java.util.LinkedHashMap;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.base.Throwables;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import dev.halite.benchmarks.harness.Testbed;
+import dev.halite.benchmarks.report.Figures;
+import dev.halite.benchmarks.report.MarkdownTable;
+import dev.halite.benchmarks.report.ResultsFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
-/** The scenarios by name. */
+/** The scenarios by name. Each measures a promise of the manual, or a speed target. */
 public final class Scenarios {
+  private static final ImmutableMap<String, Scenario> ALL =
+      ImmutableMap.of(
+          "debezium",
+          IngestScenarios::debezium,
+          "mirror-key",
+          IngestScenarios::mirrorKey,
+          "release",
+          IngestScenarios::release,
+          "moving-rows",
+          QueryScenarios::movingRows,
+          "deep-page",
+          QueryScenarios::deepPage,
+          "failover",
+          QueryScenarios::failover,
+          "file-memory",
+          FileMemory::run);
+
+  /** A scenario records its figures in the run, and throws on a wrong answer. */
+  private interface Scenario {
+    void measure(ScenarioRun run) throws IOException;
+  }
+
   private Scenarios() {}
 
-  /** A new map, in the order of running. The heap comes last, since it covers the others. */
-  public static Map<String, Scenario> all() {
-    Map<String, Scenario> all = new LinkedHashMap<>();
-    all.put("ingest", new Ingest());
-    all.put("filter", new SelectiveFilter());
-    all.put("key-query", new KeyQuery());
-    all.put("deep-page", new DeepPage());
-    all.put("backfill", new Backfill());
-    all.put("partial-results", new PartialResults());
-    all.put("scan-memory", new ScanMemory());
-    all.put("time-ingest", new TimeIngest());
-    all.put("one-day", new OneDay());
-    all.put("steady-state", new SteadyState());
-    all.put("partition-drop", new PartitionDrop());
-    all.put("moving-rows", new MovingRows());
-    all.put("release", new AgainstRelease());
-    all.put("counter", new Counter());
-    all.put("avro", new AgainstJson("Avro", 1, rig -> SourceLane.avro(rig, "avro_orders")));
-    all.put(
-        "debezium",
-        new AgainstJson(
-            "Debezium with schemas",
-            0.5,
-            rig -> SourceLane.debezium(rig, "debezium_orders", Order.KEY_BY_ID)));
-    all.put("mirror-key", new MirrorKey());
-    all.put("load", new AgainstJson("`load`", 0.7, LoadLane::new));
-    all.put("sink", new AgainstJson("The sink", 0.7, SinkLane::new));
-    all.put("bad-records", new AgainstJson("Bad records", 0.5, RejectLane::new));
-    all.put("file-memory", new FileMemory());
-    all.put("resident-memory", new ResidentMemory());
-    all.put("overload", new Overload());
-    all.put("failover", new Failover());
-    all.put("restart", new Restart());
-    all.put("heat-map", new HeatMap());
-    all.put("documents", new Documents());
-    all.put("start-up", new StartUp());
-    all.put("idle", new Idle());
-    all.put("heap", new NodeHeap());
-    return all;
+  public static Set<String> names() {
+    return ALL.keySet();
+  }
+
+  /**
+   * Runs the named scenarios, and reports their figures. A scenario that fails does not stop the
+   * others. Returns whether all of them ran and met their targets.
+   */
+  public static boolean run(List<String> names, double scale, Path target) throws IOException {
+    Figures figures = new Figures(0, ScenarioRun.TESTED, ScenarioRun.REFERENCE);
+    List<String> failed = new ArrayList<>();
+    for (Map.Entry<String, Scenario> each : Maps.filterKeys(ALL, names::contains).entrySet()) {
+      try (Testbed testbed = new Testbed(target.resolve("logs/" + each.getKey()));
+          ScenarioRun run = new ScenarioRun(testbed, scale, figures)) {
+        each.getValue().measure(run);
+      } catch (IOException | RuntimeException e) {
+        System.err.print(Throwables.getStackTraceAsString(e));
+        failed.add(each.getKey());
+      }
+    }
+    Figures.Summary summary = figures.summary();
+    new ObjectMapper()
+        .writerWithDefaultPrettyPrinter()
+        .writeValue(
+            target.resolve("scenarios.json").toFile(),
+            ImmutableMap.of(
+                "scale",
+                scale,
+                "machine",
+                ResultsFile.machine(),
+                "ratios",
+                summary.ratios(),
+                "figures",
+                summary.figures(),
+                "failed",
+                failed));
+    System.out.print(MarkdownTable.of("Scale " + scale, summary));
+    failed.forEach(name -> System.out.println("FAILED: " + name));
+    return failed.isEmpty() && figures.meetTargets();
   }
 }

@@ -1,4 +1,4 @@
-/** One class for each target, and the loaded tables that they share. */
+/** Measurements of Halite against its own targets, each as a ratio of two figures of one run. */
 @NullMarked
 package dev.halite.benchmarks.scenarios;
 

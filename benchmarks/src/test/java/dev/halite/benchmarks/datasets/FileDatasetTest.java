@@ -26,10 +26,10 @@ final class FileDatasetTest {
   @Test
   void columnsGetTypesAndRoles() throws IOException {
     Dataset data = read(CSV, Map.of());
-    Shape shape = data.shape();
+    DatasetSchema schema = data.schema();
 
-    assertThat(Stream.of(shape.term(), shape.number(), shape.time(), shape.text()))
-        .extracting(Shape.Column::name)
+    assertThat(Stream.of(schema.term(), schema.number(), schema.time(), schema.text()))
+        .extracting(DatasetSchema.Column::name)
         .containsExactly("c1_Itemno", "c5_Unitprice", "c4_Date", "c2_Description");
     assertThat(new String(data.event(1).value(), UTF_8))
         .isEqualTo(
@@ -47,7 +47,7 @@ final class FileDatasetTest {
 
   @Test
   void aRoleCanBeGiven() throws IOException {
-    assertThat(read(CSV, Map.of(Role.TERM, "Country")).shape().term().name())
+    assertThat(read(CSV, Map.of(Role.TERM, "Country")).schema().term().name())
         .isEqualTo("c6_Country");
   }
 

@@ -1,0 +1,87 @@
+package dev.halite.benchmarks.report;
+
+/** The measured quantities, with the targets for their ratios. */
+public enum Measure {
+  INGEST("ingest", "events/s", 1.5),
+  INGEST_CPU("ingestCpu", "events/CPU s", 1.5),
+  FRESHNESS("freshness", "ms", 1.5),
+  GET("get", "ms", 1),
+  FILTER("filter", "ms", 1.2),
+  TOP_N("topN", "ms", 1.2),
+  TEXT("text", "ms", 1),
+  GROUP_BY("groupBy", "ms", 1.2),
+  MIXED("mixed", "ms", 1),
+  DISK("disk", "MB", 1),
+  EAGER_FRESHNESS("freshness, refreshing every 100 ms", "ms"),
+  STREAM_RATE("rate during freshness and mixed", "events/s"),
+  FINAL_ROWS("rows behind disk and resident memory", "rows"),
+  BROKER_CPU("broker's share of ingest CPU", "%"),
+  QUERY_CPU("server CPU for one query of each kind", "ms"),
+  INPUT_BYTES("input topic", "MB"),
+  KAFKA_BYTES("own topics in Kafka", "MB"),
+  RESIDENT("resident memory", "MB"),
+
+  // The measures of the scenarios.
+  DEBEZIUM("debezium", "events/s", 0.5),
+  MIRROR_KEY("mirror-key", "events/s", 0.7),
+  RELEASE_TABLE("release, table", "events/s", 0.95),
+  RELEASE_INDEX("release, table and index", "events/s", 0.95),
+  RELEASE_QUERY("release, query", "ms", 1.1, Ratio.COST),
+  MOVING_ROWS("moving-rows", "ms", 2, Ratio.COST),
+  DEEP_PAGE("deep-page", "ms", 2, Ratio.COST),
+  FAILOVER("failover", "ms", 1, Ratio.COST),
+  STALE_FAILOVER("failover, allowStale", "ms", 1, Ratio.COST),
+  LOAD_HEAP("file-memory, load", "MB", 1, Ratio.COST),
+  EXPORT_HEAP("file-memory, export", "MB", 1, Ratio.COST);
+
+  /** The direction of a ratio. */
+  private enum Ratio {
+    /** Above 1 when the tested side is ahead. The target is a minimum. */
+    LEAD,
+    /** The tested side's figure over the reference's. The target is a maximum. */
+    COST
+  }
+
+  final String label;
+  final String unit;
+
+  /** The ratio to reach, or 0 if the measure gives none. */
+  final double target;
+
+  private final Ratio direction;
+
+  Measure(String label, String unit) {
+    this(label, unit, 0);
+  }
+
+  Measure(String label, String unit, double target) {
+    this(label, unit, target, Ratio.LEAD);
+  }
+
+  Measure(String label, String unit, double target, Ratio direction) {
+    this.label = label;
+    this.unit = unit;
+    this.target = target;
+    this.direction = direction;
+  }
+
+  /** Whether a higher figure is better. */
+  public boolean isRate() {
+    return unit.startsWith("events/");
+  }
+
+  double ratio(double tested, double reference) {
+    return isRate() || direction == Ratio.COST ? tested / reference : reference / tested;
+  }
+
+  /** A ratio that is infinite or not a number has measured nothing, and meets no target. */
+  boolean isMetBy(double ratio) {
+    return Double.isFinite(ratio) && (direction == Ratio.COST ? ratio <= target : ratio >= target);
+  }
+
+  String describeTarget() {
+    return target > 0
+        ? (direction == Ratio.COST ? "at most " : "") + MarkdownTable.rounded(target)
+        : "";
+  }
+}

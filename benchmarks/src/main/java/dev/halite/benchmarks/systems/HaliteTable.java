@@ -1,0 +1,163 @@
+package dev.halite.benchmarks.systems;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.halite.benchmarks.datasets.DatasetSchema;
+import dev.halite.benchmarks.datasets.DatasetSchema.Column;
+import dev.halite.benchmarks.datasets.DatasetSchema.Kind;
+import dev.halite.benchmarks.datasets.Query;
+import dev.halite.benchmarks.harness.Timing;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hc.core5.http.ClassicHttpRequest;
+
+/** A table with a source, and a search index that is partitioned by the term. */
+final class HaliteTable implements SearchableTable {
+  private final HaliteNode node;
+  private final HttpConnection http;
+  private final DatasetSchema schema;
+  private final String table;
+  private final Placeholders placeholders;
+
+  HaliteTable(HaliteNode node, HttpConnection http, DatasetSchema schema, String topic)
+      throws IOException {
+    this.node = node;
+    this.http = http;
+    this.schema = schema;
+    this.table = topic;
+    this.placeholders = new Placeholders(schema, table);
+    String columns =
+        schema.columns().stream()
+            .map(column -> column.name() + " " + typeOf(column.kind()))
+            .collect(joining(", "));
+    String indexed =
+        schema.columns().stream()
+            .filter(Column::indexed)
+            .map(column -> column.name() + (column.kind() == Kind.TEXT ? "(type=text)" : ""))
+            .collect(joining(", "));
+    run("CREATE TABLE $table (" + columns + ", PRIMARY KEY ($key)) WITH (KAFKA_TOPIC = '$table')");
+    run("CREATE INDEX idx USING SEARCH ON $table (" + indexed + ") PARTITION BY hash($term)");
+  }
+
+  @Override
+  public void awaitSearchable() throws IOException {
+    http.send(
+        post(
+            body("SELECT COUNT(*) FROM $table WHERE $term = ''")
+                .put("fresh", true)
+                .put("timeoutMs", Timing.LOAD_TIMEOUT.toMillis())));
+  }
+
+  @Override
+  public Call prepare(Query query) {
+    if (query instanceof Query.Get get) {
+      ClassicHttpRequest request =
+          http.request("GET", "/v1/tables/" + table + "/rows/" + get.key(), new byte[0]);
+      return () -> {
+        byte[] reply = http.send(request);
+        return () -> List.of(withMillis((ObjectNode) HttpConnection.JSON.readTree(reply)));
+      };
+    }
+    ClassicHttpRequest request = post(statementOf(query));
+    return () -> {
+      byte[] reply = http.send(request);
+      return () -> rowsOf(HttpConnection.JSON.readTree(reply));
+    };
+  }
+
+  @Override
+  public long mergedBytes() throws IOException {
+    return node.stopAndMeasure();
+  }
+
+  @Override
+  public void drop() throws IOException {
+    run("DROP TABLE $table");
+  }
+
+  private ObjectNode statementOf(Query query) {
+    if (query instanceof Query.Filter filter) {
+      return body(
+          "SELECT COUNT(*) AS count FROM $table WHERE $term = ? AND $number BETWEEN ? AND ?",
+          filter.term(),
+          filter.low(),
+          filter.high());
+    } else if (query instanceof Query.TopN top) {
+      return body(
+          "SELECT * FROM $table WHERE $term = ? ORDER BY $time DESC LIMIT " + Query.TopN.ROWS,
+          top.term());
+    } else if (query instanceof Query.Text text) {
+      String words = text.first() + " " + text.second();
+      return body(
+          "SELECT *, MATCH($text) AGAINST(?) AS _score FROM $table WHERE MATCH($text) AGAINST(?)"
+              + " ORDER BY _score DESC LIMIT "
+              + Query.Text.ROWS,
+          words,
+          words);
+    } else if (query instanceof Query.GroupBy group) {
+      return body(
+          "SELECT $term AS term, COUNT(*) AS count, SUM($number) AS sum FROM $table WHERE $time"
+              + " BETWEEN ? AND ? GROUP BY $term HAVING $term IS NOT NULL ORDER BY 2 DESC, 1 LIMIT "
+              + Query.GroupBy.GROUPS,
+          group.from().toString(),
+          group.to().toString());
+    } else if (query instanceof Query.Probes probes) {
+      return body(
+          "SELECT $number FROM $table WHERE $term = ? AND $number >= ? ORDER BY 1 LIMIT "
+              + Query.Probes.ROWS,
+          Query.Probes.TERM,
+          probes.from());
+    }
+    return body("SELECT COUNT(*) AS count FROM $table FORCE INDEX (idx)");
+  }
+
+  private List<JsonNode> rowsOf(JsonNode result) {
+    List<JsonNode> rows = new ArrayList<>();
+    for (JsonNode values : result.path("rows")) {
+      ObjectNode row = HttpConnection.JSON.createObjectNode();
+      for (int position = 0; position < values.size(); position++) {
+        row.set(result.path("columns").path(position).path("name").asText(), values.get(position));
+      }
+      rows.add(withMillis(row));
+    }
+    return rows;
+  }
+
+  private JsonNode withMillis(ObjectNode row) {
+    for (Column column : schema.columns()) {
+      if (column.kind() == Kind.TIME && row.hasNonNull(column.name())) {
+        row.put(column.name(), Instant.parse(row.get(column.name()).asText()).toEpochMilli());
+      }
+    }
+    return row;
+  }
+
+  private void run(String statement) throws IOException {
+    http.send(post(body(statement)));
+  }
+
+  private ObjectNode body(String statement, Object... params) {
+    return HttpConnection.JSON
+        .createObjectNode()
+        .put("sql", placeholders.fill(statement))
+        .putPOJO("params", params);
+  }
+
+  private ClassicHttpRequest post(ObjectNode body) {
+    return http.request("POST", "/v1/sql", body.toString().getBytes(UTF_8));
+  }
+
+  private static String typeOf(Kind kind) {
+    return switch (kind) {
+      case INTEGER -> "BIGINT";
+      case REAL -> "DOUBLE";
+      case TIME -> "TIMESTAMP";
+      case KEYWORD, TEXT -> "VARCHAR";
+    };
+  }
+}

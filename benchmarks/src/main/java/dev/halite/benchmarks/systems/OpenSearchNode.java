@@ -1,0 +1,101 @@
+package dev.halite.benchmarks.systems;
+
+import dev.halite.benchmarks.datasets.DatasetSchema;
+import dev.halite.benchmarks.harness.InputTopic;
+import dev.halite.benchmarks.harness.ProcessUsage;
+import dev.halite.benchmarks.harness.Testbed;
+import dev.halite.testkit.processes.Child;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** One node of OpenSearch, on a copy of its home, with its own JVM options but for the heap. */
+public final class OpenSearchNode implements SystemUnderTest {
+  public static final String NAME = "opensearch";
+
+  private static final String CONFIG =
+      """
+      discovery.type: single-node
+      network.host: %s
+      http.port: %d
+      transport.port: %d
+      cluster.routing.allocation.disk.threshold_enabled: false
+      indices.memory.index_buffer_size: 25%%
+      """;
+
+  private final Testbed testbed;
+  private final Layout layout;
+  private final URI url = Testbed.urlOf(Testbed.freePort());
+  private final List<OpenSearchIndex> indexes = new ArrayList<>();
+  private final Child server;
+
+  /**
+   * The settings of new indexes.
+   *
+   * @param shards with more than one, documents are routed by the term
+   */
+  public record Layout(int shards, String refreshInterval) {}
+
+  public OpenSearchNode(Testbed testbed, Path installation, Layout layout) throws IOException {
+    this.testbed = testbed;
+    this.layout = layout;
+    Path home = Files.createDirectory(testbed.file(NAME));
+    for (String part : List.of("agent", "bin", "config", "lib", "modules", "jdk")) {
+      if (Files.exists(installation.resolve(part))) {
+        testbed.run(
+            new ProcessBuilder(
+                "cp", "-RL", installation.resolve(part).toString(), home.toString()));
+      }
+    }
+    for (String empty : List.of("plugins", "extensions", "logs", "tmp")) {
+      Files.createDirectory(home.resolve(empty));
+    }
+    Files.writeString(
+        home.resolve("config/opensearch.yml"),
+        CONFIG.formatted(Testbed.LOOPBACK, url.getPort(), Testbed.freePort()));
+
+    ProcessBuilder command = testbed.unprivileged(home, home.resolve("bin/opensearch"));
+    Map<String, String> environment = command.environment();
+    environment.put("OPENSEARCH_HOME", home.toString());
+    environment.put("OPENSEARCH_PATH_CONF", home.resolve("config").toString());
+    environment.put("OPENSEARCH_TMPDIR", home.resolve("tmp").toString());
+    environment.put("OPENSEARCH_JAVA_OPTS", "-Xms%1$dm -Xmx%1$dm".formatted(Testbed.MEGABYTES));
+    // The JDK of a distribution lies in its home, and that of a conda environment beside it.
+    Stream.of("jdk", "../../lib/jvm")
+        .map(jdk -> installation.toAbsolutePath().resolve(jdk))
+        .filter(Files::exists)
+        .forEach(jdk -> environment.putIfAbsent("OPENSEARCH_JAVA_HOME", jdk.toString()));
+    server = new Child(command, testbed.log(NAME));
+    server.awaitReady(url.resolve("/_cluster/health?wait_for_status=green"));
+  }
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public ProcessUsage usage() {
+    return ProcessUsage.of(server);
+  }
+
+  @Override
+  public OpenSearchIndex ingestFrom(InputTopic topic, DatasetSchema schema) throws IOException {
+    OpenSearchIndex index = new OpenSearchIndex(testbed, url, schema, layout, topic);
+    indexes.add(index);
+    return index;
+  }
+
+  @Override
+  public void close() throws IOException {
+    for (OpenSearchIndex index : indexes) {
+      index.disconnect();
+    }
+    server.close();
+  }
+}

@@ -1,0 +1,105 @@
+package dev.halite.benchmarks.systems;
+
+import dev.halite.benchmarks.datasets.DatasetSchema;
+import dev.halite.benchmarks.harness.InputTopic;
+import dev.halite.benchmarks.harness.ProcessUsage;
+import dev.halite.benchmarks.harness.Testbed;
+import dev.halite.benchmarks.harness.WarmUp;
+import dev.halite.testkit.processes.Child;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One PostgreSQL server. Kafka keeps the events, so commits do not wait for the disk. */
+public final class PostgresServer implements SystemUnderTest {
+  public static final String NAME = "postgres";
+
+  private final Testbed testbed;
+  private final int port = Testbed.freePort();
+  private final List<PostgresTable> tables = new ArrayList<>();
+  private final Child server;
+
+  public PostgresServer(Testbed testbed, Path installation) throws IOException {
+    this.testbed = testbed;
+    Path home = Files.createDirectory(testbed.file(NAME));
+    Path programs = installation.toAbsolutePath().resolve("bin");
+    testbed.run(
+        testbed.unprivileged(
+            home,
+            programs.resolve("initdb"),
+            "--pgdata=data",
+            "--username=" + NAME,
+            "--auth=trust",
+            "--encoding=UTF8",
+            "--locale=C.UTF-8",
+            "--no-sync"));
+    server =
+        new Child(
+            testbed.unprivileged(
+                home,
+                programs.resolve("postgres"),
+                "-Ddata",
+                "--listen_addresses=" + Testbed.LOOPBACK,
+                "--port=" + port,
+                "--unix_socket_directories=",
+                "--shared_buffers=" + Testbed.MEGABYTES + "MB",
+                "--work_mem=32MB",
+                "--maintenance_work_mem=256MB",
+                "--max_wal_size=8GB",
+                "--synchronous_commit=off",
+                "--random_page_cost=1.1",
+                "--jit=off"),
+            testbed.log(NAME));
+    server.await(
+        "a connection",
+        () -> {
+          try (Connection connection = connect()) {
+            return connection.isValid(0);
+          } catch (SQLException notListeningYet) {
+            return false;
+          }
+        });
+  }
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  /** PostgreSQL has no JIT compiler to wait for, and one pass fills its caches. */
+  @Override
+  public void warmUp(String costs, Duration limit, WarmUp.Pass pass) throws IOException {
+    pass.run();
+  }
+
+  @Override
+  public ProcessUsage usage() {
+    return ProcessUsage.of(server);
+  }
+
+  @Override
+  public SearchableTable ingestFrom(InputTopic topic, DatasetSchema schema) throws IOException {
+    PostgresTable table = new PostgresTable(testbed, this, schema, topic);
+    tables.add(table);
+    return table;
+  }
+
+  Connection connect() throws SQLException {
+    return DriverManager.getConnection(
+        "jdbc:postgresql://" + Testbed.LOOPBACK + ":" + port + "/postgres", NAME, "");
+  }
+
+  @Override
+  public void close() throws IOException {
+    for (PostgresTable table : tables) {
+      table.disconnect();
+    }
+    server.stop();
+  }
+}

@@ -1,0 +1,25 @@
+package dev.halite.benchmarks.systems;
+
+import dev.halite.benchmarks.datasets.DatasetSchema;
+import dev.halite.benchmarks.harness.InputTopic;
+import dev.halite.benchmarks.harness.ProcessUsage;
+import dev.halite.benchmarks.harness.WarmUp;
+import java.io.Closeable;
+import java.io.IOException;
+import java.time.Duration;
+
+/** A running system that is measured. */
+public interface SystemUnderTest extends Closeable {
+  String name();
+
+  /** The usage of the server's processes. A consumer that feeds the server runs in this JVM. */
+  ProcessUsage usage();
+
+  /** Repeats a pass of work until the JIT compiler has stopped making it cheaper. */
+  default void warmUp(String costs, Duration limit, WarmUp.Pass pass) throws IOException {
+    WarmUp.untilSteady(name() + ", " + costs + ",", limit, pass);
+  }
+
+  /** Creates a table or an index with the topic's name, and keeps feeding it from the topic. */
+  IngestTarget ingestFrom(InputTopic topic, DatasetSchema schema) throws IOException;
+}

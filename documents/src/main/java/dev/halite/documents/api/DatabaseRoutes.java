@@ -23,14 +23,14 @@ import java.util.regex.Pattern;
 /** Creating, describing, listing and deleting databases. */
 record DatabaseRoutes(Definitions definitions, DatabaseScopes scopes) {
   private static final Pattern NAME = Pattern.compile("[a-z][a-z0-9_$()+/-]{0,237}");
-  private static final int USUAL_PARTITIONS = 8;
+  private static final int DEFAULT_PARTITIONS = 8;
   private static final int MOST_DESCRIBED = 100;
 
   DocumentReply create(DocumentRequest request, String name) {
     request.require(Permissions.Role.ADMIN);
     String partitioned = request.query().getOrDefault("partitioned", "false");
     Integer partitions =
-        Ints.tryParse(request.query().getOrDefault("q", String.valueOf(USUAL_PARTITIONS)));
+        Ints.tryParse(request.query().getOrDefault("q", String.valueOf(DEFAULT_PARTITIONS)));
     if (!NAME.matcher(name).matches()) {
       throw DocumentException.invalid(
           "illegal_database_name",

@@ -36,7 +36,7 @@ final class DatabaseScopes {
     return Deadline.after(globalTimeout);
   }
 
-  /** For work that goes on although its caller has gone. */
+  /** A scope of the whole database, whose work continues if the client disconnects. */
   DatabaseScope global(DocumentRequest request, Database database) {
     return new DatabaseScope(
         backend,
@@ -50,7 +50,7 @@ final class DatabaseScopes {
             request.reserve()));
   }
 
-  /** Runs a query, and runs it again if a design document replaces an index under it. */
+  /** Runs a query, and runs it again if a design document replaces an index meanwhile. */
   <T> T query(
       DocumentRequest request,
       Database first,

@@ -19,12 +19,15 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Finds the route of a request. Any number of threads may share it. */
+/** Dispatches a request to its route. Any number of threads may share an instance. */
 public final class DocumentApi {
   private static final int MOST_UUIDS = 1000;
 
-  /** CouchDB's other routes under a database. Any other name there is a document's id. */
-  private static final Set<String> NOT_BUILT =
+  /**
+   * CouchDB's routes under a database that Halite does not support. Any other name there is a
+   * document's id.
+   */
+  private static final Set<String> UNSUPPORTED_ROUTES =
       Set.of(
           "_changes",
           "_compact",
@@ -58,7 +61,10 @@ public final class DocumentApi {
     queries = new QueryRoutes(scopes, designs, scripts);
   }
 
-  /** What the root gives to anyone. Clients look at it to learn which API they have reached. */
+  /**
+   * The reply to the root path, which needs no authentication. Clients read it to learn which API
+   * they have reached.
+   */
   public static DocumentReply welcome() {
     ObjectNode json = Json.object().put("couchdb", "Welcome").put("version", "3.3.0");
     json.putObject("vendor").put("name", "Halite");
@@ -116,7 +122,7 @@ public final class DocumentApi {
           request,
           new FieldIndexes(designs, database, scopes.deadline()),
           withWholeDesignId(path.subList(1, path.size())));
-    } else if (NOT_BUILT.contains(first)) {
+    } else if (UNSUPPORTED_ROUTES.contains(first)) {
       throw DocumentException.unsupported(first);
     } else if (path.size() > 1) {
       throw DocumentException.unsupported(

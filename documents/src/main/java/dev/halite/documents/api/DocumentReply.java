@@ -6,7 +6,7 @@ import dev.halite.documents.model.Json;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is sent back.
+ * A status and a JSON body.
  *
  * @param revision for the ETag header
  */

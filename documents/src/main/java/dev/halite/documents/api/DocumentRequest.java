@@ -15,11 +15,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A request whose caller is known.
+ * An authenticated request.
  *
  * @param path decoded, segment by segment
  * @param reserve claims memory until the request ends, or throws
- * @param abandoned whether the caller has gone
+ * @param abandoned whether the client has disconnected
  */
 public record DocumentRequest(
     String method,
@@ -30,12 +30,15 @@ public record DocumentRequest(
     Permissions permissions,
     LongConsumer reserve,
     BooleanSupplier abandoned) {
-  /** Of a body that is read as a tree, which takes many times its size. Documents never are. */
+  /**
+   * The limit for a body that is parsed into a tree, which takes many times the body's size. Bodies
+   * that hold documents are streamed instead.
+   */
   private static final int MOST_TREE_BYTES = 4 << 20;
 
   private static final long TREE_GROWTH = 30;
 
-  /** Refuses other methods. HEAD goes with GET. */
+  /** Refuses all other methods. GET also allows HEAD. */
   void allow(String... methods) {
     if (Stream.of(methods).noneMatch(this::is)) {
       throw new DocumentException(

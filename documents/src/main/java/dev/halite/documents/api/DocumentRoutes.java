@@ -29,10 +29,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Reading and writing documents by id, alone or in bulk. */
 final class DocumentRoutes {
-  /** What an edit and its result take, apart from their text. */
+  /** The memory of an edit and its result, apart from their text. */
   private static final long EDIT_BYTES = 600;
 
-  /** The objects around one result of {@code _bulk_get} take as much as a text of this length. */
+  /**
+   * The objects around one result of {@code _bulk_get} take as much memory as a text of this
+   * length.
+   */
   private static final int RESULT_CHARACTERS = 300;
 
   private final DatabaseScopes scopes;
@@ -115,10 +118,10 @@ final class DocumentRoutes {
           scope.lookUp(some.stream().map(one -> one.path("id").asText()).toList());
       for (JsonNode one : some) {
         String id = one.path("id").asText();
-        scope.account(RESULT_CHARACTERS + 2 * id.length());
+        scope.claimForReply(RESULT_CHARACTERS + 2 * id.length());
         Document document = found.get(id);
         ObjectNode result = results.addObject().put("id", id).putArray("docs").addObject();
-        DocumentException illegal = faultOf(id, database);
+        DocumentException illegal = errorOfId(id, database);
         if (illegal != null) {
           result.set("error", illegal.toJson().put("id", id).set("rev", one.get("rev")));
         } else if (document != null
@@ -137,12 +140,12 @@ final class DocumentRoutes {
     return DocumentReply.ok(reply);
   }
 
-  private static @Nullable DocumentException faultOf(String id, Database database) {
+  private static @Nullable DocumentException errorOfId(String id, Database database) {
     try {
       Ids.check(id, database.isPartitioned());
       return null;
-    } catch (DocumentException fault) {
-      return fault;
+    } catch (DocumentException illegal) {
+      return illegal;
     }
   }
 
@@ -194,7 +197,7 @@ final class DocumentRoutes {
     if (!new Parameters(request.query(), Json.object()).flag("new_edits", true)) {
       throw DocumentException.unsupported("new_edits=false, which serves replication");
     }
-    DocumentWriter.Written written = writeAll(scope, List.of(edit)).get(0);
+    DocumentWriter.EditResult written = writeAll(scope, List.of(edit)).get(0);
     if (written.refusal() != null) {
       throw written.refusal();
     }
@@ -205,23 +208,23 @@ final class DocumentRoutes {
     return new DocumentReply(status, written.toJson(), written.revision());
   }
 
-  private List<DocumentWriter.Written> writeAll(DatabaseScope scope, List<Edit> edits) {
-    Iterator<DocumentWriter.Written> rows =
+  private List<DocumentWriter.EditResult> writeAll(DatabaseScope scope, List<Edit> edits) {
+    Iterator<DocumentWriter.EditResult> rows =
         writer
             .write(scope, edits.stream().filter(edit -> !Ids.isDesign(edit.id())).toList())
             .iterator();
-    List<DocumentWriter.Written> results = new ArrayList<>(edits.size());
+    List<DocumentWriter.EditResult> results = new ArrayList<>(edits.size());
     for (Edit edit : edits) {
       results.add(Ids.isDesign(edit.id()) ? writeDesign(scope, edit) : rows.next());
     }
     return results;
   }
 
-  private DocumentWriter.Written writeDesign(DatabaseScope scope, Edit edit) {
+  private DocumentWriter.EditResult writeDesign(DatabaseScope scope, Edit edit) {
     try {
-      return DocumentWriter.Written.of(designs.write(scope.database(), edit, scope.deadline()));
+      return DocumentWriter.EditResult.of(designs.write(scope.database(), edit, scope.deadline()));
     } catch (DocumentException refusal) {
-      return DocumentWriter.Written.refused(edit.id(), refusal);
+      return DocumentWriter.EditResult.refused(edit.id(), refusal);
     }
   }
 

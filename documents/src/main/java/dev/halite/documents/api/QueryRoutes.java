@@ -26,10 +26,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The queries, which are the same for a whole database and for one partition key. */
 record QueryRoutes(DatabaseScopes scopes, Designs designs, Scripts scripts) {
-  /** The objects around the rows of one query take as much as a text of this length. */
+  /** The objects around the rows of one query take as much memory as a text of this length. */
   private static final int RESULT_CHARACTERS = 150;
 
-  /** The reply, unless the path after the database or the partition is not that of a query. */
+  /**
+   * The reply, or empty if the path, which starts after the database or partition, names no query.
+   */
   Optional<DocumentReply> answer(
       DocumentRequest request, Database database, @Nullable String partition, List<String> path) {
     return Optional.ofNullable(queryOf(request, path))
@@ -74,7 +76,7 @@ record QueryRoutes(DatabaseScopes scopes, Designs designs, Scripts scripts) {
     return null;
   }
 
-  /** A query or, if the path goes on with {@code queries}, one for each that the body lists. */
+  /** A single query or, if the path ends with {@code queries}, all that the body lists. */
   private static @Nullable Function<DatabaseScope, JsonNode> repeatable(
       DocumentRequest request,
       List<String> rest,
@@ -96,7 +98,7 @@ record QueryRoutes(DatabaseScopes scopes, Designs designs, Scripts scripts) {
       queries.forEach(
           one -> {
             scope.deadline().check();
-            scope.account(RESULT_CHARACTERS);
+            scope.claimForReply(RESULT_CHARACTERS);
             results.add(query.apply(scope, within(scope, new Parameters(request.query(), one))));
           });
       return Json.object().set("results", results);
@@ -113,7 +115,7 @@ record QueryRoutes(DatabaseScopes scopes, Designs designs, Scripts scripts) {
     return given;
   }
 
-  /** With the entries and the errors of each index, which CouchDB does not give. */
+  /** {@code _info}. Unlike CouchDB's, it also counts the entries and errors of each index. */
   private static JsonNode describe(DatabaseScope scope, Design design) {
     ObjectNode indexes = Json.object();
     Tally total = Tally.NONE;

@@ -13,7 +13,7 @@ public record Design(
    * A view, or an index for {@code _find}.
    *
    * @param reduce the name of a built-in function, or JavaScript
-   * @param fields set if it is for {@code _find}
+   * @param fields set for an index for {@code _find}
    */
   public record View(IndexCode code, @Nullable String reduce, @Nullable FieldIndex fields) {
     /** The kind of an {@link IndexCode} whose source is a map function. */

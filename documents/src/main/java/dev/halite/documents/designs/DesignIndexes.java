@@ -18,11 +18,11 @@ import java.util.stream.Stream;
  * Works out a table's indexes from its design documents. An index whose code and scope are still
  * wanted keeps its entries, whatever its new name.
  *
- * @param searchPartitions for a new search index
+ * @param searchPartitions the number of partitions of a new search index
  */
 record DesignIndexes(Catalog catalog, Table table, int searchPartitions) {
-  /** The table's own indexes, and one for each that the design documents declare. */
-  List<Index> serving(List<Design> designs) {
+  /** The table's own indexes, and all that the design documents declare. */
+  List<Index> indexesFor(List<Design> designs) {
     List<Index> spare = new ArrayList<>();
     List<Index> indexes = new ArrayList<>();
     table.indexes().forEach(index -> (index.code() == null ? indexes : spare).add(index));

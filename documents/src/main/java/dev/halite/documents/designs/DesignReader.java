@@ -70,7 +70,7 @@ final class DesignReader {
     return new Design.View(new IndexCode(Design.View.KIND, map.textValue()), reducer, null);
   }
 
-  /** A member that, if it is there, is an object. */
+  /** Returns a member, which must be an object or missing. */
   private static JsonNode object(JsonNode parent, String name) {
     JsonNode member = parent.path(name);
     if (!member.isMissingNode() && !member.isObject()) {

@@ -27,12 +27,18 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and writes design documents. One change to the catalog stores one with its indexes. */
+/**
+ * Reads and writes design documents. A single change to the catalog stores a design document and
+ * its indexes.
+ */
 public final class Designs {
   /** The language of the design documents that {@code _index} makes. */
   public static final String QUERY_LANGUAGE = "query";
 
-  /** Each change to a table logs all of its definition as one record. */
+  /**
+   * Limits a database's design documents, since each change logs the table's whole definition as
+   * one record.
+   */
   private static final int MOST_CHARACTERS = 2 << 20;
 
   private static final int SEARCH_PARTITIONS_PER_NODE = 2;
@@ -49,7 +55,7 @@ public final class Designs {
     this.mostPartitionedIndexes = settings.get(Setting.DOCUMENT_PARTITION_INDEXES_MAX);
   }
 
-  /** Those that are not deleted, by id. */
+  /** The design documents that are not deleted, in the order of their ids. */
   public List<Design> of(Database database) {
     return database.designs().stream()
         .filter(stored -> stored.body() != null)
@@ -78,7 +84,8 @@ public final class Designs {
   }
 
   /**
-   * Makes the edit that a function decides on, which may be asked more than once.
+   * Applies the edit that {@code decision} returns. The function runs again if another change wins
+   * the race.
    *
    * @return the document, unless there was no edit
    */
@@ -108,7 +115,7 @@ public final class Designs {
   private Table withIndexes(Catalog catalog, Database database) {
     int searchPartitions = SEARCH_PARTITIONS_PER_NODE * Math.max(1, definitions.liveNodes());
     List<Index> indexes =
-        new DesignIndexes(catalog, database.table(), searchPartitions).serving(of(database));
+        new DesignIndexes(catalog, database.table(), searchPartitions).indexesFor(of(database));
     checkLimits(database, indexes);
     return database.table().withIndexes(indexes);
   }
@@ -140,12 +147,12 @@ public final class Designs {
 
   private void requireFunction(String source) {
     scripts
-        .faultOf(source)
+        .compileErrorOf(source)
         .ifPresent(
-            fault -> {
+            error -> {
               throw DocumentException.invalid(
                   "compilation_error",
-                  "Compilation of a function failed: " + fault + " (" + source + ")");
+                  "Compilation of a function failed: " + error + " (" + source + ")");
             });
   }
 

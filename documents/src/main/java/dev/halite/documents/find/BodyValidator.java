@@ -5,7 +5,7 @@ import dev.halite.documents.model.DocumentException;
 import java.util.Map;
 import java.util.Set;
 
-/** Checks the members of a request's body, with CouchDB's names for the faults. */
+/** Checks the members of a request's body, with CouchDB's names for the errors. */
 final class BodyValidator {
   private BodyValidator() {}
 
@@ -21,11 +21,11 @@ final class BodyValidator {
     }
   }
 
-  static boolean flag(JsonNode body, String name, boolean usual) {
+  static boolean flag(JsonNode body, String name, boolean fallback) {
     if (body.has(name) && !body.get(name).isBoolean()) {
       throw DocumentException.invalid(
           "invalid_boolean", "Invalid boolean value for " + name + ": " + body.get(name));
     }
-    return body.path(name).asBoolean(usual);
+    return body.path(name).asBoolean(fallback);
   }
 }

@@ -8,8 +8,8 @@ import dev.halite.documents.selectors.SelectorPath;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a selector demands of one field in every document that it matches. The bounds are inclusive,
- * since the selector has the last word.
+ * Bounds on one field that hold in every document that a selector matches. They are always
+ * inclusive, since the selector is still tested on each document.
  */
 record FieldBounds(@Nullable JsonNode low, @Nullable JsonNode high) {
   static final FieldBounds NONE = new FieldBounds(null, null);
@@ -22,7 +22,7 @@ record FieldBounds(@Nullable JsonNode low, @Nullable JsonNode high) {
       return junction.parts().stream()
           .map(part -> of(part, path))
           .reduce(NONE, FieldBounds::narrowedBy);
-    } else if (selector instanceof Selector.Member member
+    } else if (selector instanceof Selector.OnField member
         && member.path().equals(path)
         && member.test() instanceof Selector.Comparison test) {
       JsonNode value = test.argument();
@@ -49,7 +49,7 @@ record FieldBounds(@Nullable JsonNode low, @Nullable JsonNode high) {
           ? junction.parts().stream().anyMatch(part -> requires(part, path))
           : junction.parts().stream().allMatch(part -> requires(part, path));
     }
-    return selector instanceof Selector.Member member
+    return selector instanceof Selector.OnField member
         && member.path().equals(path)
         && !member.wantsAbsence();
   }
@@ -58,7 +58,10 @@ record FieldBounds(@Nullable JsonNode low, @Nullable JsonNode high) {
     return low != null && high != null && Collation.compare(low, high) == 0;
   }
 
-  /** Either bound of a side would be sound, so ids need no order of their own here. */
+  /**
+   * Intersects the bounds. Either of two low or two high bounds is correct, so it does not matter
+   * that ids sort in another order.
+   */
   private FieldBounds narrowedBy(FieldBounds other) {
     return new FieldBounds(
         low == null || (other.low != null && Collation.compare(other.low, low) > 0)

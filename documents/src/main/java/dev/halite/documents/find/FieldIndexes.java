@@ -119,13 +119,13 @@ public record FieldIndexes(Designs designs, Database database, Deadline deadline
     return Optional.of(new Edit(id, stored == null ? null : stored.revision(), body.toString()));
   }
 
-  private static String nameIn(JsonNode body, String member, String usual) {
+  private static String nameIn(JsonNode body, String member, String fallback) {
     JsonNode name = body.get(member);
     if (name != null && (!name.isTextual() || name.textValue().isEmpty())) {
       throw DocumentException.invalid(
           "invalid_empty_string",
           "The " + member + " of an index must be a string that is not empty.");
     }
-    return name == null ? usual : name.textValue();
+    return name == null ? fallback : name.textValue();
   }
 }

@@ -16,7 +16,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a query reads, chosen by CouchDB's rules so that unsorted results come in the same order.
+ * The index and range that a query reads, chosen by CouchDB's rules so that unsorted results come
+ * in the same order.
  *
  * @param index null to read the documents by id
  * @param range of ids, or of positions in the index
@@ -33,7 +34,7 @@ record FindPlan(@Nullable NamedIndex index, Range range, List<String> warnings) 
                     index.design().partitioned() == partitioned && isUsable(index.paths(), query))
             .toList();
     List<NamedIndex> named =
-        usable.stream().filter(index -> index.answersTo(query.useIndex())).toList();
+        usable.stream().filter(index -> index.isNamedBy(query.useIndex())).toList();
     List<String> warnings = new ArrayList<>();
     if (named.isEmpty() && !query.useIndex().isEmpty()) {
       warn(
@@ -75,7 +76,10 @@ record FindPlan(@Nullable NamedIndex index, Range range, List<String> warnings) 
     warnings.add(warning);
   }
 
-  /** An index lacks the documents that lack one of its fields, and has one order. */
+  /**
+   * Whether an index on these paths has every document that can match, in the query's order. An
+   * index omits the documents that lack one of its fields.
+   */
   private static boolean isUsable(List<SelectorPath> paths, FindQuery query) {
     List<SelectorPath> sort = query.sort().paths();
     if (!paths.stream()

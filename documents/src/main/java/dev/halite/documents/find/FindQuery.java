@@ -27,9 +27,12 @@ record FindQuery(
     List<String> useIndex,
     boolean allowFallback,
     boolean executionStats) {
-  private static final int USUAL_LIMIT = 25;
+  private static final int DEFAULT_LIMIT = 25;
 
-  /** The last ones ask for what always holds here: one current copy, and no conflicts. */
+  /**
+   * The members from {@code r} on are accepted and ignored, since there is always one current copy
+   * and no conflict.
+   */
   private static final Set<String> MEMBERS =
       Set.of(
           "selector",
@@ -57,7 +60,7 @@ record FindQuery(
         Selector.of(body.get("selector")),
         fieldsOf(body.path("fields")),
         body.has("sort") ? SortFields.of(body.get("sort")) : SortFields.NONE,
-        scope.checkedLimit(count(body, "limit", Math.min(USUAL_LIMIT, scope.maxRows()))),
+        scope.checkedLimit(count(body, "limit", Math.min(DEFAULT_LIMIT, scope.maxRows()))),
         count(body, "skip", 0),
         bookmark.asText(Bookmarks.START),
         indexOf(body.path("use_index")),
@@ -65,13 +68,15 @@ record FindQuery(
         BodyValidator.flag(body, "execution_stats", false));
   }
 
-  private static int count(JsonNode body, String name, int usual) {
+  private static int count(JsonNode body, String name, int fallback) {
     JsonNode count = body.get(name);
     if (count != null && !(count.isIntegralNumber() && count.bigIntegerValue().signum() >= 0)) {
       throw DocumentException.invalid(
           "invalid_non_neg_integer", count + " is not an integer greater than or equal to zero");
     }
-    return count == null ? usual : count.canConvertToInt() ? count.intValue() : Integer.MAX_VALUE;
+    return count == null
+        ? fallback
+        : count.canConvertToInt() ? count.intValue() : Integer.MAX_VALUE;
   }
 
   private static List<SelectorPath> fieldsOf(JsonNode fields) {

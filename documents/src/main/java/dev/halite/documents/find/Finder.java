@@ -30,7 +30,7 @@ public final class Finder {
   private final FindQuery query;
   private final FindPlan plan;
 
-  /** A document that may match, and its place in what is read. */
+  /** A document that may match, and its position in the scan. */
   private record Candidate(Document document, byte[] position) {}
 
   public Finder(DatabaseScope scope, Designs designs, JsonNode body) {
@@ -114,7 +114,7 @@ public final class Finder {
           scan.documents(true), document -> new Candidate(document, document.id().getBytes(UTF_8)));
     }
     return Iterators.transform(
-        scan.entries(scope.built(index.design().viewIndex(index.name())), true),
+        scan.entries(scope.awaitIndex(index.design().viewIndex(index.name())), true),
         entry -> new Candidate(requireNonNull(entry.document()), entry.position().bytes()));
   }
 

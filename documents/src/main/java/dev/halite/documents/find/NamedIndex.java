@@ -48,7 +48,7 @@ record NamedIndex(Design design, String name, FieldIndex definition) {
     return definition.fields().paths();
   }
 
-  boolean answersTo(List<String> names) {
+  boolean isNamedBy(List<String> names) {
     return !names.isEmpty()
         && design.id().equals(Ids.DESIGN + names.get(0))
         && (names.size() == 1 || name.equals(names.get(1)));

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Where a page ended, as URL-safe base64 of a version and the position: {@code 07} is {@code AQc}.
  */
 public final class Bookmarks {
-  /** What CouchDB gives before any row. */
+  /** CouchDB's bookmark for the position before the first row. */
   public static final String START = "nil";
 
   private static final Format FORMAT = new Format("bookmark", 1);

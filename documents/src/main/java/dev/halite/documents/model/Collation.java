@@ -9,8 +9,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * CouchDB's order of JSON values, and bytes that sort in it. No value's bytes start another's, and
- * none start with {@code ff}.
+ * CouchDB's order of JSON values, and bytes that sort in it. No value's bytes are a prefix of
+ * another's, and none start with {@code ff}.
  *
  * <pre>
  * 03, 04, 05  null, false, true
@@ -41,7 +41,7 @@ public final class Collation {
 
   private Collation() {}
 
-  /** As the bytes sort, except that two integers which one double stands for still differ. */
+  /** Compares as the bytes sort, except that two integers which round to the same double differ. */
   public static int compare(JsonNode left, JsonNode right) {
     if (left.isTextual() && right.isTextual()) {
       return COLLATOR.get().compare(left.textValue(), right.textValue());

@@ -17,7 +17,7 @@ public record Document(String id, String revision, @Nullable String body) {
     return body == null;
   }
 
-  /** As clients and index functions see it. */
+  /** The JSON with the id and the revision, as clients and index functions see it. */
   public String text() {
     String head = "{\"_id\":" + Json.quoted(id) + ",\"_rev\":\"" + revision + '"';
     if (body == null) {

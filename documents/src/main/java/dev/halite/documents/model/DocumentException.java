@@ -18,7 +18,7 @@ public final class DocumentException extends RuntimeException {
     this.error = error;
   }
 
-  /** A 400 with one of the many names that CouchDB has for it. */
+  /** A 400 with one of CouchDB's error names. */
   public static DocumentException invalid(String error, String reason) {
     return new DocumentException(400, error, reason);
   }
@@ -44,7 +44,7 @@ public final class DocumentException extends RuntimeException {
         501, "not_implemented", "Halite does not support " + feature + ".");
   }
 
-  /** An error of the engine, under the nearest name. */
+  /** An error of the engine, under CouchDB's nearest name. */
   public static DocumentException of(HaliteException failure) {
     String name =
         switch (failure.code()) {

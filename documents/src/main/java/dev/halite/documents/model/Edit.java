@@ -3,13 +3,13 @@ package dev.halite.documents.model;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a client asks to write.
+ * A client's write of one document.
  *
- * @param replaces the revision that it has seen, if any
+ * @param replaces the revision that the client has seen, if any
  * @param body as in {@link Document}
  */
 public record Edit(String id, @Nullable String replaces, @Nullable String body) {
-  /** The document after this edit, or a conflict. */
+  /** The document after this edit. Throws a conflict if the edit names the wrong revision. */
   public Document applyTo(@Nullable Document current) {
     if (current == null) {
       return new Document(id, Revisions.after(replaces, body), body);

@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 
 /** Reads edits from a request, token by token: numbers stay as written, and no tree is built. */
 public record EditReader(long documentMaxBytes) {
-  /** What a read can add to a document, and a client may send back. */
+  /** Members that a read can add to a document. They are ignored if a client sends them back. */
   private static final Set<String> ANNOTATIONS =
       Set.of("_revisions", "_revs_info", "_conflicts", "_deleted_conflicts", "_local_seq");
 

@@ -15,7 +15,7 @@ public final class Ids {
     return id.startsWith(DESIGN);
   }
 
-  /** What comes before the first colon; the whole id if it has none. */
+  /** The text before the first colon; the whole id if it has none. */
   public static String partitionOf(String id) {
     int colon = id.indexOf(':');
     return colon < 0 ? id : id.substring(0, colon);

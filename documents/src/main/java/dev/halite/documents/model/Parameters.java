@@ -11,7 +11,10 @@ public record Parameters(Map<String, String> query, JsonNode body) {
     return query.containsKey(name) || body.has(name);
   }
 
-  /** The first of several spellings that is there. In a query string, the value is JSON text. */
+  /**
+   * The value under the first of the names that is present. In a query string, the value is JSON
+   * text.
+   */
   public @Nullable JsonNode json(String... names) {
     for (String name : names) {
       if (has(name)) {
@@ -33,17 +36,17 @@ public record Parameters(Map<String, String> query, JsonNode body) {
     return null;
   }
 
-  public boolean flag(String name, boolean usual) {
+  public boolean flag(String name, boolean fallback) {
     String text = text(name);
     if (text != null && !text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
       throw DocumentException.badQuery("Invalid boolean parameter: " + Json.quoted(text));
     }
-    return text == null ? usual : Boolean.parseBoolean(text);
+    return text == null ? fallback : Boolean.parseBoolean(text);
   }
 
-  public int count(String name, int usual) {
+  public int count(String name, int fallback) {
     String text = text(name);
-    Integer count = text == null ? Integer.valueOf(usual) : Ints.tryParse(text);
+    Integer count = text == null ? Integer.valueOf(fallback) : Ints.tryParse(text);
     if (count == null || count < 0) {
       throw DocumentException.badQuery("Invalid value for positive integer: " + name + "=" + text);
     }

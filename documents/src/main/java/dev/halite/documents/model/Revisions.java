@@ -7,15 +7,18 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A revision is a generation, a hyphen, and a hash of the previous revision and the new body. So a
- * new revision also says which one it replaces, and is all that a compare-and-set has to send.
+ * A revision is a generation, a hyphen, and a hash of the previous revision and the new body. A new
+ * revision thus identifies the revision that it replaces, so a compare-and-set needs to send only
+ * the new one.
  */
 public final class Revisions {
   private static final Pattern FORM = Pattern.compile("\\d{1,18}-[!#-\\[\\]-~]{1,128}");
 
   private Revisions() {}
 
-  /** The revision that follows one, or none. A null body is a delete. */
+  /**
+   * The revision after {@code previous}, which is null for a new document. A null body is a delete.
+   */
   public static String after(@Nullable String previous, @Nullable String body) {
     return (previous == null ? 1 : generationOf(previous) + 1)
         + "-"
@@ -29,7 +32,10 @@ public final class Revisions {
     return Long.parseLong(revision, 0, revision.indexOf('-'), 10);
   }
 
-  /** The text itself, which then needs no escaping in JSON or a header; or a 400. */
+  /**
+   * Returns the text if it is a valid revision, which needs no escaping in JSON or a header. Throws
+   * a 400 otherwise.
+   */
   public static String checked(@Nullable String text) {
     if (text == null || !FORM.matcher(text).matches()) {
       throw DocumentException.badRequest("Invalid rev format");

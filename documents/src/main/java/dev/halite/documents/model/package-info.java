@@ -1,6 +1,6 @@
 /**
- * What all of the document API shares: documents, their ids, revisions and edits; JSON and its
- * order; and a request's parameters, bookmarks and errors.
+ * The types that the whole document API shares: documents, their ids, revisions and edits; JSON and
+ * its order; and a request's parameters, bookmarks and errors.
  */
 @NullMarked
 package dev.halite.documents.model;

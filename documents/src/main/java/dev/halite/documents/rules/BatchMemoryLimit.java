@@ -4,10 +4,10 @@ import dev.halite.plan.partition.SizeEstimator;
 import dev.halite.plan.rules.IndexFunction;
 
 /**
- * The memory that a function's entries may take for one batch of documents, all of which a task
- * holds until it commits. Each document has a share by its length, and whatever exceeds that comes
- * out of a common reserve. The first document always fits, so those that do not get their turn in a
- * later batch.
+ * Limits the memory of a function's entries for one batch of documents, since a task holds them all
+ * until it commits. Each document has a share in proportion to its length, and any excess comes
+ * from a common reserve. The first document always fits, so a refused document is eventually
+ * indexed in a later batch.
  */
 final class BatchMemoryLimit {
   private static final long SHARE_BYTES = 8 << 10;
@@ -17,12 +17,14 @@ final class BatchMemoryLimit {
   private long reserve = RESERVE_BYTES;
   private boolean closed;
 
-  /** Whether it has turned a document away. Those after that one wait too, to keep their order. */
+  /** Whether a document has been refused. Later documents must then wait too, to keep the order. */
   boolean isClosed() {
     return closed;
   }
 
-  /** Takes room for a document's entries, unless they need the reserve and that is used up. */
+  /**
+   * Accounts for a document's entries. Returns false if they need the reserve and it is used up.
+   */
   boolean admits(int documentLength, IndexFunction.Result result) {
     long excess =
         result.entries().stream().mapToLong(SizeEstimator::ofRow).sum()

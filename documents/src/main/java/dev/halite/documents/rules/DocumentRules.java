@@ -21,7 +21,10 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Every write passes here, whether it comes from the document API, from SQL or from a source. */
+/**
+ * Checks every write to a document database and assigns its revision, whether it comes from the
+ * document API, from SQL or from a source.
+ */
 public final class DocumentRules implements TableRules {
   private final Database database;
   private final Scripts scripts;
@@ -43,7 +46,7 @@ public final class DocumentRules implements TableRules {
   }
 
   @Override
-  public List<Mutation.Cell> write(TableRules.Values before, List<Mutation.Cell> cells) {
+  public List<Mutation.Cell> write(TableRules.RowValues before, List<Mutation.Cell> cells) {
     Object body = before.of(Database.BODY.field());
     Object sent = null;
     for (Mutation.Cell cell : cells) {
@@ -60,7 +63,7 @@ public final class DocumentRules implements TableRules {
   }
 
   @Override
-  public @Nullable Object delete(TableRules.Values before, Mutation.Delete delete) {
+  public @Nullable Object delete(TableRules.RowValues before, Mutation.Delete delete) {
     if (!delete.targets().isEmpty()) {
       throw ErrorCode.INVALID_QUERY.error(
           "A document is deleted whole. Name no columns in the DELETE.");
@@ -76,7 +79,7 @@ public final class DocumentRules implements TableRules {
   }
 
   @Override
-  public long sizeOf(TableRules.Values row) {
+  public long sizeOf(TableRules.RowValues row) {
     return sizeOf(
         String.valueOf(row.of(Database.ID.field())), String.valueOf(row.of(Database.BODY.field())));
   }
@@ -96,11 +99,11 @@ public final class DocumentRules implements TableRules {
   }
 
   /**
-   * A revision that is sent must be the one that follows the current one. Where there is none, any
-   * is kept, which is how a backup or an export brings its revisions along.
+   * A revision that is sent must be the successor of the current revision. If the document has
+   * none, any valid revision is accepted, so that a backup or an export keeps its revisions.
    */
   private static String nextRevision(
-      TableRules.Values before, @Nullable String body, @Nullable Object sent) {
+      TableRules.RowValues before, @Nullable String body, @Nullable Object sent) {
     Object live = before.of(Database.REVISION.field());
     String current = (String) (live != null ? live : before.of(Database.DELETED_REVISION));
     if (sent != null && current == null) {
@@ -114,7 +117,7 @@ public final class DocumentRules implements TableRules {
     return next;
   }
 
-  private String checkedId(TableRules.Values row) {
+  private String checkedId(TableRules.RowValues row) {
     String id = (String) requireNonNull(row.of(Database.ID.field()));
     if (Ids.isDesign(id)) {
       throw ErrorCode.INVALID_VALUE.error(
@@ -152,12 +155,15 @@ public final class DocumentRules implements TableRules {
     return (long) Utf8.encodedLength(id) + Utf8.encodedLength(body);
   }
 
-  /** The document API has made these checks already, so only SQL and sources fail them. */
+  /**
+   * Reports a failed check as INVALID_VALUE. Only SQL and sources can fail one, since the document
+   * API has made the checks already.
+   */
   private static String asValue(Supplier<String> check) {
     try {
       return check.get();
-    } catch (DocumentException misfit) {
-      throw ErrorCode.INVALID_VALUE.error("%s.", misfit.getMessage());
+    } catch (DocumentException invalid) {
+      throw ErrorCode.INVALID_VALUE.error("%s.", invalid.getMessage());
     }
   }
 }

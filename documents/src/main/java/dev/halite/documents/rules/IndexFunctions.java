@@ -45,13 +45,13 @@ import org.slf4j.event.Level;
 final class IndexFunctions implements IndexFunction {
   private static final Logger LOG = LoggerFactory.getLogger(IndexFunctions.class);
 
-  /** All the keys of a document's entries are remembered in one record. */
+  /** Limits the keys of a document's entries, which are all stored in one record. */
   private static final long MOST_KEY_BYTES = 4 << 20;
 
   private static final int MOST_WORD_CHARACTERS = 4 << 20;
 
-  /** The rest of a batch is put off after this, so that a transaction stays short. */
-  private static final Duration LONGEST_TURN = Duration.ofSeconds(2);
+  /** The rest of a batch is deferred after this time, so that a transaction stays short. */
+  private static final Duration TIME_SLICE = Duration.ofSeconds(2);
 
   private final String subject;
   private final boolean partitioned;
@@ -87,42 +87,44 @@ final class IndexFunctions implements IndexFunction {
   }
 
   @Override
-  public List<Result> apply(List<TableRules.Values> rows) {
+  public List<Result> apply(List<TableRules.RowValues> rows) {
     return function.apply(rows.stream().map(IndexFunctions::documentOf).toList());
   }
 
   private List<Result> run(
       Scripts scripts,
-      FunctionKind role,
+      FunctionKind kind,
       String source,
       List<Document> documents,
       BiFunction<Document, List<String>, Result> reader) {
     List<String> texts = documents.stream().map(Document::text).toList();
     List<Result> results = new ArrayList<>(documents.size());
-    BatchMemoryLimit room = new BatchMemoryLimit();
+    BatchMemoryLimit memory = new BatchMemoryLimit();
     scripts.runSome(
         subject,
-        role,
+        kind,
         source,
         texts,
-        outcome -> {
-          if (room.isClosed()) {
+        call -> {
+          if (memory.isClosed()) {
             return;
           }
           Document document = documents.get(results.size());
-          String failure = outcome.failure();
+          String failure = call.failure();
           Result result =
               failure != null
                   ? failed(document, failure)
-                  : guarded(document, () -> reader.apply(document, outcome.values()));
-          if (room.admits(texts.get(results.size()).length(), result)) {
+                  : guarded(document, () -> reader.apply(document, call.values()));
+          if (memory.admits(texts.get(results.size()).length(), result)) {
             results.add(result);
           }
         });
     return results;
   }
 
-  /** From keys and values in turn. */
+  /**
+   * Builds a document's entries from the arguments of {@code emit}: alternating keys and values.
+   */
   private Result emitted(Document document, List<String> arguments) {
     List<List<@Nullable Object>> entries = new ArrayList<>(arguments.size() / 2);
     long keyBytes = 0;
@@ -149,15 +151,15 @@ final class IndexFunctions implements IndexFunction {
   }
 
   private List<Result> keyed(FieldIndex index, List<Document> documents) {
-    Deadline turn = Deadline.after(LONGEST_TURN);
-    BatchMemoryLimit room = new BatchMemoryLimit();
+    Deadline slice = Deadline.after(TIME_SLICE);
+    BatchMemoryLimit memory = new BatchMemoryLimit();
     List<Result> results = new ArrayList<>(documents.size());
     for (Document document : documents) {
       Result result = guarded(document, () -> keyed(index, document));
-      if (room.admits(document.text().length(), result)) {
+      if (memory.admits(document.text().length(), result)) {
         results.add(result);
       }
-      if (room.isClosed() || turn.hasPassed()) {
+      if (memory.isClosed() || slice.hasPassed()) {
         break;
       }
     }
@@ -208,7 +210,9 @@ final class IndexFunctions implements IndexFunction {
     return new Result(List.of(entry), false);
   }
 
-  /** What a function gave is data from outside, and must not be able to stop the task. */
+  /**
+   * A function's output is untrusted, so a failure to read it fails the document and not the task.
+   */
   private Result guarded(Document document, Supplier<Result> work) {
     try {
       return work.get();
@@ -228,7 +232,7 @@ final class IndexFunctions implements IndexFunction {
     return Result.FAILED;
   }
 
-  private static Document documentOf(TableRules.Values row) {
+  private static Document documentOf(TableRules.RowValues row) {
     return new Document(
         String.valueOf(row.of(Database.ID.field())),
         String.valueOf(row.of(Database.REVISION.field())),

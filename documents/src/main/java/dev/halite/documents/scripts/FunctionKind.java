@@ -1,8 +1,8 @@
 package dev.halite.documents.scripts;
 
-/** What a function is called with, and what is kept of the call. */
+/** The kinds of call, which differ in their arguments and in the values that are collected. */
 public enum FunctionKind {
-  /** It is only compiled. */
+  /** The function is compiled and not called. */
   CHECK,
   /** Takes a document, and gives a key and a value for each {@code emit}. */
   MAP,

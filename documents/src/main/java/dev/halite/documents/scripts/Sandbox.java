@@ -20,14 +20,14 @@ import org.mozilla.javascript.json.JsonParser;
 
 /**
  * Rhino with the standard objects alone, sealed, and no class of Java in reach. Each call has a
- * global scope of its own, so none leaves anything for the next.
+ * global scope of its own, so no state passes from one call to the next.
  */
 final class Sandbox extends ContextFactory {
   private static final int STEPS_BETWEEN_CHECKS = 1000;
   private static final int DEEPEST_CALL = 1000;
   private static final int MOST_COMPILED = 256;
 
-  /** What a value costs beyond its text, so that the count of entries is limited too. */
+  /** Charged for each value beyond its text, so that the number of entries is limited too. */
   private static final int VALUE_OVERHEAD = 16;
 
   private static final String HELPERS =
@@ -37,15 +37,15 @@ final class Sandbox extends ContextFactory {
       var isArray = Array.isArray, toJSON = JSON.stringify;
       """;
 
-  private final ScriptLimits allowance = new ScriptLimits();
+  private final ScriptLimits limits = new ScriptLimits();
   private final Map<String, Script> compiled = new HashMap<>();
   private final ScriptableObject shared;
   private List<String> values = new ArrayList<>();
-  private FunctionKind role = FunctionKind.CHECK;
+  private FunctionKind kind = FunctionKind.CHECK;
 
   Sandbox() {
     try (Context context = enterContext()) {
-      allowance.renew(0);
+      limits.renew(0);
       shared = context.initSafeStandardObjects(null, true);
       context.evaluateString(shared, HELPERS, "helpers", 1, null);
       defineOutput("emit", FunctionKind.MAP, 2);
@@ -54,11 +54,11 @@ final class Sandbox extends ContextFactory {
     }
   }
 
-  /** The values of one call. Throws whatever ended it early. */
+  /** The values of one call. Throws if the script fails or exceeds a limit. */
   List<String> run(WorkerProtocol.Job job, String input) throws JsonParser.ParseException {
-    allowance.renew(input.length() + job.source().length());
+    limits.renew(input.length() + job.source().length());
     values = new ArrayList<>();
-    role = job.role();
+    kind = job.kind();
     try (Context context = enterContext()) {
       Scriptable scope = new NativeObject();
       scope.setPrototype(shared);
@@ -66,9 +66,9 @@ final class Sandbox extends ContextFactory {
           instanceof Callable function)) {
         throw new IllegalArgumentException("Expression does not eval to a function.");
       }
-      if (role != FunctionKind.CHECK) {
+      if (kind != FunctionKind.CHECK) {
         Object argument = new JsonParser(context, scope).parseValue(input);
-        if (role == FunctionKind.REDUCE) {
+        if (kind == FunctionKind.REDUCE) {
           keep(
               context,
               scope,
@@ -94,7 +94,7 @@ final class Sandbox extends ContextFactory {
 
   @Override
   protected void observeInstructionCount(Context context, int steps) {
-    allowance.step(steps);
+    limits.step(steps);
   }
 
   private Script compile(Context context, String source) {
@@ -117,7 +117,7 @@ final class Sandbox extends ContextFactory {
             name,
             arity,
             (context, scope, self, arguments) -> {
-              if (role != caller) {
+              if (kind != caller) {
                 throw Context.reportRuntimeError(
                     name + " is not defined for this kind of function");
               }
@@ -133,7 +133,7 @@ final class Sandbox extends ContextFactory {
         NativeJSON.stringify(context, scope, value, null, null) instanceof CharSequence text
             ? text.toString()
             : "null";
-    allowance.output(VALUE_OVERHEAD + json.length());
+    limits.output(VALUE_OVERHEAD + json.length());
     values.add(json);
   }
 }

@@ -3,7 +3,10 @@ package dev.halite.documents.scripts;
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
 
-/** What one call may use, which depends on its own input alone. The worker watches its time. */
+/**
+ * The limits on one call's steps, allocation and output, which depend only on that call's input.
+ * {@link Worker} limits its time.
+ */
 final class ScriptLimits {
   private final ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
@@ -11,7 +14,7 @@ final class ScriptLimits {
   private long mostAllocated;
   private long outputLeft;
 
-  /** An error, because a script can catch any exception. */
+  /** Extends Error, because a script can catch any exception. */
   static final class Exceeded extends Error {
     private static final long serialVersionUID = 1L;
 

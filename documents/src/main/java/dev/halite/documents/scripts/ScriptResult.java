@@ -4,11 +4,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one call of a function gave.
+ * The result of one call of a function.
  *
  * @param values as JSON: the arguments of its calls of {@code emit} or {@code index}, or what it
  *     returned
- * @param failure why it gave nothing; null if it ended normally
+ * @param failure why the call failed; null if it ended normally
  */
 public record ScriptResult(List<String> values, @Nullable String failure) {
   static ScriptResult failed(String reason) {

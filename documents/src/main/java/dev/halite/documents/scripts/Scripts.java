@@ -20,12 +20,12 @@ public final class Scripts implements AutoCloseable {
   private static final int JOB_CHARACTERS = 1 << 20;
   private static final int RESTART_MILLIS = 500;
   private static final int MOST_WORKERS = 4;
-  private static final Duration LONGEST_TURN = Duration.ofSeconds(2);
+  private static final Duration TIME_SLICE = Duration.ofSeconds(2);
 
   private final Clock clock;
-  private final Semaphore places = new Semaphore(MOST_WORKERS, true);
+  private final Semaphore workerPermits = new Semaphore(MOST_WORKERS, true);
   private final Deque<WorkerProcess> idle = new ConcurrentLinkedDeque<>();
-  private final Map<String, TimeoutPenalty> debts =
+  private final Map<String, TimeoutPenalty> penalties =
       CacheBuilder.newBuilder()
           .expireAfterAccess(Duration.ofMinutes(10))
           .<String, TimeoutPenalty>build()
@@ -36,45 +36,49 @@ public final class Scripts implements AutoCloseable {
     this.clock = clock;
   }
 
-  /** Why a source is not a function, if it is not. */
-  public Optional<String> faultOf(String source) {
+  /** The reason why the source does not compile to a function, or empty if it does. */
+  public Optional<String> compileErrorOf(String source) {
     return Optional.ofNullable(call(FunctionKind.CHECK, source, "").failure());
   }
 
-  /** The outcome of one call, whatever the function's debt. Throws as {@link #runSome} does. */
-  public ScriptResult call(FunctionKind role, String source, String input) {
-    List<ScriptResult> outcomes = new ArrayList<>(1);
+  /**
+   * Calls a function once, ignoring any {@link TimeoutPenalty}. Throws as {@link #runSome} does.
+   */
+  public ScriptResult call(FunctionKind kind, String source, String input) {
+    List<ScriptResult> results = new ArrayList<>(1);
     run(
-        new WorkerProtocol.Job(role, source, List.of(input)),
-        report -> outcomes.add(report.outcome()));
-    return outcomes.get(0);
+        new WorkerProtocol.Job(kind, source, List.of(input)),
+        report -> results.add(report.result()));
+    return results.get(0);
   }
 
   /**
-   * Hands over an outcome for each of the first inputs, which are JSON, before it reads the next
-   * from the worker. It stops early, or does not start, while the function of this index rests
-   * after running away, and it stops after about two seconds. An outcome depends on its own input
-   * alone. Throws UNAVAILABLE if no worker can be had.
+   * Calls a function on a prefix of the inputs, which are JSON. Each result is passed to the
+   * receiver before the next is read from the worker, and depends only on its own input. Stops
+   * after about two seconds. Stops early, or does not start, while a {@link TimeoutPenalty}
+   * suspends the function of this index. Throws UNAVAILABLE if a worker fails or cannot start.
    */
   public void runSome(
       String index,
-      FunctionKind role,
+      FunctionKind kind,
       String source,
       List<String> inputs,
       Consumer<ScriptResult> receiver) {
-    TimeoutPenalty debt =
-        debts.computeIfAbsent(index + source, unused -> new TimeoutPenalty(clock));
-    Deadline turn = Deadline.after(LONGEST_TURN);
+    TimeoutPenalty penalty =
+        penalties.computeIfAbsent(index + source, unused -> new TimeoutPenalty(clock));
+    Deadline slice = Deadline.after(TIME_SLICE);
     int done = 0;
-    while (done < inputs.size() && !debt.callsForRest() && (done == 0 || !turn.hasPassed())) {
+    while (done < inputs.size()
+        && !penalty.suspendsFunction()
+        && (done == 0 || !slice.hasPassed())) {
       done +=
           run(
-              new WorkerProtocol.Job(role, source, firstOf(inputs.subList(done, inputs.size()))),
+              new WorkerProtocol.Job(kind, source, firstOf(inputs.subList(done, inputs.size()))),
               report -> {
                 if (report.wastedMillis() > 0) {
-                  debt.add(report.wastedMillis() + (report.fatal() ? RESTART_MILLIS : 0L));
+                  penalty.add(report.wastedMillis() + (report.fatal() ? RESTART_MILLIS : 0L));
                 }
-                receiver.accept(report.outcome());
+                receiver.accept(report.result());
               });
     }
   }
@@ -88,7 +92,7 @@ public final class Scripts implements AutoCloseable {
   }
 
   private int run(WorkerProtocol.Job job, Consumer<WorkerProtocol.Report> receiver) {
-    places.acquireUninterruptibly();
+    workerPermits.acquireUninterruptibly();
     WorkerProcess worker = idle.poll();
     boolean reusable = false;
     try {
@@ -107,7 +111,7 @@ public final class Scripts implements AutoCloseable {
       } else if (worker != null) {
         worker.close();
       }
-      places.release();
+      workerPermits.release();
     }
   }
 

@@ -3,25 +3,26 @@ package dev.halite.documents.scripts;
 import java.time.Clock;
 
 /**
- * The time that a function has wasted by running away, less the time that has passed since. A
- * function rests while it owes much, so its runaways take at most half of its table's time.
+ * The time that a function has spent in calls that exceeded a limit, less the time that has passed
+ * since. The function is suspended while this is large, so such calls take at most half of its
+ * table's time.
  */
 final class TimeoutPenalty {
-  private static final long RESTS_ABOVE_MILLIS = 200;
+  private static final long SUSPENDS_ABOVE_MILLIS = 200;
 
   private final Clock clock;
-  private long repaidAt;
+  private long endsAt;
 
   TimeoutPenalty(Clock clock) {
     this.clock = clock;
   }
 
-  /** Time that has just been wasted, during which nothing was repaid. */
+  /** Adds the time of a call that has just ended. The penalty did not shrink during that call. */
   synchronized void add(long millis) {
-    repaidAt = Math.max(repaidAt + millis, clock.millis()) + millis;
+    endsAt = Math.max(endsAt + millis, clock.millis()) + millis;
   }
 
-  synchronized boolean callsForRest() {
-    return repaidAt - clock.millis() > RESTS_ABOVE_MILLIS;
+  synchronized boolean suspendsFunction() {
+    return endsAt - clock.millis() > SUSPENDS_ABOVE_MILLIS;
   }
 }

@@ -19,7 +19,10 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.mozilla.javascript.json.JsonParser;
 
-/** The process that runs functions. It reads jobs from its input, and ends when that does. */
+/**
+ * The process that runs functions. It reads jobs from its input, and exits when the input is
+ * closed.
+ */
 final class Worker {
   static final int READY = 0x48;
 
@@ -27,8 +30,8 @@ final class Worker {
   private static final long MOST_CPU_MILLIS = 1000;
 
   /**
-   * For a call that spends its time in the collector, which is not the thread's own. It is not
-   * elapsed time, since a busy machine is no fault of the call.
+   * Stops a call that spends its time in garbage collection, which the thread's CPU time omits.
+   * Elapsed time is not used, since a call must not fail because the machine is busy.
    */
   private static final long MOST_PROCESS_CPU_MILLIS = 5000;
 
@@ -37,7 +40,9 @@ final class Worker {
 
   private static final int LONGEST_REASON = 300;
 
-  /** Loads the classes that most functions need, so that no call's time pays for that. */
+  /**
+   * Loads the classes that most functions need, so that loading them counts against no call's time.
+   */
   private static final String WARM_UP =
       "function(doc) { try { null.x } catch (e) {} emit([/a/.test(doc.a), new Date(0),"
           + " `${doc.a}`.split('')], {a: 0.5}) }";
@@ -52,7 +57,9 @@ final class Worker {
   private final Sandbox sandbox = new Sandbox();
   private volatile @Nullable Call running;
 
-  /** The call that the watchdog saw last, and the process's CPU time when it first did. */
+  /**
+   * The call that the watchdog saw last, and the process's CPU time when it first saw that call.
+   */
   private @Nullable Call watched;
 
   private long watchedFromNanos;
@@ -82,7 +89,7 @@ final class Worker {
         }
       }
     } catch (EOFException nodeHasGone) {
-      // That is how a worker is told to end.
+      // The node stops a worker by closing its input.
     } finally {
       watchdog.shutdownNow();
     }
@@ -92,20 +99,20 @@ final class Worker {
       throws IOException {
     Call call = new Call(threads.getCurrentThreadCpuTime());
     running = call;
-    ScriptResult outcome;
+    ScriptResult result;
     int wasted = 0;
     try {
-      outcome = new ScriptResult(sandbox.run(job, input), null);
+      result = new ScriptResult(sandbox.run(job, input), null);
     } catch (ScriptLimits.Exceeded | OutOfMemoryError | StackOverflowError runaway) {
-      outcome = failureOf(runaway);
+      result = failureOf(runaway);
       wasted = (int) Math.max(1, cpuMillisOf(call));
     } catch (RuntimeException | JsonParser.ParseException thrown) {
-      outcome = failureOf(thrown);
+      result = failureOf(thrown);
     }
     boolean late =
         TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - jobStartNanos) > LONGEST_JOB_MILLIS;
     WorkerProtocol.Report report =
-        new WorkerProtocol.Report(outcome, wasted, wasted > 0 || late, false);
+        new WorkerProtocol.Report(result, wasted, wasted > 0 || late, false);
     synchronized (this) {
       running = null;
       report.write(out);
@@ -132,7 +139,7 @@ final class Worker {
                 failureOf(new ScriptLimits.Exceeded("time")), (int) Math.max(1, spent), true, true)
             .write(out);
       } catch (IOException nodeHasGone) {
-        // Nobody is left to tell.
+        // The node has exited, so no report is needed.
       } finally {
         Runtime.getRuntime().halt(0);
       }

@@ -49,9 +49,9 @@ final class WorkerProcess implements AutoCloseable {
   }
 
   /**
-   * Hands over a report for each input, or for the first ones up to one that ends the job.
+   * Passes the receiver a report for each input, and stops after a report that ends the job.
    *
-   * @return how many
+   * @return the number of reports
    */
   int run(WorkerProtocol.Job job, Consumer<WorkerProtocol.Report> receiver) throws IOException {
     job.write(requests);

@@ -8,48 +8,49 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What passes between a node and its worker. Both run the same classes, and nothing is stored. */
+/** The messages between a node and its worker. Both run the same classes, and nothing is stored. */
 final class WorkerProtocol {
   private WorkerProtocol() {}
 
   /** Calls of one function. */
-  record Job(FunctionKind role, String source, List<String> inputs) {
+  record Job(FunctionKind kind, String source, List<String> inputs) {
     void write(DataOutputStream out) throws IOException {
-      out.writeUTF(role.name());
+      out.writeUTF(kind.name());
       writeText(out, source);
       writeTexts(out, inputs);
       out.flush();
     }
 
     static Job read(DataInputStream in) throws IOException {
-      FunctionKind role = FunctionKind.valueOf(in.readUTF());
-      return new Job(role, readText(in), readTexts(in));
+      FunctionKind kind = FunctionKind.valueOf(in.readUTF());
+      return new Job(kind, readText(in), readTexts(in));
     }
   }
 
   /**
-   * The end of one call.
+   * The worker's report on one call.
    *
-   * @param wastedMillis above 0 if it ran away at some cost
-   * @param endsJob whether the job's other inputs are left, after a runaway or for lack of time
-   * @param fatal whether the worker had to end itself to stop it
+   * @param wastedMillis the CPU time of a call that exceeded a limit, and otherwise 0
+   * @param endsJob whether the job's remaining inputs are skipped, after an exceeded limit or for
+   *     lack of time
+   * @param fatal whether the worker had to exit to stop the call
    */
-  record Report(ScriptResult outcome, int wastedMillis, boolean endsJob, boolean fatal) {
+  record Report(ScriptResult result, int wastedMillis, boolean endsJob, boolean fatal) {
     void write(DataOutputStream out) throws IOException {
-      String failure = outcome.failure();
+      String failure = result.failure();
       out.writeBoolean(failure != null);
-      writeTexts(out, failure == null ? outcome.values() : List.of(failure));
+      writeTexts(out, failure == null ? result.values() : List.of(failure));
       out.writeInt(wastedMillis);
       out.writeBoolean(endsJob);
       out.writeBoolean(fatal);
     }
 
     static Report read(DataInputStream in) throws IOException {
-      ScriptResult outcome =
+      ScriptResult result =
           in.readBoolean()
               ? ScriptResult.failed(readTexts(in).get(0))
               : new ScriptResult(readTexts(in), null);
-      return new Report(outcome, in.readInt(), in.readBoolean(), in.readBoolean());
+      return new Report(result, in.readInt(), in.readBoolean(), in.readBoolean());
     }
   }
 

@@ -113,7 +113,7 @@ final class Facets {
 
   private void increment(ObjectNode totals, String name) {
     if (!totals.has(name)) {
-      scope.account(name.length());
+      scope.claimForReply(name.length());
     }
     totals.put(name, totals.path(name).asLong() + 1);
   }

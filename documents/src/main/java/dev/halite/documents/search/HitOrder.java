@@ -54,7 +54,7 @@ record HitOrder(List<Key> keys) implements Comparator<List<JsonNode>> {
     return new Hit(id, order, fields);
   }
 
-  /** Whether a bookmark's values can be those of a hit. */
+  /** Whether a bookmark's values have the form of a hit's sort keys. */
   boolean fits(List<JsonNode> order) {
     return order.size() == keys.size() + 1 && order.get(keys.size()).isTextual();
   }

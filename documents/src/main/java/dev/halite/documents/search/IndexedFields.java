@@ -20,8 +20,8 @@ import org.apache.lucene.index.memory.MemoryIndex;
 import org.apache.lucene.search.Query;
 
 /**
- * What a search function passed to {@code index} for one document. An entry holds it as an array of
- * {@code [name, value, stored, indexed]}.
+ * The fields that a search function passed to {@code index} for one document. An entry holds them
+ * as an array of {@code [name, value, stored, indexed]}.
  */
 public record IndexedFields(List<Value> values) {
   /** A string, a number or a boolean. */
@@ -34,7 +34,7 @@ public record IndexedFields(List<Value> values) {
     }
   }
 
-  /** From the arguments of the calls, three by three; empty if one is not allowed. */
+  /** Reads the arguments of {@code index}, three for each call. Empty if any call is invalid. */
   public static Optional<IndexedFields> ofCalls(List<String> arguments) {
     List<Value> values = new ArrayList<>();
     for (int first = 0; first < arguments.size(); first += 3) {
@@ -86,7 +86,10 @@ public record IndexedFields(List<Value> values) {
     return json.toString();
   }
 
-  /** The text of the store's column, given up once it has more than so many characters. */
+  /**
+   * The terms as the text of the store's column. Analysis stops once the text is longer than {@code
+   * most}, so the caller must check the length.
+   */
   public String words(Analyzer analyzer, int most) {
     StringJoiner words = new StringJoiner(" ");
     for (Value field : values) {

@@ -23,10 +23,10 @@ import org.apache.lucene.search.TermRangeQuery;
 import org.apache.lucene.search.WildcardQuery;
 
 /**
- * What the search store can say about a query.
+ * The part of a Lucene query that the search store can evaluate.
  *
  * @param condition holds for every document that matches
- * @param exact whether it holds for no other
+ * @param exact whether the condition holds for no other document
  */
 record SearchPushdown(Condition condition, boolean exact) {
   private static final int MOST_PREFIXES = 16;
@@ -70,8 +70,8 @@ record SearchPushdown(Condition condition, boolean exact) {
   }
 
   /**
-   * The terms that share the bounds' start and, where those are few, have a next character between
-   * theirs.
+   * Covers a range by prefixes: the bounds' common prefix followed by each character between theirs
+   * or, if those are too many, the common prefix alone.
    */
   private static Condition between(String field, String low, String high) {
     String shared = Strings.commonPrefix(low, high);

@@ -42,7 +42,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One request to {@code _search}. */
 public final class Searcher {
-  private static final int USUAL_LIMIT = 25;
+  private static final int DEFAULT_LIMIT = 25;
   private static final int LARGEST_GLOBAL_LIMIT = 200;
   private static final int CANDIDATES_A_PAGE = 20_000;
   private static final long PAGE_BYTES = 8 << 20;
@@ -51,7 +51,7 @@ public final class Searcher {
   private final Parameters given;
   private final SearchIndex definition;
   private final Query query;
-  private final SearchPushdown narrowing;
+  private final SearchPushdown pushdown;
   private final Expression score;
   private final HitOrder order;
   private final Facets facets;
@@ -59,7 +59,7 @@ public final class Searcher {
   private final @Nullable List<JsonNode> after;
   private final Index index;
 
-  /** The best so far, the worst of them in front. */
+  /** The best hits so far, with the worst of them on top. */
   private final PriorityQueue<Hit> best;
 
   public Searcher(DatabaseScope scope, Design design, String name, Parameters given) {
@@ -81,13 +81,13 @@ public final class Searcher {
     this.given = given;
     definition = named;
     query = LuceneSyntax.read(text, named.analyzer());
-    narrowing = SearchPushdown.of(query);
+    pushdown = SearchPushdown.of(query);
     score = Relevance.of(query);
     order =
         HitOrder.of(
             given.query().containsKey("sort") ? given.json("sort") : given.body().get("sort"));
     facets = new Facets(scope, given);
-    limit = scope.checkedLimit(given.count("limit", Math.min(USUAL_LIMIT, scope.maxRows())));
+    limit = scope.checkedLimit(given.count("limit", Math.min(DEFAULT_LIMIT, scope.maxRows())));
     if (scope.partition() == null && limit > LARGEST_GLOBAL_LIMIT) {
       throw DocumentException.badQuery(
           "Limit is too large, must not exceed " + LARGEST_GLOBAL_LIMIT);
@@ -98,12 +98,12 @@ public final class Searcher {
       throw Bookmarks.invalid();
     }
     best = new PriorityQueue<>(Comparator.comparing(Hit::order, order).reversed());
-    index = scope.built(design.searchIndex(name));
+    index = scope.awaitIndex(design.searchIndex(name));
   }
 
   public ObjectNode run() {
     long total =
-        narrowing.exact() && facets.isEmpty() && order.equals(HitOrder.BY_SCORE)
+        pushdown.exact() && facets.isEmpty() && order.equals(HitOrder.BY_SCORE)
             ? rankInStore()
             : checkCandidates();
     List<Hit> hits = best.stream().sorted(Comparator.comparing(Hit::order, order)).toList();
@@ -118,7 +118,7 @@ public final class Searcher {
     return errors == 0 ? reply : reply.put("index_errors", errors);
   }
 
-  /** Both ways return the number of matches. */
+  /** Collects the best hits as the store ranks them, and returns the number of matches. */
   private long rankInStore() {
     List<SortKey> keys =
         List.of(new SortKey(score, true), new SortKey(scope.reference(Database.ID.field()), false));
@@ -143,6 +143,7 @@ public final class Searcher {
         .sum();
   }
 
+  /** Tests every candidate on this node, collects the best, and returns the number of matches. */
   private long checkCandidates() {
     long total = 0;
     Output.Rows firstPage = candidatesAfter(null);
@@ -167,7 +168,7 @@ public final class Searcher {
     Hit hit = hitOf(candidate.get(0), candidate.get(1), candidate.get(2));
     boolean matches =
         facets.admits(hit.fields())
-            && (narrowing.exact() || hit.fields().matches(query, definition.analyzer()));
+            && (pushdown.exact() || hit.fields().matches(query, definition.analyzer()));
     if (matches) {
       facets.count(hit.fields());
       offer(hit);
@@ -195,7 +196,7 @@ public final class Searcher {
                 scope.reference(Database.PARTITION.field()), Domain.of(Range.point(partition)));
     return scope.query(
         Access.Search.EVERYTHING,
-        new Condition.AllOf(List.of(inScope, narrowing.condition())),
+        new Condition.AllOf(List.of(inScope, pushdown.condition())),
         output);
   }
 

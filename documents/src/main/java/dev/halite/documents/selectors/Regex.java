@@ -8,8 +8,8 @@ import dev.halite.config.limits.Budget;
 import dev.halite.documents.model.DocumentException;
 
 /**
- * A {@code $regex}. RE2 never backtracks, and each character is charged as if it met every
- * instruction.
+ * A {@code $regex}. RE2 never backtracks, and each character is charged as if every instruction ran
+ * on it.
  */
 final class Regex {
   private static final Pattern COUNT = Pattern.compile("([)E]?)\\{(?:\\d*,)?(\\d{1,9}),?}");
@@ -41,18 +41,18 @@ final class Regex {
     }
   }
 
-  /** The instructions that it has compiled to. */
+  /** The number of instructions in the compiled pattern. */
   int size() {
     return pattern.programSize();
   }
 
   boolean isFoundIn(String text, Budget budget) {
-    return pattern.matcher(new Charged(text, size(), budget)).find();
+    return pattern.matcher(new MeteredText(text, size(), budget)).find();
   }
 
   /**
-   * At least the size of the pattern with its counted repeats written out, as compiling does. Only
-   * the counts of groups can multiply each other.
+   * An upper bound on the pattern's size once compiling has expanded its counted repeats. Only the
+   * counts of groups can multiply each other.
    */
   private static long expansionOf(String text) {
     long groups = 1;
@@ -72,7 +72,7 @@ final class Regex {
     return DocumentException.invalid("bad_arg", "Bad argument for operator $regex: " + why + ".");
   }
 
-  private record Charged(String text, int stepsForACharacter, Budget budget)
+  private record MeteredText(String text, int stepsForACharacter, Budget budget)
       implements CharSequence {
     @Override
     public char charAt(int position) {

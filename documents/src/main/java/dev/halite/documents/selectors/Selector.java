@@ -13,7 +13,8 @@ import java.util.function.Predicate;
 
 /**
  * A selector in CouchDB's normal form: junctions of fields, and negation only right above a test.
- * So {@code {"$not": {"a": 1}}} is {@code {"a": {"$ne": 1}}}, and needs the field as that does.
+ * So {@code {"$not": {"a": 1}}} is {@code {"a": {"$ne": 1}}}, and so matches only documents that
+ * have the field.
  */
 public sealed interface Selector {
   /** The work of one test, apart from the text that it reads. */
@@ -60,7 +61,7 @@ public sealed interface Selector {
   }
 
   /** A test of a field. Only {@code $exists: false} holds for one that is missing. */
-  record Member(SelectorPath path, Selector test) implements Selector {
+  record OnField(SelectorPath path, Selector test) implements Selector {
     @Override
     public boolean test(JsonNode value, Comparator<JsonNode> order, Budget budget) {
       budget.spend(TEST_STEPS);
@@ -68,7 +69,7 @@ public sealed interface Selector {
       if (found == null || found.isMissingNode()) {
         return found != null && wantsAbsence();
       }
-      return test.test(found, path.isId() ? Member::compareIds : order, budget);
+      return test.test(found, path.isId() ? OnField::compareIds : order, budget);
     }
 
     public boolean wantsAbsence() {
@@ -107,7 +108,7 @@ public sealed interface Selector {
           });
     }
 
-    /** A comparison ends with the shorter of two texts. */
+    /** The most steps that a comparison with this value takes: it ends with the shorter text. */
     private static long longestOf(JsonNode value) {
       return value.isTextual() ? stepsOf(value) : Long.MAX_VALUE;
     }
@@ -127,7 +128,7 @@ public sealed interface Selector {
   }
 
   /** {@code $regex}. */
-  record Matching(String source, Regex regex) implements Selector {
+  record RegexMatch(String source, Regex regex) implements Selector {
     @Override
     public boolean test(JsonNode value, Comparator<JsonNode> order, Budget budget) {
       return value.isTextual() && regex.isFoundIn(value.textValue(), budget);

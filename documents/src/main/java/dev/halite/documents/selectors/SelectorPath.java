@@ -8,7 +8,7 @@ import dev.halite.documents.model.DocumentException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A dotted name, in which {@code \.} is a dot of the field's own and a number picks an element. */
+/** A dotted name, in which {@code \.} is a literal dot and a number picks an element. */
 public record SelectorPath(String text, List<String> steps) {
   private static final Splitter DOTS = Splitter.onPattern("(?<!\\\\)\\.");
 

@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
 final class SelectorReader {
   private static final int DEEPEST = 100;
 
-  /** Paths repeat for each test and patterns unfold, so a short selector could fill the heap. */
+  /**
+   * Each test has a copy of its path, and patterns expand when compiled, so a short selector could
+   * fill the heap.
+   */
   private static final int LARGEST = 500_000;
 
   private long size;
@@ -18,18 +21,18 @@ final class SelectorReader {
   private SelectorReader() {}
 
   /**
-   * What surrounds a part.
+   * The context that the enclosing selectors give to a part.
    *
    * @param path the field names so far, joined by dots
    * @param inElement whether a test may apply to the value itself, without a field
    */
-  private record Place(@Nullable String path, boolean negated, boolean inElement, int depth) {
-    Place deeper(@Nullable String newPath, boolean newNegated) {
+  private record Nesting(@Nullable String path, boolean negated, boolean inElement, int depth) {
+    Nesting deeper(@Nullable String newPath, boolean newNegated) {
       if (depth == DEEPEST) {
         throw DocumentException.invalid(
             "invalid_selector", "The selector is nested more than " + DEEPEST + " deep.");
       }
-      return new Place(newPath, newNegated, inElement, depth + 1);
+      return new Nesting(newPath, newNegated, inElement, depth + 1);
     }
   }
 
@@ -40,50 +43,51 @@ final class SelectorReader {
     }
     return json.isEmpty()
         ? Selector.everything()
-        : new SelectorReader().read(json, new Place(null, false, false, 0));
+        : new SelectorReader().read(json, new Nesting(null, false, false, 0));
   }
 
-  private Selector read(JsonNode json, Place place) {
-    if (json.isObject() && json.isEmpty() && place.path() == null && !place.inElement()) {
-      return new Selector.Junction(!place.negated(), List.of());
+  private Selector read(JsonNode json, Nesting nesting) {
+    if (json.isObject() && json.isEmpty() && nesting.path() == null && !nesting.inElement()) {
+      return new Selector.Junction(!nesting.negated(), List.of());
     } else if (!json.isObject() || json.isEmpty()) {
-      return comparison(SelectorOperator.EQUAL, json, place);
+      return comparison(SelectorOperator.EQUAL, json, nesting);
     }
     List<Selector> parts =
         json.propertyStream()
-            .map(member -> member(member.getKey(), member.getValue(), place))
+            .map(member -> member(member.getKey(), member.getValue(), nesting))
             .toList();
-    return parts.size() == 1 ? parts.get(0) : new Selector.Junction(!place.negated(), parts);
+    return parts.size() == 1 ? parts.get(0) : new Selector.Junction(!nesting.negated(), parts);
   }
 
-  private Selector member(String name, JsonNode argument, Place place) {
+  private Selector member(String name, JsonNode argument, Nesting nesting) {
     if (!name.startsWith("$")) {
       return read(
           argument,
-          place.deeper(place.path() == null ? name : place.path() + "." + name, place.negated()));
+          nesting.deeper(
+              nesting.path() == null ? name : nesting.path() + "." + name, nesting.negated()));
     }
     return switch (name) {
       case "$and", "$or", "$nor" -> {
         require(argument.isArray(), name, argument);
-        Place inner = place.deeper(place.path(), place.negated() != name.equals("$nor"));
+        Nesting inner = nesting.deeper(nesting.path(), nesting.negated() != name.equals("$nor"));
         yield new Selector.Junction(
             name.equals("$and") != inner.negated(),
             argument.valueStream().map(part -> read(part, inner)).toList());
       }
       case "$not" -> {
         require(argument.isObject(), name, argument);
-        yield read(argument, place.deeper(place.path(), !place.negated()));
+        yield read(argument, nesting.deeper(nesting.path(), !nesting.negated()));
       }
       case "$elemMatch", "$allMatch", "$keyMapMatch" -> {
         require(argument.isObject(), name, argument);
-        Place inner = new Place(null, false, true, place.depth()).deeper(null, false);
-        yield negatable(new Selector.Elements(name, read(argument, inner)), place);
+        Nesting inner = new Nesting(null, false, true, nesting.depth()).deeper(null, false);
+        yield negatable(new Selector.Elements(name, read(argument, inner)), nesting);
       }
       case "$regex" -> {
         require(argument.isTextual(), name, argument);
         Regex regex = Regex.of(argument.textValue());
         growBy(regex.size());
-        yield negatable(new Selector.Matching(argument.textValue(), regex), place);
+        yield negatable(new Selector.RegexMatch(argument.textValue(), regex), nesting);
       }
       case "$text" -> throw DocumentException.unsupported("$text; use _search");
       default -> {
@@ -93,31 +97,32 @@ final class SelectorReader {
                     () ->
                         DocumentException.invalid("invalid_operator", "Invalid operator: " + name));
         require(operator.takes(argument), name, argument);
-        yield comparison(operator, argument, place);
+        yield comparison(operator, argument, nesting);
       }
     };
   }
 
-  private Selector comparison(SelectorOperator operator, JsonNode argument, Place place) {
+  private Selector comparison(SelectorOperator operator, JsonNode argument, Nesting nesting) {
     SelectorOperator opposite = operator.opposite();
-    if (place.negated() && opposite != null) {
-      return at(place, new Selector.Comparison(opposite, argument));
-    } else if (place.negated() && operator == SelectorOperator.EXISTS) {
+    if (nesting.negated() && opposite != null) {
+      return at(nesting, new Selector.Comparison(opposite, argument));
+    } else if (nesting.negated() && operator == SelectorOperator.EXISTS) {
       return at(
-          place, new Selector.Comparison(operator, BooleanNode.valueOf(!argument.booleanValue())));
+          nesting,
+          new Selector.Comparison(operator, BooleanNode.valueOf(!argument.booleanValue())));
     }
-    return negatable(new Selector.Comparison(operator, argument), place);
+    return negatable(new Selector.Comparison(operator, argument), nesting);
   }
 
-  private Selector negatable(Selector test, Place place) {
-    return at(place, place.negated() ? new Selector.Not(test) : test);
+  private Selector negatable(Selector test, Nesting nesting) {
+    return at(nesting, nesting.negated() ? new Selector.Not(test) : test);
   }
 
-  private Selector at(Place place, Selector test) {
-    if (place.path() != null) {
-      growBy(place.path().length());
-      return new Selector.Member(SelectorPath.of(place.path()), test);
-    } else if (!place.inElement()) {
+  private Selector at(Nesting nesting, Selector test) {
+    if (nesting.path() != null) {
+      growBy(nesting.path().length());
+      return new Selector.OnField(SelectorPath.of(nesting.path()), test);
+    } else if (!nesting.inElement()) {
       throw DocumentException.invalid(
           "invalid_selector", "One or more conditions is missing a field name.");
     }

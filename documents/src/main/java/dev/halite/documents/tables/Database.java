@@ -71,7 +71,7 @@ public record Database(Table table) {
         .map(Database::new);
   }
 
-  /** The database of that name, or a 404. */
+  /** The database of that name. Throws a 404 if there is none. */
   public static Database in(Catalog catalog, String name) {
     return find(catalog, name)
         .orElseThrow(() -> DocumentException.notFound("Database does not exist."));
@@ -85,7 +85,7 @@ public record Database(Table table) {
     return options().partitioned();
   }
 
-  /** By id, deleted ones included. */
+  /** The design documents in the order of their ids, deleted ones included. */
   public List<DocumentOptions.Design> designs() {
     return options().designs();
   }
@@ -94,7 +94,7 @@ public record Database(Table table) {
     return designs().stream().filter(design -> design.id().equals(id)).findAny();
   }
 
-  /** The table with a design document added or replaced. Its indexes are the caller's business. */
+  /** The table with a design document added or replaced. The caller must update its indexes. */
   public Table withDesign(Document document) {
     List<DocumentOptions.Design> designs =
         Stream.concat(
@@ -107,7 +107,7 @@ public record Database(Table table) {
     return table.withOptions(optionsOf(new DocumentOptions(isPartitioned(), designs)));
   }
 
-  /** Unlike SQL's names, these differ by case. */
+  /** Finds an index by name. Unlike SQL's names, these are case-sensitive. */
   public Index index(String name) {
     return table.indexes().stream()
         .filter(index -> index.name().equals(name))
@@ -119,7 +119,7 @@ public record Database(Table table) {
     return isPartitioned() ? List.of(Ids.partitionOf(id), id) : List.of(id);
   }
 
-  /** Whether a later catalog has dropped an index that a query planned by this one might read. */
+  /** Whether a later catalog has dropped an index of this definition, which a query might read. */
   public boolean isOutdatedBy(Catalog catalog) {
     return catalog
         .findTable(table.id())

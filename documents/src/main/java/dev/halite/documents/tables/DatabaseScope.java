@@ -34,7 +34,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** What one request may read of a database: one partition key, or all of it. For one thread. */
+/**
+ * One request's reads of a database, within one partition key or across all of them. For one
+ * thread.
+ */
 public final class DatabaseScope {
   private static final int KEYS_A_LOOKUP = 1000;
 
@@ -48,9 +51,9 @@ public final class DatabaseScope {
   private long replyBytes;
 
   /**
-   * What a request may take.
+   * The limits of one request.
    *
-   * @param maxBytes of its reply, and of what one partition gives at once
+   * @param maxBytes the limit for the reply, and for each result of a partition
    * @param reserve claims memory from the node, or throws
    */
   public record Limits(Deadline deadline, int maxRows, long maxBytes, LongConsumer reserve) {}
@@ -85,7 +88,7 @@ public final class DatabaseScope {
     return limits.maxRows();
   }
 
-  /** The limit itself, unless it is above what the scope allows. */
+  /** Returns the limit, or throws if it is above {@link #maxRows}. */
   public int checkedLimit(int limit) {
     if (limit > maxRows()) {
       throw DocumentException.badQuery("Limit is too large, must not exceed " + maxRows());
@@ -93,14 +96,14 @@ public final class DatabaseScope {
     return limit;
   }
 
-  /** JSON text as a part of the reply, once it is accounted for. */
+  /** Claims memory for JSON text, and returns the text as a node of the reply. */
   public JsonNode forReply(String json) {
-    account(json.length());
+    claimForReply(json.length());
     return Json.raw(json);
   }
 
   /** Claims memory for more characters of the reply, which is built whole. */
-  public void account(int characters) {
+  public void claimForReply(int characters) {
     // The text, the tree around it and the bytes that are sent.
     long bytes = 3L * characters + 64;
     replyBytes += bytes;
@@ -113,13 +116,13 @@ public final class DatabaseScope {
     limits.reserve().accept(bytes);
   }
 
-  /** An index of the database, once it is filled and has put off no document in scope. */
-  public Index built(String name) {
+  /** Returns an index once it is backfilled and no document in scope is deferred. */
+  public Index awaitIndex(String name) {
     Index index = database.index(name);
     if (index.state() == Index.State.BUILDING) {
       backend.definitions().awaitBuilt(database.table(), index, deadline());
     }
-    deferrals.await(this, index, () -> look(index));
+    deferrals.await(this, index, () -> readDeferrals(index));
     return index;
   }
 
@@ -128,7 +131,7 @@ public final class DatabaseScope {
     return lookUp(ids, /* withBodies= */ true);
   }
 
-  /** The same with empty bodies, so that it takes little memory however large they are. */
+  /** As {@link #lookUp(Collection)} but with empty bodies, so that large ones take no memory. */
   public Map<String, Document> lookUpRevisions(Collection<String> ids) {
     return lookUp(ids, /* withBodies= */ false);
   }
@@ -167,14 +170,14 @@ public final class DatabaseScope {
     return found;
   }
 
-  /** Of the documents, without design documents, or of an index with code. */
+  /** The counts of an index with code or, given null, of all but the design documents. */
   public Tally tally(@Nullable Index index) {
     Tally known = index == null ? null : indexTallies.get(index.id());
     return known != null ? known : sumOf(askTallies(index));
   }
 
-  /** The answer has the index's tally too, which is kept so that a query asks only once. */
-  private Deferrals look(Index index) {
+  /** Also caches the index's tally, which is in the same answer, to save the query a call. */
+  private Deferrals readDeferrals(Index index) {
     Collection<PartitionResult> results = askTallies(index);
     indexTallies.put(index.id(), sumOf(results));
     return results.stream()
@@ -194,7 +197,7 @@ public final class DatabaseScope {
   }
 
   public PartitionQuery query(Access access, Condition filter, Output output) {
-    // Nothing in a document database expires, so the moment is of no account.
+    // Nothing in a document database expires, so the query's time does not matter.
     return new PartitionQuery(access, filter, output, 0, null, List.of(), limits.maxBytes());
   }
 

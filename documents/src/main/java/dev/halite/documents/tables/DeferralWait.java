@@ -13,27 +13,27 @@ import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a node's queries wait for the documents that an index's function has put off. */
+/** Makes a node's queries wait for the documents that an index's function has deferred. */
 public final class DeferralWait {
   private static final Duration RECHECK = Duration.ofMillis(50);
   private static final int MOST_REMEMBERED = 10_000;
 
   private final Writes writes;
 
-  /** How many finished documents a search index is known to have read. */
-  private final Cache<Reading, Long> delivered =
+  /** For each search index and scope, the deferred documents that it is known to have read. */
+  private final Cache<IndexScope, Long> delivered =
       CacheBuilder.newBuilder().maximumSize(MOST_REMEMBERED).build();
 
-  private record Reading(long indexId, @Nullable String partition) {}
+  private record IndexScope(long indexId, @Nullable String partition) {}
 
   public DeferralWait(Writes writes) {
     this.writes = writes;
   }
 
   /** Returns once the index shows every document in scope, or throws TIMEOUT. */
-  void await(DatabaseScope scope, Index index, Supplier<Deferrals> look) {
+  void await(DatabaseScope scope, Index index, Supplier<Deferrals> readDeferrals) {
     Deadline deadline = scope.deadline();
-    Deferrals state = look.get();
+    Deferrals state = readDeferrals.get();
     while (state.waiting()) {
       if (deadline.hasPassed() || deadline.remaining().compareTo(RECHECK.multipliedBy(4)) < 0) {
         throw ErrorCode.TIMEOUT.error(
@@ -43,18 +43,17 @@ public final class DeferralWait {
             index.name(), scope.database().name());
       }
       Uninterruptibles.sleepUninterruptibly(RECHECK);
-      state = look.get();
+      state = readDeferrals.get();
     }
-    Reading reading = new Reading(index.id(), scope.partition());
-    Long known = delivered.getIfPresent(reading);
+    IndexScope indexScope = new IndexScope(index.id(), scope.partition());
+    Long known = delivered.getIfPresent(indexScope);
     if (index.isRepartitioned() && state.finished() > (known == null ? 0 : known)) {
-      // No writer waits for these entries to pass through the index's topic, so an empty write
-      // does.
+      // No writer waits for these entries to reach the index, so an empty write is the barrier.
       Writes.Writer barrier =
           writes.open(scope.database().table(), UUID.randomUUID().toString(), deadline);
       barrier.spanAllPartitions();
       barrier.finish(Writes.Ack.VISIBLE);
-      delivered.put(reading, state.finished());
+      delivered.put(indexScope, state.finished());
     }
   }
 }

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * Reads documents or entries in order: each partition page by page, merged.
  *
  * @param range of ids, or of {@link ViewPositions}
- * @param expected how many the caller is likely to take, which sizes the first page
+ * @param expected how many rows the caller is likely to take, which sizes the first page
  */
 public record DocumentScan(DatabaseScope scope, Range range, boolean descending, long expected) {
   private static final int LARGEST_PAGE = 4096;
@@ -39,7 +39,7 @@ public record DocumentScan(DatabaseScope scope, Range range, boolean descending,
    *
    * @param document if it was asked for
    */
-  public record Emitted(
+  public record ViewEntry(
       Binary position, String id, String key, String value, @Nullable Document document) {}
 
   /** The documents that exist, by id, without design documents. */
@@ -61,8 +61,8 @@ public record DocumentScan(DatabaseScope scope, Range range, boolean descending,
         row -> new Document(text(row, 0), text(row, 1), withBodies ? text(row, 2) : "{}"));
   }
 
-  /** A document comes from the same snapshot as its entry. */
-  public Iterator<Emitted> entries(Index index, boolean withDocuments) {
+  /** The entries of a view. Each document is read from the same snapshot as its entry. */
+  public Iterator<ViewEntry> entries(Index index, boolean withDocuments) {
     List<Field> fields =
         List.of(
             EntryLayouts.POSITION,
@@ -77,7 +77,7 @@ public record DocumentScan(DatabaseScope scope, Range range, boolean descending,
             null,
             withDocuments ? fields : fields.subList(0, 4)),
         row ->
-            new Emitted(
+            new ViewEntry(
                 (Binary) requireNonNull(row.get(0)),
                 text(row, 1),
                 text(row, 2),

@@ -22,23 +22,27 @@ import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes documents. Each edit is checked against what is stored now, and then again by the table's
+ * Writes documents. Each edit is checked against the stored revision, and then again by the table's
  * task, which decides a race.
  */
 public record DocumentWriter(Writes writes, Clock clock) {
-  /** A partition reports this much of a request's refusals, so no more than that is risked. */
+  /**
+   * A partition reports at most this much text of a request's refusals. Each round is small enough
+   * that all of its edits could be refused within that.
+   */
   private static final int REFUSAL_CHARACTERS = 250_000;
 
   private static final int CHARACTERS_A_REFUSAL = 180;
 
-  /** What became of an edit: its revision, or else a refusal. */
-  public record Written(String id, @Nullable String revision, @Nullable DocumentException refusal) {
-    public static Written of(Document document) {
-      return new Written(document.id(), document.revision(), null);
+  /** The result of an edit: its revision, or else a refusal. */
+  public record EditResult(
+      String id, @Nullable String revision, @Nullable DocumentException refusal) {
+    public static EditResult of(Document document) {
+      return new EditResult(document.id(), document.revision(), null);
     }
 
-    public static Written refused(String id, DocumentException refusal) {
-      return new Written(id, null, refusal);
+    public static EditResult refused(String id, DocumentException refusal) {
+      return new EditResult(id, null, refusal);
     }
 
     public ObjectNode toJson() {
@@ -49,8 +53,8 @@ public record DocumentWriter(Writes writes, Clock clock) {
   }
 
   /** Returns once every query sees the edits. Thousands of them share one commit. */
-  public List<Written> write(DatabaseScope scope, List<Edit> edits) {
-    List<Written> results = new ArrayList<>(edits.size());
+  public List<EditResult> write(DatabaseScope scope, List<Edit> edits) {
+    List<EditResult> results = new ArrayList<>(edits.size());
     while (results.size() < edits.size()) {
       results.addAll(
           writeRound(
@@ -59,39 +63,41 @@ public record DocumentWriter(Writes writes, Clock clock) {
     return results;
   }
 
-  /** The first edits, up to one that repeats an id or might be refused without word of it. */
+  /**
+   * The longest prefix of the edits that repeats no id and whose refusals could all be reported.
+   */
   private static List<Edit> nextRound(Database database, List<Edit> edits) {
     ToIntFunction<List<Object>> router = database.table().router();
-    int[] risked = new int[database.table().partitions()];
+    int[] refusalCharacters = new int[database.table().partitions()];
     Set<String> ids = new HashSet<>();
     for (Edit edit : edits) {
       int partition = router.applyAsInt(database.keyOf(edit.id()));
-      risked[partition] += CHARACTERS_A_REFUSAL + 2 * edit.id().length();
-      if (risked[partition] > REFUSAL_CHARACTERS || !ids.add(edit.id())) {
+      refusalCharacters[partition] += CHARACTERS_A_REFUSAL + 2 * edit.id().length();
+      if (refusalCharacters[partition] > REFUSAL_CHARACTERS || !ids.add(edit.id())) {
         break;
       }
     }
     return edits.subList(0, ids.size());
   }
 
-  private Collection<Written> writeRound(DatabaseScope scope, List<Edit> edits) {
+  private Collection<EditResult> writeRound(DatabaseScope scope, List<Edit> edits) {
     Database database = scope.database();
     Map<String, Document> stored = scope.lookUpRevisions(edits.stream().map(Edit::id).toList());
     Writes.Writer writer = writes.open(database.table(), null, scope.deadline());
     Mutation.Stamp stamp = new Mutation.Stamp(clock.millis(), false);
-    Map<String, Written> results = new LinkedHashMap<>();
+    Map<String, EditResult> results = new LinkedHashMap<>();
     for (Edit edit : edits) {
       try {
         Document next = edit.applyTo(stored.get(edit.id()));
         writer.add(mutationOf(database.keyOf(edit.id()), next, stamp));
-        results.put(edit.id(), Written.of(next));
+        results.put(edit.id(), EditResult.of(next));
       } catch (DocumentException conflict) {
-        results.put(edit.id(), Written.refused(edit.id(), conflict));
+        results.put(edit.id(), EditResult.refused(edit.id(), conflict));
       }
     }
     for (WriteOutcome.Refusal refusal : writer.finish(Writes.Ack.VISIBLE).refusals()) {
       String id = (String) refusal.key().get(refusal.key().size() - 1);
-      results.put(id, Written.refused(id, exceptionOf(refusal)));
+      results.put(id, EditResult.refused(id, exceptionOf(refusal)));
     }
     return results.values();
   }

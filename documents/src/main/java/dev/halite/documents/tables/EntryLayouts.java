@@ -9,8 +9,8 @@ import dev.halite.config.values.Type;
 import java.util.List;
 
 /**
- * What the entries of computed indexes hold. Those of a partitioned index also hold the partition
- * key: first if it is sorted, last if it is a search index.
+ * The fields of the entries of computed indexes. A partitioned index also has the partition key,
+ * which comes first in a sorted index and last in a search index.
  */
 public final class EntryLayouts {
   /** See {@link ViewPositions}. */
@@ -24,12 +24,12 @@ public final class EntryLayouts {
 
   public static final String WORDS_ANALYZER = "whitespace";
 
-  /** What a search function passed to {@code index}. */
+  /** The fields that a search function passed to {@code index}. */
   public static final Field.Computed FIELDS = new Field.Computed("fields", Type.JSON);
 
   private EntryLayouts() {}
 
-  /** Entries live beside their rows, so a global query merges those of all partitions. */
+  /** A local index, so a global query merges the entries of all partitions. */
   public static IndexLayout sorted(Table table, boolean partitioned) {
     List<Field> key =
         partitioned ? List.of(Database.PARTITION.field(), POSITION) : List.of(POSITION);

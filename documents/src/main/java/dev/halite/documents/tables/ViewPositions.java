@@ -28,7 +28,7 @@ public final class ViewPositions {
     return new Binary(start(key, id).toArray());
   }
 
-  /** Just after them. */
+  /** Just after the entries of a key or, given an id, of that document under it. */
   public static Binary after(JsonNode key, @Nullable String id) {
     ByteWriter out = start(key, id);
     return new Binary((id == null ? out : out.writeByte(0)).writeByte(Collation.HIGHEST).toArray());

@@ -59,7 +59,7 @@ public final class AllDocuments {
         : Iterators.mergeSorted(
             List.of(
                 wanted,
-                new DocumentScan(scope, range, query.descending(), query.reach() + 1)
+                new DocumentScan(scope, range, query.descending(), query.rowsToRead() + 1)
                     .documents(query.includeDocuments())),
             order);
   }

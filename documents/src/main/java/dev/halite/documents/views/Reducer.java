@@ -6,7 +6,7 @@ import dev.halite.config.limits.Deadline;
 import dev.halite.documents.scripts.Scripts;
 import dev.halite.documents.tables.DocumentScan;
 
-/** Folds the entries of one group, of which there is at least one. */
+/** Reduces the entries of one group. A group has at least one entry. */
 interface Reducer {
   static Reducer of(String reduce, Scripts scripts, Deadline deadline) {
     return switch (reduce) {
@@ -18,7 +18,7 @@ interface Reducer {
     };
   }
 
-  void add(DocumentScan.Emitted entry);
+  void add(DocumentScan.ViewEntry entry);
 
   JsonNode result();
 
@@ -27,7 +27,7 @@ interface Reducer {
     private long count;
 
     @Override
-    public void add(DocumentScan.Emitted entry) {
+    public void add(DocumentScan.ViewEntry entry) {
       count++;
     }
 
@@ -37,13 +37,13 @@ interface Reducer {
     }
   }
 
-  /** {@code _approx_count_distinct}. Equal keys are neighbours, so it can as well be exact. */
+  /** {@code _approx_count_distinct}. Equal keys are adjacent, so the count is exact. */
   final class DistinctKeys implements Reducer {
     private String last = "";
     private long count;
 
     @Override
-    public void add(DocumentScan.Emitted entry) {
+    public void add(DocumentScan.ViewEntry entry) {
       count += entry.key().equals(last) ? 0 : 1;
       last = entry.key();
     }

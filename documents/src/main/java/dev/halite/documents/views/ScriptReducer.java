@@ -34,7 +34,7 @@ final class ScriptReducer implements Reducer {
   }
 
   @Override
-  public void add(DocumentScan.Emitted entry) {
+  public void add(DocumentScan.ViewEntry entry) {
     if (values.size() == VALUES_A_CALL || characters > CHARACTERS_A_CALL) {
       reduce();
     }
@@ -77,12 +77,12 @@ final class ScriptReducer implements Reducer {
   private String call(String givenKeys, List<String> givenValues, boolean again) {
     deadline.check();
     String arguments = array(List.of(givenKeys, array(givenValues), String.valueOf(again)));
-    ScriptResult outcome = scripts.call(FunctionKind.REDUCE, source, arguments);
-    if (outcome.failure() != null) {
+    ScriptResult result = scripts.call(FunctionKind.REDUCE, source, arguments);
+    if (result.failure() != null) {
       throw new DocumentException(
-          500, "reduce_error", "The reduce function failed: " + outcome.failure());
+          500, "reduce_error", "The reduce function failed: " + result.failure());
     }
-    return outcome.values().get(0);
+    return result.values().get(0);
   }
 
   private static String array(List<String> elements) {

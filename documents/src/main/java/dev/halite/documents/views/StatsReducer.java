@@ -14,24 +14,24 @@ import java.util.stream.Stream;
 
 /** {@code _stats}: of numbers, of objects that are statistics already, or of arrays by position. */
 final class StatsReducer implements Reducer {
-  private final List<Totals> totals = new ArrayList<>();
+  private final List<RunningStats> totals = new ArrayList<>();
   private boolean ofArrays;
 
-  private record Totals(
+  private record RunningStats(
       JsonNode sum, JsonNode count, JsonNode min, JsonNode max, JsonNode squares) {
-    static Totals of(JsonNode value) {
+    static RunningStats of(JsonNode value) {
       if (value.isNumber()) {
         JsonNode square =
             value.isIntegralNumber()
                 ? new BigIntegerNode(value.bigIntegerValue().pow(2))
                 : new DoubleNode(value.doubleValue() * value.doubleValue());
-        return new Totals(value, new LongNode(1), value, value, square);
+        return new RunningStats(value, new LongNode(1), value, value, square);
       } else if (!Stream.of("sum", "count", "min", "max", "sumsqr")
           .map(value::path)
           .allMatch(JsonNode::isNumber)) {
-        throw misfit(value);
+        throw invalidValue(value);
       }
-      return new Totals(
+      return new RunningStats(
           value.get("sum"),
           value.get("count"),
           value.get("min"),
@@ -39,8 +39,8 @@ final class StatsReducer implements Reducer {
           value.get("sumsqr"));
     }
 
-    Totals plus(Totals other) {
-      return new Totals(
+    RunningStats plus(RunningStats other) {
+      return new RunningStats(
           SumReducer.ofNumbers(sum, other.sum),
           SumReducer.ofNumbers(count, other.count),
           other.min.doubleValue() < min.doubleValue() ? other.min : min,
@@ -59,15 +59,17 @@ final class StatsReducer implements Reducer {
   }
 
   @Override
-  public void add(DocumentScan.Emitted entry) {
+  public void add(DocumentScan.ViewEntry entry) {
     JsonNode value = Json.parse(entry.value());
-    List<Totals> added =
-        value.isArray() ? value.valueStream().map(Totals::of).toList() : List.of(Totals.of(value));
+    List<RunningStats> added =
+        value.isArray()
+            ? value.valueStream().map(RunningStats::of).toList()
+            : List.of(RunningStats.of(value));
     if (totals.isEmpty()) {
       ofArrays = value.isArray();
       totals.addAll(added);
     } else if (ofArrays != value.isArray() || added.size() != totals.size()) {
-      throw misfit(value);
+      throw invalidValue(value);
     } else {
       for (int position = 0; position < totals.size(); position++) {
         totals.set(position, totals.get(position).plus(added.get(position)));
@@ -78,11 +80,11 @@ final class StatsReducer implements Reducer {
   @Override
   public JsonNode result() {
     return ofArrays
-        ? Json.array().addAll(totals.stream().map(Totals::toJson).toList())
+        ? Json.array().addAll(totals.stream().map(RunningStats::toJson).toList())
         : totals.get(0).toJson();
   }
 
-  private static DocumentException misfit(JsonNode value) {
+  private static DocumentException invalidValue(JsonNode value) {
     return new DocumentException(
         500,
         "invalid_value",

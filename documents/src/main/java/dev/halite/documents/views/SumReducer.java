@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** {@code _sum}: of numbers, of arrays by position, or of objects by name. */
 final class SumReducer implements Reducer {
   private @Nullable JsonNode total;
-  private @Nullable JsonNode misfit;
+  private @Nullable JsonNode invalidValue;
 
   /** Integers add exactly. */
   static JsonNode ofNumbers(JsonNode left, JsonNode right) {
@@ -24,8 +24,8 @@ final class SumReducer implements Reducer {
   }
 
   @Override
-  public void add(DocumentScan.Emitted entry) {
-    if (misfit == null) {
+  public void add(DocumentScan.ViewEntry entry) {
+    if (invalidValue == null) {
       total = plus(total, Json.parse(entry.value()));
     }
   }
@@ -33,7 +33,7 @@ final class SumReducer implements Reducer {
   /** As in CouchDB, a value that cannot be added makes an error of its group alone. */
   @Override
   public JsonNode result() {
-    if (misfit == null) {
+    if (invalidValue == null) {
       return requireNonNull(total);
     }
     return Json.object()
@@ -41,7 +41,7 @@ final class SumReducer implements Reducer {
         .put(
             "reason",
             "The _sum function requires that map values be numbers, arrays of numbers, or objects.")
-        .set("caused_by", misfit);
+        .set("caused_by", invalidValue);
   }
 
   private JsonNode plus(@Nullable JsonNode sum, JsonNode value) {
@@ -56,7 +56,7 @@ final class SumReducer implements Reducer {
       ArrayNode added = asArray(value);
       for (int position = 0; position < added.size(); position++) {
         if (!added.get(position).isNumber()) {
-          misfit = value;
+          invalidValue = value;
         } else if (position < elements.size()) {
           elements.set(position, ofNumbers(elements.get(position), added.get(position)));
         } else {
@@ -65,7 +65,7 @@ final class SumReducer implements Reducer {
       }
       return elements;
     }
-    misfit = value;
+    invalidValue = value;
     return value;
   }
 

@@ -15,7 +15,9 @@ final class ViewPage {
     return Iterators.limit(rows, query.limit());
   }
 
-  /** Entries are not counted by position, so the offset is known only from the very start. */
+  /**
+   * Entries are not counted by position, so the offset is known only for a query without a start.
+   */
   static ObjectNode reply(ViewQuery query, long total, ArrayNode rows) {
     boolean fromStart =
         query.keys() == null && query.start().key() == null && query.start().id() == null;

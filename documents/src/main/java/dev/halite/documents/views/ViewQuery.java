@@ -75,7 +75,7 @@ record ViewQuery(
   }
 
   /** How many rows have to be read for the reply. */
-  long reach() {
+  long rowsToRead() {
     return (long) skip + limit;
   }
 
@@ -88,7 +88,7 @@ record ViewQuery(
     return ordered;
   }
 
-  /** The stretches of a view to read, one after another. */
+  /** The ranges of a view to read, one after another. */
   List<Range> positions() {
     if (keys != null) {
       return orderedKeys().stream()

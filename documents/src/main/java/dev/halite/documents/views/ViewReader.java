@@ -50,7 +50,7 @@ public final class ViewReader {
     this.scripts = scripts;
     this.view = named;
     this.query = ViewQuery.of(parameters, scope, named.reduce() != null);
-    this.index = scope.built(design.viewIndex(name));
+    this.index = scope.awaitIndex(design.viewIndex(name));
   }
 
   public ObjectNode run() {
@@ -67,19 +67,19 @@ public final class ViewReader {
       ViewPage.of(
               query,
               Iterators.concat(
-                  Iterators.transform(ranges, range -> entriesIn(range, query.reach() + 1))))
+                  Iterators.transform(ranges, range -> entriesIn(range, query.rowsToRead() + 1))))
           .forEachRemaining(entry -> rows.add(rowOf(entry)));
       reply = ViewPage.reply(query, tally.present(), rows);
     }
     return tally.absent() == 0 ? reply : reply.put("index_errors", tally.absent());
   }
 
-  private Iterator<DocumentScan.Emitted> entriesIn(Range range, long expected) {
+  private Iterator<DocumentScan.ViewEntry> entriesIn(Range range, long expected) {
     return new DocumentScan(scope, range, query.descending(), expected)
         .entries(index, query.includeDocuments());
   }
 
-  private JsonNode rowOf(DocumentScan.Emitted entry) {
+  private JsonNode rowOf(DocumentScan.ViewEntry entry) {
     StringBuilder row = new StringBuilder("{\"id\":").append(Json.quoted(entry.id()));
     row.append(",\"key\":").append(entry.key()).append(",\"value\":").append(entry.value());
     if (query.includeDocuments()) {
@@ -91,7 +91,7 @@ public final class ViewReader {
   }
 
   /** A value with an {@code _id} links to another document. */
-  private @Nullable Document documentOf(DocumentScan.Emitted entry) {
+  private @Nullable Document documentOf(DocumentScan.ViewEntry entry) {
     String linked =
         entry.value().contains("\"_id\"")
             ? Json.parse(entry.value()).path("_id").textValue()
@@ -112,9 +112,9 @@ public final class ViewReader {
           .map(count -> group(NullNode.instance, new LongNode(count)))
           .iterator();
     }
-    PeekingIterator<DocumentScan.Emitted> entries =
+    PeekingIterator<DocumentScan.ViewEntry> entries =
         Iterators.peekingIterator(
-            entriesIn(range, query.groupLevel() == 0 ? Long.MAX_VALUE : 4 * query.reach()));
+            entriesIn(range, query.groupLevel() == 0 ? Long.MAX_VALUE : 4 * query.rowsToRead()));
     return new AbstractIterator<>() {
       @Override
       protected @Nullable JsonNode computeNext() {
@@ -123,7 +123,7 @@ public final class ViewReader {
         }
         JsonNode key = groupKeyOf(requireNonNull(entries.peek()));
         Reducer reducer = Reducer.of(reduce, scripts, scope.deadline());
-        DocumentScan.Emitted last;
+        DocumentScan.ViewEntry last;
         do {
           last = requireNonNull(entries.next());
           reducer.add(last);
@@ -133,12 +133,13 @@ public final class ViewReader {
     };
   }
 
-  /** Equal keys are common, and cheaper to tell than collation. */
-  private boolean isInGroup(DocumentScan.Emitted next, DocumentScan.Emitted last, JsonNode group) {
+  /** Compares the keys as text first, since equal keys are common and collation is slow. */
+  private boolean isInGroup(
+      DocumentScan.ViewEntry next, DocumentScan.ViewEntry last, JsonNode group) {
     return next.key().equals(last.key()) || Collation.compare(group, groupKeyOf(next)) == 0;
   }
 
-  private JsonNode groupKeyOf(DocumentScan.Emitted entry) {
+  private JsonNode groupKeyOf(DocumentScan.ViewEntry entry) {
     if (query.groupLevel() == 0) {
       return NullNode.instance;
     }

@@ -55,7 +55,7 @@ class ScriptsTest {
   @ParameterizedTest
   @ValueSource(strings = {"function(doc) {", "3", "", "(function() { while (true) {} })()"})
   void whatIsNotAFunctionDoesNotCompile(String source) {
-    assertThat(SCRIPTS.faultOf(source)).isPresent();
+    assertThat(SCRIPTS.compileErrorOf(source)).isPresent();
   }
 
   @Test
@@ -114,7 +114,7 @@ class ScriptsTest {
   }
 
   @Test
-  void aFunctionRestsAfterItsRunawaysAndThenHasItsWholeAllowance() {
+  void aFunctionIsSuspendedAfterItsRunawaysAndThenHasItsFullLimits() {
     String source = "function(doc) { for (var i = 0; i != doc.n; i++) {} emit(i) }";
     List<String> runaways = Collections.nCopies(1000, "{\"n\":-1}");
     List<String> demanding = List.of("{\"n\":10000}");

@@ -20,9 +20,9 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks the partitions of a repartitioned index, as often as one request needs to, and has them all
- * answer at one {@link ConsistentCut}. The first answers name their own cuts. Mostly those agree;
- * if not, the partitions that are ahead answer again at the earliest. That one includes every
+ * Queries the partitions of a repartitioned index so that all answers of one request are at the
+ * same {@link ConsistentCut}. Each first answer names its partition's own cut. If the cuts differ,
+ * the partitions that are ahead answer again at the earliest cut. That cut includes every
  * acknowledged write, since each partition had reached it after the request began. For one thread.
  */
 public final class ConsistentReader {
@@ -34,7 +34,10 @@ public final class ConsistentReader {
   private final boolean allowStale;
   private @Nullable ConsistentCut cut;
 
-  /** A partition can no longer go back to the cut of earlier answers, so those must be dropped. */
+  /**
+   * A partition can no longer go back to the cut of earlier answers, so the caller must drop those
+   * answers.
+   */
   public static final class CutExpiredException extends RuntimeException {
     private static final long serialVersionUID = 1;
   }
@@ -56,13 +59,13 @@ public final class ConsistentReader {
     cut = next;
   }
 
-  /** As {@link Partitions#query}. If a copy answers for an owner, cuts may differ. */
+  /** As {@link Partitions#query}. The cuts may differ only if a stale copy answers. */
   public Partitions.Answers query(Map<Integer, PartitionQuery> queries, Deadline deadline) {
     Map<Integer, PartitionResult> results = new TreeMap<>();
-    Map<Integer, PartitionQuery> open = queries;
+    Map<Integer, PartitionQuery> pending = queries;
     ConsistentCut wanted = cut;
     for (int attempt = 0; ; attempt++) {
-      Partitions.Answers answers = ask(open, wanted, deadline);
+      Partitions.Answers answers = ask(pending, wanted, deadline);
       results.putAll(answers.results());
       if (answers.recordsBehind() != null) {
         if (wanted != null) {
@@ -71,18 +74,18 @@ public final class ConsistentReader {
         return new Partitions.Answers(results, answers.recordsBehind());
       }
       ConsistentCut chosen = wanted != null ? wanted : earliestOf(results.values());
-      open = notAt(chosen, queries, results);
-      if (open.isEmpty() && !chosen.isTorn()) {
+      pending = notAt(chosen, queries, results);
+      if (pending.isEmpty() && !chosen.isTorn()) {
         cut = results.isEmpty() ? cut : chosen;
         return new Partitions.Answers(results, null);
       }
-      boolean forgotten =
+      boolean expired =
           wanted != null && results.values().stream().anyMatch(each -> each.cut().exceeds(chosen));
-      if (forgotten && cut != null) {
+      if (expired && cut != null) {
         throw new CutExpiredException();
       }
-      wanted = forgotten || chosen.isTorn() ? null : chosen;
-      open = wanted == null ? queries : open;
+      wanted = expired || chosen.isTorn() ? null : chosen;
+      pending = wanted == null ? queries : pending;
       pause(attempt, deadline);
     }
   }

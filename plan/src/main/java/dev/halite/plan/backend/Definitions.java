@@ -13,14 +13,17 @@ public interface Definitions {
   /** A catalog that holds every change which has been acknowledged, on any node. */
   Catalog current();
 
-  /** The newest catalog at hand, which may lack changes while Kafka is out of reach. */
+  /**
+   * The newest catalog that this node has read, which may lack changes while Kafka is out of reach.
+   */
   default Catalog lastKnown() {
     return current();
   }
 
   /**
-   * Makes a change, and returns once every node sees it and the table that it touches works by it.
-   * An index that it adds as BUILDING then fills, and takes its goal state, by itself.
+   * Makes a change, and returns once every node has read it and the table's tasks have adopted it.
+   * An index that is added as BUILDING is then backfilled, and takes its goal state, in the
+   * background.
    *
    * @param decision checks the statement against a catalog, and gives the change or nothing. It
    *     runs again if another change wins the race.
@@ -29,8 +32,8 @@ public interface Definitions {
   Catalog change(Function<Catalog, Optional<CatalogChange>> decision, Deadline deadline);
 
   /**
-   * Has a halted table go on from what Kafka holds, and returns once it answers again. It does
-   * nothing to a table that runs, which is all that there is without Kafka.
+   * Restarts a halted table from the data that Kafka holds, and returns once the table answers
+   * again. Does nothing to a running table. A backend without Kafka has no halted tables.
    */
   default void resume(Table table, Deadline deadline) {}
 

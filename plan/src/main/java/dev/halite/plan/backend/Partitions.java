@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Reaches the partitions of tables and indexes, wherever they are. */
 public interface Partitions {
   /**
-   * Runs queries in parallel, each on the partition that is its key.
+   * Runs queries in parallel. The map's keys are partition numbers.
    *
    * @param index a repartitioned index, or null for the table's own partitions
    */
@@ -30,19 +30,20 @@ public interface Partitions {
    */
   List<Sizes> sizes(Table table, @Nullable Index index, Deadline deadline);
 
-  /** For each qualifier of a family, the rows that have it. */
+  /** For each qualifier of a family, the number of rows that have it. */
   Map<String, Long> qualifiers(Table table, Family family, Deadline deadline);
 
   /**
-   * Returns once all that is now in the table's sources and write path is visible, in its indexes
-   * and rejects too.
+   * Returns once every record that is now in the table's sources and write path is visible in the
+   * table, its indexes and its rejects.
    */
   void awaitFresh(Table table, Deadline deadline);
 
   /**
    * The answers of all partitions that were asked.
    *
-   * @param recordsBehind set if a copy answered in place of an owner: how far the furthest lags
+   * @param recordsBehind the largest lag of a stale copy that answered in place of an owner; null
+   *     if none did
    */
   record Answers(Map<Integer, PartitionResult> results, @Nullable Long recordsBehind) {}
 

@@ -20,10 +20,12 @@ public interface Sources {
    */
   void awaitHandled(Table table, Deadline deadline);
 
-  /** Deals with the records of a source that its table has refused or holds back. */
+  /** Retries or skips the records of a source that its table has refused or keeps waiting. */
   void release(Table table, Source source, Release how, Deadline deadline);
 
-  /** Reads a source's rejects again. What does not fit stays, with its new reason. */
+  /**
+   * Reads a source's rejects again. A record that fails again stays a reject, with its new reason.
+   */
   void replayRejects(Table table, Source source, Deadline deadline);
 
   void discardRejects(Table table, Source source, Deadline deadline);
@@ -32,8 +34,8 @@ public interface Sources {
   Lineage nextRun(Source source, Deadline deadline);
 
   /**
-   * Where a paused source would go on, once it has stopped on every node. A partition that is left
-   * out would start at its earliest record.
+   * The offsets at which a paused source would resume. Waits until the source has stopped on every
+   * node. A partition that is left out would start at its earliest record.
    */
   Map<Integer, Long> stoppedAt(Source source, Deadline deadline);
 
@@ -64,13 +66,13 @@ public interface Sources {
    */
   void check(Table table);
 
-  /** What becomes of the records that keep a source paused from within its table. */
+  /** What to do with the records that a table has refused, and that keep their source paused. */
   enum Release {
-    /** They are applied again. */
+    /** The records are applied again. */
     RETRY,
-    /** The one that the source has paused at becomes an ordinary reject. */
+    /** The record at which the source paused becomes an ordinary reject. */
     SKIP_ONE,
-    /** All that the table has refused become ordinary rejects. */
+    /** All records that the table has refused become ordinary rejects. */
     SKIP_REFUSED
   }
 
@@ -94,7 +96,7 @@ public interface Sources {
    */
   record Publishing(long lag, @Nullable String failure) {}
 
-  /** A record that was set aside. */
+  /** A record in the dead-letter topic. */
   record Reject(
       String topic,
       int partition,

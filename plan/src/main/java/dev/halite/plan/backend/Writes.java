@@ -11,11 +11,11 @@ public interface Writes {
   /**
    * Starts a write to one table.
    *
-   * @param requestId the client's, which makes a repeat harmless
+   * @param requestId the client's idempotency key, if any
    */
   Writer open(Table table, @Nullable String requestId, Deadline deadline);
 
-  /** One request's mutations, from one thread. Those for the same row apply in order. */
+  /** One request's mutations, from one thread. Mutations of the same row apply in order. */
   interface Writer {
     /**
      * Adds a mutation whose keys may lie in any partitions. It may be sent at once, so check every
@@ -24,15 +24,16 @@ public interface Writes {
     void add(Mutation mutation);
 
     /**
-     * Says that a repeat of this request may find other rows, so that every partition must take
-     * part in it: each then skips the repeat, and reports its first outcome. A writer that always
-     * reaches every partition has nothing to do.
+     * Makes every partition take part in this request, because a retry may find other rows. Each
+     * partition then skips the retry and reports its first outcome. An implementation that always
+     * reaches every partition need not override this.
      */
     default void spanAllPartitions() {}
 
     /**
-     * Sends the rest and waits. Under DURABLE, plain puts and deletes count as affected once Kafka
-     * has them; a write with a condition still waits for the table's decision.
+     * Sends the remaining mutations and waits for the acknowledgement. Under DURABLE, plain puts
+     * and deletes count as affected once Kafka has them; a write with a condition still waits for
+     * the table's decision.
      */
     WriteOutcome finish(Ack ack);
   }

@@ -81,7 +81,7 @@ final class Arithmetic {
     return operator == Operator.DIVIDE || operator == Operator.MODULO;
   }
 
-  /** The value as a decimal of a size that is cheap to compute with, or INVALID_VALUE. */
+  /** The value as a decimal. Throws INVALID_VALUE if it is too large to compute with cheaply. */
   static BigDecimal bounded(Object value) {
     return (BigDecimal) requireNonNull(Coercion.toType(value, Type.ANY_DECIMAL));
   }

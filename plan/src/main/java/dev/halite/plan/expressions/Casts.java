@@ -22,9 +22,9 @@ import java.time.LocalTime;
 import org.jspecify.annotations.Nullable;
 
 /**
- * CAST. Unlike a write, it drops what is finer than the type: a fraction, a time of day, the end of
- * a text. A value out of the type's range is still refused. An infinite TIMESTAMP has no time of
- * day, and gives NULL for one.
+ * CAST. Unlike a write, a cast drops the detail that the type cannot hold: a fraction, a time of
+ * day, the end of a text. A value out of the type's range is still refused. An infinite TIMESTAMP
+ * has no time of day, so a cast of it to TIME is NULL.
  */
 final class Casts {
   private Casts() {}
@@ -46,7 +46,7 @@ final class Casts {
     return values -> {
       try {
         return cast(values[0], type);
-      } catch (HaliteException misfit) {
+      } catch (HaliteException invalid) {
         return null;
       }
     };

@@ -12,7 +12,7 @@ import java.util.TreeSet;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** The operators that rest on the order of values. */
+/** The operators that compare values. */
 final class Comparisons {
   private Comparisons() {}
 

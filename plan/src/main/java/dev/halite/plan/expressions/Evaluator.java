@@ -12,12 +12,17 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Turns an expression into a tree of readers, so that a scan decides nothing twice. */
+/**
+ * Compiles an expression to a tree of readers, so that a scan dispatches on operators only once.
+ */
 public final class Evaluator {
-  /** A reader, and its place among the constants of an IN. */
+  /** The memory of one reader, including its entry in the set of an IN's constants. */
   private static final long READER_BYTES = 64;
 
-  /** Calls on numbers are too quick to count one by one, so a large expression pays for all. */
+  /**
+   * Numeric calls are too quick to meter one by one. An expression with more calls than this is
+   * charged for all of them once for each row.
+   */
   private static final int UNCHARGED_CALLS = 32;
 
   private static final long STEPS_FOR_A_CALL = 4;
@@ -34,8 +39,8 @@ public final class Evaluator {
 
   /**
    * A reader of the expression's value for the current row of {@code inputs}. Reading throws
-   * INVALID_VALUE where there is no such value, as on overflow or a failed cast. A text, bytes or
-   * JSON that it gives stays claimed in the budget, until the caller releases it.
+   * INVALID_VALUE where there is no such value, as on overflow or a failed cast. A result of text,
+   * bytes or JSON stays claimed in the budget until the caller releases it.
    */
   public static ValueReader compile(Expression expression, Inputs inputs, Budget budget) {
     Evaluator evaluator = new Evaluator(inputs, budget);

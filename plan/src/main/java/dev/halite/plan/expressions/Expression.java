@@ -39,7 +39,9 @@ public sealed interface Expression {
   record Slot(@JsonProperty("position") int position, @JsonProperty("type") Type type)
       implements Input {}
 
-  /** The BM25 score of the current row, 0 where it does not match. Only a search index gives it. */
+  /**
+   * The BM25 score of the current row, 0 where it does not match. Only a search index has scores.
+   */
   @JsonTypeName("Score")
   record Score(@JsonProperty("match") Match match) implements Input {
     @Override
@@ -49,8 +51,8 @@ public sealed interface Expression {
   }
 
   /**
-   * {@code MATCH(field) AGAINST(search)}: never NULL, and false for a NULL text. It can be decided
-   * from the text alone.
+   * {@code MATCH(field) AGAINST(search)}: never NULL, and false for a NULL text. It can be
+   * evaluated from the text alone, without an index.
    */
   @JsonTypeName("Match")
   record Match(

@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Looks into expressions, and makes new ones from them. Sets keep the order of appearance. */
+/** Inspects and builds expressions. Sets keep the order of appearance. */
 public final class Expressions {
   private Expressions() {}
 
@@ -125,8 +125,8 @@ public final class Expressions {
   }
 
   /**
-   * A copy in which the outermost parts for which {@code replacement} gives something are replaced
-   * by that. Null keeps a part, and looks inside it.
+   * A copy in which each outermost part is replaced by the result of {@code replacement}. Where
+   * that is null, the part is kept and its arguments are searched.
    */
   public static Expression substitute(
       Expression expression, Function<Expression, @Nullable Expression> replacement) {

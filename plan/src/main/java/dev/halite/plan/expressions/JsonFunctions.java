@@ -24,7 +24,7 @@ final class JsonFunctions {
   private static final long STEPS_FOR_A_BYTE = 2;
   private static final long STEPS_FOR_AN_ELEMENT = 64;
 
-  /** A path takes an object for each of its keys. */
+  /** A parsed path has an object for each key, so it takes up to this many times its text. */
   private static final long PATH_COPIES = 32;
 
   private JsonFunctions() {}
@@ -51,7 +51,7 @@ final class JsonFunctions {
     };
   }
 
-  /** A function that reads its first argument through, and copies a part of it or all. */
+  /** Meters a function that parses its first argument and may copy all of it. */
   private static StrictFunction parsing(StrictFunction function, Budget budget) {
     return values -> {
       long bytes = Metering.bytesOf(values[0]);
@@ -178,7 +178,7 @@ final class JsonFunctions {
     return false;
   }
 
-  /** A parser that stands on the opening bracket. */
+  /** A parser whose current token is the opening bracket. */
   private static JsonParser open(JsonText container) throws IOException {
     JsonParser in = JSON.createParser(container.text());
     in.nextToken();

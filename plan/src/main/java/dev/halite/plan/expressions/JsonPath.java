@@ -28,7 +28,9 @@ public final class JsonPath {
     this.pointer = pointer;
   }
 
-  /** The path, or INVALID_QUERY. Text that does not start with {@code $} is one key. */
+  /**
+   * Throws INVALID_QUERY for a malformed path. Text that does not start with {@code $} is one key.
+   */
   public static JsonPath parse(String path) {
     if (path.length() > LONGEST) {
       throw ErrorCode.LIMIT_EXCEEDED.error(
@@ -54,7 +56,7 @@ public final class JsonPath {
     return new JsonPath(JsonPointer.compile(pointer.toString()));
   }
 
-  /** The value there, or null if there is none or it is JSON's null. */
+  /** The value at this path, or null if there is none or it is JSON's null. */
   @Nullable JsonText find(JsonText json) {
     JsonText found = pointer.matches() ? json : search(json);
     return found == null || found.text().equals("null") ? null : found;

@@ -14,7 +14,7 @@ final class LastValueCache<K, V> {
   private @Nullable K key;
   private @Nullable V result;
 
-  /** The budget keeps the size of the largest key and result so far, as {@code bytes} gives it. */
+  /** The largest entry so far stays claimed in the budget. {@code bytes} sizes it by its key. */
   LastValueCache(Function<K, V> function, ToLongFunction<K> bytes, Budget budget) {
     this.function = function;
     this.bytes = bytes;

@@ -8,8 +8,8 @@ import java.util.List;
 
 /**
  * A pattern of LIKE or ILIKE, as the pieces between its {@code %} signs. The first piece must start
- * the text and the last must end it. Each other one is taken where it first occurs, so no piece is
- * ever tried again.
+ * the text and the last must end it. Every other piece is matched at its first occurrence, so
+ * matching never backtracks.
  */
 final class LikePattern {
   private static final int NO_ESCAPE = -1;

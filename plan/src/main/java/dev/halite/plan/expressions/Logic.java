@@ -4,7 +4,10 @@ import dev.halite.config.values.Values;
 import dev.halite.plan.expressions.Expression.Call;
 import org.jspecify.annotations.Nullable;
 
-/** Three-valued logic and choices. They read their arguments in order, and no more than needed. */
+/**
+ * AND, OR, NOT and the conditional operators. They read their arguments in order, and stop once the
+ * result is known.
+ */
 final class Logic {
   private Logic() {}
 

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Charges a budget for the values of unbounded size that pass through an expression: text, bytes
- * and JSON. A value stays claimed until the call that reads it has its result. Expressions over
- * other types are left as they are.
+ * and JSON. A value stays claimed until the call that reads it has its result. A decimal result is
+ * charged by its digits, and other types are not metered.
  */
 public final class Metering {
   /** What the JVM takes for a character outside Latin-1. */
@@ -55,7 +55,7 @@ public final class Metering {
     };
   }
 
-  /** A reader after which only its result is claimed. */
+  /** Wraps a reader so that each read releases all that it claimed, except for its result. */
   static ValueReader releasing(ValueReader reader, long steps, Budget budget) {
     return () -> {
       long before = budget.held();
@@ -66,7 +66,7 @@ public final class Metering {
     };
   }
 
-  /** A function that first claims some copies of its first argument, for what it builds. */
+  /** Wraps a function so that it first claims memory for some copies of its first argument. */
   static StrictFunction copying(int copies, StrictFunction function, Budget budget) {
     return values -> {
       budget.claim(copies * bytesOf(values[0]));
@@ -81,7 +81,9 @@ public final class Metering {
     return value;
   }
 
-  /** IN looks its constants up, and does not read them through. */
+  /**
+   * The cost of reading a call's literals. IN has none, since it looks its constants up in a set.
+   */
   private static long literalSteps(Call call) {
     long steps = 0;
     for (Expression argument : call.arguments()) {

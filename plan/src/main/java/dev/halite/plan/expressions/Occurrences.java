@@ -25,7 +25,7 @@ final class Occurrences {
     }
   }
 
-  /** The index of the first that starts at or after an index, or a negative number. */
+  /** The index of the first occurrence that starts at or after an index, or a negative number. */
   int first(int from) {
     return searched == null
         ? text.indexOf(wanted, from)
@@ -65,7 +65,7 @@ final class Occurrences {
     return text.substring(from, to);
   }
 
-  /** They do not overlap, and an empty text has none. */
+  /** Counts occurrences that do not overlap. The empty text never occurs. */
   private int count() {
     int count = 0;
     for (int at = wanted.isEmpty() ? -1 : first(0); at >= 0; at = first(at + wanted.length())) {

@@ -3,7 +3,7 @@ package dev.halite.plan.expressions;
 import com.fasterxml.jackson.annotation.JsonProperty;
 
 /**
- * What a call computes. Writes carry these names in Kafka, so none is ever renamed.
+ * The operators and functions. Mutations in Kafka carry their JSON names, which must never change.
  *
  * <p>The arguments of a comparison are all numbers, or all of one kind. BETWEEN is two comparisons,
  * and each negated form is NOT around the plain one.

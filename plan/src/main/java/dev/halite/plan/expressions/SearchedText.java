@@ -4,14 +4,15 @@ import dev.halite.config.limits.Budget;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Code points to look for in texts. Without {@link #ANY_ONE}, the search is Knuth, Morris and
- * Pratt's, and reads each character once. With it, each place is tried, and the tries are charged.
+ * Code points to search for in texts. Without {@link #ANY_ONE}, the search is Knuth-Morris-Pratt
+ * and reads each character once. With that wildcard, every start position is tried, and each
+ * comparison is charged to the budget.
  */
 final class SearchedText {
   static final int ANY_ONE = -1;
   static final int ABSENT = -1;
 
-  /** For each symbol: itself, its fallback, and a copy while it is being built. */
+  /** The memory for each symbol: the symbol, its fallback, and a copy during construction. */
   static final long SYMBOL_BYTES = 12;
 
   private final int[] symbols;

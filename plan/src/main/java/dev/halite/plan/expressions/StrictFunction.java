@@ -21,7 +21,7 @@ interface StrictFunction {
         values[read++] = value;
       }
       Object result = read == values.length ? apply(values) : null;
-      // The budget takes the arguments for released, so nothing may go on holding them.
+      // The budget counts the arguments as released, so the array must not keep them.
       Arrays.fill(values, null);
       return result;
     };

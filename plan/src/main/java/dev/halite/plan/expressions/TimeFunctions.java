@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Functions of times, all in UTC. A DATE counts as its midnight, and a TIME wraps around. The
- * infinities and 24:00:00 behave as in PostgreSQL, but where that gives an infinite number, which a
- * BIGINT cannot be, they are an error.
+ * infinities and 24:00:00 behave as in PostgreSQL, except that a result which would be an infinite
+ * number is an error, since no BIGINT can hold it.
  */
 final class TimeFunctions {
   private static final int MICROS_IN_MILLISECOND_DIGITS = 3;
@@ -104,7 +104,7 @@ final class TimeFunctions {
     return type.kind() == Type.Kind.TIME ? time.toLocalTime() : finite(time.toInstant(UTC), type);
   }
 
-  /** Arithmetic must not land on the far-off value that stands for an infinity. */
+  /** Refuses a computed time that equals the value which represents an infinity. */
   private static @Nullable Object finite(Instant time, Type type) {
     if (Times.isInfinite(time)) {
       throw new DateTimeException("Out of range");

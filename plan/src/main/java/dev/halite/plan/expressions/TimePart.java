@@ -65,7 +65,7 @@ public enum TimePart {
         "'%.60s' is not a part of a time. Use one of %s.", name, Arrays.toString(values()));
   }
 
-  /** This part as a length of time, or INVALID_QUERY. */
+  /** This part as a length of time. Throws INVALID_QUERY if it is not a unit. */
   public TemporalUnit unit() {
     if (unit == null) {
       throw ErrorCode.INVALID_QUERY.error(

@@ -10,7 +10,7 @@ public enum ArrivalOrder {
   /** Through another partition of the table, so that later records may have overtaken it. */
   @JsonProperty("FORWARDED")
   FORWARDED,
-  /** From the rejects, for a source that stays paused unless it applies. */
+  /** From the rejects, for a source that stays paused unless the write succeeds. */
   @JsonProperty("RETRIED")
   RETRIED,
   /** From the rejects. */

@@ -48,7 +48,7 @@ public sealed interface Mutation
     }
   }
 
-  /** Computes cells of each row that exists and meets the condition, from that row as it was. */
+  /** Computes cells of each row that exists and meets the condition, from the row's old values. */
   @JsonTypeName("Update")
   record Update(
       @JsonProperty("keys") List<List<Object>> keys,
@@ -57,7 +57,7 @@ public sealed interface Mutation
       @JsonProperty("stamp") Stamp stamp)
       implements Mutation {}
 
-  /** Writes, in order, each row that does not exist, and updates each one that does. */
+  /** For each row in order: inserts it if it does not exist, and updates it otherwise. */
   @JsonTypeName("InsertOrUpdate")
   record InsertOrUpdate(
       @JsonProperty("rows") List<Put> rows, @JsonProperty("onConflict") OnConflict onConflict)
@@ -106,7 +106,7 @@ public sealed interface Mutation
   }
 
   /**
-   * Puts back a row, or some of its families, as a backup found them.
+   * Restores a row, or some of its families, from a backup.
    *
    * @param image the cell versions and tombstones, in their stored form
    */
@@ -119,7 +119,7 @@ public sealed interface Mutation
    * Cells apply in order.
    */
   record Cell(@JsonProperty("field") Field field, @JsonProperty("value") @Nullable Object value) {
-    /** Whether it is this field, or a qualifier of this whole family. */
+    /** Whether this cell's field is {@code other}, or a qualifier of that whole family. */
     public boolean isWithin(Field other) {
       return field.equals(other)
           || (other instanceof Field.WholeFamily whole
@@ -131,18 +131,18 @@ public sealed interface Mutation
   /** A cell to compute. The value is coerced to the field's type. */
   record Assignment(@JsonProperty("field") Field field, @JsonProperty("value") Expression value) {}
 
-  /** How a put meets the row that is there. */
+  /** How a put treats an existing row. */
   enum Mode {
-    /** Cells that it does not name are kept. */
+    /** Cells that the put does not name are kept. */
     @JsonProperty("MERGE")
     MERGE,
-    /** Cells that it does not name are cleared. */
+    /** Cells that the put does not name are cleared. */
     @JsonProperty("REPLACE")
     REPLACE,
     /** Nothing happens if the row exists. */
     @JsonProperty("IF_ABSENT")
     IF_ABSENT,
-    /** It is refused with ALREADY_EXISTS if the row exists. */
+    /** The put is refused with ALREADY_EXISTS if the row exists. */
     @JsonProperty("INSERT")
     INSERT;
 
@@ -155,8 +155,8 @@ public sealed interface Mutation
   /**
    * The time of a change, in epoch milliseconds.
    *
-   * @param explicit whether the user chose it; if not, the change lands after whatever its cells
-   *     already have
+   * @param explicit whether the user chose the time; if not, the change is ordered after every
+   *     stored version of its cells
    */
   record Stamp(@JsonProperty("millis") long millis, @JsonProperty("explicit") boolean explicit) {
     /** An explicit time further ahead of the clock is refused, as it would hide later writes. */

@@ -4,11 +4,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One record of a table's mutation topic. Without mutations it is a barrier: once it has been
- * applied, so has all before it.
+ * One record of a table's mutation topic. Without mutations it is a barrier: once it is applied, so
+ * are all earlier batches.
  *
- * @param tableVersion the definition that the writer saw; the task applies the batch under this one
- *     or a later one
+ * @param tableVersion the version of the definition that the writer saw; the task applies the batch
+ *     under this version or a later one
  * @param request set if the outcome is to be remembered
  */
 public record MutationBatch(
@@ -18,8 +18,8 @@ public record MutationBatch(
    * seen, and any that follows the last.
    *
    * @param sequence counts the request's batches for this partition, from 0
-   * @param scan 0 if a repeat makes the same batches. Otherwise it tells apart the scans that found
-   *     the keys, and a request that one scan began is not continued by another.
+   * @param scan 0 if a retry makes the same batches. Otherwise it identifies the scan that found
+   *     the keys, so that a request which one scan began is not continued by another scan.
    * @param awaited whether this is the last batch and its writer waits to hear that it has applied
    */
   public record Request(String id, int sequence, boolean last, long scan, boolean awaited) {

@@ -6,8 +6,8 @@ import com.fasterxml.jackson.annotation.JsonProperty;
  * The record of a source that a write comes from.
  *
  * @param source the id of the source's lineage
- * @param run of that lineage; 0 for a row that no record is known for
- * @param time the record's, in epoch milliseconds, and never ahead of the clock
+ * @param run the run of that lineage; 0 for a row whose record is unknown
+ * @param time the record's timestamp, in epoch milliseconds, and never ahead of the clock
  * @param logSequence a change event's place in its database's log, or 0 if that is unknown
  * @param commitTime when the database made the change, in epoch milliseconds, or 0
  */

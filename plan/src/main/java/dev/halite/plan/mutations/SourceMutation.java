@@ -7,17 +7,19 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What sources send to a table, and what the table's partitions send each other on their behalf.
+ * A mutation that a source sends to a table, or that the table's partitions send each other for a
+ * source.
  */
 public sealed interface SourceMutation extends Mutation {
   Origin origin();
 
   /**
-   * A record's write to one row, whose partition puts it in order among the source's others.
+   * A record's write to one row. The row's partition orders it among the source's other writes.
    *
-   * @param owner for a mirror with a key of its own, the database's row that the put is for, or
-   *     that the delete gives up the key of
-   * @param carried the owner's other cells, which are written only if it is new to the key
+   * @param owner for a mirror whose key is not the database's: the database row that takes the key
+   *     in a put, or releases it in a delete
+   * @param carried the owner's other cells, which are written only if the owner did not have this
+   *     key before
    */
   @JsonTypeName("RowWrite")
   record RowWrite(
@@ -32,7 +34,10 @@ public sealed interface SourceMutation extends Mutation {
     }
   }
 
-  /** A mutation for the partition that follows one row of the database. */
+  /**
+   * A mutation that is routed by the identity of a database row, to the partition that tracks that
+   * row.
+   */
   sealed interface OfIdentity extends SourceMutation {
     SourceRowId identity();
   }
@@ -40,9 +45,10 @@ public sealed interface SourceMutation extends Mutation {
   /**
    * A change of one row of the database.
    *
-   * @param write unless the identity is the table's key, a delete has an empty key, and so has a
-   *     put of which a key column is unavailable; the other key columns are then among its cells
-   * @param evidence how sure it is that the event names its row
+   * @param write a put or a delete. Unless the identity is the table's key, a delete has an empty
+   *     key. So has a put with an unavailable key column, whose other key columns are then among
+   *     its cells.
+   * @param evidence the kind of record, which shows how reliably the event identifies its row
    * @param unavailable fields whose unchanged values the database left out
    * @param counterpart in a change of the database's key, the new key of the delete, or the old key
    *     of the put
@@ -60,7 +66,7 @@ public sealed interface SourceMutation extends Mutation {
       @JsonProperty("formerKey") @Nullable List<Object> formerKey)
       implements OfIdentity {}
 
-  /** What a change event rests on. */
+  /** The kind of record that a change event was read from. */
   enum Evidence {
     /** A record with a value. */
     @JsonProperty("EVENT")
@@ -104,7 +110,9 @@ public sealed interface SourceMutation extends Mutation {
       @JsonProperty("cells") List<Cell> cells)
       implements OfIdentity {}
 
-  /** Says that the row which a record wrote is gone, though the database did not delete it. */
+  /**
+   * Says that the table's row which a record wrote is gone, though the database did not delete it.
+   */
   @JsonTypeName("Unlink")
   record Unlink(
       @JsonProperty("origin") Origin origin, @JsonProperty("identity") SourceRowId identity)
@@ -113,17 +121,26 @@ public sealed interface SourceMutation extends Mutation {
   /** A mutation for every partition. */
   sealed interface Broadcast extends SourceMutation {}
 
-  /** Removes what the source wrote before this place in the database's log, now or later. */
+  /**
+   * Removes the source's writes from before this position in the database's log, including those
+   * that arrive later.
+   */
   @JsonTypeName("Truncate")
   record Truncate(@JsonProperty("origin") Origin origin) implements Broadcast {}
 
-  /** Links each row that no mirror has written to the record key that these of its columns make. */
+  /**
+   * Links each row that no mirror has written to a record key, which is made from the given columns
+   * of the row.
+   */
   @JsonTypeName("LinkRows")
   record LinkRows(
       @JsonProperty("origin") Origin origin, @JsonProperty("recordKey") List<Field> recordKey)
       implements Broadcast {}
 
-  /** Tries again the source's records that wait for others, and rejects some that still must. */
+  /**
+   * Retries the source's records that wait for other records. Of those that still cannot apply,
+   * rejects the ones that {@code rejecting} selects.
+   */
   @JsonTypeName("ReviewWaiting")
   record ReviewWaiting(
       @JsonProperty("origin") Origin origin, @JsonProperty("rejecting") Rejecting rejecting)
@@ -136,7 +153,7 @@ public sealed interface SourceMutation extends Mutation {
     /** The record of the review's origin. */
     @JsonProperty("THAT_RECORD")
     THAT_RECORD,
-    /** Those up to the time of the review's origin. */
+    /** All records up to the time of the review's origin. */
     @JsonProperty("ALL_UP_TO_ITS_TIME")
     ALL_UP_TO_ITS_TIME
   }

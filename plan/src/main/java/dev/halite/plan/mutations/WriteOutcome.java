@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * What a request did.
+ * The outcome of a write request.
  *
- * @param affected rows that were written or deleted
+ * @param affected the number of rows that were written or deleted
  * @param refusals mutations that the table's task could not apply; the others were applied
  */
 public record WriteOutcome(

@@ -21,8 +21,8 @@ public sealed interface Access {
   record TombstoneLookup(List<List<Object>> keys) implements Access {}
 
   /**
-   * Whatever the filter and the output, a row with a tally of a table that has rules and, for an
-   * index, a second with its deferrals.
+   * Reads the counters of a table that has rules, and ignores the filter and the output. The first
+   * row of the result is a tally. For an index, a second row holds its deferrals.
    *
    * @param indexId null for the table's rows
    * @param partitionKey null for the total
@@ -30,14 +30,13 @@ public sealed interface Access {
   record Tallies(@Nullable Long indexId, @Nullable String partitionKey) implements Access {}
 
   /**
-   * A sorted index, by ranges of its key. One that lives beside its rows can give any field, and
-   * reads the row only for a field that its entries lack. A repartitioned one gives only what its
-   * entries hold.
+   * A sorted index, by ranges of its key. A local index can give any field, and reads the row only
+   * for a field that its entries lack. A repartitioned index gives only the fields in its entries.
    */
   record SortedScan(long indexId, KeyScan scan) implements Access {}
 
   /**
-   * A search index, in no particular order. It gives only what its entries hold. Under time
+   * A search index, in no particular order. It gives only the fields in its entries. Under time
    * partitioning, only slots in the inclusive range are read, and never an expired entry.
    *
    * @param audited whether to leave out entries whose slot or postings disagree with their values

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * coordinator merges those states and takes the result.
  */
 interface Accumulator {
-  /** Whether the aggregate is DISTINCT is the caller's business. */
+  /** Ignores DISTINCT, which the caller must handle. */
   static Accumulator of(Aggregate aggregate) {
     return switch (aggregate.kind()) {
       case COUNT -> new Count();
@@ -28,7 +28,9 @@ interface Accumulator {
   /** Takes a value, and returns the bytes by which the state grew. */
   long add(Object value);
 
-  /** Takes the values that another one wrote, and returns the bytes by which the state grew. */
+  /**
+   * Merges the state that another accumulator wrote, and returns the bytes by which the state grew.
+   */
   long merge(Iterator<@Nullable Object> state);
 
   void writeState(List<@Nullable Object> row);

@@ -11,30 +11,30 @@ import org.jspecify.annotations.Nullable;
  * a row's inputs only during {@link #collect}.
  */
 public sealed interface Collector permits RowCollector, GroupCollector {
-  /** For an output of rows or groups. Statistics are the search store's own business. */
+  /** For an output of rows or groups. The search store computes statistics without a collector. */
   static Collector of(PartitionQuery query, Inputs inputs, Deadline deadline) {
-    MemoryReservation holding = new MemoryReservation(query.maxBytes(), deadline.memory());
-    return of(query.output(), isOrdered(query.access()), holding, inputs, Budget.of(deadline));
+    MemoryReservation reservation = new MemoryReservation(query.maxBytes(), deadline.memory());
+    return of(query.output(), isOrdered(query.access()), reservation, inputs, Budget.of(deadline));
   }
 
   /**
-   * For rows from anywhere.
+   * For rows that do not come from a partition's own scan.
    *
    * @param ordered as {@link KeyScan#ordered}
    */
   static Collector of(
-      Output output, boolean ordered, MemoryReservation holding, Inputs inputs, Budget budget) {
+      Output output, boolean ordered, MemoryReservation reservation, Inputs inputs, Budget budget) {
     if (output instanceof Output.Rows rows) {
-      return new RowCollector(rows, ordered, holding, inputs, budget);
+      return new RowCollector(rows, ordered, reservation, inputs, budget);
     } else if (output instanceof Output.Groups groups) {
-      return new GroupCollector(groups, holding, inputs, budget);
+      return new GroupCollector(groups, reservation, inputs, budget);
     }
     throw new IllegalArgumentException("Only a search index gives text statistics.");
   }
 
   /**
-   * What its expressions are charged to. A scan's filter shares it, and {@link #result} releases
-   * it.
+   * The budget of the output's expressions. The scan's filter shares it, and {@link #result}
+   * releases it.
    */
   Budget budget();
 
@@ -46,19 +46,20 @@ public sealed interface Collector permits RowCollector, GroupCollector {
   boolean collect();
 
   /**
-   * Whether the output reads nothing from rows, so that {@link #collectCount} can stand for them.
+   * Whether the output reads nothing from rows, so that {@link #collectCount} can replace {@link
+   * #collect}.
    */
   default boolean countsOnly() {
     return false;
   }
 
-  /** Takes that many rows at once. Only for a collector that {@link #countsOnly}. */
+  /** Counts a number of rows at once. Only for a collector that {@link #countsOnly}. */
   default void collectCount(long rows) {
     throw new IllegalStateException("This output reads its rows.");
   }
 
   /**
-   * Takes rows of one group that the store has folded itself. Only for an output of groups.
+   * Merges a partial group that the store has aggregated itself. Only for an output of groups.
    *
    * @param partial the group's keys, then each aggregate's state, as in a partition's result
    */
@@ -66,19 +67,22 @@ public sealed interface Collector permits RowCollector, GroupCollector {
     throw new IllegalStateException("This output has no groups.");
   }
 
-  /** Whether it holds all the rows that it may, so that another one has to displace the last. */
+  /** Whether the output has reached its limit, so that a further row must displace the last. */
   default boolean isFull() {
     return false;
   }
 
-  /** Once it {@link #isFull}, the first sort key of its last row. It only moves to the front. */
+  /**
+   * The first sort key of the last row, once the output {@link #isFull}. Later calls never return a
+   * key that sorts later.
+   */
   default @Nullable Object threshold() {
     return null;
   }
 
   /**
    * Whether a row with this first sort key could still be kept. If not, neither can any row that
-   * sorts after it. A tie with the threshold could.
+   * sorts after it. A row that ties with the threshold could be kept.
    */
   default boolean mayKeep(@Nullable Object firstSortKey) {
     return true;

@@ -9,12 +9,15 @@ import java.util.Map;
  * last <em>epoch</em>, which is a commit that moved entries. Partitions of an index that answer at
  * one cut hold each row exactly once between them.
  *
- * @param epochs by the table's partition; one that has moved nothing is left out
+ * @param epochs by table partition; a partition that has moved nothing is left out
  */
 public record ConsistentCut(Map<Integer, Long> epochs) {
   public static final ConsistentCut START = new ConsistentCut(Map.of());
 
-  /** The epoch of an index partition that is within a commit which it can no longer undo. */
+  /**
+   * The epoch that an index partition reports if it has applied part of a commit and can no longer
+   * undo that part.
+   */
   public static final long TORN = -1;
 
   public ConsistentCut {

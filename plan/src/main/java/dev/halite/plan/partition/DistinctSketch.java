@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * APPROX_COUNT_DISTINCT. It keeps the hashes of a few values, so that small groups are exact and
- * cheap, and beyond that an UltraLogLog sketch with a standard error of 0.6%. Its state is the
- * hashes or the registers, which their length tells apart.
+ * cheap, and beyond that an UltraLogLog sketch with a standard error of 0.6%. Its state is either
+ * the hashes or the registers; the length shows which.
  */
 final class DistinctSketch implements Accumulator {
   private static final int PRECISION = 14;

@@ -9,7 +9,7 @@ import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Folds rows into the partial aggregates of their groups. */
+/** Aggregates rows into the partial aggregates of their groups. */
 final class GroupCollector implements Collector {
   private static final ValueReader EVERY_ROW = () -> true;
 
@@ -20,7 +20,8 @@ final class GroupCollector implements Collector {
   private final Budget budget;
   private final boolean countsOnly;
 
-  GroupCollector(Output.Groups output, MemoryReservation holding, Inputs inputs, Budget budget) {
+  GroupCollector(
+      Output.Groups output, MemoryReservation reservation, Inputs inputs, Budget budget) {
     this.budget = budget;
     keyReaders =
         output.keys().stream()
@@ -34,7 +35,7 @@ final class GroupCollector implements Collector {
                     argument == null ? EVERY_ROW : Evaluator.compile(argument, inputs, budget))
             .toArray(ValueReader[]::new);
     key = new Object[keyReaders.length];
-    groups = new GroupTable(key.length, output.aggregates(), holding);
+    groups = new GroupTable(key.length, output.aggregates(), reservation);
     countsOnly =
         key.length == 0
             && output.aggregates().stream().allMatch(aggregate -> aggregate.argument() == null);

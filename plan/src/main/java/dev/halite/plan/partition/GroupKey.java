@@ -6,8 +6,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Values as a key of a hash table, equal when SQL takes them for the same: 1.0 and 1.00, or two
- * NULLs. It is comparable so that colliding keys cost a tree rather than a list.
+ * Values as a key of a hash table, equal when SQL puts them in one group: 1.0 and 1.00, or two
+ * NULLs. Being comparable lets a HashMap keep colliding keys in a tree rather than a list.
  */
 public final class GroupKey implements Comparable<GroupKey> {
   private @Nullable Object[] values = {};
@@ -19,7 +19,7 @@ public final class GroupKey implements Comparable<GroupKey> {
     return new GroupKey().pointAt(values.toArray());
   }
 
-  /** Shares the array, so that one key can probe for row after row. */
+  /** Uses the array without copying it, so that one key object can look up row after row. */
   GroupKey pointAt(@Nullable Object[] newValues) {
     values = newValues;
     hash = 0;

@@ -12,10 +12,10 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finishes what partitions began: merges their partial groups into one row for each group.
+ * Merges the partial groups of all partitions into one row for each group.
  *
- * <p>Partitions know no DISTINCT. They group by its argument as well, so that each value comes at
- * most once from each of them, and it is aggregated here.
+ * <p>Partitions do not compute DISTINCT aggregates. They also group by the argument, so each
+ * partition sends each value of a group once, and this class aggregates those values.
  */
 public final class GroupMerger {
   private static final int MERGED = -1;
@@ -29,9 +29,10 @@ public final class GroupMerger {
 
   private final Set<GroupKey> aggregated = new HashSet<>();
 
-  public GroupMerger(List<Expression> keys, List<Aggregate> aggregates, MemoryReservation holding) {
+  public GroupMerger(
+      List<Expression> keys, List<Aggregate> aggregates, MemoryReservation reservation) {
     this.keys = keys.size();
-    this.groups = new GroupTable(keys.size(), aggregates, holding);
+    this.groups = new GroupTable(keys.size(), aggregates, reservation);
     this.arguments = new int[aggregates.size()];
     List<Expression> partialKeys = new ArrayList<>(keys);
     List<Aggregate> partialAggregates = new ArrayList<>();
@@ -52,7 +53,7 @@ public final class GroupMerger {
     this.partial = new Output.Groups(List.copyOf(partialKeys), List.copyOf(partialAggregates));
   }
 
-  /** What to ask of partitions. */
+  /** The output to request from each partition. */
   public Output.Groups partialOutput() {
     return partial;
   }

@@ -14,19 +14,19 @@ final class GroupTable {
   private static final int BYTES_PER_ACCUMULATOR = 48;
 
   private final List<Aggregate> aggregates;
-  private final MemoryReservation holding;
+  private final MemoryReservation reservation;
   private final Map<GroupKey, Accumulator[]> groups = new HashMap<>();
   private final GroupKey probe = new GroupKey();
   private final Accumulator @Nullable [] onlyGroup;
   private long bytes;
 
-  GroupTable(int keys, List<Aggregate> aggregates, MemoryReservation holding) {
+  GroupTable(int keys, List<Aggregate> aggregates, MemoryReservation reservation) {
     this.aggregates = aggregates;
-    this.holding = holding;
+    this.reservation = reservation;
     this.onlyGroup = keys == 0 ? add(new Object[0]) : null;
   }
 
-  /** The accumulators for a key, whose array the caller may use again. */
+  /** The accumulators for a key. The caller may reuse the key's array. */
   Accumulator[] groupOf(@Nullable Object[] key) {
     if (onlyGroup != null) {
       return onlyGroup;
@@ -38,7 +38,7 @@ final class GroupTable {
   /** Counts memory that the groups have taken, and refuses the query if it is too much. */
   void charge(long growth) {
     bytes += growth;
-    holding.holdGroups(bytes);
+    reservation.holdGroups(bytes);
   }
 
   List<List<@Nullable Object>> partialRows() {

@@ -4,29 +4,30 @@ import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.limits.MemoryAccount;
 
 /**
- * The memory of one growing structure: at most so much, and claimed from a request's allowance as
- * it grows. One thread uses it.
+ * The memory of one growing structure. It has a limit, and is claimed from the request's account as
+ * the structure grows. For one thread.
  */
 public final class MemoryReservation {
   /**
-   * So much is claimed ahead, and so much is never claimed, which keeps small queries out of it.
+   * Claims run this far ahead of the size. The first bytes, up to this many, are never claimed, so
+   * small queries do not touch the account.
    */
   private static final long SLACK_BYTES = 16 << 10;
 
   private final long maxBytes;
-  private final MemoryAccount allowance;
+  private final MemoryAccount account;
   private long covered = SLACK_BYTES;
 
-  public MemoryReservation(long maxBytes, MemoryAccount allowance) {
+  public MemoryReservation(long maxBytes, MemoryAccount account) {
     this.maxBytes = maxBytes;
-    this.allowance = allowance;
+    this.account = account;
   }
 
   public long maxBytes() {
     return maxBytes;
   }
 
-  /** Whether a size is within the limit, in which case it grows to that. */
+  /** Grows to a size and returns true, or returns false if the size is over the limit. */
   public boolean fits(long bytes) {
     if (bytes > maxBytes) {
       return false;
@@ -58,7 +59,7 @@ public final class MemoryReservation {
   /** Throws OVERLOADED if the node has no room for this size. Shrinking gives nothing back. */
   public void growTo(long bytes) {
     if (bytes > covered) {
-      allowance.claim(bytes + SLACK_BYTES - covered);
+      account.claim(bytes + SLACK_BYTES - covered);
       covered = bytes + SLACK_BYTES;
     }
   }

@@ -6,15 +6,16 @@ import dev.halite.plan.expressions.SortKey;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a partition makes of the rows that meet the filter. */
+/** The result that a partition computes from the rows that meet the filter. */
 public sealed interface Output {
   /**
    * The first rows in an order. Each result row holds the sort keys, then the columns.
    *
-   * @param order total, unless it is empty, when any rows will do
+   * @param order a total order, or empty if any rows will do
    * @param after if set, only rows whose sort keys come after these values count
    * @param tieBreakers how many keys at the end of the order an ordered scan does not follow
-   * @param enoughBytes the {@link SizeEstimator} at which fewer rows than the limit fill the output
+   * @param enoughBytes the size, by {@link SizeEstimator}, at which the output is full even with
+   *     fewer rows than the limit
    */
   record Rows(
       List<Expression> columns,

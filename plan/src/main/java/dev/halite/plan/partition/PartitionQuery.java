@@ -10,10 +10,10 @@ import org.jspecify.annotations.Nullable;
  * @param filter exact: the store returns the rows that meet it and no others, whatever the access
  * @param now the moment that decides what has expired, in epoch milliseconds
  * @param asOf if set, each cell reads as its newest retained version at or before this time
- * @param statistics for each score in the output, the totals of all partitions; without them, a
- *     partition scores by its own
+ * @param statistics for each score in the output, the totals of all partitions; if empty, a
+ *     partition scores by its own totals
  * @param maxBytes the memory that the result may take, beyond which the query is refused
- * @param cut where a repartitioned index is to answer; without one, at the latest that it has
+ * @param cut the cut at which a repartitioned index must answer; null for the latest that it has
  *     reached
  */
 public record PartitionQuery(
@@ -36,7 +36,7 @@ public record PartitionQuery(
     this(access, filter, output, now, asOf, statistics, maxBytes, /* cut= */ null);
   }
 
-  /** One that reads the newest versions, and brings no statistics to score by. */
+  /** A query of the newest cell versions, without text statistics. */
   public static PartitionQuery of(
       Access access, Condition filter, Output output, long now, long maxBytes) {
     return new PartitionQuery(access, filter, output, now, /* asOf= */ null, List.of(), maxBytes);

@@ -6,9 +6,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A partition's answer, shaped by the query's {@link Output}. Rows hold nothing but SQL values.
  *
- * @param statistics those that were asked for, or that the partition worked out to score by
+ * @param statistics the text statistics that were requested, or that the partition computed for its
+ *     scores
  * @param rowsRead the rows or entries that were examined
- * @param cut where a repartitioned index answered. If the query named another, there are no rows.
+ * @param cut the cut at which a repartitioned index answered. If the query named another cut, there
+ *     are no rows.
  */
 public record PartitionResult(
     List<List<@Nullable Object>> rows,
@@ -21,7 +23,7 @@ public record PartitionResult(
   }
 
   /**
-   * The answer of a partition that cannot read at the query's cut, with the nearest at which it
+   * The answer of a partition that cannot read at the query's cut, with the nearest cut at which it
    * can.
    */
   public static PartitionResult onlyAt(ConsistentCut nearest) {

@@ -19,17 +19,17 @@ final class RowCollector implements Collector {
   private final RowOrder order;
   private final int keys;
   private final int presortedKeys;
-  private final MemoryReservation holding;
+  private final MemoryReservation reservation;
   private final Budget budget;
   private final ValueReader[] readers;
   private final @Nullable Object[] current;
   private int valuesRead;
 
-  /** The rows until the output is full, which for most queries is all along. */
+  /** Holds the rows until the output is full, which for most queries never happens. */
   private final List<List<@Nullable Object>> rows = new ArrayList<>();
 
-  /** The rows from then on, the last in front. */
-  private @Nullable PriorityQueue<List<@Nullable Object>> contenders;
+  /** Holds the rows once the output is full, with the last in sort order on top. */
+  private @Nullable PriorityQueue<List<@Nullable Object>> topRows;
 
   private long bytes;
   private boolean full;
@@ -37,7 +37,7 @@ final class RowCollector implements Collector {
   RowCollector(
       Output.Rows output,
       boolean orderedScan,
-      MemoryReservation holding,
+      MemoryReservation reservation,
       Inputs inputs,
       Budget budget) {
     this.budget = budget;
@@ -45,7 +45,7 @@ final class RowCollector implements Collector {
     this.order = new RowOrder(output.order());
     this.keys = output.order().size();
     this.presortedKeys = orderedScan ? keys - output.tieBreakers() : 0;
-    this.holding = holding;
+    this.reservation = reservation;
     this.readers = new ValueReader[keys + output.columns().size()];
     for (int i = 0; i < readers.length; i++) {
       readers[i] =
@@ -65,9 +65,9 @@ final class RowCollector implements Collector {
 
   @Override
   public boolean collect() {
-    boolean goesOn = consider();
+    boolean continues = consider();
     budget.releaseTo(0);
-    return goesOn;
+    return continues;
   }
 
   private boolean consider() {
@@ -75,8 +75,8 @@ final class RowCollector implements Collector {
       return false;
     }
     valuesRead = 0;
-    if (contenders != null) {
-      int position = compareTo(contenders.element());
+    if (topRows != null) {
+      int position = compareTo(topRows.element());
       if (position >= 0) {
         return position == 0 || position > presortedKeys;
       }
@@ -95,8 +95,8 @@ final class RowCollector implements Collector {
 
   @Override
   public @Nullable Object threshold() {
-    if (contenders != null) {
-      return contenders.element().get(0);
+    if (topRows != null) {
+      return topRows.element().get(0);
     }
     return keys == 0 || rows.isEmpty() ? null : rows.get(rows.size() - 1).get(0);
   }
@@ -109,8 +109,8 @@ final class RowCollector implements Collector {
   @Override
   public PartitionResult result(long rowsRead) {
     budget.releaseAll();
-    if (contenders != null) {
-      rows.addAll(contenders);
+    if (topRows != null) {
+      rows.addAll(topRows);
     }
     if (presortedKeys < keys) {
       rows.sort(order);
@@ -119,12 +119,12 @@ final class RowCollector implements Collector {
   }
 
   private boolean isFinal() {
-    return full && contenders == null;
+    return full && topRows == null;
   }
 
   /**
-   * Where the current row stands against another: negative before it, zero level with it, and
-   * otherwise the number of keys that it took to tell.
+   * Compares the current row with another. Returns a negative number if it sorts first, 0 if they
+   * tie, and otherwise the number of keys up to the first that differs.
    */
   private int compareTo(List<@Nullable Object> other) {
     for (int key = 0; key < keys; key++) {
@@ -145,22 +145,22 @@ final class RowCollector implements Collector {
     }
     List<@Nullable Object> row = Arrays.asList(current.clone());
     bytes += SizeEstimator.ofRow(row);
-    if (contenders != null) {
-      contenders.add(row);
-      dropSurplus(contenders);
+    if (topRows != null) {
+      topRows.add(row);
+      dropSurplus(topRows);
     } else {
       rows.add(row);
       full = output.isFilledBy(rows.size(), bytes);
       if (full && presortedKeys < keys) {
-        contenders = new PriorityQueue<>(rows.size() + 1, order.reversed());
-        contenders.addAll(rows);
+        topRows = new PriorityQueue<>(rows.size() + 1, order.reversed());
+        topRows.addAll(rows);
         rows.clear();
       }
     }
-    holding.holdRows(bytes);
+    reservation.holdRows(bytes);
   }
 
-  /** Leaves the output full, since rows after its last one have already been turned away. */
+  /** Leaves the output full, since rows after its last one have already been discarded. */
   private void dropSurplus(PriorityQueue<List<@Nullable Object>> heap) {
     if (heap.size() > output.limit()) {
       bytes -= SizeEstimator.ofRow(heap.remove());

@@ -21,8 +21,8 @@ sealed interface SumAccumulator extends Accumulator {
   @Nullable Number total();
 
   /**
-   * Integers and decimals. What overflows a long is carried in a decimal, so that only the final
-   * total can be too large, whatever the order of the rows. Its state is the total.
+   * Integers and decimals. The part that overflows a long is carried in a decimal, so that only the
+   * final total can be too large, whatever the order of the rows. Its state is the total.
    */
   final class Exact implements SumAccumulator {
     private final boolean integer;

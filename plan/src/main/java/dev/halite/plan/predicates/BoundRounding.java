@@ -8,7 +8,7 @@ import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rounds any number down to a column's own type, in which bounds have to be: on an INT, {@code <
+ * Rounds a number down to a column's type, since bounds must have that type: on an INT, {@code <
  * 3.5} is {@code <= 3}.
  */
 final class BoundRounding {
@@ -33,7 +33,10 @@ final class BoundRounding {
     return whole == null ? null : Long.valueOf(whole.longValueExact());
   }
 
-  /** Rounds down to the scale of the limits. Comparing first spares it from expanding 1e999999. */
+  /**
+   * Rounds down to the scale of the limits. It compares first, to avoid expanding a number such as
+   * 1e999999.
+   */
   private static @Nullable BigDecimal floorBetween(
       BigDecimal least, BigDecimal largest, Number number) {
     if (Values.compare(number, least) < 0) {

@@ -16,8 +16,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * From an expression of three values to a condition of two. It asks of each part for the rows where
- * that is true, or for those where it is false; rows where it is NULL are in neither.
+ * Translates a three-valued expression to a two-valued condition. Each part is translated to the
+ * rows where it is true, or to the rows where it is false. Rows where it is NULL are in neither
+ * set.
  */
 final class ConditionTranslator {
   private ConditionTranslator() {}

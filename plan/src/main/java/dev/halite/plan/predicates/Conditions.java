@@ -62,7 +62,9 @@ public final class Conditions {
     return merged.size() == 1 ? merged.get(0) : new AnyOf(List.copyOf(merged));
   }
 
-  /** Keeps some leaves and takes the others for true, which loses no row. */
+  /**
+   * Replaces each leaf that is not kept by TRUE, so the result holds for a superset of the rows.
+   */
   public static Condition relax(Condition condition, Predicate<Condition> kept) {
     if (condition instanceof AllOf all) {
       return allOf(all.parts().stream().map(part -> relax(part, kept)).toList());
@@ -72,7 +74,7 @@ public final class Conditions {
     return kept.test(condition) ? condition : Condition.ALL;
   }
 
-  /** Values among which the field lies in every row that meets the condition. */
+  /** A domain that contains the field's value in every row that meets the condition. */
   public static Domain domainOf(Condition condition, Field field) {
     if (condition instanceof Within within) {
       return within.reference().field().equals(field) ? within.domain() : Domain.ALL;
@@ -89,7 +91,7 @@ public final class Conditions {
     return Domain.ALL;
   }
 
-  /** What a leaf reads: its field, its MATCH or its whole expression. */
+  /** The expression that a leaf reads: its field, its MATCH or its whole expression. */
   public static Expression subjectOf(Condition leaf) {
     if (leaf instanceof Within within) {
       return within.reference();
@@ -116,7 +118,7 @@ public final class Conditions {
     return merged;
   }
 
-  /** By way of the complements, so that thousands of {@code <>} cost one sort. */
+  /** Computed as the complement of a union, so that thousands of {@code <>} cost one sort. */
   private static Domain intersectionOf(List<Domain> domains) {
     return Domain.unionOf(domains.stream().map(Domain::complement).toList()).complement();
   }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * A set of values of one field. Bounds have the class of the field's values, and a DECIMAL bound
  * has its scale.
  *
- * @param ranges ascending, and apart from each other
+ * @param ranges ascending, and neither overlapping nor adjacent
  */
 public record Domain(List<Range> ranges, boolean nullAllowed) {
   public static final Domain ALL = new Domain(List.of(Range.ALL), true);

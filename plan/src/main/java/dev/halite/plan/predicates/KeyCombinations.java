@@ -7,13 +7,14 @@ import dev.halite.plan.expressions.Metering;
 import java.util.List;
 
 /**
- * Bounds the keys that lists of values multiply into. A value of one part of a key is hashed and
- * encoded again with each value of the other parts, so a short statement could name gigabytes.
+ * Limits the size of the keys in a cross product of value lists. A value of one part of a key is
+ * hashed and encoded again with each value of the other parts, so a short statement could name
+ * gigabytes.
  */
 public final class KeyCombinations {
   private static final long MOST_BYTES = 64L << 20;
 
-  /** No more ranges are planned, and a write encodes fewer keys than this at a time. */
+  /** A plan has at most this many ranges, and a write encodes fewer keys than this at a time. */
   private static final long MOST_AT_ONCE = 10_000;
 
   private KeyCombinations() {}

@@ -30,7 +30,7 @@ record Operand(Reference column, boolean cast) {
         : null;
   }
 
-  /** The column's values for which it stands in a relation to the constant. */
+  /** The column's values for which {@code operand operator constant} is true. */
   Domain compared(Operator operator, Object constant) {
     return switch (operator) {
       case LESS -> below(constant, false);

@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 record TextPrefix(Range range, boolean exact) {
   private static final int NO_ESCAPE = -1;
 
-  /** Null unless the pattern is a well-formed constant that fixes something. */
+  /**
+   * Null unless the pattern is a well-formed constant with a fixed prefix, or consists of {@code %}
+   * signs.
+   */
   static @Nullable TextPrefix of(Call call) {
     String pattern = constant(call.arguments().get(1));
     if (pattern == null) {

@@ -7,10 +7,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The state of the rows that an index's code has put off.
+ * The state of the rows whose entries an index's function has deferred.
  *
- * @param waiting whether any of them still lacks its entries
- * @param finished how many have got them since the index was created
+ * @param waiting whether any deferred row still lacks its entries
+ * @param finished how many deferred rows have been indexed since the index was created
  */
 public record Deferrals(boolean waiting, long finished) {
   public static final Deferrals NONE = new Deferrals(false, 0);

@@ -4,20 +4,20 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Computes the entries of rows. It need not give the same ones twice, since the task remembers
- * where it put them.
+ * Computes the entries of rows. The function need not be deterministic, since the task records the
+ * keys of each row's entries.
  */
 @FunctionalInterface
 public interface IndexFunction {
   /**
-   * A result for each of the first rows, in order. The code may have no time or memory left for the
-   * others, or for any; the task gives it those again later. A fault of the user's code on a row is
-   * that row's result, never an exception.
+   * Returns results for a prefix of the rows, in order. The prefix is short, or empty, if the
+   * function runs out of time or memory, and the task passes the other rows again later. A failure
+   * of the user's code on a row is that row's result, never an exception.
    */
-  List<Result> apply(List<TableRules.Values> rows);
+  List<Result> apply(List<TableRules.RowValues> rows);
 
   /**
-   * What became of one row.
+   * The result for one row.
    *
    * @param entries each with a value for each of the layout's fields, and no two with the same key;
    *     for a search index at most one

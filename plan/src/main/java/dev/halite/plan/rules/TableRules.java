@@ -17,25 +17,25 @@ public interface TableRules {
     @Nullable TableRules rulesOf(Table table);
   }
 
-  /** A row. One that does not exist has only its key and, perhaps, a deleted version. */
+  /** A row. A row that does not exist has only its key and, perhaps, a deleted version. */
   @FunctionalInterface
-  interface Values {
+  interface RowValues {
     @Nullable Object of(Field field);
   }
 
   /** The cells to write in place of those that were sent. Throws to refuse the write. */
-  List<Mutation.Cell> write(Values before, List<Mutation.Cell> cells);
+  List<Mutation.Cell> write(RowValues before, List<Mutation.Cell> cells);
 
   /** The version that the tombstone remembers. Throws to refuse the delete. */
-  @Nullable Object delete(Values before, Mutation.Delete delete);
+  @Nullable Object delete(RowValues before, Mutation.Delete delete);
 
   /** The key that a row is tallied under, apart from the total; null for none. */
   @Nullable String partitionKeyOf(List<Object> key);
 
-  /** What a row that exists adds to the bytes of its tallies. */
-  long sizeOf(Values row);
+  /** The bytes that an existing row adds to its tallies. */
+  long sizeOf(RowValues row);
 
-  /** Throws if a partition key, which now holds that many bytes, may not grow. */
+  /** Throws if a partition key that holds {@code bytes} may not grow. */
   void requireRoom(String partitionKey, long bytes);
 
   /** For an index that has code. */

@@ -1,6 +1,6 @@
 /**
- * The seam by which another data model runs its own code in a table's task: it checks each write,
- * and computes index entries. The task keeps a {@link dev.halite.plan.rules.Tally} for each
+ * The interfaces by which another data model runs its own code in a table's task, to check each
+ * write and compute index entries. The task keeps a {@link dev.halite.plan.rules.Tally} for each
  * partition key of such a table.
  */
 @NullMarked

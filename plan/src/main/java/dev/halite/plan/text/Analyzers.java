@@ -53,7 +53,10 @@ import org.apache.lucene.analysis.te.TeluguAnalyzer;
 import org.apache.lucene.analysis.th.ThaiAnalyzer;
 import org.apache.lucene.analysis.tr.TurkishAnalyzer;
 
-/** The analyzers by name. Stored indexes hold their terms, so what one gives never changes. */
+/**
+ * The analyzers by name. Stored indexes hold their terms, so an analyzer's output must never
+ * change.
+ */
 public final class Analyzers {
   public static final String DEFAULT = "standard";
 
@@ -111,7 +114,7 @@ public final class Analyzers {
     return BY_NAME.keySet();
   }
 
-  /** The analyzer of that name in any case, or INVALID_DEFINITION. */
+  /** The analyzer of that name, ignoring case. Throws INVALID_DEFINITION if there is none. */
   public static TextAnalyzer named(String name) {
     TextAnalyzer analyzer = BY_NAME.get(name.toLowerCase(Locale.ROOT));
     if (analyzer == null) {

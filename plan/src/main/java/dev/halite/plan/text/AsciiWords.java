@@ -15,7 +15,10 @@ final class AsciiWords {
 
   private AsciiWords() {}
 
-  /** Gives a sink each term and returns their count; or gives none, and {@link #NOT_PLAIN}. */
+  /**
+   * Passes each term to the sink and returns their count. If the text is not plain ASCII, passes
+   * none and returns {@link #NOT_PLAIN}.
+   */
   static int split(String text, TextAnalyzer.TermSink sink) {
     byte[] bytes = text.getBytes(UTF_8);
     if (!lowerIfPlain(bytes)) {

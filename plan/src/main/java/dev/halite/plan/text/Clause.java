@@ -4,7 +4,7 @@ import dev.halite.plan.text.TextAnalyzer.Token;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** One thing that a search looks for. */
+/** A word, prefix or phrase of a search. */
 public sealed interface Clause {
   boolean isIn(List<Token> text);
 

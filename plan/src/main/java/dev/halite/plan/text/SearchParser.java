@@ -10,8 +10,8 @@ import java.util.regex.Pattern;
 
 /**
  * Reads one search. It is lenient, as the text often comes straight from a search box: an open
- * quote runs to the end, and a sign or star that refines nothing is left to the analyzer or
- * dropped.
+ * quote runs to the end, and a sign or star that is not attached to a word is left to the analyzer
+ * or dropped.
  */
 final class SearchParser {
   private static final Pattern PIECE =

@@ -33,7 +33,7 @@ public final class TextAnalyzer {
    */
   public record Token(String term, int position, int start) {}
 
-  /** Takes terms as stretches of UTF-8, which last only for the call. */
+  /** Receives terms as slices of UTF-8 bytes, which are valid only during the call. */
   @FunctionalInterface
   public interface TermSink {
     void accept(byte[] bytes, int from, int length);
@@ -75,7 +75,7 @@ public final class TextAnalyzer {
     return count;
   }
 
-  /** For callers that speak Lucene themselves. */
+  /** For callers that use Lucene's API directly. */
   public Analyzer lucene() {
     return lucene.get();
   }
@@ -112,7 +112,10 @@ public final class TextAnalyzer {
     }
   }
 
-  /** The start of a word as terms spell it: folded in case, but neither split nor stemmed. */
+  /**
+   * Normalises the prefix of a word for comparison with terms: folded in case, but neither split
+   * nor stemmed.
+   */
   String normalize(String text) {
     return lucene.get().normalize(FIELD, text).utf8ToString();
   }

@@ -15,7 +15,7 @@ public record TextSearch(
 
   private static final int LONGEST = 65_536;
 
-  /** Tokens, clauses and their sets, for a search of one-letter words. */
+  /** The memory of tokens, clauses and their sets in the worst case: one-letter words. */
   private static final long BYTES_FOR_A_CHARACTER = 64;
 
   /** Throws LIMIT_EXCEEDED for a search that is too long to read. */
@@ -27,7 +27,10 @@ public record TextSearch(
     }
   }
 
-  /** Reads a search: words, +required, -excluded, "phrases" and prefixes*. Any text is one. */
+  /**
+   * Reads a search: words, +required, -excluded, "phrases" and prefixes*. No text is a syntax
+   * error.
+   */
   public static TextSearch of(String analyzer, String search, Budget budget) {
     checkLength(search);
     budget.keep(BYTES_FOR_A_CHARACTER * search.length());

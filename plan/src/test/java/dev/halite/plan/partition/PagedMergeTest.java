@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Random;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
@@ -76,7 +77,7 @@ class PagedMergeTest {
         "x".repeat(10 * (int) second));
   }
 
-  private static List<List<Object>> page(TreeSet<List<Object>> rows, Output.Rows output) {
+  private static List<List<Object>> page(NavigableSet<List<Object>> rows, Output.Rows output) {
     List<List<Object>> page = new ArrayList<>();
     for (List<Object> row : output.after() == null ? rows : rows.tailSet(output.after(), false)) {
       page.add(row);

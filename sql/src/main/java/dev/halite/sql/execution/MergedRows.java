@@ -39,7 +39,7 @@ final class MergedRows {
   private final long expected;
   private final boolean fixedOrder;
   private final long bytesPerFeed;
-  private final MemoryReservation holding;
+  private final MemoryReservation reservation;
   private final int partitions;
   private final PagedMerge merge;
   private long delivered;
@@ -64,9 +64,10 @@ final class MergedRows {
       long expected,
       boolean fixedOrder) {}
 
-  MergedRows(Source source, List<Integer> partitions, Wanted wanted, MemoryReservation holding) {
-    long maxBytes = holding.maxBytes();
-    this.holding = holding;
+  MergedRows(
+      Source source, List<Integer> partitions, Wanted wanted, MemoryReservation reservation) {
+    long maxBytes = reservation.maxBytes();
+    this.reservation = reservation;
     this.source = source;
     this.ordering = wanted.ordering();
     this.order = new RowOrder(ordering.keys());
@@ -109,7 +110,7 @@ final class MergedRows {
       }
     }
     // Each round releases the memory of the round before, whose rows may not all be merged yet.
-    holding.growTo(carried);
+    reservation.growTo(carried);
   }
 
   private Output.Rows outputOf(Feed feed, int limit) {

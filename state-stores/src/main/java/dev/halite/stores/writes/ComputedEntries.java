@@ -79,7 +79,7 @@ final class ComputedEntries {
         (first, next) -> new Waiting(next.row(), first.existed()));
   }
 
-  void flush(Function<Row, TableRules.Values> reader, TableStore.Effects effects) {
+  void flush(Function<Row, TableRules.RowValues> reader, TableStore.Effects effects) {
     if (waiting.isEmpty()) {
       return;
     }
@@ -100,7 +100,7 @@ final class ComputedEntries {
 
   /** Runs the code on rows that it has put off, and says whether it took them all this time. */
   boolean retry(
-      List<Row> rows, Function<Row, TableRules.Values> reader, TableStore.Effects effects) {
+      List<Row> rows, Function<Row, TableRules.RowValues> reader, TableStore.Effects effects) {
     Iterator<IndexFunction.Result> results = run(rows.stream(), reader);
     for (Row row : rows) {
       if (!settle(new Waiting(row, true), results, reader, effects)) {
@@ -112,7 +112,7 @@ final class ComputedEntries {
   }
 
   private Iterator<IndexFunction.Result> run(
-      Stream<Row> rows, Function<Row, TableRules.Values> reader) {
+      Stream<Row> rows, Function<Row, TableRules.RowValues> reader) {
     return function.apply(rows.filter(Row::hasValues).map(reader).toList()).iterator();
   }
 
@@ -120,7 +120,7 @@ final class ComputedEntries {
   private boolean settle(
       Waiting next,
       Iterator<IndexFunction.Result> results,
-      Function<Row, TableRules.Values> reader,
+      Function<Row, TableRules.RowValues> reader,
       TableStore.Effects effects) {
     Row row = next.row();
     if (row.hasValues() && !results.hasNext()) {
@@ -133,7 +133,7 @@ final class ComputedEntries {
 
   private void replace(
       Waiting next,
-      TableRules.Values values,
+      TableRules.RowValues values,
       IndexFunction.Result result,
       TableStore.Effects effects) {
     Row row = next.row();
@@ -177,7 +177,7 @@ final class ComputedEntries {
   }
 
   private EntryLocations.Location locationOf(
-      List<@Nullable Object> entry, Row row, TableRules.Values values) {
+      List<@Nullable Object> entry, Row row, TableRules.RowValues values) {
     byte[] key;
     if (sortKey == null) {
       key = new EntryCodec.SearchKey(TimePartitioning.CATCH_ALL, row.key()).encode();

@@ -126,7 +126,7 @@ final class RuleEnforcer {
     return row.head().deletedVersion() == null ? Tally.NONE : new Tally(0, 1, 0);
   }
 
-  private TableRules.Values valuesOf(Row row) {
+  private TableRules.RowValues valuesOf(Row row) {
     return field -> readers.computeIfAbsent(field, view::readerOf).read(row);
   }
 }

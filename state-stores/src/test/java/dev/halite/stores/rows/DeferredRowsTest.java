@@ -81,12 +81,12 @@ class DeferredRowsTest implements TableRules {
   }
 
   @Override
-  public List<Mutation.Cell> write(Values before, List<Mutation.Cell> cells) {
+  public List<Mutation.Cell> write(RowValues before, List<Mutation.Cell> cells) {
     return cells;
   }
 
   @Override
-  public Object delete(Values before, Mutation.Delete delete) {
+  public Object delete(RowValues before, Mutation.Delete delete) {
     return null;
   }
 
@@ -96,7 +96,7 @@ class DeferredRowsTest implements TableRules {
   }
 
   @Override
-  public long sizeOf(Values row) {
+  public long sizeOf(RowValues row) {
     return 1;
   }
 

@@ -63,6 +63,17 @@ class ArchitectureTest {
   }
 
   @Test
+  void onlyTheParserKnowsAntlrAndTheGrammar() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("dev.halite.sql.parsing", "dev.halite.sql.grammar")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.antlr..", "dev.halite.sql.grammar")
+        .check(HALITE);
+  }
+
+  @Test
   void theSinkNeedsOnlyWhatItsPluginAndAWorkerHave() {
     String[] own = {
       "dev.halite.connectors.sink",

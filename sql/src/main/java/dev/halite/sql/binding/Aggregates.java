@@ -19,11 +19,11 @@ import org.jspecify.annotations.Nullable;
 /** Lays out a group's row: the keys, then each distinct aggregate that the query uses. */
 final class Aggregates {
   private final List<Expression> keys;
-  private final StatementContext constants;
+  private final StatementContext context;
   private final Map<Aggregate, Slot> slots = new LinkedHashMap<>();
 
-  Aggregates(List<Expression> keys, StatementContext constants) {
-    this.constants = constants;
+  Aggregates(List<Expression> keys, StatementContext context) {
+    this.context = context;
     this.keys = keys;
   }
 
@@ -72,7 +72,7 @@ final class Aggregates {
     if (part instanceof Literal || part instanceof Slot) {
       return part;
     }
-    constants.countPart();
+    context.countPart();
     int position = keys.indexOf(part);
     if (position >= 0) {
       return new Slot(position, part.type());

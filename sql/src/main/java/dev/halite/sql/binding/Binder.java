@@ -1,5 +1,7 @@
 package dev.halite.sql.binding;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
 import dev.halite.config.errors.HaliteException;
@@ -10,14 +12,12 @@ import dev.halite.config.values.Type;
 import dev.halite.plan.expressions.Evaluator;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Expression.Literal;
-import dev.halite.sql.grammar.SqlParser.ExpressionContext;
-import dev.halite.sql.grammar.SqlParser.FieldContext;
-import dev.halite.sql.grammar.SqlParser.SelectContext;
-import dev.halite.sql.grammar.SqlParser.ValueContext;
-import dev.halite.sql.parsing.ParsedStatement;
-import dev.halite.sql.parsing.Positions;
 import dev.halite.sql.requests.StatementResult;
 import dev.halite.sql.select.Select;
+import dev.halite.sql.tree.ExpressionNode;
+import dev.halite.sql.tree.ExpressionNode.Atom;
+import dev.halite.sql.tree.FieldName;
+import dev.halite.sql.tree.SelectQuery;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,51 +25,51 @@ import org.jspecify.annotations.Nullable;
 public final class Binder {
   private static final long CELL_BYTES = 256;
 
-  private final StatementContext constants;
+  private final StatementContext context;
   private final Budget budget;
 
   /**
    * @param parameters a value for each {@code ?} of the statement
    * @param now what {@code NOW()} gives, in epoch milliseconds
    */
-  public Binder(
-      ParsedStatement statement, List<@Nullable Object> parameters, long now, Budget budget) {
+  public Binder(List<@Nullable Object> parameters, long now, Budget budget) {
     this.budget = budget;
-    this.constants = new StatementContext(statement, parameters, now, budget);
+    this.context = new StatementContext(parameters, now, budget);
   }
 
   /** A SELECT whose FROM names this table. */
-  public Select select(SelectContext select, Table table) {
-    return new SelectBinder(select, Relation.of(select.relation(), table), constants).bind();
+  public Select select(SelectQuery select, Table table) {
+    return new SelectBinder(select, Relation.of(requireNonNull(select.from()), table), context)
+        .bind();
   }
 
   /** The answer to a SELECT without a FROM. */
-  public StatementResult selectConstants(SelectContext select) {
-    return ConstantSelect.answer(select, constants);
+  public StatementResult selectConstants(SelectQuery select) {
+    return ConstantSelect.answer(select, context);
   }
 
   /** The WHERE of an UPDATE or a DELETE. */
-  public Expression condition(ExpressionContext where, Table table) {
+  public Expression condition(ExpressionNode where, Table table) {
     return binder(Scope.ofRows(Relation.of(table), "WHERE")).filter(where);
   }
 
   /** The WHERE of ON CONFLICT DO UPDATE. */
-  public Expression condition(ExpressionContext where, ProposedRow proposed) {
+  public Expression condition(ExpressionNode where, ProposedRow proposed) {
     return binder(proposed.scope("WHERE")).filter(where);
   }
 
   /** The value that SET gives a field. A constant is checked against the field's type at once. */
-  public Expression assignment(ExpressionContext value, Table table, Field field) {
+  public Expression assignment(ExpressionNode value, Table table, Field field) {
     return assignment(value, Scope.ofRows(Relation.of(table), "SET"), table, field);
   }
 
   /** The same in ON CONFLICT DO UPDATE. */
   public Expression assignment(
-      ExpressionContext value, ProposedRow proposed, Table table, Field field) {
+      ExpressionNode value, ProposedRow proposed, Table table, Field field) {
     return assignment(value, proposed.scope("SET"), table, field);
   }
 
-  private Expression assignment(ExpressionContext value, Scope scope, Table table, Field field) {
+  private Expression assignment(ExpressionNode value, Scope scope, Table table, Field field) {
     Expression bound = binder(scope).withoutScores(value);
     if (!(bound instanceof Literal literal)) {
       return bound;
@@ -79,21 +79,21 @@ public final class Binder {
       claimCells(field, fitted.value());
       return fitted;
     } catch (HaliteException misfit) {
-      throw Positions.at(value, misfit.about("Column " + table.nameOf(field)));
+      throw value.locate(misfit.about("Column " + table.nameOf(field)));
     }
   }
 
   /** A constant in VALUES or USING TIMESTAMP, as it is before any coercion. */
-  public @Nullable Object constant(ValueContext value) {
-    if (value.expression() == null && value.MINUS() == null) {
-      return constants.valueOf(value.literal().getStart());
+  public @Nullable Object constant(ExpressionNode value) {
+    if (value instanceof Atom atom) {
+      return context.valueOf(atom);
     }
     return Evaluator.constant(binder(Scope.ofConstants("A value")).bind(value), budget);
   }
 
   /** A constant that is made to fit a type. */
-  public @Nullable Object constant(ValueContext value, Type type) {
-    return Positions.within(value, () -> Coercion.toType(constant(value), type));
+  public @Nullable Object constant(ExpressionNode value, Type type) {
+    return value.within(() -> Coercion.toType(constant(value), type));
   }
 
   /** Claims the memory of the cells that a write makes of a value: for a family, one a member. */
@@ -104,7 +104,7 @@ public final class Binder {
   }
 
   /** A column, a qualifier or a whole family of the table, or INVALID_QUERY. */
-  public static Field field(FieldContext field, Table table) {
+  public static Field field(FieldName field, Table table) {
     return Relation.of(table).field(field);
   }
 
@@ -114,6 +114,6 @@ public final class Binder {
   }
 
   private ExpressionBinder binder(Scope scope) {
-    return new ExpressionBinder(scope, constants);
+    return new ExpressionBinder(scope, context);
   }
 }

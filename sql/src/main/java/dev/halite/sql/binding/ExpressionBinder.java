@@ -2,80 +2,94 @@ package dev.halite.sql.binding;
 
 import static dev.halite.config.errors.ErrorCode.INVALID_QUERY;
 
+import com.google.common.collect.Lists;
+import dev.halite.config.errors.HaliteException;
 import dev.halite.config.values.Type;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Expression.Literal;
 import dev.halite.plan.expressions.Expression.Score;
 import dev.halite.plan.expressions.Expressions;
 import dev.halite.plan.expressions.Operator;
-import dev.halite.sql.grammar.SqlBaseVisitor;
-import dev.halite.sql.grammar.SqlLexer;
-import dev.halite.sql.grammar.SqlParser.BetweenContext;
-import dev.halite.sql.grammar.SqlParser.ComparisonContext;
-import dev.halite.sql.grammar.SqlParser.ConjunctionContext;
-import dev.halite.sql.grammar.SqlParser.ConstantContext;
-import dev.halite.sql.grammar.SqlParser.ExpressionContext;
-import dev.halite.sql.grammar.SqlParser.InContext;
-import dev.halite.sql.grammar.SqlParser.IntervalContext;
-import dev.halite.sql.grammar.SqlParser.IsContext;
-import dev.halite.sql.grammar.SqlParser.IsDistinctContext;
-import dev.halite.sql.grammar.SqlParser.LikeContext;
-import dev.halite.sql.grammar.SqlParser.LiteralContext;
-import dev.halite.sql.grammar.SqlParser.NegationContext;
-import dev.halite.sql.grammar.SqlParser.ProductContext;
-import dev.halite.sql.grammar.SqlParser.SignedContext;
-import dev.halite.sql.grammar.SqlParser.SumContext;
-import dev.halite.sql.grammar.SqlParser.TestContext;
-import dev.halite.sql.grammar.SqlParser.ValueContext;
-import dev.halite.sql.parsing.Positions;
+import dev.halite.sql.tree.ExpressionNode;
+import dev.halite.sql.tree.ExpressionNode.Atom;
+import dev.halite.sql.tree.ExpressionNode.Between;
+import dev.halite.sql.tree.ExpressionNode.BinaryOperation;
+import dev.halite.sql.tree.ExpressionNode.Comparison;
+import dev.halite.sql.tree.ExpressionNode.InList;
+import dev.halite.sql.tree.ExpressionNode.IntervalConstant;
+import dev.halite.sql.tree.ExpressionNode.IsNull;
+import dev.halite.sql.tree.ExpressionNode.IsTruth;
+import dev.halite.sql.tree.ExpressionNode.Like;
+import dev.halite.sql.tree.ExpressionNode.LogicalOperation;
+import dev.halite.sql.tree.ExpressionNode.Not;
+import dev.halite.sql.tree.ExpressionNode.Operation;
+import dev.halite.sql.tree.ExpressionNode.Signed;
 import java.util.ArrayList;
 import java.util.List;
-import org.antlr.v4.runtime.ParserRuleContext;
-import org.antlr.v4.runtime.Token;
 
 /** Binds operators, from OR down to signs. {@link OperandBinder} binds what they apply to. */
-final class ExpressionBinder extends SqlBaseVisitor<Expression> {
+final class ExpressionBinder {
   private final Scope scope;
-  private final StatementContext constants;
+  private final StatementContext context;
   private final CallBuilder calls;
+  private final OperandBinder operands;
 
-  ExpressionBinder(Scope scope, StatementContext constants) {
+  ExpressionBinder(Scope scope, StatementContext context) {
     this.scope = scope;
-    this.constants = constants;
-    this.calls = constants.calls();
+    this.context = context;
+    this.calls = context.calls();
+    this.operands = new OperandBinder(scope, context, this);
   }
 
-  Expression bind(ParserRuleContext node) {
-    constants.countPart();
-    return Positions.within(node, () -> node.accept(this));
+  /** Binds a chain of operators in a loop, so the chain's length takes no stack. */
+  Expression bind(ExpressionNode node) {
+    List<Operation> chain = new ArrayList<>();
+    ExpressionNode first = node;
+    while (first instanceof Operation written && !isSignedAtom(written)) {
+      Operation operation = Intervals.movedToTheRight(written);
+      chain.add(operation);
+      first = operation.operand();
+    }
+    ExpressionNode current = first;
+    try {
+      context.countPart();
+      Expression result =
+          first instanceof LogicalOperation logical ? connect(logical) : operands.bind(first);
+      for (Operation operation : Lists.reverse(chain)) {
+        current = operation;
+        result = apply(operation, result);
+      }
+      return result;
+    } catch (HaliteException error) {
+      throw current.locate(error);
+    }
   }
 
-  List<Expression> bindAll(List<? extends ParserRuleContext> nodes) {
+  List<Expression> bindAll(List<ExpressionNode> nodes) {
     List<Expression> bound = new ArrayList<>(nodes.size());
-    for (ParserRuleContext node : nodes) {
+    for (ExpressionNode node : nodes) {
       bound.add(bind(node));
     }
     return bound;
   }
 
-  Expression condition(ParserRuleContext node) {
+  Expression condition(ExpressionNode node) {
     Expression bound = bind(node);
-    return Positions.within(node, () -> Conversions.condition(bound));
+    return node.within(() -> Conversions.condition(bound));
   }
 
-  /** A WHERE. */
-  Expression filter(ExpressionContext node) {
+  /** Binds a WHERE. */
+  Expression filter(ExpressionNode node) {
     return refuseScores(condition(node), node);
   }
 
-  Expression withoutScores(ExpressionContext node) {
+  Expression withoutScores(ExpressionNode node) {
     return refuseScores(bind(node), node);
   }
 
-  private Expression refuseScores(Expression bound, ExpressionContext node) {
+  private Expression refuseScores(Expression bound, ExpressionNode node) {
     if (Expressions.inputs(bound).stream().anyMatch(Score.class::isInstance)) {
-      throw Positions.at(
-          node,
+      throw node.locate(
           INVALID_QUERY.error(
               "%s cannot use the score of MATCH. Use MATCH as a condition, and ORDER BY its score.",
               scope.clause()));
@@ -83,152 +97,50 @@ final class ExpressionBinder extends SqlBaseVisitor<Expression> {
     return bound;
   }
 
-  @Override
-  public Expression visitExpression(ExpressionContext node) {
-    return node.getChildCount() == 1
-        ? visitConjunction(node.conjunction(0))
-        : Expressions.or(conditions(node.conjunction()));
+  private static boolean isSignedAtom(Operation operation) {
+    return operation instanceof Signed && operation.operand() instanceof Atom;
   }
 
-  @Override
-  public Expression visitConjunction(ConjunctionContext node) {
-    return node.getChildCount() == 1
-        ? bind(node.negation(0))
-        : Expressions.and(conditions(node.negation()));
-  }
-
-  private List<Expression> conditions(List<? extends ParserRuleContext> nodes) {
-    List<Expression> bound = new ArrayList<>(nodes.size());
-    for (ParserRuleContext node : nodes) {
-      bound.add(condition(node));
+  private Expression connect(LogicalOperation node) {
+    List<Expression> terms = new ArrayList<>(node.terms().size());
+    for (ExpressionNode term : node.terms()) {
+      terms.add(condition(term));
     }
-    return bound;
+    return node.operator() == Operator.AND ? Expressions.and(terms) : Expressions.or(terms);
   }
 
-  @Override
-  public Expression visitNegation(NegationContext node) {
-    Expression result = visitSum(node.sum());
-    for (TestContext test : node.test()) {
-      Expression plain = test(result, test);
-      result = test.getToken(SqlLexer.NOT, 0) == null ? plain : Expressions.not(plain);
-    }
-    for (int nots = node.NOT().size(); nots > 0; nots--) {
-      result = Expressions.not(Conversions.condition(result));
-    }
-    return result;
-  }
-
-  /** The test without its NOT. */
-  private Expression test(Expression value, TestContext test) {
-    if (test instanceof ComparisonContext comparison) {
-      return calls.compare(operatorOf(comparison.operator), value, bind(comparison.sum()));
-    } else if (test instanceof BetweenContext between) {
+  /** Applies an operation to its first operand, which is already bound. */
+  private Expression apply(Operation node, Expression value) {
+    if (node instanceof Comparison comparison) {
+      return calls.compare(comparison.operator(), value, bind(comparison.right()));
+    } else if (node instanceof BinaryOperation binary) {
+      boolean subtracts = binary.operator() == Operator.SUBTRACT;
+      return binary.right() instanceof IntervalConstant interval
+              && (subtracts || binary.operator() == Operator.ADD)
+          ? Intervals.shift(value, interval, subtracts, context)
+          : calls.arithmetic(binary.operator(), value, bind(binary.right()));
+    } else if (node instanceof Between between) {
       return Expressions.and(
           List.of(
-              calls.compare(Operator.GREATER_OR_EQUAL, value, bind(between.low)),
-              calls.compare(Operator.LESS_OR_EQUAL, constants.repeat(value), bind(between.high))));
-    } else if (test instanceof InContext in) {
-      List<Expression> operands = bindAll(in.value());
-      operands.add(0, value);
-      return calls.in(operands);
-    } else if (test instanceof LikeContext like) {
-      List<Expression> operands = bindAll(like.sum());
-      operands.add(0, value);
-      return calls.apply(operatorOf(like.operator), operands);
-    } else if (test instanceof IsDistinctContext distinct) {
-      return calls.compare(Operator.IS_DISTINCT, value, bind(distinct.sum()));
-    }
-    int truth = ((IsContext) test).truth.getType();
-    if (truth == SqlLexer.NULL) {
+              calls.compare(Operator.GREATER_OR_EQUAL, value, bind(between.low())),
+              calls.compare(Operator.LESS_OR_EQUAL, context.repeat(value), bind(between.high()))));
+    } else if (node instanceof InList in) {
+      List<Expression> arguments = bindAll(in.values());
+      arguments.add(0, value);
+      return calls.in(arguments);
+    } else if (node instanceof Like like) {
+      return like.escape() == null
+          ? calls.apply(like.operator(), value, bind(like.pattern()))
+          : calls.apply(like.operator(), value, bind(like.pattern()), bind(like.escape()));
+    } else if (node instanceof IsNull) {
       return calls.call(Operator.IS_NULL, Type.BOOLEAN, value);
+    } else if (node instanceof IsTruth is) {
+      Literal wanted = new Literal(is.truth(), Type.BOOLEAN);
+      return Expressions.not(
+          calls.compare(Operator.IS_DISTINCT, Conversions.condition(value), wanted));
+    } else if (node instanceof Not) {
+      return Expressions.not(Conversions.condition(value));
     }
-    Literal wanted = new Literal(truth == SqlLexer.TRUE, Type.BOOLEAN);
-    return Expressions.not(
-        calls.compare(Operator.IS_DISTINCT, Conversions.condition(value), wanted));
-  }
-
-  @Override
-  public Expression visitSum(SumContext node) {
-    List<ProductContext> terms = new ArrayList<>(node.product());
-    if (terms.size() > 1
-        && Intervals.in(terms.get(0)) != null
-        && node.operators.get(0).getType() == SqlLexer.PLUS) {
-      terms.add(1, terms.remove(0));
-    }
-    Expression result = bind(terms.get(0));
-    for (int i = 1; i < terms.size(); i++) {
-      Operator operator = operatorOf(node.operators.get(i - 1));
-      IntervalContext interval = Intervals.in(terms.get(i));
-      result =
-          interval == null || operator == Operator.CONCATENATE
-              ? calls.arithmetic(operator, result, bind(terms.get(i)))
-              : Intervals.shift(result, interval, operator == Operator.SUBTRACT, constants);
-    }
-    return result;
-  }
-
-  @Override
-  public Expression visitProduct(ProductContext node) {
-    List<SignedContext> factors = node.signed();
-    Expression result = visitSigned(factors.get(0));
-    for (int i = 1; i < factors.size(); i++) {
-      result =
-          calls.arithmetic(operatorOf(node.operators.get(i - 1)), result, bind(factors.get(i)));
-    }
-    return result;
-  }
-
-  @Override
-  public Expression visitSigned(SignedContext node) {
-    boolean negative = node.MINUS().size() % 2 == 1;
-    if (node.arrows.isEmpty() && node.primary() instanceof ConstantContext constant) {
-      return signed(constant.literal(), negative);
-    }
-    Expression result = new OperandBinder(scope, constants).bind(node.primary());
-    for (int i = 0; i < node.arrows.size(); i++) {
-      result = calls.apply(operatorOf(node.arrows.get(i)), result, bind(node.literal(i)));
-    }
-    return negative ? calls.apply(Operator.NEGATE, result) : result;
-  }
-
-  @Override
-  public Expression visitValue(ValueContext node) {
-    return node.expression() != null
-        ? visitExpression(node.expression())
-        : signed(node.literal(), node.MINUS() != null);
-  }
-
-  @Override
-  public Expression visitLiteral(LiteralContext node) {
-    return signed(node, false);
-  }
-
-  private Expression signed(LiteralContext literal, boolean negative) {
-    Token token = literal.getStart();
-    return negative && !StatementContext.isNumber(token)
-        ? calls.apply(Operator.NEGATE, constants.literal(token, false))
-        : constants.literal(token, negative);
-  }
-
-  private static Operator operatorOf(Token sign) {
-    return switch (sign.getType()) {
-      case SqlLexer.EQUAL -> Operator.EQUAL;
-      case SqlLexer.NOT_EQUAL -> Operator.NOT_EQUAL;
-      case SqlLexer.LESS -> Operator.LESS;
-      case SqlLexer.LESS_OR_EQUAL -> Operator.LESS_OR_EQUAL;
-      case SqlLexer.GREATER -> Operator.GREATER;
-      case SqlLexer.GREATER_OR_EQUAL -> Operator.GREATER_OR_EQUAL;
-      case SqlLexer.LIKE -> Operator.LIKE;
-      case SqlLexer.ILIKE -> Operator.ILIKE;
-      case SqlLexer.PLUS -> Operator.ADD;
-      case SqlLexer.MINUS -> Operator.SUBTRACT;
-      case SqlLexer.STAR -> Operator.MULTIPLY;
-      case SqlLexer.SLASH -> Operator.DIVIDE;
-      case SqlLexer.PERCENT -> Operator.MODULO;
-      case SqlLexer.CONCATENATE -> Operator.CONCATENATE;
-      case SqlLexer.ARROW -> Operator.JSON_EXTRACT;
-      case SqlLexer.TEXT_ARROW -> Operator.JSON_VALUE;
-      default -> throw new IllegalArgumentException(sign.getText());
-    };
+    return ((Signed) node).negative() ? calls.apply(Operator.NEGATE, value) : value;
   }
 }

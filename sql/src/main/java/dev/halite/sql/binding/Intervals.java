@@ -1,17 +1,19 @@
 package dev.halite.sql.binding;
 
 import static dev.halite.config.errors.ErrorCode.INVALID_QUERY;
+import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.errors.HaliteException;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Operator;
-import dev.halite.sql.grammar.SqlParser.IntervalContext;
-import dev.halite.sql.grammar.SqlParser.ProductContext;
-import dev.halite.sql.parsing.Names;
+import dev.halite.sql.parsing.Literals;
+import dev.halite.sql.tree.ExpressionNode.BinaryOperation;
+import dev.halite.sql.tree.ExpressionNode.Constant;
+import dev.halite.sql.tree.ExpressionNode.IntervalConstant;
+import dev.halite.sql.tree.ExpressionNode.Operation;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /**
  * INTERVAL. It is no value of its own: adding one to a time is a DATE_ADD for each of its units.
@@ -24,30 +26,25 @@ final class Intervals {
 
   private Intervals() {}
 
-  /** The interval, if that is all that a term of a sum holds. */
-  static @Nullable IntervalContext in(ProductContext term) {
-    return term.getChildCount() == 1
-            && term.signed(0).getChildCount() == 1
-            && term.signed(0).primary() instanceof IntervalContext interval
-        ? interval
-        : null;
+  /** Turns {@code INTERVAL ... + time} around. Returns any other operation unchanged. */
+  static Operation movedToTheRight(Operation node) {
+    return node instanceof BinaryOperation sum
+            && sum.operator() == Operator.ADD
+            && sum.operand() instanceof IntervalConstant
+        ? new BinaryOperation(sum.span(), Operator.ADD, sum.right(), sum.operand())
+        : node;
   }
 
   static Expression shift(
-      Expression time, IntervalContext interval, boolean backwards, StatementContext constants) {
-    if (interval.STRING() == null) {
-      Expression count = constants.literal(interval.count().getStart(), false);
+      Expression time, IntervalConstant interval, boolean backwards, StatementContext context) {
+    String unit = interval.unit();
+    if (!(interval.amount() instanceof Constant amount
+        && Literals.valueOf(amount) instanceof String text)) {
+      Expression count = context.literal(interval.amount(), false);
       return add(
-          constants.calls(),
-          time,
-          count,
-          interval.unit.getText(),
-          backwards ^ (interval.MINUS() != null));
-    }
-    String text = Names.unquoted(interval.STRING().getSymbol());
-    if (interval.unit != null) {
-      return add(
-          constants.calls(), time, StatementContext.text(text), interval.unit.getText(), backwards);
+          context.calls(), time, count, requireNonNull(unit), backwards ^ interval.negative());
+    } else if (unit != null) {
+      return add(context.calls(), time, StatementContext.text(text), unit, backwards);
     }
     Expression shifted = time;
     Matcher part = COUNT_AND_UNIT.matcher(text);
@@ -61,7 +58,7 @@ final class Intervals {
       }
       shifted =
           add(
-              constants.calls(),
+              context.calls(),
               shifted,
               StatementContext.text(part.group(1)),
               part.group(2),

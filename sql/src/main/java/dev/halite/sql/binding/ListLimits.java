@@ -1,8 +1,7 @@
 package dev.halite.sql.binding;
 
 import dev.halite.config.errors.ErrorCode;
-import dev.halite.sql.parsing.Positions;
-import org.antlr.v4.runtime.ParserRuleContext;
+import dev.halite.sql.tree.SyntaxNode;
 
 /** Bounds the lists of a query that decide how wide its rows are. */
 final class ListLimits {
@@ -10,10 +9,9 @@ final class ListLimits {
 
   private ListLimits() {}
 
-  static void check(String list, int terms, ParserRuleContext node) {
+  static void check(String list, int terms, SyntaxNode node) {
     if (terms > MOST_TERMS) {
-      throw Positions.at(
-          node,
+      throw node.locate(
           ErrorCode.LIMIT_EXCEEDED.error(
               "%s has more than %,d terms. Split the query.", list, MOST_TERMS));
     }

@@ -14,92 +14,88 @@ import dev.halite.plan.expressions.Expression.Score;
 import dev.halite.plan.expressions.Operator;
 import dev.halite.plan.expressions.TimePart;
 import dev.halite.plan.text.TextSearch;
-import dev.halite.sql.grammar.SqlBaseVisitor;
-import dev.halite.sql.grammar.SqlParser.CallContext;
-import dev.halite.sql.grammar.SqlParser.CastContext;
-import dev.halite.sql.grammar.SqlParser.ColumnContext;
-import dev.halite.sql.grammar.SqlParser.ConstantContext;
-import dev.halite.sql.grammar.SqlParser.ExtractContext;
-import dev.halite.sql.grammar.SqlParser.IntervalContext;
-import dev.halite.sql.grammar.SqlParser.ParenthesizedContext;
-import dev.halite.sql.grammar.SqlParser.PrimaryContext;
-import dev.halite.sql.grammar.SqlParser.SearchedCaseContext;
-import dev.halite.sql.grammar.SqlParser.TextMatchContext;
-import dev.halite.sql.grammar.SqlParser.TypedConstantContext;
-import dev.halite.sql.grammar.SqlParser.WhenClauseContext;
-import dev.halite.sql.parsing.Names;
-import dev.halite.sql.parsing.Positions;
 import dev.halite.sql.parsing.TypeNames;
+import dev.halite.sql.tree.ExpressionNode;
+import dev.halite.sql.tree.ExpressionNode.Atom;
+import dev.halite.sql.tree.ExpressionNode.Case;
+import dev.halite.sql.tree.ExpressionNode.Cast;
+import dev.halite.sql.tree.ExpressionNode.ColumnReference;
+import dev.halite.sql.tree.ExpressionNode.Extract;
+import dev.halite.sql.tree.ExpressionNode.FunctionCall;
+import dev.halite.sql.tree.ExpressionNode.IntervalConstant;
+import dev.halite.sql.tree.ExpressionNode.MatchAgainst;
+import dev.halite.sql.tree.ExpressionNode.Parenthesized;
+import dev.halite.sql.tree.ExpressionNode.Signed;
+import dev.halite.sql.tree.ExpressionNode.TypedConstant;
+import dev.halite.sql.tree.ExpressionNode.WhenClause;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** Binds what operators apply to: columns, calls, CASE, CAST and MATCH. */
-final class OperandBinder extends SqlBaseVisitor<Expression> {
+/** Binds what operators apply to: constants, columns, calls, CASE, CAST and MATCH. */
+final class OperandBinder {
   private final Scope scope;
-  private final StatementContext constants;
+  private final StatementContext context;
   private final ExpressionBinder expressions;
 
-  OperandBinder(Scope scope, StatementContext constants) {
+  OperandBinder(Scope scope, StatementContext context, ExpressionBinder expressions) {
     this.scope = scope;
-    this.constants = constants;
-    this.expressions = new ExpressionBinder(scope, constants);
+    this.context = context;
+    this.expressions = expressions;
   }
 
-  Expression bind(PrimaryContext node) {
-    return Positions.within(node, () -> node.accept(this));
+  Expression bind(ExpressionNode node) {
+    if (node instanceof Atom atom) {
+      return context.literal(atom, false);
+    } else if (node instanceof Signed signed) {
+      return context.literal((Atom) signed.operand(), signed.negative());
+    } else if (node instanceof ColumnReference column) {
+      return column(column);
+    } else if (node instanceof Parenthesized parenthesized) {
+      return expressions.bind(parenthesized.inner());
+    } else if (node instanceof FunctionCall call) {
+      return call(call);
+    } else if (node instanceof TypedConstant typed) {
+      return Conversions.literal(
+          (Literal) bind(typed.value()), unsized(TypeNames.parse(typed.type(), INVALID_QUERY)));
+    } else if (node instanceof Case choice) {
+      return choice(choice);
+    } else if (node instanceof Cast cast) {
+      Type type = TypeNames.of(cast.type(), INVALID_QUERY);
+      return context
+          .calls()
+          .cast(
+              cast.operator(),
+              expressions.bind(cast.value()),
+              cast.type().hasSize() ? type : unsized(type));
+    } else if (node instanceof Extract extract) {
+      return new Functions(context.calls())
+          .extract(TimePart.named(extract.part().value()), expressions.bind(extract.time()));
+    } else if (node instanceof MatchAgainst match) {
+      return match(match);
+    } else if (node instanceof IntervalConstant) {
+      throw Intervals.misplaced();
+    }
+    throw new IllegalArgumentException(node.text());
   }
 
-  @Override
-  public Expression visitConstant(ConstantContext node) {
-    return expressions.visitLiteral(node.literal());
-  }
-
-  @Override
-  public Expression visitTypedConstant(TypedConstantContext node) {
-    Literal text = constants.literal(node.STRING().getSymbol(), false);
-    return Conversions.literal(
-        text, unsized(TypeNames.parse(node.typeName.getText(), INVALID_QUERY)));
-  }
-
-  @Override
-  public Expression visitInterval(IntervalContext node) {
-    throw Intervals.misplaced();
-  }
-
-  @Override
-  public Expression visitParenthesized(ParenthesizedContext node) {
-    return expressions.visitExpression(node.expression());
-  }
-
-  @Override
-  public Expression visitSearchedCase(SearchedCaseContext node) {
-    Expression operand = node.operand == null ? null : expressions.bind(node.operand);
+  private Expression choice(Case node) {
+    Expression operand = node.operand() == null ? null : expressions.bind(node.operand());
     List<Expression> conditions = new ArrayList<>();
     List<Expression> results = new ArrayList<>();
-    for (WhenClauseContext when : node.whenClause()) {
+    for (WhenClause when : node.whens()) {
       conditions.add(
           operand == null
-              ? expressions.condition(when.condition)
-              : constants
+              ? expressions.condition(when.condition())
+              : context
                   .calls()
                   .compare(
-                      Operator.EQUAL, constants.repeat(operand), expressions.bind(when.condition)));
-      results.add(expressions.bind(when.result));
+                      Operator.EQUAL, context.repeat(operand), expressions.bind(when.condition())));
+      results.add(expressions.bind(when.result()));
     }
-    results.add(node.otherwise == null ? StatementContext.NULL : expressions.bind(node.otherwise));
-    return constants.calls().choice(conditions, results);
-  }
-
-  @Override
-  public Expression visitCast(CastContext node) {
-    Type type = TypeNames.of(node.type(), INVALID_QUERY);
-    return constants
-        .calls()
-        .cast(
-            node.CAST() == null ? Operator.TRY_CAST : Operator.CAST,
-            expressions.bind(node.expression()),
-            node.type().INTEGER().isEmpty() ? unsized(type) : type);
+    results.add(
+        node.otherwise() == null ? StatementContext.NULL : expressions.bind(node.otherwise()));
+    return context.calls().choice(conditions, results);
   }
 
   /** In an expression, a DECIMAL without a size keeps every digit. */
@@ -107,63 +103,53 @@ final class OperandBinder extends SqlBaseVisitor<Expression> {
     return Type.of(type.kind());
   }
 
-  @Override
-  public Expression visitExtract(ExtractContext node) {
-    return new Functions(constants.calls())
-        .extract(TimePart.named(Names.of(node.name())), expressions.bind(node.expression()));
-  }
-
-  @Override
-  public Expression visitTextMatch(TextMatchContext node) {
-    Relation relation = scope.relationFor(node.columnReference().getText());
-    Field field = relation.field(node.columnReference());
+  private Expression match(MatchAgainst node) {
+    Relation relation = scope.relationFor(node.column().spelling());
+    Field field = relation.field(node.column());
     Literal search =
-        (Literal)
-            new ExpressionBinder(Scope.ofConstants("AGAINST"), constants).bind(node.expression());
+        (Literal) new ExpressionBinder(Scope.ofConstants("AGAINST"), context).bind(node.search());
     String words = search.value() == null ? "" : ValueText.of(search.value());
     TextSearch.checkLength(words);
     return new Score(relation.match(field, words));
   }
 
-  @Override
-  public Expression visitColumn(ColumnContext node) {
-    if (node.getStart().equals(node.getStop())) {
-      String name = Names.unquoted(node.getStart());
+  private Expression column(ColumnReference node) {
+    if (node.isBare()) {
+      String name = node.field().name().value();
       Expression aliased = scope.aliases().apply(name);
-      Literal clock = name.equalsIgnoreCase("now") ? null : constants.clock(node.getText());
+      Literal clock = name.equalsIgnoreCase("now") ? null : context.clock(node.text());
       if (aliased != null) {
-        return constants.repeat(aliased);
+        return context.repeat(aliased);
       } else if (clock != null
           && (scope.relation() == null || scope.relation().find(name).isEmpty())) {
         return clock;
       }
     }
     ProposedRow proposed = scope.proposed();
-    if (proposed != null && proposed.isNamedBy(node.columnReference())) {
-      return proposed.read(node.columnReference().field());
+    if (proposed != null && proposed.isNamedBy(node)) {
+      return proposed.read(node.field());
     }
-    Relation relation = scope.relationFor(node.getText());
-    return relation.reference(relation.field(node.columnReference()));
+    Relation relation = scope.relationFor(node.spelling());
+    return relation.reference(relation.field(node));
   }
 
-  @Override
-  public Expression visitCall(CallContext node) {
-    String name = node.function.getText().toUpperCase(Locale.ROOT);
+  private Expression call(FunctionCall node) {
+    String name = node.name().toUpperCase(Locale.ROOT);
     Aggregate.Kind kind = Enums.getIfPresent(Aggregate.Kind.class, name).orNull();
     if (kind != null) {
       return aggregate(kind, node);
-    } else if (node.STAR() != null || node.ALL() != null || node.DISTINCT() != null) {
+    } else if (node.modifier() != FunctionCall.Modifier.NONE) {
       throw INVALID_QUERY.error("%s is not an aggregate, so it takes no *, ALL or DISTINCT.", name);
     }
-    List<Expression> arguments = expressions.bindAll(node.expression());
-    Literal clock = constants.clock(name);
+    List<Expression> arguments = expressions.bindAll(node.arguments());
+    Literal clock = context.clock(name);
     if (clock != null) {
       Signatures.checkCount(name, arguments, 0, 0);
       return clock;
     }
     return name.equals("WRITETIME")
         ? writeTime(arguments)
-        : new Functions(constants.calls()).apply(name, arguments);
+        : new Functions(context.calls()).apply(name, arguments);
   }
 
   private Expression writeTime(List<Expression> arguments) {
@@ -178,19 +164,19 @@ final class OperandBinder extends SqlBaseVisitor<Expression> {
         "WRITETIME takes one cell: a column outside the primary key, or a family:qualifier.");
   }
 
-  private Expression aggregate(Aggregate.Kind kind, CallContext node) {
+  private Expression aggregate(Aggregate.Kind kind, FunctionCall node) {
     Aggregates aggregates = scope.aggregates();
     if (aggregates == null) {
       throw INVALID_QUERY.error(
           "%s cannot use the aggregate %s. Aggregates belong in the select list, HAVING or ORDER BY"
               + " of a query on a table.",
           scope.clause(), kind);
-    } else if (node.STAR() != null && kind == Aggregate.Kind.COUNT) {
+    } else if (node.modifier() == FunctionCall.Modifier.STAR && kind == Aggregate.Kind.COUNT) {
       return aggregates.countRows();
     }
-    Signatures.checkCount(kind.name(), node.expression(), 1, 1);
+    Signatures.checkCount(kind.name(), node.arguments(), 1, 1);
     Scope rows = Scope.ofRows(scope.relation(), "The argument of " + kind);
-    Expression argument = new ExpressionBinder(rows, constants).bind(node.expression(0));
-    return aggregates.apply(kind, argument, node.DISTINCT() != null);
+    Expression argument = new ExpressionBinder(rows, context).bind(node.arguments().get(0));
+    return aggregates.apply(kind, argument, node.modifier() == FunctionCall.Modifier.DISTINCT);
   }
 }

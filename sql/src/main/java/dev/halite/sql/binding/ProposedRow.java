@@ -5,9 +5,9 @@ import static dev.halite.config.errors.ErrorCode.INVALID_QUERY;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
 import dev.halite.plan.expressions.Expression;
-import dev.halite.sql.grammar.SqlParser.ColumnReferenceContext;
-import dev.halite.sql.grammar.SqlParser.FieldContext;
 import dev.halite.sql.parsing.Names;
+import dev.halite.sql.tree.ExpressionNode.ColumnReference;
+import dev.halite.sql.tree.FieldName;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,8 +41,8 @@ public final class ProposedRow {
     return new Scope(clause, stored, null, this, name -> null);
   }
 
-  boolean isNamedBy(ColumnReferenceContext column) {
-    if (column.name().size() != 1 || !Names.of(column.name(0)).equalsIgnoreCase(NAME)) {
+  boolean isNamedBy(ColumnReference column) {
+    if (column.prefix().size() != 1 || !column.prefix().get(0).value().equalsIgnoreCase(NAME)) {
       return false;
     } else if (NAME.equalsIgnoreCase(
         stored.alias() == null ? stored.table().name() : stored.alias())) {
@@ -55,7 +55,7 @@ public final class ProposedRow {
   }
 
   /** Both rows have the same key, so only other fields take a slot. */
-  Expression read(FieldContext node) {
+  Expression read(FieldName node) {
     Field field = stored.field(node);
     return isKey(field)
         ? stored.reference(field)

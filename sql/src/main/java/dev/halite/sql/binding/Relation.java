@@ -11,14 +11,12 @@ import dev.halite.config.indexes.Index;
 import dev.halite.config.indexes.IndexLayout;
 import dev.halite.plan.expressions.Expression.Match;
 import dev.halite.plan.expressions.Expression.Reference;
-import dev.halite.sql.grammar.SqlParser.ColumnReferenceContext;
-import dev.halite.sql.grammar.SqlParser.FieldContext;
-import dev.halite.sql.grammar.SqlParser.ForceIndexContext;
-import dev.halite.sql.grammar.SqlParser.NameContext;
-import dev.halite.sql.grammar.SqlParser.RelationContext;
-import dev.halite.sql.parsing.Names;
-import dev.halite.sql.parsing.Positions;
 import dev.halite.sql.select.Select.Forced;
+import dev.halite.sql.tree.ExpressionNode.ColumnReference;
+import dev.halite.sql.tree.FieldName;
+import dev.halite.sql.tree.Identifier;
+import dev.halite.sql.tree.TableReference;
+import dev.halite.sql.tree.TableReference.ForceIndex;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -32,22 +30,21 @@ record Relation(Table table, boolean cells, @Nullable String alias, @Nullable Fo
     return new Relation(table, false, null, null);
   }
 
-  static Relation of(RelationContext from, Table table) {
+  static Relation of(TableReference from, Table table) {
     Forced forced = null;
-    for (ForceIndexContext hint : from.getRuleContexts(ForceIndexContext.class)) {
+    for (ForceIndex hint : from.forced()) {
       if (forced != null) {
-        throw Positions.at(hint, INVALID_QUERY.error("FORCE INDEX is given twice. Keep one."));
+        throw hint.locate(INVALID_QUERY.error("FORCE INDEX is given twice. Keep one."));
       }
-      NameContext name = hint.name();
-      forced =
-          new Forced(name == null ? null : Positions.within(name, () -> readable(table, name)));
+      Identifier name = hint.index();
+      forced = new Forced(name == null ? null : name.within(() -> readable(table, name)));
     }
-    String alias = from.alias == null ? null : Names.of(from.alias);
-    return new Relation(table, from.CELLS() != null, alias, forced);
+    String alias = from.alias() == null ? null : from.alias().value();
+    return new Relation(table, from.cells(), alias, forced);
   }
 
-  private static Index readable(Table table, NameContext name) {
-    Index index = table.index(Names.of(name));
+  private static Index readable(Table table, Identifier name) {
+    Index index = table.index(name.value());
     if (index.state() != Index.State.ACTIVE) {
       throw INVALID_QUERY.error(
           "Index %s is %s, and only an ACTIVE one is read. %s",
@@ -92,21 +89,20 @@ record Relation(Table table, boolean cells, @Nullable String alias, @Nullable Fo
     return Reference.to(field, table);
   }
 
-  Field field(ColumnReferenceContext column) {
-    checkPrefix(column.name());
+  Field field(ColumnReference column) {
+    checkPrefix(column.prefix());
     return field(column.field());
   }
 
-  Field field(FieldContext field) {
-    String name = Names.of(field.name());
+  Field field(FieldName field) {
+    String name = field.name().value();
     Field found = find(name).orElse(null);
     if (field.qualifier() == null && found != null) {
       return found;
-    } else if (found instanceof Field.WholeFamily family) {
-      return new Field.Qualified(family.familyId(), Names.of(field.qualifier()));
+    } else if (field.qualifier() != null && found instanceof Field.WholeFamily family) {
+      return new Field.Qualified(family.familyId(), field.qualifier().value());
     }
-    throw Positions.at(
-        field,
+    throw field.locate(
         INVALID_QUERY.error(
             "%s", field.qualifier() == null || cells ? noColumn(name) : noFamily(name)));
   }
@@ -131,18 +127,19 @@ record Relation(Table table, boolean cells, @Nullable String alias, @Nullable Fo
   }
 
   /** Checks the names in front of a column: the alias, the table, or its database and the table. */
-  void checkPrefix(List<NameContext> names) {
-    String prefix = names.stream().map(Names::of).collect(Collectors.joining("."));
+  void checkPrefix(List<Identifier> names) {
+    String prefix = names.stream().map(Identifier::value).collect(Collectors.joining("."));
     if (!names.isEmpty()
         && !prefix.equalsIgnoreCase(alias)
         && !prefix.equalsIgnoreCase(table.name())
         && !prefix.equalsIgnoreCase(table.database() + "." + table.name())) {
-      throw Positions.at(
-          names.get(0),
-          INVALID_QUERY.error(
-              "The statement reads %s, not %s. A family and its qualifier are written with a"
-                  + " colon.",
-              alias == null ? table.name() : alias, prefix));
+      throw names
+          .get(0)
+          .locate(
+              INVALID_QUERY.error(
+                  "The statement reads %s, not %s. A family and its qualifier are written with a"
+                      + " colon.",
+                  alias == null ? table.name() : alias, prefix));
     }
   }
 

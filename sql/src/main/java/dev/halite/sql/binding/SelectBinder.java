@@ -1,6 +1,7 @@
 package dev.halite.sql.binding;
 
 import static dev.halite.config.errors.ErrorCode.INVALID_QUERY;
+import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.columns.Field;
 import dev.halite.config.values.Coercion;
@@ -10,23 +11,22 @@ import dev.halite.plan.expressions.Expression.Literal;
 import dev.halite.plan.expressions.Expressions;
 import dev.halite.plan.expressions.Operator;
 import dev.halite.plan.expressions.SortKey;
-import dev.halite.sql.grammar.SqlLexer;
-import dev.halite.sql.grammar.SqlParser.AsOfContext;
-import dev.halite.sql.grammar.SqlParser.ExpressionContext;
-import dev.halite.sql.grammar.SqlParser.SelectContext;
-import dev.halite.sql.grammar.SqlParser.SortItemContext;
 import dev.halite.sql.parsing.Literals;
-import dev.halite.sql.parsing.Names;
-import dev.halite.sql.parsing.Positions;
 import dev.halite.sql.select.Select;
 import dev.halite.sql.select.Select.Grouping;
 import dev.halite.sql.select.Select.Selected;
+import dev.halite.sql.tree.ExpressionNode;
+import dev.halite.sql.tree.ExpressionNode.Atom;
+import dev.halite.sql.tree.ExpressionNode.ColumnReference;
+import dev.halite.sql.tree.ExpressionNode.Constant;
+import dev.halite.sql.tree.SelectQuery;
+import dev.halite.sql.tree.SelectQuery.SortItem;
+import dev.halite.sql.tree.SyntaxNode;
+import dev.halite.sql.tree.TableReference.AsOf;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.antlr.v4.runtime.ParserRuleContext;
-import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,33 +34,34 @@ import org.jspecify.annotations.Nullable;
  * aggregate that makes the query a grouped one; then they are restated over groups.
  */
 final class SelectBinder {
-  private final SelectContext select;
+  private final SelectQuery select;
   private final Relation relation;
-  private final StatementContext constants;
+  private final StatementContext context;
   private final List<SelectItem> items;
 
-  SelectBinder(SelectContext select, Relation relation, StatementContext constants) {
+  SelectBinder(SelectQuery select, Relation relation, StatementContext context) {
     this.select = select;
     this.relation = relation;
-    this.constants = constants;
-    this.items = SelectItem.listOf(select.selectItem(), relation);
+    this.context = context;
+    this.items = SelectItem.listOf(select.items(), relation);
   }
 
   Select bind() {
-    ListLimits.check("GROUP BY", select.groupBy.size(), select);
-    ListLimits.check("ORDER BY", select.sortItem().size(), select);
-    Aggregates aggregates = new Aggregates(groupKeys(), constants);
+    ListLimits.check("GROUP BY", select.groupBy().size(), select);
+    ListLimits.check("ORDER BY", select.orderBy().size(), select);
+    Aggregates aggregates = new Aggregates(groupKeys(), context);
     ExpressionBinder listed = binder(new Scope("SELECT", relation, aggregates, name -> null));
     List<Expression> values = items.stream().map(item -> item.bind(listed)).toList();
     Expression where =
-        select.where == null
+        select.where() == null
             ? Expression.TRUE
-            : binder(Scope.ofRows(relation, "WHERE")).filter(select.where);
+            : binder(Scope.ofRows(relation, "WHERE")).filter(select.where());
     ExpressionBinder later =
         binder(new Scope("SELECT", relation, aggregates, name -> alias(name, aggregates, listed)));
-    Expression having = select.having == null ? Expression.TRUE : later.condition(select.having);
+    Expression having =
+        select.having() == null ? Expression.TRUE : later.condition(select.having());
     List<Expression> sorted =
-        select.sortItem().stream().map(item -> sortValue(item, listed, later)).toList();
+        select.orderBy().stream().map(item -> sortValue(item, listed, later)).toList();
 
     ListLimits.check("The list of aggregates", aggregates.used().size(), select);
     Aggregates groups = isGrouped(aggregates) ? aggregates : null;
@@ -76,31 +77,29 @@ final class SelectBinder {
         relation.forced(),
         asOf(),
         List.copyOf(columns),
-        select.DISTINCT() != null,
+        select.distinct(),
         where,
         groups == null
             ? null
             : new Grouping(
                 groups.keys(),
                 groups.used(),
-                over(groups, having, select.having == null ? select : select.having)),
+                over(groups, having, select.having() == null ? select : select.having())),
         order(sorted, groups, columns),
-        select.limit == null ? null : constants.count(select.limit),
-        select.offset == null ? 0 : constants.count(select.offset));
+        select.limit() == null ? null : context.count(select.limit()),
+        select.offset() == null ? 0 : context.count(select.offset()));
   }
 
   private ExpressionBinder binder(Scope scope) {
-    return new ExpressionBinder(scope, constants);
+    return new ExpressionBinder(scope, context);
   }
 
   private boolean isGrouped(Aggregates aggregates) {
-    return select.GROUP() != null || select.HAVING() != null || !aggregates.isEmpty();
+    return !select.groupBy().isEmpty() || select.having() != null || !aggregates.isEmpty();
   }
 
-  private Expression over(@Nullable Aggregates groups, Expression value, ParserRuleContext node) {
-    return groups == null
-        ? value
-        : Positions.within(node, () -> groups.overGroup(value, relation.table()));
+  private Expression over(@Nullable Aggregates groups, Expression value, SyntaxNode node) {
+    return groups == null ? value : node.within(() -> groups.overGroup(value, relation.table()));
   }
 
   /** In GROUP BY, a column hides an alias of the same name. */
@@ -113,7 +112,7 @@ final class SelectBinder {
                 relation,
                 null,
                 name -> relation.find(name).isPresent() ? null : aliased(name, plain)));
-    return select.groupBy.stream()
+    return select.groupBy().stream()
         .map(key -> positional(key, plain).orElseGet(() -> aliased.bind(key)))
         .distinct()
         .toList();
@@ -138,86 +137,88 @@ final class SelectBinder {
         .orElse(null);
   }
 
-  private Optional<Expression> positional(ExpressionContext node, ExpressionBinder binder) {
-    Token token = node.getStart();
-    if (!token.equals(node.getStop()) || token.getType() != SqlLexer.INTEGER) {
+  private Optional<Expression> positional(ExpressionNode node, ExpressionBinder binder) {
+    if (!(node instanceof Constant number && number.kind() == Constant.Kind.INTEGER)) {
       return Optional.empty();
-    } else if (Literals.number(token, false) instanceof Long position
+    } else if (Literals.number(number, false) instanceof Long position
         && position >= 1
         && position <= items.size()) {
-      return Optional.of(constants.repeat(items.get(position.intValue() - 1).bind(binder)));
+      return Optional.of(context.repeat(items.get(position.intValue() - 1).bind(binder)));
     }
-    throw Positions.at(
-        node,
+    throw node.locate(
         INVALID_QUERY.error(
             "There is no column %s in the select list. Use a position from 1 to %d.",
-            token.getText(), items.size()));
+            node.text(), items.size()));
   }
 
   /** A bare name in ORDER BY means an alias before it means a column. */
-  private Expression sortValue(
-      SortItemContext item, ExpressionBinder listed, ExpressionBinder later) {
-    ExpressionContext node = item.expression();
-    Token token = node.getStart();
-    boolean bare = token.equals(node.getStop()) && token.getType() != SqlLexer.STRING;
+  private Expression sortValue(SortItem item, ExpressionBinder listed, ExpressionBinder later) {
+    ExpressionNode node = item.expression();
+
     return positional(node, listed)
-        .or(
-            () ->
-                Optional.ofNullable(bare ? aliased(Names.unquoted(token), listed) : null)
-                    .map(constants::repeat))
+        .or(() -> bareWord(node).map(word -> aliased(word, listed)).map(context::repeat))
         .orElseGet(() -> later.bind(node));
+  }
+
+  /** The expression's only token, unless it has several or is text in single quotes. */
+  private static Optional<String> bareWord(ExpressionNode node) {
+    if (node instanceof ColumnReference column && column.isBare()) {
+      return Optional.of(column.field().name().value());
+    }
+    return node instanceof Atom && !node.text().startsWith("'")
+        ? Optional.of(node.text())
+        : Optional.empty();
   }
 
   private List<SortKey> order(
       List<Expression> sorted, @Nullable Aggregates groups, List<Selected> columns) {
     List<SortKey> order = new ArrayList<>();
-    List<SortItemContext> nodes = select.sortItem();
+    List<SortItem> nodes = select.orderBy();
     for (int i = 0; i < nodes.size(); i++) {
-      SortItemContext node = nodes.get(i);
+      SortItem node = nodes.get(i);
       Expression value = over(groups, sorted.get(i), node);
-      if (select.DISTINCT() != null) {
+      if (select.distinct()) {
         checkSelected(value, columns, node);
       }
-      boolean descending = node.DESC() != null;
+      boolean descending = node.descending();
       if (value instanceof Literal) {
         continue;
-      } else if (descending ? node.FIRST() != null : node.LAST() != null) {
+      } else if (descending == node.nullsFirst()) {
         order.add(
-            new SortKey(constants.calls().call(Operator.IS_NULL, Type.BOOLEAN, value), descending));
+            new SortKey(context.calls().call(Operator.IS_NULL, Type.BOOLEAN, value), descending));
       }
       order.add(new SortKey(value, descending));
     }
     return List.copyOf(order);
   }
 
-  private void checkSelected(Expression value, List<Selected> columns, SortItemContext node) {
+  private void checkSelected(Expression value, List<Selected> columns, SortItem node) {
     List<Expression> selected = columns.stream().map(Selected::expression).toList();
     Expression rest =
         Expressions.substitute(
             value,
             part -> {
-              constants.countPart();
+              context.countPart();
               return selected.contains(part) ? StatementContext.NULL : null;
             });
     if (!Expressions.inputs(rest).isEmpty()) {
-      throw Positions.at(
-          node,
+      throw node.locate(
           INVALID_QUERY.error(
               "SELECT DISTINCT can be ordered only by what it selects. Add %s to the select list.",
-              Positions.textOf(node.expression())));
+              node.expression().text()));
     }
   }
 
   private @Nullable Long asOf() {
-    List<AsOfContext> hints = select.relation().getRuleContexts(AsOfContext.class);
+    List<AsOf> hints = requireNonNull(select.from()).asOf();
     if (hints.size() > 1) {
-      throw Positions.at(hints.get(1), INVALID_QUERY.error("AS OF is given twice. Keep one."));
+      throw hints.get(1).locate(INVALID_QUERY.error("AS OF is given twice. Keep one."));
     }
-    return hints.isEmpty() ? null : Positions.within(hints.get(0), () -> millisOf(hints.get(0)));
+    return hints.isEmpty() ? null : hints.get(0).within(() -> millisOf(hints.get(0)));
   }
 
-  private long millisOf(AsOfContext hint) {
-    Object value = ((Literal) binder(Scope.ofConstants("AS OF")).bind(hint.sum())).value();
+  private long millisOf(AsOf hint) {
+    Object value = ((Literal) binder(Scope.ofConstants("AS OF")).bind(hint.time())).value();
     if (value instanceof Long millis) {
       return millis;
     } else if (Coercion.toType(value, Type.TIMESTAMP) instanceof Instant time) {

@@ -3,23 +3,20 @@ package dev.halite.sql.binding;
 import dev.halite.config.columns.Field;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Expression.Reference;
-import dev.halite.sql.grammar.SqlLexer;
-import dev.halite.sql.grammar.SqlParser.AllColumnsContext;
-import dev.halite.sql.grammar.SqlParser.OneColumnContext;
-import dev.halite.sql.grammar.SqlParser.SelectItemContext;
-import dev.halite.sql.parsing.Names;
-import dev.halite.sql.parsing.Positions;
+import dev.halite.sql.tree.SelectQuery;
+import dev.halite.sql.tree.SelectQuery.AllColumns;
+import dev.halite.sql.tree.SelectQuery.SingleColumn;
+import dev.halite.sql.tree.SyntaxNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.antlr.v4.runtime.ParserRuleContext;
 
 /**
  * A column of the select list, with {@code *} spelled out. GROUP BY binds one before the list does,
  * and in another scope.
  */
 sealed interface SelectItem {
-  ParserRuleContext node();
+  SyntaxNode node();
 
   Expression bind(ExpressionBinder binder);
 
@@ -29,7 +26,7 @@ sealed interface SelectItem {
   boolean hasAlias(String name);
 
   /** One of the fields that {@code *} stands for. */
-  record Starred(AllColumnsContext node, Reference reference) implements SelectItem {
+  record Starred(AllColumns node, Reference reference) implements SelectItem {
     @Override
     public Expression bind(ExpressionBinder binder) {
       return reference;
@@ -47,7 +44,7 @@ sealed interface SelectItem {
   }
 
   /** An expression. */
-  record Written(OneColumnContext node) implements SelectItem {
+  record Written(SingleColumn node) implements SelectItem {
     @Override
     public Expression bind(ExpressionBinder binder) {
       return binder.bind(node.expression());
@@ -55,37 +52,35 @@ sealed interface SelectItem {
 
     @Override
     public String heading(Expression bound, Relation relation) {
-      return node.alias == null
-              && bound instanceof Reference column
-              && node.getStop().getType() != SqlLexer.CLOSE
+      return node.alias() == null && bound instanceof Reference column && !node.text().endsWith(")")
           ? relation.table().nameOf(column.field())
           : heading();
     }
 
     String heading() {
-      return node.alias == null ? Positions.textOf(node) : Names.of(node.alias);
+      return node.alias() == null ? node.text() : node.alias().value();
     }
 
     @Override
     public boolean hasAlias(String name) {
-      return node.alias != null && Names.of(node.alias).equalsIgnoreCase(name);
+      return node.alias() != null && node.alias().value().equalsIgnoreCase(name);
     }
   }
 
-  static List<SelectItem> listOf(List<SelectItemContext> nodes, Relation relation) {
+  static List<SelectItem> listOf(List<SelectQuery.Item> nodes, Relation relation) {
     List<SelectItem> items = new ArrayList<>();
     // The first * is free, so that it works on a table of any width.
     int free = 0;
-    for (SelectItemContext node : nodes) {
-      if (node instanceof AllColumnsContext star) {
-        relation.checkPrefix(Stream.ofNullable(star.name()).toList());
+    for (SelectQuery.Item node : nodes) {
+      if (node instanceof AllColumns star) {
+        relation.checkPrefix(Stream.ofNullable(star.prefix()).toList());
         List<Field> fields = relation.fields();
         free = fields.size();
         for (Field field : fields) {
           items.add(new Starred(star, relation.reference(field)));
         }
       } else {
-        items.add(new Written((OneColumnContext) node));
+        items.add(new Written((SingleColumn) node));
       }
       ListLimits.check("The select list", items.size() - free, node);
     }

@@ -13,17 +13,16 @@ import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Expression.Literal;
 import dev.halite.plan.expressions.Expressions;
 import dev.halite.plan.expressions.Metering;
-import dev.halite.sql.grammar.SqlLexer;
-import dev.halite.sql.grammar.SqlParser.CountContext;
+import dev.halite.plan.expressions.Operator;
 import dev.halite.sql.parsing.Literals;
-import dev.halite.sql.parsing.ParsedStatement;
-import dev.halite.sql.parsing.Positions;
+import dev.halite.sql.tree.ExpressionNode.Atom;
+import dev.halite.sql.tree.ExpressionNode.Constant;
+import dev.halite.sql.tree.ExpressionNode.Placeholder;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.util.List;
 import java.util.Locale;
-import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /** What all expressions of a statement share: its parameters, its moment and its budget. */
@@ -33,18 +32,16 @@ final class StatementContext {
   private static final int MOST_REPEATED_PARTS = 200_000;
   private static final long STEPS_FOR_A_PART = 256;
 
-  private final ParsedStatement statement;
   private final List<@Nullable Object> parameters;
   private final Instant now;
   private final Budget budget;
   private final CallBuilder calls;
   private int repeatedParts;
 
-  StatementContext(
-      ParsedStatement statement, List<@Nullable Object> parameters, long now, Budget budget) {
+  StatementContext(List<@Nullable Object> parameters, long now, Budget budget) {
     this.budget = budget;
     this.calls = new CallBuilder(budget);
-    this.statement = statement;
+
     this.parameters = parameters;
     this.now = Instant.ofEpochMilli(now);
   }
@@ -58,22 +55,26 @@ final class StatementContext {
     budget.spend(STEPS_FOR_A_PART);
   }
 
-  @Nullable Object valueOf(Token token) {
-    return token.getType() == SqlLexer.PARAMETER
-        ? parameters.get(statement.parameterIndex(token))
-        : Literals.valueOf(token);
+  @Nullable Object valueOf(Atom atom) {
+    return atom instanceof Placeholder mark
+        ? parameters.get(mark.index())
+        : Literals.valueOf((Constant) atom);
   }
 
-  /** A number with an exponent is a DOUBLE; one with only a point is an exact DECIMAL. */
-  Literal literal(Token token, boolean negative) {
-    Object value = negative ? Literals.number(token, true) : valueOf(token);
-    Type type = token.getType() == SqlLexer.SCIENTIFIC ? Type.DOUBLE : typeOf(value);
+  /** A number with an exponent is a DOUBLE; a number with only a point is an exact DECIMAL. */
+  Expression literal(Atom atom, boolean negative) {
+    if (atom instanceof Constant number && number.isNumber()) {
+      Number value = Literals.number(number, negative);
+      return literalOf(
+          value, number.kind() == Constant.Kind.SCIENTIFIC ? Type.DOUBLE : typeOf(value));
+    }
+    Object value = valueOf(atom);
+    Literal literal = literalOf(value, typeOf(value));
+    return negative ? calls.apply(Operator.NEGATE, literal) : literal;
+  }
+
+  private static Literal literalOf(@Nullable Object value, Type type) {
     return new Literal(Coercion.toType(value, type), type);
-  }
-
-  static boolean isNumber(Token token) {
-    int type = token.getType();
-    return type == SqlLexer.INTEGER || type == SqlLexer.DECIMAL || type == SqlLexer.SCIENTIFIC;
   }
 
   static Literal text(String text) {
@@ -106,14 +107,13 @@ final class StatementContext {
   }
 
   /** The count of a LIMIT or an OFFSET. */
-  long count(CountContext count) {
-    Object value =
-        Positions.within(count, () -> Coercion.toType(valueOf(count.getStart()), Type.BIGINT));
+  long count(Atom count) {
+    Object value = count.within(() -> Coercion.toType(valueOf(count), Type.BIGINT));
     if (value instanceof Long rows && rows >= 0) {
       return rows;
     }
-    throw Positions.at(
-        count, INVALID_QUERY.error("LIMIT and OFFSET take a count from 0 up, not %s.", value));
+    throw count.locate(
+        INVALID_QUERY.error("LIMIT and OFFSET take a count from 0 up, not %s.", value));
   }
 
   /**

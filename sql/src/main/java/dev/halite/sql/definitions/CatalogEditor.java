@@ -7,9 +7,9 @@ import dev.halite.config.catalog.TableOptions;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.sources.Source;
 import dev.halite.plan.backend.Backend;
-import dev.halite.sql.grammar.SqlParser.TableNameContext;
 import dev.halite.sql.parsing.TableName;
 import dev.halite.sql.requests.StatementRequest;
+import dev.halite.sql.tree.QualifiedName;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -24,11 +24,11 @@ final class CatalogEditor {
     this.request = request;
   }
 
-  TableName nameOf(TableNameContext name) {
+  TableName nameOf(QualifiedName name) {
     return TableName.of(name, request.database());
   }
 
-  Table find(TableNameContext node) {
+  Table find(QualifiedName node) {
     return nameOf(node).in(backend.definitions().current());
   }
 
@@ -42,7 +42,7 @@ final class CatalogEditor {
   }
 
   /** Replaces a table with an edited copy, if that differs, and returns the table as it then is. */
-  Table edit(TableNameContext node, BiFunction<Catalog, Table, Table> edit) {
+  Table edit(QualifiedName node, BiFunction<Catalog, Table, Table> edit) {
     TableName name = nameOf(node);
     return name.in(
         change(

@@ -5,11 +5,9 @@ import com.google.errorprone.annotations.FormatMethod;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.keys.Placement;
-import dev.halite.sql.grammar.SqlParser.NameContext;
-import dev.halite.sql.grammar.SqlParser.PartitionCountContext;
-import dev.halite.sql.parsing.Names;
-import dev.halite.sql.parsing.Positions;
-import org.antlr.v4.runtime.ParserRuleContext;
+import dev.halite.sql.tree.Identifier;
+import dev.halite.sql.tree.IndexClause.PartitionCount;
+import dev.halite.sql.tree.SyntaxNode;
 import org.jspecify.annotations.Nullable;
 
 /** The checks that every kind of definition shares. */
@@ -20,13 +18,13 @@ final class DefinitionChecks {
 
   /** INVALID_DEFINITION at a node. */
   @FormatMethod
-  static HaliteException at(ParserRuleContext node, String format, @Nullable Object... arguments) {
-    return Positions.at(node, ErrorCode.INVALID_DEFINITION.error(format, arguments));
+  static HaliteException at(SyntaxNode node, String format, @Nullable Object... arguments) {
+    return node.locate(ErrorCode.INVALID_DEFINITION.error(format, arguments));
   }
 
   /** The name for something that is being created. */
-  static String newName(NameContext node) {
-    String name = Names.of(node);
+  static String newName(Identifier node) {
+    String name = node.value();
     if (name.length() > LONGEST_NAME
         || name.isBlank()
         || name.codePoints().anyMatch(DefinitionChecks::isUnprintable)) {
@@ -38,8 +36,8 @@ final class DefinitionChecks {
     return name;
   }
 
-  static int partitions(PartitionCountContext node) {
-    Integer count = Ints.tryParse(node.INTEGER().getText());
+  static int partitions(PartitionCount node) {
+    Integer count = Ints.tryParse(node.count().text());
     if (count == null || count < 1 || count > Placement.MAX_PARTITIONS) {
       throw at(
           node,

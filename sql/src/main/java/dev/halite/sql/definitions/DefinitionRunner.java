@@ -4,22 +4,21 @@ import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.CatalogChange;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.plan.backend.Backend;
-import dev.halite.sql.grammar.SqlParser.AlterIndexContext;
-import dev.halite.sql.grammar.SqlParser.AlterSourceContext;
-import dev.halite.sql.grammar.SqlParser.AlterTableContext;
-import dev.halite.sql.grammar.SqlParser.CreateDatabaseContext;
-import dev.halite.sql.grammar.SqlParser.CreateIndexContext;
-import dev.halite.sql.grammar.SqlParser.CreateSourceContext;
-import dev.halite.sql.grammar.SqlParser.CreateTableContext;
-import dev.halite.sql.grammar.SqlParser.DefinitionContext;
-import dev.halite.sql.grammar.SqlParser.DropDatabaseContext;
-import dev.halite.sql.grammar.SqlParser.DropIndexContext;
-import dev.halite.sql.grammar.SqlParser.DropSourceContext;
-import dev.halite.sql.grammar.SqlParser.DropTableContext;
-import dev.halite.sql.grammar.SqlParser.ResumeTableContext;
-import dev.halite.sql.parsing.Names;
 import dev.halite.sql.parsing.TableName;
 import dev.halite.sql.requests.StatementRequest;
+import dev.halite.sql.tree.DefinitionStatement;
+import dev.halite.sql.tree.DefinitionStatement.AlterIndex;
+import dev.halite.sql.tree.DefinitionStatement.AlterSource;
+import dev.halite.sql.tree.DefinitionStatement.AlterTable;
+import dev.halite.sql.tree.DefinitionStatement.CreateDatabase;
+import dev.halite.sql.tree.DefinitionStatement.CreateIndex;
+import dev.halite.sql.tree.DefinitionStatement.CreateSource;
+import dev.halite.sql.tree.DefinitionStatement.CreateTable;
+import dev.halite.sql.tree.DefinitionStatement.DropDatabase;
+import dev.halite.sql.tree.DefinitionStatement.DropIndex;
+import dev.halite.sql.tree.DefinitionStatement.DropSource;
+import dev.halite.sql.tree.DefinitionStatement.DropTable;
+import dev.halite.sql.tree.DefinitionStatement.ResumeTable;
 import java.time.Clock;
 import java.util.Optional;
 
@@ -34,70 +33,69 @@ public final class DefinitionRunner {
   }
 
   /** Returns once every node sees the change. */
-  public void run(DefinitionContext statement, StatementRequest request) {
+  public void run(DefinitionStatement statement, StatementRequest request) {
     CatalogEditor editor = new CatalogEditor(backend, request);
     SourceStatements sources = new SourceStatements(editor, backend.sources(), request.deadline());
     IndexStatements indexes =
         new IndexStatements(editor, backend.definitions(), clock, request.deadline());
-    if (statement instanceof CreateDatabaseContext create) {
+    if (statement instanceof CreateDatabase create) {
       editor.change(catalog -> createDatabase(create, catalog));
-    } else if (statement instanceof DropDatabaseContext drop) {
+    } else if (statement instanceof DropDatabase drop) {
       editor.change(catalog -> dropDatabase(drop, catalog));
-    } else if (statement instanceof CreateTableContext create) {
+    } else if (statement instanceof CreateTable create) {
       editor.change(catalog -> new TableCreation(editor, sources, create).decide(catalog));
-    } else if (statement instanceof AlterTableContext alter) {
+    } else if (statement instanceof AlterTable alter) {
       editor.edit(
-          alter.tableName(),
+          alter.table(),
           (catalog, table) ->
               new TableAlteration(sources, catalog, table).apply(alter.alteration()));
-    } else if (statement instanceof ResumeTableContext resume) {
-      backend.definitions().resume(editor.find(resume.tableName()), request.deadline());
-    } else if (statement instanceof DropTableContext drop) {
-      editor.change(catalog -> dropTable(drop, editor.nameOf(drop.tableName()), catalog));
-    } else if (statement instanceof CreateIndexContext create) {
+    } else if (statement instanceof ResumeTable resume) {
+      backend.definitions().resume(editor.find(resume.table()), request.deadline());
+    } else if (statement instanceof DropTable drop) {
+      editor.change(catalog -> dropTable(drop, editor.nameOf(drop.table()), catalog));
+    } else if (statement instanceof CreateIndex create) {
       indexes.create(create);
-    } else if (statement instanceof AlterIndexContext alter) {
+    } else if (statement instanceof AlterIndex alter) {
       indexes.alter(alter);
-    } else if (statement instanceof DropIndexContext drop) {
+    } else if (statement instanceof DropIndex drop) {
       indexes.drop(drop);
-    } else if (statement instanceof CreateSourceContext create) {
+    } else if (statement instanceof CreateSource create) {
       sources.create(create);
-    } else if (statement instanceof AlterSourceContext alter) {
+    } else if (statement instanceof AlterSource alter) {
       sources.alter(alter);
     } else {
-      sources.drop((DropSourceContext) statement);
+      sources.drop((DropSource) statement);
     }
   }
 
-  private static Optional<CatalogChange> createDatabase(
-      CreateDatabaseContext create, Catalog catalog) {
+  private static Optional<CatalogChange> createDatabase(CreateDatabase create, Catalog catalog) {
     String name = DefinitionChecks.newName(create.name());
     if (name.equalsIgnoreCase(Catalog.RESTORE_DATABASE)) {
       throw DefinitionChecks.at(
           create.name(), "The name %s is kept for halite restore. Choose another.", name);
     } else if (catalog.findDatabase(name).isEmpty()) {
       return Optional.of(new CatalogChange.CreateDatabase(name));
-    } else if (create.ifNotExists() != null) {
+    } else if (create.ifNotExists()) {
       return Optional.empty();
     }
     throw ErrorCode.ALREADY_EXISTS.error(
         "Database %s already exists. Choose another name, or add IF NOT EXISTS.", name);
   }
 
-  private static Optional<CatalogChange> dropDatabase(DropDatabaseContext drop, Catalog catalog) {
-    String name = Names.of(drop.name());
+  private static Optional<CatalogChange> dropDatabase(DropDatabase drop, Catalog catalog) {
+    String name = drop.name().value();
     if (name.equalsIgnoreCase(Catalog.DEFAULT_DATABASE)) {
       throw DefinitionChecks.at(
           drop.name(), "The default database always exists. Drop its tables instead.");
-    } else if (drop.ifExists() != null && catalog.findDatabase(name).isEmpty()) {
+    } else if (drop.ifExists() && catalog.findDatabase(name).isEmpty()) {
       return Optional.empty();
     }
     return Optional.of(new CatalogChange.DropDatabase(catalog.database(name)));
   }
 
   private static Optional<CatalogChange> dropTable(
-      DropTableContext drop, TableName name, Catalog catalog) {
-    return drop.ifExists() != null && name.findIn(catalog).isEmpty()
+      DropTable drop, TableName name, Catalog catalog) {
+    return drop.ifExists() && name.findIn(catalog).isEmpty()
         ? Optional.empty()
         : Optional.of(new CatalogChange.DropTable(name.in(catalog).id()));
   }

@@ -5,11 +5,10 @@ import dev.halite.config.columns.Column;
 import dev.halite.config.columns.Family;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.values.Type;
-import dev.halite.sql.grammar.SqlParser.ColumnDefinitionContext;
-import dev.halite.sql.grammar.SqlParser.FamilyDefinitionContext;
-import dev.halite.sql.grammar.SqlParser.OptionListContext;
-import dev.halite.sql.parsing.Positions;
 import dev.halite.sql.parsing.TypeNames;
+import dev.halite.sql.tree.OptionList;
+import dev.halite.sql.tree.TableElement.ColumnDefinition;
+import dev.halite.sql.tree.TableElement.FamilyDefinition;
 import java.util.List;
 
 /** Reads the definitions of columns and families into a table. */
@@ -29,23 +28,23 @@ final class FieldDefinitions {
     return table.withFields(ListEdits.plus(table.columns(), column), table.families());
   }
 
-  static Table withColumn(Table table, ColumnDefinitionContext column) {
+  static Table withColumn(Table table, ColumnDefinition column) {
     String name = DefinitionChecks.newName(column.name());
     Type type = TypeNames.of(column.type(), ErrorCode.INVALID_DEFINITION);
-    return Positions.within(column, () -> withColumn(table, name, type));
+    return column.within(() -> withColumn(table, name, type));
   }
 
-  static Table withFamily(Table table, FamilyDefinitionContext definition) {
+  static Table withFamily(Table table, FamilyDefinition definition) {
     if (isColumnNamedFamily(definition)) {
       return withColumn(
           table,
-          definition.FAMILY().getText(),
-          TypeNames.parse(definition.name().getText(), ErrorCode.INVALID_DEFINITION));
+          definition.keyword(),
+          TypeNames.parse(definition.name().text(), ErrorCode.INVALID_DEFINITION));
     }
     String name = DefinitionChecks.newName(definition.name());
     requireFree(table, name);
     requireRoom(table);
-    Options options = new Options(definition.optionList(), List.of(TYPE, VERSIONS, TTL));
+    Options options = new Options(definition.options(), List.of(TYPE, VERSIONS, TTL));
     Type type =
         options
             .text(TYPE)
@@ -55,12 +54,12 @@ final class FieldDefinitions {
     return table.withFields(table.columns(), ListEdits.plus(table.families(), family));
   }
 
-  private static boolean isColumnNamedFamily(FamilyDefinitionContext definition) {
-    return definition.optionList() == null && TypeNames.isType(definition.name().getText());
+  private static boolean isColumnNamedFamily(FamilyDefinition definition) {
+    return definition.options() == null && TypeNames.isType(definition.name().text());
   }
 
   /** The family with another VERSIONS or TTL. */
-  static Family altered(Family family, OptionListContext options) {
+  static Family altered(Family family, OptionList options) {
     return retained(family, new Options(options, List.of(VERSIONS, TTL)));
   }
 

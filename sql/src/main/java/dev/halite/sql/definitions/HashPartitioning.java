@@ -4,8 +4,8 @@ import com.google.common.math.IntMath;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.indexes.IndexLayout.PartitionKey;
 import dev.halite.config.keys.Placement;
-import dev.halite.sql.grammar.SqlParser.HashClauseContext;
-import dev.halite.sql.grammar.SqlParser.SaltedKeyContext;
+import dev.halite.sql.tree.IndexClause.PartitionByHash;
+import dev.halite.sql.tree.KeyPart.FieldPart;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -18,11 +18,11 @@ record HashPartitioning(List<PartitionKey> keys, int partitions) {
   private static final int MAX_KEYS = 3;
 
   static HashPartitioning read(Table table, IndexClauses clauses, int defaultPartitions) {
-    HashClauseContext clause = clauses.hash();
+    PartitionByHash clause = clauses.hash();
     if (clause == null) {
       return new HashPartitioning(List.of(), clauses.partitionsOr(defaultPartitions));
     }
-    List<PartitionKey> keys = clause.saltedKey().stream().map(key -> key(table, key)).toList();
+    List<PartitionKey> keys = clause.keys().stream().map(key -> key(table, key)).toList();
     if (keys.size() > MAX_KEYS) {
       throw DefinitionChecks.at(
           clause,
@@ -68,10 +68,10 @@ record HashPartitioning(List<PartitionKey> keys, int partitions) {
     return new HashPartitioning(keys, partitions);
   }
 
-  private static PartitionKey key(Table table, SaltedKeyContext node) {
-    Options options = new Options(node.optionList(), List.of(SALT_FACTOR));
+  private static PartitionKey key(Table table, FieldPart node) {
+    Options options = new Options(node.options(), List.of(SALT_FACTOR));
     return new PartitionKey(
-        node.field().getText().equalsIgnoreCase(WHOLE_KEY)
+        node.field().spelling().equalsIgnoreCase(WHOLE_KEY)
             ? null
             : TableFields.field(table, node.field()),
         options.count(SALT_FACTOR, Placement.MAX_BITS).orElse(0));

@@ -1,36 +1,34 @@
 package dev.halite.sql.definitions;
 
 import dev.halite.config.indexes.Index;
-import dev.halite.sql.grammar.SqlParser.AsyncClauseContext;
-import dev.halite.sql.grammar.SqlParser.CountClauseContext;
-import dev.halite.sql.grammar.SqlParser.CreateIndexContext;
-import dev.halite.sql.grammar.SqlParser.HashClauseContext;
-import dev.halite.sql.grammar.SqlParser.IncludeClauseContext;
-import dev.halite.sql.grammar.SqlParser.IndexClauseContext;
-import dev.halite.sql.grammar.SqlParser.PartitionCountContext;
-import dev.halite.sql.grammar.SqlParser.TimeClauseContext;
-import dev.halite.sql.grammar.SqlParser.WithClauseContext;
-import dev.halite.sql.parsing.Positions;
+import dev.halite.sql.tree.DefinitionStatement.CreateIndex;
+import dev.halite.sql.tree.IndexClause;
+import dev.halite.sql.tree.IndexClause.Async;
+import dev.halite.sql.tree.IndexClause.Include;
+import dev.halite.sql.tree.IndexClause.PartitionByHash;
+import dev.halite.sql.tree.IndexClause.PartitionByTime;
+import dev.halite.sql.tree.IndexClause.PartitionCount;
+import dev.halite.sql.tree.IndexClause.With;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What follows the columns in CREATE INDEX. The clauses may come in any order. */
 record IndexClauses(
-    @Nullable IncludeClauseContext include,
-    @Nullable HashClauseContext hash,
-    @Nullable TimeClauseContext time,
-    @Nullable PartitionCountContext count,
+    @Nullable Include include,
+    @Nullable PartitionByHash hash,
+    @Nullable PartitionByTime time,
+    @Nullable PartitionCount count,
     boolean async,
     Options options) {
   static final String INDEX_STATE = "indexState";
 
-  static IndexClauses of(CreateIndexContext create) {
-    CountClauseContext count = single(create, CountClauseContext.class);
-    WithClauseContext with = single(create, WithClauseContext.class);
-    TimeClauseContext time = single(create, TimeClauseContext.class);
+  static IndexClauses of(CreateIndex create) {
+    PartitionCount count = single(create, PartitionCount.class);
+    With with = single(create, With.class);
+    PartitionByTime time = single(create, PartitionByTime.class);
     Options options =
         new Options(
-            with == null ? null : with.optionList(),
+            with == null ? null : with.options(),
             ListEdits.plus(TimePartitioningReader.NAMES, INDEX_STATE));
     if (time == null && options.hasAny(TimePartitioningReader.NAMES)) {
       throw DefinitionChecks.at(
@@ -39,11 +37,11 @@ record IndexClauses(
               + " time(column) to a search index.");
     }
     return new IndexClauses(
-        single(create, IncludeClauseContext.class),
-        single(create, HashClauseContext.class),
+        single(create, Include.class),
+        single(create, PartitionByHash.class),
         time,
-        count == null ? null : count.partitionCount(),
-        single(create, AsyncClauseContext.class) != null,
+        count,
+        single(create, Async.class) != null,
         options);
   }
 
@@ -59,17 +57,14 @@ record IndexClauses(
     return count == null ? otherwise : DefinitionChecks.partitions(count);
   }
 
-  private static <T extends IndexClauseContext> @Nullable T single(
-      CreateIndexContext create, Class<T> kind) {
-    List<T> clauses = create.getRuleContexts(kind);
-    for (T clause : clauses) {
-      if (!clause.getText().equalsIgnoreCase(clauses.get(0).getText())) {
-        throw DefinitionChecks.at(
-            clause,
-            "%s conflicts with %s. Write the clause once.",
-            Positions.textOf(clause),
-            Positions.textOf(clauses.get(0)));
-      }
+  private static <T extends IndexClause> @Nullable T single(CreateIndex create, Class<T> kind) {
+    List<T> clauses = create.clauses().stream().filter(kind::isInstance).map(kind::cast).toList();
+    if (clauses.size() > 1) {
+      throw DefinitionChecks.at(
+          clauses.get(1),
+          "%s conflicts with %s. Write the clause once.",
+          clauses.get(1).text(),
+          clauses.get(0).text());
     }
     return clauses.isEmpty() ? null : clauses.get(0);
   }

@@ -11,12 +11,11 @@ import dev.halite.config.indexes.IndexLayout;
 import dev.halite.config.keys.Placement;
 import dev.halite.config.limits.Deadline;
 import dev.halite.plan.backend.Definitions;
-import dev.halite.sql.grammar.SqlParser.AlterIndexContext;
-import dev.halite.sql.grammar.SqlParser.CreateIndexContext;
-import dev.halite.sql.grammar.SqlParser.DropIndexContext;
 import dev.halite.sql.parsing.Names;
+import dev.halite.sql.tree.DefinitionStatement.AlterIndex;
+import dev.halite.sql.tree.DefinitionStatement.CreateIndex;
+import dev.halite.sql.tree.DefinitionStatement.DropIndex;
 import java.time.Clock;
-import java.util.Locale;
 
 /** CREATE, ALTER and DROP INDEX: the life of an index, whatever its layout. */
 final class IndexStatements {
@@ -34,8 +33,8 @@ final class IndexStatements {
     this.deadline = deadline;
   }
 
-  void create(CreateIndexContext create) {
-    if (create.UNIQUE() != null) {
+  void create(CreateIndex create) {
+    if (create.unique()) {
       throw DefinitionChecks.at(
           create,
           "Only a primary key is unique: an index cannot refuse a row. Write CREATE INDEX, without"
@@ -45,12 +44,12 @@ final class IndexStatements {
     IndexClauses clauses = IndexClauses.of(create);
     Table changed =
         editor.edit(
-            create.tableName(),
+            create.table(),
             (catalog, table) -> {
               if (table.findIndex(name).isEmpty()) {
                 Index index = fresh(catalog, name, clauses.goal(), layout(table, create, clauses));
                 return table.withIndexes(ListEdits.plus(table.indexes(), index));
-              } else if (create.ifNotExists() != null) {
+              } else if (create.ifNotExists()) {
                 return table;
               }
               throw ErrorCode.ALREADY_EXISTS.error(
@@ -62,27 +61,27 @@ final class IndexStatements {
     }
   }
 
-  void alter(AlterIndexContext alter) {
-    String name = Names.of(alter.name());
+  void alter(AlterIndex alter) {
+    String name = alter.name().value();
     Table changed =
         editor.edit(
-            alter.tableName(),
+            alter.table(),
             (catalog, table) -> {
               Index old = ownIndex(table, name);
               return table.withIndexes(
                   ListEdits.replacing(table.indexes(), old, altered(catalog, old, alter)));
             });
-    if (alter.ASYNC() == null) {
+    if (!alter.async()) {
       awaitBuilt(changed, name);
     }
   }
 
-  void drop(DropIndexContext drop) {
-    String name = Names.of(drop.name());
+  void drop(DropIndex drop) {
+    String name = drop.name().value();
     editor.edit(
-        drop.tableName(),
+        drop.table(),
         (catalog, table) ->
-            drop.ifExists() != null && table.findIndex(name).isEmpty()
+            drop.ifExists() && table.findIndex(name).isEmpty()
                 ? table
                 : table.withIndexes(ListEdits.minus(table.indexes(), ownIndex(table, name))));
   }
@@ -97,24 +96,23 @@ final class IndexStatements {
     return index;
   }
 
-  private IndexLayout layout(Table table, CreateIndexContext create, IndexClauses clauses) {
+  private IndexLayout layout(Table table, CreateIndex create, IndexClauses clauses) {
     int defaultPartitions =
         Ints.constrainToRange(
             PARTITIONS_PER_NODE * definitions.liveNodes(),
             PARTITIONS_PER_NODE,
             Placement.MAX_PARTITIONS);
-    return create.SEARCH() == null
+    return !create.search()
         ? SortedLayouts.read(table, create, clauses, defaultPartitions)
         : SearchLayouts.read(table, create, clauses, defaultPartitions, clock.millis());
   }
 
-  private static Index altered(Catalog catalog, Index old, AlterIndexContext alter) {
-    if (alter.REBUILD() != null) {
+  private static Index altered(Catalog catalog, Index old, AlterIndex alter) {
+    State goal = alter.goal();
+    if (goal == null) {
       return fresh(
           catalog, old.name(), old.isMaintained() ? old.goal() : State.ACTIVE, old.layout());
-    }
-    State goal = State.valueOf(alter.state.getText().toUpperCase(Locale.ROOT));
-    if (goal == State.DISABLED) {
+    } else if (goal == State.DISABLED) {
       return old.in(goal);
     }
     return switch (old.state()) {

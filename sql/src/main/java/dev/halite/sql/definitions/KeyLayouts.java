@@ -1,11 +1,14 @@
 package dev.halite.sql.definitions;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
 import dev.halite.config.keys.KeyLayout;
-import dev.halite.sql.grammar.SqlParser.KeyPartContext;
 import dev.halite.sql.parsing.Names;
-import dev.halite.sql.parsing.Positions;
+import dev.halite.sql.tree.KeyPart;
+import dev.halite.sql.tree.KeyPart.FieldPart;
+import dev.halite.sql.tree.KeyPart.HashPart;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -19,14 +22,14 @@ final class KeyLayouts {
 
   private KeyLayouts() {}
 
-  static KeyLayout read(Table table, List<KeyPartContext> nodes) {
-    List<KeyPartContext> hashes = nodes.stream().filter(node -> node.hash != null).toList();
+  static KeyLayout read(Table table, List<KeyPart> nodes) {
+    List<HashPart> hashes = Lists.newArrayList(Iterables.filter(nodes, HashPart.class));
     List<KeyLayout.Part> parts =
-        parts(table, nodes.stream().filter(node -> node.hash == null).toList());
+        parts(table, Lists.newArrayList(Iterables.filter(nodes, FieldPart.class)));
     if (hashes.isEmpty()) {
       return new KeyLayout(null, parts);
     }
-    KeyPartContext node = hashes.get(0);
+    HashPart node = hashes.get(0);
     KeyLayout.Hash hash = hash(table, node);
     List<Field> unlisted = new ArrayList<>(hash.fields());
     parts.forEach(part -> unlisted.remove(part.field()));
@@ -43,7 +46,7 @@ final class KeyLayouts {
           hashes.get(1), "A key takes one hash, which can cover several columns. Write %s.", form);
     } else if (!node.equals(nodes.get(0))) {
       throw DefinitionChecks.at(node, "The hash must come first in a key. Write %s.", form);
-    } else if (node.DESC() != null) {
+    } else if (node.descending()) {
       throw DefinitionChecks.at(node, "A hash has no order to reverse. Write %s.", form);
     } else if (!unlisted.isEmpty()) {
       throw DefinitionChecks.at(
@@ -55,33 +58,32 @@ final class KeyLayouts {
     return corrected;
   }
 
-  private static List<KeyLayout.Part> parts(Table table, List<KeyPartContext> nodes) {
-    List<Field> fields =
-        TableFields.distinct(table, nodes.stream().map(KeyPartContext::field).toList());
+  private static List<KeyLayout.Part> parts(Table table, List<FieldPart> nodes) {
+    List<Field> fields = TableFields.distinct(table, nodes.stream().map(FieldPart::field).toList());
     List<KeyLayout.Part> parts = new ArrayList<>();
-    for (KeyPartContext node : nodes) {
-      if (node.optionList() != null) {
+    for (FieldPart node : nodes) {
+      if (node.options() != null) {
         throw DefinitionChecks.at(
-            node.optionList(),
+            node.options(),
             "Only the columns of a search index take options. Remove them, or write CREATE INDEX"
                 + " name USING SEARCH ON %s (%s).",
             Names.quoted(table.name()),
-            Positions.textOf(node));
+            node.text());
       }
-      parts.add(new KeyLayout.Part(fields.get(parts.size()), node.DESC() != null));
+      parts.add(new KeyLayout.Part(fields.get(parts.size()), node.descending()));
     }
     return List.copyOf(parts);
   }
 
-  private static KeyLayout.Hash hash(Table table, KeyPartContext node) {
-    Integer bits = HASH_BITS.get(Names.of(node.hash).toLowerCase(Locale.ROOT));
+  private static KeyLayout.Hash hash(Table table, HashPart node) {
+    Integer bits = HASH_BITS.get(node.function().value().toLowerCase(Locale.ROOT));
     if (bits == null) {
       throw DefinitionChecks.at(
           node,
           "A key takes columns and one of hash8, hash32 and hash64, but not %s. Write hash32%s.",
-          Names.of(node.hash),
-          Positions.textOf(node.fields()));
+          node.function().value(),
+          node.fields().text());
     }
-    return new KeyLayout.Hash(bits, TableFields.distinct(table, node.fields().field()));
+    return new KeyLayout.Hash(bits, TableFields.distinct(table, node.fields().names()));
   }
 }

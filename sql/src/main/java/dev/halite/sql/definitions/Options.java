@@ -10,10 +10,8 @@ import dev.halite.config.errors.HaliteException;
 import dev.halite.config.errors.Suggestions;
 import dev.halite.config.values.Durations;
 import dev.halite.config.values.ValueText;
-import dev.halite.sql.grammar.SqlParser.OptionContext;
-import dev.halite.sql.grammar.SqlParser.OptionListContext;
-import dev.halite.sql.parsing.Names;
-import dev.halite.sql.parsing.Positions;
+import dev.halite.sql.tree.OptionList;
+import dev.halite.sql.tree.OptionList.Option;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -31,12 +29,12 @@ final class Options {
   private static final String NONE = "none";
   private static final Pattern TOPIC = Pattern.compile("(?!\\.{1,2}$)[A-Za-z0-9._-]{1,249}");
 
-  private final Map<String, OptionContext> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Map<String, Option> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
   /** Refuses a name that is repeated, or is not among {@code known}. */
-  Options(@Nullable OptionListContext list, Collection<String> known) {
-    for (OptionContext option : list == null ? List.<OptionContext>of() : list.option()) {
-      String name = Names.unquoted(option.getStart());
+  Options(@Nullable OptionList list, Collection<String> known) {
+    for (Option option : list == null ? List.<Option>of() : list.options()) {
+      String name = option.name();
       if (known.stream().noneMatch(name::equalsIgnoreCase)) {
         throw DefinitionChecks.at(
             option,
@@ -59,13 +57,7 @@ final class Options {
   }
 
   Optional<String> text(String name) {
-    return Optional.ofNullable(byName.get(name))
-        .map(OptionContext::optionValue)
-        .map(
-            value ->
-                value.getStart().equals(value.getStop())
-                    ? Names.unquoted(value.getStart())
-                    : value.getText());
+    return Optional.ofNullable(byName.get(name)).map(Option::value);
   }
 
   /** For an option that {@code 'none'} removes: its new value, or the current one if not given. */
@@ -128,8 +120,8 @@ final class Options {
   @FormatMethod
   HaliteException refusal(String name, @FormatString String format, @Nullable Object... arguments) {
     HaliteException error = ErrorCode.INVALID_DEFINITION.error(format, arguments);
-    OptionContext option = byName.get(name);
-    return option == null ? error : Positions.at(option, error);
+    Option option = byName.get(name);
+    return option == null ? error : option.locate(error);
   }
 
   /** A choice as SQL. */

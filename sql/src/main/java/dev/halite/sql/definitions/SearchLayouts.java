@@ -6,9 +6,11 @@ import dev.halite.config.indexes.IndexLayout;
 import dev.halite.config.indexes.IndexLayout.SearchColumn;
 import dev.halite.config.values.Type;
 import dev.halite.plan.text.Analyzers;
-import dev.halite.sql.grammar.SqlParser.CreateIndexContext;
-import dev.halite.sql.grammar.SqlParser.KeyPartContext;
-import dev.halite.sql.parsing.Positions;
+import dev.halite.sql.tree.DefinitionStatement.CreateIndex;
+import dev.halite.sql.tree.KeyPart;
+import dev.halite.sql.tree.KeyPart.FieldPart;
+import dev.halite.sql.tree.KeyPart.HashPart;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -26,21 +28,17 @@ final class SearchLayouts {
   private SearchLayouts() {}
 
   static IndexLayout.Search read(
-      Table table,
-      CreateIndexContext create,
-      IndexClauses clauses,
-      int defaultPartitions,
-      long now) {
+      Table table, CreateIndex create, IndexClauses clauses, int defaultPartitions, long now) {
     if (clauses.include() != null) {
       throw DefinitionChecks.at(
           clauses.include(),
           "A search index has no INCLUDE: it returns every column that it indexes. List %s among"
               + " its columns.",
-          Positions.textOf(clauses.include().fields()));
+          clauses.include().fields().text());
     }
     List<SearchColumn> columns =
-        create.STAR() == null
-            ? columns(table, create.keyPart())
+        !create.parts().isEmpty()
+            ? columns(table, create.parts())
             : table.columns().stream()
                 .map(column -> new SearchColumn(column.field(), null))
                 .toList();
@@ -54,37 +52,37 @@ final class SearchLayouts {
             : TimePartitioningReader.read(table, clauses.time().field(), clauses.options(), now));
   }
 
-  private static List<SearchColumn> columns(Table table, List<KeyPartContext> nodes) {
-    for (KeyPartContext node : nodes) {
-      if (node.hash != null) {
+  private static List<SearchColumn> columns(Table table, List<KeyPart> parts) {
+    List<FieldPart> nodes = new ArrayList<>();
+    for (KeyPart node : parts) {
+      if (node instanceof HashPart hash) {
         throw DefinitionChecks.at(
             node,
             "The columns of a search index take options such as (type=text), but no hash. To"
                 + " partition it, write PARTITION BY hash%s after them.",
-            Positions.textOf(node.fields()));
-      } else if (node.DESC() != null) {
+            hash.fields().text());
+      } else if (node.descending()) {
         throw DefinitionChecks.at(node, "A search index serves both directions. Remove DESC.");
       }
+      nodes.add((FieldPart) node);
     }
-    List<Field> fields =
-        TableFields.distinct(table, nodes.stream().map(KeyPartContext::field).toList());
+    List<Field> fields = TableFields.distinct(table, nodes.stream().map(FieldPart::field).toList());
     return IntStream.range(0, nodes.size())
         .mapToObj(i -> column(table, fields.get(i), nodes.get(i)))
         .toList();
   }
 
-  private static SearchColumn column(Table table, Field field, KeyPartContext node) {
-    Options options = new Options(node.optionList(), List.of(TYPE, ANALYZER));
+  private static SearchColumn column(Table table, Field field, FieldPart node) {
+    Options options = new Options(node.options(), List.of(TYPE, ANALYZER));
     String analyzer =
-        Positions.within(
-            node, () -> Analyzers.named(options.text(ANALYZER).orElse(Analyzers.DEFAULT)).name());
+        node.within(() -> Analyzers.named(options.text(ANALYZER).orElse(Analyzers.DEFAULT)).name());
     if (options.choice(TYPE, List.of(ColumnKind.values())).orElse(ColumnKind.KEYWORD)
         == ColumnKind.KEYWORD) {
       if (options.has(ANALYZER)) {
         throw DefinitionChecks.at(
             node,
             "Only a text column has an analyzer. Write %s(type=text, analyzer=%s).",
-            node.field().getText(),
+            node.field().spelling(),
             analyzer);
       }
       return new SearchColumn(field, null);

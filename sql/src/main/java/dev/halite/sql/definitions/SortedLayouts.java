@@ -4,7 +4,7 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
 import dev.halite.config.indexes.IndexLayout;
 import dev.halite.config.keys.KeyLayout;
-import dev.halite.sql.grammar.SqlParser.CreateIndexContext;
+import dev.halite.sql.tree.DefinitionStatement.CreateIndex;
 import java.util.List;
 
 /** Reads the layout of a sorted index. */
@@ -12,10 +12,10 @@ final class SortedLayouts {
   private SortedLayouts() {}
 
   static IndexLayout.Sorted read(
-      Table table, CreateIndexContext create, IndexClauses clauses, int defaultPartitions) {
+      Table table, CreateIndex create, IndexClauses clauses, int defaultPartitions) {
     KeyLayout key =
-        create.STAR() == null
-            ? KeyLayouts.read(table, create.keyPart())
+        !create.parts().isEmpty()
+            ? KeyLayouts.read(table, create.parts())
             : new KeyLayout(
                 null,
                 table.columns().stream()
@@ -42,7 +42,7 @@ final class SortedLayouts {
     List<Field> included =
         clauses.include() == null
             ? List.of()
-            : TableFields.distinct(table, clauses.include().fields().field());
+            : TableFields.distinct(table, clauses.include().fields().names());
     return new IndexLayout.Sorted(
         key,
         included,

@@ -16,11 +16,13 @@ import dev.halite.config.sources.Source;
 import dev.halite.config.values.Coercion;
 import dev.halite.config.values.Type;
 import dev.halite.plan.backend.Sources;
-import dev.halite.sql.grammar.SqlParser.AlterSourceContext;
-import dev.halite.sql.grammar.SqlParser.ResumePointContext;
 import dev.halite.sql.parsing.Literals;
-import dev.halite.sql.parsing.Names;
-import dev.halite.sql.parsing.Positions;
+import dev.halite.sql.tree.DefinitionStatement.AlterSource;
+import dev.halite.sql.tree.SourceAction;
+import dev.halite.sql.tree.SourceAction.AtOffset;
+import dev.halite.sql.tree.SourceAction.AtTime;
+import dev.halite.sql.tree.SourceAction.Command;
+import dev.halite.sql.tree.SourceAction.ResumePoint;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
@@ -36,33 +38,34 @@ final class SourceControl {
 
   private final CatalogEditor editor;
   private final Sources sources;
-  private final AlterSourceContext alter;
+  private final AlterSource alter;
   private final Deadline deadline;
   private final Table table;
   private final Source source;
 
-  SourceControl(
-      CatalogEditor editor, Sources sources, AlterSourceContext alter, Deadline deadline) {
+  SourceControl(CatalogEditor editor, Sources sources, AlterSource alter, Deadline deadline) {
     this.editor = editor;
     this.sources = sources;
     this.alter = alter;
     this.deadline = deadline;
-    table = editor.find(alter.tableName());
-    source = SourceStatements.source(table, Names.of(alter.name()));
+    table = editor.find(alter.table());
+    source = SourceStatements.source(table, alter.name().value());
   }
 
   void run() {
-    if (alter.PAUSE() != null) {
+    SourceAction action = alter.action();
+    if (action == Command.PAUSE) {
       pause();
-    } else if (alter.REPLAY() != null) {
+    } else if (action == Command.REPLAY_REJECTS) {
       sources.replayRejects(table, source, deadline);
-    } else if (alter.DISCARD() != null) {
+    } else if (action == Command.DISCARD_REJECTS) {
       sources.discardRejects(table, source, deadline);
-    } else if (alter.SKIP_RECORD() != null) {
+    } else if (action == Command.RESUME_SKIP) {
       skip();
-    } else if (alter.resumePoint() != null) {
+    } else if (action instanceof ResumePoint point) {
       editor.requireTopic(source.options().topic(), table);
-      Map<Integer, Long> offsets = offsetsOf(alter.resumePoint());
+      Map<Integer, Long> offsets =
+          point instanceof AtOffset offset ? offsetsGiven(offset) : offsetsOf((AtTime) point);
       sources.release(table, source, Sources.Release.SKIP_REFUSED, deadline);
       Lineage next = sources.nextRun(source, deadline);
       edit((catalog, old) -> old.movedTo(catalog.newId(), offsets, next));
@@ -94,23 +97,21 @@ final class SourceControl {
 
   private void edit(BiFunction<Catalog, Source, Source> change) {
     editor.edit(
-        alter.tableName(),
+        alter.table(),
         (catalog, latest) ->
             latest.withSource(
                 change.apply(catalog, SourceStatements.source(latest, source.name()))));
   }
 
-  private Map<Integer, Long> offsetsOf(ResumePointContext point) {
+  private Map<Integer, Long> offsetsOf(AtTime point) {
     String topic = source.options().topic();
-    if (point.OFFSET() != null) {
-      return offsetsGiven(point);
-    }
-    Object value = Literals.valueOf(point.time);
+
+    Object value = Literals.valueOf(point.time());
     if (value instanceof String word && word.equalsIgnoreCase("earliest")) {
       return Map.of();
     } else if (value instanceof String word && word.equalsIgnoreCase("latest")) {
       return sources.offsetsAt(topic, null, deadline);
-    } else if (value instanceof Long number && number < LEAST_TIME && point.TIMESTAMP() == null) {
+    } else if (value instanceof Long number && number < LEAST_TIME && !point.saysTimestamp()) {
       throw DefinitionChecks.at(
           point,
           "RESUME FROM %d is ambiguous. For an offset, write RESUME FROM OFFSET %d [PARTITION p];"
@@ -125,12 +126,13 @@ final class SourceControl {
   /**
    * Without PARTITION the offset is that of every partition. With it, the others keep their places.
    */
-  private Map<Integer, Long> offsetsGiven(ResumePointContext point) {
+  private Map<Integer, Long> offsetsGiven(AtOffset point) {
     String topic = source.options().topic();
     Map<Integer, Sources.OffsetRange> ranges = new TreeMap<>(sources.offsetRanges(topic, deadline));
     int partitions = ranges.size();
-    if (point.partition != null) {
-      ranges.keySet().removeIf(number -> !number.equals(Ints.tryParse(point.partition.getText())));
+    if (point.partition() != null) {
+      Integer named = Ints.tryParse(point.partition().text());
+      ranges.keySet().removeIf(number -> !number.equals(named));
     }
     if (partitions == 0) {
       throw DefinitionChecks.at(
@@ -139,7 +141,7 @@ final class SourceControl {
       throw DefinitionChecks.at(
           point, "Topic %s has the partitions 0 to %d. Name one of them.", topic, partitions - 1);
     }
-    long offset = requireNonNullElse(Longs.tryParse(point.offset.getText()), Long.MAX_VALUE);
+    long offset = requireNonNullElse(Longs.tryParse(point.offset().text()), Long.MAX_VALUE);
     ranges.forEach(
         (partition, range) -> {
           if (offset < range.first() || offset > range.end()) {
@@ -151,7 +153,7 @@ final class SourceControl {
                 topic,
                 range.first(),
                 range.end(),
-                point.offset.getText());
+                point.offset().text());
           }
         });
     Map<Integer, Long> offsets = new HashMap<>();
@@ -163,17 +165,18 @@ final class SourceControl {
     return offsets;
   }
 
-  private static Instant timeOf(ResumePointContext point) {
+  private static Instant timeOf(AtTime point) {
     try {
       return (Instant)
-          requireNonNull(Coercion.toType(Literals.valueOf(point.time), Type.TIMESTAMP));
+          requireNonNull(Coercion.toType(Literals.valueOf(point.time()), Type.TIMESTAMP));
     } catch (HaliteException notATime) {
-      throw Positions.at(
-          point.time,
-          ErrorCode.INVALID_DEFINITION.error(
-              "RESUME FROM takes 'earliest', 'latest', OFFSET and a number, or a time such as"
-                  + " '2024-05-01T12:00:00Z', but not %s.",
-              point.time.getText()));
+      throw point
+          .time()
+          .locate(
+              ErrorCode.INVALID_DEFINITION.error(
+                  "RESUME FROM takes 'earliest', 'latest', OFFSET and a number, or a time such as"
+                      + " '2024-05-01T12:00:00Z', but not %s.",
+                  point.time().text()));
     }
   }
 }

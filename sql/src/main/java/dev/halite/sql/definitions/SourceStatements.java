@@ -9,10 +9,10 @@ import dev.halite.config.sources.Source;
 import dev.halite.config.sources.SourceOptions;
 import dev.halite.config.values.Type;
 import dev.halite.plan.backend.Sources;
-import dev.halite.sql.grammar.SqlParser.AlterSourceContext;
-import dev.halite.sql.grammar.SqlParser.CreateSourceContext;
-import dev.halite.sql.grammar.SqlParser.DropSourceContext;
-import dev.halite.sql.parsing.Names;
+import dev.halite.sql.tree.DefinitionStatement.AlterSource;
+import dev.halite.sql.tree.DefinitionStatement.CreateSource;
+import dev.halite.sql.tree.DefinitionStatement.DropSource;
+import dev.halite.sql.tree.SourceAction.SetSourceOptions;
 import java.util.Map;
 
 /** CREATE, ALTER and DROP SOURCE, and the source options among those of a table. */
@@ -28,15 +28,15 @@ final class SourceStatements {
     this.deadline = deadline;
   }
 
-  void create(CreateSourceContext create) {
+  void create(CreateSource create) {
     String name = DefinitionChecks.newName(create.name());
-    Options options = new Options(create.optionList(), SourceOptionsReader.NAMES);
+    Options options = new Options(create.options(), SourceOptionsReader.NAMES);
     editor.edit(
-        create.tableName(),
+        create.table(),
         (catalog, table) -> {
           if (table.findSource(name).isEmpty()) {
             return added(catalog, table, name, options);
-          } else if (create.ifNotExists() != null) {
+          } else if (create.ifNotExists()) {
             return table;
           }
           throw ErrorCode.ALREADY_EXISTS.error(
@@ -45,24 +45,24 @@ final class SourceStatements {
         });
   }
 
-  void alter(AlterSourceContext alter) {
-    String name = Names.of(alter.name());
-    if (alter.SET() == null) {
+  void alter(AlterSource alter) {
+    String name = alter.name().value();
+    if (!(alter.action() instanceof SetSourceOptions set)) {
       new SourceControl(editor, sources, alter, deadline).run();
       return;
     }
-    Options options = new Options(alter.optionList(), SourceOptionsReader.NAMES);
+    Options options = new Options(set.options(), SourceOptionsReader.NAMES);
     editor.edit(
-        alter.tableName(),
+        alter.table(),
         (catalog, table) -> withOptions(catalog, table, source(table, name), options));
   }
 
-  void drop(DropSourceContext drop) {
-    String name = Names.of(drop.name());
+  void drop(DropSource drop) {
+    String name = drop.name().value();
     editor.edit(
-        drop.tableName(),
+        drop.table(),
         (catalog, table) ->
-            drop.ifExists() != null && table.findSource(name).isEmpty()
+            drop.ifExists() && table.findSource(name).isEmpty()
                 ? table
                 : table.withSources(ListEdits.minus(table.sources(), source(table, name))));
   }

@@ -9,20 +9,19 @@ import dev.halite.config.columns.Widening;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.values.Type;
-import dev.halite.sql.grammar.SqlParser.AddColumnContext;
-import dev.halite.sql.grammar.SqlParser.AddFamilyContext;
-import dev.halite.sql.grammar.SqlParser.AlterFamilyContext;
-import dev.halite.sql.grammar.SqlParser.AlterationContext;
-import dev.halite.sql.grammar.SqlParser.ColumnConstraintContext;
-import dev.halite.sql.grammar.SqlParser.ColumnDefinitionContext;
-import dev.halite.sql.grammar.SqlParser.DropColumnContext;
-import dev.halite.sql.grammar.SqlParser.DropFamilyContext;
-import dev.halite.sql.grammar.SqlParser.RenameColumnContext;
-import dev.halite.sql.grammar.SqlParser.RetypeColumnContext;
-import dev.halite.sql.grammar.SqlParser.SetOptionsContext;
 import dev.halite.sql.parsing.Names;
-import dev.halite.sql.parsing.Positions;
 import dev.halite.sql.parsing.TypeNames;
+import dev.halite.sql.tree.Alteration;
+import dev.halite.sql.tree.Alteration.AddColumn;
+import dev.halite.sql.tree.Alteration.AddFamily;
+import dev.halite.sql.tree.Alteration.AlterFamily;
+import dev.halite.sql.tree.Alteration.DropColumn;
+import dev.halite.sql.tree.Alteration.DropFamily;
+import dev.halite.sql.tree.Alteration.RenameColumn;
+import dev.halite.sql.tree.Alteration.RetypeColumn;
+import dev.halite.sql.tree.Alteration.SetOptions;
+import dev.halite.sql.tree.TableElement.ColumnConstraint;
+import dev.halite.sql.tree.TableElement.ColumnDefinition;
 import java.util.function.Predicate;
 
 /** ALTER TABLE. No alteration rewrites a stored row. */
@@ -38,7 +37,7 @@ final class TableAlteration {
     this.table = table;
   }
 
-  Table apply(AlterationContext alteration) {
+  Table apply(Alteration alteration) {
     if (table.options().documents() != null) {
       throw DefinitionChecks.at(
           alteration,
@@ -46,53 +45,52 @@ final class TableAlteration {
               + " CREATE INDEX work on it.",
           table.name());
     }
-    return Positions.within(alteration, () -> altered(alteration));
+    return alteration.within(() -> altered(alteration));
   }
 
-  private Table altered(AlterationContext alteration) {
-    if (alteration instanceof AddColumnContext add) {
+  private Table altered(Alteration alteration) {
+    if (alteration instanceof AddColumn add) {
       return addColumn(add);
-    } else if (alteration instanceof AddFamilyContext add) {
-      return FieldDefinitions.withFamily(table, add.familyDefinition());
-    } else if (alteration instanceof DropColumnContext drop) {
+    } else if (alteration instanceof AddFamily add) {
+      return FieldDefinitions.withFamily(table, add.family());
+    } else if (alteration instanceof DropColumn drop) {
       return dropColumn(drop);
-    } else if (alteration instanceof DropFamilyContext drop) {
+    } else if (alteration instanceof DropFamily drop) {
       return dropFamily(drop);
-    } else if (alteration instanceof RenameColumnContext rename) {
+    } else if (alteration instanceof RenameColumn rename) {
       return renameColumn(rename);
-    } else if (alteration instanceof RetypeColumnContext retype) {
+    } else if (alteration instanceof RetypeColumn retype) {
       return retypeColumn(retype);
-    } else if (alteration instanceof AlterFamilyContext alter) {
-      Family old = TableFields.family(table, Names.of(alter.name()));
-      Family changed = FieldDefinitions.altered(old, alter.optionList());
+    } else if (alteration instanceof AlterFamily alter) {
+      Family old = TableFields.family(table, alter.name().value());
+      Family changed = FieldDefinitions.altered(old, alter.options());
       return table.withFields(table.columns(), ListEdits.replacing(table.families(), old, changed));
     }
-    Options options =
-        new Options(((SetOptionsContext) alteration).optionList(), TableOptionsReader.NAMES);
+    Options options = new Options(((SetOptions) alteration).options(), TableOptionsReader.NAMES);
     return sources.applyShorthand(catalog, TableOptionsReader.apply(table, options), options);
   }
 
-  private Table addColumn(AddColumnContext add) {
-    ColumnDefinitionContext column = add.columnDefinition();
-    for (ColumnConstraintContext constraint : column.columnConstraint()) {
-      if (constraint.PRIMARY() != null || constraint.NOT() != null) {
+  private Table addColumn(AddColumn add) {
+    ColumnDefinition column = add.column();
+    for (ColumnConstraint constraint : column.constraints()) {
+      if (constraint.kind() != ColumnConstraint.Kind.NULL) {
         throw DefinitionChecks.at(
             constraint,
             "A new column is NULL in the rows that exist. Remove %s.",
-            Positions.textOf(constraint));
+            constraint.text());
       }
     }
-    return add.ifNotExists() != null && table.findColumn(Names.of(column.name())).isPresent()
+    return add.ifNotExists() && table.findColumn(column.name().value()).isPresent()
         ? table
         : FieldDefinitions.withColumn(table, column);
   }
 
-  private Table dropColumn(DropColumnContext drop) {
-    String name = Names.of(drop.name());
+  private Table dropColumn(DropColumn drop) {
+    String name = drop.name().value();
     if (table.findFamily(name).isPresent()) {
       throw DefinitionChecks.at(
           drop, "%s is a family. Write DROP FAMILY %s.", name, Names.quoted(name));
-    } else if (drop.ifExists() != null && table.findColumn(name).isEmpty()) {
+    } else if (drop.ifExists() && table.findColumn(name).isEmpty()) {
       return table;
     }
     Column column = TableFields.column(table, name);
@@ -113,9 +111,9 @@ final class TableAlteration {
     return table.withFields(ListEdits.minus(table.columns(), column), table.families());
   }
 
-  private Table dropFamily(DropFamilyContext drop) {
-    String name = Names.of(drop.name());
-    if (drop.ifExists() != null && table.findFamily(name).isEmpty()) {
+  private Table dropFamily(DropFamily drop) {
+    String name = drop.name().value();
+    if (drop.ifExists() && table.findFamily(name).isEmpty()) {
       return table;
     }
     Family family = TableFields.family(table, name);
@@ -126,17 +124,17 @@ final class TableAlteration {
     return table.withFields(table.columns(), ListEdits.minus(table.families(), family));
   }
 
-  private Table renameColumn(RenameColumnContext rename) {
-    Column old = TableFields.column(table, Names.of(rename.from));
-    String name = DefinitionChecks.newName(rename.to);
+  private Table renameColumn(RenameColumn rename) {
+    Column old = TableFields.column(table, rename.from().value());
+    String name = DefinitionChecks.newName(rename.to());
     if (!name.equalsIgnoreCase(old.name())) {
       FieldDefinitions.requireFree(table, name);
     }
     return replacing(old, old.renamed(name));
   }
 
-  private Table retypeColumn(RetypeColumnContext retype) {
-    Column old = TableFields.column(table, Names.of(retype.name()));
+  private Table retypeColumn(RetypeColumn retype) {
+    Column old = TableFields.column(table, retype.name().value());
     Type type = TypeNames.of(retype.type(), ErrorCode.INVALID_DEFINITION);
     if (type.equals(old.type())) {
       return table;

@@ -1,5 +1,6 @@
 package dev.halite.sql.definitions;
 
+import com.google.common.collect.Iterables;
 import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.CatalogChange;
 import dev.halite.config.catalog.Table;
@@ -8,17 +9,17 @@ import dev.halite.config.columns.Field;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.keys.KeyLayout;
 import dev.halite.config.values.Type;
-import dev.halite.sql.grammar.SqlParser.ColumnConstraintContext;
-import dev.halite.sql.grammar.SqlParser.ColumnDefinitionContext;
-import dev.halite.sql.grammar.SqlParser.CreateTableContext;
-import dev.halite.sql.grammar.SqlParser.TableElementContext;
 import dev.halite.sql.parsing.Names;
-import dev.halite.sql.parsing.Positions;
+import dev.halite.sql.tree.DefinitionStatement.CreateTable;
+import dev.halite.sql.tree.TableElement;
+import dev.halite.sql.tree.TableElement.ColumnConstraint;
+import dev.halite.sql.tree.TableElement.ColumnDefinition;
+import dev.halite.sql.tree.TableElement.FamilyDefinition;
+import dev.halite.sql.tree.TableElement.PrimaryKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** CREATE TABLE. */
 final class TableCreation {
@@ -27,30 +28,30 @@ final class TableCreation {
 
   private final CatalogEditor editor;
   private final SourceStatements sources;
-  private final CreateTableContext create;
+  private final CreateTable create;
 
-  TableCreation(CatalogEditor editor, SourceStatements sources, CreateTableContext create) {
+  TableCreation(CatalogEditor editor, SourceStatements sources, CreateTable create) {
     this.editor = editor;
     this.sources = sources;
     this.create = create;
   }
 
   Optional<CatalogChange> decide(Catalog catalog) {
-    String database = catalog.database(editor.nameOf(create.tableName()).database());
-    String name = DefinitionChecks.newName(create.tableName().table);
+    String database = catalog.database(editor.nameOf(create.table()).database());
+    String name = DefinitionChecks.newName(create.table().name());
     if (catalog.findTable(database, name).isPresent()) {
-      if (create.ifNotExists() != null) {
+      if (create.ifNotExists()) {
         return Optional.empty();
       }
       throw ErrorCode.ALREADY_EXISTS.error(
           "Database %s already has a table %s. Choose another name, or add IF NOT EXISTS.",
           database, name);
     }
-    Options options = new Options(create.optionList(), TableOptionsReader.NAMES);
+    Options options = new Options(create.options(), TableOptionsReader.NAMES);
     int partitions =
-        create.partitionCount() == null
+        create.partitions() == null
             ? DEFAULT_PARTITIONS
-            : DefinitionChecks.partitions(create.partitionCount());
+            : DefinitionChecks.partitions(create.partitions());
     Table draft =
         withFields(
             Table.of(catalog.newId(), database, name, List.of(), NO_KEY_YET, partitions), options);
@@ -65,11 +66,11 @@ final class TableCreation {
 
   private Table withFields(Table empty, Options options) {
     Table table = empty;
-    for (TableElementContext element : create.tableElement()) {
-      if (element.columnDefinition() != null) {
-        table = FieldDefinitions.withColumn(table, element.columnDefinition());
-      } else if (element.familyDefinition() != null) {
-        table = FieldDefinitions.withFamily(table, element.familyDefinition());
+    for (TableElement element : create.elements()) {
+      if (element instanceof ColumnDefinition column) {
+        table = FieldDefinitions.withColumn(table, column);
+      } else if (element instanceof FamilyDefinition family) {
+        table = FieldDefinitions.withFamily(table, family);
       }
     }
     if (table.columns().isEmpty()) {
@@ -84,21 +85,23 @@ final class TableCreation {
 
   private KeyLayout primaryKey(Table table) {
     List<KeyLayout> keys = new ArrayList<>();
-    for (TableElementContext element : create.tableElement()) {
-      if (element.PRIMARY() != null) {
-        keys.add(KeyLayouts.read(table, element.keyPart()));
+    for (TableElement element : create.elements()) {
+      if (element instanceof PrimaryKey key) {
+        keys.add(KeyLayouts.read(table, key.parts()));
       }
     }
-    for (ColumnConstraintContext constraint : constraints()) {
-      if (constraint.PRIMARY() != null) {
-        KeyLayout.Part part =
-            new KeyLayout.Part(columnOf(table, constraint).field(), constraint.DESC() != null);
-        keys.add(new KeyLayout(null, List.of(part)));
+    for (ColumnDefinition column : columns()) {
+      for (ColumnConstraint constraint : column.constraints()) {
+        if (constraint.kind() == ColumnConstraint.Kind.PRIMARY_KEY) {
+          Field field = TableFields.column(table, column.name().value()).field();
+          keys.add(
+              new KeyLayout(null, List.of(new KeyLayout.Part(field, constraint.descending()))));
+        }
       }
     }
     if (keys.isEmpty()) {
       throw DefinitionChecks.at(
-          create.tableName(),
+          create.table(),
           "Table %s needs a primary key. Add one to its columns, as in PRIMARY KEY (%s).",
           table.name(),
           Names.quoted(table.columns().get(0).name()));
@@ -106,7 +109,7 @@ final class TableCreation {
       List<KeyLayout.Part> parts =
           keys.stream().flatMap(key -> key.parts().stream()).distinct().toList();
       throw DefinitionChecks.at(
-          create.tableName(),
+          create.table(),
           "Table %s has %d primary keys. Write one: PRIMARY KEY %s.",
           table.name(),
           keys.size(),
@@ -119,34 +122,29 @@ final class TableCreation {
     for (Field field : table.key().fields()) {
       if (!(field instanceof Field.Declared) || table.typeOf(field).equals(Type.JSON)) {
         throw DefinitionChecks.at(
-            create.tableName(),
+            create.table(),
             "%s cannot be part of a primary key, which takes declared columns of any type but"
                 + " JSON.",
             table.nameOf(field));
       }
     }
-    for (ColumnConstraintContext constraint : constraints()) {
-      Column column = columnOf(table, constraint);
+    for (ColumnDefinition definition : columns()) {
+      Column column = TableFields.column(table, definition.name().value());
       boolean inKey = table.key().positionOf(column.field()) >= 0;
-      if (constraint.NULL() != null && inKey != (constraint.NOT() != null)) {
-        throw DefinitionChecks.at(
-            constraint,
-            "Key columns are never NULL, and every other column can be. Remove %s from %s.",
-            Positions.textOf(constraint),
-            column.name());
+      for (ColumnConstraint constraint : definition.constraints()) {
+        if (constraint.kind()
+            == (inKey ? ColumnConstraint.Kind.NULL : ColumnConstraint.Kind.NOT_NULL)) {
+          throw DefinitionChecks.at(
+              constraint,
+              "Key columns are never NULL, and every other column can be. Remove %s from %s.",
+              constraint.text(),
+              column.name());
+        }
       }
     }
   }
 
-  private List<ColumnConstraintContext> constraints() {
-    return create.tableElement().stream()
-        .flatMap(element -> Stream.ofNullable(element.columnDefinition()))
-        .flatMap(column -> column.columnConstraint().stream())
-        .toList();
-  }
-
-  private static Column columnOf(Table table, ColumnConstraintContext constraint) {
-    return TableFields.column(
-        table, Names.of(((ColumnDefinitionContext) constraint.getParent()).name()));
+  private Iterable<ColumnDefinition> columns() {
+    return Iterables.filter(create.elements(), ColumnDefinition.class);
   }
 }

@@ -6,9 +6,9 @@ import dev.halite.config.columns.Family;
 import dev.halite.config.columns.Field;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.Suggestions;
-import dev.halite.sql.grammar.SqlParser.FieldContext;
 import dev.halite.sql.parsing.Names;
-import dev.halite.sql.parsing.Positions;
+import dev.halite.sql.tree.FieldName;
+import dev.halite.sql.tree.Identifier;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -47,22 +47,22 @@ final class TableFields {
   }
 
   /** A column or a qualifier. */
-  static Field field(Table table, FieldContext field) {
-    String name = Names.of(field.name());
-    return Positions.within(
-        field,
+  static Field field(Table table, FieldName field) {
+    String name = field.name().value();
+    Identifier qualifier = field.qualifier();
+    return field.within(
         () ->
-            field.qualifier() == null
+            qualifier == null
                 ? column(table, name).field()
-                : new Field.Qualified(family(table, name).id(), Names.of(field.qualifier())));
+                : new Field.Qualified(family(table, name).id(), qualifier.value()));
   }
 
   /** Columns or qualifiers, none of them twice. */
-  static List<Field> distinct(Table table, List<FieldContext> nodes) {
+  static List<Field> distinct(Table table, List<FieldName> nodes) {
     Set<Field> fields = new LinkedHashSet<>();
-    for (FieldContext node : nodes) {
+    for (FieldName node : nodes) {
       if (!fields.add(field(table, node))) {
-        throw DefinitionChecks.at(node, "%s is listed twice. Keep one.", node.getText());
+        throw DefinitionChecks.at(node, "%s is listed twice. Keep one.", node.spelling());
       }
     }
     return List.copyOf(fields);

@@ -7,7 +7,7 @@ import dev.halite.config.columns.Field;
 import dev.halite.config.indexes.TimePartitioning;
 import dev.halite.config.values.Durations;
 import dev.halite.config.values.Type;
-import dev.halite.sql.grammar.SqlParser.FieldContext;
+import dev.halite.sql.tree.FieldName;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.Locale;
@@ -39,7 +39,7 @@ final class TimePartitioningReader {
     return type.equals(Type.TIMESTAMP) || type.equals(Type.DATE) || type.equals(Type.BIGINT);
   }
 
-  static TimePartitioning read(Table table, FieldContext node, Options options, long now) {
+  static TimePartitioning read(Table table, FieldName node, Options options, long now) {
     Field field = TableFields.field(table, node);
     Type type = table.typeOf(field);
     if (!holdsTime(type)) {

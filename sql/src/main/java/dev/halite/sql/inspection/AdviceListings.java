@@ -8,33 +8,31 @@ import dev.halite.sql.advice.CountAdvice;
 import dev.halite.sql.advice.KeyAdvice;
 import dev.halite.sql.advice.KeySpread;
 import dev.halite.sql.binding.Binder;
-import dev.halite.sql.grammar.SqlParser.AdvisePartitionKeyContext;
-import dev.halite.sql.grammar.SqlParser.AdvisePartitionsContext;
-import dev.halite.sql.grammar.SqlParser.FieldContext;
 import dev.halite.sql.parsing.Literals;
-import dev.halite.sql.parsing.Positions;
 import dev.halite.sql.reading.ReadRunner;
 import dev.halite.sql.requests.StatementRequest;
+import dev.halite.sql.tree.ExpressionNode.Constant;
+import dev.halite.sql.tree.FieldName;
+import dev.halite.sql.tree.InspectionStatement.AdvisePartitionKey;
+import dev.halite.sql.tree.InspectionStatement.AdvisePartitions;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import org.antlr.v4.runtime.Token;
 
 /** The answers to ADVISE. */
 final class AdviceListings {
   private AdviceListings() {}
 
   static Listing partitionKey(
-      AdvisePartitionKeyContext advise, Table table, ReadRunner reads, StatementRequest request) {
+      AdvisePartitionKey advise, Table table, ReadRunner reads, StatementRequest request) {
     Set<Field> fields = new LinkedHashSet<>();
-    for (FieldContext node : advise.fields().field()) {
+    for (FieldName node : advise.fields().names()) {
       Field field = Binder.field(node, table);
       if (field instanceof Field.WholeFamily) {
-        throw Positions.at(
-            node,
+        throw node.locate(
             ErrorCode.INVALID_QUERY.error(
                 "A family cannot be a partition key. Name a qualifier, as in %s:city.",
-                node.getText()));
+                node.spelling()));
       }
       fields.add(field);
     }
@@ -55,20 +53,19 @@ final class AdviceListings {
     return listing;
   }
 
-  static Listing partitionCount(AdvisePartitionsContext advise) {
+  static Listing partitionCount(AdvisePartitions advise) {
     CountAdvice advice =
-        new CountAdvice(count(advise.rows), advise.bytes == null ? 0 : count(advise.bytes));
+        new CountAdvice(count(advise.rows()), advise.bytes() == null ? 0 : count(advise.bytes()));
     Listing listing = new Listing().counts("PARTITIONS", "SALT_BITS").text("REASON");
     listing.add(advice.partitions(), advice.saltBits(), advice.reason());
     return listing;
   }
 
-  private static long count(Token number) {
+  private static long count(Constant number) {
     if (Literals.number(number, false) instanceof Long count) {
       return count;
     }
-    throw Positions.at(
-        number,
+    throw number.locate(
         ErrorCode.INVALID_VALUE.error("This count does not fit a BIGINT. Check its digits."));
   }
 }

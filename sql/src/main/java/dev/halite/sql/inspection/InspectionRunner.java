@@ -4,24 +4,22 @@ import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.limits.Deadline;
 import dev.halite.plan.backend.Backend;
-import dev.halite.sql.grammar.SqlParser.AdvisePartitionKeyContext;
-import dev.halite.sql.grammar.SqlParser.AdvisePartitionsContext;
-import dev.halite.sql.grammar.SqlParser.CheckTableContext;
-import dev.halite.sql.grammar.SqlParser.DescribeContext;
-import dev.halite.sql.grammar.SqlParser.InspectionContext;
-import dev.halite.sql.grammar.SqlParser.ShowChangeTopicsContext;
-import dev.halite.sql.grammar.SqlParser.ShowColumnsContext;
-import dev.halite.sql.grammar.SqlParser.ShowCreateTableContext;
-import dev.halite.sql.grammar.SqlParser.ShowDatabasesContext;
-import dev.halite.sql.grammar.SqlParser.ShowIndexesContext;
-import dev.halite.sql.grammar.SqlParser.ShowPartitionsContext;
-import dev.halite.sql.grammar.SqlParser.ShowRejectsContext;
-import dev.halite.sql.grammar.SqlParser.ShowSourcesContext;
-import dev.halite.sql.grammar.SqlParser.ShowTablesContext;
-import dev.halite.sql.parsing.Names;
 import dev.halite.sql.reading.ReadRunner;
 import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.requests.StatementResult;
+import dev.halite.sql.tree.InspectionStatement;
+import dev.halite.sql.tree.InspectionStatement.AdvisePartitionKey;
+import dev.halite.sql.tree.InspectionStatement.AdvisePartitions;
+import dev.halite.sql.tree.InspectionStatement.CheckTable;
+import dev.halite.sql.tree.InspectionStatement.ShowChangeTopics;
+import dev.halite.sql.tree.InspectionStatement.ShowColumns;
+import dev.halite.sql.tree.InspectionStatement.ShowCreateTable;
+import dev.halite.sql.tree.InspectionStatement.ShowDatabases;
+import dev.halite.sql.tree.InspectionStatement.ShowIndexes;
+import dev.halite.sql.tree.InspectionStatement.ShowPartitions;
+import dev.halite.sql.tree.InspectionStatement.ShowRejects;
+import dev.halite.sql.tree.InspectionStatement.ShowSources;
+import dev.halite.sql.tree.InspectionStatement.ShowTables;
 import java.time.Clock;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -44,24 +42,24 @@ public final class InspectionRunner {
    * @param table the table that the statement names, if it names one
    */
   public StatementResult run(
-      InspectionContext statement, @Nullable Table table, StatementRequest request) {
+      InspectionStatement statement, @Nullable Table table, StatementRequest request) {
     ListingPage page = ListingPage.of(request);
     return page.cutFrom(
         table == null ? list(statement, request) : inspect(statement, table, request));
   }
 
-  private Listing list(InspectionContext statement, StatementRequest request) {
+  private Listing list(InspectionStatement statement, StatementRequest request) {
     Catalog catalog = backend.definitions().current();
-    if (statement instanceof ShowDatabasesContext) {
+    if (statement instanceof ShowDatabases) {
       return CatalogListings.databases(catalog, request.permissions());
-    } else if (statement instanceof ShowTablesContext show) {
+    } else if (statement instanceof ShowTables show) {
       return CatalogListings.tables(
-          catalog.tablesOf(show.name() == null ? request.database() : Names.of(show.name())));
-    } else if (statement instanceof AdvisePartitionsContext advise) {
+          catalog.tablesOf(show.database() == null ? request.database() : show.database().value()));
+    } else if (statement instanceof AdvisePartitions advise) {
       return AdviceListings.partitionCount(advise);
     }
     List<Table> tables = catalog.tablesOf(request.database());
-    if (statement instanceof ShowChangeTopicsContext) {
+    if (statement instanceof ShowChangeTopics) {
       return SourceListings.changeTopics(backend.sources(), tables, request.deadline());
     } else if (request.fresh()) {
       tables.stream()
@@ -72,31 +70,28 @@ public final class InspectionRunner {
     return SourceListings.sources(backend.sources(), tables, request);
   }
 
-  private Listing inspect(InspectionContext statement, Table table, StatementRequest request) {
+  private Listing inspect(InspectionStatement statement, Table table, StatementRequest request) {
     Deadline deadline = request.deadline();
     ContentListings contents = new ContentListings(backend.partitions(), table, clock, deadline);
-    if (statement instanceof DescribeContext) {
-      return CatalogListings.columns(table);
-    } else if (statement instanceof ShowCreateTableContext) {
+    if (statement instanceof ShowCreateTable) {
       return CatalogListings.definition(table);
-    } else if (statement instanceof ShowIndexesContext) {
+    } else if (statement instanceof ShowIndexes) {
       return CatalogListings.indexes(table, backend.definitions(), deadline);
-    } else if (statement instanceof ShowPartitionsContext show) {
-      return contents.partitions(show.name() == null ? null : table.index(Names.of(show.name())));
-    } else if (statement instanceof ShowColumnsContext show) {
-      return show.name() == null
+    } else if (statement instanceof ShowPartitions show) {
+      return contents.partitions(show.index() == null ? null : table.index(show.index().value()));
+    } else if (statement instanceof ShowColumns show) {
+      return show.family() == null
           ? CatalogListings.columns(table)
-          : contents.qualifiers(Names.of(show.name()));
-    } else if (statement instanceof ShowSourcesContext) {
+          : contents.qualifiers(show.family().value());
+    } else if (statement instanceof ShowSources) {
       return SourceListings.sources(backend.sources(), List.of(table), request);
-    } else if (statement instanceof ShowChangeTopicsContext) {
+    } else if (statement instanceof ShowChangeTopics) {
       return SourceListings.changeTopics(backend.sources(), List.of(table), deadline);
-    } else if (statement instanceof ShowRejectsContext show) {
+    } else if (statement instanceof ShowRejects show) {
       return SourceListings.rejects(backend.sources(), table, show, request);
-    } else if (statement instanceof CheckTableContext) {
+    } else if (statement instanceof CheckTable) {
       return contents.check(request.maxBytes());
     }
-    return AdviceListings.partitionKey(
-        (AdvisePartitionKeyContext) statement, table, reads, request);
+    return AdviceListings.partitionKey((AdvisePartitionKey) statement, table, reads, request);
   }
 }

@@ -10,10 +10,9 @@ import dev.halite.config.limits.Deadline;
 import dev.halite.config.sources.Source;
 import dev.halite.config.values.Type;
 import dev.halite.plan.backend.Sources;
-import dev.halite.sql.grammar.SqlParser.ShowRejectsContext;
-import dev.halite.sql.parsing.Positions;
 import dev.halite.sql.requests.Permissions;
 import dev.halite.sql.requests.StatementRequest;
+import dev.halite.sql.tree.InspectionStatement.ShowRejects;
 import java.util.Base64;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -70,8 +69,7 @@ final class SourceListings {
     return listing;
   }
 
-  static Listing rejects(
-      Sources sources, Table table, ShowRejectsContext show, StatementRequest request) {
+  static Listing rejects(Sources sources, Table table, ShowRejects show, StatementRequest request) {
     Listing listing =
         new Listing()
             .text("TOPIC")
@@ -96,17 +94,17 @@ final class SourceListings {
     return request.permissions().allows(Permissions.Role.ADMIN, table.database());
   }
 
-  private static int limit(ShowRejectsContext show) {
-    if (show.LIMIT() == null) {
+  private static int limit(ShowRejects show) {
+    if (show.limit() == null) {
       return DEFAULT_REJECTS;
     }
-    Integer limit = Ints.tryParse(show.INTEGER().getText());
+    Integer limit = Ints.tryParse(show.limit().text());
     if (limit == null || limit < 1 || limit > MOST_REJECTS) {
-      throw Positions.at(
-          show.INTEGER().getSymbol(),
-          ErrorCode.INVALID_QUERY.error(
-              "SHOW REJECTS takes a LIMIT from 1 to %,d. For more, read the dead-letter topic.",
-              MOST_REJECTS));
+      throw show.limit()
+          .locate(
+              ErrorCode.INVALID_QUERY.error(
+                  "SHOW REJECTS takes a LIMIT from 1 to %,d. For more, read the dead-letter topic.",
+                  MOST_REJECTS));
     }
     return limit;
   }

@@ -3,10 +3,9 @@ package dev.halite.sql.parsing;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.values.Binary;
-import dev.halite.sql.grammar.SqlLexer;
+import dev.halite.sql.tree.ExpressionNode.Constant;
 import java.math.BigDecimal;
 import java.util.HexFormat;
-import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /** The values that literals spell. */
@@ -18,24 +17,24 @@ public final class Literals {
   private Literals() {}
 
   /**
-   * The value of any literal but {@code ?}, in the classes that parameters come in: null, Boolean,
-   * Long, an exact BigDecimal for every other number, or String; and Binary for {@code X'00FF'}.
+   * The value of a literal, in the classes that parameters come in: null, Boolean, Long, an exact
+   * BigDecimal for every other number, or String; and Binary for {@code X'00FF'}.
    */
-  public static @Nullable Object valueOf(Token literal) {
-    return switch (literal.getType()) {
-      case SqlLexer.NULL -> null;
-      case SqlLexer.TRUE -> true;
-      case SqlLexer.FALSE -> false;
-      case SqlLexer.STRING -> Names.unquoted(literal);
-      case SqlLexer.BINARY -> binary(literal);
-      default -> number(literal, false);
+  public static @Nullable Object valueOf(Constant literal) {
+    return switch (literal.kind()) {
+      case NULL -> null;
+      case TRUE -> true;
+      case FALSE -> false;
+      case STRING -> Names.unquoted(literal.text());
+      case BINARY -> binary(literal);
+      case INTEGER, DECIMAL, SCIENTIFIC -> number(literal, false);
     };
   }
 
   /** A numeric literal, or its negative: only with its sign is the least BIGINT a Long. */
-  public static Number number(Token literal, boolean negative) {
-    String text = negative ? "-" + literal.getText() : literal.getText();
-    boolean whole = literal.getType() == SqlLexer.INTEGER;
+  public static Number number(Constant literal, boolean negative) {
+    String text = negative ? "-" + literal.text() : literal.text();
+    boolean whole = literal.kind() == Constant.Kind.INTEGER;
     if (whole && text.length() <= DIGITS_THAT_FIT_A_LONG) {
       return Long.valueOf(text);
     }
@@ -46,8 +45,7 @@ public final class Literals {
     return decimal;
   }
 
-  /** The text as SQL. */
-  private static BigDecimal decimal(String text, Token literal) {
+  private static BigDecimal decimal(String text, Constant literal) {
     try {
       if (text.length() <= LONGEST_NUMBER) {
         BigDecimal decimal = new BigDecimal(text);
@@ -61,20 +59,18 @@ public final class Literals {
     throw outOfRange(literal);
   }
 
-  private static HaliteException outOfRange(Token literal) {
-    return Positions.at(
-        literal,
+  private static HaliteException outOfRange(Constant literal) {
+    return literal.locate(
         ErrorCode.INVALID_VALUE.error(
             "This number is beyond every numeric type. Write it in quotes to keep it as text."));
   }
 
-  private static Binary binary(Token literal) {
-    String text = literal.getText();
+  private static Binary binary(Constant literal) {
+    String text = literal.text();
     try {
       return new Binary(HexFormat.of().parseHex(text, 2, text.length() - 1));
     } catch (IllegalArgumentException notHexadecimal) {
-      throw Positions.at(
-          literal,
+      throw literal.locate(
           ErrorCode.SYNTAX.error(
               "A binary literal takes pairs of hexadecimal digits, as in X'00FF'."));
     }

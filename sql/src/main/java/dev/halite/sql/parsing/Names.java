@@ -2,13 +2,10 @@ package dev.halite.sql.parsing;
 
 import dev.halite.sql.grammar.SqlLexer;
 import dev.halite.sql.grammar.SqlParser;
-import dev.halite.sql.grammar.SqlParser.NameContext;
-import dev.halite.sql.grammar.SqlParser.QualifierContext;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.misc.IntervalSet;
 
 /** Names, with and without their quotes. */
@@ -24,18 +21,9 @@ public final class Names {
 
   private Names() {}
 
-  public static String of(NameContext name) {
-    return unquoted(name.getStart());
-  }
-
-  public static String of(QualifierContext qualifier) {
-    return unquoted(qualifier.getStart());
-  }
-
-  /** A word as it is, or what is inside the quotes of a quoted name or of a text. */
-  public static String unquoted(Token token) {
-    String text = token.getText();
-    if (token.getType() != SqlLexer.QUOTED_IDENTIFIER && token.getType() != SqlLexer.STRING) {
+  /** Strips the quotes from a token that is a quoted name or a text. Other tokens are unchanged. */
+  static String unquoted(String text) {
+    if ("'\"`".indexOf(text.charAt(0)) < 0) {
       return text;
     }
     String quote = text.substring(0, 1);

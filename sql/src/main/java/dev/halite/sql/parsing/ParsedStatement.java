@@ -7,7 +7,7 @@ import dev.halite.config.limits.Budget;
 import dev.halite.sql.grammar.SqlLexer;
 import dev.halite.sql.grammar.SqlParser;
 import dev.halite.sql.grammar.SqlParser.SingleStatementContext;
-import java.util.Arrays;
+import dev.halite.sql.tree.Statement;
 import java.util.List;
 import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.CharStreams;
@@ -18,15 +18,12 @@ import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.atn.PredictionMode;
 import org.antlr.v4.runtime.misc.ParseCancellationException;
 
-/** One statement as a parse tree, which is shallow enough to walk by recursion. */
-public final class ParsedStatement {
-  private final SingleStatementContext tree;
-  private final int[] parameterOffsets;
-
-  private ParsedStatement(SingleStatementContext tree, int[] parameterOffsets) {
-    this.tree = tree;
-    this.parameterOffsets = parameterOffsets;
-  }
+/**
+ * The syntax tree of one statement. The tree is shallow enough to traverse by recursion.
+ *
+ * @param parameterCount the number of {@code ?} marks
+ */
+public record ParsedStatement(Statement tree, int parameterCount) {
 
   /**
    * Parses a statement. Throws SYNTAX with a position, INVALID_QUERY for a join or a subquery, or
@@ -41,12 +38,8 @@ public final class ParsedStatement {
     }
     SingleStatementContext tree = parse(tokens, budget);
     StatementLimits.checkOperatorDepth(tree);
-    return new ParsedStatement(
-        tree,
-        tokens.stream()
-            .filter(token -> token.getType() == SqlLexer.PARAMETER)
-            .mapToInt(Token::getStartIndex)
-            .toArray());
+    LeafBuilder leaves = new LeafBuilder(sql, tokens);
+    return new ParsedStatement(build(tree, leaves), leaves.parameterCount());
   }
 
   /** For a statement that is known to be short. */
@@ -54,18 +47,15 @@ public final class ParsedStatement {
     return of(sql, Budget.unlimited());
   }
 
-  public SingleStatementContext tree() {
-    return tree;
-  }
-
-  /** The number of {@code ?} marks. */
-  public int parameterCount() {
-    return parameterOffsets.length;
-  }
-
-  /** Which of the {@code ?} marks this one is, counting from 0. */
-  public int parameterIndex(Token mark) {
-    return Arrays.binarySearch(parameterOffsets, mark.getStartIndex());
+  private static Statement build(SingleStatementContext node, LeafBuilder leaves) {
+    if (node.query() != null) {
+      return new QueryTreeBuilder(leaves).query(node.query());
+    } else if (node.write() != null) {
+      return new WriteTreeBuilder(leaves).write(node.write());
+    } else if (node.definition() != null) {
+      return new DefinitionTreeBuilder(leaves).definition(node.definition());
+    }
+    return InspectionTreeBuilder.inspection(node.inspection(), leaves);
   }
 
   /** SLL prediction is much faster, but only full LL can say for sure that a statement is wrong. */

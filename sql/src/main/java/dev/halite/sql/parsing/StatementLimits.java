@@ -70,8 +70,8 @@ final class StatementLimits {
   private static void checkOperatorDepth(ParserRuleContext node, int depthAbove) {
     int depth = depthAbove + chainedOperators(node);
     if (depth > MAX_OPERATOR_DEPTH) {
-      throw Positions.at(
-          node,
+      throw SyntaxErrors.at(
+          node.getStart(),
           ErrorCode.LIMIT_EXCEEDED.error(
               "An expression chains more than %d operators. Group them with parentheses; AND, OR"
                   + " and IN take any number of terms.",
@@ -111,8 +111,8 @@ final class StatementLimits {
     public void enterEveryRule(ParserRuleContext rule) {
       charge(budget);
       if (rule instanceof ExpressionContext && nesting++ > MAX_NESTING) {
-        throw Positions.at(
-            rule,
+        throw SyntaxErrors.at(
+            rule.getStart(),
             ErrorCode.LIMIT_EXCEEDED.error(
                 "Parentheses, calls and CASE nest more than %d deep. Flatten the expression; AND,"
                     + " OR and IN take any number of terms.",

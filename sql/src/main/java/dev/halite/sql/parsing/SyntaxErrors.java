@@ -26,13 +26,18 @@ final class SyntaxErrors {
     return UnsupportedQueries.find(tokens, found)
         .orElseGet(
             () ->
-                Positions.at(
+                at(
                     found,
                     ErrorCode.SYNTAX.error(
-                        "%s", slip(found, tokens).orElseGet(() -> expectation(failure)))));
+                        "%s", commonMistake(found, tokens).orElseGet(() -> expectation(failure)))));
   }
 
-  private static Optional<String> slip(Token found, List<Token> tokens) {
+  /** Gives an error the position of a token. */
+  static HaliteException at(Token token, HaliteException error) {
+    return error.at(token.getLine(), token.getCharPositionInLine() + 1);
+  }
+
+  private static Optional<String> commonMistake(Token found, List<Token> tokens) {
     int index = found.getTokenIndex();
     if (found.getType() == SqlLexer.UNCLOSED_COMMENT) {
       return Optional.of("This comment is not closed. End it with */.");

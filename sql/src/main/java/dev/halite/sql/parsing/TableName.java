@@ -2,14 +2,16 @@ package dev.halite.sql.parsing;
 
 import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.Table;
-import dev.halite.sql.grammar.SqlParser.TableNameContext;
+import dev.halite.sql.tree.Identifier;
+import dev.halite.sql.tree.QualifiedName;
 import java.util.Optional;
 
 /** A table as a statement names it, which need not exist. */
 public record TableName(String database, String name) {
-  public static TableName of(TableNameContext name, String defaultDatabase) {
+  public static TableName of(QualifiedName name, String defaultDatabase) {
+    Identifier database = name.database();
     return new TableName(
-        name.database == null ? defaultDatabase : Names.of(name.database), Names.of(name.table));
+        database == null ? defaultDatabase : database.value(), name.name().value());
   }
 
   /** The table, or NOT_FOUND. */

@@ -6,7 +6,7 @@ import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.errors.Suggestions;
 import dev.halite.config.values.Type;
-import dev.halite.sql.grammar.SqlParser.TypeContext;
+import dev.halite.sql.tree.DataType;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeSet;
@@ -50,9 +50,9 @@ public final class TypeNames {
   }
 
   /** The type that a node names; an unknown or impossible one is refused with {@code code}. */
-  public static Type of(TypeContext type, ErrorCode code) {
-    String spelling = type.getText().replaceFirst("(?i)^(DOUBLE)PRECISION$", "$1");
-    return Positions.within(type, () -> parse(spelling, code));
+  public static Type of(DataType type, ErrorCode code) {
+    String spelling = type.spelling().replaceFirst("(?i)^(DOUBLE)PRECISION$", "$1");
+    return type.within(() -> parse(spelling, code));
   }
 
   /** As {@link #of}, from text such as {@code decimal(8, 2)}. */

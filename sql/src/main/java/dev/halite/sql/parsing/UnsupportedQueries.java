@@ -53,7 +53,7 @@ final class UnsupportedQueries {
 
   private static Optional<HaliteException> refusal(Token token, String what, String remedy) {
     return Optional.of(
-        Positions.at(
+        SyntaxErrors.at(
             token,
             ErrorCode.INVALID_QUERY.error(
                 "%s are not supported: a statement reads one table. %s", what, remedy)));

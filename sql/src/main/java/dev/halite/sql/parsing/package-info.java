@@ -1,6 +1,7 @@
 /**
- * From SQL text to a parse tree, and from its leaves to names, values and types. {@link
- * dev.halite.sql.parsing.ParsedStatement#of} is the way in.
+ * From SQL text to a syntax tree, and from the tree's leaves to values and types. {@link
+ * dev.halite.sql.parsing.ParsedStatement#of} is the entry point. No other package sees ANTLR or the
+ * grammar.
  */
 @NullMarked
 package dev.halite.sql.parsing;

@@ -6,11 +6,10 @@ import dev.halite.config.values.Type;
 import dev.halite.plan.backend.Partitions;
 import dev.halite.sql.binding.Binder;
 import dev.halite.sql.execution.SelectRunner;
-import dev.halite.sql.grammar.SqlParser.QueryContext;
-import dev.halite.sql.parsing.ParsedStatement;
 import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.requests.StatementResult;
 import dev.halite.sql.select.Select;
+import dev.halite.sql.tree.QueryStatement;
 import java.time.Clock;
 import java.util.List;
 import java.util.function.Consumer;
@@ -35,24 +34,23 @@ public final class ReadRunner {
    * @param table null without a FROM
    */
   public StatementResult run(
-      ParsedStatement statement, @Nullable Table table, StatementRequest request) {
-    QueryContext query = statement.tree().query();
+      QueryStatement query, @Nullable Table table, StatementRequest request) {
+
     long now = clock.millis();
     long firstPageAt = SelectRunner.nowOf(request.cursor()).orElse(now);
-    Binder binder =
-        new Binder(statement, request.params(), firstPageAt, Budget.of(request.deadline()));
+    Binder binder = new Binder(request.params(), firstPageAt, Budget.of(request.deadline()));
     if (table == null) {
       StatementResult answer = binder.selectConstants(query.select());
-      return query.EXPLAIN() == null
+      return !query.explain()
           ? answer
           : StatementResult.of(
               List.of(new StatementResult.Heading("PLAN", Type.VARCHAR)),
               List.of(List.of("Constants only: no table is read")));
     }
     Select select = binder.select(query.select(), table);
-    return query.EXPLAIN() == null
+    return !query.explain()
         ? runner.run(select, request, now)
-        : runner.explain(select, request, now, query.ANALYZE() != null);
+        : runner.explain(select, request, now, query.analyze());
   }
 
   /**

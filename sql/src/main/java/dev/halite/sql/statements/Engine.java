@@ -8,10 +8,6 @@ import dev.halite.config.limits.Budget;
 import dev.halite.plan.backend.Backend;
 import dev.halite.sql.binding.Binder;
 import dev.halite.sql.definitions.DefinitionRunner;
-import dev.halite.sql.grammar.SqlParser.AlterSourceContext;
-import dev.halite.sql.grammar.SqlParser.ShowRejectsContext;
-import dev.halite.sql.grammar.SqlParser.ShowSourcesContext;
-import dev.halite.sql.grammar.SqlParser.SingleStatementContext;
 import dev.halite.sql.inspection.InspectionRunner;
 import dev.halite.sql.parsing.ParsedStatement;
 import dev.halite.sql.parsing.StatementCache;
@@ -20,10 +16,20 @@ import dev.halite.sql.reading.ReadRunner;
 import dev.halite.sql.requests.Permissions.Role;
 import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.requests.StatementResult;
+import dev.halite.sql.tree.DefinitionStatement;
+import dev.halite.sql.tree.DefinitionStatement.AlterSource;
+import dev.halite.sql.tree.InspectionStatement;
+import dev.halite.sql.tree.InspectionStatement.ShowRejects;
+import dev.halite.sql.tree.InspectionStatement.ShowSources;
+import dev.halite.sql.tree.QueryStatement;
+import dev.halite.sql.tree.Statement;
+import dev.halite.sql.tree.WriteStatement;
 import dev.halite.sql.writing.WriteRunner;
 import java.time.Clock;
 
-/** Runs SQL. It keeps only parse trees between requests, and any number of threads may share it. */
+/**
+ * Runs SQL. It keeps only syntax trees between requests, and any number of threads may share it.
+ */
 public final class Engine {
   private final StatementCache statements = new StatementCache();
   private final Backend backend;
@@ -49,38 +55,36 @@ public final class Engine {
     StatementTarget target = StatementTarget.of(parsed.tree(), request.database());
     target.requireAllowed(request.permissions());
     try {
-      return run(parsed, target, request);
+      return run(parsed.tree(), target, request);
     } catch (HaliteException error) {
       throw request.permissions().allows(Role.ADMIN, target.database()) ? error.forAdmin() : error;
     }
   }
 
   private StatementResult run(
-      ParsedStatement parsed, StatementTarget target, StatementRequest request) {
-    SingleStatementContext statement = parsed.tree();
-    if (statement.definition() != null) {
+      Statement statement, StatementTarget target, StatementRequest request) {
+    if (statement instanceof DefinitionStatement definition) {
       if (request.fresh() && target.table() != null) {
         target
             .table()
             .findIn(backend.definitions().current())
             .ifPresent(table -> awaitFresh(table, statement, request));
       }
-      definitions.run(statement.definition(), request);
+      definitions.run(definition, request);
       return StatementResult.DONE;
     }
     Table table = target.table() == null ? null : open(target.table(), statement, request);
-    if (statement.query() != null) {
-      return reads.run(parsed, table, request);
-    } else if (statement.write() != null) {
-      Binder binder =
-          new Binder(parsed, request.params(), clock.millis(), Budget.of(request.deadline()));
-      return writes.run(statement.write(), binder, requireNonNull(table), request);
+    if (statement instanceof QueryStatement query) {
+      return reads.run(query, table, request);
+    } else if (statement instanceof WriteStatement write) {
+      Binder binder = new Binder(request.params(), clock.millis(), Budget.of(request.deadline()));
+      return writes.run(write, binder, requireNonNull(table), request);
     }
-    return inspections.run(statement.inspection(), table, request);
+    return inspections.run((InspectionStatement) statement, table, request);
   }
 
   /** The table is looked up again after waiting, since its sources may have added columns. */
-  private Table open(TableName name, SingleStatementContext statement, StatementRequest request) {
+  private Table open(TableName name, Statement statement, StatementRequest request) {
     if (request.fresh()) {
       awaitFresh(name.in(backend.definitions().current()), statement, request);
     }
@@ -89,10 +93,10 @@ public final class Engine {
   }
 
   /** The statements that examine or mend a paused source must not fail because it is paused. */
-  private void awaitFresh(Table table, SingleStatementContext statement, StatementRequest request) {
-    if (statement.inspection() instanceof ShowSourcesContext
-        || statement.inspection() instanceof ShowRejectsContext
-        || statement.definition() instanceof AlterSourceContext) {
+  private void awaitFresh(Table table, Statement statement, StatementRequest request) {
+    if (statement instanceof ShowSources
+        || statement instanceof ShowRejects
+        || statement instanceof AlterSource) {
       backend.sources().awaitHandled(table, request.deadline());
     } else {
       backend.partitions().awaitFresh(table, request.deadline());

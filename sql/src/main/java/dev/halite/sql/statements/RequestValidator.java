@@ -1,10 +1,12 @@
 package dev.halite.sql.statements;
 
 import dev.halite.config.errors.ErrorCode;
-import dev.halite.sql.grammar.SqlParser.QueryContext;
-import dev.halite.sql.grammar.SqlParser.SingleStatementContext;
 import dev.halite.sql.parsing.ParsedStatement;
 import dev.halite.sql.requests.StatementRequest;
+import dev.halite.sql.tree.InspectionStatement;
+import dev.halite.sql.tree.QueryStatement;
+import dev.halite.sql.tree.Statement;
+import dev.halite.sql.tree.WriteStatement;
 
 /**
  * Refuses request fields that a statement cannot honour. Those that promise nothing about it, such
@@ -14,7 +16,7 @@ final class RequestValidator {
   private RequestValidator() {}
 
   static void check(ParsedStatement parsed, StatementRequest request) {
-    SingleStatementContext statement = parsed.tree();
+    Statement statement = parsed.tree();
     if (parsed.parameterCount() != request.params().size()) {
       throw ErrorCode.BAD_REQUEST.error(
           "The statement has %d ? marks, but params has %d values. Send one value for each mark.",
@@ -24,18 +26,16 @@ final class RequestValidator {
           "This statement has no pages, so it takes no cursor. Send the cursor with the statement"
               + " that returned it.");
     } else if (request.scope() == StatementRequest.Scope.PARTITION
-        && statement.query() == null
-        && statement.write() == null) {
+        && !(statement instanceof QueryStatement || statement instanceof WriteStatement)) {
       throw ErrorCode.NOT_PARTITION_SCOPED.error(
           "Only SELECT, INSERT, UPSERT, UPDATE and DELETE can keep to one partition. Leave out"
               + " scope.");
     }
   }
 
-  private static boolean hasPages(SingleStatementContext statement) {
-    QueryContext query = statement.query();
-    return query == null
-        ? statement.inspection() != null
-        : query.EXPLAIN() == null && query.select().relation() != null;
+  private static boolean hasPages(Statement statement) {
+    return statement instanceof QueryStatement query
+        ? !query.explain() && query.table() != null
+        : statement instanceof InspectionStatement;
   }
 }

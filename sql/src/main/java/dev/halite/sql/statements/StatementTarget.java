@@ -1,18 +1,18 @@
 package dev.halite.sql.statements;
 
-import dev.halite.sql.grammar.SqlParser.AdvisePartitionsContext;
-import dev.halite.sql.grammar.SqlParser.DefinitionContext;
-import dev.halite.sql.grammar.SqlParser.InspectionContext;
-import dev.halite.sql.grammar.SqlParser.NameContext;
-import dev.halite.sql.grammar.SqlParser.RelationContext;
-import dev.halite.sql.grammar.SqlParser.ShowDatabasesContext;
-import dev.halite.sql.grammar.SqlParser.SingleStatementContext;
-import dev.halite.sql.grammar.SqlParser.TableNameContext;
-import dev.halite.sql.parsing.Names;
 import dev.halite.sql.parsing.TableName;
 import dev.halite.sql.requests.Permissions;
 import dev.halite.sql.requests.Permissions.Role;
-import org.antlr.v4.runtime.ParserRuleContext;
+import dev.halite.sql.tree.DefinitionStatement;
+import dev.halite.sql.tree.DefinitionStatement.CreateDatabase;
+import dev.halite.sql.tree.DefinitionStatement.DropDatabase;
+import dev.halite.sql.tree.InspectionStatement.AdvisePartitions;
+import dev.halite.sql.tree.InspectionStatement.ShowDatabases;
+import dev.halite.sql.tree.InspectionStatement.ShowTables;
+import dev.halite.sql.tree.QualifiedName;
+import dev.halite.sql.tree.QueryStatement;
+import dev.halite.sql.tree.Statement;
+import dev.halite.sql.tree.WriteStatement;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,28 +21,15 @@ import org.jspecify.annotations.Nullable;
  * @param database null if the statement reads nothing, or shows only what the caller may read
  */
 record StatementTarget(Role role, @Nullable String database, @Nullable TableName table) {
-  static StatementTarget of(SingleStatementContext statement, String defaultDatabase) {
-    if (statement.query() != null) {
-      RelationContext from = statement.query().select().relation();
-      return from == null ? nothing() : table(Role.READ, from, defaultDatabase);
-    } else if (statement.write() != null) {
-      return table(Role.WRITE, statement.write(), defaultDatabase);
-    } else if (statement.definition() != null) {
-      DefinitionContext definition = statement.definition();
-      return hasTable(definition)
-          ? table(Role.ADMIN, definition, defaultDatabase)
-          : new StatementTarget(
-              Role.ADMIN, Names.of(definition.getRuleContext(NameContext.class, 0)), null);
-    }
-    InspectionContext inspection = statement.inspection();
-    if (hasTable(inspection)) {
-      return table(Role.READ, inspection, defaultDatabase);
-    } else if (inspection instanceof ShowDatabasesContext
-        || inspection instanceof AdvisePartitionsContext) {
-      return nothing();
-    }
-    NameContext named = inspection.getRuleContext(NameContext.class, 0);
-    return new StatementTarget(Role.READ, named == null ? defaultDatabase : Names.of(named), null);
+  static StatementTarget of(Statement statement, String defaultDatabase) {
+    QualifiedName name = statement.table();
+    TableName table = name == null ? null : TableName.of(name, defaultDatabase);
+    Role role =
+        statement instanceof DefinitionStatement
+            ? Role.ADMIN
+            : statement instanceof WriteStatement ? Role.WRITE : Role.READ;
+    return new StatementTarget(
+        role, table == null ? databaseOf(statement, defaultDatabase) : table.database(), table);
   }
 
   /** Comes before any look-up, so that NOT_FOUND tells nothing about another's database. */
@@ -52,16 +39,19 @@ record StatementTarget(Role role, @Nullable String database, @Nullable TableName
     }
   }
 
-  private static StatementTarget nothing() {
-    return new StatementTarget(Role.READ, null, null);
-  }
-
-  private static boolean hasTable(ParserRuleContext node) {
-    return node.getRuleContext(TableNameContext.class, 0) != null;
-  }
-
-  private static StatementTarget table(Role role, ParserRuleContext node, String defaultDatabase) {
-    TableName table = TableName.of(node.getRuleContext(TableNameContext.class, 0), defaultDatabase);
-    return new StatementTarget(role, table.database(), table);
+  /** The database of a statement that names no table. */
+  private static @Nullable String databaseOf(Statement statement, String defaultDatabase) {
+    if (statement instanceof CreateDatabase create) {
+      return create.name().value();
+    } else if (statement instanceof DropDatabase drop) {
+      return drop.name().value();
+    } else if (statement instanceof ShowTables show && show.database() != null) {
+      return show.database().value();
+    }
+    return statement instanceof QueryStatement
+            || statement instanceof ShowDatabases
+            || statement instanceof AdvisePartitions
+        ? null
+        : defaultDatabase;
   }
 }

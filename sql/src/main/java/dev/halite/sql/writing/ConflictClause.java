@@ -11,13 +11,11 @@ import dev.halite.plan.mutations.Mutation;
 import dev.halite.plan.mutations.Mutation.Assignment;
 import dev.halite.sql.binding.Binder;
 import dev.halite.sql.binding.ProposedRow;
-import dev.halite.sql.grammar.SqlParser.AssignmentContext;
-import dev.halite.sql.grammar.SqlParser.ExpressionContext;
-import dev.halite.sql.grammar.SqlParser.FieldsContext;
-import dev.halite.sql.grammar.SqlParser.OnConflictContext;
-import dev.halite.sql.grammar.SqlParser.UpsertContext;
-import dev.halite.sql.parsing.Names;
-import dev.halite.sql.parsing.Positions;
+import dev.halite.sql.tree.ExpressionNode;
+import dev.halite.sql.tree.FieldList;
+import dev.halite.sql.tree.WriteStatement.Insert;
+import dev.halite.sql.tree.WriteStatement.OnConflict;
+import dev.halite.sql.tree.WriteStatement.SetClause;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -30,36 +28,34 @@ final class ConflictClause {
   private final List<Field> inserted;
   private final ProposedRow proposed;
 
-  private ConflictClause(UpsertContext insert, Binder binder, Table table) {
+  private ConflictClause(Insert insert, Binder binder, Table table) {
     this.binder = binder;
     this.table = table;
     this.inserted = Upserts.targets(insert.fields(), table);
-    this.proposed = new ProposedRow(table, insert.alias == null ? null : Names.of(insert.alias));
+    this.proposed = new ProposedRow(table, insert.alias() == null ? null : insert.alias().value());
   }
 
   /** The update of a row that exists. Empty if there is no clause, or if it changes nothing. */
-  static Optional<Mutation.OnConflict> bind(UpsertContext insert, Binder binder, Table table) {
-    OnConflictContext clause = insert.onConflict();
+  static Optional<Mutation.OnConflict> bind(Insert insert, Binder binder, Table table) {
+    OnConflict clause = insert.onConflict();
     if (clause == null) {
       return Optional.empty();
-    } else if (insert.INSERT() == null) {
-      throw Positions.at(
-          clause,
+    } else if (insert.upsert()) {
+      throw clause.locate(
           INVALID_QUERY.error(
               "An UPSERT merges into the row that exists, so it takes no ON CONFLICT. Write"
                   + " INSERT."));
-    } else if (clause.fields() != null) {
-      requireKey(clause.fields(), table);
+    } else if (clause.target() != null) {
+      requireKey(clause.target(), table);
     }
     return Optional.of(new ConflictClause(insert, binder, table).update(clause))
         .filter(update -> !update.assignments().isEmpty());
   }
 
-  private static void requireKey(FieldsContext target, Table table) {
+  private static void requireKey(FieldList target, Table table) {
     List<Field> key = table.key().fields();
-    if (!Set.copyOf(WrittenFields.distinct(target.field(), table)).equals(Set.copyOf(key))) {
-      throw Positions.at(
-          target,
+    if (!Set.copyOf(WrittenFields.distinct(target.names(), table)).equals(Set.copyOf(key))) {
+      throw target.locate(
           INVALID_QUERY.error(
               "Only the primary key of %s can conflict. Write ON CONFLICT (%s), or leave the list"
                   + " out.",
@@ -67,15 +63,15 @@ final class ConflictClause {
     }
   }
 
-  private Mutation.OnConflict update(OnConflictContext clause) {
-    List<AssignmentContext> nodes = clause.assignment();
+  private Mutation.OnConflict update(OnConflict clause) {
+    List<SetClause> nodes = clause.assignments();
     List<Field> fields =
-        WrittenFields.distinct(nodes.stream().map(AssignmentContext::field).toList(), table);
+        WrittenFields.distinct(nodes.stream().map(SetClause::field).toList(), table);
     List<Assignment> assignments = new ArrayList<>();
     for (int i = 0; i < nodes.size(); i++) {
       assignments.addAll(assignments(nodes.get(i), fields.get(i)));
     }
-    ExpressionContext where = clause.expression();
+    ExpressionNode where = clause.where();
     Expression condition =
         where == null
             ? Expression.TRUE
@@ -83,12 +79,12 @@ final class ConflictClause {
     return new Mutation.OnConflict(proposed.fields(), condition, assignments);
   }
 
-  private List<Assignment> assignments(AssignmentContext node, Field field) {
-    Expression value = binder.assignment(node.expression(), proposed, table, field);
+  private List<Assignment> assignments(SetClause node, Field field) {
+    Expression value = binder.assignment(node.value(), proposed, table, field);
     if (!proposed.isValueOf(value, field)) {
       WrittenFields.requireOutsideKey(node.field(), field, table);
-      Expression checked = withoutProposedFamilies(value, node.expression());
-      return Positions.within(node, () -> RowAction.Update.assignments(table, field, checked));
+      Expression checked = withoutProposedFamilies(value, node.value());
+      return node.within(() -> RowAction.Update.assignments(table, field, checked));
     } else if (table.key().positionOf(field) >= 0) {
       return List.of();
     }
@@ -102,13 +98,12 @@ final class ConflictClause {
                 : value));
   }
 
-  private Expression withoutProposedFamilies(Expression expression, ExpressionContext node) {
+  private Expression withoutProposedFamilies(Expression expression, ExpressionNode node) {
     for (Expression.Input input : Expressions.inputs(expression)) {
       if (input instanceof Expression.Slot slot
           && proposed.fields().get(slot.position()) instanceof Field.WholeFamily family) {
         String name = table.nameOf(family);
-        throw Positions.at(
-            node,
+        throw node.locate(
             INVALID_QUERY.error(
                 "EXCLUDED.%s is a whole family, which only SET %s can take. Read one cell, as in"
                     + " EXCLUDED.%s:city.",

@@ -7,11 +7,9 @@ import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.plan.mutations.Mutation.Assignment;
 import dev.halite.sql.binding.Binder;
-import dev.halite.sql.grammar.SqlParser.AssignmentContext;
-import dev.halite.sql.grammar.SqlParser.DeleteContext;
-import dev.halite.sql.grammar.SqlParser.ExpressionContext;
-import dev.halite.sql.grammar.SqlParser.UpdateContext;
-import dev.halite.sql.parsing.Positions;
+import dev.halite.sql.tree.ExpressionNode;
+import dev.halite.sql.tree.WriteStatement;
+import dev.halite.sql.tree.WriteStatement.SetClause;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,24 +28,25 @@ sealed interface RowAction {
    */
   Mutation forKeys(List<List<Object>> keys, boolean byKeyAlone);
 
-  private static Expression where(@Nullable ExpressionContext where, Binder binder, Table table) {
+  private static Expression where(@Nullable ExpressionNode where, Binder binder, Table table) {
     return where == null ? Expression.TRUE : binder.condition(where, table);
   }
 
   /** An UPDATE. */
   record Update(Expression where, List<Assignment> assignments, Mutation.Stamp stamp)
       implements RowAction {
-    static Update bind(UpdateContext update, Binder binder, Table table, Mutation.Stamp stamp) {
-      List<AssignmentContext> nodes = update.assignment();
+    static Update bind(
+        WriteStatement.Update update, Binder binder, Table table, Mutation.Stamp stamp) {
+      List<SetClause> nodes = update.assignments();
       List<Field> fields =
-          WrittenFields.outsideKey(nodes.stream().map(AssignmentContext::field).toList(), table);
+          WrittenFields.outsideKey(nodes.stream().map(SetClause::field).toList(), table);
       List<Assignment> assignments = new ArrayList<>();
       for (int i = 0; i < nodes.size(); i++) {
         Field field = fields.get(i);
-        Expression value = binder.assignment(nodes.get(i).expression(), table, field);
-        assignments.addAll(Positions.within(nodes.get(i), () -> assignments(table, field, value)));
+        Expression value = binder.assignment(nodes.get(i).value(), table, field);
+        assignments.addAll(nodes.get(i).within(() -> assignments(table, field, value)));
       }
-      return new Update(RowAction.where(update.expression(), binder, table), assignments, stamp);
+      return new Update(RowAction.where(update.where(), binder, table), assignments, stamp);
     }
 
     static List<Assignment> assignments(Table table, Field field, Expression value) {
@@ -82,10 +81,11 @@ sealed interface RowAction {
 
   /** A DELETE of rows or, with targets, of some of their cells. */
   record Delete(Expression where, List<Field> targets, Mutation.Stamp stamp) implements RowAction {
-    static Delete bind(DeleteContext delete, Binder binder, Table table, Mutation.Stamp stamp) {
+    static Delete bind(
+        WriteStatement.Delete delete, Binder binder, Table table, Mutation.Stamp stamp) {
       return new Delete(
-          RowAction.where(delete.expression(), binder, table),
-          WrittenFields.outsideKey(delete.field(), table),
+          RowAction.where(delete.where(), binder, table),
+          WrittenFields.outsideKey(delete.fields(), table),
           stamp);
     }
 

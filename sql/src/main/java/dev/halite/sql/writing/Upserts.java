@@ -10,11 +10,10 @@ import dev.halite.config.errors.HaliteException;
 import dev.halite.config.values.Type;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.sql.binding.Binder;
-import dev.halite.sql.grammar.SqlParser.FieldsContext;
-import dev.halite.sql.grammar.SqlParser.RowContext;
-import dev.halite.sql.grammar.SqlParser.UpsertContext;
-import dev.halite.sql.grammar.SqlParser.ValueContext;
-import dev.halite.sql.parsing.Positions;
+import dev.halite.sql.tree.ExpressionNode;
+import dev.halite.sql.tree.FieldList;
+import dev.halite.sql.tree.WriteStatement.Insert;
+import dev.halite.sql.tree.WriteStatement.ValuesRow;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -36,29 +35,27 @@ final class Upserts {
   }
 
   /** All rows or, if any value is invalid, none. */
-  static List<Mutation.Put> bind(
-      UpsertContext upsert, Binder binder, Table table, Mutation.Stamp stamp) {
+  static List<Mutation.Put> bind(Insert upsert, Binder binder, Table table, Mutation.Stamp stamp) {
     Upserts upserts = new Upserts(binder, table, targets(upsert.fields(), table));
     Mutation.Mode mode = modeOf(upsert);
-    return upsert.row().stream().map(row -> upserts.put(row, mode, stamp)).toList();
+    return upsert.rows().stream().map(row -> upserts.put(row, mode, stamp)).toList();
   }
 
-  static Mutation.Mode modeOf(UpsertContext upsert) {
-    if (upsert.ifNotExists() != null || upsert.onConflict() != null) {
+  static Mutation.Mode modeOf(Insert upsert) {
+    if (upsert.ifNotExists() || upsert.onConflict() != null) {
       return Mutation.Mode.IF_ABSENT;
     }
-    return upsert.INSERT() == null ? Mutation.Mode.MERGE : Mutation.Mode.INSERT;
+    return upsert.upsert() ? Mutation.Mode.MERGE : Mutation.Mode.INSERT;
   }
 
-  static List<Field> targets(@Nullable FieldsContext listed, Table table) {
+  static List<Field> targets(@Nullable FieldList listed, Table table) {
     if (listed == null) {
       return table.columns().stream().<Field>map(Column::field).toList();
     }
-    List<Field> targets = WrittenFields.distinct(listed.field(), table);
+    List<Field> targets = WrittenFields.distinct(listed.names(), table);
     for (Field field : table.key().fields()) {
       if (!targets.contains(field)) {
-        throw Positions.at(
-            listed,
+        throw listed.locate(
             ErrorCode.INVALID_QUERY.error(
                 "A row of %s needs its whole primary key. Add %s to the columns.",
                 table.name(), table.nameOf(field)));
@@ -67,11 +64,10 @@ final class Upserts {
     return targets;
   }
 
-  private Mutation.Put put(RowContext row, Mutation.Mode mode, Mutation.Stamp stamp) {
-    List<ValueContext> values = row.value();
+  private Mutation.Put put(ValuesRow row, Mutation.Mode mode, Mutation.Stamp stamp) {
+    List<ExpressionNode> values = row.values();
     if (values.size() != targets.size()) {
-      throw Positions.at(
-          row,
+      throw row.locate(
           ErrorCode.INVALID_QUERY.error(
               "This row has %d values for %d columns. Give one each for %s.",
               values.size(),
@@ -92,7 +88,7 @@ final class Upserts {
           key[keyPositions[i]] = value;
         }
       } catch (HaliteException misfit) {
-        throw Positions.at(values.get(i), misfit.about("Column " + table.nameOf(targets.get(i))));
+        throw values.get(i).locate(misfit.about("Column " + table.nameOf(targets.get(i))));
       }
     }
     return new Mutation.Put(List.of(key), cells, mode, stamp);

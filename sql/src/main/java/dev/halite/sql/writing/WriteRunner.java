@@ -13,15 +13,12 @@ import dev.halite.plan.expressions.ExpressionText;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.plan.mutations.WriteOutcome;
 import dev.halite.sql.binding.Binder;
-import dev.halite.sql.grammar.SqlParser.DeleteContext;
-import dev.halite.sql.grammar.SqlParser.UpdateContext;
-import dev.halite.sql.grammar.SqlParser.UpsertContext;
-import dev.halite.sql.grammar.SqlParser.UsingTimestampContext;
-import dev.halite.sql.grammar.SqlParser.WriteContext;
-import dev.halite.sql.parsing.Positions;
 import dev.halite.sql.reading.ReadRunner;
 import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.requests.StatementResult;
+import dev.halite.sql.tree.ExpressionNode;
+import dev.halite.sql.tree.WriteStatement;
+import dev.halite.sql.tree.WriteStatement.Insert;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -43,12 +40,12 @@ public final class WriteRunner {
   }
 
   public StatementResult run(
-      WriteContext statement, Binder binder, Table table, StatementRequest request) {
-    Mutation.Stamp stamp = stamp(statement.getRuleContext(UsingTimestampContext.class, 0), binder);
+      WriteStatement statement, Binder binder, Table table, StatementRequest request) {
+    Mutation.Stamp stamp = stamp(statement.timestamp(), binder);
     Writes.Writer writer = writes.open(table, request.requestId(), request.deadline());
     StatementResult.Stats stats = StatementResult.Stats.NONE;
     long inserts = 0;
-    if (statement instanceof UpsertContext upsert) {
+    if (statement instanceof Insert upsert) {
       List<Mutation.Put> puts = Upserts.bind(upsert, binder, table, stamp);
       FixedKeys.checkScope(table, Lists.transform(puts, Mutation.Put::key), request);
       ConflictClause.bind(upsert, binder, table)
@@ -58,9 +55,9 @@ public final class WriteRunner {
       inserts = Upserts.modeOf(upsert) == Mutation.Mode.INSERT ? puts.size() : 0;
     } else {
       RowAction change =
-          statement instanceof UpdateContext update
+          statement instanceof WriteStatement.Update update
               ? RowAction.Update.bind(update, binder, table, stamp)
-              : RowAction.Delete.bind((DeleteContext) statement, binder, table, stamp);
+              : RowAction.Delete.bind((WriteStatement.Delete) statement, binder, table, stamp);
       stats = new MatchingRows(reads, table, change, request).send(writer);
     }
     WriteOutcome outcome = writer.finish(request.ack());
@@ -95,16 +92,15 @@ public final class WriteRunner {
     }
   }
 
-  private Mutation.Stamp stamp(@Nullable UsingTimestampContext using, Binder binder) {
+  private Mutation.Stamp stamp(@Nullable ExpressionNode using, Binder binder) {
     Instant now = clock.instant();
     if (using == null) {
       return new Mutation.Stamp(now.toEpochMilli(), false);
     }
-    Object given = binder.constant(using.value());
+    Object given = binder.constant(using);
     Instant time = timeOf(given);
     if (time == null || time.isBefore(Instant.EPOCH) || time.isAfter(now.plus(FURTHEST_AHEAD))) {
-      throw Positions.at(
-          using.value(),
+      throw using.locate(
           ErrorCode.INVALID_VALUE.error(
               "USING TIMESTAMP takes epoch milliseconds from 0 to an hour ahead, and it is now %d."
                   + " %s is not such a time; check its unit.",

@@ -12,8 +12,7 @@ import dev.halite.config.values.JsonText;
 import dev.halite.config.values.ValueJson;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.sql.binding.Binder;
-import dev.halite.sql.grammar.SqlParser.FieldContext;
-import dev.halite.sql.parsing.Positions;
+import dev.halite.sql.tree.FieldName;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -28,19 +27,19 @@ final class WrittenFields {
 
   private WrittenFields() {}
 
-  static List<Field> distinct(List<FieldContext> nodes, Table table) {
+  static List<Field> distinct(List<FieldName> nodes, Table table) {
     Set<Field> fields = new LinkedHashSet<>();
-    for (FieldContext node : nodes) {
+    for (FieldName node : nodes) {
       if (!fields.add(Binder.field(node, table))) {
-        throw Positions.at(
-            node, ErrorCode.INVALID_QUERY.error("%s is listed twice. Keep one.", node.getText()));
+        throw node.locate(
+            ErrorCode.INVALID_QUERY.error("%s is listed twice. Keep one.", node.spelling()));
       }
     }
     return List.copyOf(fields);
   }
 
   /** As {@link #distinct}, for a change to rows that exist, whose keys stay as they are. */
-  static List<Field> outsideKey(List<FieldContext> nodes, Table table) {
+  static List<Field> outsideKey(List<FieldName> nodes, Table table) {
     List<Field> fields = distinct(nodes, table);
     for (int i = 0; i < fields.size(); i++) {
       requireOutsideKey(nodes.get(i), fields.get(i), table);
@@ -48,10 +47,9 @@ final class WrittenFields {
     return fields;
   }
 
-  static void requireOutsideKey(FieldContext node, Field field, Table table) {
+  static void requireOutsideKey(FieldName node, Field field, Table table) {
     if (table.key().positionOf(field) >= 0) {
-      throw Positions.at(
-          node,
+      throw node.locate(
           ErrorCode.INVALID_QUERY.error(
               "%s is part of the primary key of %s, so it cannot change. Upsert a row with the"
                   + " new key, and delete the old row.",

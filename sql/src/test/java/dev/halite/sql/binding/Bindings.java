@@ -15,9 +15,10 @@ import dev.halite.config.keys.KeyLayout;
 import dev.halite.config.limits.Budget;
 import dev.halite.config.values.Type;
 import dev.halite.plan.expressions.ExpressionText;
-import dev.halite.sql.grammar.SqlParser.SelectContext;
 import dev.halite.sql.parsing.ParsedStatement;
 import dev.halite.sql.select.Select;
+import dev.halite.sql.tree.QueryStatement;
+import dev.halite.sql.tree.SelectQuery;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -61,7 +62,7 @@ final class Bindings {
 
   static Select select(String sql, Object... parameters) {
     ParsedStatement statement = ParsedStatement.of(sql);
-    return new Binder(statement, Arrays.asList(parameters), NOW, Budget.unlimited())
+    return new Binder(Arrays.asList(parameters), NOW, Budget.unlimited())
         .select(treeOf(statement), TABLE);
   }
 
@@ -73,7 +74,7 @@ final class Bindings {
 
   static Object value(String expression, Object... parameters) {
     ParsedStatement statement = ParsedStatement.of("SELECT " + expression);
-    return new Binder(statement, Arrays.asList(parameters), NOW, Budget.unlimited())
+    return new Binder(Arrays.asList(parameters), NOW, Budget.unlimited())
         .selectConstants(treeOf(statement))
         .rows()
         .get(0)
@@ -88,7 +89,7 @@ final class Bindings {
     return error;
   }
 
-  private static SelectContext treeOf(ParsedStatement statement) {
-    return statement.tree().query().select();
+  private static SelectQuery treeOf(ParsedStatement statement) {
+    return ((QueryStatement) statement.tree()).select();
   }
 }

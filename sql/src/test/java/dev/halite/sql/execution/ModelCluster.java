@@ -25,6 +25,8 @@ import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.requests.StatementResult;
 import dev.halite.sql.select.Select;
 import dev.halite.sql.statements.MemoryCatalog;
+import dev.halite.sql.tree.DefinitionStatement;
+import dev.halite.sql.tree.QueryStatement;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -66,7 +68,7 @@ public final class ModelCluster implements Partitions {
     new DefinitionRunner(
             new Backend(catalog, this, null, new MemoryCatalog()),
             Clock.fixed(Instant.ofEpochMilli(now), ZoneOffset.UTC))
-        .run(ParsedStatement.of(sql).tree().definition(), request(sql, 1, null));
+        .run((DefinitionStatement) ParsedStatement.of(sql).tree(), request(sql, 1, null));
   }
 
   public Table table() {
@@ -99,8 +101,8 @@ public final class ModelCluster implements Partitions {
 
   public Select bind(String sql, long boundNow) {
     ParsedStatement parsed = ParsedStatement.of(sql);
-    return new Binder(parsed, List.of(), boundNow, Budget.unlimited())
-        .select(parsed.tree().query().select(), table());
+    return new Binder(List.of(), boundNow, Budget.unlimited())
+        .select(((QueryStatement) parsed.tree()).select(), table());
   }
 
   public StatementResult page(String sql, int pageSize, String cursor) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.sql.grammar.SqlLexer;
+import dev.halite.sql.tree.QueryStatement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -46,6 +47,16 @@ class ParsedStatementTest {
     assertThat(error).hasMessageContaining(message);
     assertThat(error.code()).isEqualTo(ErrorCode.SYNTAX);
     assertThat(error.position()).isEqualTo(new HaliteException.Position(1, column));
+  }
+
+  @Test
+  void aNodeKnowsItsTextAndPlaceAfterCharactersThatTakeTwoChars() {
+    QueryStatement query =
+        (QueryStatement) ParsedStatement.of("SELECT '😀😀',\n '😀', a  + '😀'").tree();
+
+    assertThat(query.select().items())
+        .extracting(item -> item.span() + " " + item.text())
+        .containsExactly("1:8 '😀😀'", "2:2 '😀'", "2:7 a  + '😀'");
   }
 
   @Test

@@ -1,0 +1,270 @@
+package dev.halite.sql.parsing;
+
+import static dev.halite.sql.parsing.LeafBuilder.each;
+import static dev.halite.sql.parsing.LeafBuilder.optional;
+
+import dev.halite.plan.expressions.Operator;
+import dev.halite.sql.grammar.SqlLexer;
+import dev.halite.sql.grammar.SqlParser.BetweenContext;
+import dev.halite.sql.grammar.SqlParser.CallContext;
+import dev.halite.sql.grammar.SqlParser.CastContext;
+import dev.halite.sql.grammar.SqlParser.ColumnContext;
+import dev.halite.sql.grammar.SqlParser.ColumnReferenceContext;
+import dev.halite.sql.grammar.SqlParser.ComparisonContext;
+import dev.halite.sql.grammar.SqlParser.ConjunctionContext;
+import dev.halite.sql.grammar.SqlParser.ConstantContext;
+import dev.halite.sql.grammar.SqlParser.ExpressionContext;
+import dev.halite.sql.grammar.SqlParser.ExtractContext;
+import dev.halite.sql.grammar.SqlParser.InContext;
+import dev.halite.sql.grammar.SqlParser.IntervalContext;
+import dev.halite.sql.grammar.SqlParser.IsContext;
+import dev.halite.sql.grammar.SqlParser.IsDistinctContext;
+import dev.halite.sql.grammar.SqlParser.LikeContext;
+import dev.halite.sql.grammar.SqlParser.NegationContext;
+import dev.halite.sql.grammar.SqlParser.ParenthesizedContext;
+import dev.halite.sql.grammar.SqlParser.PrimaryContext;
+import dev.halite.sql.grammar.SqlParser.ProductContext;
+import dev.halite.sql.grammar.SqlParser.SearchedCaseContext;
+import dev.halite.sql.grammar.SqlParser.SignedContext;
+import dev.halite.sql.grammar.SqlParser.SumContext;
+import dev.halite.sql.grammar.SqlParser.TestContext;
+import dev.halite.sql.grammar.SqlParser.TextMatchContext;
+import dev.halite.sql.grammar.SqlParser.TypedConstantContext;
+import dev.halite.sql.grammar.SqlParser.ValueContext;
+import dev.halite.sql.grammar.SqlParser.WhenClauseContext;
+import dev.halite.sql.tree.ExpressionNode;
+import dev.halite.sql.tree.ExpressionNode.Atom;
+import dev.halite.sql.tree.ExpressionNode.Between;
+import dev.halite.sql.tree.ExpressionNode.BinaryOperation;
+import dev.halite.sql.tree.ExpressionNode.Case;
+import dev.halite.sql.tree.ExpressionNode.Cast;
+import dev.halite.sql.tree.ExpressionNode.ColumnReference;
+import dev.halite.sql.tree.ExpressionNode.Comparison;
+import dev.halite.sql.tree.ExpressionNode.Extract;
+import dev.halite.sql.tree.ExpressionNode.FunctionCall;
+import dev.halite.sql.tree.ExpressionNode.InList;
+import dev.halite.sql.tree.ExpressionNode.IntervalConstant;
+import dev.halite.sql.tree.ExpressionNode.IsNull;
+import dev.halite.sql.tree.ExpressionNode.IsTruth;
+import dev.halite.sql.tree.ExpressionNode.Like;
+import dev.halite.sql.tree.ExpressionNode.LogicalOperation;
+import dev.halite.sql.tree.ExpressionNode.MatchAgainst;
+import dev.halite.sql.tree.ExpressionNode.Not;
+import dev.halite.sql.tree.ExpressionNode.Parenthesized;
+import dev.halite.sql.tree.ExpressionNode.Signed;
+import dev.halite.sql.tree.ExpressionNode.TypedConstant;
+import dev.halite.sql.tree.ExpressionNode.WhenClause;
+import dev.halite.sql.tree.Span;
+import java.util.List;
+import java.util.function.Function;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds expressions. An operation's span starts where its whole chain does, leading NOTs and signs
+ * included, so errors in a chain are reported at its beginning.
+ */
+final class ExpressionTreeBuilder {
+  private final LeafBuilder leaves;
+
+  ExpressionTreeBuilder(LeafBuilder leaves) {
+    this.leaves = leaves;
+  }
+
+  ExpressionNode expression(ExpressionContext node) {
+    return logical(node, Operator.OR, each(node.conjunction(), this::conjunction));
+  }
+
+  @Nullable ExpressionNode optionalExpression(@Nullable ExpressionContext node) {
+    return optional(node, this::expression);
+  }
+
+  ExpressionNode value(ValueContext node) {
+    if (node.expression() != null) {
+      return expression(node.expression());
+    }
+    Atom atom = leaves.atom(node.literal());
+    return node.MINUS() == null ? atom : new Signed(leaves.span(node), true, atom);
+  }
+
+  private ExpressionNode conjunction(ConjunctionContext node) {
+    return logical(node, Operator.AND, each(node.negation(), this::negation));
+  }
+
+  private ExpressionNode logical(
+      ParserRuleContext node, Operator operator, List<ExpressionNode> terms) {
+    return terms.size() == 1
+        ? terms.get(0)
+        : new LogicalOperation(leaves.span(node), operator, terms);
+  }
+
+  private ExpressionNode negation(NegationContext node) {
+    ExpressionNode result = sum(node.getStart(), node.sum());
+    for (TestContext test : node.test()) {
+      Span span = leaves.span(node.getStart(), test.getStop());
+      ExpressionNode plain = test(span, result, test);
+      result = test.getToken(SqlLexer.NOT, 0) == null ? plain : new Not(span, plain);
+    }
+    for (int nots = node.NOT().size(); nots > 0; nots--) {
+      result = new Not(leaves.span(node), result);
+    }
+    return result;
+  }
+
+  /** The test without its NOT. */
+  private ExpressionNode test(Span span, ExpressionNode value, TestContext test) {
+    if (test instanceof ComparisonContext comparison) {
+      return new Comparison(span, operatorOf(comparison.operator), value, sum(comparison.sum()));
+    } else if (test instanceof BetweenContext between) {
+      return new Between(span, value, sum(between.low), sum(between.high));
+    } else if (test instanceof InContext in) {
+      return new InList(span, value, each(in.value(), this::value));
+    } else if (test instanceof LikeContext like) {
+      return new Like(
+          span,
+          operatorOf(like.operator),
+          value,
+          sum(like.pattern),
+          like.escape == null ? null : sum(like.escape));
+    } else if (test instanceof IsDistinctContext distinct) {
+      return new Comparison(span, Operator.IS_DISTINCT, value, sum(distinct.sum()));
+    }
+    int truth = ((IsContext) test).truth.getType();
+    return truth == SqlLexer.NULL
+        ? new IsNull(span, value)
+        : new IsTruth(span, value, truth == SqlLexer.TRUE);
+  }
+
+  ExpressionNode sum(SumContext node) {
+    return sum(node.getStart(), node);
+  }
+
+  private ExpressionNode sum(Token first, SumContext node) {
+    List<ProductContext> terms = node.product();
+    return chain(
+        first,
+        product(terms.get(0)),
+        node.operators,
+        terms.subList(1, terms.size()),
+        this::product);
+  }
+
+  private ExpressionNode product(ProductContext node) {
+    List<SignedContext> factors = node.signed();
+    return chain(
+        node.getStart(),
+        signed(factors.get(0)),
+        node.operators,
+        factors.subList(1, factors.size()),
+        this::signed);
+  }
+
+  private ExpressionNode signed(SignedContext node) {
+    ExpressionNode operand =
+        chain(node.getStart(), primary(node.primary()), node.arrows, node.literal(), leaves::atom);
+    return node.signs.isEmpty()
+        ? operand
+        : new Signed(leaves.span(node), node.MINUS().size() % 2 == 1, operand);
+  }
+
+  private <T extends ParserRuleContext> ExpressionNode chain(
+      Token first,
+      ExpressionNode head,
+      List<Token> operators,
+      List<T> rest,
+      Function<T, ExpressionNode> build) {
+    ExpressionNode result = head;
+    for (int i = 0; i < rest.size(); i++) {
+      Span span = leaves.span(first, rest.get(i).getStop());
+      result =
+          new BinaryOperation(span, operatorOf(operators.get(i)), result, build.apply(rest.get(i)));
+    }
+    return result;
+  }
+
+  private ExpressionNode primary(PrimaryContext node) {
+    if (node instanceof ConstantContext) {
+      return leaves.atom(node);
+    } else if (node instanceof ColumnContext column) {
+      return column(column.columnReference());
+    }
+    Span span = leaves.span(node);
+    if (node instanceof CallContext call) {
+      return new FunctionCall(
+          span,
+          call.function.getText(),
+          modifierOf(call),
+          each(call.expression(), this::expression));
+    } else if (node instanceof IntervalContext interval) {
+      Atom amount =
+          interval.STRING() == null
+              ? leaves.atom(interval.count())
+              : leaves.constant(interval.STRING().getSymbol());
+      return new IntervalConstant(
+          span, interval.MINUS() != null, amount, optional(interval.unit, Token::getText));
+    } else if (node instanceof TypedConstantContext typed) {
+      return new TypedConstant(span, typed.typeName.getText(), leaves.constant(typed.getStop()));
+    } else if (node instanceof SearchedCaseContext choice) {
+      return new Case(
+          span,
+          optionalExpression(choice.operand),
+          each(choice.whenClause(), this::when),
+          optionalExpression(choice.otherwise));
+    } else if (node instanceof CastContext cast) {
+      return new Cast(
+          span,
+          operatorOf(cast.getStart()),
+          expression(cast.expression()),
+          leaves.type(cast.type()));
+    } else if (node instanceof ExtractContext extract) {
+      return new Extract(span, leaves.name(extract.name()), expression(extract.expression()));
+    } else if (node instanceof TextMatchContext match) {
+      return new MatchAgainst(
+          span, column(match.columnReference()), expression(match.expression()));
+    }
+    return new Parenthesized(span, expression(((ParenthesizedContext) node).expression()));
+  }
+
+  private WhenClause when(WhenClauseContext node) {
+    return new WhenClause(leaves.span(node), expression(node.condition), expression(node.result));
+  }
+
+  private ColumnReference column(ColumnReferenceContext node) {
+    return new ColumnReference(
+        leaves.span(node), each(node.name(), leaves::name), leaves.field(node.field()));
+  }
+
+  private static FunctionCall.Modifier modifierOf(CallContext call) {
+    if (call.STAR() != null) {
+      return FunctionCall.Modifier.STAR;
+    } else if (call.ALL() != null) {
+      return FunctionCall.Modifier.ALL;
+    }
+    return call.DISTINCT() != null ? FunctionCall.Modifier.DISTINCT : FunctionCall.Modifier.NONE;
+  }
+
+  private static Operator operatorOf(Token sign) {
+    return switch (sign.getType()) {
+      case SqlLexer.EQUAL -> Operator.EQUAL;
+      case SqlLexer.NOT_EQUAL -> Operator.NOT_EQUAL;
+      case SqlLexer.LESS -> Operator.LESS;
+      case SqlLexer.LESS_OR_EQUAL -> Operator.LESS_OR_EQUAL;
+      case SqlLexer.GREATER -> Operator.GREATER;
+      case SqlLexer.GREATER_OR_EQUAL -> Operator.GREATER_OR_EQUAL;
+      case SqlLexer.LIKE -> Operator.LIKE;
+      case SqlLexer.ILIKE -> Operator.ILIKE;
+      case SqlLexer.PLUS -> Operator.ADD;
+      case SqlLexer.MINUS -> Operator.SUBTRACT;
+      case SqlLexer.STAR -> Operator.MULTIPLY;
+      case SqlLexer.SLASH -> Operator.DIVIDE;
+      case SqlLexer.PERCENT -> Operator.MODULO;
+      case SqlLexer.CONCATENATE -> Operator.CONCATENATE;
+      case SqlLexer.ARROW -> Operator.JSON_EXTRACT;
+      case SqlLexer.TEXT_ARROW -> Operator.JSON_VALUE;
+      case SqlLexer.CAST -> Operator.CAST;
+      case SqlLexer.TRY_CAST -> Operator.TRY_CAST;
+      default -> throw new IllegalArgumentException(sign.getText());
+    };
+  }
+}

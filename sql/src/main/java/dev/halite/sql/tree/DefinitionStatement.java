@@ -1,0 +1,72 @@
+package dev.halite.sql.tree;
+
+import dev.halite.config.indexes.Index;
+import dev.halite.sql.tree.IndexClause.PartitionCount;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** CREATE, ALTER or DROP. */
+public sealed interface DefinitionStatement extends Statement {
+  /** CREATE DATABASE. */
+  record CreateDatabase(Span span, Identifier name, boolean ifNotExists)
+      implements DefinitionStatement {}
+
+  /** DROP DATABASE. */
+  record DropDatabase(Span span, Identifier name, boolean ifExists)
+      implements DefinitionStatement {}
+
+  /** CREATE TABLE. */
+  record CreateTable(
+      Span span,
+      QualifiedName table,
+      boolean ifNotExists,
+      List<TableElement> elements,
+      @Nullable PartitionCount partitions,
+      @Nullable OptionList options)
+      implements DefinitionStatement {}
+
+  /** ALTER TABLE, except RESUME. */
+  record AlterTable(Span span, QualifiedName table, Alteration alteration)
+      implements DefinitionStatement {}
+
+  /** ALTER TABLE ... RESUME. */
+  record ResumeTable(Span span, QualifiedName table) implements DefinitionStatement {}
+
+  /** DROP TABLE. */
+  record DropTable(Span span, QualifiedName table, boolean ifExists)
+      implements DefinitionStatement {}
+
+  /** CREATE INDEX. The list of parts is empty for {@code (*)}. */
+  record CreateIndex(
+      Span span,
+      QualifiedName table,
+      Identifier name,
+      boolean ifNotExists,
+      boolean unique,
+      boolean search,
+      List<KeyPart> parts,
+      List<IndexClause> clauses)
+      implements DefinitionStatement {}
+
+  /** ALTER INDEX. The goal is null for REBUILD. */
+  record AlterIndex(
+      Span span, QualifiedName table, Identifier name, Index.@Nullable State goal, boolean async)
+      implements DefinitionStatement {}
+
+  /** DROP INDEX. */
+  record DropIndex(Span span, QualifiedName table, Identifier name, boolean ifExists)
+      implements DefinitionStatement {}
+
+  /** CREATE SOURCE. */
+  record CreateSource(
+      Span span, QualifiedName table, Identifier name, boolean ifNotExists, OptionList options)
+      implements DefinitionStatement {}
+
+  /** ALTER SOURCE. */
+  record AlterSource(Span span, QualifiedName table, Identifier name, SourceAction action)
+      implements DefinitionStatement {}
+
+  /** DROP SOURCE. */
+  record DropSource(Span span, QualifiedName table, Identifier name, boolean ifExists)
+      implements DefinitionStatement {}
+}

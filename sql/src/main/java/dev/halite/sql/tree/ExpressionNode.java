@@ -1,0 +1,140 @@
+package dev.halite.sql.tree;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.halite.plan.expressions.Operator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An expression as it was written. Lists, and the terms of AND and OR, are flat. */
+public sealed interface ExpressionNode extends SyntaxNode {
+  /** A value that is one token. */
+  sealed interface Atom extends ExpressionNode {}
+
+  /** An operator with its first operand. A chain such as {@code a + b + c} nests to the left. */
+  sealed interface Operation extends ExpressionNode {
+    ExpressionNode operand();
+  }
+
+  /** A literal. Its value is read from its text on demand, which keeps long lists small. */
+  record Constant(Span span, Kind kind) implements Atom {
+    /** The form of a literal. */
+    public enum Kind {
+      NULL,
+      TRUE,
+      FALSE,
+      INTEGER,
+      DECIMAL,
+      SCIENTIFIC,
+      STRING,
+      BINARY
+    }
+
+    public boolean isNumber() {
+      return kind == Kind.INTEGER || kind == Kind.DECIMAL || kind == Kind.SCIENTIFIC;
+    }
+  }
+
+  /** A {@code ?}, with the index of its parameter, from 0. */
+  record Placeholder(Span span, int index) implements Atom {}
+
+  /** {@code DATE '2024-05-01'}. */
+  record TypedConstant(Span span, String type, Constant value) implements ExpressionNode {}
+
+  /** {@code INTERVAL -1 DAY}. There is no unit if the amount is text such as {@code '1 day'}. */
+  record IntervalConstant(Span span, boolean negative, Atom amount, @Nullable String unit)
+      implements ExpressionNode {}
+
+  /** A field, perhaps after an alias, a table, or a database and a table. */
+  record ColumnReference(Span span, List<Identifier> prefix, FieldName field)
+      implements ExpressionNode {
+    /** Whether the reference is a single name. */
+    public boolean isBare() {
+      return prefix.isEmpty() && field.qualifier() == null;
+    }
+
+    /** The text without spaces or comments. */
+    public String spelling() {
+      return prefix.stream().map(name -> name.text() + ".").collect(joining()) + field.spelling();
+    }
+  }
+
+  /** Parentheses matter to more than precedence: {@code ORDER BY (1)} is not a position. */
+  record Parenthesized(Span span, ExpressionNode inner) implements ExpressionNode {}
+
+  /** AND or OR of two or more terms. */
+  record LogicalOperation(Span span, Operator operator, List<ExpressionNode> terms)
+      implements ExpressionNode {}
+
+  /** NOT before a condition, or inside one as in {@code NOT IN} and {@code IS NOT NULL}. */
+  record Not(Span span, ExpressionNode operand) implements Operation {}
+
+  /** One or more leading signs. An odd number of minus signs is negative. */
+  record Signed(Span span, boolean negative, ExpressionNode operand) implements Operation {}
+
+  /** Arithmetic, concatenation, or a JSON arrow. */
+  record BinaryOperation(Span span, Operator operator, ExpressionNode operand, ExpressionNode right)
+      implements Operation {}
+
+  /** A comparison, or {@code IS DISTINCT FROM}. */
+  record Comparison(Span span, Operator operator, ExpressionNode operand, ExpressionNode right)
+      implements Operation {}
+
+  /** {@code x BETWEEN low AND high}. */
+  record Between(Span span, ExpressionNode operand, ExpressionNode low, ExpressionNode high)
+      implements Operation {}
+
+  /** {@code x IN (values)}. */
+  record InList(Span span, ExpressionNode operand, List<ExpressionNode> values)
+      implements Operation {}
+
+  /** LIKE or ILIKE. */
+  record Like(
+      Span span,
+      Operator operator,
+      ExpressionNode operand,
+      ExpressionNode pattern,
+      @Nullable ExpressionNode escape)
+      implements Operation {}
+
+  /** {@code x IS NULL}. */
+  record IsNull(Span span, ExpressionNode operand) implements Operation {}
+
+  /** {@code x IS TRUE} or {@code x IS FALSE}. */
+  record IsTruth(Span span, ExpressionNode operand, boolean truth) implements Operation {}
+
+  /** {@code CASE [operand] WHEN ... [ELSE otherwise] END}. */
+  record Case(
+      Span span,
+      @Nullable ExpressionNode operand,
+      List<WhenClause> whens,
+      @Nullable ExpressionNode otherwise)
+      implements ExpressionNode {}
+
+  /** {@code WHEN condition THEN result}. */
+  record WhenClause(Span span, ExpressionNode condition, ExpressionNode result)
+      implements SyntaxNode {}
+
+  /** CAST or TRY_CAST. */
+  record Cast(Span span, Operator operator, ExpressionNode value, DataType type)
+      implements ExpressionNode {}
+
+  /** {@code EXTRACT(part FROM time)}. */
+  record Extract(Span span, Identifier part, ExpressionNode time) implements ExpressionNode {}
+
+  /** {@code MATCH (column) AGAINST (search)}. */
+  record MatchAgainst(Span span, ColumnReference column, ExpressionNode search)
+      implements ExpressionNode {}
+
+  /** A call of a scalar function or an aggregate. */
+  record FunctionCall(Span span, String name, Modifier modifier, List<ExpressionNode> arguments)
+      implements ExpressionNode {
+    /** What follows the opening parenthesis, before any arguments. */
+    public enum Modifier {
+      NONE,
+      STAR,
+      ALL,
+      DISTINCT
+    }
+  }
+}

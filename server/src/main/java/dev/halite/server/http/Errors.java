@@ -35,7 +35,7 @@ public final class Errors {
     routes.exception(Exception.class, (failure, context) -> send(unexpected(failure), context));
   }
 
-  /** Replies after a {@link Error}. It must not throw, or Javalin would never reply. */
+  /** Replies after a Java {@link Error}. It must not throw, or Javalin would never reply. */
   static void fatal(HttpServletResponse response, Error failure) {
     byte[] body = body(unexpected(failure));
     response.setStatus(ErrorCode.INTERNAL.httpStatus());

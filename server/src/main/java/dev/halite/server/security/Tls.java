@@ -39,7 +39,7 @@ public final class Tls {
     return keystore.map(file -> load(file, password.orElse("").toCharArray()));
   }
 
-  /** What other nodes are checked against, if not the JVM's authorities. */
+  /** The authorities that other nodes' certificates are checked against, if not the JVM's. */
   static Optional<SSLContext> trust(Settings settings) {
     try {
       return settings.find(Setting.TLS_CA_FILE).map(Path::of).map(Authorities::trusting);

@@ -16,12 +16,12 @@ import java.net.UnknownHostException;
  * @param url where clients and other nodes reach it
  */
 public record NodeConfig(
-    String cluster, Settings settings, ListenerSecurity exposure, int port, URI url) {
+    String cluster, Settings settings, ListenerSecurity security, int port, URI url) {
   public static final String DEFAULT_CLUSTER = "halite";
 
   /** Port 0 picks a free one. */
   public static NodeConfig of(String cluster, Settings settings, int wantedPort) {
-    ListenerSecurity exposure = ListenerSecurity.of(settings);
+    ListenerSecurity security = ListenerSecurity.of(settings);
     String host = settings.get(Setting.HTTP_HOST);
     int port = Ports.check(host, wantedPort, "--port");
     URI url =
@@ -30,12 +30,12 @@ public record NodeConfig(
             .orElseGet(
                 () ->
                     URI.create(
-                        exposure.scheme()
+                        security.scheme()
                             + "://"
                             + HostAndPort.fromParts(
-                                exposure.address().isAnyLocalAddress() ? ownAddress() : host,
+                                security.address().isAnyLocalAddress() ? ownAddress() : host,
                                 port)));
-    return new NodeConfig(cluster, settings, exposure, port, url);
+    return new NodeConfig(cluster, settings, security, port, url);
   }
 
   private static String ownAddress() {

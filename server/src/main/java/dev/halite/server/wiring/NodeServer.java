@@ -40,22 +40,22 @@ import org.slf4j.LoggerFactory;
 
 /** A node behind its HTTP listener. It stops listening first, so requests under way can finish. */
 public final class NodeServer implements AutoCloseable {
-  private static final Duration KAFKA_PATIENCE = Duration.ofSeconds(15);
+  private static final Duration KAFKA_TIMEOUT = Duration.ofSeconds(15);
   private static final Duration READY_POLL = Duration.ofMillis(10);
 
   /** Requests' bodies, parse trees, rows and groups may fill this share of the heap. */
   private static final double REQUEST_SHARE = 0.25;
 
   private final Lifetime parts = new Lifetime();
-  private final NodeConfig plan;
+  private final NodeConfig config;
   private final Scripts scripts;
   private final Node node;
   private final Engine engine;
   private volatile boolean ready;
   private List<String> served = List.of();
 
-  private NodeServer(NodeConfig plan, Scripts scripts, Node node, Clock clock) {
-    this.plan = plan;
+  private NodeServer(NodeConfig config, Scripts scripts, Node node, Clock clock) {
+    this.config = config;
     this.scripts = parts.own(scripts);
     this.node = parts.own(node);
     this.engine = new Engine(node.backend(), clock);
@@ -63,20 +63,20 @@ public final class NodeServer implements AutoCloseable {
 
   /** Starts the node and its listener. It reports ready once {@link #becomeReady} has returned. */
   public static NodeServer start(
-      NodeConfig plan, String bootstrapServers, Path dataDir, Clock clock) {
-    KafkaCheck.requireReachable(bootstrapServers, plan.settings(), KAFKA_PATIENCE);
-    ClusterSecret secret = ClusterSecret.of(plan.cluster(), plan.settings());
+      NodeConfig config, String bootstrapServers, Path dataDir, Clock clock) {
+    KafkaCheck.requireReachable(bootstrapServers, config.settings(), KAFKA_TIMEOUT);
+    ClusterSecret secret = ClusterSecret.of(config.cluster(), config.settings());
     Scripts scripts = new Scripts(clock);
-    Map<String, String> registry = plan.settings().registry();
+    Map<String, String> registry = config.settings().registry();
     Node node =
         Node.start(
-            new NodeIdentity(plan.cluster(), bootstrapServers, dataDir, plan.url()),
-            plan.settings(),
-            new HttpPeers(secret, plan.exposure().trust()),
+            new NodeIdentity(config.cluster(), bootstrapServers, dataDir, config.url()),
+            config.settings(),
+            new HttpPeers(secret, config.security().trust()),
             new RegistryClient(registry, Tls.forRegistry(registry)),
-            DocumentRules.provider(scripts, plan.settings()),
+            DocumentRules.provider(scripts, config.settings()),
             clock);
-    NodeServer server = new NodeServer(plan, scripts, node, clock);
+    NodeServer server = new NodeServer(config, scripts, node, clock);
     try {
       server.listen(secret, clock);
       return server;
@@ -86,7 +86,7 @@ public final class NodeServer implements AutoCloseable {
     }
   }
 
-  /** Waits until the node takes queries, and runs the preparation before anyone is told so. */
+  /** Waits until the node takes queries, runs the preparation, and only then reports ready. */
   public void becomeReady(Consumer<Engine> preparation) {
     while (!node.isReady()) {
       Uninterruptibles.sleepUninterruptibly(READY_POLL);
@@ -96,7 +96,7 @@ public final class NodeServer implements AutoCloseable {
   }
 
   public URI url() {
-    return plan.url();
+    return config.url();
   }
 
   /** Every route, as in {@code POST /v1/sql}. */
@@ -111,7 +111,7 @@ public final class NodeServer implements AutoCloseable {
   }
 
   private void listen(ClusterSecret secret, Clock clock) {
-    Settings settings = plan.settings();
+    Settings settings = config.settings();
     Backend backend = node.backend();
     AdmissionControl admission =
         new AdmissionControl(
@@ -131,7 +131,7 @@ public final class NodeServer implements AutoCloseable {
             new BackupRoutes(node.backups(), node.restores(), admission, settings),
             new CloudantRoutes(
                 new DocumentApi(backend, scripts, settings, clock),
-                plan.exposure().tokens(),
+                config.security().tokens(),
                 admission,
                 settings,
                 clock),
@@ -140,6 +140,8 @@ public final class NodeServer implements AutoCloseable {
             new PeerRoute(secret, admission, node::answerPeer),
             metrics);
     served =
-        parts.own(HttpServer.start(plan.exposure(), plan.port(), routes, metrics::record)).routes();
+        parts
+            .own(HttpServer.start(config.security(), config.port(), routes, metrics::record))
+            .routes();
   }
 }

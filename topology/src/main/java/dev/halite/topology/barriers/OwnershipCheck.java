@@ -18,7 +18,7 @@ public final class OwnershipCheck {
 
   private final Supplier<CompletableFuture<RecordMetadata>> barrier;
   private final LongSupplier visibleOffset;
-  private @Nullable GroupLease contact;
+  private @Nullable GroupLease lease;
   private long provenAtLapse = UNPROVEN;
   private @Nullable Attempt attempt;
 
@@ -38,13 +38,13 @@ public final class OwnershipCheck {
    *     contact has never lapsed, as the partition may have moved during the restore.
    */
   public synchronized void gain(GroupLease group, boolean proven) {
-    contact = group;
+    lease = group;
     provenAtLapse = proven ? 0 : UNPROVEN;
     attempt = null;
   }
 
   public synchronized void lose() {
-    contact = null;
+    lease = null;
   }
 
   /**
@@ -52,10 +52,10 @@ public final class OwnershipCheck {
    * only the proof is missing, this sends a barrier, which a later call checks.
    */
   public synchronized boolean isCurrent() {
-    if (contact == null || !contact.isFresh()) {
+    if (lease == null || !lease.isFresh()) {
       return false;
     }
-    long lapse = contact.lapses();
+    long lapse = lease.lapses();
     if (provenAtLapse != lapse) {
       if (attempt == null
           || attempt.lapse() != lapse

@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.common.config.TopicConfig;
 
-/** What a topic is for, which decides its settings. */
+/** The purpose of a topic, which decides its settings. */
 public enum TopicKind {
   /** A log that only Halite may trim. */
   KEPT,
@@ -36,7 +36,7 @@ public enum TopicKind {
         : Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT);
   }
 
-  /** Those that a cluster may keep to itself. Small segments let compaction start early. */
+  /** The settings that a managed cluster may refuse. Small segments let compaction start early. */
   Map<String, String> preferred(int replicas) {
     Map<String, String> settings = new HashMap<>();
     settings.put(

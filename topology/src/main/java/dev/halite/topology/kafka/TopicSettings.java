@@ -33,7 +33,7 @@ record TopicSettings(Admin admin) {
   }
 
   /** Corrects the settings of the topics that exist, or throws an error that says what to set. */
-  void mend(Map<String, TopicKind> topics, TopicPolicy policy, Deadline deadline) {
+  void correctSettings(Map<String, TopicKind> topics, TopicPolicy policy, Deadline deadline) {
     admin
         .describeTopics(topics.keySet())
         .topicNameValues()

@@ -96,16 +96,17 @@ public final class Topics {
     if (settings.of(names.sourcePositions(), deadline).isEmpty()) {
       create(List.of(new Wanted(names.sourcePositions(), 1, TopicKind.POSITIONS)), deadline);
     }
-    settings.mend(Map.of(names.sourcePositions(), TopicKind.POSITIONS), policy, deadline);
+    settings.correctSettings(
+        Map.of(names.sourcePositions(), TopicKind.POSITIONS), policy, deadline);
   }
 
   /** Corrects every setting of a catalog's topics by which they could lose records, or throws. */
-  public void mend(Catalog catalog, Deadline deadline) {
+  public void correctSettings(Catalog catalog, Deadline deadline) {
     Map<String, TopicKind> kinds = new HashMap<>(Map.of(names.catalog(), TopicKind.KEPT));
     for (Table table : catalog.tables()) {
       neededBy(table).forEach(topic -> kinds.put(topic.name(), topic.kind()));
     }
-    settings.mend(kinds, policy, deadline);
+    settings.correctSettings(kinds, policy, deadline);
   }
 
   /**

@@ -90,7 +90,7 @@ public final class Node implements AutoCloseable {
     }
   }
 
-  /** Whatever is registered with the closer stops in the reverse order. */
+  /** Every part that is registered with the closer stops in the reverse order. */
   private Node(
       NodeIdentity identity,
       Settings settings,
@@ -135,13 +135,13 @@ public final class Node implements AutoCloseable {
     catalog.start(deadline);
     folder.requireCatalogReaches(catalog.latest().version(), names.catalog());
     LostLogEnds lostEnds = new LostLogEnds(kafka.admin(), names, catalog);
-    topics.mend(catalog.latest(), deadline);
+    topics.correctSettings(catalog.latest(), deadline);
 
     resources = new StoreResources(settings.get(Setting.MEMORY_MAX_BYTES));
     closer.register(resources::close);
-    BackgroundJobs chores = new BackgroundJobs();
-    closer.register(chores::close);
-    pipelines = new Pipelines(streams, kafka.admin(), chores);
+    BackgroundJobs jobs = new BackgroundJobs();
+    closer.register(jobs::close);
+    pipelines = new Pipelines(streams, kafka.admin(), jobs);
     ChangeProgress publishers = new ChangeProgress(kafka.admin(), names, pipelines);
 
     local = new LocalPartitions(pipelines, catalog, self);
@@ -162,7 +162,7 @@ public final class Node implements AutoCloseable {
                 originals,
                 publishers,
                 registry,
-                chores),
+                jobs),
             settings,
             limits,
             folder.seenPositions(),
@@ -193,11 +193,11 @@ public final class Node implements AutoCloseable {
             topics.tombstoneLife(deadline),
             pipelines,
             folder);
-    ResourceCleaner janitor = new ResourceCleaner(kafka.admin(), names, catalog, pipelines, folder);
+    ResourceCleaner cleaner = new ResourceCleaner(kafka.admin(), names, catalog, pipelines, folder);
     ChangePipelines changes =
         new ChangePipelines(kafka.admin(), names, topics, limits, catalog, registry, publishers);
     Runnable reconcile =
-        chores.repeat(
+        jobs.repeat(
             "run the pipelines",
             Duration.ofSeconds(1),
             () -> {
@@ -212,11 +212,11 @@ public final class Node implements AutoCloseable {
             });
     catalog.onChange(reconcile);
     catalog.onChange(
-        chores.repeat(
+        jobs.repeat(
             "note the catalog's version",
             Duration.ofSeconds(5),
             () -> folder.noteCatalog(catalog.latest().version())));
-    chores.repeat(
+    jobs.repeat(
         "check the sources' topics",
         Duration.ofMillis(200),
         () -> {
@@ -224,28 +224,28 @@ public final class Node implements AutoCloseable {
             reconcile.run();
           }
         });
-    chores.repeat("check what tables have refused", Duration.ofSeconds(1), sources::guard);
-    chores.repeat("trim rejects", Duration.ofHours(1), sources::trimRejects);
-    chores.repeat("keep the sources' positions", Duration.ofSeconds(1), sources::guardPositions);
-    chores.repeat(
+    jobs.repeat("check what tables have refused", Duration.ofSeconds(1), sources::guard);
+    jobs.repeat("trim rejects", Duration.ofHours(1), sources::trimRejects);
+    jobs.repeat("keep the sources' positions", Duration.ofSeconds(1), sources::guardPositions);
+    jobs.repeat(
         "check the positions' topic",
         Duration.ofSeconds(5),
         () -> sources.checkPositionsTopic(topics));
     catalog.onChange(
-        chores.repeat(
+        jobs.repeat(
             "finish index changes",
             Duration.ofSeconds(1),
-            new IndexChanges(catalog, visibility, chores, clock)::resume));
-    chores.repeat("watch the groups", Duration.ofMillis(100), pipelines::sampleContacts);
-    chores.repeat(
+            new IndexChanges(catalog, visibility, jobs, clock)::resume));
+    jobs.repeat("watch the groups", Duration.ofMillis(100), pipelines::sampleLeases);
+    jobs.repeat(
         "abort abandoned transactions",
         Duration.ofMillis(250),
         new AbandonedTransactions(kafka.admin(), streams, pipelines)::abort);
-    chores.repeat("check the logs of stores", Duration.ofSeconds(5), guard::checkLogs);
-    chores.repeat("check the age of stores", Duration.ofSeconds(5), guard::checkAges);
-    chores.repeat("remove what was dropped", Duration.ofSeconds(5), janitor::removeLeftovers);
-    chores.repeat("trim applied mutations", Duration.ofSeconds(30), janitor::trimMutations);
-    chores.repeat("trim published changes", Duration.ofSeconds(30), changes::trimPublished);
+    jobs.repeat("check the logs of stores", Duration.ofSeconds(5), guard::checkLogs);
+    jobs.repeat("check the age of stores", Duration.ofSeconds(5), guard::checkAges);
+    jobs.repeat("remove what was dropped", Duration.ofSeconds(5), cleaner::removeLeftovers);
+    jobs.repeat("trim applied mutations", Duration.ofSeconds(30), cleaner::trimMutations);
+    jobs.repeat("trim published changes", Duration.ofSeconds(30), changes::trimPublished);
   }
 
   public Backend backend() {
@@ -260,12 +260,12 @@ public final class Node implements AutoCloseable {
     return restores;
   }
 
-  /** Whether it has read the catalog and takes queries. */
+  /** Whether this node has read the catalog and takes queries. */
   public boolean isReady() {
     return !closing && catalog.isCurrent();
   }
 
-  /** Whether it can also answer for every partition that it owns, and its standbys are current. */
+  /** Whether this node is ready, can answer for all that it owns, and has current standbys. */
   public boolean isCaughtUp() {
     return isReady() && local.isCaughtUp();
   }
@@ -284,8 +284,8 @@ public final class Node implements AutoCloseable {
   }
 
   /**
-   * Answers what another node sent through {@link Peers}. It may block for the call's time limit,
-   * which {@code deadlines} turns into its deadline.
+   * Answers a call that another node sent through {@link Peers}. It may block for the call's time
+   * limit, which {@code deadlines} turns into a deadline.
    */
   public byte[] answerPeer(byte[] request, Function<Duration, Deadline> deadlines) {
     return local.answerPeer(request, deadlines);

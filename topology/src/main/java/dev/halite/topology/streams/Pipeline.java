@@ -44,7 +44,7 @@ public final class Pipeline {
 
   private final PipelineSpec spec;
   private final StreamsSettings settings;
-  private final GroupLease contact;
+  private final GroupLease lease;
   private final RestoreLag restoreLag = new RestoreLag();
   private final KafkaStreams streams;
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
@@ -58,13 +58,13 @@ public final class Pipeline {
   Pipeline(PipelineSpec spec, StreamsSettings settings) {
     this.spec = spec;
     this.settings = settings;
-    this.contact = new GroupLease(settings.sessionTimeout(), Ticker.systemTicker());
+    this.lease = new GroupLease(settings.sessionTimeout(), Ticker.systemTicker());
     ThreadLocal<CommitSchedule> schedules =
         ThreadLocal.withInitial(
             () -> new CommitSchedule(settings.commitIntervalOf(spec), Ticker.systemTicker()));
     this.streams =
         new KafkaStreams(
-            topologyOf(spec, () -> new TaskProcessor(contact, schedules::get)),
+            topologyOf(spec, () -> new TaskProcessor(lease, schedules::get)),
             settings.configOf(spec),
             clientsOf(spec, settings, schedules::get));
   }
@@ -78,7 +78,7 @@ public final class Pipeline {
           fail(cause);
           return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
         });
-    contact.watch(streams.metrics().values());
+    lease.watch(streams.metrics().values());
     try {
       streams.start();
     } catch (RuntimeException e) {
@@ -182,8 +182,8 @@ public final class Pipeline {
     return rebalanced.getAndSet(false) || streams.state() == KafkaStreams.State.REBALANCING;
   }
 
-  void sampleContact() {
-    contact.sample();
+  void sampleLease() {
+    lease.sample();
   }
 
   /** Commits, and leaves the group so that its partitions move at once. */

@@ -107,8 +107,8 @@ public final class Pipelines implements AutoCloseable {
   }
 
   /** Called several times a second. It takes no lock, so a starting pipeline cannot delay it. */
-  public void sampleContacts() {
-    running.values().forEach(Pipeline::sampleContact);
+  public void sampleLeases() {
+    running.values().forEach(Pipeline::sampleLease);
   }
 
   @Override

@@ -28,5 +28,5 @@ public interface TaskContext {
   void schedule(Duration period, Runnable action);
 
   /** This node's lease in the pipeline's group. Any thread may read it. */
-  GroupLease contact();
+  GroupLease lease();
 }

@@ -24,15 +24,15 @@ import org.jspecify.annotations.Nullable;
 final class TaskProcessor implements Processor<byte[], byte[], Void, Void> {
   static final String NAME = "task";
 
-  private final GroupLease contact;
+  private final GroupLease lease;
   private final Supplier<CommitSchedule> schedules;
   private @Nullable Owner owner;
 
   private record Owner(PartitionTask task, Context context) {}
 
   /** {@code schedules} supplies the calling thread's schedule. */
-  TaskProcessor(GroupLease contact, Supplier<CommitSchedule> schedules) {
-    this.contact = contact;
+  TaskProcessor(GroupLease lease, Supplier<CommitSchedule> schedules) {
+    this.lease = lease;
     this.schedules = schedules;
   }
 
@@ -106,8 +106,8 @@ final class TaskProcessor implements Processor<byte[], byte[], Void, Void> {
     }
 
     @Override
-    public GroupLease contact() {
-      return contact;
+    public GroupLease lease() {
+      return lease;
     }
 
     /** Asks for a commit when one is due, unless closing the task has ended its transaction. */

@@ -32,9 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class IndexTask extends StoreTask<IndexStore> {
   private static final Duration TOMBSTONE_WAIT = Duration.ofSeconds(5);
 
-  /**
-   * Reads skip what has expired, so a time partition this long can be dropped some seconds late.
-   */
+  /** Reads skip expired entries, so time partitions at least this long may be dropped late. */
   private static final Duration LONG_INTERVAL = Duration.ofHours(1);
 
   /** Compaction may have removed undos next to an older record. The margin is for clock skew. */
@@ -52,7 +50,9 @@ final class IndexTask extends StoreTask<IndexStore> {
   /** Set while the owner reads records so old that it may be applying moves without their undos. */
   private volatile boolean behindCompaction;
 
-  /** Of this ownership, within which a consumer goes back only if its log has become shorter. */
+  /**
+   * The last offset processed since activation. Offsets repeat only if the log has lost its end.
+   */
   private long processedOffset;
 
   IndexTask(
@@ -97,9 +97,9 @@ final class IndexTask extends StoreTask<IndexStore> {
     processedOffset = -1;
     behindCompaction = false;
     store.retainMoves(true);
-    ownership.gain(context.contact(), false);
+    ownership.gain(context.lease(), false);
     var unused = ownership.isCurrent();
-    keepUp(context);
+    runMaintenance(context);
   }
 
   @Override

@@ -110,11 +110,11 @@ abstract class StoreTask<S extends PartitionStore> implements PartitionTask {
   }
 
   /** Runs a step of maintenance now, and schedules the next. */
-  final void keepUp(TaskContext context) {
+  final void runMaintenance(TaskContext context) {
     boolean more = maintain(Deadline.after(rate.step()));
     context.schedule(
         more ? rate.period() : expiresOften() ? EXPIRING_PERIOD : IDLE_PERIOD,
-        () -> keepUp(context));
+        () -> runMaintenance(context));
   }
 
   final void await(BooleanSupplier condition, Deadline deadline) {

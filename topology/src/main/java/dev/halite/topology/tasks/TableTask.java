@@ -116,12 +116,12 @@ final class TableTask extends StoreTask<TableStore> {
             new TableEffects(
                 context, names, () -> table, partition, () -> changelogOffset, originals, limits));
     barrierSentForVersion.set(-1);
-    ownership.gain(context.contact(), !resuming);
+    ownership.gain(context.lease(), !resuming);
     if (resuming) {
       var unused = ownership.isCurrent();
     }
     // Streams commits only after a record or a punctuation, so no work may start here.
-    context.schedule(Duration.ofMillis(1), () -> keepUp(context));
+    context.schedule(Duration.ofMillis(1), () -> runMaintenance(context));
   }
 
   @Override
@@ -141,7 +141,7 @@ final class TableTask extends StoreTask<TableStore> {
     boolean hadDeferred = store.hasDeferredRows();
     store.apply(record.offset(), batch, owning.effects());
     if (changed || startsScan(batch) || (!hadDeferred && store.hasDeferredRows())) {
-      keepUp(owning.context());
+      runMaintenance(owning.context());
     }
     if (store.needsCommit()
         || (batch.request() == null ? batch.mutations().isEmpty() : batch.request().awaited())) {

@@ -23,7 +23,7 @@ class OwnershipLeaseTest {
   private double heartbeats;
   private long visibleOffset = 10;
   private final List<CompletableFuture<RecordMetadata>> barriers = new ArrayList<>();
-  private final GroupLease contact =
+  private final GroupLease lease =
       new GroupLease(
           Duration.ofSeconds(6),
           new Ticker() {
@@ -37,7 +37,7 @@ class OwnershipLeaseTest {
 
   @BeforeEach
   void watchOneConsumer() {
-    contact.watch(
+    lease.watch(
         List.of(
             new Metric() {
               @Override
@@ -58,7 +58,7 @@ class OwnershipLeaseTest {
 
   @Test
   void aRestoredOwnerAnswersWithoutABarrierWhileHeartbeatsGoOn() {
-    ownership.gain(contact, true);
+    ownership.gain(lease, true);
     for (int second = 0; second < 20; second++) {
       heartbeatAfter(1);
       assertThat(ownership.isCurrent()).isTrue();
@@ -71,7 +71,7 @@ class OwnershipLeaseTest {
 
   @Test
   void aPausedOwnerAnswersAgainOnlyOnceANewBarrierHasPassed() {
-    ownership.gain(contact, true);
+    ownership.gain(lease, true);
     nanos += Duration.ofSeconds(7).toNanos();
     assertThat(ownership.isCurrent()).as("just woken").isFalse();
     heartbeatAfter(0);
@@ -90,9 +90,9 @@ class OwnershipLeaseTest {
   void aRestoreThatEndsAfterAPauseProvesNothing() {
     heartbeatAfter(7);
     heartbeatAfter(1);
-    ownership.gain(contact, true);
+    ownership.gain(lease, true);
 
-    assertThat(contact.isFresh()).isTrue();
+    assertThat(lease.isFresh()).isTrue();
     assertThat(ownership.isCurrent()).isFalse();
     barriers.get(0).complete(at(10));
     assertThat(ownership.isCurrent()).isTrue();
@@ -100,7 +100,7 @@ class OwnershipLeaseTest {
 
   @Test
   void aBarrierThatKafkaRefusedIsSentAgain() {
-    ownership.gain(contact, false);
+    ownership.gain(lease, false);
     assertThat(ownership.isCurrent()).isFalse();
     barriers.get(0).completeExceptionally(new KafkaException("no leader"));
     assertThat(ownership.isCurrent()).isFalse();
@@ -111,7 +111,7 @@ class OwnershipLeaseTest {
   private void heartbeatAfter(int seconds) {
     nanos += Duration.ofSeconds(seconds).toNanos();
     heartbeats++;
-    contact.sample();
+    lease.sample();
   }
 
   private CompletableFuture<RecordMetadata> sendBarrier() {

@@ -95,7 +95,7 @@ public final class BackgroundScanner {
       KeyValueChange record = records.get(visited++);
       switch (scan.purpose()) {
         case FILL -> {
-          if (!writer.fill(scan.subject(), rowOf(record, writer), now, effects)) {
+          if (!writer.backfill(scan.subject(), rowOf(record, writer), now, effects)) {
             scans.set(
                 place, BackgroundScan.waiting(BackgroundScan.Purpose.GIVEN_UP, scan.subject()));
             return;

@@ -80,7 +80,7 @@ final class LiveTable {
     }
     long now = account.begin();
     intake.take(mutationOffset, batch, writer, now, effects, roomFrom(now));
-    writer.computeEntries(effects);
+    writer.flush(effects);
     account.charge(context.buffer().bytes());
   }
 
@@ -107,7 +107,7 @@ final class LiveTable {
         scanner.step(current, now, effects, deadline);
       }
       more = sweeper.step(current, now, effects, deadline) || scanner.hasWork();
-      current.computeEntries(effects);
+      current.flush(effects);
       PartitionDefinition definition = current.definition();
       if (!definition.history().isSettled() && !scanner.isSettling()) {
         useDefinition(

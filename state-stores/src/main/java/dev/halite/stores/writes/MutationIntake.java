@@ -66,7 +66,7 @@ public final class MutationIntake {
       Entry first = pending.first();
       OptionalInt stop = apply(first, writer, now, effects, hasRoom);
       // The code of indexes is given one batch at a time.
-      writer.computeEntries(effects);
+      writer.flush(effects);
       if (stop.isPresent()) {
         pending.advance(stop.getAsInt());
         return;

@@ -3,6 +3,7 @@ package dev.halite.stores.writes;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
+import dev.halite.config.indexes.Index;
 import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.serdes.rows.EncodedCells;
 import dev.halite.stores.cells.CellAddress;
@@ -10,7 +11,7 @@ import dev.halite.stores.cells.Row;
 
 /** Keeps every record of a change small enough for Kafka, where a refusal would stop the task. */
 record RecordSizeCheck(RecordLimits records) {
-  /** Refuses a change that grows a family past the limit, or makes an entry of twice that size. */
+  /** Refuses a change that grows a family past the limit. */
   void check(RowChange change, Table table, boolean isDelete) {
     long familyMaxBytes = records.familyBytes();
     // A tombstone can be larger than the value that it replaces, and must still fit a full family.
@@ -29,13 +30,13 @@ record RecordSizeCheck(RecordLimits records) {
         throw tooLarge(subject, table, keyBytes + bytes, familyMaxBytes);
       }
     }
-    for (RowChange.EntryChange sent : change.entries()) {
-      byte[] value = sent.entry().value();
-      long bytes = value == null ? 0 : (long) sent.entry().key().length + value.length;
-      if (bytes > 2 * familyMaxBytes && !isDelete) {
-        String subject = "The entry in index " + sent.index().index().name();
-        throw tooLarge(subject, table, bytes, 2 * familyMaxBytes);
-      }
+  }
+
+  /** Refuses an index entry of more than twice the limit of a family. */
+  void checkEntry(Index index, Table table, long bytes) {
+    long limit = 2L * records.familyBytes();
+    if (bytes > limit) {
+      throw tooLarge("The entry in index " + index.name(), table, bytes, limit);
     }
   }
 

@@ -95,11 +95,7 @@ public final class RowApplier implements PartitionRows {
         draft.mark(provenance);
       }
       change = writer.prepare(draft, now);
-      writer.limits().check(change, table(), mutation instanceof Mutation.Delete);
-      RuleEnforcer enforcer = writer.enforcer();
-      if (enforcer != null) {
-        enforcer.check(change);
-      }
+      writer.check(change, mutation instanceof Mutation.Delete);
       affected += verdict == RowEditor.Verdict.AFFECTED ? 1 : 0;
     } catch (RuntimeException e) {
       throw refusalFor(e);

@@ -4,32 +4,56 @@ import dev.halite.config.values.Binary;
 import dev.halite.serdes.rows.Cell;
 import dev.halite.serdes.rows.Cells;
 import dev.halite.serdes.rows.Version;
+import dev.halite.stores.cells.RetentionHistory;
 import dev.halite.stores.cells.Row;
-import java.util.List;
+import dev.halite.stores.cells.RowSchema;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A step from one row to the next, worked out but not yet taken.
- *
- * @param families those that may differ
- * @param entries what the indexes must be sent, in order
- * @param untracedRemoval whether the row ends before its old entries expire, with no tombstone
- */
-record RowChange(
-    Row before, Row after, int[] families, List<EntryChange> entries, boolean untracedRemoval) {
-  /**
-   * One record for one index.
-   *
-   * @param undo for one half of a move, what the index holds in that place until then
-   */
-  record EntryChange(
-      IndexEntries index, IndexEntries.Placed entry, IndexEntries.@Nullable Placed undo) {}
+/** A row before and after a change that has been computed, and can still be refused. */
+final class RowChange {
+  private final Row before;
+  private final Row after;
+  private final int[] families;
+  private @Nullable Expiries expiries;
 
-  /** Told of each cell whose newest version differs. */
+  /** When the whole row expires, before and after the change. */
+  record Expiries(long before, long after) {}
+
+  /** Called for each cell whose newest version differs. */
   @FunctionalInterface
   interface CellVisitor {
     void changed(Binary name, boolean hadValue, boolean hasValue);
+  }
+
+  RowChange(Row before, Row after, int[] families) {
+    this.before = before;
+    this.after = after;
+    this.families = families;
+  }
+
+  Row before() {
+    return before;
+  }
+
+  Row after() {
+    return after;
+  }
+
+  /** The ids of the families that may differ. */
+  int[] families() {
+    return families;
+  }
+
+  /** Computed once for all indexes. The old row's is by the rules that it was written under. */
+  Expiries expiries(RowSchema schema, RetentionHistory history) {
+    if (expiries == null) {
+      expiries =
+          new Expiries(
+              history.retentionOf(before).expiryOf(before, schema),
+              history.current().expiryOf(after, schema));
+    }
+    return expiries;
   }
 
   /** Whether a reader of current values and their timestamps could tell the two rows apart. */

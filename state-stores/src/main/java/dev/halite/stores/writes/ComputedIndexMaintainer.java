@@ -6,6 +6,7 @@ import dev.halite.config.indexes.Index;
 import dev.halite.config.indexes.IndexLayout;
 import dev.halite.config.indexes.TimePartitioning;
 import dev.halite.config.keys.Placement;
+import dev.halite.config.limits.Deadline;
 import dev.halite.config.values.Binary;
 import dev.halite.plan.rules.IndexFunction;
 import dev.halite.plan.rules.TableRules;
@@ -17,6 +18,7 @@ import dev.halite.stores.cells.Row;
 import dev.halite.stores.layout.DeferredRows;
 import dev.halite.stores.layout.EntryLocations;
 import dev.halite.stores.layout.Keyspace;
+import dev.halite.stores.layout.StoredRows;
 import dev.halite.stores.partition.TableStore;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -25,16 +27,20 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps one index that has code. Rows wait until {@link #flush}, so that it runs on many at once. A
- * row that the code puts off keeps its old entries until a {@link #retry} gives it new ones.
+ * Keeps an index whose entries are computed by code. Changed rows wait until {@link #flush}, so
+ * that the code runs on many at once. A row for which the code has no time or memory left is
+ * deferred, and keeps its old entries until {@link #retryDeferred} gives it new ones.
  */
-final class ComputedEntries {
+final class ComputedIndexMaintainer implements IndexMaintainer {
+  private static final int ROWS_A_CALL = 64;
+  private static final long BYTES_A_CALL = 256 << 10;
+
   private final Index index;
+  private final RuleEnforcer enforcer;
   private final TableRules rules;
   private final IndexFunction function;
   private final WriteContext context;
@@ -46,14 +52,16 @@ final class ComputedEntries {
   private final @Nullable KeyCodec sortKey;
 
   private final Map<Binary, Waiting> waiting = new LinkedHashMap<>();
+  private long backfillBytes;
 
   /** A row as it is now, and whether it may have had entries when it began to wait. */
   private record Waiting(Row row, boolean existed) {}
 
-  ComputedEntries(Index index, Table table, TableRules rules, WriteContext context) {
+  ComputedIndexMaintainer(Index index, Table table, RuleEnforcer enforcer, WriteContext context) {
     this.index = index;
-    this.rules = rules;
+    this.enforcer = enforcer;
     this.context = context;
+    rules = enforcer.rules();
     function = rules.functionOf(index);
     fields = index.layout().fields();
     deferred = new DeferredRows(context.buffer(), index.id());
@@ -64,46 +72,82 @@ final class ComputedEntries {
             : null;
   }
 
-  long indexId() {
-    return index.id();
+  @Override
+  public void apply(RowChange change, long now, TableStore.Effects effects) {
+    enqueue(change.after(), !change.before().head().isEmpty());
   }
 
-  int waitingRows() {
-    return waiting.size();
+  @Override
+  public boolean maintains(long indexId) {
+    return index.id() == indexId;
   }
 
-  void changed(Row row, boolean existed) {
+  /** Flushes often, so that the scan's deadline also bounds the code's time and output. */
+  @Override
+  public boolean backfill(Row row, long now, TableStore.Effects effects) {
+    enqueue(row, true);
+    backfillBytes += enforcer.tallyOf(row).bytes();
+    if (waiting.size() >= ROWS_A_CALL || backfillBytes >= BYTES_A_CALL) {
+      flush(effects);
+    }
+    return true;
+  }
+
+  @Override
+  public void flush(TableStore.Effects effects) {
+    if (waiting.isEmpty()) {
+      return;
+    }
+    Iterator<IndexFunction.Result> results = run(waiting.values().stream().map(Waiting::row));
+    for (Waiting next : waiting.values()) {
+      Row row = next.row();
+      if (!takeResult(next, results, effects)) {
+        deferred.add(rules.partitionKeyOf(row.keyValues()), row.key());
+      }
+    }
+    waiting.clear();
+    backfillBytes = 0;
+  }
+
+  @Override
+  public boolean hasDeferredRows() {
+    return deferred.any();
+  }
+
+  @Override
+  public void retryDeferred(StoredRows stored, TableStore.Effects effects, Deadline deadline) {
+    boolean goesOn = true;
+    while (goesOn && deferred.any()) {
+      goesOn = retry(nextDeferred(stored), effects) && !deadline.hasPassed();
+    }
+  }
+
+  private void enqueue(Row row, boolean existed) {
     waiting.merge(
         new Binary(row.key()),
         new Waiting(row, existed),
         (first, next) -> new Waiting(next.row(), first.existed()));
   }
 
-  void flush(Function<Row, TableRules.RowValues> reader, TableStore.Effects effects) {
-    if (waiting.isEmpty()) {
-      return;
-    }
-    Iterator<IndexFunction.Result> results =
-        run(waiting.values().stream().map(Waiting::row), reader);
-    for (Waiting next : waiting.values()) {
-      Row row = next.row();
-      if (!settle(next, results, reader, effects)) {
-        deferred.add(rules.partitionKeyOf(row.keyValues()), row.key());
+  private List<Row> nextDeferred(StoredRows stored) {
+    List<Row> rows = new ArrayList<>();
+    long bytes = 0;
+    for (byte[] rowKey : deferred.next(ROWS_A_CALL)) {
+      Row row = stored.read(rowKey);
+      rows.add(row);
+      bytes += enforcer.tallyOf(row).bytes();
+      if (bytes >= BYTES_A_CALL) {
+        break;
       }
     }
-    waiting.clear();
+    return rows;
   }
 
-  DeferredRows deferred() {
-    return deferred;
-  }
-
-  /** Runs the code on rows that it has put off, and says whether it took them all this time. */
-  boolean retry(
-      List<Row> rows, Function<Row, TableRules.RowValues> reader, TableStore.Effects effects) {
-    Iterator<IndexFunction.Result> results = run(rows.stream(), reader);
+  /** Runs the code on deferred rows, and returns whether it finished them all this time. */
+  private boolean retry(List<Row> rows, TableStore.Effects effects) {
+    Iterator<IndexFunction.Result> results = run(rows.stream());
     for (Row row : rows) {
-      if (!settle(new Waiting(row, true), results, reader, effects)) {
+      if (!takeResult(new Waiting(row, true), results, effects)) {
         return false;
       }
       deferred.finish(rules.partitionKeyOf(row.keyValues()), row.key());
@@ -111,32 +155,24 @@ final class ComputedEntries {
     return true;
   }
 
-  private Iterator<IndexFunction.Result> run(
-      Stream<Row> rows, Function<Row, TableRules.RowValues> reader) {
-    return function.apply(rows.filter(Row::hasValues).map(reader).toList()).iterator();
+  private Iterator<IndexFunction.Result> run(Stream<Row> rows) {
+    return function.apply(rows.filter(Row::hasValues).map(enforcer::valuesOf).toList()).iterator();
   }
 
   /** Gives a row its entries, or returns false if the results have run out. */
-  private boolean settle(
-      Waiting next,
-      Iterator<IndexFunction.Result> results,
-      Function<Row, TableRules.RowValues> reader,
-      TableStore.Effects effects) {
+  private boolean takeResult(
+      Waiting next, Iterator<IndexFunction.Result> results, TableStore.Effects effects) {
     Row row = next.row();
     if (row.hasValues() && !results.hasNext()) {
       return false;
     }
-    IndexFunction.Result result = row.hasValues() ? results.next() : IndexFunction.Result.NOTHING;
-    replace(next, reader.apply(row), result, effects);
+    replace(next, row.hasValues() ? results.next() : IndexFunction.Result.NOTHING, effects);
     return true;
   }
 
-  private void replace(
-      Waiting next,
-      TableRules.RowValues values,
-      IndexFunction.Result result,
-      TableStore.Effects effects) {
+  private void replace(Waiting next, IndexFunction.Result result, TableStore.Effects effects) {
     Row row = next.row();
+    TableRules.RowValues values = enforcer.valuesOf(row);
     byte[] locationsKey = Keyspace.entryLocations(index.id(), row.key());
     EntryLocations old =
         next.existed()

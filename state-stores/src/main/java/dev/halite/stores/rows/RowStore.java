@@ -57,7 +57,7 @@ public final class RowStore implements TableStore {
   private final CachedRecord<PartitionMetadata> metadata =
       new CachedRecord<>(Keyspace.metadata(), PartitionMetadata::decode);
   private volatile @Nullable RowSchema lastSchema;
-  private @Nullable LiveTable live;
+  private @Nullable ActivePartition active;
 
   private RowStore(
       LoggedRocks store,
@@ -94,20 +94,20 @@ public final class RowStore implements TableStore {
 
   @Override
   public void restore(long offset, byte[] key, byte @Nullable [] value) {
-    if (store.restore(offset, key, value) && live != null) {
-      live = null;
+    if (store.restore(offset, key, value) && active != null) {
+      active = null;
       account.release(0);
     }
   }
 
   @Override
   public void adopt(Table table) {
-    live().adopt(table);
+    active().adopt(table);
   }
 
   @Override
   public boolean rewindFor(long mutationOffset, RecordMark mark, long resumedAt) {
-    return live().rewindFor(mutationOffset, mark, resumedAt);
+    return active().rewindFor(mutationOffset, mark, resumedAt);
   }
 
   @Override
@@ -123,18 +123,18 @@ public final class RowStore implements TableStore {
 
   @Override
   public void apply(long mutationOffset, MutationBatch batch, Effects effects) {
-    live().apply(mutationOffset, batch, effects);
+    active().apply(mutationOffset, batch, effects);
   }
 
   @Override
   public boolean maintain(Effects effects, Deadline deadline) {
     store.flushIfDue();
-    return live().maintain(effects, deadline);
+    return active().maintain(effects, deadline);
   }
 
   @Override
   public boolean hasDeferredRows() {
-    return live().hasDeferredRows();
+    return active().hasDeferredRows();
   }
 
   @Override
@@ -144,16 +144,16 @@ public final class RowStore implements TableStore {
 
   @Override
   public void drainLog(BiConsumer<byte[], byte @Nullable []> log) {
-    if (live != null) {
-      live.drainLog(log);
+    if (active != null) {
+      active.drainLog(log);
     }
   }
 
   /** Changes that {@link #drainLog} has not emitted stay in the buffer. */
   @Override
   public void commit(long offset) {
-    if (live != null) {
-      live.commit(offset);
+    if (active != null) {
+      active.commit(offset);
     } else {
       store.commit(offset, List.of());
     }
@@ -274,10 +274,10 @@ public final class RowStore implements TableStore {
     return schema;
   }
 
-  private LiveTable live() {
-    if (live == null) {
-      live = new LiveTable(store, account, limits, rules);
+  private ActivePartition active() {
+    if (active == null) {
+      active = new ActivePartition(store, account, limits, rules);
     }
-    return live;
+    return active;
   }
 }

@@ -24,14 +24,14 @@ public final class SourceApplier {
   private final SourceState state;
   private final PartitionRows rows;
   private final RowWrites writes;
-  private final ChangeEvents events;
+  private final ChangeEventApplier events;
   private final RefusedRecords refusals;
 
   public SourceApplier(SourceState state, PartitionRows rows) {
     this.state = state;
     this.rows = rows;
     writes = new RowWrites(state, rows);
-    events = new ChangeEvents(state, rows, writes);
+    events = new ChangeEventApplier(state, rows, writes);
     refusals = new RefusedRecords(state, rows);
   }
 
@@ -122,7 +122,7 @@ public final class SourceApplier {
                     provenance.origin(),
                     SourceRowId.ofRecordKey(provenance.owner()),
                     row.keyValues(),
-                    ChangeEvents.portable(rows.view().cellsOf(row), rows.limits())));
+                    ChangeEventApplier.portable(rows.view().cellsOf(row), rows.limits())));
       }
     }
   }

@@ -74,7 +74,7 @@ public final class SourceNotes {
     int kind = Keyspace.kindOfNote(key);
     if (kind == KeyHandovers.NOTE_KIND) {
       return KeyHandovers.waitingIn(in);
-    } else if (kind == ChangeEvents.MOVE_IN_NOTE) {
+    } else if (kind == ChangeEventApplier.MOVE_IN_NOTE) {
       SourceMutation handover = (SourceMutation) MutationCodec.read(in);
       return handover.origin().time() >= since || handover.origin().logSequence() != 0
           ? List.of(handover)

@@ -42,7 +42,7 @@ public final class LocalNode implements AutoCloseable {
     backend =
         new Backend(
             tables,
-            new LocalPartitions(tables, clock, () -> beforeEachRead.run()),
+            new LocalPartitionReader(tables, clock, () -> beforeEachRead.run()),
             (table, requestId, deadline) -> new LocalWriter(tables.of(table), table, requestId),
             new NoSources(clock));
     engine = new Engine(backend, clock);

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * result, except that the values handed over in a key change arrive only once. So events from
  * before a row moved to its key are ignored: they are about earlier rows with that key.
  */
-final class ChangeEvents {
+final class ChangeEventApplier {
   static final int MOVE_IN_NOTE = 2;
 
   private final SourceState state;
@@ -41,7 +41,7 @@ final class ChangeEvents {
   private final RowWrites writes;
   private final RefusedRecords refusals;
 
-  ChangeEvents(SourceState state, PartitionRows rows, RowWrites writes) {
+  ChangeEventApplier(SourceState state, PartitionRows rows, RowWrites writes) {
     this.state = state;
     this.rows = rows;
     this.writes = writes;

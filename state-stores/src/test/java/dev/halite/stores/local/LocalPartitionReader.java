@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Asks the stores directly. Partition 1 is asked through bytes, as if another node had it. */
-record LocalPartitions(LocalTables tables, Clock clock, Runnable beforeEachRead)
+record LocalPartitionReader(LocalTables tables, Clock clock, Runnable beforeEachRead)
     implements Partitions {
   @Override
   public Answers query(

@@ -23,7 +23,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The writing side of a partition, for as long as its task is the active one. */
-final class LiveTable {
+final class ActivePartition {
   /** After this long, a partition with costly writes yields to the others on its thread. */
   private static final long TIME_SLICE_MILLIS = 1000;
 
@@ -38,7 +38,7 @@ final class LiveTable {
   /** Null until a definition has been adopted. */
   private @Nullable RowWriter writer;
 
-  LiveTable(
+  ActivePartition(
       LoggedRocks store,
       TransactionBudget.Account account,
       RecordLimits limits,

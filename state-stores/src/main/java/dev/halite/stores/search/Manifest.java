@@ -12,9 +12,11 @@ import java.util.stream.Stream;
  * The stored record of a checkpoint: its log offset, its blocks and its cut.
  *
  * <pre>
- * version, signed offset, next block id, count of blocks, for each: id, signed slot, entries, bytes;
+ * version, signed offset, next block id, count of blocks,
+ *   for each: id, signed slot, entries, bytes;
  * count of replaced blocks, their ids;
- * up to the end, for each table partition that has moved entries: its number, epoch, 1 if that has ended
+ * up to the end, for each table partition that has moved entries:
+ *   its number, epoch, 1 if that has ended
  * </pre>
  *
  * <p>Block 2 with 3 entries in 100 bytes of the catch-all, which replaced block 1 at offset 7, is

@@ -7,7 +7,8 @@ import java.util.Arrays;
  * The ids of up to 8,192 consecutive entries.
  *
  * <pre>
- * version, width, lowest id (2 bytes), highest id (2), each id less the lowest (packed), spare bytes
+ * version, width, lowest id (2 bytes), highest id (2),
+ * each id less the lowest (packed), spare bytes
  * </pre>
  *
  * <p>The ids 5, 7 and 6 are {@code 01 02 0500 0700 18 0000000000000000}.

@@ -18,7 +18,7 @@ public record CountAdvice(long rows, long rowBytes) {
     return 1L << saltBits();
   }
 
-  /** What the salt factors of an index with that many partitions add up to. */
+  /** The sum of the salt factors of an index with that many partitions. */
   public int saltBits() {
     return LongMath.log2(Math.max(1, Math.max(byRows(), byBytes())), RoundingMode.CEILING);
   }

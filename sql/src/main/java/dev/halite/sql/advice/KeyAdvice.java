@@ -24,13 +24,13 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What to make of some columns as a partition key. */
+/** Judges some columns as a partition key. */
 public record KeyAdvice(Table table, List<Field> key, KeySpread spread) {
   private static final long TOO_FEW = 500;
   private static final int MOST_SALTED_COLUMNS = 2;
   private static final int LEAST_BITS = 4;
 
-  /** The first that applies is given. */
+  /** The possible judgements. The first that applies is given. */
   public enum Verdict {
     TOO_FEW_KEYS,
     TIME_HOTSPOT,

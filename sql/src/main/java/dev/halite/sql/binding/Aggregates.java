@@ -63,7 +63,7 @@ final class Aggregates {
     return slots.computeIfAbsent(aggregate, added -> next);
   }
 
-  /** The expression reading only the group's row, or INVALID_QUERY if it needs a single row. */
+  /** Rewrites an expression to read a group's row. Throws INVALID_QUERY if it needs single rows. */
   Expression overGroup(Expression expression, Table table) {
     return Expressions.substitute(expression, part -> slotFor(part, table));
   }

@@ -37,33 +37,33 @@ public final class Binder {
     this.context = new StatementContext(parameters, now, budget);
   }
 
-  /** A SELECT whose FROM names this table. */
+  /** Binds a SELECT whose FROM names this table. */
   public Select select(SelectQuery select, Table table) {
     return new SelectBinder(select, Relation.of(requireNonNull(select.from()), table), context)
         .bind();
   }
 
-  /** The answer to a SELECT without a FROM. */
+  /** Evaluates a SELECT without a FROM. */
   public StatementResult selectConstants(SelectQuery select) {
     return ConstantSelect.answer(select, context);
   }
 
-  /** The WHERE of an UPDATE or a DELETE. */
+  /** Binds the WHERE of an UPDATE or a DELETE. */
   public Expression condition(ExpressionNode where, Table table) {
     return binder(Scope.ofRows(Relation.of(table), "WHERE")).filter(where);
   }
 
-  /** The WHERE of ON CONFLICT DO UPDATE. */
+  /** Binds the WHERE of ON CONFLICT DO UPDATE. */
   public Expression condition(ExpressionNode where, ProposedRow proposed) {
     return binder(proposed.scope("WHERE")).filter(where);
   }
 
-  /** The value that SET gives a field. A constant is checked against the field's type at once. */
+  /** Binds the value that SET gives a field. A constant is checked against the field's type. */
   public Expression assignment(ExpressionNode value, Table table, Field field) {
     return assignment(value, Scope.ofRows(Relation.of(table), "SET"), table, field);
   }
 
-  /** The same in ON CONFLICT DO UPDATE. */
+  /** Binds the value that the SET of ON CONFLICT DO UPDATE gives a field. */
   public Expression assignment(
       ExpressionNode value, ProposedRow proposed, Table table, Field field) {
     return assignment(value, proposed.scope("SET"), table, field);
@@ -78,12 +78,12 @@ public final class Binder {
       Literal fitted = Conversions.literal(literal, table.typeOf(field));
       claimCells(field, fitted.value());
       return fitted;
-    } catch (HaliteException misfit) {
-      throw value.locate(misfit.about("Column " + table.nameOf(field)));
+    } catch (HaliteException invalidValue) {
+      throw value.locate(invalidValue.about("Column " + table.nameOf(field)));
     }
   }
 
-  /** A constant in VALUES or USING TIMESTAMP, as it is before any coercion. */
+  /** Evaluates a constant in VALUES or USING TIMESTAMP, without coercing it. */
   public @Nullable Object constant(ExpressionNode value) {
     if (value instanceof Atom atom) {
       return context.valueOf(atom);
@@ -91,24 +91,24 @@ public final class Binder {
     return Evaluator.constant(binder(Scope.ofConstants("A value")).bind(value), budget);
   }
 
-  /** A constant that is made to fit a type. */
+  /** Evaluates a constant and coerces it to a type. */
   public @Nullable Object constant(ExpressionNode value, Type type) {
     return value.within(() -> Coercion.toType(constant(value), type));
   }
 
-  /** Claims the memory of the cells that a write makes of a value: for a family, one a member. */
+  /** Charges the budget for a value written to a whole family: each JSON member becomes a cell. */
   public void claimCells(Field field, @Nullable Object value) {
     if (field instanceof Field.WholeFamily && value instanceof JsonText json) {
       budget.keep(CELL_BYTES * json.text().chars().filter(sign -> sign == ':').count());
     }
   }
 
-  /** A column, a qualifier or a whole family of the table, or INVALID_QUERY. */
+  /** Resolves a column, a qualifier or a whole family, or throws INVALID_QUERY. */
   public static Field field(FieldName field, Table table) {
     return Relation.of(table).field(field);
   }
 
-  /** What {@code *} selects. */
+  /** The fields that {@code *} selects. */
   public static List<Field> allFields(Table table) {
     return Relation.of(table).fields();
   }

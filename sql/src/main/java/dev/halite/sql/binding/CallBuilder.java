@@ -20,7 +20,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Builds the calls whose types depend on each other. A call of constants becomes its value. */
+/** Builds typed calls, and folds a call whose arguments are all constants into its value. */
 final class CallBuilder {
   /** A constant is copied again into ranges, keys, mutations and calls to other nodes. */
   private static final long CONSTANT_COPIES = 4;
@@ -88,7 +88,7 @@ final class CallBuilder {
     };
   }
 
-  /** The value, then the candidates. */
+  /** Builds an IN. The first operand is the tested value, and the rest are the list. */
   Expression in(List<Expression> operands) {
     return operands.size() == 1
         ? new Literal(false, Type.BOOLEAN)

@@ -30,12 +30,12 @@ final class Conversions {
   static Optional<Literal> tryLiteral(Literal literal, Type type) {
     try {
       return Optional.of(literal(literal, type));
-    } catch (HaliteException misfit) {
+    } catch (HaliteException invalidValue) {
       return Optional.empty();
     }
   }
 
-  /** The expression where a truth is needed. There, MATCH is its truth and not its score. */
+  /** Converts an expression to a condition. MATCH then means whether it matches, not its score. */
   static Expression condition(Expression expression) {
     if (expression instanceof Score score) {
       return score.match();
@@ -48,7 +48,7 @@ final class Conversions {
         "Expected a condition, but found %s. Compare it with something.", expression.type());
   }
 
-  /** Text in quotes, or as a parameter, as the number that it spells. */
+  /** Parses a text literal or parameter as a number. */
   static Literal number(Literal text) {
     return tryLiteral(text, Type.BIGINT)
         .or(() -> tryLiteral(text, Type.ANY_DECIMAL))
@@ -79,23 +79,23 @@ final class Conversions {
         : Type.BIGINT;
   }
 
-  /** The alternatives of a CASE or the like, with one class of value. */
+  /** Converts the results of a CASE, or the arguments of COALESCE and the like, to one type. */
   static List<Expression> unified(List<Expression> alternatives) {
-    List<Expression> settled = settled(alternatives);
-    Type type = commonType(settled);
-    return settled.stream().map(alternative -> convert(alternative, type)).toList();
+    List<Expression> adapted = adapted(alternatives);
+    Type type = commonType(adapted);
+    return adapted.stream().map(alternative -> convert(alternative, type)).toList();
   }
 
-  /** The operands of a comparison: all numbers, or all of one kind. */
+  /** Converts the operands of a comparison, so that all are numbers or all are of one kind. */
   static List<Expression> comparable(List<Expression> operands) {
-    List<Expression> settled = settled(operands);
-    Type type = commonType(settled);
+    List<Expression> adapted = adapted(operands);
+    Type type = commonType(adapted);
     if (!type.isNumeric()) {
-      return settled.stream().map(operand -> convert(operand, type)).toList();
+      return adapted.stream().map(operand -> convert(operand, type)).toList();
     }
-    Type column = numeric(settled.stream().filter(Conversions::varies).toList());
-    boolean anyVaries = settled.stream().anyMatch(Conversions::varies);
-    return settled.stream().map(number -> anyVaries ? alike(number, column) : number).toList();
+    Type column = numeric(adapted.stream().filter(Conversions::varies).toList());
+    boolean anyVaries = adapted.stream().anyMatch(Conversions::varies);
+    return adapted.stream().map(number -> anyVaries ? alike(number, column) : number).toList();
   }
 
   /**
@@ -114,15 +114,15 @@ final class Conversions {
     return is(number, Kind.DECIMAL) ? convert(number, column) : number;
   }
 
-  /** Gives constants, JSON and MATCH the meaning that their neighbours call for. */
-  private static List<Expression> settled(List<Expression> operands) {
-    Type firm = firmType(operands);
-    return operands.stream().map(operand -> settle(operand, firm)).toList();
+  /** Converts constants, JSON and MATCH to suit the operands' dominant type. */
+  private static List<Expression> adapted(List<Expression> operands) {
+    Type dominant = dominantType(operands);
+    return operands.stream().map(operand -> adapt(operand, dominant)).toList();
   }
 
-  /** The type of the operand that is least open to interpretation. */
-  private static Type firmType(List<Expression> operands) {
-    List<Predicate<Expression>> firmestFirst =
+  /** The type of the operand that is least ambiguous: a time, then a boolean, and text last. */
+  private static Type dominantType(List<Expression> operands) {
+    List<Predicate<Expression>> precedence =
         List.of(
             operand -> isTime(operand.type()),
             operand -> is(operand, Kind.BOOLEAN),
@@ -130,9 +130,10 @@ final class Conversions {
             operand -> is(operand, Kind.VARCHAR) && !spellsJsonStructure(operand),
             operand -> is(operand, Kind.JSON),
             operand -> true);
-    return firmestFirst.stream()
+    return precedence.stream()
         .flatMap(
-            firm -> operands.stream().filter(operand -> !is(operand, Kind.UNKNOWN)).filter(firm))
+            dominant ->
+                operands.stream().filter(operand -> !is(operand, Kind.UNKNOWN)).filter(dominant))
         .map(Expression::type)
         .findFirst()
         .orElse(Type.UNKNOWN);
@@ -145,26 +146,26 @@ final class Conversions {
         && tryLiteral(literal, Type.JSON).isPresent();
   }
 
-  private static Expression settle(Expression operand, Type firm) {
-    Type wanted = firm.kind() == Kind.DATE ? Type.TIMESTAMP : widest(firm);
-    if (is(operand, Kind.JSON) && firm.kind() != Kind.JSON) {
+  private static Expression adapt(Expression operand, Type dominant) {
+    Type wanted = dominant.kind() == Kind.DATE ? Type.TIMESTAMP : widest(dominant);
+    if (is(operand, Kind.JSON) && dominant.kind() != Kind.JSON) {
       // What JSON holds is no larger than the JSON, which has been claimed.
       return new CallBuilder(Budget.unlimited())
-          .call(Operator.TRY_CAST, firm.isInteger() ? Type.ANY_DECIMAL : wanted, operand);
-    } else if (operand instanceof Score score && firm.kind() == Kind.BOOLEAN) {
+          .call(Operator.TRY_CAST, dominant.isInteger() ? Type.ANY_DECIMAL : wanted, operand);
+    } else if (operand instanceof Score score && dominant.kind() == Kind.BOOLEAN) {
       return score.match();
     } else if (!(operand instanceof Literal literal)) {
-      return is(operand, Kind.VARCHAR) && isTime(firm) ? convert(operand, wanted) : operand;
-    } else if (firm.isNumeric()) {
+      return is(operand, Kind.VARCHAR) && isTime(dominant) ? convert(operand, wanted) : operand;
+    } else if (dominant.isNumeric()) {
       return is(literal, Kind.VARCHAR) ? number(literal) : literal;
-    } else if (firm.kind() == Kind.DATE) {
+    } else if (dominant.kind() == Kind.DATE) {
       return tryLiteral(literal, Type.DATE).orElseGet(() -> literal(literal, wanted));
     } else {
       return literal(literal, wanted);
     }
   }
 
-  /** The type that holds the values of all, or INVALID_QUERY. */
+  /** Returns a type that can hold every operand, or throws INVALID_QUERY. */
   static Type commonType(List<Expression> operands) {
     Type common = Type.UNKNOWN;
     for (Expression operand : operands) {
@@ -194,7 +195,7 @@ final class Conversions {
     return INVALID_QUERY.error("%s and %s do not go together. %s", left, right, remedy);
   }
 
-  /** The expression in the type's class of value. */
+  /** Casts an expression, unless its values already have the type's Java class. */
   static Expression convert(Expression expression, Type type) {
     if (expression instanceof Literal literal) {
       return literal(literal, type);

@@ -15,9 +15,7 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/**
- * INTERVAL. It is no value of its own: adding one to a time is a DATE_ADD for each of its units.
- */
+/** Binds INTERVAL. An interval is not a value: adding it to a time is a DATE_ADD for each unit. */
 final class Intervals {
   private static final Pattern COUNT_AND_UNIT =
       Pattern.compile("\\s*+([+-]?\\d++)\\s*+(\\p{L}++)\\s*+");

@@ -13,7 +13,10 @@ import dev.halite.plan.expressions.TimePart;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What a function takes in one position. NULL fits everywhere, and JSON gives what it holds. */
+/**
+ * The kind of argument that a function takes in one position. NULL fits every kind, and JSON is
+ * converted to the value that it holds.
+ */
 enum Parameter {
   ANY("a value"),
   NUMBER("a number"),
@@ -33,7 +36,7 @@ enum Parameter {
     this.description = description;
   }
 
-  /** The argument in a form that the function can read, or INVALID_QUERY. */
+  /** Converts an argument for the function, or throws INVALID_QUERY. */
   Expression accept(Expression argument, String function) {
     Expression accepted = is(argument, Kind.UNKNOWN) ? argument : adapt(argument);
     if (accepted == null) {
@@ -81,7 +84,7 @@ enum Parameter {
     return argument.type().isNumeric() ? argument : null;
   }
 
-  /** Text that, if it is constant, is refused now rather than at the first row. */
+  /** Accepts text. A constant is checked here, so that it fails before the first row is read. */
   private static @Nullable Expression checked(Expression argument, Consumer<String> check) {
     if (argument instanceof Literal literal && literal.value() instanceof String text) {
       check.accept(text);

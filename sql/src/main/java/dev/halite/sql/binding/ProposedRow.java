@@ -30,7 +30,7 @@ public final class ProposedRow {
     return List.copyOf(slots.keySet());
   }
 
-  /** Whether an expression is this row's value of a field, and nothing more. */
+  /** Whether an expression is exactly {@code EXCLUDED.field}. */
   public boolean isValueOf(Expression expression, Field field) {
     return expression instanceof Expression.Slot slot
         ? slots.getOrDefault(field, -1) == slot.position()

@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The table that a statement reads, as its FROM shows it. */
+/** The table that a statement reads, with the alias and index hint from its FROM. */
 record Relation(Table table, boolean cells, @Nullable String alias, @Nullable Forced forced) {
   static Relation of(Table table) {
     return new Relation(table, false, null, null);
@@ -59,7 +59,7 @@ record Relation(Table table, boolean cells, @Nullable String alias, @Nullable Fo
         : "Run ALTER INDEX %s ON %s ACTIVE.".formatted(index.name(), table.name());
   }
 
-  /** What {@code *} selects: the columns, then the families. */
+  /** The fields that {@code *} selects: the columns, then the families. */
   List<Field> fields() {
     if (cells) {
       return Stream.concat(
@@ -143,7 +143,7 @@ record Relation(Table table, boolean cells, @Nullable String alias, @Nullable Fo
     }
   }
 
-  /** A search with the analyzer of the forced index, or else of the oldest that can serve it. */
+  /** Builds a search with the forced index's analyzer, or else the oldest suitable index's. */
   Match match(Field field, String search) {
     Stream<Index> preferred = Stream.ofNullable(forced == null ? null : forced.index());
     String remedy =

@@ -7,12 +7,12 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the names in an expression may mean.
+ * Decides how the names in an expression are resolved.
  *
  * @param clause the place in the statement, to begin a message with
  * @param aggregates set where aggregate functions are allowed
  * @param proposed set where EXCLUDED names the row that an INSERT proposes
- * @param aliases asked first about a bare name; null leaves the name to the table
+ * @param aliases resolves a bare name before the table does; returns null if it is not an alias
  */
 record Scope(
     String clause,

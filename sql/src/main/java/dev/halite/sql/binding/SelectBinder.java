@@ -30,8 +30,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Binds a SELECT on a table. Clauses are bound over rows first, since any of them can bring the
- * aggregate that makes the query a grouped one; then they are restated over groups.
+ * Binds a SELECT on a table. Every clause is first bound over rows, because an aggregate in any of
+ * them makes the query a grouped one. The clauses are then rewritten over groups.
  */
 final class SelectBinder {
   private final SelectQuery select;

@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * A column of the select list, with {@code *} spelled out. GROUP BY binds one before the list does,
- * and in another scope.
+ * A column of the select list, after {@code *} is expanded. An item stays unbound because GROUP BY
+ * may bind it earlier than the select list does, and in another scope.
  */
 sealed interface SelectItem {
   SyntaxNode node();
@@ -69,20 +69,20 @@ sealed interface SelectItem {
 
   static List<SelectItem> listOf(List<SelectQuery.Item> nodes, Relation relation) {
     List<SelectItem> items = new ArrayList<>();
-    // The first * is free, so that it works on a table of any width.
-    int free = 0;
+    // One * does not count towards the limit, so that it works on a table of any width.
+    int uncounted = 0;
     for (SelectQuery.Item node : nodes) {
       if (node instanceof AllColumns star) {
         relation.checkPrefix(Stream.ofNullable(star.prefix()).toList());
         List<Field> fields = relation.fields();
-        free = fields.size();
+        uncounted = fields.size();
         for (Field field : fields) {
           items.add(new Starred(star, relation.reference(field)));
         }
       } else {
         items.add(new Written((SingleColumn) node));
       }
-      ListLimits.check("The select list", items.size() - free, node);
+      ListLimits.check("The select list", items.size() - uncounted, node);
     }
     return items;
   }

@@ -25,7 +25,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The table of what each function takes and gives. */
+/** The parameters and the result type of each function. */
 final class Signatures {
   private static final int UNLIMITED = Integer.MAX_VALUE;
 
@@ -92,7 +92,7 @@ final class Signatures {
     return new Signature(result, List.of(parameters), parameters.length, parameters.length);
   }
 
-  /** A DATE stays one when it moves by whole days. */
+  /** A DATE that is shifted by whole days is still a DATE. */
   private static Type shiftedTime(List<Expression> arguments) {
     Type time = arguments.get(2).type();
     boolean wholeDays =

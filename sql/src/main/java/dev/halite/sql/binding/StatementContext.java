@@ -25,12 +25,12 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** What all expressions of a statement share: its parameters, its moment and its budget. */
+/** The state that all expressions of a statement share: parameters, current time and budget. */
 final class StatementContext {
   static final Literal NULL = new Literal(null, Type.UNKNOWN);
 
   private static final int MOST_REPEATED_PARTS = 200_000;
-  private static final long STEPS_FOR_A_PART = 256;
+  private static final long STEPS_PER_PART = 256;
 
   private final List<@Nullable Object> parameters;
   private final Instant now;
@@ -52,7 +52,7 @@ final class StatementContext {
 
   /** Counts the work of binding one part, which may search a list of columns or of aliases. */
   void countPart() {
-    budget.spend(STEPS_FOR_A_PART);
+    budget.spend(STEPS_PER_PART);
   }
 
   @Nullable Object valueOf(Atom atom) {

@@ -32,9 +32,9 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a hash of each entry that an index has, or that a row should have. It covers the primary
- * key, the indexed values and the partition: for an entry the one that it is in, and for a row the
- * one that its entry belongs in. A bucket is the leading bits of a hash of the primary key.
+ * Reads a hash of each entry that an index has, or that a row should have. The hash covers the
+ * primary key, the indexed values and a partition: the entry's actual partition, or for a row the
+ * partition that its entry belongs in. A bucket is the leading bits of the primary key's hash.
  */
 final class Fingerprints {
   private static final int BUCKET_BITS = 12;
@@ -161,7 +161,7 @@ final class Fingerprints {
     return partition;
   }
 
-  /** Rows that are older than the index's TTL rightly have no entry. */
+  /** Excludes rows older than the index's TTL, which are not expected to have an entry. */
   private Expression withinWindow(long now) {
     TimePartitioning time = index.layout().time();
     if (time == null || time.ttlMillis() == null) {

@@ -21,7 +21,7 @@ import java.util.Map;
  * up.
  */
 public final class IndexCheck {
-  private static final int BYTES_A_FINGERPRINT = 256;
+  private static final int BYTES_PER_FINGERPRINT = 256;
 
   private final Partitions partitions;
   private final Table table;
@@ -31,12 +31,13 @@ public final class IndexCheck {
   private final long mostFetched;
 
   /**
-   * What is wrong. An entry with old values, or in the wrong partition, counts once as each.
+   * The differences found. An entry with old values, or in the wrong partition, counts as both
+   * missing and stale.
    *
    * @param missing rows that lack their entry, or whose entry a search would not find by its values
    * @param stale entries that belong to no row
    */
-  public record Faults(long missing, long stale) {}
+  public record Differences(long missing, long stale) {}
 
   public IndexCheck(
       Partitions partitions,
@@ -50,10 +51,10 @@ public final class IndexCheck {
     this.clock = clock;
     this.deadline = deadline;
     this.fingerprints = new Fingerprints(partitions, table, index, deadline, maxBytes);
-    this.mostFetched = maxBytes / BYTES_A_FINGERPRINT;
+    this.mostFetched = maxBytes / BYTES_PER_FINGERPRINT;
   }
 
-  public Faults run() {
+  public Differences run() {
     long missing = 0;
     long stale = 0;
     for (List<Long> buckets : differingBuckets()) {
@@ -62,10 +63,10 @@ public final class IndexCheck {
         stale += Math.max(0, -surplus);
       }
     }
-    return new Faults(missing, stale);
+    return new Differences(missing, stale);
   }
 
-  /** In groups whose fingerprints fit in memory. */
+  /** The buckets whose totals differ, in groups whose fingerprints fit in memory. */
   private List<List<Long>> differingBuckets() {
     long now = clock.millis();
     Map<Long, Fingerprints.Total> rows = fingerprints.totals(Fingerprints.Side.ROWS, now);
@@ -97,7 +98,7 @@ public final class IndexCheck {
     return differences.values();
   }
 
-  /** For each fingerprint on which the sides disagree, its rows less its entries. */
+  /** For each fingerprint on which the sides disagree, the count of rows minus that of entries. */
   private Map<Long, Integer> differences(List<Long> buckets) {
     long now = clock.millis();
     Map<Long, Integer> surplus = new HashMap<>();

@@ -41,7 +41,7 @@ final class CatalogEditor {
     return backend.definitions().change(decision, request.deadline());
   }
 
-  /** Replaces a table with an edited copy, if that differs, and returns the table as it then is. */
+  /** Stores an edited copy of a table, unless nothing changed, and returns the resulting table. */
   Table edit(QualifiedName node, BiFunction<Catalog, Table, Table> edit) {
     TableName name = nameOf(node);
     return name.in(
@@ -54,9 +54,10 @@ final class CatalogEditor {
   }
 
   /**
-   * The change that stores a table, once its parts are seen to fit each other and the cluster.
+   * Checks a table's options and sources against each other and the cluster, and returns the change
+   * that stores the table.
    *
-   * @param before the options that it had, whose change topic goes on whoever the caller is
+   * @param before the table's previous options; keeping their change topic needs no permission
    */
   Optional<CatalogChange> put(TableOptions before, Table table) {
     String changeTopic = table.options().changeTopic();

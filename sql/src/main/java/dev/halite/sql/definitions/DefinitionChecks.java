@@ -16,13 +16,13 @@ final class DefinitionChecks {
 
   private DefinitionChecks() {}
 
-  /** INVALID_DEFINITION at a node. */
+  /** Creates an INVALID_DEFINITION error at a node. */
   @FormatMethod
   static HaliteException at(SyntaxNode node, String format, @Nullable Object... arguments) {
     return node.locate(ErrorCode.INVALID_DEFINITION.error(format, arguments));
   }
 
-  /** The name for something that is being created. */
+  /** Validates the name of a new database, table, column, family, index or source. */
   static String newName(Identifier node) {
     String name = node.value();
     if (name.length() > LONGEST_NAME

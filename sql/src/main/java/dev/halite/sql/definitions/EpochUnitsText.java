@@ -23,7 +23,7 @@ final class EpochUnitsText {
 
   private EpochUnitsText() {}
 
-  /** Empty if an item is malformed, or says again what an earlier one did. */
+  /** Empty if an item is malformed or repeats an earlier item. */
   static Optional<EpochUnits> parse(String text) {
     try {
       return Optional.of(EpochUnits.parse(Splitter.on(',').splitToList(text)));

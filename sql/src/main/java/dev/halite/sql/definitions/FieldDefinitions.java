@@ -81,7 +81,7 @@ final class FieldDefinitions {
     }
   }
 
-  /** Only adding is refused, so a table that is already wider goes on working. */
+  /** Only additions are refused, so a table that already exceeds the limit keeps working. */
   private static void requireRoom(Table table) {
     if (table.columns().size() + table.families().size() >= MOST_FIELDS) {
       throw ErrorCode.LIMIT_EXCEEDED.error(

@@ -12,7 +12,7 @@ import dev.halite.sql.tree.IndexClause.With;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What follows the columns in CREATE INDEX. The clauses may come in any order. */
+/** The clauses after the columns of CREATE INDEX, which may come in any order. */
 record IndexClauses(
     @Nullable Include include,
     @Nullable PartitionByHash hash,
@@ -45,7 +45,7 @@ record IndexClauses(
         options);
   }
 
-  /** The state that the index is to end in. */
+  /** The state that the index takes once it is built. */
   Index.State goal() {
     return options
         .choice(

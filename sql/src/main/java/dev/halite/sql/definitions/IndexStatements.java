@@ -17,7 +17,7 @@ import dev.halite.sql.tree.DefinitionStatement.CreateIndex;
 import dev.halite.sql.tree.DefinitionStatement.DropIndex;
 import java.time.Clock;
 
-/** CREATE, ALTER and DROP INDEX: the life of an index, whatever its layout. */
+/** Runs CREATE, ALTER and DROP INDEX, for every kind of index. */
 final class IndexStatements {
   private static final int PARTITIONS_PER_NODE = 2;
 
@@ -47,7 +47,8 @@ final class IndexStatements {
             create.table(),
             (catalog, table) -> {
               if (table.findIndex(name).isEmpty()) {
-                Index index = fresh(catalog, name, clauses.goal(), layout(table, create, clauses));
+                Index index =
+                    emptyIndex(catalog, name, clauses.goal(), layout(table, create, clauses));
                 return table.withIndexes(ListEdits.plus(table.indexes(), index));
               } else if (create.ifNotExists()) {
                 return table;
@@ -110,20 +111,20 @@ final class IndexStatements {
   private static Index altered(Catalog catalog, Index old, AlterIndex alter) {
     State goal = alter.goal();
     if (goal == null) {
-      return fresh(
+      return emptyIndex(
           catalog, old.name(), old.isMaintained() ? old.goal() : State.ACTIVE, old.layout());
     } else if (goal == State.DISABLED) {
       return old.in(goal);
     }
     return switch (old.state()) {
-      case DISABLED -> fresh(catalog, old.name(), goal, old.layout());
+      case DISABLED -> emptyIndex(catalog, old.name(), goal, old.layout());
       case BUILDING -> old.buildingTo(goal);
       case ACTIVE, INACTIVE -> old.in(goal);
     };
   }
 
   /** An index without entries, under an id that no stored entry has. */
-  private static Index fresh(Catalog catalog, String name, State goal, IndexLayout layout) {
+  private static Index emptyIndex(Catalog catalog, String name, State goal, IndexLayout layout) {
     return new Index(
         catalog.newId(), name, goal == State.DISABLED ? goal : State.BUILDING, goal, layout);
   }

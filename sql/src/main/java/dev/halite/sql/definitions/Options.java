@@ -60,7 +60,7 @@ final class Options {
     return Optional.ofNullable(byName.get(name)).map(Option::value);
   }
 
-  /** For an option that {@code 'none'} removes: its new value, or the current one if not given. */
+  /** Reads an option that {@code 'none'} removes. Returns {@code current} if it is not given. */
   <T> @Nullable T removable(String name, @Nullable T current, Function<String, Optional<T>> read) {
     if (!has(name)) {
       return current;
@@ -84,7 +84,7 @@ final class Options {
         "a whole number from 1 to " + most);
   }
 
-  /** In milliseconds, above 0. */
+  /** Reads a positive duration, in milliseconds. */
   Optional<Long> duration(String name) {
     return read(
         name,
@@ -99,7 +99,7 @@ final class Options {
         "a Kafka topic's name: up to 249 letters, digits, dots, dashes and underscores");
   }
 
-  /** The option as {@code parser} reads it; text for which that gives nothing is refused. */
+  /** Reads an option with {@code parser}, and refuses the text if the parser returns empty. */
   <T> Optional<T> read(String name, Function<String, Optional<T>> parser, String expected) {
     return text(name)
         .map(
@@ -116,7 +116,7 @@ final class Options {
                                 expected)));
   }
 
-  /** INVALID_DEFINITION, at the option if it was given. */
+  /** Creates an INVALID_DEFINITION error, at the option's position if the option was given. */
   @FormatMethod
   HaliteException refusal(String name, @FormatString String format, @Nullable Object... arguments) {
     HaliteException error = ErrorCode.INVALID_DEFINITION.error(format, arguments);

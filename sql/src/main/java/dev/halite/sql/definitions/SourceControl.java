@@ -33,7 +33,7 @@ import java.util.function.BiFunction;
 final class SourceControl {
   private static final String PAUSED_BY_USER = "Paused by ALTER SOURCE.";
 
-  /** No number below it was ever meant as epoch milliseconds: that would be before 2001. */
+  /** A smaller number is probably not epoch milliseconds: it would be a time before 2001. */
   private static final long LEAST_TIME = 1_000_000_000_000L;
 
   private final CatalogEditor editor;
@@ -123,9 +123,7 @@ final class SourceControl {
     return sources.offsetsAt(topic, Math.max(0, timeOf(point).toEpochMilli()), deadline);
   }
 
-  /**
-   * Without PARTITION the offset is that of every partition. With it, the others keep their places.
-   */
+  /** Without PARTITION, the offset applies to all partitions. With it, the others do not move. */
   private Map<Integer, Long> offsetsGiven(AtOffset point) {
     String topic = source.options().topic();
     Map<Integer, Sources.OffsetRange> ranges = new TreeMap<>(sources.offsetRanges(topic, deadline));

@@ -75,7 +75,7 @@ final class SourceOptionsReader {
         defaults(topic, options.choice(VALUE_FORMAT, VALUE_FORMATS).orElse(Format.JSON)), options);
   }
 
-  /** The options that are given; the others keep their values. */
+  /** Applies the options that are given. The others keep their values. */
   static SourceOptions apply(SourceOptions old, Options options) {
     Function<String, Optional<String>> path =
         name ->

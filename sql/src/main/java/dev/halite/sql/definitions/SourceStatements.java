@@ -67,7 +67,7 @@ final class SourceStatements {
                 : table.withSources(ListEdits.minus(table.sources(), source(table, name))));
   }
 
-  /** Creates or changes the source that has the table's name, if any option is a source's. */
+  /** If the table's options include source options, creates or changes the source of its name. */
   Table applyShorthand(Catalog catalog, Table table, Options options) {
     if (!options.hasAny(SourceOptionsReader.NAMES)) {
       return table;

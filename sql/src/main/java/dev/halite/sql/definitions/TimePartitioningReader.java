@@ -92,7 +92,7 @@ final class TimePartitioningReader {
             + (least > 0 ? ", above 0" : ""));
   }
 
-  /** With a TTL this is the most that will ever exist; without, those that exist from the start. */
+  /** Limits the time partitions: the most that can exist with a TTL, else those at the start. */
   private static void checkCount(TimePartitioning time, Options options) {
     long past = time.ttlMillis() == null ? time.startMillis() : time.ttlMillis();
     long span = past + time.overlapMillis();

@@ -1,6 +1,6 @@
 /**
- * CREATE, ALTER and DROP. Each statement is a decision: it checks itself against a catalog and
- * gives one change, so nothing is created for a definition that is refused. {@link
+ * CREATE, ALTER and DROP. Each statement is validated against the catalog and yields one catalog
+ * change, so nothing is created for a definition that is refused. {@link
  * dev.halite.sql.definitions.DefinitionText} goes the other way, from a table to SQL.
  */
 @NullMarked

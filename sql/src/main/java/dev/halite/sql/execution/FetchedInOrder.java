@@ -15,8 +15,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows an index's order and fetches only as many rows as are taken. Where rows fail the second
- * check, it reads further, in growing batches.
+ * Follows an index's order and fetches only as many rows as the caller takes. If fetched rows fail
+ * the WHERE clause, more entries are read, in growing batches.
  */
 final class FetchedInOrder implements ResultRows {
   /** Small, since nothing is known yet about the size of a row. */
@@ -26,7 +26,7 @@ final class FetchedInOrder implements ResultRows {
   private final MergedRows entries;
   private final Output output;
   private final long expected;
-  private final MemoryReservation holding;
+  private final MemoryReservation memory;
   private final Deque<Row> ready = new ArrayDeque<>();
   private long delivered;
   private long rejected;
@@ -40,13 +40,13 @@ final class FetchedInOrder implements ResultRows {
       @Nullable List<@Nullable Object> after,
       long expected) {
     AccessPath path = reads.path();
-    boolean exact = path.filter().equals(path.demand().condition());
+    boolean exact = path.filter().equals(path.requirements().condition());
     this.fetcher = fetcher;
     this.entries =
         fetcher.entries(after, exact ? expected : LongMath.saturatedMultiply(expected, 8));
     this.output = Output.Rows.all(columns, path.order().keys());
     this.expected = expected;
-    this.holding = reads.newHolding();
+    this.memory = reads.newReservation();
   }
 
   @Override
@@ -81,7 +81,7 @@ final class FetchedInOrder implements ResultRows {
     fetcher.fetch(batch, output, rows -> rows.forEach(row -> keep(row, fetched)));
     long bytesPerRow = 1 + batchBytes / Math.max(1, fetched.size());
     largestBatch =
-        (int) Math.max(1, Math.min(RowFetcher.LARGEST_BATCH, holding.maxBytes() / 8 / bytesPerRow));
+        (int) Math.max(1, Math.min(RowFetcher.LARGEST_BATCH, memory.maxBytes() / 8 / bytesPerRow));
     for (List<@Nullable Object> entry : batch) {
       List<@Nullable Object> row = fetched.remove(fetcher.keyOf(entry));
       if (row == null) {
@@ -94,7 +94,7 @@ final class FetchedInOrder implements ResultRows {
 
   private void keep(List<@Nullable Object> row, Map<List<Object>, List<@Nullable Object>> fetched) {
     batchBytes += SizeEstimator.ofRow(row);
-    holding.holdRows(batchBytes);
+    memory.holdRows(batchBytes);
     fetched.put(fetcher.keyOf(row), row);
   }
 }

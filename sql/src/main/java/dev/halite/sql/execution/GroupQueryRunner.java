@@ -20,7 +20,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Answers a query with groups. Every page computes them all, and then skips to its own. */
+/** Answers a query with groups. Each page computes all groups, and skips those of earlier pages. */
 final class GroupQueryRunner {
   private static final int ROWS_BETWEEN_CHECKS = 1024;
 
@@ -40,7 +40,7 @@ final class GroupQueryRunner {
       Select.Grouping grouping,
       @Nullable List<@Nullable Object> after,
       long expected) {
-    Select select = reads.path().demand().select();
+    Select select = reads.path().requirements().select();
     List<SortKey> order = orderOf(select, grouping);
     List<Expression> columns = select.expressions();
     // DISTINCT has to see the rows of earlier pages too.
@@ -65,7 +65,8 @@ final class GroupQueryRunner {
     RowInputs inputs = new RowInputs(List.of());
 
     Collector collector =
-        Collector.of(output, /* ordered= */ false, reads.newHolding(), inputs, reads.newBudget());
+        Collector.of(
+            output, /* ordered= */ false, reads.newReservation(), inputs, reads.newBudget());
     ValueReader having = Evaluator.compile(grouping.having(), inputs, collector.budget());
     int seen = 0;
     for (List<@Nullable Object> group : groups(reads, grouping)) {
@@ -83,7 +84,7 @@ final class GroupQueryRunner {
   private static List<List<@Nullable Object>> groups(
       PartitionReads reads, Select.Grouping grouping) {
     GroupMerger merger =
-        new GroupMerger(grouping.keys(), grouping.aggregates(), reads.newHolding());
+        new GroupMerger(grouping.keys(), grouping.aggregates(), reads.newReservation());
     if (reads.path().fetches()) {
       new RowFetcher(reads).fetchAll(merger.partialOutput(), merger::merge);
     } else {

@@ -38,7 +38,8 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * version (1 byte) | now, query, tableId, indexId, shape, returned (8 bytes each)
  * | for each sort key: length (4 bytes, -1 for NULL), the value as UTF-8 text
- * | for each epoch of the cut: -2, the table's partition (4 bytes each), the epoch (8 bytes) | CRC-32C (4 bytes)
+ * | for each epoch of the cut: -2, the table's partition (4 bytes each), the epoch (8 bytes)
+ * | CRC-32C (4 bytes)
  * </pre>
  *
  * <p>With the numbers 1 to 6 and the position {@code ("7", NULL)}, that is {@code 01
@@ -50,7 +51,7 @@ import org.jspecify.annotations.Nullable;
  * @param shape a hash of the sort keys, which a change to the table can alter
  * @param returned the rows of all pages so far
  * @param position the sort keys of the last row, the primary key among them
- * @param cut where the index was read, so that a row that moves keeps its place among the pages
+ * @param cut the snapshot of the index that was read, so that an updated row keeps its page
  */
 record PageCursor(
     long now,
@@ -81,7 +82,7 @@ record PageCursor(
             .toList());
   }
 
-  /** A cursor of release 0.1, which sorted JSON by its text, must not go on in today's order. */
+  /** Release 0.1 sorted JSON by its text, so its cursors must not match an order by value. */
   private static String nameOfOrder(Type type) {
     return type.equals(Type.JSON) ? "JSON by value" : type.kind().name();
   }
@@ -143,7 +144,7 @@ record PageCursor(
     return Base64.getUrlEncoder().withoutPadding().encodeToString(out.toByteArray());
   }
 
-  /** The path that the first page took, if this is the same query and that path is still there. */
+  /** Returns the first page's path. Throws if the query differs, or if that path is gone. */
   Select.Forced pathIn(Table table, StatementRequest request) {
     if (query != hashOf(request) || returned < 0) {
       throw ErrorCode.BAD_REQUEST.error(

@@ -40,7 +40,7 @@ import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The calls that one request makes to partitions, and the account of what they read. */
+/** Makes one request's calls to partitions, and counts the rows that they read. */
 final class PartitionReads {
   private final Partitions partitions;
   private final AccessPath path;
@@ -67,7 +67,8 @@ final class PartitionReads {
     this.indexReader =
         index == null
             ? null
-            : new ConsistentReader(partitions, path.demand().table(), index, request.allowStale());
+            : new ConsistentReader(
+                partitions, path.requirements().table(), index, request.allowStale());
   }
 
   AccessPath path() {
@@ -83,8 +84,8 @@ final class PartitionReads {
   }
 
   /**
-   * Reads one page, and gives back the memory of the page before. If the index forgets the page's
-   * cut meanwhile, the page starts again at a new one.
+   * Reads one page, and releases the memory of the page before. If the index's cut expires during
+   * the read, the page starts again at a new cut.
    */
   ResultPage readPage(Supplier<ResultPage> page) {
     while (true) {
@@ -102,24 +103,24 @@ final class PartitionReads {
     return requireNonNullElse(indexReader == null ? null : indexReader.cut(), ConsistentCut.START);
   }
 
-  /** Has the index read at the cut of an earlier page, for as long as it can. */
+  /** Makes later reads of the index use an earlier page's cut, until that cut expires. */
   void resumeAt(ConsistentCut cut) {
     if (indexReader != null) {
       indexReader.moveTo(cut);
     }
   }
 
-  /** For expressions that this node computes itself. */
+  /** A budget for expressions that this node evaluates itself. */
   Budget newBudget() {
     return Budget.of(deadline);
   }
 
-  /** For something that is held until the page is done. */
-  MemoryReservation newHolding() {
+  /** A reservation for memory that is held until the page is done. */
+  MemoryReservation newReservation() {
     return new MemoryReservation(maxBytes(), deadline.memory());
   }
 
-  /** Asks some of the path's partitions, each for an output that keeps itself small. */
+  /** Asks some of the path's partitions, each for an output with its own size limit. */
   Map<Integer, PartitionResult> scan(Map<Integer, Output.Rows> outputs) {
     Map<Integer, PartitionQuery> queries = new HashMap<>();
     outputs.forEach(
@@ -129,25 +130,25 @@ final class PartitionReads {
 
   /** Asks all of the path's partitions for an output of any size. */
   void scanAll(Output output, Consumer<List<List<@Nullable Object>>> consumer) {
-    askInWaves(
+    askInBatches(
         ownerOfPartitions(),
         path.pruning().partitions(),
         (partition, maxBytes) -> scanOf(partition, output, maxBytes),
         consumer);
   }
 
-  /** Asks the table for an output of those rows with these keys that meet the condition. */
+  /** Looks up rows by key in the table, and computes an output of those that meet the condition. */
   void lookUp(
       Collection<List<Object>> keys,
       Output output,
       Consumer<List<List<@Nullable Object>>> consumer) {
-    Condition filter = path.demand().condition();
-    ToIntFunction<List<Object>> router = path.demand().table().router();
+    Condition filter = path.requirements().condition();
+    ToIntFunction<List<Object>> router = path.requirements().table().router();
     Map<Integer, List<List<Object>>> routed = new TreeMap<>();
     for (List<Object> key : keys) {
       routed.computeIfAbsent(router.applyAsInt(key), unused -> new ArrayList<>()).add(key);
     }
-    askInWaves(
+    askInBatches(
         null,
         List.copyOf(routed.keySet()),
         (partition, maxBytes) -> {
@@ -160,7 +161,7 @@ final class PartitionReads {
   StatementResult.Stats stats() {
     Index index = path.index();
     TimeSlots slots = path.slots();
-    Table table = path.demand().table();
+    Table table = path.requirements().table();
     return new StatementResult.Stats(
         index == null ? null : index.name(),
         consulted.size(),
@@ -182,34 +183,34 @@ final class PartitionReads {
   }
 
   /**
-   * The partitions of a wave share the query's memory. Where a share proves too small, fewer are
-   * asked at a time, so that a query is only refused if one partition alone needs too much.
+   * Asks partitions in batches, each of which shares the query's memory. If a share is too small,
+   * the batch shrinks, so that a query is refused only if one partition alone needs too much.
    */
-  private void askInWaves(
+  private void askInBatches(
       @Nullable Index index,
       List<Integer> all,
       BiFunction<Integer, Long, PartitionQuery> queryOf,
       Consumer<List<List<@Nullable Object>>> consumer) {
     int width = all.size();
     for (int done = 0; done < all.size(); ) {
-      List<Integer> wave = all.subList(done, Math.min(all.size(), done + width));
+      List<Integer> batch = all.subList(done, Math.min(all.size(), done + width));
       Map<Integer, PartitionQuery> queries = new HashMap<>();
-      wave.forEach(each -> queries.put(each, queryOf.apply(each, maxBytes() / wave.size())));
+      batch.forEach(each -> queries.put(each, queryOf.apply(each, maxBytes() / batch.size())));
       Map<Integer, PartitionResult> results;
       try {
         results = ask(index, queries);
       } catch (HaliteException e) {
-        if (e.code() != ErrorCode.LIMIT_EXCEEDED || wave.size() == 1) {
+        if (e.code() != ErrorCode.LIMIT_EXCEEDED || batch.size() == 1) {
           throw e;
         }
-        width = Math.max(1, wave.size() / 4);
+        width = Math.max(1, batch.size() / 4);
         continue;
       }
-      for (int partition : wave) {
+      for (int partition : batch) {
         deadline().check();
         consumer.accept(requireNonNull(results.get(partition)).rows());
       }
-      done += wave.size();
+      done += batch.size();
     }
   }
 
@@ -220,7 +221,7 @@ final class PartitionReads {
         index != null
             ? requireNonNull(indexReader).query(queries, deadline())
             : partitions.query(
-                path.demand().table(), null, queries, request.allowStale(), deadline());
+                path.requirements().table(), null, queries, request.allowStale(), deadline());
     if (answers.recordsBehind() != null) {
       recordsBehind = Math.max(answers.recordsBehind(), recordsBehind == null ? 0 : recordsBehind);
     }
@@ -241,17 +242,17 @@ final class PartitionReads {
         path.filter(),
         output,
         now,
-        path.demand().select().asOf(),
+        path.requirements().select().asOf(),
         statistics(),
         maxBytes);
   }
 
   /**
-   * The totals of the whole index, so that a score does not depend on the partitions that are read.
-   * A lone partition has them itself, and gives them with its first answer.
+   * The word statistics of the whole index, so that a score does not depend on which partitions are
+   * read. An index of one partition returns them with its first answer.
    */
   private List<TextStatistics> statistics() {
-    List<Score> scores = path.demand().scores();
+    List<Score> scores = path.requirements().scores();
     if (statistics.isEmpty() && !scores.isEmpty() && path.pruning().total() > 1) {
       statistics = gather(scores);
     }

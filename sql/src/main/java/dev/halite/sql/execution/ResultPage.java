@@ -32,47 +32,49 @@ record ResultPage(List<List<@Nullable Object>> rows, @Nullable List<@Nullable Ob
    * @param skip the rows of an OFFSET
    * @param allowed the rows that the LIMIT has left
    */
-  record Window(@Nullable List<@Nullable Object> after, long skip, int pageSize, long allowed) {}
+  record Extent(@Nullable List<@Nullable Object> after, long skip, int pageSize, long allowed) {}
 
   /** The total order that pages follow. */
   static List<SortKey> orderOf(AccessPath path) {
-    Select select = path.demand().select();
+    Select select = path.requirements().select();
     return select.grouping() == null
         ? path.order().keys()
         : GroupQueryRunner.orderOf(select, select.grouping());
   }
 
-  static ResultPage read(PartitionReads reads, Window window) {
-    if (window.allowed() <= 0) {
+  static ResultPage read(PartitionReads reads, Extent extent) {
+    if (extent.allowed() <= 0) {
       return new ResultPage(List.of(), null);
     }
-    return reads.readPage(() -> assemble(reads, window));
+    return reads.readPage(() -> assemble(reads, extent));
   }
 
-  /** Whether no change to a row can give it another place among the pages. */
+  /**
+   * Whether the order uses only the primary key, so that no update can move a row between pages.
+   */
   static boolean hasFixedOrder(AccessPath path) {
-    Select select = path.demand().select();
+    Select select = path.requirements().select();
     List<Field> key = select.table().key().fields();
     return select.grouping() == null
         && path.order().keys().stream()
             .allMatch(each -> key.containsAll(Expressions.fields(each.expression())));
   }
 
-  private static ResultPage assemble(PartitionReads reads, Window window) {
+  private static ResultPage assemble(PartitionReads reads, Extent extent) {
     AccessPath path = reads.path();
-    Select.Grouping grouping = path.demand().select().grouping();
+    Select.Grouping grouping = path.requirements().select().grouping();
     // One row past the page tells whether there are more.
     long expected =
-        LongMath.saturatedAdd(window.skip(), Math.min(window.pageSize() + 1L, window.allowed()));
+        LongMath.saturatedAdd(extent.skip(), Math.min(extent.pageSize() + 1L, extent.allowed()));
     ResultRows answer =
         grouping == null
             ? withoutRepeats(
-                skipping(RowQueryRunner.of(reads, window.after(), expected), window), path)
-            : skipping(GroupQueryRunner.of(reads, grouping, window.after(), expected), window);
+                skipping(RowQueryRunner.of(reads, extent.after(), expected), extent), path)
+            : skipping(GroupQueryRunner.of(reads, grouping, extent.after(), expected), extent);
 
-    List<ResultRows.Row> rows = take(answer, window, reads);
+    List<ResultRows.Row> rows = take(answer, extent, reads);
     List<SortKey> order = orderOf(path);
-    boolean more = !rows.isEmpty() && rows.size() < window.allowed() && answer.next() != null;
+    boolean more = !rows.isEmpty() && rows.size() < extent.allowed() && answer.next() != null;
     List<@Nullable Object> resumeAfter =
         more ? rows.get(rows.size() - 1).position().subList(0, order.size()) : null;
     if (path.fetches()) {
@@ -84,34 +86,34 @@ record ResultPage(List<List<@Nullable Object>> rows, @Nullable List<@Nullable Ob
     return new ResultPage(columns, resumeAfter);
   }
 
-  private static List<ResultRows.Row> take(ResultRows answer, Window window, PartitionReads reads) {
+  private static List<ResultRows.Row> take(ResultRows answer, Extent extent, PartitionReads reads) {
     long mostBytes = Math.min(MOST_BYTES, reads.maxBytes() / 4);
-    MemoryReservation holding = reads.newHolding();
+    MemoryReservation memory = reads.newReservation();
     List<ResultRows.Row> rows = new ArrayList<>();
     long bytes = 0;
-    while (rows.size() < Math.min(window.pageSize(), window.allowed()) && bytes <= mostBytes) {
+    while (rows.size() < Math.min(extent.pageSize(), extent.allowed()) && bytes <= mostBytes) {
       ResultRows.Row row = answer.next();
       if (row == null) {
         break;
       }
       rows.add(row);
       bytes += SizeEstimator.ofRow(row.values());
-      holding.growTo(bytes);
+      memory.growTo(bytes);
     }
     return rows;
   }
 
-  private static ResultRows skipping(ResultRows answer, Window window) {
+  private static ResultRows skipping(ResultRows answer, Extent extent) {
     long skipped = 0;
-    while (skipped < window.skip() && answer.next() != null) {
+    while (skipped < extent.skip() && answer.next() != null) {
       skipped++;
     }
     return answer;
   }
 
-  /** A row whose sort keys change while it is read can turn up under both the old and the new. */
+  /** Drops repeats: a row whose sort keys change during the read can appear at both positions. */
   private static ResultRows withoutRepeats(ResultRows answer, AccessPath path) {
-    Select select = path.demand().select();
+    Select select = path.requirements().select();
     List<Field> key = select.table().key().fields();
     if (select.cells() || hasFixedOrder(path)) {
       return answer;

@@ -9,7 +9,7 @@ interface ResultRows {
    * One row.
    *
    * @param position begins with the sort keys under which the row was found
-   * @param values the sort keys as they now are, then the columns
+   * @param values the row's current sort keys, then the columns
    */
   record Row(List<@Nullable Object> position, List<@Nullable Object> values) {}
 

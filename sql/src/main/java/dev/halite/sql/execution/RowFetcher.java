@@ -22,24 +22,24 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the rows behind the entries of an index that does not cover a query. An index follows its
- * table, so each row has to meet the condition again.
+ * Fetches the table's rows for the entries of an index that does not cover a query. An index lags
+ * its table, so each row is checked against the condition again.
  */
 final class RowFetcher {
   static final int LARGEST_BATCH = 8192;
 
   private final PartitionReads reads;
   private final AccessPath path;
-  private final PathRequirements demand;
+  private final PathRequirements requirements;
   private final List<Field> keyFields;
   private final MemoryReservation scoredBatch;
 
   RowFetcher(PartitionReads reads) {
     this.reads = reads;
-    this.scoredBatch = reads.newHolding();
+    this.scoredBatch = reads.newReservation();
     this.path = reads.path();
-    this.demand = path.demand();
-    this.keyFields = demand.table().key().fields();
+    this.requirements = path.requirements();
+    this.keyFields = requirements.table().key().fields();
   }
 
   /**
@@ -51,11 +51,11 @@ final class RowFetcher {
         path.pruning().partitions(),
         new MergedRows.Wanted(
             path.scanOrder(),
-            List.copyOf(demand.scores()),
+            List.copyOf(requirements.scores()),
             after,
             expected,
             ResultPage.hasFixedOrder(path)),
-        reads.newHolding());
+        reads.newReservation());
   }
 
   /** The primary key of an entry, or of a row that begins with the same sort keys. */
@@ -63,19 +63,19 @@ final class RowFetcher {
     return List.copyOf(path.scanOrder().valuesOf(keyFields, entry));
   }
 
-  /** Gives the parts of an output over all matching rows, a batch at a time. */
+  /** Computes an output over all matching rows, and passes on a partial result for each batch. */
   void fetchAll(Output output, Consumer<List<List<@Nullable Object>>> consumer) {
     MergedRows entries = entries(null, Integer.MAX_VALUE);
     // Only a stale copy can give a row twice. Recent keys are enough to catch most.
     Set<List<Object>> recent = new HashSet<>();
-    MemoryReservation holding = reads.newHolding();
+    MemoryReservation memory = reads.newReservation();
     long recentBytes = 0;
     List<List<@Nullable Object>> batch = new ArrayList<>();
     for (List<@Nullable Object> entry = entries.next(); entry != null; entry = entries.next()) {
       List<Object> key = keyOf(entry);
       if (recent.add(key)) {
         recentBytes += SizeEstimator.SET_ENTRY + SizeEstimator.ofRow(key);
-        holding.growTo(recentBytes);
+        memory.growTo(recentBytes);
         batch.add(entry);
       }
       if (batch.size() == LARGEST_BATCH) {
@@ -90,26 +90,26 @@ final class RowFetcher {
     fetch(batch, output, consumer);
   }
 
-  /** Gives the parts of an output over the rows behind some entries. */
+  /** Computes an output over the rows of some entries, and passes on the partial results. */
   void fetch(
       List<List<@Nullable Object>> entries,
       Output output,
       Consumer<List<List<@Nullable Object>>> consumer) {
     Map<List<Object>, List<@Nullable Object>> byKey = new LinkedHashMap<>();
     entries.forEach(entry -> byKey.putIfAbsent(keyOf(entry), entry));
-    if (demand.scores().isEmpty()) {
+    if (requirements.scores().isEmpty()) {
       reads.lookUp(byKey.keySet(), output, consumer);
     } else {
       consumer.accept(collectWithScores(byKey, output));
     }
   }
 
-  /** The table knows no scores, so it gives plain fields, and the output is computed here. */
+  /** The table has no scores, so it returns plain fields, and the output is computed here. */
   private List<List<@Nullable Object>> collectWithScores(
       Map<List<Object>, List<@Nullable Object>> entries, Output output) {
-    List<Expression> layout = new ArrayList<>(demand.scores());
+    List<Expression> layout = new ArrayList<>(requirements.scores());
     RowInputs rows = new RowInputs(layout);
-    layout.addAll(Expressions.references(keyFields, demand.table()));
+    layout.addAll(Expressions.references(keyFields, requirements.table()));
     Inputs recording =
         input -> {
           if (!layout.contains(input)) {
@@ -120,7 +120,7 @@ final class RowFetcher {
     Collector collector =
         Collector.of(output, /* ordered= */ false, scoredBatch, recording, reads.newBudget());
 
-    int scores = demand.scores().size();
+    int scores = requirements.scores().size();
     List<Expression> fields = List.copyOf(layout.subList(scores, layout.size()));
     reads.lookUp(
         entries.keySet(),

@@ -17,7 +17,7 @@ final class RowInputs implements Inputs {
   /**
    * Reads rows of one shape.
    *
-   * @param layout the input at each position; a slot names its own
+   * @param layout the input at each position; a slot carries its own position
    */
   RowInputs(List<Expression> layout) {
     this.layout = layout;

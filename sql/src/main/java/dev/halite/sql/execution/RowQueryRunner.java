@@ -17,20 +17,23 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Answers a query without groups, in whichever of three ways its path allows. */
+/**
+ * Answers a query without groups. It merges the partitions' rows, fetches rows in an index's order,
+ * or fetches all rows and sorts them.
+ */
 final class RowQueryRunner {
   private RowQueryRunner() {}
 
   static ResultRows of(
       PartitionReads reads, @Nullable List<@Nullable Object> after, long expected) {
     AccessPath path = reads.path();
-    List<Expression> columns = path.demand().select().expressions();
+    List<Expression> columns = path.requirements().select().expressions();
     if (!path.fetches()) {
       MergedRows.Wanted wanted =
           new MergedRows.Wanted(
               path.order(), columns, after, expected, ResultPage.hasFixedOrder(path));
       return of(
-          new MergedRows(reads::scan, path.pruning().partitions(), wanted, reads.newHolding()));
+          new MergedRows(reads::scan, path.pruning().partitions(), wanted, reads.newReservation()));
     }
     RowFetcher fetcher = new RowFetcher(reads);
     if (!path.sortsFetchedRows()) {
@@ -44,14 +47,14 @@ final class RowQueryRunner {
             /* reverse= */ false,
             /* stored= */ false,
             Map.of());
-    MemoryReservation holding = reads.newHolding();
+    MemoryReservation memory = reads.newReservation();
     MergedRows.Source everything =
         outputs ->
             Map.of(
-                0, firstRows(fetcher, requireNonNull(outputs.get(0)), holding, reads.newBudget()));
+                0, firstRows(fetcher, requireNonNull(outputs.get(0)), memory, reads.newBudget()));
     MergedRows.Wanted wanted =
         new MergedRows.Wanted(unsorted, columns, after, expected, /* fixedOrder= */ false);
-    return of(new MergedRows(everything, List.of(0), wanted, reads.newHolding()));
+    return of(new MergedRows(everything, List.of(0), wanted, reads.newReservation()));
   }
 
   private static ResultRows of(MergedRows rows) {
@@ -61,11 +64,9 @@ final class RowQueryRunner {
     };
   }
 
-  /**
-   * The table's partitions cut each batch down to its first rows; this keeps the first of those.
-   */
+  /** Keeps the first rows overall, from the first rows of each batch that the table returns. */
   private static PartitionResult firstRows(
-      RowFetcher fetcher, Output.Rows output, MemoryReservation holding, Budget budget) {
+      RowFetcher fetcher, Output.Rows output, MemoryReservation memory, Budget budget) {
     List<SortKey> order = new ArrayList<>();
     for (SortKey key : output.order()) {
       order.add(new SortKey(new Slot(order.size(), key.expression().type()), key.descending()));
@@ -76,7 +77,7 @@ final class RowQueryRunner {
     }
     RowInputs inputs = new RowInputs(List.of());
     Output first = new Output.Rows(columns, order, null, output.limit(), 0, output.enoughBytes());
-    Collector collector = Collector.of(first, /* ordered= */ false, holding, inputs, budget);
+    Collector collector = Collector.of(first, /* ordered= */ false, memory, inputs, budget);
     fetcher.fetchAll(
         output,
         rows -> {

@@ -20,8 +20,8 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs and explains bound queries, for any number of threads. Checking permissions and waiting for
- * {@code fresh} come before it.
+ * Runs and explains bound queries, for any number of threads. The caller checks permissions and
+ * waits for {@code fresh}.
  */
 public final class SelectRunner {
   private static final int MOST_ROWS_IN_PARTITION_SCOPE = 2_000;
@@ -32,7 +32,7 @@ public final class SelectRunner {
     this.partitions = partitions;
   }
 
-  /** What NOW() was on the first page, to which every later page has to bind it too. */
+  /** The value of NOW() on the first page, which every later page must use too. */
   public static OptionalLong nowOf(@Nullable String cursor) {
     return cursor == null ? OptionalLong.empty() : OptionalLong.of(PageCursor.decode(cursor).now());
   }
@@ -58,7 +58,7 @@ public final class SelectRunner {
     ResultPage page =
         ResultPage.read(
             reads,
-            windowOf(select, request, cursor == null ? null : cursor.positionIn(order), returned));
+            extentOf(select, request, cursor == null ? null : cursor.positionIn(order), returned));
 
     String next = null;
     if (page.resumeAfter() != null) {
@@ -107,7 +107,7 @@ public final class SelectRunner {
     long returned = 0;
     List<@Nullable Object> after = null;
     do {
-      ResultPage page = ResultPage.read(reads, windowOf(select, request, after, returned));
+      ResultPage page = ResultPage.read(reads, extentOf(select, request, after, returned));
       returned += page.rows().size();
       after = page.resumeAfter();
     } while (after != null);
@@ -120,12 +120,12 @@ public final class SelectRunner {
         returned);
   }
 
-  private static ResultPage.Window windowOf(
+  private static ResultPage.Extent extentOf(
       Select select,
       StatementRequest request,
       @Nullable List<@Nullable Object> after,
       long returned) {
-    return new ResultPage.Window(
+    return new ResultPage.Extent(
         after,
         after == null ? select.offset() : 0,
         request.scope() == StatementRequest.Scope.PARTITION

@@ -18,7 +18,7 @@ import dev.halite.sql.requests.Permissions;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Listings of what has been defined. */
+/** Listings of the catalog's databases, tables, columns and indexes. */
 final class CatalogListings {
   private CatalogListings() {}
 
@@ -96,7 +96,7 @@ final class CatalogListings {
     return listing;
   }
 
-  /** Below 1 until the twin has taken over, also when it is full. */
+  /** Stays below 1 until the rebuilt copy has replaced the index, even if the copy is complete. */
   private static double upgradeProgress(
       Table table, Index index, Definitions definitions, Deadline deadline) {
     return index

@@ -59,7 +59,7 @@ final class ContentListings {
     return listing;
   }
 
-  /** Slices are counted by their owners' clocks, so one may lie just outside the listed slots. */
+  /** Each node assigns time slots by its own clock, so a slot may lie just outside those listed. */
   private void addTimePartitions(
       Listing listing, List<Partitions.Sizes> sizes, TimePartitioning time) {
     long now = clock.millis();
@@ -133,9 +133,9 @@ final class ContentListings {
     for (Index index : table.indexes()) {
       if (index.code() == null
           && (index.state() == Index.State.ACTIVE || index.state() == Index.State.INACTIVE)) {
-        IndexCheck.Faults faults =
+        IndexCheck.Differences differences =
             new IndexCheck(partitions, table, index, clock, deadline, maxBytes).run();
-        listing.add(index.name(), faults.missing(), faults.stale(), index.state().name());
+        listing.add(index.name(), differences.missing(), differences.stale(), index.state().name());
       } else {
         listing.add(index.name(), null, null, index.state().name());
       }

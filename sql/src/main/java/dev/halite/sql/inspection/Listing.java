@@ -26,7 +26,7 @@ final class Listing {
     return columns(Type.BIGINT, names);
   }
 
-  /** Adds a row, giving each value the class of its column's type. */
+  /** Adds a row. An Integer is stored as a Long, the class of every integer type. */
   void add(@Nullable Object... values) {
     List<@Nullable Object> row = new ArrayList<>(values.length);
     for (Object value : values) {

@@ -10,14 +10,14 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What callers below admin are told about a record. A stored reason can quote any part of it, in
- * the words of any release or parser. So a reason is never trimmed: it only chooses among sentences
- * that are made from the table's definition.
+ * Hides a record's contents from callers who are not admins. A stored reason can quote any part of
+ * the record, in the wording of any release or parser. So no part of a reason is shown: the reason
+ * only selects a sentence that is built from the table's definition.
  */
 final class Redaction {
   private static final String ASK_AN_ADMIN = " An admin of the database sees more.";
 
-  /** How the message of a source that a record has paused begins, in release 0.1 too. */
+  /** The start of the message of a source that is paused at a record, in release 0.1 too. */
   private static final Pattern AT_RECORD = Pattern.compile("Paused at offset \\d+ of \\S+\\. ");
 
   private Redaction() {}

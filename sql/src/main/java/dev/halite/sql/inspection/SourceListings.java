@@ -89,7 +89,7 @@ final class SourceListings {
     return listing;
   }
 
-  /** A record can have fields that no column holds, which are not for the table's readers. */
+  /** Only admins see raw records, which can have fields that the table does not expose. */
   private static boolean seesRecords(Table table, StatementRequest request) {
     return request.permissions().allows(Permissions.Role.ADMIN, table.database());
   }

@@ -1,7 +1,4 @@
-/**
- * DESCRIBE and SHOW, and the entry to the other statements that report on a table without changing
- * it.
- */
+/** DESCRIBE, SHOW, CHECK and ADVISE: the statements that report without changing anything. */
 @NullMarked
 package dev.halite.sql.inspection;
 

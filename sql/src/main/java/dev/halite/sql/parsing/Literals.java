@@ -8,7 +8,7 @@ import java.math.BigDecimal;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
-/** The values that literals spell. */
+/** Reads the values of literals. */
 public final class Literals {
   private static final int LONGEST_NUMBER = 1_000;
   private static final int LARGEST_SCALE = 2_000;
@@ -17,8 +17,8 @@ public final class Literals {
   private Literals() {}
 
   /**
-   * The value of a literal, in the classes that parameters come in: null, Boolean, Long, an exact
-   * BigDecimal for every other number, or String; and Binary for {@code X'00FF'}.
+   * Returns a literal's value in the class that a parameter would have: null, Boolean, Long, an
+   * exact BigDecimal for every other number, or String. {@code X'00FF'} gives a Binary.
    */
   public static @Nullable Object valueOf(Constant literal) {
     return switch (literal.kind()) {
@@ -31,7 +31,7 @@ public final class Literals {
     };
   }
 
-  /** A numeric literal, or its negative: only with its sign is the least BIGINT a Long. */
+  /** Returns a number or its negative. The least BIGINT fits a Long only if read with its sign. */
   public static Number number(Constant literal, boolean negative) {
     String text = negative ? "-" + literal.text() : literal.text();
     boolean whole = literal.kind() == Constant.Kind.INTEGER;

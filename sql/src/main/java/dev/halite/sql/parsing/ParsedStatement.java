@@ -27,7 +27,7 @@ public record ParsedStatement(Statement tree, int parameterCount) {
 
   /**
    * Parses a statement. Throws SYNTAX with a position, INVALID_QUERY for a join or a subquery, or
-   * LIMIT_EXCEEDED. The budget keeps the memory of the tree.
+   * LIMIT_EXCEEDED. The memory of parsing stays charged to the budget.
    */
   public static ParsedStatement of(String sql, Budget budget) {
     StatementLimits.checkLength(sql);
@@ -42,7 +42,7 @@ public record ParsedStatement(Statement tree, int parameterCount) {
     return new ParsedStatement(build(tree, leaves), leaves.parameterCount());
   }
 
-  /** For a statement that is known to be short. */
+  /** Parses a statement that is known to be short, without a budget. */
   public static ParsedStatement of(String sql) {
     return of(sql, Budget.unlimited());
   }

@@ -5,8 +5,8 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.halite.config.limits.Budget;
 
 /**
- * The trees of short statements with {@code ?} marks, which are what programs send again and again.
- * A tree depends on its text alone and is only ever read, so requests can share it.
+ * Caches the syntax trees of short statements with {@code ?} marks, which programs send repeatedly.
+ * A tree is immutable and depends on its text alone, so requests can share it.
  */
 public final class StatementCache {
   private static final int LONGEST_STATEMENT = 4096;

@@ -24,7 +24,7 @@ final class StatementLimits {
   private static final int MAX_OPERATOR_DEPTH = 250;
 
   /**
-   * About what a token with its leaf takes, and what a rule's node with its children's list does.
+   * The approximate size of a token with its leaf, and of a rule's node with its children's list.
    */
   private static final long NODE_BYTES = 96;
 
@@ -41,7 +41,7 @@ final class StatementLimits {
     }
   }
 
-  /** Every token, the end of the text included. */
+  /** Returns every token, including the end-of-text token. */
   static List<Token> tokensOf(SqlLexer lexer, Budget budget) {
     List<Token> tokens = new ArrayList<>();
     Token token;

@@ -14,7 +14,7 @@ import org.antlr.v4.runtime.atn.ATNConfig;
 import org.antlr.v4.runtime.atn.Transition;
 import org.antlr.v4.runtime.misc.IntervalSet;
 
-/** Words a parser's failure for the user. */
+/** Turns a parser's failure into a message for the user. */
 final class SyntaxErrors {
   private static final int LONGEST_QUOTED = 40;
   private static final int MOST_LISTED = 16;
@@ -64,7 +64,7 @@ final class SyntaxErrors {
     return message;
   }
 
-  /** After looking ahead, the parser's own answer is about where it began, not where it failed. */
+  /** After a look-ahead, ANTLR reports the tokens expected at its start, not where it failed. */
   private static IntervalSet expectedBy(RecognitionException failure) {
     if (!(failure instanceof NoViableAltException deadEnd) || deadEnd.getDeadEndConfigs() == null) {
       return failure.getExpectedTokens();

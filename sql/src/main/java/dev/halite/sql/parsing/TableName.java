@@ -14,7 +14,7 @@ public record TableName(String database, String name) {
         database == null ? defaultDatabase : database.value(), name.name().value());
   }
 
-  /** The table, or NOT_FOUND. */
+  /** Returns the table, or throws NOT_FOUND. */
   public Table in(Catalog catalog) {
     return catalog.table(database, name);
   }

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.antlr.v4.runtime.Token;
 
-/** Recognises, in a statement that did not parse, good SQL that reads more than one table. */
+/** Recognises joins, subqueries and set operations in a statement that did not parse. */
 final class UnsupportedQueries {
   private static final Pattern SET_OPERATOR = Pattern.compile("(?i)INTERSECT|EXCEPT");
 

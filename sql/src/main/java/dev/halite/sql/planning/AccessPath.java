@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One way to answer a query: the table itself, or one index and perhaps the table after it. */
 public final class AccessPath {
-  private final PathRequirements demand;
+  private final PathRequirements requirements;
   private final @Nullable Index index;
   private final Pruning pruning;
   private final Condition filter;
@@ -39,34 +39,34 @@ public final class AccessPath {
   AccessPath(PathRequirements whole, @Nullable Index index, long now) {
     Table table = whole.table();
     Select select = whole.select();
-    this.demand = index == null ? whole : whole.through(index);
+    this.requirements = index == null ? whole : whole.through(index);
     this.index = index;
     this.pruning =
         Pruning.of(
             index == null ? table.placement() : table.placementOf(index),
-            demand.placed(),
-            demand.budget());
-    this.fetches = index != null && index.isRepartitioned() && !holds(demand.fields());
+            requirements.seekCondition(),
+            requirements.budget());
+    this.fetches = index != null && index.isRepartitioned() && !holds(requirements.fields());
     this.filter =
         fetches
-            ? Conditions.relax(demand.condition(), leaf -> holds(Conditions.subjectOf(leaf)))
-            : demand.condition();
+            ? Conditions.relax(requirements.condition(), leaf -> holds(Conditions.subjectOf(leaf)))
+            : requirements.condition();
 
-    Orderings orderings = new Orderings(demand, index);
+    Orderings orderings = new Orderings(requirements, index);
     this.order =
         select.grouping() != null || select.order().isEmpty()
             ? orderings.natural()
             : orderings.sortedBy(select.order());
     this.scanOrder = sortsFetchedRows() ? orderings.natural() : order;
 
-    this.ranges = key() == null ? null : rangesOf(demand.placed());
+    this.ranges = key() == null ? null : rangesOf(requirements.seekCondition());
     this.looksUp = index == null && !select.cells() && requireNonNull(ranges).isLookup();
     TimePartitioning time = index == null ? null : index.layout().time();
-    this.slots = time == null ? null : TimeSlots.of(demand, time, now);
+    this.slots = time == null ? null : TimeSlots.of(requirements, time, now);
   }
 
-  public PathRequirements demand() {
-    return demand;
+  public PathRequirements requirements() {
+    return requirements;
   }
 
   /** Null for the table itself. */
@@ -78,17 +78,22 @@ public final class AccessPath {
     return pruning;
   }
 
-  /** What its partitions test: the condition or, if it fetches, as much as its entries can tell. */
+  /**
+   * The filter that partitions apply: the whole condition or, if the path {@link #fetches}, the
+   * part that index entries can decide.
+   */
   public Condition filter() {
     return filter;
   }
 
-  /** Whether the index gives only keys, for rows that the table's partitions then have to give. */
+  /**
+   * Whether the index gives only keys, and the rows must be fetched from the table's partitions.
+   */
   public boolean fetches() {
     return fetches;
   }
 
-  /** Whether it fetches, and cannot tell the order of rows before it has them. */
+  /** Whether the sort keys need fetched rows, so that sorting must follow the fetch. */
   public boolean sortsFetchedRows() {
     return fetches && !order.keys().stream().allMatch(key -> holds(key.expression()));
   }
@@ -98,7 +103,7 @@ public final class AccessPath {
     return order;
   }
 
-  /** The order in which its partitions give rows: {@link #order}, unless that takes a fetch. */
+  /** The order in which partitions return rows: {@link #order}, unless that needs fetched rows. */
   public Ordering scanOrder() {
     return scanOrder;
   }
@@ -108,7 +113,7 @@ public final class AccessPath {
     return slots;
   }
 
-  /** How a partition reaches the rows that an output is made of. */
+  /** The scan or look-up by which a partition finds the rows for an output. */
   public Access access(int partition, Output output) {
     if (ranges == null) {
       return slots == null ? Access.Search.EVERYTHING : slots.access();
@@ -126,13 +131,13 @@ public final class AccessPath {
     if (index != null) {
       return new Access.SortedScan(index.id(), scan);
     }
-    return demand.select().cells() ? new Access.CellScan(scan) : new Access.TableScan(scan);
+    return requirements.select().cells() ? new Access.CellScan(scan) : new Access.TableScan(scan);
   }
 
-  /** The key that it is sorted by; null for a search index. */
+  /** The key that the table or index is sorted by; null for a search index. */
   @Nullable KeyLayout key() {
     if (index == null) {
-      return demand.table().key();
+      return requirements.table().key();
     }
     return index.layout() instanceof IndexLayout.Sorted sorted ? sorted.key() : null;
   }
@@ -141,23 +146,23 @@ public final class AccessPath {
     return ranges;
   }
 
-  /** Whether it reads single rows of the table by their keys. */
+  /** Whether the path reads single rows of the table by their keys. */
   boolean looksUp() {
     return looksUp;
   }
 
-  /** Whether it may lack matching rows, because their entries have expired. */
+  /** Whether the index may lack matching rows, because their entries have expired. */
   boolean missesOldRows() {
     return slots != null && slots.missingBefore() != null;
   }
 
-  /** Whether the fields are at hand, without reading the row behind an entry. */
+  /** Whether the path has these fields without reading the row that an index entry points to. */
   boolean holds(Set<Field> fields) {
     if (index == null) {
       return true;
     }
     Set<Field> held = new HashSet<>(index.layout().fields());
-    held.addAll(demand.table().key().fields());
+    held.addAll(requirements.table().key().fields());
     return held.containsAll(fields);
   }
 
@@ -171,12 +176,12 @@ public final class AccessPath {
       return new KeyScan(all.in(partition), scanOrder.reverse(), true, null);
     } else if (!scanOrder.stored()) {
       KeyScanPlanner rest =
-          rangesOf(Conditions.allOf(List.of(demand.placed(), scanOrder.from(after))));
+          rangesOf(Conditions.allOf(List.of(requirements.seekCondition(), scanOrder.from(after))));
       return new KeyScan(rest.in(partition), scanOrder.reverse(), true, null);
     }
     List<Field> storedKey = new ArrayList<>(requireNonNull(key()).fields());
     if (index != null) {
-      storedKey.addAll(demand.table().key().fields());
+      storedKey.addAll(requirements.table().key().fields());
     }
     return new KeyScan(
         all.in(partition), scanOrder.reverse(), true, scanOrder.valuesOf(storedKey, after));
@@ -189,6 +194,6 @@ public final class AccessPath {
         key,
         routes ? new Placement.Share(key.partitionFields(), pruning.total()) : null,
         condition,
-        demand.budget());
+        requirements.budget());
   }
 }

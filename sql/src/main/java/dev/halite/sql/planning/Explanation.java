@@ -30,19 +30,20 @@ public final class Explanation {
 
   private Explanation(AccessPath path) {
     this.path = path;
-    this.select = path.demand().select();
+    this.select = path.requirements().select();
     this.table = select.table();
   }
 
   public static List<String> of(Plan plan) {
     List<String> lines = new Explanation(plan.path()).steps();
-    plan.passedOver().forEach((index, why) -> lines.add("Index " + index + " is not used: " + why));
+    plan.unusedIndexes()
+        .forEach((index, why) -> lines.add("Index " + index + " is not used: " + why));
     return lines;
   }
 
   static String nameOf(AccessPath path) {
     Index index = path.index();
-    String table = "table " + path.demand().table().name();
+    String table = "table " + path.requirements().table().name();
     if (index == null) {
       return table;
     }
@@ -64,7 +65,7 @@ public final class Explanation {
     if (ranges != null && !path.pruning().partitions().isEmpty()) {
       lines.add("Keys: " + keys(ranges.all(), requireNonNull(path.key())));
     }
-    if (!path.demand().scores().isEmpty() && path.pruning().total() > 1) {
+    if (!path.requirements().scores().isEmpty() && path.pruning().total() > 1) {
       lines.add("Scores: all partitions first pool their word statistics");
     }
     if (!path.filter().equals(Condition.ALL)) {
@@ -94,7 +95,7 @@ public final class Explanation {
     if (path.index() == null) {
       return (path.looksUp() ? " by primary key" : "")
           + (select.asOf() == null ? "" : " as of " + select.asOf());
-    } else if (path.holds(path.demand().fields())) {
+    } else if (path.holds(path.requirements().fields())) {
       return ", which holds every column that the query needs";
     }
     return path.fetches() ? "" : ", and the rows beside it for " + lackingFields();
@@ -104,20 +105,20 @@ public final class Explanation {
     Pruning pruning = path.pruning();
     String count = pruning.partitions().size() + " of " + pruning.total();
     List<Field> fixed = new ArrayList<>(pruning.hashed());
-    fixed.removeAll(pruning.open());
+    fixed.removeAll(pruning.unfixed());
     if (pruning.partitions().isEmpty()) {
       return count + ", because no row can meet the WHERE clause";
-    } else if (pruning.open().isEmpty()) {
+    } else if (pruning.unfixed().isEmpty()) {
       return count + ", by the hash of " + namesOf(fixed, table);
     } else if (pruning.partitions().size() < pruning.total()) {
       return count
           + "; fixing "
-          + namesOf(pruning.open(), table)
+          + namesOf(pruning.unfixed(), table)
           + " with = or IN would read fewer";
     }
     return count
         + ", because the WHERE clause does not fix "
-        + namesOf(pruning.open(), table)
+        + namesOf(pruning.unfixed(), table)
         + " with = or IN, and a hash keeps no ranges together";
   }
 
@@ -196,7 +197,7 @@ public final class Explanation {
   }
 
   private String lackingFields() {
-    return path.demand().fields().stream()
+    return path.requirements().fields().stream()
         .filter(field -> !path.holds(Set.of(field)))
         .map(table::nameOf)
         .sorted()

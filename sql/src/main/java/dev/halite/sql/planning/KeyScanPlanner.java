@@ -21,9 +21,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The stretches of a sorted key that can hold a match, for each partition. None overlaps another.
- */
+/** Computes each partition's disjoint ranges of a sorted key that can hold a match. */
 final class KeyScanPlanner {
   /** Beyond this many ranges, later parts of the key are left to the filter. */
   private static final int MOST_RANGES = 10_000;
@@ -42,7 +40,7 @@ final class KeyScanPlanner {
   /**
    * Works out the ranges.
    *
-   * @param routing how this key picks its partition; null for an index beside its rows
+   * @param routing how this key picks its partition; null for an index in its table's partitions
    */
   KeyScanPlanner(
       KeyLayout key, Placement.@Nullable Share routing, Condition condition, Budget budget) {
@@ -50,17 +48,17 @@ final class KeyScanPlanner {
     this.budget = budget;
     this.fields = key.fields();
     KeyCombinations.check(fields, condition);
-    List<TupleDomain> boxes = TupleDomain.around(condition, fields, budget);
+    List<TupleDomain> tuples = TupleDomain.around(condition, fields, budget);
     if (key.hash() != null) {
-      addHashed(key.hash(), requireNonNull(routing), boxes);
+      addHashed(key.hash(), requireNonNull(routing), tuples);
     } else {
-      addUnhashed(routing, boxes);
+      addUnhashed(routing, tuples);
     }
     budget.releaseTo(0);
   }
 
-  private void addUnhashed(Placement.@Nullable Share routing, List<TupleDomain> boxes) {
-    for (KeyRange range : rangesOf(null, boxes, MOST_RANGES)) {
+  private void addUnhashed(Placement.@Nullable Share routing, List<TupleDomain> tuples) {
+    for (KeyRange range : rangesOf(null, tuples, MOST_RANGES)) {
       if (routing != null && isWholeKey(range)) {
         rangesRoutedTo(routing.bucketOf(range.prefix())).add(range);
       } else {
@@ -84,7 +82,7 @@ final class KeyScanPlanner {
     return ranges;
   }
 
-  /** Whether it is a list of single keys. */
+  /** Whether every range is a single key. */
   boolean isLookup() {
     return all().stream().allMatch(this::isWholeKey);
   }
@@ -97,10 +95,10 @@ final class KeyScanPlanner {
     return routed.computeIfAbsent(partition, unused -> new ArrayList<>());
   }
 
-  private void addHashed(KeyLayout.Hash hash, Placement.Share routing, List<TupleDomain> boxes) {
+  private void addHashed(KeyLayout.Hash hash, Placement.Share routing, List<TupleDomain> tuples) {
     Map<Bucket, List<TupleDomain>> buckets = new HashMap<>();
-    for (TupleDomain box : boxes) {
-      List<List<@Nullable Object>> combinations = box.combinations(hash.fields(), boxes.size());
+    for (TupleDomain tuple : tuples) {
+      List<List<@Nullable Object>> combinations = tuple.combinations(hash.fields(), tuples.size());
       if (combinations == null) {
         everywhere.addAll(KeyScan.EVERYTHING.ranges());
         return;
@@ -110,7 +108,7 @@ final class KeyScanPlanner {
         buckets
             .computeIfAbsent(
                 new Bucket(routing.bucketOf(values), hash.of(values)), unused -> new ArrayList<>())
-            .add(box.at(hash.fields(), values));
+            .add(tuple.at(hash.fields(), values));
       }
     }
     buckets.forEach(
@@ -119,15 +117,15 @@ final class KeyScanPlanner {
                 .addAll(rangesOf(bucket.hash(), inside, MOST_RANGES / buckets.size())));
   }
 
-  private List<KeyRange> rangesOf(@Nullable Long hash, List<TupleDomain> boxes, int allowance) {
+  private List<KeyRange> rangesOf(@Nullable Long hash, List<TupleDomain> tuples, int maxRanges) {
     List<KeyRange> ranges = new ArrayList<>();
-    descend(new KeyRange(hash, new ArrayList<>(), null), boxes, allowance, ranges);
+    descend(new KeyRange(hash, new ArrayList<>(), null), tuples, maxRanges, ranges);
     return ranges;
   }
 
-  /** Divides the keys under a prefix by their next part, and goes on under each single value. */
+  /** Splits the keys under a prefix by their next part, and recurses into each single value. */
   private void descend(
-      KeyRange under, List<TupleDomain> boxes, int allowance, List<KeyRange> ranges) {
+      KeyRange under, List<TupleDomain> tuples, int maxRanges, List<KeyRange> ranges) {
     budget.claim(RANGE_BYTES);
     if (isWholeKey(under)) {
       ranges.add(under);
@@ -135,23 +133,23 @@ final class KeyScanPlanner {
     }
     List<@Nullable Object> prefix = under.prefix();
     Field field = fields.get(prefix.size());
-    for (TupleDomain box : boxes) {
-      budget.spend(TupleDomain.RANGE_STEPS * (1 + box.of(field).ranges().size()));
+    for (TupleDomain tuple : tuples) {
+      budget.spend(TupleDomain.RANGE_STEPS * (1 + tuple.of(field).ranges().size()));
     }
-    Domain union = Domain.unionOf(boxes.stream().map(box -> box.of(field)).toList());
+    Domain union = Domain.unionOf(tuples.stream().map(tuple -> tuple.of(field)).toList());
     int branches = union.ranges().size() + (union.nullAllowed() ? 1 : 0);
     if (union.isAll()
-        || ((!prefix.isEmpty() || allowance < MOST_RANGES) && branches > Math.max(1, allowance))) {
+        || ((!prefix.isEmpty() || maxRanges < MOST_RANGES) && branches > Math.max(1, maxRanges))) {
       ranges.add(under);
       return;
     }
-    Map<Object, List<TupleDomain>> boxesAtPoint = boxesAtPoints(boxes, field);
+    Map<Object, List<TupleDomain>> tuplesAtPoint = tuplesAtPoints(tuples, field);
     for (Range range : union.ranges()) {
       if (range.isPoint()) {
         descend(
             new KeyRange(under.hash(), TupleDomain.extended(prefix, range.low()), null),
-            requireNonNull(boxesAtPoint.get(range.low())),
-            allowance / branches,
+            requireNonNull(tuplesAtPoint.get(range.low())),
+            maxRanges / branches,
             ranges);
       } else {
         budget.claim(RANGE_BYTES);
@@ -161,19 +159,19 @@ final class KeyScanPlanner {
     if (union.nullAllowed()) {
       descend(
           new KeyRange(under.hash(), TupleDomain.extended(prefix, null), null),
-          boxes.stream().filter(box -> box.of(field).nullAllowed()).toList(),
-          allowance / branches,
+          tuples.stream().filter(tuple -> tuple.of(field).nullAllowed()).toList(),
+          maxRanges / branches,
           ranges);
     }
   }
 
-  private static Map<Object, List<TupleDomain>> boxesAtPoints(
-      List<TupleDomain> boxes, Field field) {
+  private static Map<Object, List<TupleDomain>> tuplesAtPoints(
+      List<TupleDomain> tuples, Field field) {
     Map<Object, List<TupleDomain>> atPoint = new TreeMap<>(Values::compare);
-    for (TupleDomain box : boxes) {
-      for (Range range : box.of(field).ranges()) {
+    for (TupleDomain tuple : tuples) {
+      for (Range range : tuple.of(field).ranges()) {
         if (range.isPoint()) {
-          atPoint.computeIfAbsent(range.low(), unused -> new ArrayList<>()).add(box);
+          atPoint.computeIfAbsent(range.low(), unused -> new ArrayList<>()).add(tuple);
         }
       }
     }

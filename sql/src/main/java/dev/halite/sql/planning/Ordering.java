@@ -13,12 +13,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A total order of rows, and how much of it a scan provides. Keys that could decide nothing are
- * left out, so each field of the primary key is either among the keys or a constant.
+ * A total order of rows, and how much of it a scan provides. Redundant sort keys are left out, so
+ * each field of the primary key is either among the keys or a constant.
  *
  * @param presorted how many leading keys the scan follows
- * @param reverse whether it does so by running backwards
- * @param stored whether the keys spell out the stored key, so that a scan can resume at a row
+ * @param reverse whether the scan must run backwards to follow them
+ * @param stored whether the keys make up the whole stored key, so that a scan can resume at a row
  * @param constants the fields that the condition fixes to one value, which may be NULL
  */
 public record Ordering(
@@ -43,7 +43,7 @@ public record Ordering(
     return values;
   }
 
-  /** What the first key says about the rows that come after one. */
+  /** A condition on the first sort key that every row after this row meets. */
   Condition from(List<@Nullable Object> row) {
     SortKey first = keys.get(0);
     if (!(first.expression() instanceof Reference reference)) {

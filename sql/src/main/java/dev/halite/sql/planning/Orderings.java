@@ -19,12 +19,12 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Sets the order that a query wants against the order in which one path stores its rows. */
+/** Compares the order that a query asks for with the order in which one path stores its rows. */
 final class Orderings {
-  private final PathRequirements demand;
+  private final PathRequirements requirements;
   private final Map<Field, @Nullable Object> constants = new HashMap<>();
 
-  /** What tells rows apart, and so breaks ties: the primary key, and for cells their parts too. */
+  /** The keys that break ties: the primary key and, for cells, family, qualifier and timestamp. */
   private final List<SortKey> identity = new ArrayList<>();
 
   /** The path's order, as far as it can be relied on. */
@@ -32,11 +32,11 @@ final class Orderings {
 
   private final boolean storedIsTotal;
 
-  Orderings(PathRequirements demand, @Nullable Index index) {
-    this.demand = demand;
-    KeyLayout primaryKey = demand.table().key();
+  Orderings(PathRequirements requirements, @Nullable Index index) {
+    this.requirements = requirements;
+    KeyLayout primaryKey = requirements.table().key();
     addParts(primaryKey, identity);
-    if (demand.select().cells()) {
+    if (requirements.select().cells()) {
       identity.add(cellPart(Field.CellPart.FAMILY, false));
       identity.add(cellPart(Field.CellPart.QUALIFIER, false));
       identity.add(cellPart(Field.CellPart.TIMESTAMP, true));
@@ -56,7 +56,7 @@ final class Orderings {
     this.stored = decisive(reliable, false);
   }
 
-  /** The order that costs least, for a query that wants none. */
+  /** The cheapest order, for a query without ORDER BY. */
   Ordering natural() {
     return storedIsTotal
         ? new Ordering(stored, stored.size(), false, true, constants)
@@ -69,7 +69,7 @@ final class Orderings {
     boolean reverse =
         !keys.isEmpty()
             && !stored.isEmpty()
-            && !demand.select().cells()
+            && !requirements.select().cells()
             && keys.get(0).equals(flipped(stored.get(0)));
     List<SortKey> scanned = reverse ? stored.stream().map(Orderings::flipped).toList() : stored;
     int shared = 0;
@@ -101,20 +101,20 @@ final class Orderings {
   }
 
   private boolean readsAsStored(SortKey key) {
-    return demand.select().cells()
-        || Expressions.fields(key.expression()).stream().allMatch(demand::readsAsStored);
+    return requirements.select().cells()
+        || Expressions.fields(key.expression()).stream().allMatch(requirements::readsAsStored);
   }
 
   private boolean isInOrder(SortKey key) {
     return !(key.expression() instanceof Reference reference)
-        || !demand.outOfOrder().contains(reference.field())
+        || !requirements.outOfOrder().contains(reference.field())
         || constants.containsKey(reference.field());
   }
 
   private void addParts(KeyLayout key, List<SortKey> keys) {
     for (KeyLayout.Part part : key.parts()) {
-      keys.add(new SortKey(demand.referenceTo(part.field()), part.descending()));
-      Domain domain = Conditions.domainOf(demand.placed(), part.field());
+      keys.add(new SortKey(requirements.referenceTo(part.field()), part.descending()));
+      Domain domain = Conditions.domainOf(requirements.seekCondition(), part.field());
       if (domain.isPoints() && domain.points().size() == 1) {
         constants.put(part.field(), domain.points().get(0));
       }
@@ -123,13 +123,13 @@ final class Orderings {
 
   private void addHash(KeyLayout key, List<SortKey> keys) {
     if (key.hash() != null) {
-      List<Expression> hashed = Expressions.references(key.hash().fields(), demand.table());
+      List<Expression> hashed = Expressions.references(key.hash().fields(), requirements.table());
       keys.add(new SortKey(Expressions.keyHash(key.hash().bits(), hashed), false));
     }
   }
 
   private SortKey cellPart(Field.CellPart part, boolean descending) {
-    return new SortKey(demand.referenceTo(new Field.OfCell(part)), descending);
+    return new SortKey(requirements.referenceTo(new Field.OfCell(part)), descending);
   }
 
   private static Field fieldOf(SortKey key) {

@@ -17,24 +17,24 @@ import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** How well a path suits its query: first by what it offers, then by a guess at its cost. */
-record PathRank(AccessPath path, Offer offer, double cost) {
+/** How well a path suits a query: first by its benefit, then by its estimated cost. */
+record PathRank(AccessPath path, Benefit benefit, double cost) {
   static final Comparator<PathRank> BEST_FIRST =
-      Comparator.comparing(PathRank::offer).thenComparingDouble(PathRank::cost);
+      Comparator.comparing(PathRank::benefit).thenComparingDouble(PathRank::cost);
 
   private static final double COVERING_INDEX = 0.9;
   private static final double ROW_BESIDE_ENTRY = 2;
   private static final double FETCHED_ROW = 3;
   private static final double PRESORTED = 0.5;
 
-  /** What a path does for a query, from the best down. */
-  enum Offer {
-    /** It has postings for a MATCH that narrows the query. */
+  /** The ways in which a path can help a query, best first. */
+  enum Benefit {
+    /** The path has postings for a MATCH that narrows the query. */
     TEXT_SEARCH,
     NARROWING,
-    /** It reads in the wanted order or, being a search index, can pick the first few rows. */
+    /** The path reads in the wanted order, or is a search index that can pick the first rows. */
     ORDER,
-    /** It leaves out few rows, but holds all that the query reads. */
+    /** The path skips few rows, but holds every field that the query reads. */
     COLUMNS,
     WHOLE_TABLE,
     NOTHING
@@ -45,10 +45,11 @@ record PathRank(AccessPath path, Offer offer, double cost) {
     double share =
         key == null
             ? Selectivity.of(indexedPart(path))
-            : Selectivity.of(key, path.demand().placed(), path.demand().budget());
+            : Selectivity.of(
+                key, path.requirements().seekCondition(), path.requirements().budget());
     double spread = (double) path.pruning().partitions().size() / path.pruning().total();
     double cost = share * costPerRow(path) * (1 + spread / 10) * (givesOrder(path) ? PRESORTED : 1);
-    return new PathRank(path, offerOf(path, share), cost);
+    return new PathRank(path, benefitOf(path, share), cost);
   }
 
   /** Whether an index has postings for a search. */
@@ -58,31 +59,33 @@ record PathRank(AccessPath path, Offer offer, double cost) {
         && search.columns().contains(new IndexLayout.SearchColumn(match.field(), match.analyzer()));
   }
 
-  private static Offer offerOf(AccessPath path, double share) {
+  private static Benefit benefitOf(AccessPath path, double share) {
     Index index = path.index();
     if (share < Selectivity.WEAK) {
-      return Expressions.searches(path.demand().select().where()).stream()
+      return Expressions.searches(path.requirements().select().where()).stream()
               .anyMatch(match -> serves(index, match))
-          ? Offer.TEXT_SEARCH
-          : Offer.NARROWING;
+          ? Benefit.TEXT_SEARCH
+          : Benefit.NARROWING;
     } else if (givesOrder(path) || picksFirstRows(path)) {
-      return Offer.ORDER;
+      return Benefit.ORDER;
     } else if (index == null) {
-      return Offer.WHOLE_TABLE;
+      return Benefit.WHOLE_TABLE;
     }
-    return share < 1 && path.holds(path.demand().fields()) ? Offer.COLUMNS : Offer.NOTHING;
+    return share < 1 && path.holds(path.requirements().fields())
+        ? Benefit.COLUMNS
+        : Benefit.NOTHING;
   }
 
-  /** The tests of a search index's own columns; it is no better than the table at the key's. */
+  /** The filter on a search index's own columns. The table filters as well on the primary key. */
   private static Condition indexedPart(AccessPath path) {
     List<Field> indexed = requireNonNull(path.index()).layout().fields();
     return Conditions.relax(
-        PathRequirements.withoutRanges(path.filter(), path.demand().outOfOrder()),
+        PathRequirements.withoutRanges(path.filter(), path.requirements().outOfOrder()),
         leaf -> !Collections.disjoint(indexed, Expressions.fields(Conditions.subjectOf(leaf))));
   }
 
   private static boolean givesOrder(AccessPath path) {
-    Select select = path.demand().select();
+    Select select = path.requirements().select();
     return select.grouping() == null
         && !select.order().isEmpty()
         && path.order().followsScan()
@@ -90,7 +93,7 @@ record PathRank(AccessPath path, Offer offer, double cost) {
   }
 
   private static boolean picksFirstRows(AccessPath path) {
-    Select select = path.demand().select();
+    Select select = path.requirements().select();
     Index index = path.index();
     return index != null
         && path.key() == null
@@ -99,9 +102,9 @@ record PathRank(AccessPath path, Offer offer, double cost) {
         && !select.order().isEmpty()
         && select.order().get(0).expression() instanceof Reference first
         && index.layout().fields().contains(first.field())
-        && !path.demand().outOfOrder().contains(first.field())
+        && !path.requirements().outOfOrder().contains(first.field())
         && !path.sortsFetchedRows()
-        && path.filter().equals(path.demand().condition());
+        && path.filter().equals(path.requirements().condition());
   }
 
   private static double costPerRow(AccessPath path) {
@@ -110,6 +113,6 @@ record PathRank(AccessPath path, Offer offer, double cost) {
     } else if (path.fetches()) {
       return FETCHED_ROW;
     }
-    return path.holds(path.demand().fields()) ? COVERING_INDEX : ROW_BESIDE_ENTRY;
+    return path.holds(path.requirements().fields()) ? COVERING_INDEX : ROW_BESIDE_ENTRY;
   }
 }

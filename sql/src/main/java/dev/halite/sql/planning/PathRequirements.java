@@ -21,22 +21,22 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * What a query asks of any path.
+ * The parts of a query that every access path must serve.
  *
  * @param select with a DISTINCT over rows turned into groups
  * @param condition the WHERE clause
- * @param placed what the condition says about where entries lie: its domains, less any that admit
- *     NULL in a field that can expire. Such an entry stays where its old value put it until it is
- *     swept, but already reads as NULL.
- * @param fields all that the query reads
- * @param scores all that the query uses
- * @param outOfOrder the fields of which the path finds single values, but no ranges and no order
- * @param budget what planning is charged to
+ * @param seekCondition the part of the condition that can locate entries: its domains, except those
+ *     that admit NULL in a field that can expire. An expired value reads as NULL, but its entry
+ *     stays under the old value until the entry is swept.
+ * @param fields every field that the query reads
+ * @param scores every MATCH score that the query uses
+ * @param outOfOrder the fields that the path can match by equality, but not by range or in order
+ * @param budget the budget that planning is charged to
  */
 public record PathRequirements(
     Select select,
     Condition condition,
-    Condition placed,
+    Condition seekCondition,
     Set<Field> fields,
     List<Score> scores,
     List<Field> outOfOrder,
@@ -46,7 +46,7 @@ public record PathRequirements(
     Select select = DistinctRewrite.asGrouping(written);
     Table table = select.table();
     Condition condition = Conditions.of(select.where());
-    Condition placed =
+    Condition seekCondition =
         Conditions.relax(
             condition,
             leaf ->
@@ -64,21 +64,25 @@ public record PathRequirements(
       }
     }
     return new PathRequirements(
-        select, condition, placed, fields, List.copyOf(scores), List.of(), budget);
+        select, condition, seekCondition, fields, List.copyOf(scores), List.of(), budget);
   }
 
-  /**
-   * What is left of it for an index, which may {@linkplain Table#fieldsOutOfOrder lack an order}.
-   */
+  /** The requirements for an index, which may {@linkplain Table#fieldsOutOfOrder lack an order}. */
   PathRequirements through(Index index) {
     List<Field> unordered = table().fieldsOutOfOrder(index);
     return unordered.isEmpty()
         ? this
         : new PathRequirements(
-            select, condition, withoutRanges(placed, unordered), fields, scores, unordered, budget);
+            select,
+            condition,
+            withoutRanges(seekCondition, unordered),
+            fields,
+            scores,
+            unordered,
+            budget);
   }
 
-  /** Takes the ranges of some fields for true. Their lists of single values stay. */
+  /** Replaces range tests of some fields with TRUE. Tests against lists of values stay. */
   static Condition withoutRanges(Condition condition, List<Field> fields) {
     return Conditions.relax(
         condition,
@@ -98,7 +102,7 @@ public record PathRequirements(
 
   /** Whether every match that an index holds under a value of the field still has that value. */
   boolean readsAsStored(Field field) {
-    return !canExpire(table(), field) || !Conditions.domainOf(placed, field).nullAllowed();
+    return !canExpire(table(), field) || !Conditions.domainOf(seekCondition, field).nullAllowed();
   }
 
   private static boolean canExpire(Table table, Field field) {

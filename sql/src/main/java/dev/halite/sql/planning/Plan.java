@@ -7,7 +7,7 @@ import java.util.Map;
 /**
  * The path that a query takes.
  *
- * @param passedOver for each other index that was considered, why it is not read
+ * @param unusedIndexes for each other index that was considered, why it is not read
  */
 public record Plan(
-    AccessPath path, List<StatementResult.Warning> warnings, Map<String, String> passedOver) {}
+    AccessPath path, List<StatementResult.Warning> warnings, Map<String, String> unusedIndexes) {}

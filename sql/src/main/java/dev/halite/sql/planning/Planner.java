@@ -19,15 +19,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses the path for one query. */
 public final class Planner {
-  private final PathRequirements demand;
+  private final PathRequirements requirements;
   private final Table table;
   private final boolean partitionScoped;
   private final long now;
   private final List<StatementResult.Warning> warnings = new ArrayList<>();
-  private final Map<String, String> passedOver = new LinkedHashMap<>();
+  private final Map<String, String> unusedIndexes = new LinkedHashMap<>();
 
   private Planner(Select select, StatementRequest.Scope scope, long now, Budget budget) {
-    this.demand = PathRequirements.of(select, budget);
+    this.requirements = PathRequirements.of(select, budget);
     this.table = select.table();
     this.partitionScoped = scope == StatementRequest.Scope.PARTITION;
     this.now = now;
@@ -58,7 +58,7 @@ public final class Planner {
     if (path.missesOldRows()) {
       warnings.add(WindowWarnings.read(path));
     }
-    return new Plan(path, warnings, passedOver);
+    return new Plan(path, warnings, unusedIndexes);
   }
 
   private AccessPath force(@Nullable Index index) {
@@ -68,32 +68,32 @@ public final class Planner {
           "FORCE INDEX (%s) on table %s is not possible: %s. Remove the hint.",
           index == null ? "PRIMARY" : index.name(), table.name(), obstacle);
     }
-    return new AccessPath(demand, index, now);
+    return new AccessPath(requirements, index, now);
   }
 
   private AccessPath choose() {
-    AccessPath own = new AccessPath(demand, null, now);
+    AccessPath own = new AccessPath(requirements, null, now);
     boolean tableServes = obstacleTo(null) == null;
     if (tableServes && (table.indexes().isEmpty() || own.looksUp())) {
       String why =
           own.pruning().partitions().isEmpty() ? "no row can match" : "the primary key is known";
-      table.indexes().forEach(index -> passedOver.put(index.name(), why));
+      table.indexes().forEach(index -> unusedIndexes.put(index.name(), why));
       return own;
     }
     List<PathRank> ranks = new ArrayList<>();
     if (tableServes) {
       ranks.add(PathRank.of(own));
     }
-    boolean keyed = tableServes && own.pruning().open().isEmpty();
+    boolean keyed = tableServes && own.pruning().unfixed().isEmpty();
     for (Index index : table.indexes()) {
       String obstacle = obstacleTo(index);
       if (obstacle != null) {
-        passedOver.put(index.name(), obstacle);
+        unusedIndexes.put(index.name(), obstacle);
         continue;
       }
-      PathRank rank = PathRank.of(new AccessPath(demand, index, now));
+      PathRank rank = PathRank.of(new AccessPath(requirements, index, now));
       if (keyed && !improvesOnKey(rank, index) && !(partitionScoped && !own.pruning().scoped())) {
-        passedOver.put(index.name(), "the WHERE clause fixes the table's hashed columns");
+        unusedIndexes.put(index.name(), "the WHERE clause fixes the table's hashed columns");
       } else {
         ranks.add(rank);
       }
@@ -117,36 +117,38 @@ public final class Planner {
             .orElse(first);
     int place = ranks.indexOf(best);
     for (PathRank incomplete : ranks.subList(0, place)) {
-      passOver(incomplete, "its TTL leaves out rows that may match");
+      markUnused(incomplete, "its TTL leaves out rows that may match");
       warnings.add(WindowWarnings.skipped(incomplete.path()));
     }
     for (PathRank worse : ranks.subList(place + 1, ranks.size())) {
-      passOver(worse, whyWorse(worse));
+      markUnused(worse, whyWorse(worse));
     }
     return best.path();
   }
 
-  private void passOver(PathRank rank, String reason) {
+  private void markUnused(PathRank rank, String reason) {
     Index index = rank.path().index();
     if (index != null) {
-      passedOver.put(index.name(), reason);
+      unusedIndexes.put(index.name(), reason);
     }
   }
 
-  /** Such a path is read even if its TTL leaves rows out, when no other has the text. */
+  /**
+   * A path that the text search needs is read even if its TTL omits rows, unless another serves.
+   */
   private boolean needsText(PathRank rank) {
-    return rank.offer() == PathRank.Offer.TEXT_SEARCH || !demand.scores().isEmpty();
+    return rank.benefit() == PathRank.Benefit.TEXT_SEARCH || !requirements.scores().isEmpty();
   }
 
   private boolean isInScope(AccessPath path) {
     return !partitionScoped || path.pruning().scoped();
   }
 
-  /** With the table's hashed columns fixed, only text and a longer key are worth an index. */
+  /** With the table's hashed columns fixed, an index helps only for text or with a longer key. */
   private boolean improvesOnKey(PathRank rank, Index index) {
     List<Field> hashed = table.key().partitionFields();
     List<Field> leading = index.layout().fields().stream().limit(hashed.size()).toList();
-    return rank.offer() == PathRank.Offer.TEXT_SEARCH
+    return rank.benefit() == PathRank.Benefit.TEXT_SEARCH
         || (!index.isRepartitioned() && leading.containsAll(hashed));
   }
 
@@ -156,10 +158,11 @@ public final class Planner {
       return "it holds what a design document computes";
     } else if (index != null && index.state() != Index.State.ACTIVE) {
       return "it is " + index.state();
-    } else if (index != null && (demand.select().cells() || demand.select().asOf() != null)) {
+    } else if (index != null
+        && (requirements.select().cells() || requirements.select().asOf() != null)) {
       return "an index holds no cell versions, which AS OF and CELLS read";
     }
-    for (Score score : demand.scores()) {
+    for (Score score : requirements.scores()) {
       if (!PathRank.serves(index, score.match())) {
         return "the score needs a search index with "
             + table.nameOf(score.match().field())
@@ -172,10 +175,10 @@ public final class Planner {
   private String whyWorse(PathRank rank) {
     if (!isInScope(rank.path())) {
       return "the WHERE clause does not fix its hashed columns, as scope=partition requires";
-    } else if (!rank.path().demand().outOfOrder().isEmpty()) {
+    } else if (!rank.path().requirements().outOfOrder().isEmpty()) {
       return "it gives no order or range of JSON until its upgrade ends";
     }
-    return rank.offer() == PathRank.Offer.NOTHING
+    return rank.benefit() == PathRank.Benefit.NOTHING
         ? "the WHERE clause does not narrow it"
         : "another path should read less";
   }
@@ -186,7 +189,7 @@ public final class Planner {
             + " type=text, and cannot be had with AS OF or CELLS. Create such an index, or use"
             + " MATCH only in the WHERE clause.",
         Explanation.namesOf(
-            demand.scores().stream().map(score -> score.match().field()).distinct().toList(),
+            requirements.scores().stream().map(score -> score.match().field()).distinct().toList(),
             table),
         table.name());
   }

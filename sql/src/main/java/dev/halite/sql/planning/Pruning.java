@@ -16,11 +16,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param partitions ascending
  * @param hashed the fields that pick the partition
- * @param open those of them whose values the condition does not list
- * @param scoped whether it allows each of them at most one value
+ * @param unfixed the hashed fields whose values the condition does not list
+ * @param scoped whether the condition allows each hashed field at most one value
  */
 public record Pruning(
-    List<Integer> partitions, int total, List<Field> hashed, List<Field> open, boolean scoped) {
+    List<Integer> partitions, int total, List<Field> hashed, List<Field> unfixed, boolean scoped) {
 
   static Pruning of(Placement placement, Condition condition, Budget budget) {
     List<Field> hashed = new ArrayList<>();
@@ -28,31 +28,31 @@ public record Pruning(
       share.fields().stream().filter(field -> !hashed.contains(field)).forEach(hashed::add);
     }
     KeyCombinations.check(hashed, condition);
-    List<TupleDomain> boxes = TupleDomain.around(condition, hashed, budget);
+    List<TupleDomain> tuples = TupleDomain.around(condition, hashed, budget);
     int total = placement.partitions();
     BitSet reached = new BitSet(total);
-    for (TupleDomain box : boxes) {
+    for (TupleDomain tuple : tuples) {
       budget.spend(TupleDomain.RANGE_STEPS * total);
-      partitionsOf(box, boxes.size(), placement).forEach(reached::set);
+      partitionsOf(tuple, tuples.size(), placement).forEach(reached::set);
     }
-    List<Field> open = new ArrayList<>();
+    List<Field> unfixed = new ArrayList<>();
     boolean scoped = true;
     for (Field field : hashed) {
-      Domain domain = Domain.unionOf(boxes.stream().map(box -> box.of(field)).toList());
+      Domain domain = Domain.unionOf(tuples.stream().map(tuple -> tuple.of(field)).toList());
       if (!domain.isPoints()) {
-        open.add(field);
+        unfixed.add(field);
       }
       scoped &= domain.isPoints() && domain.points().size() <= 1;
     }
     budget.releaseTo(0);
-    return new Pruning(reached.stream().boxed().toList(), total, hashed, open, scoped);
+    return new Pruning(reached.stream().boxed().toList(), total, hashed, unfixed, scoped);
   }
 
-  private static List<Integer> partitionsOf(TupleDomain box, int boxes, Placement placement) {
+  private static List<Integer> partitionsOf(TupleDomain tuple, int tuples, Placement placement) {
     List<Integer> partitions = List.of(0);
     for (Placement.Share share : placement.shares()) {
       BitSet digits = new BitSet(share.buckets());
-      List<List<@Nullable Object>> combinations = box.combinations(share.fields(), boxes);
+      List<List<@Nullable Object>> combinations = tuple.combinations(share.fields(), tuples);
       if (combinations == null) {
         digits.set(0, share.buckets());
       } else {

@@ -46,25 +46,25 @@ final class Selectivity {
   static double of(KeyLayout key, Condition condition, Budget budget) {
     List<Double> shares =
         TupleDomain.around(condition, key.fields(), budget).stream()
-            .map(box -> of(key, box))
+            .map(tuple -> of(key, tuple))
             .toList();
     budget.releaseTo(0);
     return union(shares);
   }
 
-  private static double of(KeyLayout key, TupleDomain box) {
+  private static double of(KeyLayout key, TupleDomain tuple) {
     List<Field> hashed = key.hash() == null ? List.of() : key.hash().fields();
-    if (!box.fixes(hashed)) {
+    if (!tuple.fixes(hashed)) {
       return 1;
     }
     Set<Field> used = new HashSet<>(hashed);
     for (Field field : key.fields()) {
       used.add(field);
-      if (!box.of(field).isPoints()) {
+      if (!tuple.of(field).isPoints()) {
         break;
       }
     }
-    return conjunction(used.stream().map(field -> of(box.of(field))).toList());
+    return conjunction(used.stream().map(field -> of(tuple.of(field))).toList());
   }
 
   private static double of(Domain domain) {
@@ -79,7 +79,7 @@ final class Selectivity {
     return union(shares);
   }
 
-  /** Weak parts do not add up to a strong one. */
+  /** An AND of parts that are all {@link #WEAK} is also weak. */
   private static double conjunction(List<Double> shares) {
     double product = 1;
     double least = 1;
@@ -90,7 +90,7 @@ final class Selectivity {
     return least >= WEAK ? least : product;
   }
 
-  /** Nor do strong parts add up to a weak one. */
+  /** The sum is capped, so that an OR of selective parts never counts as {@link #WEAK}. */
   private static double union(List<Double> shares) {
     double sum = 0;
     double most = MOST_OF_A_UNION;

@@ -18,9 +18,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The time partitions of a search index that can hold a match.
  *
- * @param read how many they are, the catch-all included
+ * @param read how many are read, the catch-all included
  * @param total how many exist, the catch-all included
- * @param period which they are
+ * @param period the times that the partitions read cover
  * @param missingBefore null if the index holds every row that can match; otherwise the earliest
  *     value of the time column that it does hold
  */
@@ -32,8 +32,8 @@ public record TimeSlots(
     StatementResult.Period period,
     @Nullable Object missingBefore) {
 
-  static TimeSlots of(PathRequirements demand, TimePartitioning time, long now) {
-    Domain domain = Conditions.domainOf(demand.placed(), time.field());
+  static TimeSlots of(PathRequirements requirements, TimePartitioning time, long now) {
+    Domain domain = Conditions.domainOf(requirements.seekCondition(), time.field());
     long earliest = Long.MAX_VALUE;
     long from = 1;
     long to = 0;
@@ -52,7 +52,8 @@ public record TimeSlots(
     long first = time.firstSlot(now);
     long last = time.lastSlot(now);
     boolean catchAll = domain.nullAllowed() || (from <= to && to > last);
-    boolean complete = earliest >= time.oldestKept(now) || expireTogether(demand.table(), time);
+    boolean complete =
+        earliest >= time.oldestKept(now) || expireTogether(requirements.table(), time);
     long firstRead = Math.min(Math.max(from, first), last + 1);
     long slotsRead = Math.max(0, Math.min(to, last) - firstRead + 1);
     return new TimeSlots(
@@ -64,10 +65,10 @@ public record TimeSlots(
             Instant.ofEpochMilli(time.startOf(firstRead)),
             Instant.ofEpochMilli(time.startOf(firstRead + slotsRead)),
             catchAll),
-        complete ? null : firstValueFrom(time.oldestKept(now), demand.table(), time));
+        complete ? null : firstValueFrom(time.oldestKept(now), requirements.table(), time));
   }
 
-  /** Whether the table's rows are gone by the time that their entries are. */
+  /** Whether the table's rows expire no later than their index entries. */
   private static boolean expireTogether(Table table, TimePartitioning time) {
     TableOptions options = table.options();
     return time.field().equals(options.ttlColumn())

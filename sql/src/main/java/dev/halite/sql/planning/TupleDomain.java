@@ -16,53 +16,53 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows whose fields each lie in a domain; a field that is not named is free. A list of boxes is
- * a condition multiplied out, as far as a few fields go, which keeps {@code (a = 1 AND b = 2) OR (a
- * = 3 AND b = 4)} to two keys rather than four.
+ * The rows whose fields each lie in a domain; a field that is not named can have any value. A list
+ * of tuple domains is a condition in disjunctive normal form over a few fields, which keeps {@code
+ * (a = 1 AND b = 2) OR (a = 3 AND b = 4)} to two keys rather than four.
  */
 record TupleDomain(Map<Field, Domain> domains) {
   private static final TupleDomain EVERYTHING = new TupleDomain(Map.of());
   private static final int MOST_PRODUCTS = 256;
   private static final int MOST_COMBINATIONS = 200_000;
 
-  /** Lists of values are repeated in each box of a product, so they bound it too. */
+  /** Each tuple domain of a product repeats the lists of values, so their total is limited too. */
   private static final int MOST_REPEATED_RANGES = 200_000;
 
-  private static final long BOX_BYTES = 128;
+  private static final long TUPLE_BYTES = 128;
   private static final long RANGE_BYTES = 32;
 
   /** The work of comparing, hashing or copying one range. */
   static final long RANGE_STEPS = 32;
 
-  /** Boxes that together hold every row which meets the condition. */
+  /** Returns tuple domains that together hold every row which meets the condition. */
   static List<TupleDomain> around(Condition condition, Collection<Field> fields, Budget budget) {
     if (condition instanceof Within within && fields.contains(within.reference().field())) {
       return List.of(new TupleDomain(Map.of(within.reference().field(), within.domain())));
     } else if (condition instanceof AnyOf any) {
-      List<TupleDomain> boxes = new ArrayList<>();
-      any.parts().forEach(part -> boxes.addAll(around(part, fields, budget)));
-      return boxes.contains(EVERYTHING) ? List.of(EVERYTHING) : boxes;
+      List<TupleDomain> tuples = new ArrayList<>();
+      any.parts().forEach(part -> tuples.addAll(around(part, fields, budget)));
+      return tuples.contains(EVERYTHING) ? List.of(EVERYTHING) : tuples;
     }
-    List<TupleDomain> boxes = List.of(EVERYTHING);
+    List<TupleDomain> tuples = List.of(EVERYTHING);
     if (condition instanceof AllOf all) {
       long before = budget.held();
       for (Condition part : all.parts()) {
         List<TupleDomain> next = around(part, fields, budget);
         if (!next.equals(List.of(EVERYTHING))) {
-          boxes = intersect(boxes, next, budget);
+          tuples = intersect(tuples, next, budget);
           budget.releaseTo(before);
-          budget.claim(BOX_BYTES * boxes.size() + RANGE_BYTES * rangesIn(boxes));
+          budget.claim(TUPLE_BYTES * tuples.size() + RANGE_BYTES * rangesIn(tuples));
         }
       }
     }
-    return boxes;
+    return tuples;
   }
 
   Domain of(Field field) {
     return domains.getOrDefault(field, Domain.ALL);
   }
 
-  /** Whether it lists the values of each of the fields. */
+  /** Whether each of the fields is limited to a list of values. */
   boolean fixes(List<Field> fields) {
     for (Field field : fields) {
       if (!of(field).isPoints()) {
@@ -75,16 +75,16 @@ record TupleDomain(Map<Field, Domain> domains) {
   /**
    * Every combination of the fields' values, or null if they are not listed or are too many.
    *
-   * @param boxes how many boxes share the allowance
+   * @param tuples how many tuple domains share the limit on combinations
    */
-  @Nullable List<List<@Nullable Object>> combinations(List<Field> fields, int boxes) {
+  @Nullable List<List<@Nullable Object>> combinations(List<Field> fields, int tuples) {
     if (!fixes(fields)) {
       return null;
     }
     List<List<@Nullable Object>> combinations = List.of(new ArrayList<@Nullable Object>());
     for (Field field : fields) {
       List<@Nullable Object> points = of(field).points();
-      if ((long) combinations.size() * points.size() * boxes > MOST_COMBINATIONS) {
+      if ((long) combinations.size() * points.size() * tuples > MOST_COMBINATIONS) {
         return null;
       }
       List<List<@Nullable Object>> longer = new ArrayList<>();
@@ -98,7 +98,7 @@ record TupleDomain(Map<Field, Domain> domains) {
     return combinations;
   }
 
-  /** The part of it where the fields have one of their {@link #combinations}. */
+  /** This tuple domain, narrowed to one of the fields' {@link #combinations}. */
   TupleDomain at(List<Field> fields, List<@Nullable Object> values) {
     Map<Field, Domain> narrowed = new HashMap<>(domains);
     for (int i = 0; i < fields.size(); i++) {
@@ -115,7 +115,7 @@ record TupleDomain(Map<Field, Domain> domains) {
     return longer;
   }
 
-  /** Where the product would be large, one box around a list stands in for it. */
+  /** If the product would be large, one list is first replaced by a tuple domain that covers it. */
   private static List<TupleDomain> intersect(
       List<TupleDomain> left, List<TupleDomain> right, Budget budget) {
     if (left.isEmpty()) {
@@ -133,33 +133,33 @@ record TupleDomain(Map<Field, Domain> domains) {
     } else if (right.size() > 1 && leftRanges * right.size() > MOST_REPEATED_RANGES) {
       return intersect(left, List.of(hull(right)), budget);
     }
-    List<TupleDomain> boxes = new ArrayList<>();
+    List<TupleDomain> tuples = new ArrayList<>();
     for (TupleDomain first : left) {
       for (TupleDomain second : right) {
         Map<Field, Domain> shared = new HashMap<>(first.domains);
         second.domains.forEach((field, domain) -> shared.merge(field, domain, Domain::intersect));
         if (!shared.containsValue(Domain.NONE)) {
-          boxes.add(new TupleDomain(shared));
+          tuples.add(new TupleDomain(shared));
         }
       }
     }
-    return boxes;
+    return tuples;
   }
 
-  private static long rangesIn(List<TupleDomain> boxes) {
+  private static long rangesIn(List<TupleDomain> tuples) {
     long ranges = 0;
-    for (TupleDomain box : boxes) {
-      for (Domain domain : box.domains.values()) {
+    for (TupleDomain tuple : tuples) {
+      for (Domain domain : tuple.domains.values()) {
         ranges += domain.ranges().size();
       }
     }
     return ranges;
   }
 
-  private static TupleDomain hull(List<TupleDomain> boxes) {
+  private static TupleDomain hull(List<TupleDomain> tuples) {
     Map<Field, Domain> domains = new HashMap<>();
-    for (Field field : boxes.get(0).domains.keySet()) {
-      domains.put(field, Domain.unionOf(boxes.stream().map(box -> box.of(field)).toList()));
+    for (Field field : tuples.get(0).domains.keySet()) {
+      domains.put(field, Domain.unionOf(tuples.stream().map(tuple -> tuple.of(field)).toList()));
     }
     return new TupleDomain(domains);
   }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.halite.plan.expressions.ExpressionText;
 import dev.halite.sql.requests.StatementResult;
 
-/** What a user is told when a query reaches further back than an index keeps its entries. */
+/** The warnings for a query that may match rows older than an index's TTL. */
 final class WindowWarnings {
   private WindowWarnings() {}
 
@@ -37,7 +37,7 @@ final class WindowWarnings {
 
   private static String boundOf(AccessPath path) {
     TimeSlots slots = requireNonNull(path.slots());
-    return path.demand().table().nameOf(slots.time().field())
+    return path.requirements().table().nameOf(slots.time().field())
         + " >= "
         + ExpressionText.literal(slots.missingBefore());
   }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs queries on a table's partitions. */
 public final class ReadRunner {
-  private static final int ROWS_A_PAGE = 10_000;
+  private static final int ROWS_PER_PAGE = 10_000;
 
   private final SelectRunner runner;
   private final Clock clock;
@@ -28,8 +28,8 @@ public final class ReadRunner {
   }
 
   /**
-   * One page of a SELECT, or its plan. {@code NOW()} keeps its value from page to page, while
-   * expiry follows the clock.
+   * Returns one page of a SELECT, or its plan. {@code NOW()} keeps its value from page to page,
+   * while expiry follows the clock.
    *
    * @param table null without a FROM
    */
@@ -54,8 +54,8 @@ public final class ReadRunner {
   }
 
   /**
-   * Passes on every row of a query, holding one page at a time, on behalf of a request whose limits
-   * and scope apply. Only owners answer.
+   * Passes every row of a query to a consumer, holding one page at a time. The request's limits and
+   * scope apply. Standby copies are never read.
    */
   public StatementResult.Stats forEachRow(
       Select select, StatementRequest request, Consumer<List<@Nullable Object>> consumer) {
@@ -86,7 +86,7 @@ public final class ReadRunner {
         /* fresh= */ false,
         request.ack(),
         request.requestId(),
-        ROWS_A_PAGE,
+        ROWS_PER_PAGE,
         cursor,
         request.scope(),
         /* allowStale= */ false,

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads one row by its key, as {@code SELECT *} would give it, with nothing to parse or plan. */
 public record RowReader(Backend backend, Clock clock) {
   /**
-   * Which row, and how.
+   * The row to read, and the options of the read.
    *
    * @param key the text of each key column's value
    */
@@ -40,13 +40,13 @@ public record RowReader(Backend backend, Clock clock) {
       Deadline deadline,
       long maxBytes) {}
 
-  /** A result of one row, or NOT_FOUND. The caller has checked the permissions. */
+  /** Returns one row, or throws NOT_FOUND. The caller must have checked the permissions. */
   public StatementResult read(Request request) {
     Table table = tableOf(request);
     List<Object> key = keyOf(table, request.key());
     if (request.fresh()) {
       backend.partitions().awaitFresh(table, request.deadline());
-      // Its sources may have added columns meanwhile.
+      // The table's sources may have added columns during the wait.
       table = tableOf(request);
       key = keyOf(table, request.key());
     }
@@ -100,8 +100,8 @@ public record RowReader(Backend backend, Clock clock) {
     for (Field field : fields) {
       try {
         key.add(requireNonNull(Coercion.toType(texts.get(key.size()), table.typeOf(field))));
-      } catch (HaliteException misfit) {
-        throw misfit.about("Column " + table.nameOf(field));
+      } catch (HaliteException invalidValue) {
+        throw invalidValue.about("Column " + table.nameOf(field));
       }
     }
     return key;

@@ -4,7 +4,7 @@ import dev.halite.config.errors.ErrorCode;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** What the caller may do. */
+/** The caller's access rights. */
 public interface Permissions {
   Permissions EVERYTHING = (role, database) -> true;
 
@@ -26,7 +26,7 @@ public interface Permissions {
     return allows(Role.ADMIN, null);
   }
 
-  /** Due before anything is asked about the topic, so that no error tells whether it exists. */
+  /** Call this before any other use of the topic, so that no error reveals whether it exists. */
   default void requireTopic(String topic, String database) {
     if (!reaches(topic, database)) {
       throw ErrorCode.FORBIDDEN.error(

@@ -19,7 +19,7 @@ public record StatementResult(
     @Nullable Long affected,
     List<Warning> warnings,
     Stats stats) {
-  /** The reply to a statement that has nothing to say. */
+  /** The reply to a statement that returns no rows and no count. */
   public static final StatementResult DONE = of(List.of(), List.of());
 
   public static StatementResult of(List<Heading> columns, List<List<@Nullable Object>> rows) {
@@ -31,7 +31,7 @@ public record StatementResult(
 
   /** Something that the user should know about a correct answer. */
   public record Warning(String code, String message) {
-    /** That a copy answered, unless none did. */
+    /** The warning that a standby copy answered; empty if {@code recordsBehind} is null. */
     public static List<Warning> ofStaleness(@Nullable Long recordsBehind) {
       return recordsBehind == null
           ? List.of()
@@ -45,9 +45,9 @@ public record StatementResult(
   }
 
   /**
-   * What was read.
+   * Statistics of the read.
    *
-   * @param index null if it was the table itself
+   * @param index null if the table itself was read
    * @param reach null if no query was planned
    */
   public record Stats(
@@ -78,8 +78,8 @@ public record StatementResult(
       String database, String table, Set<Integer> partitions, @Nullable Period period) {}
 
   /**
-   * The time partitions from one boundary to another, which may be the same, and perhaps the
-   * catch-all.
+   * The time partitions between two boundaries, which may be equal, and whether the catch-all
+   * partition was read.
    */
   public record Period(Instant from, Instant to, boolean catchAll) {}
 }

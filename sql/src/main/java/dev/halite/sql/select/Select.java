@@ -29,7 +29,7 @@ public record Select(
     List<SortKey> order,
     @Nullable Long limit,
     long offset) {
-  /** All rows or groups that meet a condition as they now are, in any order. */
+  /** A query of all current rows or groups that meet a condition, in any order. */
   public static Select of(
       Table table,
       @Nullable Forced forced,

@@ -1,4 +1,4 @@
-/** A SELECT with its names resolved: what to compute, without a word on how. */
+/** A SELECT with its names resolved. It says what to compute; the planner decides how. */
 @NullMarked
 package dev.halite.sql.select;
 

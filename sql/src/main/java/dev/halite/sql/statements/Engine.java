@@ -48,7 +48,7 @@ public final class Engine {
     this.inspections = new InspectionRunner(backend, reads, clock);
   }
 
-  /** Runs one statement. Whatever the user can put right is thrown as a HaliteException. */
+  /** Runs one statement. Every error that the user can correct is a HaliteException. */
   public StatementResult execute(StatementRequest request) {
     ParsedStatement parsed = statements.parse(request.sql(), Budget.of(request.deadline()));
     RequestValidator.check(parsed, request);
@@ -92,7 +92,7 @@ public final class Engine {
         request.allowStale() ? backend.definitions().lastKnown() : backend.definitions().current());
   }
 
-  /** The statements that examine or mend a paused source must not fail because it is paused. */
+  /** Statements that inspect or alter a paused source must not fail because it is paused. */
   private void awaitFresh(Table table, Statement statement, StatementRequest request) {
     if (statement instanceof ShowSources
         || statement instanceof ShowRejects

@@ -9,8 +9,8 @@ import dev.halite.sql.tree.Statement;
 import dev.halite.sql.tree.WriteStatement;
 
 /**
- * Refuses request fields that a statement cannot honour. Those that promise nothing about it, such
- * as a requestId on a read, pass, so that a client can send the same fields with everything.
+ * Refuses request fields that a statement cannot honour. Irrelevant fields, such as a requestId on
+ * a read, are accepted, so that a client can send the same fields with every statement.
  */
 final class RequestValidator {
   private RequestValidator() {}

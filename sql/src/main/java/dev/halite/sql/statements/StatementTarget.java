@@ -16,7 +16,7 @@ import dev.halite.sql.tree.WriteStatement;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a statement touches, and the role that it needs there.
+ * The database and table that a statement uses, and the role that it needs there.
  *
  * @param database null if the statement reads nothing, or shows only what the caller may read
  */
@@ -32,7 +32,7 @@ record StatementTarget(Role role, @Nullable String database, @Nullable TableName
         role, table == null ? databaseOf(statement, defaultDatabase) : table.database(), table);
   }
 
-  /** Comes before any look-up, so that NOT_FOUND tells nothing about another's database. */
+  /** Call this before any look-up, so that NOT_FOUND reveals nothing about a forbidden database. */
   void requireAllowed(Permissions permissions) {
     if (database != null) {
       permissions.require(role, database);

@@ -35,7 +35,7 @@ final class ConflictClause {
     this.proposed = new ProposedRow(table, insert.alias() == null ? null : insert.alias().value());
   }
 
-  /** The update of a row that exists. Empty if there is no clause, or if it changes nothing. */
+  /** Binds the update of an existing row. Empty if there is no clause, or if it changes nothing. */
   static Optional<Mutation.OnConflict> bind(Insert insert, Binder binder, Table table) {
     OnConflict clause = insert.onConflict();
     if (clause == null) {

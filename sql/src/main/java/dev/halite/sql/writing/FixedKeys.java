@@ -22,11 +22,11 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The primary keys that a WHERE spells out.
+ * The primary keys that a WHERE lists with = or IN.
  *
- * @param alone whether it asks for nothing else
+ * @param keysOnly whether the WHERE has no other condition
  */
-record FixedKeys(List<List<Object>> keys, boolean alone) {
+record FixedKeys(List<List<Object>> keys, boolean keysOnly) {
   /** Bounds the product of several IN lists; one list is already bounded by the statement. */
   private static final long MOST_KEYS = 1_000_000;
 
@@ -34,7 +34,7 @@ record FixedKeys(List<List<Object>> keys, boolean alone) {
   static Optional<FixedKeys> of(Table table, Expression where) {
     Condition condition = Conditions.of(where);
     Map<Field, List<Object>> points = new HashMap<>();
-    boolean alone = true;
+    boolean keysOnly = true;
     for (Condition part :
         condition instanceof Condition.AllOf all ? all.parts() : List.of(condition)) {
       if (part instanceof Condition.Within within
@@ -43,7 +43,7 @@ record FixedKeys(List<List<Object>> keys, boolean alone) {
           && !points.containsKey(within.reference().field())) {
         points.put(within.reference().field(), valuesOf(within));
       } else {
-        alone = false;
+        keysOnly = false;
       }
     }
     long count =
@@ -54,7 +54,7 @@ record FixedKeys(List<List<Object>> keys, boolean alone) {
     KeyCombinations.check(table.key().fields(), condition);
     List<List<Object>> columns =
         table.key().fields().stream().map(field -> requireNonNull(points.get(field))).toList();
-    return Optional.of(new FixedKeys(Lists.cartesianProduct(columns), alone));
+    return Optional.of(new FixedKeys(Lists.cartesianProduct(columns), keysOnly));
   }
 
   /** Under {@code scope=partition}, refuses keys that differ in a hashed column. */
@@ -73,7 +73,7 @@ record FixedKeys(List<List<Object>> keys, boolean alone) {
     }
   }
 
-  /** A value that the column cannot hold is the key of no row. */
+  /** Omits values that the column cannot hold, since no row has such a key. */
   private static List<Object> valuesOf(Condition.Within within) {
     return within.domain().ranges().stream()
         .map(range -> requireNonNull(range.low()))
@@ -84,7 +84,7 @@ record FixedKeys(List<List<Object>> keys, boolean alone) {
   private static boolean fits(Object value, Type type) {
     try {
       return value.equals(Coercion.toType(value, type));
-    } catch (HaliteException misfit) {
+    } catch (HaliteException invalidValue) {
       return false;
     }
   }

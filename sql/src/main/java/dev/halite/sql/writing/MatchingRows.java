@@ -33,39 +33,41 @@ import org.jspecify.annotations.Nullable;
  * cannot move a row ahead of the scan as it can in an index.
  */
 final class MatchingRows {
-  private static final int KEYS_A_MUTATION = 2_000;
+  private static final int KEYS_PER_MUTATION = 2_000;
 
   private final ReadRunner reads;
   private final Table table;
-  private final RowAction change;
+  private final RowAction action;
   private final List<Mutation.Assignment> computed;
   private final StatementRequest request;
   private final Set<List<Object>> found = new LinkedHashSet<>();
-  private final MemoryReservation holding;
+  private final MemoryReservation memory;
   private long foundBytes;
 
-  MatchingRows(ReadRunner reads, Table table, RowAction change, StatementRequest request) {
+  MatchingRows(ReadRunner reads, Table table, RowAction action, StatementRequest request) {
     this.reads = reads;
     this.table = table;
-    this.change = change;
-    this.computed = change.computed();
+    this.action = action;
+    this.computed = action.computed();
     this.request = request;
     // The other half of the request's memory is for the page that is being read.
-    this.holding = new MemoryReservation(request.maxBytes() / 2, request.deadline().memory());
+    this.memory = new MemoryReservation(request.maxBytes() / 2, request.deadline().memory());
   }
 
-  /** Adds the mutations to the writer, and tells what was read to find them. */
+  /**
+   * Adds the mutations to the writer, and returns the statistics of the read that found the rows.
+   */
   StatementResult.Stats send(Writes.Writer writer) {
-    FixedKeys fixed = FixedKeys.of(table, change.where()).orElse(null);
-    if (fixed != null && (fixed.keys().size() == 1 || (fixed.alone() && computed.isEmpty()))) {
+    FixedKeys fixed = FixedKeys.of(table, action.where()).orElse(null);
+    if (fixed != null && (fixed.keys().size() == 1 || (fixed.keysOnly() && computed.isEmpty()))) {
       FixedKeys.checkScope(table, fixed.keys(), request);
-      send(fixed.keys(), fixed.alone(), writer);
+      send(fixed.keys(), fixed.keysOnly(), writer);
       return StatementResult.Stats.NONE;
     }
     writer.spanAllPartitions();
     Select everyRow = select(computed, mayHideRows() ? Select.Forced.TABLE : null);
     StatementResult.Stats stats = reads.forEachRow(everyRow, request, this::checkAndKeep);
-    if (!holding.fits(foundBytes)) {
+    if (!memory.fits(foundBytes)) {
       sendWhileScanning(writer);
     }
     send(found, false, writer);
@@ -80,7 +82,7 @@ final class MatchingRows {
           request,
           row -> {
             found.add(keyOf(row));
-            if (found.size() == KEYS_A_MUTATION) {
+            if (found.size() == KEYS_PER_MUTATION) {
               send(found, false, writer);
               found.clear();
             }
@@ -93,8 +95,8 @@ final class MatchingRows {
   }
 
   private void send(Iterable<List<Object>> keys, boolean byKeyAlone, Writes.Writer writer) {
-    for (List<List<Object>> some : Iterables.partition(keys, KEYS_A_MUTATION)) {
-      writer.add(change.forKeys(some, byKeyAlone));
+    for (List<List<Object>> some : Iterables.partition(keys, KEYS_PER_MUTATION)) {
+      writer.add(action.forKeys(some, byKeyAlone));
     }
   }
 
@@ -104,8 +106,8 @@ final class MatchingRows {
       Field field = computed.get(i).field();
       try {
         Coercion.toType(row.get(key.size() + i), table.typeOf(field));
-      } catch (HaliteException misfit) {
-        throw misfit.about(
+      } catch (HaliteException invalidValue) {
+        throw invalidValue.about(
             "Nothing was written. Column %s of row (%s)"
                 .formatted(
                     table.nameOf(field),
@@ -113,7 +115,7 @@ final class MatchingRows {
       }
     }
     foundBytes += SizeEstimator.SET_ENTRY + SizeEstimator.ofRow(key);
-    if (holding.fits(foundBytes)) {
+    if (memory.fits(foundBytes)) {
       found.add(key);
     } else {
       found.clear();
@@ -126,7 +128,7 @@ final class MatchingRows {
 
   /** The planner reads an index with a TTL, which lacks the older rows, only for a MATCH. */
   private boolean mayHideRows() {
-    return !Expressions.searches(change.where()).isEmpty()
+    return !Expressions.searches(action.where()).isEmpty()
         && table.indexes().stream()
             .map(index -> index.layout().time())
             .anyMatch(time -> time != null && time.ttlMillis() != null);
@@ -139,6 +141,6 @@ final class MatchingRows {
     }
     values.forEach(
         value -> columns.add(new Select.Selected(table.nameOf(value.field()), value.value())));
-    return Select.of(table, path, columns, change.where(), /* grouping= */ null);
+    return Select.of(table, path, columns, action.where(), /* grouping= */ null);
   }
 }

@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What an UPDATE or a DELETE does to each row that it finds. */
+/** The change that an UPDATE or a DELETE makes to each matching row. */
 sealed interface RowAction {
   Expression where();
 

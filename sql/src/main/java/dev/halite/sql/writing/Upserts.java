@@ -34,7 +34,7 @@ final class Upserts {
     this.keyPositions = targets.stream().mapToInt(table.key()::positionOf).toArray();
   }
 
-  /** All rows or, if any value is invalid, none. */
+  /** Binds every row, and throws if any value is invalid. */
   static List<Mutation.Put> bind(Insert upsert, Binder binder, Table table, Mutation.Stamp stamp) {
     Upserts upserts = new Upserts(binder, table, targets(upsert.fields(), table));
     Mutation.Mode mode = modeOf(upsert);
@@ -87,8 +87,8 @@ final class Upserts {
         } else {
           key[keyPositions[i]] = value;
         }
-      } catch (HaliteException misfit) {
-        throw values.get(i).locate(misfit.about("Column " + table.nameOf(targets.get(i))));
+      } catch (HaliteException invalidValue) {
+        throw values.get(i).locate(invalidValue.about("Column " + table.nameOf(targets.get(i))));
       }
     }
     return new Mutation.Put(List.of(key), cells, mode, stamp);

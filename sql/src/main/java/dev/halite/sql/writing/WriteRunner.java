@@ -54,11 +54,11 @@ public final class WriteRunner {
               () -> send(puts, writer));
       inserts = Upserts.modeOf(upsert) == Mutation.Mode.INSERT ? puts.size() : 0;
     } else {
-      RowAction change =
+      RowAction action =
           statement instanceof WriteStatement.Update update
               ? RowAction.Update.bind(update, binder, table, stamp)
               : RowAction.Delete.bind((WriteStatement.Delete) statement, binder, table, stamp);
-      stats = new MatchingRows(reads, table, change, request).send(writer);
+      stats = new MatchingRows(reads, table, action, request).send(writer);
     }
     WriteOutcome outcome = writer.finish(request.ack());
     if (!outcome.refusals().isEmpty()) {

@@ -57,7 +57,7 @@ final class WrittenFields {
     }
   }
 
-  /** The cells for a value of a field's type. A JSON object for a family is a cell a member. */
+  /** The cells that store a value. A JSON object for a family becomes one cell for each member. */
   static List<Mutation.Cell> cells(Table table, Field field, @Nullable Object value) {
     if (!(field instanceof Field.WholeFamily whole && value instanceof JsonText json)) {
       return List.of(new Mutation.Cell(field, value));

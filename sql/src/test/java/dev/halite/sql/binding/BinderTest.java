@@ -131,7 +131,7 @@ class BinderTest {
           SELECT n FROM t WHERE note = 5 => single quotes
           SELECT n FROM t WHERE id > NOW() => TO_EPOCH_MILLIS
           SELECT WRITETIME(id) FROM t => outside the primary key
-          SELECT n FROM t FORCE INDEX (resting) => ALTER INDEX resting ON t ACTIVE
+          SELECT n FROM t FORCE INDEX (unused) => ALTER INDEX unused ON t ACTIVE
           SELECT n FROM t WHERE MATCH(home:city) AGAINST('a') => home:city(type=text)
           SELECT n FROM t WHERE MATCH(note) AGAINST(note) => AGAINST cannot read
           SELECT n FROM t WHERE MATCH(note) AGAINST('a') > 1 => cannot use the score

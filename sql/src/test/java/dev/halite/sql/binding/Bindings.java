@@ -55,7 +55,7 @@ final class Bindings {
           .withFields(COLUMNS, List.of(new Family(10, "home", Type.VARCHAR, null, null)))
           .withIndexes(
               List.of(
-                  new Index(2, "resting", Index.State.INACTIVE, Index.State.INACTIVE, NOTES),
+                  new Index(2, "unused", Index.State.INACTIVE, Index.State.INACTIVE, NOTES),
                   new Index(3, "notes", Index.State.ACTIVE, Index.State.ACTIVE, NOTES)));
 
   private Bindings() {}

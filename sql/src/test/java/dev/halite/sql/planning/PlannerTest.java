@@ -26,7 +26,7 @@ class PlannerTest {
           "CREATE INDEX beside ON t (a)",
           "CREATE INDEX within_p ON t (p, other)",
           "CREATE INDEX hashed ON t (hash64(b), b, a) PARTITIONS 4",
-          "CREATE INDEX resting ON t (other) WITH (indexState = INACTIVE)",
+          "CREATE INDEX unused ON t (other) WITH (indexState = INACTIVE)",
           "CREATE INDEX salted USING SEARCH ON t (store, goods, price, info(type=text))"
               + " PARTITION BY hash(store(salt_factor=2), goods(salt_factor=4)) PARTITIONS 64");
 
@@ -147,7 +147,7 @@ class PlannerTest {
                 + " lacks other",
             "Order by price DESC: each partition keeps its first rows, and these are merged",
             "Return at most 5",
-            "Index resting is not used: it is INACTIVE",
+            "Index unused is not used: it is INACTIVE",
             "Index beside is not used: the WHERE clause does not narrow it",
             "Index within_p is not used: the WHERE clause does not narrow it",
             "Index hashed is not used: the WHERE clause does not narrow it");

@@ -80,12 +80,13 @@ final class ExpressionTreeBuilder {
     return optional(node, this::expression);
   }
 
+  /** Also frees the value's parse tree, so that a long list is never held in both forms. */
   ExpressionNode value(ValueContext node) {
-    if (node.expression() != null) {
-      return expression(node.expression());
-    }
-    Atom atom = leaves.atom(node.literal());
-    return node.MINUS() == null ? atom : new Signed(leaves.span(node), true, atom);
+    ExpressionNode value =
+        node.expression() == null ? leaves.atom(node.literal()) : expression(node.expression());
+    boolean negative = node.MINUS() != null;
+    node.children.clear();
+    return negative ? new Signed(leaves.span(node), true, value) : value;
   }
 
   private ExpressionNode conjunction(ConjunctionContext node) {

@@ -17,12 +17,16 @@ import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.FileReader;
 import java.io.FileWriter;
+import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 /** The boundaries that Maven's modules cannot hold. This module sees the classes of all others. */
@@ -49,6 +53,17 @@ class ArchitectureTest {
                 .map(JavaClass::getSimpleName)
                 .filter(name -> !name.equals("package-info")))
         .doesNotHaveDuplicates();
+  }
+
+  @Test
+  void theClassesThatTheArchitecturePageNamesExist() throws IOException {
+    assertThat(
+            Pattern.compile("`([A-Z][a-z]\\w*)(?<!Test)`")
+                .matcher(Files.readString(Path.of("../docs/architecture.md")))
+                .results()
+                .map(name -> name.group(1)))
+        .isNotEmpty()
+        .isSubsetOf(HALITE.stream().map(JavaClass::getSimpleName).toList());
   }
 
   @Test

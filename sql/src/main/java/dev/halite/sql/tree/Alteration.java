@@ -5,19 +5,14 @@ import dev.halite.sql.tree.TableElement.FamilyDefinition;
 
 /** The change that an ALTER TABLE makes. */
 public sealed interface Alteration extends SyntaxNode {
-  /** ADD COLUMN. */
   record AddColumn(Span span, ColumnDefinition column, boolean ifNotExists) implements Alteration {}
 
-  /** ADD FAMILY. */
   record AddFamily(Span span, FamilyDefinition family) implements Alteration {}
 
-  /** DROP COLUMN. */
   record DropColumn(Span span, Identifier name, boolean ifExists) implements Alteration {}
 
-  /** DROP FAMILY. */
   record DropFamily(Span span, Identifier name, boolean ifExists) implements Alteration {}
 
-  /** RENAME COLUMN. */
   record RenameColumn(Span span, Identifier from, Identifier to) implements Alteration {}
 
   /** ALTER COLUMN ... TYPE. */

@@ -7,15 +7,12 @@ import org.jspecify.annotations.Nullable;
 
 /** CREATE, ALTER or DROP. */
 public sealed interface DefinitionStatement extends Statement {
-  /** CREATE DATABASE. */
   record CreateDatabase(Span span, Identifier name, boolean ifNotExists)
       implements DefinitionStatement {}
 
-  /** DROP DATABASE. */
   record DropDatabase(Span span, Identifier name, boolean ifExists)
       implements DefinitionStatement {}
 
-  /** CREATE TABLE. */
   record CreateTable(
       Span span,
       QualifiedName table,
@@ -32,7 +29,6 @@ public sealed interface DefinitionStatement extends Statement {
   /** ALTER TABLE ... RESUME. */
   record ResumeTable(Span span, QualifiedName table) implements DefinitionStatement {}
 
-  /** DROP TABLE. */
   record DropTable(Span span, QualifiedName table, boolean ifExists)
       implements DefinitionStatement {}
 
@@ -53,20 +49,16 @@ public sealed interface DefinitionStatement extends Statement {
       Span span, QualifiedName table, Identifier name, Index.@Nullable State goal, boolean async)
       implements DefinitionStatement {}
 
-  /** DROP INDEX. */
   record DropIndex(Span span, QualifiedName table, Identifier name, boolean ifExists)
       implements DefinitionStatement {}
 
-  /** CREATE SOURCE. */
   record CreateSource(
       Span span, QualifiedName table, Identifier name, boolean ifNotExists, OptionList options)
       implements DefinitionStatement {}
 
-  /** ALTER SOURCE. */
   record AlterSource(Span span, QualifiedName table, Identifier name, SourceAction action)
       implements DefinitionStatement {}
 
-  /** DROP SOURCE. */
   record DropSource(Span span, QualifiedName table, Identifier name, boolean ifExists)
       implements DefinitionStatement {}
 }

@@ -18,7 +18,6 @@ public sealed interface IndexClause extends SyntaxNode {
   /** {@code PARTITIONS count}, which CREATE TABLE also takes. */
   record PartitionCount(Span span, Constant count) implements IndexClause {}
 
-  /** ASYNC. */
   record Async(Span span) implements IndexClause {}
 
   /** {@code WITH (options)}. */

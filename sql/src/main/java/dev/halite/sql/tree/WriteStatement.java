@@ -21,7 +21,6 @@ public sealed interface WriteStatement extends Statement {
       @Nullable ExpressionNode timestamp)
       implements WriteStatement {}
 
-  /** UPDATE. */
   record Update(
       Span span,
       QualifiedName table,

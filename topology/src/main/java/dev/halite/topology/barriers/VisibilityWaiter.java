@@ -65,9 +65,9 @@ public final class VisibilityWaiter {
         router.ask(
             Router.Target.all(table, null),
             new PartitionRequest.Adopt(table.version()),
-            PartitionResponse.Standing.class,
+            PartitionResponse.TableProgress.class,
             deadline),
-        PartitionResponse.Standing::progress);
+        PartitionResponse.TableProgress::progress);
   }
 
   /**

@@ -59,8 +59,8 @@ record ResourceCleaner(
       ownedPartitionsOf(table)
           .forEach(
               (partition, task) -> {
-                PartitionResponse.Standing standing =
-                    (PartitionResponse.Standing) task.answer(ANY_DEFINITION, deadline);
+                PartitionResponse.TableProgress standing =
+                    (PartitionResponse.TableProgress) task.answer(ANY_DEFINITION, deadline);
                 applied.put(
                     new TopicPartition(names.mutations(table), partition),
                     RecordsToDelete.beforeOffset(standing.progress().mutationOffset() + 1));

@@ -80,7 +80,7 @@ public sealed interface PartitionRequest {
 
   /**
    * Waits until a table's partition uses a definition; answered by {@link
-   * PartitionResponse.Standing}.
+   * PartitionResponse.TableProgress}.
    */
   record Adopt(long tableVersion) implements PartitionRequest {}
 }

@@ -27,5 +27,5 @@ public sealed interface PartitionResponse {
   record Applied(@Nullable WriteOutcome outcome) implements PartitionResponse {}
 
   /** How far a table's partition has come. */
-  record Standing(TableStore.Progress progress) implements PartitionResponse {}
+  record TableProgress(TableStore.Progress progress) implements PartitionResponse {}
 }

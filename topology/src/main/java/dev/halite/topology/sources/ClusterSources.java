@@ -60,7 +60,7 @@ record ClusterSources(
                   deadline.atMost(REPORT_LIMIT))
               .values()
               .stream()
-              .map(reply -> ((PartitionResponse.Standing) reply.answer()).progress())
+              .map(reply -> ((PartitionResponse.TableProgress) reply.answer()).progress())
               .toList();
     } catch (HaliteException unanswered) {
       partitions = List.of();

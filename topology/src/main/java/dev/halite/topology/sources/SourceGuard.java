@@ -113,7 +113,7 @@ final class SourceGuard {
           .flatMap(pipeline -> pipeline.owners(all.partitions()).values().stream())
           .map(
               task ->
-                  ((PartitionResponse.Standing)
+                  ((PartitionResponse.TableProgress)
                           task.answer(ANY_DEFINITION, Deadline.after(Duration.ZERO)))
                       .progress())
           .toList();

@@ -178,7 +178,7 @@ final class TableTask extends StoreTask<TableStore> {
   public PartitionResponse answer(PartitionRequest request, Deadline deadline) {
     if (request instanceof PartitionRequest.Adopt adopt) {
       awaitVersion(adopt.tableVersion(), deadline);
-      return new PartitionResponse.Standing(store.progress());
+      return new PartitionResponse.TableProgress(store.progress());
     } else if (request instanceof PartitionRequest.Qualifiers qualifiers) {
       return new PartitionResponse.Counts(store.qualifiers(qualifiers.familyId(), deadline));
     } else if (request instanceof PartitionRequest.Copy copy) {

@@ -29,7 +29,8 @@ final class Intervals {
     return node instanceof BinaryOperation sum
             && sum.operator() == Operator.ADD
             && sum.operand() instanceof IntervalConstant
-        ? new BinaryOperation(sum.span(), Operator.ADD, sum.right(), sum.operand())
+        ? new BinaryOperation(
+            sum.span(), Operator.ADD, /* operand= */ sum.right(), /* right= */ sum.operand())
         : node;
   }
 

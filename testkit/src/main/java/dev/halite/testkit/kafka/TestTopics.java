@@ -4,7 +4,6 @@ import static dev.halite.testkit.Waiting.patiently;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import com.google.common.util.concurrent.Futures;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -55,8 +54,7 @@ public final class TestTopics implements AutoCloseable {
 
   public String settingOf(String topic, String name) {
     ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
-    return Iterables.getOnlyElement(
-            resultOf(admin.describeConfigs(List.of(resource)).all()).values())
+    return requireNonNull(resultOf(admin.describeConfigs(List.of(resource)).all()).get(resource))
         .get(name)
         .value();
   }

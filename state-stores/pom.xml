@@ -38,8 +38,8 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.awaitility</groupId>
-      <artifactId>awaitility</artifactId>
+      <groupId>dev.halite</groupId>
+      <artifactId>halite-testkit</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -1,4 +1,4 @@
-/** What every kind of test needs: unused names, paths and ports, and a limit for waits. */
+/** What every kind of test needs: unused names, paths and ports, a clock, and a limit for waits. */
 @NullMarked
 package dev.halite.testkit;
 

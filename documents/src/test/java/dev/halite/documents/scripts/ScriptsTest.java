@@ -2,10 +2,9 @@ package dev.halite.documents.scripts;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.time.Clock;
+import dev.halite.testkit.SettableClock;
+import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -15,27 +14,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ScriptsTest {
-  private static final SteppedClock CLOCK = new SteppedClock();
+  private static final SettableClock CLOCK = new SettableClock(Instant.ofEpochSecond(1_000_000));
   private static final Scripts SCRIPTS = new Scripts(CLOCK);
-
-  private static final class SteppedClock extends Clock {
-    private Instant now = Instant.ofEpochSecond(1_000_000);
-
-    @Override
-    public Instant instant() {
-      return now;
-    }
-
-    @Override
-    public ZoneId getZone() {
-      return ZoneOffset.UTC;
-    }
-
-    @Override
-    public Clock withZone(ZoneId zone) {
-      return this;
-    }
-  }
 
   @AfterAll
   static void stop() {
@@ -130,7 +110,7 @@ class ScriptsTest {
     assertThat(outcomes).isEmpty();
     assertThat(SCRIPTS.call(FunctionKind.MAP, source, demanding.get(0)).failure()).isNull();
 
-    CLOCK.now = CLOCK.now.plusSeconds(10);
+    CLOCK.advance(Duration.ofSeconds(10));
     SCRIPTS.runSome("view", FunctionKind.MAP, source, demanding, outcomes::add);
     assertThat(outcomes).extracting(ScriptResult::values).containsExactly(List.of("10000", "null"));
   }
@@ -139,7 +119,7 @@ class ScriptsTest {
   private static List<ScriptResult> map(String source, String... documents) {
     List<ScriptResult> outcomes = new ArrayList<>();
     while (outcomes.size() < documents.length) {
-      CLOCK.now = CLOCK.now.plusSeconds(10);
+      CLOCK.advance(Duration.ofSeconds(10));
       SCRIPTS.runSome(
           "view",
           FunctionKind.MAP,

@@ -9,6 +9,7 @@ import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.requests.StatementResult;
 import dev.halite.sql.statements.Engine;
 import dev.halite.stores.rocks.StoreResources;
+import dev.halite.testkit.SettableClock;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;

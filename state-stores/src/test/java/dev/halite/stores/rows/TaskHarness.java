@@ -1,5 +1,6 @@
 package dev.halite.stores.rows;
 
+import static java.time.ZoneOffset.UTC;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.halite.config.catalog.Table;
@@ -21,11 +22,9 @@ import dev.halite.stores.partition.TableStore;
 import dev.halite.stores.rocks.StoreResources;
 import dev.halite.stores.sorted.SortedIndexStore;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -34,7 +33,7 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** Plays a table's task around a store, with compacted topics in memory and a clock to set. */
-final class TaskHarness extends Clock implements TableStore.Effects, AutoCloseable {
+final class TaskHarness implements TableStore.Effects, AutoCloseable {
   /** Where a record of an entry topic is. */
   record EntryKey(long index, int partition, Binary key) {}
 
@@ -72,7 +71,7 @@ final class TaskHarness extends Clock implements TableStore.Effects, AutoCloseab
     this.rules = rules;
     this.root = root;
     this.limits = new RecordLimits(RecordLimits.MOST_RECORD_BYTES, familyMaxBytes);
-    store = open();
+    store = open("copy" + folders);
   }
 
   /** Gives a definition the next version, as the catalog would. */
@@ -140,7 +139,7 @@ final class TaskHarness extends Clock implements TableStore.Effects, AutoCloseab
     transaction.clear();
     store.close();
     folders += wipe ? 1 : 0;
-    store = open();
+    store = open("copy" + folders);
     catchUp(store);
   }
 
@@ -153,7 +152,7 @@ final class TaskHarness extends Clock implements TableStore.Effects, AutoCloseab
   }
 
   RowStore openStandby() {
-    return RowStore.open(root.resolve("standby"), resources, this, limits, rules);
+    return open("standby");
   }
 
   SortedIndexStore openIndex(Index index) {
@@ -179,8 +178,13 @@ final class TaskHarness extends Clock implements TableStore.Effects, AutoCloseab
     return store.sizes(localIndex, now, Fixtures.ample()).stream().mapToLong(SliceSize::rows).sum();
   }
 
-  private RowStore open() {
-    return RowStore.open(root.resolve("copy" + folders), resources, this, limits, rules);
+  private RowStore open(String folder) {
+    InstantSource ticking =
+        () -> {
+          now += tick;
+          return Instant.ofEpochMilli(now);
+        };
+    return RowStore.open(root.resolve(folder), resources, ticking.withZone(UTC), limits, rules);
   }
 
   /** Offers the whole log, since a store skips what it has. */
@@ -208,22 +212,6 @@ final class TaskHarness extends Clock implements TableStore.Effects, AutoCloseab
   @Override
   public void refused(Mutation mutation, WriteOutcome.Refusal refusal) {
     refusals.add(refusal);
-  }
-
-  @Override
-  public Instant instant() {
-    now += tick;
-    return Instant.ofEpochMilli(now);
-  }
-
-  @Override
-  public ZoneId getZone() {
-    return ZoneOffset.UTC;
-  }
-
-  @Override
-  public Clock withZone(ZoneId zone) {
-    return this;
   }
 
   @Override

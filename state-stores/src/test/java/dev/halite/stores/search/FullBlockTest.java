@@ -16,6 +16,7 @@ import dev.halite.plan.predicates.Range;
 import dev.halite.serdes.entries.Entry;
 import dev.halite.serdes.entries.EntryCodec;
 import dev.halite.stores.rocks.StoreResources;
+import dev.halite.testkit.SettableClock;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -28,7 +29,7 @@ class FullBlockTest {
   private static final int ROWS = 80_000;
 
   private final Random random = new Random(1);
-  private final Goods.SteppedClock clock = new Goods.SteppedClock();
+  private final SettableClock clock = new SettableClock(Goods.START);
   private final Model model = new Model(null);
 
   @Test

@@ -16,11 +16,8 @@ import dev.halite.plan.predicates.Condition;
 import dev.halite.serdes.entries.Entry;
 import dev.halite.serdes.entries.EntryCodec;
 import dev.halite.serdes.keys.KeyCodec;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -28,7 +25,7 @@ import java.util.stream.Stream;
 
 /** A table with a column of each type, and the records of its search index. */
 final class Goods {
-  static final long START = 1_700_000_000_000L;
+  static final Instant START = Instant.ofEpochMilli(1_700_000_000_000L);
   static final long INTERVAL = 10_000;
   static final Column SHOP = new Column(1, "shop", Type.VARCHAR);
   static final Column ID = new Column(2, "id", Type.BIGINT);
@@ -66,7 +63,7 @@ final class Goods {
           TIME.field(),
           TimeUnit.MILLISECONDS,
           2 * INTERVAL,
-          START - 2 * INTERVAL,
+          START.toEpochMilli() - 2 * INTERVAL,
           INTERVAL,
           4 * INTERVAL,
           INTERVAL);
@@ -122,29 +119,5 @@ final class Goods {
 
   static Deadline generous() {
     return Deadline.after(Duration.ofMinutes(1));
-  }
-
-  /** A clock that tests move. */
-  static final class SteppedClock extends Clock {
-    private volatile long now = START;
-
-    synchronized void step(long millis) {
-      now += millis;
-    }
-
-    @Override
-    public Instant instant() {
-      return Instant.ofEpochMilli(now);
-    }
-
-    @Override
-    public ZoneId getZone() {
-      return ZoneOffset.UTC;
-    }
-
-    @Override
-    public Clock withZone(ZoneId zone) {
-      return this;
-    }
   }
 }

@@ -17,6 +17,7 @@ import dev.halite.plan.predicates.Condition;
 import dev.halite.serdes.entries.Entry;
 import dev.halite.serdes.entries.EntryCodec;
 import dev.halite.stores.rocks.StoreResources;
+import dev.halite.testkit.SettableClock;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,7 +40,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * Random writes, clock steps, sweeps, restarts and crashes, with each answer compared to a model.
  */
 class SearchStoreModelTest {
-  private final Goods.SteppedClock clock = new Goods.SteppedClock();
+  private final SettableClock clock = new SettableClock(Goods.START);
   private final List<Logged> log = new ArrayList<>();
   private final Map<Long, Long> slotOfId = new HashMap<>();
   private final StoreResources resources = new StoreResources(8 << 20);
@@ -124,7 +125,7 @@ class SearchStoreModelTest {
       }
       case 1 -> crash(root.resolve("after" + round));
       case 2, 3 -> sweep();
-      default -> clock.step(random.nextInt(12) * 1000L);
+      default -> clock.advance(Duration.ofSeconds(random.nextInt(12)));
     }
   }
 

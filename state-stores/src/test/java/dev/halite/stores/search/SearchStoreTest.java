@@ -1,8 +1,8 @@
 package dev.halite.stores.search;
 
+import static dev.halite.testkit.Waiting.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
@@ -22,6 +22,7 @@ import dev.halite.serdes.entries.EntryCodec;
 import dev.halite.stores.partition.CorruptStoreException;
 import dev.halite.stores.rocks.StoreResources;
 import dev.halite.stores.search.blocks.Block;
+import dev.halite.testkit.SettableClock;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -40,7 +41,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -54,7 +54,7 @@ class SearchStoreTest {
               new Aggregate(
                   Aggregate.Kind.SUM, Goods.reference(Goods.AMOUNT), false, Type.BIGINT)));
 
-  private final Goods.SteppedClock clock = new Goods.SteppedClock();
+  private final SettableClock clock = new SettableClock(Goods.START);
   private StoreResources resources = new StoreResources(64 << 20);
   @TempDir Path folder;
   private SearchStore store;
@@ -81,7 +81,7 @@ class SearchStoreTest {
     store.commit(10);
     store.awaitCheckpoint();
     assertThat(store.durableOffset()).isEmpty();
-    clock.step(60_000);
+    clock.advance(Duration.ofMinutes(1));
     store.commit(10);
     store.awaitCheckpoint();
     assertThat(store.durableOffset()).hasValue(10);
@@ -94,7 +94,7 @@ class SearchStoreTest {
     store.awaitCheckpoint();
     // RocksDB may be compacting, and only a copy that nothing changed under is what a crash leaves.
     Map<Path, ByteBuffer> files =
-        patiently().until(this::readFiles, read -> read.equals(readFiles()));
+        patiently().ignoreExceptions().until(this::readFiles, read -> read.equals(readFiles()));
     for (Path name : files.keySet()) {
       Files.write(copy.resolve(name), files.get(name).array());
     }
@@ -208,7 +208,7 @@ class SearchStoreTest {
     store.close();
     open(Goods.ROLLING, SegmentLimits.DEFAULT);
     long full = diskBytes();
-    clock.step(5 * Goods.INTERVAL);
+    clock.advance(Duration.ofMillis(5 * Goods.INTERVAL));
     assertThat(countAndSum()).containsExactly(0L, null);
 
     List<byte[]> uncommitted = new ArrayList<>();
@@ -220,7 +220,7 @@ class SearchStoreTest {
     assertThat(tombstones).hasSize(20_000).contains(Goods.key(2, 0), Goods.key(2, 19_999));
 
     store.commit(offset);
-    patiently().until(() -> diskBytes() < full / 20);
+    patiently().ignoreExceptions().until(() -> diskBytes() < full / 20);
     store.maintain(tombstones::add, Goods.generous());
     assertThat(tombstones).hasSize(20_000);
   }
@@ -232,11 +232,11 @@ class SearchStoreTest {
     put(9, 1, ahead, 1);
     put(9, 2, ahead, 2);
     assertThat(slots()).containsExactly(-1L);
-    clock.step(7 * Goods.INTERVAL);
+    clock.advance(Duration.ofMillis(7 * Goods.INTERVAL));
     put(9, 1, ahead, 10);
     assertThat(slots()).containsExactly(9L);
     assertThat(countAndSum()).containsExactly(2L, 12L);
-    clock.step(5 * Goods.INTERVAL);
+    clock.advance(Duration.ofMillis(5 * Goods.INTERVAL));
     List<byte[]> tombstones = new ArrayList<>();
     store.maintain(tombstones::add, Goods.generous());
     assertThat(tombstones).containsExactlyInAnyOrder(Goods.key(9, 1), Goods.key(9, 2));
@@ -343,10 +343,6 @@ class SearchStoreTest {
     return store.sizes(null, clock.millis(), Goods.generous()).stream()
         .map(SliceSize::slot)
         .toList();
-  }
-
-  private static ConditionFactory patiently() {
-    return await().atMost(Duration.ofMinutes(2)).ignoreExceptions();
   }
 
   private Map<Path, ByteBuffer> readFiles() {

@@ -3,12 +3,10 @@ package dev.halite.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.util.concurrent.Futures;
 import dev.halite.cli.commands.SqlCommand;
-import dev.halite.server.registry.DevRegistry;
-import dev.halite.server.testing.CommandRun;
 import dev.halite.server.testing.Http;
 import dev.halite.server.testing.TestNode;
+import dev.halite.server.testing.TestRegistry;
 import dev.halite.sql.parsing.ParsedStatement;
 import dev.halite.testkit.Unused;
 import dev.halite.testkit.kafka.SharedKafka;
@@ -17,12 +15,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.TestInstance;
@@ -41,15 +37,8 @@ class ManualTest {
   private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]+))?\\)");
   private static final Pattern HEADING = Pattern.compile("(?m)^#+ (.+)$");
 
-  private final int registryPort = Unused.port();
-
-  @AutoClose
-  final DevRegistry registry = DevRegistry.start(SharedKafka.bootstrapServers(), registryPort);
-
-  @AutoClose
-  private final TestNode node =
-      TestNode.start(
-          Unused.name("manual"), Map.of("registry.url", DevRegistry.urlAt(registryPort)));
+  @AutoClose private final TestRegistry registry = new TestRegistry(SharedKafka.bootstrapServers());
+  @AutoClose private final TestNode node = registry.startNode();
 
   static List<Path> pages() throws IOException {
     try (Stream<Path> docs = Files.list(Path.of("../docs"))) {
@@ -116,19 +105,8 @@ class ManualTest {
   }
 
   private String run(String database, String script) {
-    CommandRun run =
-        CommandRun.of(
-            SqlCommand::new,
-            "--url",
-            node.url(),
-            "--database",
-            database,
-            "--fresh",
-            "--timeout",
-            600,
-            "--execute=" + script);
-    run.assertDone();
-    return run.out();
+    Object[] flags = {"--database", database, "--fresh", "--timeout", 600, "--execute=" + script};
+    return node.run(SqlCommand::new, flags).assertDone().out();
   }
 
   private void post(String database, String fields) {
@@ -138,11 +116,8 @@ class ManualTest {
   }
 
   private static void produce(String topic, String lines) {
-    try (Producer<byte[], byte[]> producer = SharedKafka.topics().newProducer()) {
-      lines
-          .lines()
-          .map(line -> producer.send(new ProducerRecord<>(topic, 0, null, line.getBytes(UTF_8))))
-          .forEach(Futures::getUnchecked);
-    }
+    Stream<ProducerRecord<byte[], byte[]>> records =
+        lines.lines().map(line -> new ProducerRecord<>(topic, 0, null, line.getBytes(UTF_8)));
+    SharedKafka.topics().send(records.toList());
   }
 }

@@ -3,19 +3,14 @@ package dev.halite.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.halite.config.settings.Setting;
+import dev.halite.testkit.Manual;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
 class SettingsManualTest {
   @Test
   void theManualListsEverySettingWithItsDefault() throws IOException {
-    assertThat(
-            Files.readAllLines(Path.of("../docs/settings.md")).stream()
-                .dropWhile(line -> !line.equals("| Setting | Default | Meaning |"))
-                .skip(2)
-                .takeWhile(line -> !line.isEmpty()))
+    assertThat(Manual.rowsUnder("settings.md", "| Setting | Default | Meaning |"))
         .containsExactlyElementsOf(Setting.all().stream().map(SettingsManualTest::rowOf).toList());
   }
 

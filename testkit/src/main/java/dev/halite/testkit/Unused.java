@@ -27,6 +27,15 @@ public final class Unused {
     return FOLDER.resolve(name("data"));
   }
 
+  /** A new file with this text. It is deleted when the JVM ends. */
+  public static Path file(String text) {
+    try {
+      return Files.writeString(path(), text);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   /** A loopback port that nothing listens on just now. */
   public static int port() {
     try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
@@ -39,6 +48,8 @@ public final class Unused {
   private static Path temporaryFolder() {
     try {
       Path folder = Files.createTempDirectory("halite-test");
+      // A server that runs as another user must reach the folder that it is given in this one.
+      folder.toFile().setExecutable(/* executable= */ true, /* ownerOnly= */ false);
       AtExit.close(() -> MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE));
       return folder;
     } catch (IOException e) {

@@ -49,10 +49,8 @@ class ExportCommandTest extends LoadFixture {
     node.queue(page(rows.subList(0, 4), "next"), page(rows.subList(4, rows.size()), null));
     table.define("=key VARCHAR", "a note VARCHAR");
 
-    Run loaded =
-        load("t." + format, Run.of(ExportCommand::new, node, "t", "--format", format).bytes());
-
-    assertThat(loaded.status()).as(loaded.err()).isZero();
+    load("t." + format, Run.of(ExportCommand::new, node, "t", "--format", format).bytes())
+        .assertDone();
     List<String> sent =
         node.requests().stream()
             .filter(request -> !request.isSql())

@@ -32,9 +32,7 @@ class LoadAvroTest extends LoadFixture {
   @ParameterizedTest
   @ValueSource(strings = {"null", "deflate", "snappy", "zstandard", "bzip2", "xz"})
   void readsEveryCodecAndLogicalTypesAtAnyDepth(String codec) throws IOException {
-    Run run = load("sales", file(codec), "--create", "--key", "id");
-
-    assertThat(run.status()).as(run.err()).isZero();
+    load("sales", file(codec), "--create", "--key", "id").assertDone();
     assertThat(table.columns())
         .containsExactly(
             "id INT", "price DECIMAL(6,2)", "at TIMESTAMP", "exact TIMESTAMP", "days JSON");
@@ -56,11 +54,8 @@ class LoadAvroTest extends LoadFixture {
   void aFileThatIsCutShortIsNoSuccess() throws IOException {
     byte[] whole = file("null");
 
-    Run run =
-        load("sales.avro", Arrays.copyOf(whole, whole.length - 20), "--create", "--key", "id");
-
-    assertThat(run.status()).isEqualTo(1);
-    assertThat(run.err()).contains("cut short");
+    load("sales.avro", Arrays.copyOf(whole, whole.length - 20), "--create", "--key", "id")
+        .assertFailed("cut short");
   }
 
   private static byte[] file(String codec) throws IOException {

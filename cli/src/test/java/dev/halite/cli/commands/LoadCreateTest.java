@@ -40,9 +40,7 @@ class LoadCreateTest extends LoadFixture {
           """)
   void infersTheTypeThatLosesNothingInCsv(String first, String last, String type)
       throws IOException {
-    Run run = load("a.csv", "id,v\n1," + first + "\n2,\n3," + last, "--create", "--key", "id");
-
-    assertThat(run.status()).as(run.err()).isZero();
+    create("a.csv", "id,v\n1," + first + "\n2,\n3," + last).assertDone();
     assertThat(table.columns()).containsExactly("id BIGINT", "v " + type);
   }
 
@@ -73,7 +71,7 @@ class LoadCreateTest extends LoadFixture {
 
   @Test
   void namesTheValueThatMakesAColumnOfNumbersText() throws IOException {
-    Run run = load("a.csv", "id,v\n1,2\n2,n/a\n3,4\n", "--create", "--key", "id");
+    Run run = create("a.csv", "id,v\n1,2\n2,n/a\n3,4\n");
 
     assertThat(run.err()).contains("Column v is text", "'n/a'", "line 3", "--null");
   }
@@ -87,7 +85,7 @@ class LoadCreateTest extends LoadFixture {
 
   @Test
   void titlesUnitsAndTotalsDoNotShapeTheTable() throws IOException {
-    load("a.csv", "id\n;id;price;\n;;EUR;\n0;1;2,5;\nTotal;;2,5;\n", "--create", "--key", "id");
+    create("a.csv", "id\n;id;price;\n;;EUR;\n0;1;2,5;\nTotal;;2,5;\n");
 
     assertThat(table.columns())
         .containsExactly("id BIGINT", "price DECIMAL(18,1)", "column_1 BIGINT");
@@ -95,7 +93,7 @@ class LoadCreateTest extends LoadFixture {
 
   @Test
   void createsNothingWhileASpellingIsInDoubt() throws IOException {
-    Run run = load("a.csv", "id,day\n1,01/02/2024\n", "--create", "--key", "id");
+    Run run = create("a.csv", "id,day\n1,01/02/2024\n");
 
     assertThat(run.err()).contains("--date-order dmy or --date-order mdy");
     assertThat(table.columns()).isEmpty();
@@ -103,16 +101,16 @@ class LoadCreateTest extends LoadFixture {
 
   @Test
   void aGivenTypeOverridesTheInferredOne() throws IOException {
-    load("a.csv", "id,day\n1,01/02/2024\n", "--create", "--key", "id", "--type", "day=VARCHAR");
+    create("a.csv", "id,day\n1,01/02/2024\n", "--type", "day=VARCHAR");
 
     assertThat(table.lines()).containsExactly("{'id':1,'day':'01/02/2024'}");
   }
 
   @Test
   void runningItAgainLoadsIntoTheSameTableButOnlyUnderTheSameKey() throws IOException {
-    load("a.csv", "id,v\n1,2\n", "--create", "--key", "id");
+    create("a.csv", "id,v\n1,2\n");
 
-    assertThat(load("a.csv", "id,v\n1,2\n", "--create", "--key", "id").status()).isZero();
+    assertThat(create("a.csv", "id,v\n1,2\n").status()).isZero();
     assertThat(load("a.csv", "id,v\n1,2\n", "--create", "--key", "v").err())
         .contains("another key");
   }
@@ -121,15 +119,13 @@ class LoadCreateTest extends LoadFixture {
   void flagsThatDoNotGoTogetherAreWrongUsage() throws IOException {
     assertThat(load("a.csv", "id\n1", "--create").status()).isEqualTo(2);
     assertThat(load("a.csv", "id\n1", "--key", "id").status()).isEqualTo(2);
-    assertThat(
-            load("a.csv", "id\n1", "--create", "--key", "id", "--type", "id=INT); DROP").status())
-        .isEqualTo(2);
+    assertThat(create("a.csv", "id\n1", "--type", "id=INT); DROP").status()).isEqualTo(2);
     assertThat(node.requests()).isEmpty();
   }
 
   @Test
   void saysThatAColumnWithoutValuesBecomesText() throws IOException {
-    assertThat(load("a.csv", "id,price\n1,\n", "--create", "--key", "id").err())
+    assertThat(create("a.csv", "id,price\n1,\n").err())
         .contains("Column price is text because it has no values")
         .doesNotContain("Column id");
   }

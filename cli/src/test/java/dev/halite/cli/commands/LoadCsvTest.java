@@ -75,9 +75,7 @@ class LoadCsvTest extends LoadFixture {
         """
       })
   void aFileAsPeopleSaveItLoadsLikeACleanOne(String text) throws IOException {
-    Run run = load("a.csv", text);
-
-    assertThat(run.status()).as(run.err()).isZero();
+    load("a.csv", text).assertDone();
     assertThat(table.lines()).isEqualTo(CLEAN_ROWS);
   }
 
@@ -98,12 +96,9 @@ class LoadCsvTest extends LoadFixture {
       String row, String flag, String choice, String expected) throws IOException {
     String text = HEADER.replace(',', ';') + row;
 
-    Run refused = load("a.csv", text);
-
-    assertThat(refused.status()).isEqualTo(1);
-    assertThat(refused.err()).contains("a.csv, line 2", flag);
+    load("a.csv", text).assertFailed("a.csv, line 2", flag);
     assertThat(table.lines()).isEmpty();
-    assertThat(load("a.csv", text, flag, choice).status()).isZero();
+    load("a.csv", text, flag, choice).assertDone();
     assertThat(table.lines()).singleElement().asString().contains(expected);
   }
 
@@ -163,11 +158,8 @@ class LoadCsvTest extends LoadFixture {
         List.of(
             "id,item_name", "1,\"5\" nail", "2,5\" nail", "", "3,\"a\"b", "4,b", "5,\"open", "6,c");
 
-    Run run = load("a.csv", String.join(lineEnd, lines));
-
-    assertThat(run.status()).isEqualTo(1);
-    assertThat(run.err())
-        .contains("line 2: A quote", "line 5: A quote", "line 7: A quote", "lines up to 8");
+    load("a.csv", String.join(lineEnd, lines))
+        .assertFailed("line 2: A quote", "line 5: A quote", "line 7: A quote", "lines up to 8");
     assertThat(table.lines())
         .containsExactly("{'id':2,'item_name':'5\\' nail'}", "{'id':4,'item_name':'b'}");
   }
@@ -178,7 +170,7 @@ class LoadCsvTest extends LoadFixture {
     assertThat(load("a.tsv", text).err()).contains("line 2", "--no-quotes");
     table.lines().clear();
 
-    assertThat(load("a.tsv", text, "--no-quotes").status()).isZero();
+    load("a.tsv", text, "--no-quotes").assertDone();
     assertThat(table.lines())
         .containsExactly(
             "{'id':1,'item_name':'\\'Big\\' mug'}",
@@ -193,7 +185,7 @@ class LoadCsvTest extends LoadFixture {
     assertThat(load("a.csv", text).err())
         .contains("line 2: Column price", "line 3: Column day", "--null '" + word + "'");
 
-    assertThat(load("a.csv", text, "--null=" + word).status()).isZero();
+    load("a.csv", text, "--null=" + word).assertDone();
     assertThat(table.lines())
         .hasSize(2)
         .allMatch(line -> line.endsWith("'price':null,'day':null}"));
@@ -240,15 +232,14 @@ class LoadCsvTest extends LoadFixture {
 
     assertThat(load("cut.gz", Arrays.copyOf(zipped.toByteArray(), zipped.size() - 12)).err())
         .contains("cut short");
-    assertThat(load("whole.gz", zipped.toByteArray()).status()).isZero();
+    load("whole.gz", zipped.toByteArray()).assertDone();
     assertThat(table.lines()).isEqualTo(CLEAN_ROWS);
   }
 
   @Test
   void textInAnotherEncodingIsRefusedUntilItIsNamed() throws IOException {
     assertThat(load("a.csv", CLEAN.getBytes(ISO_8859_1)).err()).contains("--encoding");
-    assertThat(load("a.csv", CLEAN.getBytes(ISO_8859_1), "--encoding", "windows-1252").status())
-        .isZero();
+    load("a.csv", CLEAN.getBytes(ISO_8859_1), "--encoding", "windows-1252").assertDone();
     assertThat(table.lines()).isEqualTo(CLEAN_ROWS);
   }
 
@@ -257,7 +248,7 @@ class LoadCsvTest extends LoadFixture {
     String text = CLEAN.substring(HEADER.length());
 
     assertThat(load("a.csv", text).err()).contains("no header", "--columns");
-    assertThat(load("a.csv", text, "--columns", HEADER.strip()).status()).isZero();
+    load("a.csv", text, "--columns", HEADER.strip()).assertDone();
     assertThat(table.lines()).isEqualTo(CLEAN_ROWS);
   }
 

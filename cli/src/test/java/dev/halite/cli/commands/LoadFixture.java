@@ -2,6 +2,7 @@ package dev.halite.cli.commands;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.ObjectArrays;
 import dev.halite.testkit.fakes.FakeNode;
 import dev.halite.testkit.fakes.FakeTable;
 import java.io.IOException;
@@ -28,5 +29,13 @@ abstract class LoadFixture {
         LoadCommand::new,
         node,
         Stream.concat(Arrays.stream(flags), Stream.of("t", file)).toArray());
+  }
+
+  /** Loads a file into a new table whose key is {@code id}. */
+  Run create(String name, String text, String... flags) throws IOException {
+    return load(
+        name,
+        text,
+        ObjectArrays.concat(new String[] {"--create", "--key", "id"}, flags, String.class));
   }
 }

@@ -29,7 +29,7 @@ class LoadJsonTest extends LoadFixture {
         "{\n\"id\": 9007199254740993, \"doc\": [1.10]\n}\n{\n\"id\": 2}"
       })
   void readsLinesArraysAndIndentedObjectsWithExactNumbers(String text) throws IOException {
-    assertThat(load("a.json", text).status()).isZero();
+    load("a.json", text).assertDone();
     assertThat(table.lines()).containsExactly("{'id':9007199254740993,'doc':[1.10]}", "{'id':2}");
   }
 
@@ -55,9 +55,6 @@ class LoadJsonTest extends LoadFixture {
 
   @Test
   void aBrokenDocumentStopsWithItsLine() throws IOException {
-    Run run = load("a.json", "[\n{\"id\": 1},\n{\"id\": oops}]");
-
-    assertThat(run.status()).isEqualTo(1);
-    assertThat(run.err()).contains("Line 3", "at least 1 row");
+    load("a.json", "[\n{\"id\": 1},\n{\"id\": oops}]").assertFailed("Line 3", "at least 1 row");
   }
 }

@@ -3,7 +3,6 @@ package dev.halite.cli.commands;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -111,10 +110,7 @@ class LoadStrayValuesTest extends LoadFixture {
   @ParameterizedTest
   @CsvSource({"a.jsonl, ''", "a.jsonl, ' '", "a.json, ''", "a.json, []", "a.csv, ''", "a.avro, ''"})
   void noTableIsMadeFromAnEmptyFile(String name, String text) throws IOException {
-    Run run = create(name, text, "--format", name.substring(2));
-
-    assertThat(run.status()).isEqualTo(1);
-    assertThat(run.err()).contains(name, "is empty");
+    create(name, text, "--format", name.substring(2)).assertFailed(name, "is empty");
     assertThat(table.columns()).isEmpty();
   }
 
@@ -125,16 +121,8 @@ class LoadStrayValuesTest extends LoadFixture {
 
     Run run = load(name, text);
 
-    assertThat(run.status()).isZero();
+    run.assertDone();
     assertThat(run.err()).contains(name + ": The file is empty");
-  }
-
-  private Run create(String name, String text, String... flags) throws IOException {
-    return load(
-        name,
-        text,
-        Stream.concat(Stream.of("--create", "--key", "id"), Stream.of(flags))
-            .toArray(String[]::new));
   }
 
   private static String file(String name, String... values) {

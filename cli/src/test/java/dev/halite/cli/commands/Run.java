@@ -1,6 +1,7 @@
 package dev.halite.cli.commands;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.halite.testkit.fakes.FakeNode;
 import java.io.ByteArrayInputStream;
@@ -46,5 +47,14 @@ record Run(int status, byte[] bytes, String err) {
 
   String out() {
     return new String(bytes, UTF_8);
+  }
+
+  void assertDone() {
+    assertThat(status).as(err).isZero();
+  }
+
+  void assertFailed(String... parts) {
+    assertThat(status).as(err).isEqualTo(1);
+    assertThat(err).contains(parts);
   }
 }

@@ -84,7 +84,7 @@ class SqlCommandTest {
         Run.withInput(
             SqlCommand::new, node, "four", false, "-e", "one", "-f", file, "-f", "-", "-e", "five");
 
-    assertThat(run.status()).isZero();
+    run.assertDone();
     assertThat(node.statements()).containsExactly("one", "two", "three", "four", "five");
   }
 
@@ -145,8 +145,7 @@ class SqlCommandTest {
   @Test
   void tellsWrongUsageFromFailure() {
     assertThat(Run.of(SqlCommand::new, node, "--format", "xml").status()).isEqualTo(2);
-    Run missing = Run.of(SqlCommand::new, node, "-f", folder.resolve("absent.sql"));
-    assertThat(missing.status()).isEqualTo(1);
-    assertThat(missing.err()).contains("absent.sql: no such file");
+    Run.of(SqlCommand::new, node, "-f", folder.resolve("absent.sql"))
+        .assertFailed("absent.sql: no such file");
   }
 }

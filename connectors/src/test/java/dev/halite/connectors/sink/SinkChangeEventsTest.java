@@ -13,7 +13,6 @@ import org.apache.kafka.connect.sink.SinkRecord;
 import org.junit.jupiter.api.Test;
 
 class SinkChangeEventsTest extends SinkFixture {
-  private static final String PLACEHOLDER = "__debezium_unavailable_value";
 
   /** A record of text, with single quotes for double ones. */
   private SinkRecord json(String key, String value) {
@@ -165,16 +164,12 @@ class SinkChangeEventsTest extends SinkFixture {
             .build();
     start();
 
-    put(
-        record(
-            null,
-            1,
-            value,
-            new Struct(value)
-                .put("hstore", "{\"%s\":\"%1$s\"}".formatted(PLACEHOLDER))
-                .put("doc", PLACEHOLDER)
-                .put("uuids", List.of("b68a35a7-17ad-35b3-af2a-ae46edb4545a"))
-                .put("days", PLACEHOLDER.chars().boxed().toList())));
+    putStruct(
+        new Struct(value)
+            .put("hstore", "{\"%s\":\"%1$s\"}".formatted(PLACEHOLDER))
+            .put("doc", PLACEHOLDER)
+            .put("uuids", List.of("b68a35a7-17ad-35b3-af2a-ae46edb4545a"))
+            .put("days", PLACEHOLDER.chars().boxed().toList()));
 
     assertThat(table.lines()).containsExactly("{'id':1}");
   }

@@ -15,6 +15,7 @@ import java.util.concurrent.Executor;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.sink.ErrantRecordReporter;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.sink.SinkTaskContext;
@@ -24,6 +25,8 @@ import org.junit.jupiter.api.AutoClose;
 abstract class SinkFixture {
   static final Map<TopicPartition, OffsetAndMetadata> OFFSETS =
       Map.of(new TopicPartition("t", 0), new OffsetAndMetadata(1));
+
+  static final String PLACEHOLDER = "__debezium_unavailable_value";
 
   final FakeTable table = new FakeTable();
   @AutoClose final FakeNode node = new FakeNode(table);
@@ -71,6 +74,11 @@ abstract class SinkFixture {
 
   SinkRecord record(Schema keySchema, Object key, Schema valueSchema, Object value) {
     return new SinkRecord("t", 0, keySchema, key, valueSchema, value, nextOffset++);
+  }
+
+  /** Delivers one record with the key 1. */
+  void putStruct(Struct value) {
+    put(record(null, 1, value.schema(), value));
   }
 
   void put(SinkRecord... records) {

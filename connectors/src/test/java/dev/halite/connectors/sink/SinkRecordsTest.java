@@ -146,17 +146,13 @@ class SinkRecordsTest extends SinkFixture {
             .build();
     start();
 
-    put(
-        record(
-            null,
-            1,
-            value,
-            new Struct(value)
-                .put("at", 48_491_999L)
-                .put("zoned", "2024-01-31T08:26:00.048491999+01:00")
-                .put("time", 48_491_999L)
-                .put("millis", Timestamp.toLogical(Timestamp.SCHEMA, 1_700_000_000_001L))
-                .put("days", Date.toLogical(Date.SCHEMA, -3))));
+    putStruct(
+        new Struct(value)
+            .put("at", 48_491_999L)
+            .put("zoned", "2024-01-31T08:26:00.048491999+01:00")
+            .put("time", 48_491_999L)
+            .put("millis", Timestamp.toLogical(Timestamp.SCHEMA, 1_700_000_000_001L))
+            .put("days", Date.toLogical(Date.SCHEMA, -3)));
 
     assertThat(table.lines())
         .containsExactly(
@@ -166,16 +162,15 @@ class SinkRecordsTest extends SinkFixture {
 
   @Test
   void anUnavailableValueOfAnyTypeIsLeftOut() {
-    String placeholder = "__debezium_unavailable_value";
     table.define("id INT", "n JSON");
     start();
 
     put(
-        record(1, Map.of("n", placeholder.getBytes(UTF_8))),
-        record(1, Map.of("n", ByteBuffer.wrap(placeholder.getBytes(UTF_8)))),
-        record(1, Map.of("n", List.of(placeholder))),
-        record(1, Map.of("n", Map.of(placeholder, placeholder))),
-        record(1, "{\"n\": [\"" + placeholder + "\"]}"));
+        record(1, Map.of("n", PLACEHOLDER.getBytes(UTF_8))),
+        record(1, Map.of("n", ByteBuffer.wrap(PLACEHOLDER.getBytes(UTF_8)))),
+        record(1, Map.of("n", List.of(PLACEHOLDER))),
+        record(1, Map.of("n", Map.of(PLACEHOLDER, PLACEHOLDER))),
+        record(1, "{\"n\": [\"" + PLACEHOLDER + "\"]}"));
 
     assertThat(table.lines()).hasSize(5).containsOnly("{'id':1}");
   }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.halite.testkit.couch.Couch;
 import dev.halite.testkit.kafka.SharedKafka;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -14,9 +15,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
@@ -30,16 +30,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class DocumentsTest {
   private final DocumentNode node = DocumentNode.shared();
-  private final Couch db = Couch.partitioned(node);
+  @AutoClose private final Couch db = Couch.partitioned(node);
 
   @BeforeAll
   void define() {
     db.put("_design/local", "{'views':{'n':{'map':'function(doc) { emit(doc.n) }'}}}");
-  }
-
-  @AfterAll
-  void drop() {
-    db.close();
   }
 
   @Test
@@ -133,23 +128,21 @@ class DocumentsTest {
 
   @Test
   void aSourceFeedsDocuments() {
-    try (Producer<byte[], byte[]> producer = SharedKafka.topics().newProducer()) {
-      for (String event :
-          List.of(
-              "={'_id':'fed:a','n':1,'doc':[1]}",
-              "fed:b={'n':2}",
-              "fed:c={}",
-              "fed:d={}",
-              "={'_id':'nocolon'}",
-              "fed:b={'_rev':'7-x','n':0}",
-              "fed:c=",
-              "={'_id':'fed:d','_deleted':true}")) {
-        String[] parts = event.replace('\'', '"').split("=", -1);
-        var unused =
-            producer.send(
-                new ProducerRecord<>(db.name(), 0, bytesOrNull(parts[0]), bytesOrNull(parts[1])));
-      }
+    List<ProducerRecord<byte[], byte[]>> records = new ArrayList<>();
+    for (String event :
+        List.of(
+            "={'_id':'fed:a','n':1,'doc':[1]}",
+            "fed:b={'n':2}",
+            "fed:c={}",
+            "fed:d={}",
+            "={'_id':'nocolon'}",
+            "fed:b={'_rev':'7-x','n':0}",
+            "fed:c=",
+            "={'_id':'fed:d','_deleted':true}")) {
+      String[] parts = event.replace('\'', '"').split("=", -1);
+      records.add(new ProducerRecord<>(db.name(), 0, bytesOrNull(parts[0]), bytesOrNull(parts[1])));
     }
+    SharedKafka.topics().send(records);
     sql("CREATE SOURCE feed ON $ WITH (KAFKA_TOPIC = '$')");
 
     assertThat(

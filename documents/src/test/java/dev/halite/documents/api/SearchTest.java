@@ -17,7 +17,7 @@ import org.apache.lucene.index.memory.MemoryIndex;
 import org.apache.lucene.queryparser.classic.ParseException;
 import org.apache.lucene.queryparser.classic.QueryParser;
 import org.apache.lucene.search.Query;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
@@ -33,7 +33,7 @@ class SearchTest {
       List.of("red", "read", "Reed", "blue", "mug", "mugs", "tea", "the", "café", "o.k");
 
   private final Analyzer analyzer = new StandardAnalyzer(EnglishAnalyzer.ENGLISH_STOP_WORDS_SET);
-  private final Couch db = Couch.partitioned(DocumentNode.shared());
+  @AutoClose private final Couch db = Couch.partitioned(DocumentNode.shared());
   private final List<Item> items = new ArrayList<>();
 
   private record Item(String id, String text, String kind, double price) {}
@@ -68,11 +68,6 @@ class SearchTest {
                         .formatted(item.id(), item.text(), item.kind(), item.price()))
             .toList());
     db.put("_design/global", "{'options':{'partitioned':false}," + indexes + "}");
-  }
-
-  @AfterAll
-  void drop() {
-    db.close();
   }
 
   @ParameterizedTest

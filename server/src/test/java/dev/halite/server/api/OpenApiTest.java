@@ -1,7 +1,7 @@
 package dev.halite.server.api;
 
+import static dev.halite.testkit.Waiting.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.networknt.schema.InputFormat;
@@ -13,7 +13,6 @@ import dev.halite.server.testing.Http;
 import dev.halite.server.testing.TestNode;
 import dev.halite.testkit.Unused;
 import java.net.http.HttpRequest.BodyPublishers;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -112,9 +111,7 @@ class OpenApiTest {
         batch ->
             call("POST /v1/restore/rows", "{\"tableId\": %s, \"batch\": %s}".formatted(id, batch)));
     String staged = "{\"tableId\": %s, \"definition\": %s}".formatted(id, definition);
-    await()
-        .atMost(Duration.ofMinutes(5))
-        .until(() -> call("POST /v1/restore/indexes", staged).path("built").asBoolean());
+    patiently().until(() -> call("POST /v1/restore/indexes", staged).path("built").asBoolean());
     call(
         "POST /v1/restore/finish",
         "{\"databases\": %s, \"tables\": [%s]}".formatted(databases, staged));

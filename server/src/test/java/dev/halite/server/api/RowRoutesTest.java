@@ -20,28 +20,30 @@ import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class RowRoutesTest {
   private static final String TABLE = Unused.name("rows");
   private static final String ROWS = "/v1/tables/" + TABLE + "/rows";
 
-  private final Http http = TestNode.shared().http();
+  private final TestNode node = TestNode.shared();
+  private final Http http = node.http();
 
   @BeforeAll
-  static void createTable() {
-    TestNode.shared()
-        .sql(
-            "CREATE TABLE "
-                + TABLE
-                + " (name VARCHAR, n INT, note VARCHAR, FAMILY files (TYPE = VARCHAR), FAMILY sums"
-                + " (TYPE = DECIMAL(76,70)), PRIMARY KEY (name, n)) PARTITIONS 2");
+  void createTable() {
+    node.sql(
+        "CREATE TABLE "
+            + TABLE
+            + " (name VARCHAR, n INT, note VARCHAR, FAMILY files (TYPE = VARCHAR), FAMILY sums"
+            + " (TYPE = DECIMAL(76,70)), PRIMARY KEY (name, n)) PARTITIONS 2");
   }
 
   @AfterAll
-  static void dropTable() {
-    TestNode.shared().sql("DROP TABLE " + TABLE);
+  void dropTable() {
+    node.sql("DROP TABLE " + TABLE);
   }
 
   @Test
@@ -60,7 +62,7 @@ class RowRoutesTest {
 
     assertThat(reply.get("accepted").asInt()).isEqualTo(2);
     assertThat(reply.findValuesAsText("line")).containsExactly("3", "4");
-    assertThat(TestNode.shared().sql("SELECT n FROM " + TABLE + " WHERE name = 'mixed'").rows())
+    assertThat(node.sql("SELECT n FROM " + TABLE + " WHERE name = 'mixed'").rows())
         .hasToString("[[1], [3]]");
   }
 
@@ -122,12 +124,10 @@ class RowRoutesTest {
 
   @Test
   void aKeyOfAnyTypeFindsItsRowInAnyOfItsSpellings() {
-    TestNode.shared()
-        .sql(
-            "CREATE TABLE typed_keys (d DECIMAL(6,2), f FLOAT, z DOUBLE, t TIMESTAMP, b BOOLEAN,"
-                + " note VARCHAR, PRIMARY KEY (hash32(d, z), d, z, f DESC, t, b))");
-    TestNode.shared()
-        .sql("UPSERT INTO typed_keys VALUES (1.5, 0.1, 0, '2020-01-02T03:04:05Z', TRUE, 'found')");
+    node.sql(
+        "CREATE TABLE typed_keys (d DECIMAL(6,2), f FLOAT, z DOUBLE, t TIMESTAMP, b BOOLEAN,"
+            + " note VARCHAR, PRIMARY KEY (hash32(d, z), d, z, f DESC, t, b))");
+    node.sql("UPSERT INTO typed_keys VALUES (1.5, 0.1, 0, '2020-01-02T03:04:05Z', TRUE, 'found')");
 
     for (String key :
         List.of(
@@ -136,7 +136,7 @@ class RowRoutesTest {
           .isEqualTo(
               "{\"d\":1.50,\"f\":0.1,\"z\":0.0,\"t\":\"2020-01-02T03:04:05Z\",\"b\":true,\"note\":\"found\"}");
     }
-    TestNode.shared().sql("DROP TABLE typed_keys");
+    node.sql("DROP TABLE typed_keys");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.halite.server.api;
 
+import static dev.halite.testkit.Waiting.awaitAsserted;
 import static dev.halite.testkit.Waiting.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -99,12 +100,11 @@ class SqlRouteTest {
     assertThat(http.get("/v1/cluster").json().at("/nodes/0/url").asText())
         .isEqualTo(http.url().toString());
     // A request is counted after its reply has gone.
-    patiently()
-        .untilAsserted(
-            () ->
-                assertThat(http.get("/metrics").body())
-                    .contains(
-                        "halite_http_requests_seconds_count{route=\"/v1/sql\",status=\"200\"}",
-                        "jvm_memory_used_bytes"));
+    awaitAsserted(
+        () ->
+            assertThat(http.get("/metrics").body())
+                .contains(
+                    "halite_http_requests_seconds_count{route=\"/v1/sql\",status=\"200\"}",
+                    "jvm_memory_used_bytes"));
   }
 }

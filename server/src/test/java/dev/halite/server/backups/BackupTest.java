@@ -29,8 +29,8 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
@@ -40,8 +40,8 @@ import org.junit.jupiter.api.TestInstance;
 class BackupTest {
   private static final ObjectMapper JSON = new ObjectMapper();
 
-  private final TestNode original = TestNode.start(Unused.name("original"), Map.of());
-  private final TestNode copy = TestNode.start(Unused.name("copy"), Map.of());
+  @AutoClose private final TestNode original = TestNode.start(Unused.name("original"), Map.of());
+  @AutoClose private final TestNode copy = TestNode.start(Unused.name("copy"), Map.of());
 
   @BeforeEach
   void createTheDatabase() {
@@ -52,12 +52,6 @@ class BackupTest {
   void emptyBoth() {
     original.sql("DROP DATABASE shop");
     copy.sql("DROP DATABASE IF EXISTS shop");
-  }
-
-  @AfterAll
-  void stop() {
-    original.close();
-    copy.close();
   }
 
   @Test
@@ -91,9 +85,7 @@ class BackupTest {
     restore(backup()).assertDone();
 
     copy.sql("UPSERT INTO shop.t (id, n) VALUES (500, 1) USING TIMESTAMP 1000");
-    assertThat(copy.sql("SELECT id, n FROM shop.t ORDER BY id").rows())
-        .isEqualTo(
-            model.entrySet().stream().map(row -> List.of(row.getKey(), row.getValue())).toList());
+    assertThat(copy.sql("SELECT id, n FROM shop.t ORDER BY id").rows()).isEqualTo(rowsOf(model));
     for (String question :
         List.of(
             "SHOW DATABASES",
@@ -165,16 +157,12 @@ class BackupTest {
     assertThat(copy.client().sql(SqlRequest.of("SHOW SOURCES").database("shop")).rows().toString())
         .contains("PAUSED", "backup");
     copy.sql("ALTER SOURCE t ON shop.t RESUME");
-    assertThat(copy.freshRows("SELECT id, n FROM shop.t ORDER BY id"))
-        .isEqualTo(
-            model.entrySet().stream().map(row -> List.of(row.getKey(), row.getValue())).toList());
+    assertThat(copy.freshRows("SELECT id, n FROM shop.t ORDER BY id")).isEqualTo(rowsOf(model));
   }
 
   @Test
   void refusesWhatIsNotWholeOrIsNewerBeforeAnythingChanges() throws IOException {
-    original.sql("CREATE TABLE shop.t (id INT PRIMARY KEY) PARTITIONS 1");
-    original.sql("UPSERT INTO shop.t VALUES (1), (2)");
-    Path folder = backup();
+    Path folder = backupOfTwoRows();
     Random random = new Random(3);
 
     for (String name : List.of("manifest.json", "table-1.rows.gz", "SHA256SUMS")) {
@@ -191,9 +179,8 @@ class BackupTest {
       Files.write(file, whole);
     }
     CommandRun.of(RestoreCommand::new, "--check", folder).assertDone();
-    CommandRun.of(BackupCommand::new, "--url", original.url(), folder).assertFailed("not empty");
-    CommandRun.of(RestoreCommand::new, "--url", original.url(), folder)
-        .assertFailed("without tables", "shop.t");
+    original.run(BackupCommand::new, folder).assertFailed("not empty");
+    original.run(RestoreCommand::new, folder).assertFailed("without tables", "shop.t");
     assertThat(
             copy.http()
                 .post("/v1/restore/begin", "{\"databases\": \"Aw==\", \"definitions\": []}")
@@ -211,9 +198,7 @@ class BackupTest {
 
   @Test
   void anInterruptedRestoreShowsNoTableAndTheNextStartsOver() throws IOException {
-    original.sql("CREATE TABLE shop.t (id INT PRIMARY KEY) PARTITIONS 1");
-    original.sql("UPSERT INTO shop.t VALUES (1), (2)");
-    Path folder = backup();
+    Path folder = backupOfTwoRows();
     JsonNode manifest = JSON.readTree(folder.resolve("manifest.json").toFile());
     ObjectNode begin = JSON.createObjectNode().set("databases", manifest.get("databases"));
     begin.putArray("definitions");
@@ -224,8 +209,7 @@ class BackupTest {
             JSON.createObjectNode().set("definition", manifest.at("/tables/0/definition")));
 
     assertThat(copy.http().sql("SELECT * FROM shop.t").outcome()).isEqualTo("404 NOT_FOUND");
-    CommandRun.of(BackupCommand::new, "--url", copy.url(), Unused.path())
-        .assertFailed("has not finished");
+    copy.run(BackupCommand::new, Unused.path()).assertFailed("has not finished");
     restore(folder).assertDone();
 
     assertThat(copy.sql("SELECT COUNT(*) FROM shop.t").rows()).containsExactly(List.of(2L));
@@ -248,13 +232,23 @@ class BackupTest {
     assertThat(folder.resolve("table-1.rows.gz")).doesNotExist();
   }
 
+  private static List<List<Long>> rowsOf(Map<Long, Long> model) {
+    return model.entrySet().stream().map(row -> List.of(row.getKey(), row.getValue())).toList();
+  }
+
+  private Path backupOfTwoRows() {
+    original.sql("CREATE TABLE shop.t (id INT PRIMARY KEY) PARTITIONS 1");
+    original.sql("UPSERT INTO shop.t VALUES (1), (2)");
+    return backup();
+  }
+
   private Path backup() {
     Path folder = Unused.path();
-    CommandRun.of(BackupCommand::new, "--url", original.url(), folder).assertDone();
+    original.run(BackupCommand::new, folder).assertDone();
     return folder;
   }
 
   private CommandRun restore(Path folder) {
-    return CommandRun.of(RestoreCommand::new, "--url", copy.url(), folder);
+    return copy.run(RestoreCommand::new, folder);
   }
 }

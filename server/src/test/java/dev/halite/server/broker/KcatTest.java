@@ -1,13 +1,13 @@
 package dev.halite.server.broker;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.halite.server.testing.Forked;
 import dev.halite.server.testing.TestNode;
 import dev.halite.testkit.Unused;
 import dev.halite.testkit.kafka.SharedKafka;
 import java.io.IOException;
-import java.io.Writer;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -17,12 +17,10 @@ class KcatTest {
   @Test
   void aClientInAnotherLanguageCreatesATopicThatFillsATable() throws IOException {
     String name = Unused.name("kcat");
-    Process kcat =
-        new ProcessBuilder("kcat", "-P", "-b", SharedKafka.bootstrapServers(), "-t", name).start();
-    try (Writer lines = kcat.outputWriter(UTF_8)) {
-      lines.write("{\"id\": 1}\n{not json\n{\"id\": 2}\n");
-    }
-    assertThat(kcat.onExit().join().exitValue()).isZero();
+    Path lines = Unused.file("{\"id\": 1}\n{not json\n{\"id\": 2}\n");
+    ProcessBuilder kcat =
+        new ProcessBuilder("kcat", "-P", "-b", SharedKafka.bootstrapServers(), "-t", name);
+    Forked.outputOf(kcat.redirectInput(lines.toFile()));
     TestNode node = TestNode.shared();
 
     node.sql(

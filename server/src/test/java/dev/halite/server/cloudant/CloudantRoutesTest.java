@@ -6,7 +6,7 @@ import dev.halite.server.testing.Http;
 import dev.halite.server.testing.TestNode;
 import dev.halite.testkit.couch.Couch;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 
@@ -14,12 +14,7 @@ import org.junit.jupiter.api.TestInstance;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class CloudantRoutesTest {
   private final HttpCouch server = HttpCouch.of(TestNode.shared());
-  private final Couch db = Couch.partitioned(server);
-
-  @AfterAll
-  void drop() {
-    db.close();
-  }
+  @AutoClose private final Couch db = Couch.partitioned(server);
 
   @Test
   void aDocumentHasAnEscapedIdAndItsRevisionAsATag() {

@@ -1,14 +1,11 @@
 package dev.halite.server.cloudant;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.halite.server.testing.TestNode;
 import dev.halite.testkit.couch.Couch;
 import java.net.URI;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -228,10 +225,6 @@ class CouchDbDifferentialTest {
     HttpCouch server =
         HttpCouch.at(
             URI.create(url.toString().replaceFirst("//[^/]*@", "//").replaceFirst("/$", "")));
-    return url.getUserInfo() == null
-        ? server
-        : server.with(
-            "Authorization",
-            "Basic " + Base64.getEncoder().encodeToString(url.getUserInfo().getBytes(UTF_8)));
+    return url.getUserInfo() == null ? server : server.basic(url.getUserInfo());
   }
 }

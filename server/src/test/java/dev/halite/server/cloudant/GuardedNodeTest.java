@@ -1,28 +1,23 @@
 package dev.halite.server.cloudant;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.halite.connectors.client.HaliteClient;
 import dev.halite.connectors.client.SqlRequest;
+import dev.halite.server.testing.Forked;
 import dev.halite.server.testing.Http;
 import dev.halite.server.testing.TestNode;
 import dev.halite.testkit.Unused;
 import dev.halite.testkit.couch.Couch;
 import dev.halite.testkit.kafka.SharedKafka;
-import java.io.IOException;
+import dev.halite.testkit.processes.Commands;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -46,14 +41,13 @@ class GuardedNodeTest {
       bridge-1 has 16 readings.
       """;
 
-  private TestNode node;
+  @AutoClose private TestNode node;
   private Couch db;
 
   @BeforeAll
-  void start() throws IOException {
+  void start() {
     Path tokens =
-        Files.writeString(
-            Unused.path(),
+        Unused.file(
             """
             a-token-for-admin admin
             a-token-for-write write default
@@ -73,18 +67,10 @@ class GuardedNodeTest {
     db = Couch.create(basic("admin"), "guarded", true);
   }
 
-  @AfterAll
-  void stop() {
-    node.close();
-  }
-
   @Test
-  void aTokenReachesOnlyItsTopicsAndOnlyAnAdminSeesTheirRecords() throws Exception {
+  void aTokenReachesOnlyItsTopicsAndOnlyAnAdminSeesTheirRecords() {
     String topic = Unused.name("feed");
-    try (Producer<byte[], byte[]> producer = SharedKafka.topics().newProducer()) {
-      byte[] record = "{\"id\": 1, \"card\": secret}".getBytes(UTF_8);
-      producer.send(new ProducerRecord<>(topic, "secret".getBytes(UTF_8), record)).get();
-    }
+    SharedKafka.topics().produce(topic, "secret", "{\"id\": 1, \"card\": secret}");
     HaliteClient admin = client("feeds");
     String create =
         "CREATE TABLE fed (id INT PRIMARY KEY) PARTITIONS 1 WITH (ON_ERROR = 'pause', KAFKA_TOPIC ="
@@ -150,14 +136,8 @@ class GuardedNodeTest {
       Couch caller = new Couch(http, db.name());
       assertThat(caller.send("POST", "/_find", "{'selector':{}}").status()).isEqualTo(read);
       assertThat(caller.send("PUT", "/" + Unused.name("roles:r"), "{}").status()).isEqualTo(write);
-      assertThat(
-              caller
-                  .send(
-                      "POST",
-                      "/_bulk_docs",
-                      "{'docs':[{'_id':'" + Unused.name("_design/d") + "'}]}")
-                  .status())
-          .isEqualTo(define);
+      String design = "{'docs':[{'_id':'" + Unused.name("_design/d") + "'}]}";
+      assertThat(caller.send("POST", "/_bulk_docs", design).status()).isEqualTo(define);
     }
   }
 
@@ -196,18 +176,9 @@ class GuardedNodeTest {
     assertThat(db.outcome("PUT", "/a:large", "{'text':'" + "x".repeat(4000) + "'}"))
         .isEqualTo("413 document_too_large");
     assertThat(db.outcome("POST", "/_bulk_docs", " ".repeat(70_000))).isEqualTo("413 too_large");
-    assertThat(
-            Stream.of("a", "b", "c")
-                .map(
-                    field ->
-                        db.outcome(
-                            "POST",
-                            "/_index",
-                            "{'ddoc':'i','name':'"
-                                + field
-                                + "','index':{'fields':['"
-                                + field
-                                + "']}}")))
+    String index = "{'ddoc':'i','name':'$','index':{'fields':['$']}}";
+    assertThat(List.of("a", "b", "c"))
+        .map(field -> db.outcome("POST", "/_index", index.replace("$", field)))
         .containsExactly("200", "200", "400 invalid_design_doc");
     db.expect(200, "DELETE", "/_index/_design/i/json/a", "");
     assertThat(db.get("/_index").findValuesAsText("name")).containsExactly("_all_docs", "b");
@@ -215,48 +186,27 @@ class GuardedNodeTest {
 
   @Test
   void ibmsSdkRunsTheHistorian() throws Exception {
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     runHistorian(
-        java,
-        "-XX:TieredStopAtLevel=1",
-        "-cp",
-        System.getProperty("java.class.path"),
-        HISTORIAN + "Historian.java");
+        Commands.java(List.of("-XX:TieredStopAtLevel=1"), HISTORIAN + "Historian.java", List.of()));
   }
 
   @Test
   @Tag("interop")
   void nanoRunsTheHistorian() throws Exception {
-    runHistorian("node", HISTORIAN + "historian.js");
+    runHistorian(new ProcessBuilder("node", HISTORIAN + "historian.js"));
   }
 
-  private void runHistorian(String... program) throws Exception {
+  private void runHistorian(ProcessBuilder program) throws Exception {
     String name = Unused.name("readings");
     Path out = Unused.path();
-    Path errors = Unused.path();
-    ProcessBuilder builder =
-        new ProcessBuilder(
-                Stream.concat(Stream.of(program), Stream.of(node.url() + "/cloudant", name))
-                    .toList())
-            .redirectOutput(out.toFile())
-            .redirectError(errors.toFile());
-    builder.environment().put("CLOUDANT_PASSWORD", "a-token-for-admin");
-    Process process = builder.start();
-    try {
-      assertThat(process.waitFor(3, TimeUnit.MINUTES)).isTrue();
-    } finally {
-      process.destroyForcibly();
-    }
-    assertThat(Files.readString(out)).as(Files.readString(errors)).isEqualTo(REPORT);
+    program.command().addAll(List.of(node.url() + "/cloudant", name));
+    program.environment().put("CLOUDANT_PASSWORD", "a-token-for-admin");
+    String errors = Forked.outputOf(program.redirectOutput(out.toFile()));
+    assertThat(Files.readString(out)).as(errors).isEqualTo(REPORT);
     new Couch(db.server(), name).close();
   }
 
   private HttpCouch basic(String token) {
-    return HttpCouch.of(node)
-        .with(
-            "Authorization",
-            "Basic "
-                + Base64.getEncoder()
-                    .encodeToString(("anyone:a-token-for-" + token).getBytes(UTF_8)));
+    return HttpCouch.of(node).basic("anyone:a-token-for-" + token);
   }
 }

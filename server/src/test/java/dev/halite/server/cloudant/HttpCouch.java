@@ -20,6 +20,10 @@ record HttpCouch(Http http) implements Couch.Server {
     return new HttpCouch(http.with(header, value));
   }
 
+  HttpCouch basic(String credentials) {
+    return new HttpCouch(http.basic(credentials));
+  }
+
   @Override
   public Couch.Reply send(String method, String target, String body) {
     Http.Reply reply = http.send(method, target, BodyPublishers.ofString(body));

@@ -1,27 +1,23 @@
 package dev.halite.server.commands;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.halite.server.testing.Forked.outputOf;
+import static dev.halite.testkit.Waiting.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import com.google.common.collect.Lists;
 import dev.halite.server.testing.Http;
 import dev.halite.testkit.Unused;
+import dev.halite.testkit.kafka.TestTopics;
+import dev.halite.testkit.processes.Child;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -50,29 +46,25 @@ class DistributionIT {
     assertThat(outputOf(halite("--version"))).isEqualTo("Halite " + VERSION + "\n");
 
     Path log = folder.resolve("log");
-    Process node =
-        halite("dev", "--port=" + port, "--kafka-port=" + kafkaPort, "--registry-port=0")
-            .redirectOutput(log.toFile())
-            .start();
-    try {
-      await()
-          .atMost(Duration.ofMinutes(5))
-          .until(() -> !node.isAlive() || Files.readString(log).contains("is ready"));
-      assertThat(log).content().contains("is ready");
+    ProcessBuilder dev =
+        halite("dev", "--port=" + port, "--kafka-port=" + kafkaPort, "--registry-port=0");
+    try (Child node = new Child(dev, log)) {
+      patiently().until(() -> !node.handle().isAlive() || node.output().contains("is ready"));
+      assertThat(node.output()).contains("is ready");
       sql(
           "CREATE TABLE t (id INT PRIMARY KEY, note TEXT) PARTITIONS 1 WITH (KAFKA_TOPIC ="
               + " 'notes'); CREATE INDEX i USING SEARCH ON t (note(type=text, analyzer=english))"
               + " PARTITIONS 1");
-      produce("{\"id\": 7, \"note\": \"two red mugs\"}");
+      try (TestTopics topics = TestTopics.at("127.0.0.1:" + kafkaPort)) {
+        topics.produce("notes", "{\"id\": 7, \"note\": \"two red mugs\"}");
+      }
 
       assertThat(sql("SELECT id FROM t WHERE MATCH(note) AGAINST('mug')")).isEqualTo("id\n7\n");
       assertThat(outputOf(selectAnAccentInTheCLocale())).isEqualTo("a\né\n");
       assertThat(List.of("/", "/console/d3.min.js", "/metrics"))
           .allSatisfy(
               path -> assertThat(Http.to(URI.create(url)).get(path).status()).isEqualTo(200));
-    } finally {
-      node.destroy();
-      node.waitFor();
+      node.stop();
     }
     assertThat(log).content().doesNotContain("ERROR", "Exception");
   }
@@ -150,16 +142,6 @@ class DistributionIT {
     return home;
   }
 
-  private void produce(String value) {
-    try (Producer<String, String> producer =
-        new KafkaProducer<>(
-            Map.of("bootstrap.servers", "127.0.0.1:" + kafkaPort),
-            new StringSerializer(),
-            new StringSerializer())) {
-      var unused = producer.send(new ProducerRecord<>("notes", value));
-    }
-  }
-
   private String sql(String statements) throws IOException {
     return outputOf(halite("sql", "--url", url, "--fresh", "--format", "csv", "-e", statements));
   }
@@ -171,13 +153,6 @@ class DistributionIT {
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     builder.environment().put("JAVA_OPTS", JRE);
     builder.environment().remove("JAVA_TOOL_OPTIONS");
-    return builder.redirectErrorStream(true);
-  }
-
-  private static String outputOf(ProcessBuilder command) throws IOException {
-    Process process = command.start();
-    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-    assertThat(process.onExit().join().exitValue()).as(output).isZero();
-    return output;
+    return builder;
   }
 }

@@ -9,7 +9,6 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -54,8 +53,8 @@ class HaliteTest {
   }
 
   @Test
-  void anUnknownSettingInTheFileIsRefused() throws IOException {
-    Path file = Files.writeString(Unused.path(), "# ours\nstandby.replica = 2\n");
+  void anUnknownSettingInTheFileIsRefused() {
+    Path file = Unused.file("# ours\nstandby.replica = 2\n");
 
     assertThat(run("dev", "--config", file.toString())).isEqualTo(2);
     assertThat(err.toString()).contains("Did you mean standby.replicas?");
@@ -71,18 +70,8 @@ class HaliteTest {
     try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       String port = String.valueOf(taken.getLocalPort());
 
-      assertThat(
-              run(
-                  "dev",
-                  "--data-dir",
-                  Unused.path().toString(),
-                  flag,
-                  port,
-                  second,
-                  "0",
-                  third,
-                  "0"))
-          .isEqualTo(1);
+      String folder = "--data-dir=" + Unused.path();
+      assertThat(run("dev", folder, flag, port, second, "0", third, "0")).isEqualTo(1);
       assertThat(err.toString()).hasLineCount(1).contains(port, flag);
     }
   }

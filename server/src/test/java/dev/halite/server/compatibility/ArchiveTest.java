@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.halite.cli.commands.RestoreCommand;
-import dev.halite.server.testing.CommandRun;
 import dev.halite.server.testing.TestNode;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -41,8 +40,7 @@ class ArchiveTest {
   void theBackupIsRestored() throws IOException {
     try (DevFolder dev = new DevFolder(Archives.unpack(Archives.DATA));
         TestNode node = dev.startOtherCluster(Sample.READ)) {
-      CommandRun.of(RestoreCommand::new, "--url", node.url(), Archives.unpack(Archives.BACKUP))
-          .assertDone();
+      node.run(RestoreCommand::new, Archives.unpack(Archives.BACKUP)).assertDone();
 
       Sample.check(node);
       Sample.goOn(dev, node);

@@ -1,7 +1,6 @@
 package dev.halite.server.compatibility;
 
 import dev.halite.cli.commands.BackupCommand;
-import dev.halite.server.testing.CommandRun;
 import dev.halite.server.testing.TestNode;
 import dev.halite.testkit.Unused;
 import java.io.IOException;
@@ -19,7 +18,7 @@ class ArchiveWriterTest {
     try (DevFolder dev = new DevFolder(data);
         TestNode node = dev.startNode(Sample.WRITTEN)) {
       Sample.write(dev, node);
-      CommandRun.of(BackupCommand::new, "--url", node.url(), backup).assertDone();
+      node.run(BackupCommand::new, backup).assertDone();
     }
     Path release = Archives.RELEASED.resolveSibling(System.getProperty("halite.archives"));
     Archives.pack(data, release.resolve("data.zip"));

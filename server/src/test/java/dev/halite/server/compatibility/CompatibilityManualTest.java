@@ -1,5 +1,6 @@
 package dev.halite.server.compatibility;
 
+import static dev.halite.server.testing.ProductClasses.HALITE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -7,11 +8,10 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import dev.halite.connectors.sink.HaliteSinkConnector;
 import dev.halite.serdes.bytes.Format;
 import dev.halite.serdes.records.RecordCodec;
+import dev.halite.testkit.Manual;
 import java.io.IOException;
 import java.lang.reflect.Member;
 import java.lang.reflect.Modifier;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -24,7 +24,8 @@ class CompatibilityManualTest {
 
   @Test
   void listsEveryStoredFormatWithItsVersion() throws IOException {
-    assertThat(rowsUnder("| Format |").map(row -> row.substring(0, row.indexOf("` |") + 3)))
+    assertThat(Manual.rowsUnder("compatibility.md", "| Format |"))
+        .map(row -> row.substring(0, row.indexOf("` |") + 3))
         .containsExactlyInAnyOrderElementsOf(
             Stream.concat(Formats.constants(Format.class), Formats.constants(RecordCodec.class))
                 .map(
@@ -59,7 +60,7 @@ class CompatibilityManualTest {
   @Test
   void listsEveryPublicTypeWithItsMethods() throws IOException {
     List<String> rows =
-        Formats.HALITE.stream()
+        HALITE.stream()
             .filter(
                 type ->
                     type.getPackageName().equals(CONNECTORS + "client")
@@ -70,7 +71,7 @@ class CompatibilityManualTest {
             .sorted()
             .toList();
 
-    assertThat(String.join("\n", rowsUnder("| Type, in").toList()))
+    assertThat(String.join("\n", Manual.rowsUnder("compatibility.md", "| Type, in")))
         .isEqualTo(String.join("\n", rows));
   }
 
@@ -92,12 +93,5 @@ class CompatibilityManualTest {
         .formatted(
             type.getCanonicalName().substring(CONNECTORS.length()),
             members.distinct().sorted().collect(Collectors.joining("`, `", "`", "`")));
-  }
-
-  private static Stream<String> rowsUnder(String heading) throws IOException {
-    return Files.readAllLines(Path.of("../docs/compatibility.md")).stream()
-        .dropWhile(line -> !line.startsWith(heading))
-        .skip(2)
-        .takeWhile(line -> !line.isEmpty());
   }
 }

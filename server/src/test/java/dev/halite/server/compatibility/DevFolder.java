@@ -1,42 +1,32 @@
 package dev.halite.server.compatibility;
 
-import com.google.common.util.concurrent.Futures;
 import dev.halite.server.broker.EmbeddedBroker;
 import dev.halite.server.process.Lifetime;
-import dev.halite.server.registry.DevRegistry;
-import dev.halite.server.testing.Http;
 import dev.halite.server.testing.TestNode;
+import dev.halite.server.testing.TestRegistry;
 import dev.halite.server.wiring.NodeConfig;
 import dev.halite.testkit.Unused;
-import java.net.URI;
+import dev.halite.testkit.kafka.TestTopics;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** A data folder laid out as that of {@code halite dev}, with its broker and registry running. */
 final class DevFolder implements AutoCloseable {
   private final Lifetime lifetime = new Lifetime();
   private final Path path;
   private final String kafka;
-  private final String registry;
+  private final TestRegistry registry;
+  private final TestTopics topics;
 
   DevFolder(Path path) {
     this.path = path;
     kafka =
         lifetime.own(EmbeddedBroker.start(path.resolve("kafka"), Unused.port())).bootstrapServers();
-    int port = Unused.port();
-    lifetime.own(DevRegistry.start(kafka, port));
-    registry = DevRegistry.urlAt(port);
+    registry = lifetime.own(new TestRegistry(kafka));
+    topics = lifetime.own(TestTopics.at(kafka));
   }
 
   /** The folder's own node, with a clock that starts at a moment. */
@@ -58,32 +48,12 @@ final class DevFolder implements AutoCloseable {
     return path.resolve("state");
   }
 
-  Http registry() {
-    return Http.to(URI.create(registry));
+  TestRegistry registry() {
+    return registry;
   }
 
-  /** A topic that the broker's clock takes nothing from. */
-  void createTopic(String name) {
-    try (Admin admin = Admin.create(Map.of("bootstrap.servers", kafka))) {
-      NewTopic topic = new NewTopic(name, 1, (short) 1).configs(Map.of("retention.ms", "-1"));
-      Futures.getUnchecked(admin.createTopics(List.of(topic)).all());
-    }
-  }
-
-  Set<String> topics() {
-    try (Admin admin = Admin.create(Map.of("bootstrap.servers", kafka))) {
-      return Futures.getUnchecked(admin.listTopics().names());
-    }
-  }
-
-  void produce(String topic, byte[] value) {
-    try (Producer<byte[], byte[]> producer =
-        new KafkaProducer<>(
-            Map.of("bootstrap.servers", kafka),
-            new ByteArraySerializer(),
-            new ByteArraySerializer())) {
-      Futures.getUnchecked(producer.send(new ProducerRecord<>(topic, value)));
-    }
+  TestTopics topics() {
+    return topics;
   }
 
   @Override
@@ -93,6 +63,6 @@ final class DevFolder implements AutoCloseable {
 
   private TestNode startNode(String cluster, Path dataDir, Instant now) {
     Clock clock = Clock.offset(Clock.systemUTC(), Duration.between(Instant.now(), now));
-    return TestNode.start(cluster, Map.of("registry.url", registry), kafka, dataDir, clock);
+    return TestNode.start(cluster, Map.of("registry.url", registry.url()), kafka, dataDir, clock);
   }
 }

@@ -1,26 +1,16 @@
 package dev.halite.server.compatibility;
 
-import com.tngtech.archunit.ArchConfiguration;
-import com.tngtech.archunit.core.domain.JavaClasses;
+import static dev.halite.server.testing.ProductClasses.HALITE;
+
 import com.tngtech.archunit.core.domain.JavaField;
-import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
 import dev.halite.serdes.bytes.Format;
 import dev.halite.serdes.records.RecordCodec;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.stream.Stream;
 
-/** Finds the product's classes, and the formats that they declare. */
+/** Finds the formats that the product's classes declare. */
 final class Formats {
-  static final JavaClasses HALITE =
-      ArchConfiguration.withThreadLocalScope(
-          configuration -> {
-            configuration.setResolveMissingDependenciesFromClassPath(false);
-            return new ClassFileImporter()
-                .withImportOption(new ImportOption.DoNotIncludeTests())
-                .importPackages("dev.halite");
-          });
 
   private Formats() {}
 

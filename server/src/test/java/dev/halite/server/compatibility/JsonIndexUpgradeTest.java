@@ -1,12 +1,12 @@
 package dev.halite.server.compatibility;
 
+import static dev.halite.testkit.Waiting.awaitAsserted;
 import static dev.halite.testkit.Waiting.patiently;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.halite.cli.commands.RestoreCommand;
 import dev.halite.config.catalog.IndexUpgrades;
-import dev.halite.server.testing.CommandRun;
 import dev.halite.server.testing.TestNode;
 import java.io.IOException;
 import java.time.Instant;
@@ -50,10 +50,8 @@ class JsonIndexUpgradeTest {
         assertThat(entryTopics(dev)).hasSize(4).containsAll(oldTopics);
       }
       try (TestNode later = dev.startNode(READ.plus(IndexUpgrades.GRACE.multipliedBy(2)))) {
-        patiently()
-            .untilAsserted(
-                () ->
-                    assertThat(entryTopics(dev)).hasSize(2).doesNotContainAnyElementsOf(oldTopics));
+        awaitAsserted(
+            () -> assertThat(entryTopics(dev)).hasSize(2).doesNotContainAnyElementsOf(oldTopics));
         checkUpgraded(later);
       }
     }
@@ -63,11 +61,7 @@ class JsonIndexUpgradeTest {
   void aRestoreBuildsThemInTheNewOrder() throws IOException {
     try (DevFolder dev = new DevFolder(Archives.unpack(Archives.DATA));
         TestNode node = dev.startOtherCluster(READ)) {
-      CommandRun.of(
-              RestoreCommand::new,
-              "--url",
-              node.url(),
-              Archives.unpack(Archives.JSON_INDEXES.resolve("backup.zip")))
+      node.run(RestoreCommand::new, Archives.unpack(Archives.JSON_INDEXES.resolve("backup.zip")))
           .assertDone();
 
       checkUpgraded(node);
@@ -104,7 +98,9 @@ class JsonIndexUpgradeTest {
   }
 
   private static List<String> entryTopics(DevFolder dev) {
-    return dev.topics().stream().filter(topic -> topic.endsWith(".entries")).toList();
+    return dev.topics().startingWith("").stream()
+        .filter(topic -> topic.endsWith(".entries"))
+        .toList();
   }
 
   private static String column(TestNode node, String sql, int position) {

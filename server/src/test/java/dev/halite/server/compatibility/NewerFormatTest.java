@@ -1,10 +1,9 @@
 package dev.halite.server.compatibility;
 
+import static dev.halite.testkit.Waiting.awaitAsserted;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
-import com.google.common.util.concurrent.Futures;
 import dev.halite.server.testing.TestNode;
 import dev.halite.testkit.Unused;
 import dev.halite.testkit.kafka.SharedKafka;
@@ -12,11 +11,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.time.Duration;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
@@ -31,9 +27,7 @@ class NewerFormatTest {
   @Test
   void aNewerCatalogStopsTheStart() {
     start().close();
-    try (Producer<byte[], byte[]> producer = SharedKafka.topics().newProducer()) {
-      Futures.getUnchecked(producer.send(new ProducerRecord<>(cluster + ".catalog", VERSION_99)));
-    }
+    SharedKafka.topics().produce(cluster + ".catalog", VERSION_99);
 
     assertThatThrownBy(this::start).hasMessageContaining("catalog change has format version 99");
   }
@@ -54,12 +48,10 @@ class NewerFormatTest {
 
     try (TestNode node = start()) {
       String query = "{\"sql\": \"SELECT * FROM t\", \"timeoutMs\": 500}";
-      await()
-          .atMost(Duration.ofMinutes(2))
-          .untilAsserted(
-              () ->
-                  assertThat(node.http().post("/v1/sql", query).body())
-                      .contains("log offset has format version 99"));
+      awaitAsserted(
+          () ->
+              assertThat(node.http().post("/v1/sql", query).body())
+                  .contains("log offset has format version 99"));
     }
 
     try (RocksDB rocks = RocksDB.open(store.toString())) {

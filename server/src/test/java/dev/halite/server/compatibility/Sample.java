@@ -1,6 +1,5 @@
 package dev.halite.server.compatibility;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
@@ -9,6 +8,7 @@ import dev.halite.server.testing.TestNode;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 
 /** A little of everything that Halite stores, and what it must answer a day later. */
 final class Sample {
@@ -52,9 +52,7 @@ final class Sample {
       """;
 
   private static final String SCHEMA =
-      """
-      {"schema": "{\\"type\\":\\"record\\",\\"name\\":\\"e\\",\\"fields\\":[{\\"name\\":\\"id\\",\\"type\\":\\"int\\"}]}"}
-      """;
+      "{\"type\":\"record\",\"name\":\"e\",\"fields\":[{\"name\":\"id\",\"type\":\"int\"}]}";
 
   /** Each query, and on the next line its rows. */
   private static final String ANSWERS =
@@ -90,15 +88,17 @@ final class Sample {
   private Sample() {}
 
   static void write(DevFolder dev, TestNode node) {
-    List.of("events", "avro", "changed").forEach(dev::createTopic);
-    assertThat(dev.registry().post("/subjects/avro-value/versions", SCHEMA).status())
-        .isEqualTo(200);
+    for (String topic : List.of("events", "avro", "changed")) {
+      // The broker's clock must take nothing from an archive's topics.
+      dev.topics().create(topic, 1, Map.of("retention.ms", "-1"));
+    }
+    dev.registry().register("avro-value", SCHEMA);
     Splitter.on(';').split(STATEMENTS).forEach(node::sql);
     produce(dev, "{'id': 1, 'revision': 5}");
     produce(dev, "{'id': 2, 'revision': 5}");
     produce(dev, "{'id': 3, 'at': '2026-11-21T12:00:00Z'}");
     produce(dev, "no JSON");
-    dev.produce("avro", avro(4));
+    dev.topics().produce("avro", avro(4));
     assertThat(node.freshRows("SELECT id FROM events")).hasSize(4);
     node.sql("DELETE FROM events WHERE id = 2");
     new SampleDocuments(node).write();
@@ -121,7 +121,7 @@ final class Sample {
     node.sql("ALTER SOURCE events ON events RESUME");
     node.sql("ALTER SOURCE avro ON events RESUME");
     produce(dev, "{'id': 2, 'revision': 4}");
-    dev.produce("avro", avro(5));
+    dev.topics().produce("avro", avro(5));
 
     assertThat(node.sql("SELECT id FROM shop.orders WHERE goods = 7 ORDER BY id").rows())
         .hasToString("[[3], [4]]");
@@ -141,7 +141,7 @@ final class Sample {
   }
 
   private static void produce(DevFolder dev, String singleQuoted) {
-    dev.produce("events", singleQuoted.replace('\'', '"').getBytes(UTF_8));
+    dev.topics().produce("events", singleQuoted.replace('\'', '"'));
   }
 
   /** The registry's first schema, and a small number in Avro's zigzag form. */

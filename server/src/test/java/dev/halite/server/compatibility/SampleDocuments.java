@@ -1,7 +1,7 @@
 package dev.halite.server.compatibility;
 
+import static dev.halite.testkit.Waiting.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.halite.server.testing.Http;
@@ -84,9 +84,8 @@ record SampleDocuments(TestNode node) {
     Http http = node.http().with("Content-Type", "application/json");
     BodyPublisher json = BodyPublishers.ofString(body.replace('\'', '"'));
     Http.Reply reply =
-        await()
+        patiently()
             .pollDelay(Duration.ZERO)
-            .atMost(Duration.ofMinutes(3))
             .until(
                 () -> http.send(method, "/cloudant/readings" + path, json),
                 answer -> answer.status() != 503);

@@ -6,19 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.halite.cli.commands.ExportCommand;
 import dev.halite.cli.commands.LoadCommand;
 import dev.halite.cli.commands.SqlCommand;
-import dev.halite.cli.commands.Terminal;
 import dev.halite.connectors.client.HaliteClient;
+import dev.halite.server.testing.CommandRun;
 import dev.halite.server.testing.TestNode;
 import dev.halite.testkit.Unused;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import picocli.CommandLine;
 
 /** The client commands against a real node. */
 class FilesTest {
@@ -41,8 +36,6 @@ class FilesTest {
       {"id": 9, "day": "-infinity", "at": "infinity"}
       """;
 
-  private record Run(int status, byte[] out, String err) {}
-
   private final TestNode node = TestNode.shared();
   private final List<String> tables = new ArrayList<>();
 
@@ -55,17 +48,13 @@ class FilesTest {
   void everyTypeLoadsBackUnchangedFromEveryFormat() {
     String original = create(EVERY_TYPE);
     String copy = create(EVERY_TYPE);
-    succeed(LoadCommand::new, ROWS.getBytes(UTF_8), original, "-");
+    load(ROWS.getBytes(UTF_8), original, "-").assertDone();
     assertThat(rowsOf(original)).hasSize(9);
     assertThat(rowsOf(original).get(7)).containsSequence("infinity", "24:00:00", "-infinity");
 
     for (String format : List.of("csv", "jsonl", "avro")) {
       node.sql("DELETE FROM " + copy + " WHERE id > 0");
-      succeed(
-          LoadCommand::new,
-          succeed(ExportCommand::new, new byte[0], original, "--format", format),
-          copy,
-          "-");
+      load(export(original, "--format", format).bytes(), copy, "-").assertDone();
 
       assertThat(rowsOf(copy)).as(format).isEqualTo(rowsOf(original));
     }
@@ -76,13 +65,11 @@ class FilesTest {
     String quoted = HaliteClient.quote(Unused.name("1.5\" `pipes`"));
     tables.add(quoted);
 
-    succeed(LoadCommand::new, "id\n7\n".getBytes(UTF_8), "--create", "--key", "id", quoted, "-");
+    load("id\n7\n".getBytes(UTF_8), "--create", "--key", "id", quoted, "-").assertDone();
 
     assertThat(rowsOf(quoted)).containsExactly(List.of(7L));
-    assertThat(succeed(ExportCommand::new, new byte[0], "default." + quoted))
-        .asString(UTF_8)
-        .isEqualTo("id\n7\n");
-    assertThat(succeed(ExportCommand::new, new byte[0], quoted, "--format", "avro")).isNotEmpty();
+    assertThat(export("default." + quoted).out()).isEqualTo("id\n7\n");
+    assertThat(export(quoted, "--format", "avro").bytes()).isNotEmpty();
   }
 
   @Test
@@ -90,11 +77,10 @@ class FilesTest {
     String table = name();
     String file = "Prices\nID;Unit price;Sold on\n1;2,55;31.01.2024\n1;1.234,5;01.02.2024\n";
 
-    succeed(LoadCommand::new, file.getBytes(UTF_8), "--create", "--key", "id", table, "-");
+    load(file.getBytes(UTF_8), "--create", "--key", "id", table, "-").assertDone();
 
-    assertThat(
-            succeed(SqlCommand::new, ("SELECT * FROM " + table).getBytes(UTF_8), "--format", "csv"))
-        .asString(UTF_8)
+    byte[] query = ("SELECT * FROM " + table).getBytes(UTF_8);
+    assertThat(node.runWithInput(query, SqlCommand::new, "--format", "csv").assertDone().out())
         .isEqualTo("ID,Unit price,Sold on\n1,1234.50,2024-02-01\n");
   }
 
@@ -103,10 +89,7 @@ class FilesTest {
     String table = create("(id TINYINT PRIMARY KEY, note VARCHAR) PARTITIONS 1");
     String file = "id,note\n\n300,a\n2," + "x".repeat(5_000_000) + "\n3,c\n";
 
-    Run run = run(LoadCommand::new, file.getBytes(UTF_8), table, "-");
-
-    assertThat(run.status()).isEqualTo(1);
-    assertThat(run.err()).contains("line 3: ", "line 4: ");
+    load(file.getBytes(UTF_8), table, "-").assertFailed("line 3: ", "line 4: ");
     assertThat(rowsOf(table)).containsExactly(List.of(3L, "c"));
   }
 
@@ -126,27 +109,11 @@ class FilesTest {
     return node.sql("SELECT * FROM " + table + " ORDER BY id").rows();
   }
 
-  private byte[] succeed(Function<Terminal, Object> command, byte[] input, String... arguments) {
-    Run run = run(command, input, arguments);
-    assertThat(run.status()).as(run.err()).isZero();
-    return run.out();
+  private CommandRun load(byte[] input, Object... arguments) {
+    return node.runWithInput(input, LoadCommand::new, arguments);
   }
 
-  private Run run(Function<Terminal, Object> command, byte[] input, String... arguments) {
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    ByteArrayOutputStream err = new ByteArrayOutputStream();
-    Terminal terminal =
-        new Terminal(
-            new ByteArrayInputStream(input),
-            new PrintStream(out, true, UTF_8),
-            new PrintStream(err, true, UTF_8),
-            false);
-    List<String> line = new ArrayList<>(List.of("--url", node.url().toString()));
-    line.addAll(List.of(arguments));
-    int status =
-        new CommandLine(command.apply(terminal))
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .execute(line.toArray(String[]::new));
-    return new Run(status, out.toByteArray(), err.toString(UTF_8));
+  private CommandRun export(Object... arguments) {
+    return node.run(ExportCommand::new, arguments).assertDone();
   }
 }

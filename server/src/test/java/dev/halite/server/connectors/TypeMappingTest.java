@@ -10,18 +10,14 @@ import dev.halite.cli.commands.LoadCommand;
 import dev.halite.connectors.client.Result;
 import dev.halite.connectors.client.SqlRequest;
 import dev.halite.connectors.sink.HaliteSinkTask;
-import dev.halite.server.registry.DevRegistry;
-import dev.halite.server.testing.CommandRun;
-import dev.halite.server.testing.Http;
 import dev.halite.server.testing.TestNode;
+import dev.halite.server.testing.TestRegistry;
 import dev.halite.testkit.Unused;
 import dev.halite.testkit.kafka.SharedKafka;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.math.BigDecimal;
-import java.net.URI;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
@@ -35,8 +31,6 @@ import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.EncoderFactory;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.json.JsonConverter;
 import org.apache.kafka.connect.sink.SinkRecord;
@@ -168,18 +162,16 @@ class TypeMappingTest {
 
   @Test
   void everyWayInAgrees() throws Exception {
-    int port = Unused.port();
-    try (DevRegistry registry = DevRegistry.start(SharedKafka.bootstrapServers(), port);
-        TestNode node =
-            TestNode.start(Unused.name("types"), Map.of("registry.url", DevRegistry.urlAt(port)))) {
+    try (TestRegistry registry = new TestRegistry(SharedKafka.bootstrapServers());
+        TestNode node = registry.startNode()) {
       String json = Unused.name("json");
-      produce(json, connectJson());
+      SharedKafka.topics().produce(json, connectJson());
       node.sql(
           "CREATE TABLE json_source (c0 INT PRIMARY KEY) PARTITIONS 1 WITH (KAFKA_TOPIC = '"
               + json
               + "', ON_UNKNOWN_FIELD = 'add')");
       String avro = Unused.name("avro");
-      produce(avro, avroMessage(URI.create(DevRegistry.urlAt(port)), avro));
+      SharedKafka.topics().produce(avro, avroMessage(registry, avro));
       node.sql(
           "CREATE TABLE avro_source (PRIMARY KEY (c0)) PARTITIONS 1 WITH (KAFKA_TOPIC = '"
               + avro
@@ -189,17 +181,7 @@ class TypeMappingTest {
         sink(node, "sink_of_structs", converter.toConnectData("t", connectJson()));
       }
       sink(node, "sink_of_bytes", new SchemaAndValue(null, connectJson()));
-      CommandRun load =
-          CommandRun.of(
-              LoadCommand::new,
-              "--url",
-              node.url(),
-              "--create",
-              "--key",
-              "c0",
-              "loaded",
-              avroFile());
-      assertThat(load.status()).as(load.err()).isZero();
+      node.run(LoadCommand::new, "--create", "--key", "c0", "loaded", avroFile()).assertDone();
 
       for (String table :
           List.of("json_source", "avro_source", "sink_of_structs", "sink_of_bytes", "loaded")) {
@@ -260,18 +242,10 @@ class TypeMappingTest {
         .read(null, DecoderFactory.get().jsonDecoder(schema, String.join("", parts)));
   }
 
-  private static byte[] avroMessage(URI registry, String topic) throws IOException {
+  private static byte[] avroMessage(TestRegistry registry, String topic) throws IOException {
     Schema schema = avroSchema();
-    String body = JSON.writeValueAsString(Map.of("schema", schema.toString()));
-    int id =
-        Http.to(registry)
-            .with("Content-Type", "application/json")
-            .post("/subjects/" + topic + "-value/versions", body)
-            .json()
-            .get("id")
-            .asInt();
     ByteArrayOutputStream message = new ByteArrayOutputStream();
-    message.write(ByteBuffer.allocate(5).put((byte) 0).putInt(id).array());
+    message.write(registry.register(topic + "-value", schema.toString()));
     new GenericDatumWriter<>(schema)
         .write(avroRecord(schema), EncoderFactory.get().directBinaryEncoder(message, null));
     return message.toByteArray();
@@ -284,12 +258,6 @@ class TypeMappingTest {
       file.create(schema, Files.newOutputStream(path)).append(avroRecord(schema));
     }
     return path;
-  }
-
-  private static void produce(String topic, byte[] value) throws Exception {
-    try (Producer<byte[], byte[]> producer = SharedKafka.topics().newProducer()) {
-      producer.send(new ProducerRecord<>(topic, value)).get();
-    }
   }
 
   /** Without a reporter of errant records, the task throws for any that it cannot write. */

@@ -1,12 +1,12 @@
 package dev.halite.server.console;
 
+import static dev.halite.testkit.Waiting.PATIENCE;
+import static dev.halite.testkit.Waiting.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import com.google.common.base.Splitter;
 import java.io.File;
 import java.net.URI;
-import java.time.Duration;
 import java.util.List;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -52,14 +52,13 @@ final class Browser implements AutoCloseable {
         new ChromeDriver(
             new ChromeDriverService.Builder()
                 .usingDriverExecutable(onPath("chromedriver"))
-                .withTimeout(Duration.ofMinutes(2))
+                .withTimeout(PATIENCE)
                 .build(),
             options);
   }
 
   static void eventually(ThrowingRunnable assertion) {
-    await()
-        .atMost(Duration.ofMinutes(2))
+    patiently()
         .pollInSameThread()
         .ignoreExceptionsInstanceOf(WebDriverException.class)
         .untilAsserted(assertion);

@@ -1,7 +1,6 @@
 package dev.halite.server.console;
 
 import static dev.halite.server.console.Browser.eventually;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.halite.connectors.client.HaliteClient;
@@ -9,16 +8,12 @@ import dev.halite.connectors.client.SqlRequest;
 import dev.halite.server.testing.TestNode;
 import dev.halite.testkit.Unused;
 import dev.halite.testkit.kafka.SharedKafka;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -35,7 +30,12 @@ class ConsoleTest {
   private static final String MARKUP = "<img src=x onerror=alert(1)>";
   private static final String CELLS = "#results td .value";
 
-  @AutoClose private final TestNode node = startNode();
+  private final Path tokens = Unused.file(TOKEN + " admin\n");
+
+  @AutoClose
+  private final TestNode node =
+      TestNode.start(Unused.name("console"), Map.of("auth.tokens.file", tokens.toString()));
+
   @AutoClose private final Browser browser = new Browser();
   private final HaliteClient client = HaliteClient.builder(node.url()).token(TOKEN).build();
 
@@ -123,9 +123,7 @@ class ConsoleTest {
   @Test
   void usersTextStaysTextInNamesValuesAndRejects() {
     String topic = Unused.name("console");
-    try (var producer = SharedKafka.topics().newProducer()) {
-      var unused = producer.send(new ProducerRecord<>(topic, MARKUP.getBytes(UTF_8)));
-    }
+    SharedKafka.topics().produce(topic, MARKUP);
     String name = HaliteClient.quote("\"" + MARKUP);
     client.sql(
         "CREATE TABLE %s (%s VARCHAR PRIMARY KEY) PARTITIONS 1 WITH (KAFKA_TOPIC = '%s')"
@@ -196,14 +194,5 @@ class ConsoleTest {
         .allSatisfy(
             cell -> assertThat(cell).endsWith(cell.contains(" 200 rows") ? "· read" : "· skipped"));
     assertThat(browser.texts("#plot .read")).hasSize(1);
-  }
-
-  private static TestNode startNode() {
-    try {
-      Path tokens = Files.writeString(Unused.path(), TOKEN + " admin\n");
-      return TestNode.start(Unused.name("console"), Map.of("auth.tokens.file", tokens.toString()));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

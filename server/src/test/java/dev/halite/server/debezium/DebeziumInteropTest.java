@@ -6,12 +6,13 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.io.MoreFiles;
 import dev.halite.cli.commands.SqlCommand;
-import dev.halite.server.nodes.NodeProcess;
-import dev.halite.server.testing.CommandRun;
 import dev.halite.server.testing.ConnectWorker;
+import dev.halite.server.testing.ForkedNode;
 import dev.halite.server.testing.TestNode;
 import dev.halite.testkit.Unused;
+import dev.halite.testkit.servers.Postgres;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,6 +22,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import org.awaitility.core.ConditionFactory;
@@ -39,12 +41,14 @@ class DebeziumInteropTest {
   private static Connection shop;
   private static ConnectWorker worker;
 
-  private record Lane(History history, LiveTable table, Mirrors mirrors) {}
+  private record Lane(TableHistory history, LiveTable table, Mirrors mirrors) {}
 
   @BeforeAll
   static void start() throws Exception {
     assertThat(PLUGINS).as("Run .ci/install-debezium first.").isDirectory();
-    postgres = new Postgres();
+    postgres =
+        new Postgres(
+            newestPostgres(), Unused.path(), Unused.path(), "--wal_level=logical", "--fsync=off");
     try (Connection first = postgres.connect("postgres");
         Statement statement = first.createStatement()) {
       statement.execute("CREATE DATABASE shop");
@@ -69,11 +73,11 @@ class DebeziumInteropTest {
 
   @Test
   void mirrorsEndEqualToTheDatabaseThoughTheirNodeIsKilled() throws Exception {
-    try (NodeProcess node = new NodeProcess()) {
+    try (ForkedNode node = new ForkedNode()) {
       node.start();
       List<Lane> lanes = new ArrayList<>();
       for (EventForm form : EventForm.values()) {
-        History history = History.of(form);
+        TableHistory history = TableHistory.of(form);
         LiveTable table = new LiveTable(shop, form.toString());
         table.commit(history.initial().stream().map(TableChange.Insert::new).toList());
         Map<String, String> connector = exampleConnector();
@@ -121,8 +125,7 @@ class DebeziumInteropTest {
   void theExampleKeepsNullsAndFollowsTruncatesAndSnapshots() throws Exception {
     try (TestNode node = TestNode.start(Unused.name("example"), Map.of())) {
       worker.start(exampleConnector());
-      CommandRun.of(SqlCommand::new, "--url", node.url(), "-f", EXAMPLE.resolve("table.sql"))
-          .assertDone();
+      node.run(SqlCommand::new, "-f", EXAMPLE.resolve("table.sql")).assertDone();
       awaitCustomers(node, "id, tier, notes");
 
       run(
@@ -163,8 +166,15 @@ class DebeziumInteropTest {
     Map<String, String> settings =
         json.convertValue(example.get("config"), new TypeReference<>() {});
     settings.put("name", example.get("name").asText());
-    settings.put("database.port", Integer.toString(postgres.port));
+    settings.put("database.port", Integer.toString(postgres.port()));
     return settings;
+  }
+
+  private static Path newestPostgres() throws IOException {
+    return MoreFiles.listFiles(Path.of("/usr/lib/postgresql")).stream()
+        .filter(version -> Files.exists(version.resolve("bin/initdb")))
+        .max(Comparator.naturalOrder())
+        .orElseThrow(() -> new IOException("Install the package postgresql."));
   }
 
   private static void run(String sql) throws SQLException {

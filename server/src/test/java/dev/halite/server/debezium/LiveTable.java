@@ -14,12 +14,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
-/** The table of a {@link History} in a real database, with a signal table and a publication. */
+/**
+ * The table of a {@link TableHistory} in a real database, with a signal table and a publication.
+ */
 final class LiveTable {
   private final Connection connection;
   private final String schema;
   private final String name;
-  private final Set<PostgresColumn> columns = EnumSet.copyOf(History.FIRST_COLUMNS);
+  private final Set<PostgresColumn> columns = EnumSet.copyOf(TableHistory.FIRST_COLUMNS);
 
   /** Creates the schema. The database has the example's role and signal table. */
   LiveTable(Connection connection, String schema) throws SQLException {

@@ -19,8 +19,8 @@ import java.util.Objects;
 import java.util.Set;
 
 /**
- * Three mirrors of one topic of a {@link History}: with the database's key, with a key that holds
- * it, and with a unique column that rows swap. Their sources add the column that comes later.
+ * Three mirrors of one topic of a {@link TableHistory}: with the database's key, with a key that
+ * holds it, and with a unique column that rows swap. Their sources add the column that comes later.
  */
 final class Mirrors implements AutoCloseable {
   private static final List<String> KEYS = List.of("id", "tenant, id", "code");
@@ -36,7 +36,7 @@ final class Mirrors implements AutoCloseable {
     this.client = HaliteClient.builder(node).retryFor(Duration.ofSeconds(5)).build();
     this.form = form;
     String columns =
-        History.FIRST_COLUMNS.stream()
+        TableHistory.FIRST_COLUMNS.stream()
             .map(column -> column + " " + column.type.haliteName)
             .collect(joining(", "));
     for (String key : KEYS) {
@@ -70,7 +70,7 @@ final class Mirrors implements AutoCloseable {
         differences.add(table + ": " + refused.getMessage());
       }
     }
-    assertThat(differences).as("seed %d, with %s", History.seedFor(form), sources()).isEmpty();
+    assertThat(differences).as("seed %d, with %s", TableHistory.seedFor(form), sources()).isEmpty();
     assertThat(sources())
         .hasSameSizeAs(tables)
         .allSatisfy(

@@ -2,7 +2,7 @@ package dev.halite.server.debezium;
 
 import java.util.Locale;
 
-/** The columns of the table that a {@link History} changes. */
+/** The columns of the table that a {@link TableHistory} changes. */
 enum PostgresColumn {
   ID(PostgresType.INT),
   TENANT(PostgresType.INT),

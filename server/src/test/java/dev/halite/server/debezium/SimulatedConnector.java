@@ -18,7 +18,7 @@ import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.json.JsonConverter;
 
 /**
- * Turns a {@link History} into the records that Debezium writes for a table with the default
+ * Turns a {@link TableHistory} into the records that Debezium writes for a table with the default
  * replica identity, through Connect's own converter.
  */
 final class SimulatedConnector {
@@ -45,7 +45,7 @@ final class SimulatedConnector {
   private final long startMillis;
   private final DebeziumValues values;
   private final JsonConverter converter = new JsonConverter();
-  private final Set<PostgresColumn> columns = EnumSet.copyOf(History.FIRST_COLUMNS);
+  private final Set<PostgresColumn> columns = EnumSet.copyOf(TableHistory.FIRST_COLUMNS);
   private final List<ProducerRecord<byte[], byte[]>> pending = new ArrayList<>();
   private long written;
   private long lsn = 30_000_000;

@@ -2,7 +2,7 @@ package dev.halite.server.debezium;
 
 import java.util.List;
 
-/** One statement of a {@link History}. */
+/** One statement of a {@link TableHistory}. */
 sealed interface TableChange {
   record Insert(PostgresRow row) implements TableChange {}
 

@@ -82,14 +82,10 @@ class DemoTest {
         "-Xmx512m",
         "dev",
         "--demo",
-        "--data-dir",
-        dataDir.toString(),
-        "--port",
-        String.valueOf(port),
-        "--kafka-port",
-        "0",
-        "--registry-port",
-        "0");
+        "--data-dir=" + dataDir,
+        "--port=" + port,
+        "--kafka-port=0",
+        "--registry-port=0");
   }
 
   private Child launch(String javaOption, String... arguments) throws IOException {

@@ -1,8 +1,8 @@
 package dev.halite.server.http;
 
+import static dev.halite.testkit.Waiting.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
-import static org.awaitility.Awaitility.await;
 
 import dev.halite.config.settings.Settings;
 import dev.halite.server.security.ListenerSecurity;
@@ -10,7 +10,6 @@ import dev.halite.server.testing.Http;
 import dev.halite.testkit.Unused;
 import io.javalin.http.Handler;
 import java.net.URI;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -39,9 +38,7 @@ class HttpServerTest {
 
     Thread stopping = new Thread(server::close);
     stopping.start();
-    await()
-        .atMost(Duration.ofSeconds(50))
-        .until(() -> catchThrowable(() -> http.get("/other")) != null);
+    patiently().until(() -> catchThrowable(() -> http.get("/other")) != null);
     released.countDown();
 
     assertThat(reply.join().body()).isEqualTo("{\"done\":true}");

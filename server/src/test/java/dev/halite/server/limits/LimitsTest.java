@@ -1,6 +1,7 @@
 package dev.halite.server.limits;
 
 import static dev.halite.testkit.Waiting.PATIENCE;
+import static dev.halite.testkit.Waiting.awaitAsserted;
 import static dev.halite.testkit.Waiting.patiently;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -16,7 +17,7 @@ import java.net.Socket;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
@@ -26,6 +27,8 @@ class LimitsTest {
   private static final String ROWS = "/v1/tables/t/rows";
 
   private final String cluster = Unused.name("limits");
+
+  @AutoClose
   private final TestNode node =
       TestNode.start(
           cluster,
@@ -40,17 +43,13 @@ class LimitsTest {
               "2",
               "requests.concurrent.max",
               "1"));
+
   private final Http http = node.http();
 
   @BeforeAll
   void createTable() {
     node.sql("CREATE TABLE t (id INT PRIMARY KEY) PARTITIONS 1");
     node.sql("UPSERT INTO t VALUES (1), (2), (3)");
-  }
-
-  @AfterAll
-  void stop() {
-    node.close();
   }
 
   @Test
@@ -76,16 +75,8 @@ class LimitsTest {
   @Test
   void aClientThatSendsEverythingBeforeItReadsStillGetsItsRefusal() throws IOException {
     byte[] body = new byte[32 << 20];
-    try (Socket socket = new Socket(node.url().getHost(), node.url().getPort())) {
-      socket
-          .getOutputStream()
-          .write(
-              ("POST "
-                      + ROWS
-                      + " HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nContent-Length: "
-                      + body.length
-                      + "\r\n\r\n")
-                  .getBytes(UTF_8));
+    try (Socket socket =
+        startPost("Connection: close\r\nContent-Length: " + body.length + "\r\n\r\n")) {
       socket.getOutputStream().write(body);
 
       assertThat(socket.getInputStream()).asString(UTF_8).startsWith("HTTP/1.1 413");
@@ -101,14 +92,7 @@ class LimitsTest {
 
   @Test
   void aFullNodeRefusesUsersButStillAnswersOperatorsAndPeers() throws IOException {
-    try (Socket stalled = new Socket(node.url().getHost(), node.url().getPort())) {
-      stalled
-          .getOutputStream()
-          .write(
-              ("POST "
-                      + ROWS
-                      + " HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\n{\"id\": 8}\n")
-                  .getBytes(UTF_8));
+    try (Socket stalled = startPost("Content-Length: 99\r\n\r\n{\"id\": 8}\n")) {
       patiently().until(() -> http.get("/metrics").body().contains("halite_requests_running 1"));
 
       assertThat(http.sql("SELECT 1").outcome()).isEqualTo("429 OVERLOADED");
@@ -128,16 +112,15 @@ class LimitsTest {
 
   @Test
   void metricsShowEachPipelineAndTheMemoryBudget() {
-    patiently()
-        .untilAsserted(
-            () ->
-                assertThat(http.get("/metrics").body())
-                    .contains(
-                        "halite_pipeline_active_partitions{database=\"default\",name=\"t\",stage=\"table\",table=\"t\"}"
-                            + " 1",
-                        "halite_pipeline_lag_records{",
-                        "halite_pipeline_delay_seconds{",
-                        "halite_memory_used_bytes{use=\"rocksdb\"}"));
+    awaitAsserted(
+        () ->
+            assertThat(http.get("/metrics").body())
+                .contains(
+                    "halite_pipeline_active_partitions{database=\"default\",name=\"t\",stage=\"table\",table=\"t\"}"
+                        + " 1",
+                    "halite_pipeline_lag_records{",
+                    "halite_pipeline_delay_seconds{",
+                    "halite_memory_used_bytes{use=\"rocksdb\"}"));
   }
 
   @Test
@@ -175,5 +158,13 @@ class LimitsTest {
     assertThat(
             http.sql("CREATE SOURCE s ON t WITH (KAFKA_TOPIC = '" + cluster + ".catalog')").body())
         .contains("one of Halite's own");
+  }
+
+  /** Sends the first two lines of a write of rows, and then some more text. */
+  private Socket startPost(String more) throws IOException {
+    Socket socket = new Socket(node.url().getHost(), node.url().getPort());
+    String start = "POST " + ROWS + " HTTP/1.1\r\nHost: localhost\r\n" + more;
+    socket.getOutputStream().write(start.getBytes(UTF_8));
+    return socket;
   }
 }

@@ -1,31 +1,25 @@
 package dev.halite.server.limits;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.primitives.Bytes;
-import com.google.common.primitives.Ints;
-import dev.halite.server.registry.DevRegistry;
-import dev.halite.server.testing.Forked;
+import dev.halite.server.testing.ForkedNode;
 import dev.halite.server.testing.Http;
+import dev.halite.server.testing.TestRegistry;
 import dev.halite.testkit.Unused;
 import dev.halite.testkit.kafka.SharedKafka;
 import dev.halite.testkit.processes.Child;
 import java.io.IOException;
-import java.net.URI;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -40,56 +34,34 @@ class SmallHeapTest {
   private static final String TOPIC = Unused.name("costly");
   private static final String AVRO_TOPIC = Unused.name("costly");
 
-  private static DevRegistry registry;
-  private static Http schemas;
-  private static Child node;
+  @AutoClose private static TestRegistry registry;
+  @AutoClose private static ForkedNode node;
   private static Http http;
 
   @BeforeAll
   static void start() throws Exception {
-    int registryPort = Unused.port();
-    registry = DevRegistry.start(SharedKafka.bootstrapServers(), registryPort);
-    schemas = Http.to(URI.create(DevRegistry.urlAt(registryPort)));
-    int port = Unused.port();
-    node =
-        Forked.halite(
-            "-Xmx512m",
-            "serve",
-            "--bootstrap-servers=" + SharedKafka.bootstrapServers(),
-            "--cluster=" + Unused.name("small"),
-            "--data-dir=" + Unused.path(),
-            "--set=registry.url=" + DevRegistry.urlAt(registryPort),
-            "--port=" + port);
-    try (Admin admin = Admin.create(Map.of("bootstrap.servers", SharedKafka.bootstrapServers()))) {
-      admin
-          .createTopics(
-              Set.of(new NewTopic(TOPIC, 1, (short) 1), new NewTopic(AVRO_TOPIC, 1, (short) 1)))
-          .all()
-          .get();
-    }
-    node.awaitAnnouncement();
-    http = Http.to(URI.create("http://127.0.0.1:" + port));
-    succeeds(
+    registry = new TestRegistry(SharedKafka.bootstrapServers());
+    SharedKafka.topics().create(TOPIC, 1, Map.of());
+    SharedKafka.topics().create(AVRO_TOPIC, 1, Map.of());
+    node = new ForkedNode();
+    node.start("--set=registry.url=" + registry.url());
+    http = Http.to(node.url());
+    http.assertRuns(
         "CREATE TABLE u (id INT PRIMARY KEY, v TEXT, a TEXT, b TEXT, c TEXT, doc JSON) PARTITIONS 4"
             + " WITH (KAFKA_TOPIC = '"
             + TOPIC
             + "')");
     for (int id = 1; id <= 8; id++) {
-      succeeds("UPSERT INTO u (id, v) VALUES (" + id + ", 'a')");
+      http.assertRuns("UPSERT INTO u (id, v) VALUES (" + id + ", 'a')");
     }
-  }
-
-  @AfterAll
-  static void stop() {
-    node.close();
-    registry.close();
   }
 
   @AfterEach
   void theNodeStillWritesAndHasAllOfItsMemoryBack() throws IOException {
-    succeeds("UPDATE u SET a = v, b = NULL, c = NULL WHERE id = 1");
-    assertThat(node.output()).doesNotContain("OutOfMemoryError");
-    node.await(
+    http.assertRuns("UPDATE u SET a = v, b = NULL, c = NULL WHERE id = 1");
+    Child process = node.process();
+    assertThat(process.output()).doesNotContain("OutOfMemoryError");
+    process.await(
         "the memory to be given back",
         () -> http.get("/metrics").body().contains("halite_requests_memory_bytes 0"));
   }
@@ -98,7 +70,8 @@ class SmallHeapTest {
   void inputsThatWouldFillTheHeapAreRefused() {
     String huge = "LPAD(v, 16000000, '€')";
     String constants = ("," + huge.replace("v", "'a'")).repeat(20);
-    succeeds("CREATE TABLE pairs (a TEXT, b INT, FAMILY f, PRIMARY KEY (a, b)) PARTITIONS 1");
+    http.assertRuns(
+        "CREATE TABLE pairs (a TEXT, b INT, FAMILY f, PRIMARY KEY (a, b)) PARTITIONS 1");
     String manyKeys =
         " FROM pairs WHERE a = LPAD('', 2000000) AND b IN "
             + IntStream.range(0, 5000)
@@ -145,13 +118,13 @@ class SmallHeapTest {
 
   @Test
   void aShortWriteMayChangeMoreThanTheHeapHolds() {
-    succeeds("CREATE TABLE long_rows (id INT PRIMARY KEY, v TEXT, a TEXT) PARTITIONS 1");
+    http.assertRuns("CREATE TABLE long_rows (id INT PRIMARY KEY, v TEXT, a TEXT) PARTITIONS 1");
     String ids =
         IntStream.range(0, 600).mapToObj(id -> "(" + id + ")").collect(Collectors.joining(","));
-    succeeds("UPSERT INTO long_rows (id) VALUES " + ids);
+    http.assertRuns("UPSERT INTO long_rows (id) VALUES " + ids);
     assertThat(http.sql("UPDATE long_rows SET a = LPAD('', 1000000, 'x')").body())
         .contains("\"affected\":600");
-    succeeds("DROP TABLE long_rows");
+    http.assertRuns("DROP TABLE long_rows");
   }
 
   @Test
@@ -160,15 +133,8 @@ class SmallHeapTest {
     Set<String> outcomes = new TreeSet<>();
     for (int i = 0; i < STATEMENTS; i++) {
       String sql = costly.statement();
-      String outcome =
-          http.post(
-                  "/v1/sql",
-                  JsonNodeFactory.instance
-                      .objectNode()
-                      .put("sql", sql)
-                      .put("timeoutMs", 500)
-                      .toString())
-              .outcome();
+      ObjectNode request = JsonNodeFactory.instance.objectNode().put("sql", sql);
+      String outcome = http.post("/v1/sql", request.put("timeoutMs", 500).toString()).outcome();
       assertThat(outcome).as("statement %d: %.1000s", i, sql).isIn("200", REFUSED, "504 TIMEOUT");
       outcomes.add(outcome);
     }
@@ -176,41 +142,27 @@ class SmallHeapTest {
   }
 
   @Test
-  void randomRecordsAreWrittenOrRejectedAlone() throws Exception {
+  void randomRecordsAreWrittenOrRejectedAlone() {
     CostlyStatements costly = new CostlyStatements(SEED);
-    try (Producer<byte[], byte[]> producer = SharedKafka.topics().newProducer()) {
-      for (int i = 0; i < STATEMENTS / 6; i++) {
-        producer
-            .send(new ProducerRecord<>(TOPIC, costly.record(100, 1_000_000).getBytes(UTF_8)))
-            .get();
-        assertThat(http.post("/v1/tables/u/rows", costly.record(101, 8 << 20)).outcome())
-            .isEqualTo("200");
-      }
-      producer.send(new ProducerRecord<>(TOPIC, "{\"id\":102}".getBytes(UTF_8))).get();
+    for (int i = 0; i < STATEMENTS / 6; i++) {
+      SharedKafka.topics().produce(TOPIC, costly.record(100, 1_000_000));
+      assertThat(http.post("/v1/tables/u/rows", costly.record(101, 8 << 20)).outcome())
+          .isEqualTo("200");
     }
+    SharedKafka.topics().produce(TOPIC, "{\"id\":102}");
     assertThat(http.get("/v1/tables/u/rows/102?fresh=true").outcome()).isEqualTo("200");
-    succeeds("DELETE FROM u WHERE id >= 100");
+    http.assertRuns("DELETE FROM u WHERE id >= 100");
   }
 
   @Test
-  void randomAvroRecordsAreWrittenOrRejectedAlone() throws Exception {
+  void randomAvroRecordsAreWrittenOrRejectedAlone() {
     CostlyStatements costly = new CostlyStatements(SEED);
-    succeeds(
+    http.assertRuns(
         "CREATE SOURCE avro ON u WITH (KAFKA_TOPIC = '" + AVRO_TOPIC + "', VALUE_FORMAT = 'avro')");
-    int records = STATEMENTS / 4;
-    try (Producer<byte[], byte[]> producer = SharedKafka.topics().newProducer()) {
-      for (int i = 0; i < records; i++) {
-        CostlyStatements.AvroRecord record = costly.avroRecord();
-        String subject = "/subjects/" + Unused.name("costly") + "/versions";
-        String request =
-            JsonNodeFactory.instance.objectNode().put("schema", record.schema()).toString();
-        int id = schemas.post(subject, request).json().path("id").asInt();
-        producer
-            .send(
-                new ProducerRecord<>(
-                    AVRO_TOPIC, Bytes.concat(new byte[1], Ints.toByteArray(id), record.body())))
-            .get();
-      }
+    for (int i = 0; i < STATEMENTS / 4; i++) {
+      CostlyStatements.AvroRecord record = costly.avroRecord();
+      byte[] header = registry.register(Unused.name("costly"), record.schema());
+      SharedKafka.topics().produce(AVRO_TOPIC, Bytes.concat(header, record.body()));
     }
     assertThat(http.get("/v1/tables/u/rows/1?fresh=true").outcome()).isEqualTo("200");
     assertThat(http.sql("SHOW REJECTS FROM u").json().path("rows"))
@@ -220,11 +172,6 @@ class SmallHeapTest {
             reject ->
                 assertThat(reject.path(3).asText())
                     .containsPattern("64 MB|limit is|far more values"));
-    succeeds("DELETE FROM u WHERE id >= 50");
-  }
-
-  private static void succeeds(String sql) {
-    Http.Reply reply = http.sql(sql);
-    assertThat(reply.status()).as(reply.body()).isEqualTo(200);
+    http.assertRuns("DELETE FROM u WHERE id >= 50");
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.halite.connectors.client.HaliteClient;
 import dev.halite.connectors.client.SqlRequest;
+import dev.halite.server.testing.ForkedNode;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -18,7 +19,7 @@ class KillTest {
 
   @Test
   void aKillDuringWritesAndABackfillLosesAndRepeatsNothing() throws Exception {
-    try (NodeProcess node = new NodeProcess()) {
+    try (ForkedNode node = new ForkedNode()) {
       node.start();
       HaliteClient client = node.client();
       client.sql("CREATE TABLE t (id INT PRIMARY KEY, n BIGINT) PARTITIONS 2");

@@ -26,6 +26,14 @@ class DevRegistryTest {
     return JsonNodeFactory.instance.objectNode().put("schema", schema.replace('\'', '"'));
   }
 
+  /** A record with a field whose type is in the first version of a subject. */
+  private static ObjectNode referringTo(String type, String subject) {
+    ObjectNode outer = record("Outer", "{'name': 'inner', 'type': '" + type + "'}");
+    ObjectNode reference = outer.putArray("references").addObject();
+    reference.put("name", type).put("subject", subject).put("version", 1);
+    return outer;
+  }
+
   private Http.Reply register(String fields) {
     return http.post(subject + "/versions", record(name, fields).toString());
   }
@@ -72,13 +80,7 @@ class DevRegistryTest {
     assertThat(errorOf(http.post(subject, "{"))).isEqualTo(400);
     assertThat(errorOf(delete(subject + "?permanent=true"))).isEqualTo(40405);
 
-    ObjectNode outer = record("Outer", "{'name': 'inner', 'type': '" + name + "'}");
-    outer
-        .putArray("references")
-        .addObject()
-        .put("name", name)
-        .put("subject", name)
-        .put("version", 1);
+    ObjectNode outer = referringTo(name, name);
     int id = http.post(subject + "-outer/versions", outer.toString()).json().path("id").asInt();
     assertThat(errorOf(delete(subject))).isEqualTo(42206);
     assertThat(delete(subject + "-outer").body()).isEqualTo("[1]");
@@ -89,13 +91,7 @@ class DevRegistryTest {
   @Test
   void aSubjectInAContextIsFoundByItsPlainNameAndRefersWithinItsContext() {
     http.post("/subjects/:.eu:" + name + "-inner/versions", record("Inner", ONE).toString());
-    ObjectNode outer = record("Outer", "{'name': 'inner', 'type': 'Inner'}");
-    outer
-        .putArray("references")
-        .addObject()
-        .put("name", "Inner")
-        .put("subject", name + "-inner")
-        .put("version", 1);
+    ObjectNode outer = referringTo("Inner", name + "-inner");
 
     assertThat(errorOf(http.post(subject + "/versions", outer.toString()))).isEqualTo(42201);
     assertThat(http.post("/subjects/:.eu:" + name + "/versions", outer.toString()).status())

@@ -1,19 +1,21 @@
 package dev.halite.server.registry;
 
+import static dev.halite.testkit.Waiting.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.halite.serdes.registry.RegistryClient;
 import dev.halite.serdes.registry.SchemaText;
 import dev.halite.server.process.Ports;
+import dev.halite.server.testing.Forked;
 import dev.halite.server.testing.TestNode;
+import dev.halite.server.testing.TestRegistry;
 import dev.halite.testkit.Unused;
 import dev.halite.testkit.kafka.SharedKafka;
-import java.nio.file.Files;
+import dev.halite.testkit.processes.Child;
+import dev.halite.testkit.processes.Commands;
 import java.nio.file.Path;
-import java.time.Duration;
+import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -29,21 +31,12 @@ class RegistryInteropTest {
 
   @Test
   void confluentsSerializerFeedsATableThroughTheDevRegistry() throws Exception {
-    int port = Unused.port();
-    String url = DevRegistry.urlAt(port);
+    String kafka = SharedKafka.bootstrapServers();
     String topic = Unused.name("payments");
-    try (DevRegistry registry = DevRegistry.start(SharedKafka.bootstrapServers(), port);
-        TestNode node = TestNode.start(Unused.name("interop"), Map.of("registry.url", url))) {
-      Path log = Unused.path();
-      Process producer =
-          start(log, "node", PRODUCER.toString(), SharedKafka.bootstrapServers(), url, topic);
-      try {
-        assertThat(producer.waitFor(2, TimeUnit.MINUTES) && producer.exitValue() == 0)
-            .as(Files.readString(log))
-            .isTrue();
-      } finally {
-        producer.destroyForcibly();
-      }
+    try (TestRegistry registry = new TestRegistry(kafka);
+        TestNode node = registry.startNode()) {
+      Forked.outputOf(
+          new ProcessBuilder("node", PRODUCER.toString(), kafka, registry.url(), topic));
 
       node.sql(
           "CREATE TABLE p (PRIMARY KEY (id)) PARTITIONS 1 WITH (KAFKA_TOPIC = '"
@@ -58,10 +51,8 @@ class RegistryInteropTest {
   void theClientRegistersAndReadsSchemasInApicurio() throws Exception {
     assertThat(APICURIO).exists();
     int port = Unused.port();
-    Process apicurio =
-        start(
-            Unused.path(),
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+    List<String> arguments =
+        List.of(
             "-Xmx256m",
             "-XX:TieredStopAtLevel=1",
             "-Dquarkus.http.host=" + Ports.LOOPBACK,
@@ -69,15 +60,12 @@ class RegistryInteropTest {
             "-Dregistry.enable.sentry=false",
             "-jar",
             APICURIO.toString());
-    try {
+    try (Child apicurio = new Child(Commands.jdkTool("java", arguments), Unused.path())) {
       RegistryClient client =
           new RegistryClient(
               Map.of("url", "http://" + Ports.LOOPBACK + ":" + port + "/apis/ccompat/v6"),
               () -> null);
-      await()
-          .atMost(Duration.ofMinutes(2))
-          .ignoreExceptions()
-          .until(() -> client.latest("orders-value").isEmpty());
+      patiently().ignoreExceptions().until(() -> client.latest("orders-value").isEmpty());
 
       String schema =
           "{\"type\":\"record\",\"name\":\"R\",\"fields\":[{\"name\":\"id\",\"type\":\"int\"}]}";
@@ -87,15 +75,6 @@ class RegistryInteropTest {
       assertThat(client.latest("orders-value")).map(SchemaText::type).contains(SchemaText.AVRO);
       assertThat(client.referenced(new SchemaText.Reference("R", "orders-value", 1))).isPresent();
       assertThat(client.byId(id + 1000, "orders-value")).isEmpty();
-    } finally {
-      apicurio.destroyForcibly().waitFor();
     }
-  }
-
-  private static Process start(Path log, String... command) throws Exception {
-    return new ProcessBuilder(command)
-        .redirectErrorStream(true)
-        .redirectOutput(log.toFile())
-        .start();
   }
 }

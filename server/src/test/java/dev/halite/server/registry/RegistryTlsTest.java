@@ -1,5 +1,6 @@
 package dev.halite.server.registry;
 
+import static dev.halite.testkit.Waiting.awaitAsserted;
 import static dev.halite.testkit.Waiting.patiently;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -16,7 +17,6 @@ import dev.halite.testkit.Unused;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.file.Files;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.util.HashMap;
@@ -25,6 +25,7 @@ import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.TrustManagerFactory;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -85,8 +86,8 @@ class RegistryTlsTest {
   }
 
   @Test
-  void aFileWithoutCertificatesStopsTheStart() throws IOException {
-    settings.put("tls.ca.file", Files.writeString(Unused.path(), "").toString());
+  void aFileWithoutCertificatesStopsTheStart() {
+    settings.put("tls.ca.file", Unused.file("").toString());
     assertFailsWith("holds no certificate");
   }
 
@@ -98,14 +99,9 @@ class RegistryTlsTest {
 
   /** A first handshake on a slow machine can outlast a call's limit, and so fail for that. */
   private void assertFailsWith(String cause) {
-    patiently()
-        .untilAsserted(
-            () ->
-                assertThatThrownBy(
-                        () ->
-                            new RegistryClient(settings, Tls.forRegistry(settings))
-                                .byId(1, "t-value"))
-                    .hasMessageContaining(cause));
+    ThrowingCallable read =
+        () -> new RegistryClient(settings, Tls.forRegistry(settings)).byId(1, "t-value");
+    awaitAsserted(() -> assertThatThrownBy(read).hasMessageContaining(cause));
   }
 
   private SSLContext mutualTls() throws IOException, GeneralSecurityException {

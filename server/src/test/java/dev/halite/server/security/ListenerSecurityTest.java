@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.halite.config.settings.Settings;
 import dev.halite.server.testing.Certificates;
+import dev.halite.server.testing.Http;
 import dev.halite.server.testing.TestNode;
 import dev.halite.sql.requests.Permissions;
 import dev.halite.sql.requests.Permissions.Role;
@@ -55,13 +56,8 @@ class ListenerSecurityTest {
 
   @Test
   void aRunningNodeRefusesAnotherOrigin() {
-    assertThat(
-            TestNode.shared()
-                .http()
-                .with("Origin", "https://other.example")
-                .sql("SELECT 1")
-                .outcome())
-        .isEqualTo("403 FORBIDDEN");
+    Http stranger = TestNode.shared().http().with("Origin", "https://other.example");
+    assertThat(stranger.sql("SELECT 1").outcome()).isEqualTo("403 FORBIDDEN");
   }
 
   @Test

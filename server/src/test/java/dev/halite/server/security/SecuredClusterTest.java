@@ -1,9 +1,8 @@
 package dev.halite.server.security;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.halite.testkit.Waiting.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import dev.halite.cli.commands.ExportCommand;
 import dev.halite.cli.commands.LoadCommand;
@@ -14,17 +13,15 @@ import dev.halite.server.testing.CommandRun;
 import dev.halite.server.testing.Http;
 import dev.halite.server.testing.TestNode;
 import dev.halite.testkit.Unused;
+import dev.halite.testkit.kafka.PlainLogin;
 import dev.halite.testkit.kafka.TestBroker;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.time.Duration;
-import java.util.Base64;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import javax.net.ssl.SSLHandshakeException;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
@@ -34,12 +31,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Two nodes with tokens, TLS and a secret, on a broker that demands SASL over TLS. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class SecuredClusterTest {
-  private static final String LOGIN =
-      "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"halite\""
-          + " password=\"%s\"";
-  private static final String KAFKA_PASSWORD = "kafka-password";
+  private static final PlainLogin LOGIN = new PlainLogin("SASL_SSL", "halite", "kafka-password");
+  private static final String TOKENS =
+      """
+      token-for-all-admin  admin
+      token-for-all-read   read
+      token-for-shop-write write shop
+      token-for-other-admin admin other
+      """;
 
-  private final Lifetime lifetime = new Lifetime();
+  @AutoClose private final Lifetime lifetime = new Lifetime();
   private final Certificates certificates = Certificates.forLoopback();
   private final Map<String, String> settings = new HashMap<>();
   private String kafka;
@@ -47,107 +48,39 @@ class SecuredClusterTest {
   private Http second;
 
   @BeforeAll
-  void start() throws IOException {
-    kafka =
-        lifetime
-            .own(
-                new TestBroker(
-                    Unused.path(),
-                    Unused.port(),
-                    Map.of(
-                        "listener.security.protocol.map",
-                        "CLIENT:SASL_SSL,CONTROLLER:PLAINTEXT",
-                        "sasl.enabled.mechanisms",
-                        "PLAIN",
-                        "sasl.mechanism.inter.broker.protocol",
-                        "PLAIN",
-                        "listener.name.client.plain.sasl.jaas.config",
-                        LOGIN.formatted(KAFKA_PASSWORD)
-                            + " user_halite=\""
-                            + KAFKA_PASSWORD
-                            + "\";",
-                        "ssl.keystore.location",
-                        certificates.keystore().toString(),
-                        "ssl.keystore.password",
-                        Certificates.PASSWORD,
-                        "ssl.truststore.type",
-                        "PEM",
-                        "ssl.truststore.location",
-                        certificates.pem().toString())))
-            .bootstrapServers();
-    settings.putAll(
-        Map.of(
-            "kafka.security.protocol",
-            "SASL_SSL",
-            "kafka.sasl.mechanism",
-            "PLAIN",
-            "kafka.sasl.jaas.config",
-            LOGIN.formatted(KAFKA_PASSWORD) + ";",
-            "kafka.ssl.truststore.type",
-            "PEM",
-            "kafka.ssl.truststore.location",
-            certificates.pem().toString(),
-            "http.tls.keystore",
-            certificates.keystore().toString(),
-            "http.tls.keystore.password",
-            Certificates.PASSWORD,
-            "http.tls.ca.file",
-            certificates.pem().toString(),
-            "cluster.secret",
-            "between nodes",
-            "auth.tokens.file",
-            Files.writeString(
-                    Unused.path(),
-                    """
-                    token-for-all-admin  admin
-                    token-for-all-read   read
-                    token-for-shop-write write shop
-                    token-for-other-admin admin other
-                    """)
-                .toString()));
+  void start() {
+    Map<String, String> broker = LOGIN.brokerSettings();
+    broker.put("ssl.keystore.location", certificates.keystore().toString());
+    broker.put("ssl.keystore.password", Certificates.PASSWORD);
+    broker.put("ssl.truststore.type", "PEM");
+    broker.put("ssl.truststore.location", certificates.pem().toString());
+    kafka = lifetime.own(new TestBroker(Unused.path(), Unused.port(), broker)).bootstrapServers();
+    settings.putAll(LOGIN.clientSettings("kafka."));
+    settings.put("kafka.ssl.truststore.type", "PEM");
+    settings.put("kafka.ssl.truststore.location", certificates.pem().toString());
+    settings.put("http.tls.keystore", certificates.keystore().toString());
+    settings.put("http.tls.keystore.password", Certificates.PASSWORD);
+    settings.put("http.tls.ca.file", certificates.pem().toString());
+    settings.put("cluster.secret", "between nodes");
+    settings.put("auth.tokens.file", Unused.file(TOKENS).toString());
     first = connect(startNode(settings));
     second = connect(startNode(settings));
-    assertThat(as("all-admin", first).sql("CREATE DATABASE shop").outcome()).isEqualTo("200");
-    assertThat(
-            as("all-admin", second)
-                .sql("CREATE TABLE shop.t (id INT PRIMARY KEY) PARTITIONS 2")
-                .outcome())
-        .isEqualTo("200");
-    assertThat(
-            as("shop-write", first)
-                .sql("UPSERT INTO shop.t VALUES (1), (2), (3), (4), (5)")
-                .outcome())
-        .isEqualTo("200");
-  }
-
-  @AfterAll
-  void stop() {
-    lifetime.close();
+    as("all-admin", first).assertRuns("CREATE DATABASE shop");
+    as("all-admin", second).assertRuns("CREATE TABLE shop.t (id INT PRIMARY KEY) PARTITIONS 2");
+    as("shop-write", first).assertRuns("UPSERT INTO shop.t VALUES (1), (2), (3), (4), (5)");
   }
 
   @Test
   void eitherNodeAnswersForBoth() {
-    await()
-        .atMost(Duration.ofMinutes(2))
+    Http reader = as("all-read", first);
+    patiently()
         .until(
-            () ->
-                as("all-read", first)
-                    .get("/v1/cluster")
-                    .json()
-                    .findValuesAsText("activePartitions")
-                    .toString()
-                    .equals("[1, 1]"));
-
-    assertThat(
-            as("all-read", first).sql("SELECT COUNT(*) FROM shop.t").json().at("/rows/0/0").asInt())
-        .isEqualTo(5);
-    assertThat(
-            as("all-read", second)
-                .sql("SELECT COUNT(*) FROM shop.t")
-                .json()
-                .at("/rows/0/0")
-                .asInt())
-        .isEqualTo(5);
+            () -> reader.get("/v1/cluster").json().findValuesAsText("activePartitions"),
+            List.of("1", "1")::equals);
+    for (Http node : List.of(reader, as("all-read", second))) {
+      assertThat(node.sql("SELECT COUNT(*) FROM shop.t").json().at("/rows/0/0").asInt())
+          .isEqualTo(5);
+    }
   }
 
   @ParameterizedTest
@@ -194,8 +127,8 @@ class SecuredClusterTest {
 
   @Test
   void theTokenCanBeThePasswordOfBasicAuthentication() {
-    assertThat(basic("anyone:token-for-all-read").sql("SELECT 1").outcome()).isEqualTo("200");
-    assertThat(basic("token-for-all-read").sql("SELECT 1").outcome())
+    assertThat(first.basic("anyone:token-for-all-read").sql("SELECT 1").outcome()).isEqualTo("200");
+    assertThat(first.basic("token-for-all-read").sql("SELECT 1").outcome())
         .isEqualTo("401 UNAUTHENTICATED");
     assertThat(first.with("Authorization", "Basic !").sql("SELECT 1").outcome())
         .isEqualTo("401 UNAUTHENTICATED");
@@ -208,11 +141,11 @@ class SecuredClusterTest {
   }
 
   @Test
-  void theCommandsNeedTheCaFileAndATokenFile() throws IOException {
+  void theCommandsNeedTheCaFileAndATokenFile() {
     String url = "--url=" + first.url();
     String trust = "--ca-file=" + certificates.pem();
-    String token = "--token-file=" + Files.writeString(Unused.path(), "token-for-shop-write\n");
-    Path rows = Files.writeString(Unused.path(), "id\n1\n2\n");
+    String token = "--token-file=" + Unused.file("token-for-shop-write\n");
+    Path rows = Unused.file("id\n1\n2\n");
 
     CommandRun.of(LoadCommand::new, url, token, "shop.t", rows).assertFailed("TLS", "CA file");
     CommandRun.of(LoadCommand::new, url, trust, "shop.t", rows).assertFailed("UNAUTHENTICATED");
@@ -229,12 +162,12 @@ class SecuredClusterTest {
 
   @ParameterizedTest
   @CsvSource({
-    "hunter2\";, The login to Kafka",
-    "\" hunter2 \";, kafka.sasl.jaas.config is missing or malformed"
+    "hunter2, The login to Kafka",
+    "'\" hunter2 ', kafka.sasl.jaas.config is missing or malformed"
   })
-  void aBadKafkaLoginStopsTheStartAndIsNotRepeated(String ending, String cause) {
+  void aBadKafkaLoginStopsTheStartAndIsNotRepeated(String password, String cause) {
     Map<String, String> wrong = new HashMap<>(settings);
-    wrong.put("kafka.sasl.jaas.config", LOGIN.replace("%s\"", ending));
+    wrong.putAll(new PlainLogin("SASL_SSL", "halite", password).clientSettings("kafka."));
 
     assertThatThrownBy(() -> startNode(wrong))
         .hasMessageContaining(cause)
@@ -248,12 +181,6 @@ class SecuredClusterTest {
 
   private Http connect(TestNode node) {
     return node.http().trusting(Authorities.trusting(certificates.pem()));
-  }
-
-  private Http basic(String credentials) {
-    return first.with(
-        "Authorization",
-        "Basic " + Base64.getEncoder().encodeToString(credentials.getBytes(UTF_8)));
   }
 
   private static Http as(String token, Http node) {

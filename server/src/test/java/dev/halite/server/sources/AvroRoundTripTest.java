@@ -1,5 +1,6 @@
 package dev.halite.server.sources;
 
+import static dev.halite.testkit.Waiting.awaitAsserted;
 import static dev.halite.testkit.Waiting.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -59,22 +60,17 @@ class AvroRoundTripTest {
 
   @Test
   void avroIsRefusedWithoutARegistry() {
-    assertThat(
-            TestNode.shared()
-                .http()
-                .sql(
-                    "CREATE TABLE t (id INT PRIMARY KEY) WITH (KAFKA_TOPIC = 't', VALUE_FORMAT ="
-                        + " 'avro')")
-                .body())
+    String create =
+        "CREATE TABLE t (id INT PRIMARY KEY) WITH (KAFKA_TOPIC = 't', VALUE_FORMAT = 'avro')";
+    assertThat(TestNode.shared().http().sql(create).body())
         .contains("INVALID_DEFINITION", "registry.url");
   }
 
   private void awaitChangeTopic(String pattern) {
-    patiently()
-        .untilAsserted(
-            () ->
-                assertThat(sql("SHOW CHANGE TOPICS").toString())
-                    .matches("\\[\\[origin, " + topic + ", " + pattern + "]]"));
+    awaitAsserted(
+        () ->
+            assertThat(sql("SHOW CHANGE TOPICS").toString())
+                .matches("\\[\\[origin, " + topic + ", " + pattern + "]]"));
   }
 
   /** Runs a statement in which $ stands for the name of the topic, its source and the copy. */
@@ -92,6 +88,6 @@ class AvroRoundTripTest {
   }
 
   private void awaitStatus(String... parts) {
-    patiently().untilAsserted(() -> assertThat(status()).contains(parts));
+    awaitAsserted(() -> assertThat(status()).contains(parts));
   }
 }

@@ -1,15 +1,15 @@
 package dev.halite.server.testing;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import com.google.common.base.Suppliers;
 import dev.halite.testkit.Unused;
+import dev.halite.testkit.processes.Commands;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.util.Base64;
+import java.util.List;
 import java.util.function.Supplier;
 
 /** A self-signed certificate for 127.0.0.1, made by the JDK's keytool. */
@@ -26,24 +26,12 @@ public record Certificates(Path keystore, Path pem) {
     try {
       Path folder = Files.createDirectories(Unused.path());
       Path keystore = folder.resolve("node.p12");
-      Process keytool =
-          new ProcessBuilder(
-                  Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
-                  "-genkeypair",
-                  "-alias",
-                  "node",
-                  "-keyalg",
-                  "EC",
-                  "-dname",
-                  "CN=node",
-                  "-ext",
-                  "san=ip:127.0.0.1",
-                  "-keystore",
-                  keystore.toString(),
-                  "-storepass",
-                  PASSWORD)
-              .start();
-      assertThat(keytool.onExit().join().exitValue()).isZero();
+      List<String> options =
+          List.of("-genkeypair", "-alias", "node", "-keyalg", "EC", "-dname", "CN=node");
+      ProcessBuilder keytool = Commands.jdkTool("keytool", options);
+      keytool.command().addAll(List.of("-ext", "san=ip:127.0.0.1"));
+      keytool.command().addAll(List.of("-keystore", keystore.toString(), "-storepass", PASSWORD));
+      Forked.outputOf(keytool);
       byte[] certificate =
           KeyStore.getInstance(keystore.toFile(), PASSWORD.toCharArray())
               .getCertificate("node")

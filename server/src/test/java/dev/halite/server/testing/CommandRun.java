@@ -3,22 +3,28 @@ package dev.halite.server.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.halite.cli.commands.Terminal;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.io.InputStream;
 import java.io.PrintStream;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 
 /** What a client command did. */
-public record CommandRun(int status, String out, String err) {
+public record CommandRun(int status, byte[] bytes, String err) {
   public static CommandRun of(Function<Terminal, Object> command, Object... arguments) {
+    return withInput(new byte[0], command, arguments);
+  }
+
+  static CommandRun withInput(
+      byte[] input, Function<Terminal, Object> command, Object... arguments) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     Terminal terminal =
         new Terminal(
-            InputStream.nullInputStream(),
+            new ByteArrayInputStream(input),
             new PrintStream(out, true, UTF_8),
             new PrintStream(err, true, UTF_8),
             false);
@@ -26,11 +32,17 @@ public record CommandRun(int status, String out, String err) {
         new CommandLine(command.apply(terminal))
             .setCaseInsensitiveEnumValuesAllowed(true)
             .execute(Stream.of(arguments).map(Object::toString).toArray(String[]::new));
-    return new CommandRun(status, out.toString(UTF_8), err.toString(UTF_8));
+    return new CommandRun(status, out.toByteArray(), err.toString(UTF_8));
   }
 
-  public void assertDone() {
+  public String out() {
+    return new String(bytes, UTF_8);
+  }
+
+  @CanIgnoreReturnValue
+  public CommandRun assertDone() {
     assertThat(status).as(err).isZero();
+    return this;
   }
 
   public void assertFailed(String... parts) {

@@ -1,6 +1,7 @@
 package dev.halite.server.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -13,6 +14,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublisher;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
 import javax.net.ssl.SSLContext;
@@ -52,6 +54,13 @@ public record Http(URI url, HttpClient client, Map<String, String> headers) {
     return new Http(url, client, more);
   }
 
+  /** With Basic authentication, whose credentials are as in {@code user:password}. */
+  public Http basic(String credentials) {
+    return with(
+        "Authorization",
+        "Basic " + Base64.getEncoder().encodeToString(credentials.getBytes(UTF_8)));
+  }
+
   public Reply get(String path) {
     return send("GET", path, BodyPublishers.noBody());
   }
@@ -62,6 +71,11 @@ public record Http(URI url, HttpClient client, Map<String, String> headers) {
 
   public Reply sql(String sql) {
     return post("/v1/sql", JSON.createObjectNode().put("sql", sql).toString());
+  }
+
+  public void assertRuns(String sql) {
+    Reply reply = sql(sql);
+    assertThat(reply.status()).as(reply.body()).isEqualTo(200);
   }
 
   public Reply send(String method, String path, BodyPublisher body) {

@@ -1,6 +1,8 @@
 package dev.halite.server.testing;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Lists;
+import dev.halite.cli.commands.Terminal;
 import dev.halite.config.settings.Settings;
 import dev.halite.connectors.client.HaliteClient;
 import dev.halite.connectors.client.Result;
@@ -15,6 +17,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** A real node in this JVM, reached over HTTP as a user would. */
@@ -81,6 +84,17 @@ public final class TestNode implements AutoCloseable {
   /** The rows of a query, once all that is in the table's sources and write path is visible. */
   public List<List<Object>> freshRows(String sql, Object... params) {
     return client.sql(SqlRequest.of(sql, params).fresh()).rows();
+  }
+
+  /** Runs a client command against this node. */
+  public CommandRun run(Function<Terminal, Object> command, Object... arguments) {
+    return runWithInput(new byte[0], command, arguments);
+  }
+
+  public CommandRun runWithInput(
+      byte[] input, Function<Terminal, Object> command, Object... arguments) {
+    return CommandRun.withInput(
+        input, command, Lists.asList("--url=" + url(), arguments).toArray());
   }
 
   @Override

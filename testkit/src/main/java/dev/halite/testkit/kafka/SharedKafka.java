@@ -18,7 +18,7 @@ public final class SharedKafka {
   private static final Supplier<TestTopics> TOPICS =
       Suppliers.memoize(
           () -> {
-            TestTopics topics = new TestTopics(Map.of("bootstrap.servers", bootstrapServers()));
+            TestTopics topics = TestTopics.at(bootstrapServers());
             AtExit.close(topics::close);
             return topics;
           });

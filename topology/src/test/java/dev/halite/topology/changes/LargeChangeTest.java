@@ -1,6 +1,6 @@
 package dev.halite.topology.changes;
 
-import static dev.halite.testkit.Waiting.patiently;
+import static dev.halite.testkit.Waiting.awaitAsserted;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.halite.testkit.Unused;
@@ -33,11 +33,10 @@ class LargeChangeTest {
 
     write(2, Texts.noise(1_800_000));
     write(3, "small");
-    patiently()
-        .untilAsserted(
-            () ->
-                assertThat(node.sql("SHOW CHANGE TOPICS FROM " + name).rows().toString())
-                    .contains("The row {\"id\":2}", "max.message.bytes of the topic " + name));
+    awaitAsserted(
+        () ->
+            assertThat(node.sql("SHOW CHANGE TOPICS FROM " + name).rows().toString())
+                .contains("The row {\"id\":2}", "max.message.bytes of the topic " + name));
     topics.set(name, "max.message.bytes", "2000000");
 
     assertThat(topics.awaitKeys(name, 3)).containsExactly("{\"id\":1}", "{\"id\":2}", "{\"id\":3}");

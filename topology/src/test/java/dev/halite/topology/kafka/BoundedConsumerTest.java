@@ -3,13 +3,11 @@ package dev.halite.topology.kafka;
 import static dev.halite.testkit.Waiting.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.util.concurrent.Futures;
 import dev.halite.testkit.kafka.SharedKafka;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
-import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
@@ -24,8 +22,7 @@ class BoundedConsumerTest {
     TopicPartition log = new TopicPartition("compressible", 0);
     try (KafkaClients kafka = new KafkaClients(SharedKafka.bootstrapServers(), Map.of());
         KafkaConsumer<byte[], byte[]> consumer = kafka.newConsumer(Map.of())) {
-      Futures.getUnchecked(
-          kafka.admin().createTopics(List.of(new NewTopic(log.topic(), 1, (short) 1))).all());
+      SharedKafka.topics().create(log.topic(), 1, Map.of());
       for (int record = 0; record < RECORDS; record++) {
         kafka.send(log.topic(), 0, null, new byte[VALUE_BYTES]).join();
       }

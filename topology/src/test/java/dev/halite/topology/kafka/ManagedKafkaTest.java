@@ -1,5 +1,6 @@
 package dev.halite.topology.kafka;
 
+import static dev.halite.testkit.Waiting.awaitAsserted;
 import static dev.halite.testkit.Waiting.patiently;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,14 +8,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.CaseFormat;
 import com.google.common.base.Splitter;
+import dev.halite.testkit.Manual;
 import dev.halite.testkit.Unused;
+import dev.halite.testkit.kafka.PlainLogin;
 import dev.halite.testkit.kafka.TestBroker;
 import dev.halite.testkit.kafka.TestTopics;
 import dev.halite.topology.testing.DirectNode;
 import dev.halite.topology.testing.Texts;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,9 +42,8 @@ import org.junit.jupiter.api.TestInstance;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ManagedKafkaTest {
   private static final String CLUSTER = "managed";
-  private static final String LOGIN =
-      "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"%1$s\""
-          + " password=\"%1$s\"";
+  private static final PlainLogin ROOT = new PlainLogin("SASL_PLAINTEXT", "root", "root");
+  private static final PlainLogin HALITE = new PlainLogin("SASL_PLAINTEXT", "halite", "halite");
   private static final Map<String, ResourcePattern> RESOURCES =
       Map.of(
           "Topics with the prefix `CLUSTER.`", prefixed(ResourceType.TOPIC, CLUSTER + "."),
@@ -60,21 +60,14 @@ class ManagedKafkaTest {
 
   @BeforeAll
   void start() throws Exception {
-    broker =
-        new TestBroker(
-            Unused.path(),
-            Unused.port(),
-            Map.of(
-                "listener.security.protocol.map", "CLIENT:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT",
-                "sasl.enabled.mechanisms", "PLAIN",
-                "sasl.mechanism.inter.broker.protocol", "PLAIN",
-                "listener.name.client.plain.sasl.jaas.config",
-                    LOGIN.formatted("root") + " user_root=\"root\" user_halite=\"halite\";",
-                "authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer",
-                "super.users", "User:root;User:ANONYMOUS",
-                "create.topic.policy.class.name", ManagedTopicPolicy.class.getName()));
+    Map<String, String> settings = ROOT.brokerSettings(HALITE);
+    settings.put(
+        "authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer");
+    settings.put("super.users", "User:root;User:ANONYMOUS");
+    settings.put("create.topic.policy.class.name", ManagedTopicPolicy.class.getName());
+    broker = new TestBroker(Unused.path(), Unused.port(), settings);
     String kafka = broker.bootstrapServers();
-    Map<String, Object> asRoot = new HashMap<>(loginOf("root", ""));
+    Map<String, Object> asRoot = new HashMap<>(ROOT.clientSettings(""));
     asRoot.put("bootstrap.servers", kafka);
     topics = new TestTopics(asRoot);
     admin = topics.admin();
@@ -85,7 +78,7 @@ class ManagedKafkaTest {
             () -> admin.describeAcls(AclBindingFilter.ANY).values().get().size() == rights.size());
     node =
         new DirectNode(
-            CLUSTER, loginOf("halite", "kafka."), kafka, Unused.path(), Clock.systemUTC());
+            CLUSTER, HALITE.clientSettings("kafka."), kafka, Unused.path(), Clock.systemUTC());
   }
 
   @AfterAll
@@ -115,16 +108,15 @@ class ManagedKafkaTest {
     assertThat(node.sql("SHOW REJECTS FROM t").rows()).isEmpty();
 
     node.sql("DROP TABLE t");
-    patiently()
-        .untilAsserted(
-            () -> {
-              assertThat(admin.listTopics().names().get())
-                  .containsExactlyInAnyOrder(
-                      "in.events", "out.rows", "managed.catalog", "managed.sources");
-              assertThat(admin.listGroups().all().get())
-                  .extracting(GroupListing::groupId)
-                  .containsExactly("managed.nodes");
-            });
+    awaitAsserted(
+        () -> {
+          assertThat(admin.listTopics().names().get())
+              .containsExactlyInAnyOrder(
+                  "in.events", "out.rows", "managed.catalog", "managed.sources");
+          assertThat(admin.listGroups().all().get())
+              .extracting(GroupListing::groupId)
+              .containsExactly("managed.nodes");
+        });
   }
 
   @Test
@@ -153,11 +145,8 @@ class ManagedKafkaTest {
   }
 
   private static List<AclBinding> rightsInTheManual() throws IOException {
-    String table =
-        Files.readString(Path.of("../docs/operations.md"))
-            .split("\\| Resource \\| Operations \\|\n.*\n", 2)[1];
     List<AclBinding> rights = new ArrayList<>();
-    for (String row : table.lines().takeWhile(line -> !line.isEmpty()).toList()) {
+    for (String row : Manual.rowsUnder("operations.md", "| Resource | Operations |")) {
       List<String> cells = Splitter.on('|').trimResults().omitEmptyStrings().splitToList(row);
       for (String operation :
           Splitter.onPattern("[,;] ").split(cells.get(1).replace(" if it does not exist", ""))) {
@@ -177,12 +166,5 @@ class ManagedKafkaTest {
 
   private static ResourcePattern prefixed(ResourceType type, String prefix) {
     return new ResourcePattern(type, prefix, PatternType.PREFIXED);
-  }
-
-  private static Map<String, String> loginOf(String user, String prefix) {
-    return Map.of(
-        prefix + "security.protocol", "SASL_PLAINTEXT",
-        prefix + "sasl.mechanism", "PLAIN",
-        prefix + "sasl.jaas.config", LOGIN.formatted(user) + ";");
   }
 }

@@ -21,8 +21,7 @@ class ThreeBrokersTest {
   void topicsHaveThreeReplicasAndNoneIsCreatedWhileABrokerIsDown() throws Exception {
     try (TestBroker first = startBroker(1);
         TestBroker second = startBroker(2);
-        TestTopics cluster =
-            new TestTopics(Map.of("bootstrap.servers", first.bootstrapServers()))) {
+        TestTopics cluster = TestTopics.at(first.bootstrapServers())) {
       String kafka = second.bootstrapServers();
       Admin admin = cluster.admin();
       try (TestBroker third = startBroker(3)) {

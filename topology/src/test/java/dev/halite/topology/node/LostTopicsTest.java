@@ -1,10 +1,10 @@
 package dev.halite.topology.node;
 
 import static dev.halite.testkit.Waiting.PATIENCE;
+import static dev.halite.testkit.Waiting.awaitAsserted;
 import static dev.halite.testkit.Waiting.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import com.google.common.collect.Iterables;
 import com.google.common.io.MoreFiles;
@@ -20,7 +20,6 @@ import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
-import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
@@ -36,7 +35,7 @@ class LostTopicsTest {
   void aLostChangelogAndALostFolderGiveAnErrorRatherThanAnEmptyTable() throws Exception {
     startWithRows().close();
     MoreFiles.deleteRecursively(folder.resolve("state"));
-    admin.deleteTopics(List.of(topic("changelog"))).all().get();
+    topics.delete(topic("changelog"));
 
     try (DirectNode node = start()) {
       awaitRefusal(node, "has lost rows");
@@ -63,7 +62,7 @@ class LostTopicsTest {
     try (DirectNode node = startWithRows()) {
       node.sql("CREATE INDEX salted USING SEARCH ON t (n) PARTITION BY hash(n) PARTITIONS 2");
       String lost = topic("entries");
-      admin.deleteTopics(List.of(lost)).all().get();
+      topics.delete(lost);
       node.within(PATIENCE, "UPSERT INTO t VALUES (0, 100), (1, 101), (2, 102)", Option.DURABLE);
 
       patiently()
@@ -80,23 +79,20 @@ class LostTopicsTest {
 
   @Test
   void anIndexAnswersNothingWhileItReadsRecordsThatCompactionMayHaveReached() throws Exception {
-    try (DirectNode node = startWithRows();
-        Producer<byte[], byte[]> producer = topics.newProducer()) {
+    try (DirectNode node = startWithRows()) {
       node.sql("CREATE INDEX salted USING SEARCH ON t (n) PARTITION BY hash(n) PARTITIONS 2");
       String entries = topic("entries");
       assertThat(topics.settingOf(entries, "min.compaction.lag.ms")).isEqualTo("3600000");
 
       String sum = "SELECT SUM(n) FROM t FORCE INDEX (salted)";
       long anHourAgo = System.currentTimeMillis() - 3_600_000;
-      patiently()
-          .untilAsserted(
-              () -> {
-                producer
-                    .send(new ProducerRecord<>(entries, 0, anHourAgo, new byte[] {0}, new byte[0]))
-                    .get();
-                assertThatThrownBy(() -> node.within(Duration.ofMillis(500), sum))
-                    .hasMessageContaining("partition");
-              });
+      awaitAsserted(
+          () -> {
+            topics.send(
+                List.of(new ProducerRecord<>(entries, 0, anHourAgo, new byte[] {0}, new byte[0])));
+            assertThatThrownBy(() -> node.within(Duration.ofMillis(500), sum))
+                .hasMessageContaining("partition");
+          });
       assertThat(node.freshRows(sum)).containsExactly(List.of(45L));
     }
   }
@@ -104,7 +100,7 @@ class LostTopicsTest {
   @Test
   void aNodeThatCannotReadTheCatalogRefusesAllButStaleReadsAndDoesNotStartAgain() throws Exception {
     try (DirectNode node = startWithRows()) {
-      admin.deleteTopics(List.of(topic("catalog"))).all().get();
+      topics.delete(topic("catalog"));
 
       awaitRefusal(node, cluster + ".catalog");
       assertThat(node.node().isReady()).isFalse();
@@ -130,9 +126,8 @@ class LostTopicsTest {
     try (DirectNode node = start()) {
       node.sql("CREATE TABLE t (id INT PRIMARY KEY, n BIGINT) PARTITIONS 1");
       node.sql("CREATE SOURCE feed ON t WITH (KAFKA_TOPIC = '" + events + "')");
-      await()
+      patiently()
           .pollInterval(Duration.ofMillis(5))
-          .atMost(PATIENCE)
           .until(() -> !node.sql("SELECT n FROM t").rows().isEmpty());
       // The third change of the catalog notes the position, which must come before the first row.
       TopicPartition catalog = new TopicPartition(cluster + ".catalog", 0);
@@ -145,7 +140,7 @@ class LostTopicsTest {
           .isGreaterThanOrEqualTo(3);
       node.sql("UPDATE t SET n = 0 WHERE n = 5");
     }
-    admin.deleteTopics(List.of(topic("sources"))).all().get();
+    topics.delete(topic("sources"));
     patiently().until(() -> topics.startingWith(cluster + ".sources").isEmpty());
     topics.create(cluster + ".sources", 1, Map.of());
     topics.set(topic("mutations"), "retention.ms", "86400000");
@@ -174,11 +169,10 @@ class LostTopicsTest {
   }
 
   private static void awaitLostPosition(DirectNode node) {
-    patiently()
-        .untilAsserted(
-            () ->
-                assertThat(node.sql("SHOW SOURCES").rows().toString())
-                    .contains("PAUSED", "has lost its position"));
+    awaitAsserted(
+        () ->
+            assertThat(node.sql("SHOW SOURCES").rows().toString())
+                .contains("PAUSED", "has lost its position"));
   }
 
   private DirectNode start() {
@@ -199,11 +193,9 @@ class LostTopicsTest {
 
   private static void awaitRefusal(DirectNode node, String cause) {
 
-    patiently()
-        .untilAsserted(
-            () ->
-                assertThatThrownBy(
-                        () -> node.within(Duration.ofMillis(500), "SELECT COUNT(*) FROM t"))
-                    .hasMessageContaining(cause));
+    awaitAsserted(
+        () ->
+            assertThatThrownBy(() -> node.within(Duration.ofMillis(500), "SELECT COUNT(*) FROM t"))
+                .hasMessageContaining(cause));
   }
 }

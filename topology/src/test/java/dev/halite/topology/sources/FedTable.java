@@ -1,6 +1,6 @@
 package dev.halite.topology.sources;
 
-import static dev.halite.testkit.Waiting.patiently;
+import static dev.halite.testkit.Waiting.awaitAsserted;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -14,6 +14,7 @@ import dev.halite.topology.testing.DirectNode.Option;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -55,11 +56,7 @@ final class FedTable implements AutoCloseable {
 
   /** JSON with single quotes, to one partition. */
   void produce(int partition, String... values) {
-    try (Producer<byte[], byte[]> producer = SharedKafka.topics().newProducer()) {
-      for (String value : values) {
-        Futures.getUnchecked(producer.send(record(partition, value)));
-      }
-    }
+    SharedKafka.topics().send(Stream.of(values).map(value -> record(partition, value)).toList());
   }
 
   /**
@@ -77,7 +74,7 @@ final class FedTable implements AutoCloseable {
     }
   }
 
-  private static byte[] bytes(String json) {
+  static byte[] bytes(String json) {
     return json == null ? null : json.replace('\'', '"').getBytes(UTF_8);
   }
 
@@ -118,7 +115,7 @@ final class FedTable implements AutoCloseable {
   }
 
   void awaitStatus(String... parts) {
-    patiently().untilAsserted(() -> assertThat(status()).contains(parts));
+    awaitAsserted(() -> assertThat(status()).contains(parts));
   }
 
   @Override

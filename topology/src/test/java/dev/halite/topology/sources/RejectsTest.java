@@ -1,24 +1,20 @@
 package dev.halite.topology.sources;
 
-import static dev.halite.testkit.Waiting.patiently;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.collect.Streams;
-import com.google.common.util.concurrent.Futures;
+import com.google.common.collect.Iterables;
 import dev.halite.testkit.Unused;
 import dev.halite.testkit.kafka.SharedKafka;
+import dev.halite.testkit.kafka.TestTopics;
 import dev.halite.topology.testing.DirectNode;
-import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.internals.RecordHeader;
 import org.junit.jupiter.api.Test;
 
 /** Rejects stay, with all that they came with, until they are replayed or discarded. */
@@ -32,20 +28,18 @@ class RejectsTest {
       table.create(", ON_UNKNOWN_FIELD = 'add'");
       table.sql("ALTER TABLE $ SET (VERSIONS = 3)");
       long now = System.currentTimeMillis();
-      try (Producer<byte[], byte[]> producer = SharedKafka.topics().newProducer()) {
-        for (String value :
-            List.of(
-                "{'id': 1, 'a': 1}",
-                "{'id': 1, 'a': 3000000000, 'b': 'new'}",
-                "{'id': 2, 'a': 3000000000}",
-                "{'id': 2, 'a': 2}",
-                "{'id': 3, 'a': 3000000000}",
-                "{'id': 4, 'a': 1.5}")) {
-          Futures.getUnchecked(
-              producer.send(
-                  new ProducerRecord<>(table.name, 0, now, null, table.record(0, value).value())));
-        }
+      List<ProducerRecord<byte[], byte[]>> records = new ArrayList<>();
+      for (String value :
+          List.of(
+              "{'id': 1, 'a': 1}",
+              "{'id': 1, 'a': 3000000000, 'b': 'new'}",
+              "{'id': 2, 'a': 3000000000}",
+              "{'id': 2, 'a': 2}",
+              "{'id': 3, 'a': 3000000000}",
+              "{'id': 4, 'a': 1.5}")) {
+        records.add(new ProducerRecord<>(table.name, 0, now, null, FedTable.bytes(value)));
       }
+      SharedKafka.topics().send(records);
       table.send(0, "3", null);
       assertThat(table.freshRejects()).hasSize(4);
 
@@ -62,7 +56,7 @@ class RejectsTest {
   }
 
   @Test
-  void aRecordThatTheTableRefusesIsKeptAsItCameAndCountedAsRejected() throws Exception {
+  void aRecordThatTheTableRefusesIsKeptAsItCameAndCountedAsRejected() {
     try (FedTable table = new FedTable(DirectNode.shared())) {
       table.createTopic(1);
       table.sql(
@@ -105,30 +99,13 @@ class RejectsTest {
     }
   }
 
-  private static ConsumerRecord<byte[], byte[]> deadLetterOf(FedTable table) throws Exception {
-    Map<String, Object> config =
-        Map.of(
-            "bootstrap.servers", SharedKafka.bootstrapServers(), "auto.offset.reset", "earliest");
-    try (KafkaConsumer<byte[], byte[]> consumer =
-        new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
-      consumer.assign(
-          table.admin.listTopics().names().get().stream()
-              .filter(topic -> topic.endsWith(".rejects"))
-              .map(topic -> new TopicPartition(topic, 0))
-              .toList());
-      return patiently()
-          .pollInSameThread()
-          .until(
-              () ->
-                  Streams.stream(consumer.poll(Duration.ofMillis(100)))
-                      .filter(
-                          record ->
-                              table.name.equals(
-                                  new String(
-                                      record.headers().lastHeader("halite.topic").value(), UTF_8)))
-                      .findAny(),
-              Optional::isPresent)
-          .orElseThrow();
-    }
+  private static ConsumerRecord<byte[], byte[]> deadLetterOf(FedTable table) {
+    TestTopics topics = SharedKafka.topics();
+    List<String> rejects =
+        topics.startingWith("").stream().filter(topic -> topic.endsWith(".rejects")).toList();
+    Header origin = new RecordHeader("halite.topic", table.name.getBytes(UTF_8));
+    return topics
+        .awaitRecords(rejects, record -> Iterables.contains(record.headers(), origin), 1)
+        .get(0);
   }
 }

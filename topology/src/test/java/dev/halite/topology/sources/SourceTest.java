@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.halite.testkit.kafka.SharedKafka;
 import dev.halite.topology.kafka.PipelineId;
 import dev.halite.topology.testing.DirectNode;
-import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.RecordsToDelete;
@@ -35,7 +34,7 @@ class SourceTest {
     table.produce(1, "{'id': 2, 'a': 2}");
     assertThat(table.freshRows()).isEqualTo("[[1, 1], [2, 2]]");
 
-    table.admin.deleteTopics(List.of(table.name)).all().get();
+    SharedKafka.topics().delete(table.name);
     table.awaitStatus("WAITING", "any more");
     table.createTopic(1);
     table.produce(0, "{'id': 3}");
@@ -76,7 +75,7 @@ class SourceTest {
     assertThat(table.freshFailureWithin(30_000)).startsWith("UNAVAILABLE");
 
     table.sql("ALTER TABLE $ ALTER COLUMN a TYPE BIGINT");
-    table.sql("ALTER SOURCE $ ON $ RESUME");
+    table.alterSource("RESUME");
     assertThat(table.freshRows())
         .isEqualTo("[[1, null, new], [2, 3000000000, null], [3, null, null]]");
     assertThat(table.status()).isEqualTo("[RUNNING, 0, 3, 0, null]");
@@ -90,17 +89,17 @@ class SourceTest {
     table.produce(0, "{'id': 2}");
     assertThat(table.freshRows()).isEqualTo("[[2, null]]");
 
-    table.sql("ALTER SOURCE $ ON $ PAUSE");
+    table.alterSource("PAUSE");
     table.produce(0, "{'id': 3}", "{'id': 4}");
     table
         .admin
         .deleteRecords(Map.of(new TopicPartition(table.name, 0), RecordsToDelete.beforeOffset(3)))
         .all()
         .get();
-    table.sql("ALTER SOURCE $ ON $ RESUME");
+    table.alterSource("RESUME");
     table.awaitStatus("PAUSED", "Offset 2", "trimmed");
 
-    table.sql("ALTER SOURCE $ ON $ RESUME FROM 'earliest'");
+    table.alterSource("RESUME FROM 'earliest'");
     assertThat(table.freshRows()).isEqualTo("[[2, null], [4, null]]");
   }
 

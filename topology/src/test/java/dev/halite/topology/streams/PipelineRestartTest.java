@@ -13,7 +13,6 @@ import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
-import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -36,17 +35,17 @@ class PipelineRestartTest {
   }
 
   @Test
-  void aPipelineThatStartedBeforeItsTopicWasKnownRunsOnceItIs() throws Exception {
+  void aPipelineThatStartedBeforeItsTopicWasKnownRunsOnceItIs() {
     reconcileUntil("first", () -> pipelines.lastFailure(ID).isPresent());
 
-    createTopic();
+    SharedKafka.topics().create(topic, 1, Map.of());
 
     reconcileUntil("first", pipelines::areAllRunning);
   }
 
   @Test
-  void aFailureIsShownNeitherForAPipelineThatRunsAgainNorForItsNextRevision() throws Exception {
-    createTopic();
+  void aFailureIsShownNeitherForAPipelineThatRunsAgainNorForItsNextRevision() {
+    SharedKafka.topics().create(topic, 1, Map.of());
     reconcileUntil("first", pipelines::areAllRunning);
 
     failAndRestartAs("first");
@@ -55,10 +54,6 @@ class PipelineRestartTest {
 
     failAndRestartAs("second");
     assertThat(pipelines.lastFailure(ID)).isEmpty();
-  }
-
-  private void createTopic() throws Exception {
-    kafka.admin().createTopics(List.of(new NewTopic(topic, 1, (short) 1))).all().get();
   }
 
   private void failAndRestartAs(String revision) {

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  * @param initial the rows that the connector finds
  * @param acts what follows. Mirrors are compared after each, since a truncate hides earlier faults.
  */
-record History(List<PostgresRow> initial, List<Act> acts) {
+record TableHistory(List<PostgresRow> initial, List<Act> acts) {
   static final Set<PostgresColumn> FIRST_COLUMNS =
       EnumSet.complementOf(EnumSet.of(PostgresColumn.POINTS));
 
@@ -31,7 +31,7 @@ record History(List<PostgresRow> initial, List<Act> acts) {
         + List.of(EventForm.values()).indexOf(form);
   }
 
-  static History of(EventForm form) {
+  static TableHistory of(EventForm form) {
     Author author = new Author(new Random(seedFor(form)));
     Stream.generate(author::insert).limit(30).forEach(insert -> {});
     List<PostgresRow> initial = author.rows();
@@ -48,7 +48,7 @@ record History(List<PostgresRow> initial, List<Act> acts) {
     author.change(30);
     author.snapshot();
     author.change(70);
-    return new History(initial, List.of(first, author.endAct()));
+    return new TableHistory(initial, List.of(first, author.endAct()));
   }
 
   /** Invents changes, and applies them to a plain model of the table. */

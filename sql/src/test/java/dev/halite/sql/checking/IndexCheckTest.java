@@ -58,7 +58,7 @@ class IndexCheckTest {
   void anEntryThatIsOnItsWayIsNoFault() {
     TestEngine engine = filled("USING SEARCH ON t (a)");
     engine.model.insertRow(-1, 1);
-    engine.whileWaiting = () -> engine.model.insertEntry(-1, 1);
+    engine.model.whileWaiting = () -> engine.model.insertEntry(-1, 1);
     assertThat(engine.lines("CHECK TABLE t")).containsExactly("i, 0, 0, ACTIVE");
   }
 

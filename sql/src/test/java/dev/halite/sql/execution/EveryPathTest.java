@@ -2,6 +2,7 @@ package dev.halite.sql.execution;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.halite.sql.statements.TestEngine;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -41,27 +42,27 @@ class EveryPathTest {
       })
   void answersAsSqliteDoes(String key, String tieBreak) throws SQLException {
     random = new Random(key.hashCode());
-    ModelCluster cluster =
-        new ModelCluster(
+    TestEngine engine =
+        new TestEngine(
             "CREATE TABLE t (p INT, q INT, a INT, b INT, c INT, PRIMARY KEY ("
                 + key
                 + ")) PARTITIONS 3");
     List<String> hints = new ArrayList<>(List.of("", "FORCE INDEX (PRIMARY)"));
     for (String index : INDEXES) {
-      cluster.define("CREATE INDEX i" + hints.size() + " " + index);
+      engine.run("CREATE INDEX i" + hints.size() + " " + index);
       hints.add("FORCE INDEX (i" + hints.size() + ")");
     }
     try (Connection sqlite = DriverManager.getConnection("jdbc:sqlite::memory:")) {
-      fill(cluster, sqlite);
+      fill(engine, sqlite);
       for (int round = 0; round < Integer.getInteger("rounds", 60); round++) {
         String[] query = query(tieBreak);
         List<List<Object>> expected = answer(sqlite, query[1].replace("@", ""));
         for (String hint : hints) {
           // Little memory makes partitions send short batches.
           boolean grouped = query[0].contains("COUNT") || query[0].contains("DISTINCT");
-          cluster.maxBytes = grouped || random.nextInt(4) > 0 ? 1 << 24 : 40_000;
+          engine.maxBytes = grouped || random.nextInt(4) > 0 ? 1 << 24 : 40_000;
           String sql = query[0].replace("@", hint);
-          List<List<Object>> actual = cluster.rows(sql, pick(List.of(7, 30, 1000)));
+          List<List<Object>> actual = engine.rows(sql, pick(List.of(7, 30, 1000)));
           if (sql.contains("ORDER BY")) {
             assertThat(actual).as(sql).isEqualTo(expected);
           } else {
@@ -72,14 +73,14 @@ class EveryPathTest {
     }
   }
 
-  private void fill(ModelCluster cluster, Connection sqlite) throws SQLException {
+  private void fill(TestEngine engine, Connection sqlite) throws SQLException {
     try (Statement statement = sqlite.createStatement()) {
       statement.execute("CREATE TABLE t (p, q, a, b, c)");
     }
     try (PreparedStatement insert = sqlite.prepareStatement("INSERT INTO t VALUES (?,?,?,?,?)")) {
       for (int key = 0; key < 120; key++) {
         Object[] row = {key / 10, key % 10, valueOrNull(), valueOrNull(), valueOrNull()};
-        cluster.insert(row);
+        engine.model.insert(row);
         for (int i = 0; i < row.length; i++) {
           insert.setObject(i + 1, row[i]);
         }

@@ -8,35 +8,18 @@ import dev.halite.config.columns.Family;
 import dev.halite.config.columns.Field;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.keys.Placement;
-import dev.halite.config.limits.Budget;
 import dev.halite.config.limits.Deadline;
 import dev.halite.config.values.Coercion;
-import dev.halite.plan.backend.Backend;
 import dev.halite.plan.backend.Partitions;
-import dev.halite.plan.backend.Writes;
 import dev.halite.plan.partition.PartitionQuery;
 import dev.halite.plan.partition.PartitionResult;
-import dev.halite.sql.binding.Binder;
-import dev.halite.sql.definitions.DefinitionRunner;
 import dev.halite.sql.execution.ModelPartition.Stored;
-import dev.halite.sql.parsing.ParsedStatement;
-import dev.halite.sql.requests.Permissions;
-import dev.halite.sql.requests.StatementRequest;
-import dev.halite.sql.requests.StatementResult;
-import dev.halite.sql.select.Select;
-import dev.halite.sql.statements.MemoryCatalog;
-import dev.halite.sql.tree.DefinitionStatement;
-import dev.halite.sql.tree.QueryStatement;
-import java.time.Clock;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /**
@@ -44,35 +27,23 @@ import java.util.stream.Collectors;
  * that lags or a cell that has expired for as long as a test likes.
  */
 public final class ModelCluster implements Partitions {
-  public static final long CREATED = Instant.parse("2024-03-01T00:00:00Z").toEpochMilli();
-
+  private final Supplier<Table> definition;
   private final List<Stored> rows = new ArrayList<>();
   private final List<Stored> entries = new ArrayList<>();
-  private final ModelCatalog catalog = new ModelCatalog();
 
   /** The partitions of each call so far. */
   public final List<Set<Integer>> calls = new ArrayList<>();
 
   public long rowsSent;
-  public long now = CREATED;
-  public long maxBytes = 64 << 20;
-  public Duration timeLimit = Duration.ofMinutes(1);
-  public StatementRequest.Scope scope = StatementRequest.Scope.GLOBAL;
   public Long recordsBehind;
+  public List<Sizes> sizes = List.of();
+  public Runnable whileWaiting = () -> {};
 
-  public ModelCluster(String... definitions) {
-    Arrays.stream(definitions).forEach(this::define);
-  }
+  /** Set during a query that has no reason to ask for anything but rows. */
+  public boolean rowsOnly;
 
-  public void define(String sql) {
-    new DefinitionRunner(
-            new Backend(catalog, this, null, new MemoryCatalog()),
-            Clock.fixed(Instant.ofEpochMilli(now), ZoneOffset.UTC))
-        .run((DefinitionStatement) ParsedStatement.of(sql).tree(), request(sql, 1, null));
-  }
-
-  public Table table() {
-    return catalog.current().table("default", "t");
+  public ModelCluster(Supplier<Table> definition) {
+    this.definition = definition;
   }
 
   /** Adds a row and its entries. Values are in the order of the columns. */
@@ -94,49 +65,9 @@ public final class ModelCluster implements Partitions {
   /** Adds a row in which one cell has expired but has not been swept. */
   public void insertExpired(String column, Object... values) {
     Map<Field, Object> read = rowOf(values);
-    read.remove(table().findColumn(column).orElseThrow().field());
+    read.remove(definition.get().findColumn(column).orElseThrow().field());
     rows.add(new Stored(rowOf(values), read));
     entries.add(new Stored(rowOf(values), read));
-  }
-
-  public Select bind(String sql, long boundNow) {
-    ParsedStatement parsed = ParsedStatement.of(sql);
-    return new Binder(List.of(), boundNow, Budget.unlimited())
-        .select(((QueryStatement) parsed.tree()).select(), table());
-  }
-
-  public StatementResult page(String sql, int pageSize, String cursor) {
-    Select select = bind(sql, SelectRunner.nowOf(cursor).orElse(now));
-    return new SelectRunner(this).run(select, request(sql, pageSize, cursor), now);
-  }
-
-  public StatementResult run(String sql) {
-    return page(sql, 10_000, null);
-  }
-
-  /** The rows of all pages. */
-  public List<List<Object>> rows(String sql, int pageSize) {
-    List<List<Object>> all = new ArrayList<>();
-    String cursor = null;
-    do {
-      StatementResult page = page(sql, pageSize, cursor);
-      assertThat(page.rows().size()).isLessThanOrEqualTo(pageSize);
-      all.addAll(page.rows());
-      cursor = page.cursor();
-    } while (cursor != null);
-    return all;
-  }
-
-  /** The first column of all pages. */
-  public List<Object> column(String sql, int pageSize) {
-    return rows(sql, pageSize).stream().map(row -> row.get(0)).toList();
-  }
-
-  public List<String> explain(String sql, boolean analyze) {
-    return new SelectRunner(this)
-        .explain(bind(sql, now), request(sql, 100, null), now, analyze).rows().stream()
-            .map(row -> (String) row.get(0))
-            .toList();
   }
 
   @Override
@@ -165,42 +96,28 @@ public final class ModelCluster implements Partitions {
 
   @Override
   public List<Sizes> sizes(Table table, Index index, Deadline deadline) {
-    throw new AssertionError("A query needs no sizes.");
+    assertThat(rowsOnly).as("A query needs no sizes.").isFalse();
+    return sizes;
   }
 
   @Override
   public Map<String, Long> qualifiers(Table table, Family family, Deadline deadline) {
-    throw new AssertionError("A query needs no qualifiers.");
+    assertThat(rowsOnly).as("A query needs no qualifiers.").isFalse();
+    return Map.of("zip", 1L, "city", 2L);
   }
 
   @Override
   public void awaitFresh(Table table, Deadline deadline) {
-    throw new AssertionError("Waiting comes before the query.");
+    assertThat(rowsOnly).as("Only a fresh query waits.").isFalse();
+    whileWaiting.run();
   }
 
   private Map<Field, Object> rowOf(Object... values) {
     Map<Field, Object> row = new HashMap<>();
     for (int i = 0; i < values.length; i++) {
-      Column column = table().columns().get(i);
+      Column column = definition.get().columns().get(i);
       row.put(column.field(), Coercion.toType(values[i], column.type()));
     }
     return row;
-  }
-
-  private StatementRequest request(String sql, int pageSize, String cursor) {
-    return new StatementRequest(
-        sql,
-        List.of(),
-        "default",
-        false,
-        Writes.Ack.VISIBLE,
-        null,
-        pageSize,
-        cursor,
-        scope,
-        false,
-        Deadline.after(timeLimit),
-        maxBytes,
-        Permissions.EVERYTHING);
   }
 }

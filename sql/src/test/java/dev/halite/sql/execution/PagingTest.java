@@ -7,6 +7,7 @@ import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.requests.StatementResult;
+import dev.halite.sql.statements.TestEngine;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -19,31 +20,31 @@ class PagingTest {
   private static final String TABLE =
       "CREATE TABLE t (id INT, n INT, note VARCHAR, PRIMARY KEY (%s)) PARTITIONS 8";
 
-  private static ModelCluster filled(String key, int rows) {
-    ModelCluster cluster = new ModelCluster(String.format(TABLE, key));
-    IntStream.range(0, rows).forEach(id -> cluster.insert(id, id % 10, "note " + id));
-    return cluster;
+  private static TestEngine filled(String key, int rows) {
+    TestEngine engine = new TestEngine(String.format(TABLE, key));
+    IntStream.range(0, rows).forEach(id -> engine.model.insert(id, id % 10, "note " + id));
+    return engine;
   }
 
   @Test
   void readsOneRowWithOneCallToOnePartition() {
-    ModelCluster cluster = filled("hash32(id), id", 100);
-    StatementResult result = cluster.run("SELECT note FROM t WHERE id = 42");
+    TestEngine engine = filled("hash32(id), id", 100);
+    StatementResult result = engine.run("SELECT note FROM t WHERE id = 42");
     assertThat(result.rows()).containsExactly(List.of("note 42"));
     assertThat(result.stats())
         .usingRecursiveComparison()
         .ignoringFields("reach")
         .isEqualTo(new StatementResult.Stats(null, 1, 8, 0, 0, 1, null));
-    assertThat(cluster.calls).singleElement().satisfies(call -> assertThat(call).hasSize(1));
+    assertThat(engine.model.calls).singleElement().satisfies(call -> assertThat(call).hasSize(1));
   }
 
   @Test
   void readsLittleMoreThanAPageForEveryPageOfAScan() {
     for (String key : List.of("id", "hash8(id), id")) {
-      ModelCluster cluster = filled(key, 8000);
+      TestEngine engine = filled(key, 8000);
       String cursor = null;
       do {
-        StatementResult page = cluster.page("SELECT * FROM t", 1000, cursor);
+        StatementResult page = engine.page("SELECT * FROM t", 1000, cursor);
         assertThat(page.stats().rowsRead()).isLessThan(1700);
         cursor = page.cursor();
       } while (cursor != null);
@@ -52,72 +53,72 @@ class PagingTest {
 
   @Test
   void resumesWithinAnIndexThatGivesOnlyTheFirstSortKey() {
-    ModelCluster cluster = filled("hash8(id), id", 2000);
-    cluster.define("CREATE INDEX by_n ON t (n)");
+    TestEngine engine = filled("hash8(id), id", 2000);
+    engine.run("CREATE INDEX by_n ON t (n)");
     String sql = "SELECT id FROM t ORDER BY n DESC";
-    String cursor = cluster.page(sql, 1500, null).cursor();
-    StatementResult page = cluster.page(sql, 3, cursor);
+    String cursor = engine.page(sql, 1500, null).cursor();
+    StatementResult page = engine.page(sql, 3, cursor);
     assertThat(page.rows()).containsExactly(List.of(1002L), List.of(1012L), List.of(1022L));
     assertThat(page.stats().rowsRead()).isLessThan(220);
   }
 
   @Test
   void givesNoCursorWithTheLastRow() {
-    ModelCluster cluster = filled("id", 20);
-    assertThat(cluster.page("SELECT * FROM t", 20, null).cursor()).isNull();
-    assertThat(cluster.page("SELECT * FROM t LIMIT 5", 5, null).cursor()).isNull();
-    assertThat(cluster.page("SELECT * FROM t LIMIT 6", 5, null).cursor()).isNotNull();
+    TestEngine engine = filled("id", 20);
+    assertThat(engine.page("SELECT * FROM t", 20, null).cursor()).isNull();
+    assertThat(engine.page("SELECT * FROM t LIMIT 5", 5, null).cursor()).isNull();
+    assertThat(engine.page("SELECT * FROM t LIMIT 6", 5, null).cursor()).isNotNull();
   }
 
   @Test
   void asksNoPartitionWhenNoRowCanCome() {
-    ModelCluster cluster = filled("id", 20);
-    assertThat(cluster.run("SELECT * FROM t LIMIT 0").rows()).isEmpty();
-    assertThat(cluster.run("SELECT * FROM t WHERE id = 1.5").rows()).isEmpty();
-    assertThat(cluster.run("SELECT COUNT(*), SUM(n) FROM t WHERE n < 1 AND n > 2").rows())
+    TestEngine engine = filled("id", 20);
+    assertThat(engine.run("SELECT * FROM t LIMIT 0").rows()).isEmpty();
+    assertThat(engine.run("SELECT * FROM t WHERE id = 1.5").rows()).isEmpty();
+    assertThat(engine.run("SELECT COUNT(*), SUM(n) FROM t WHERE n < 1 AND n > 2").rows())
         .containsExactly(Arrays.asList(0L, null));
-    assertThat(cluster.calls).isEmpty();
+    assertThat(engine.model.calls).isEmpty();
   }
 
   @Test
   void endsAPageOfLargeRowsEarly() {
-    ModelCluster cluster = new ModelCluster(String.format(TABLE, "id"));
-    IntStream.range(0, 60).forEach(id -> cluster.insert(id, -id, "x".repeat(id % 3 * 5000)));
-    cluster.maxBytes = 100_000;
+    TestEngine engine = new TestEngine(String.format(TABLE, "id"));
+    IntStream.range(0, 60).forEach(id -> engine.model.insert(id, -id, "x".repeat(id % 3 * 5000)));
+    engine.maxBytes = 100_000;
     String sql = "SELECT id, note FROM t ORDER BY n";
-    assertThat(cluster.page(sql, 100, null).rows().size()).isBetween(1, 10);
-    assertThat(cluster.column(sql, 100))
+    assertThat(engine.page(sql, 100, null).rows().size()).isBetween(1, 10);
+    assertThat(engine.column(sql, 100))
         .isEqualTo(LongStream.range(0, 60).map(n -> 59 - n).boxed().toList());
   }
 
   @Test
   void keepsTheFirstPagesNowAndPath() {
-    ModelCluster cluster = filled("id", 30);
+    TestEngine engine = filled("id", 30);
     String sql = "SELECT id, NOW() FROM t WHERE n > 0";
-    StatementResult first = cluster.page(sql, 2, null);
-    cluster.now += 5000;
-    cluster.define("CREATE INDEX by_n ON t (n)");
-    StatementResult second = cluster.page(sql, 1, first.cursor());
+    StatementResult first = engine.page(sql, 2, null);
+    engine.now += 5000;
+    engine.run("CREATE INDEX by_n ON t (n)");
+    StatementResult second = engine.page(sql, 1, first.cursor());
     assertThat(second.rows()).containsExactly(List.of(3L, first.rows().get(0).get(1)));
     assertThat(second.stats().index()).isNull();
-    assertThat(SelectRunner.nowOf(second.cursor())).hasValue(ModelCluster.CREATED);
+    assertThat(SelectRunner.nowOf(second.cursor())).hasValue(TestEngine.NOW);
   }
 
   @Test
   void refusesACursorThatCannotGoOn() {
-    ModelCluster cluster = filled("id", 30);
-    cluster.define("CREATE INDEX by_n ON t (n)");
+    TestEngine engine = filled("id", 30);
+    engine.run("CREATE INDEX by_n ON t (n)");
     String sql = "SELECT id FROM t WHERE n > 0";
-    String cursor = cluster.page(sql, 2, null).cursor();
-    refuses(ErrorCode.BAD_REQUEST, "another query", () -> cluster.page(sql + "1", 2, cursor));
+    String cursor = engine.page(sql, 2, null).cursor();
+    refuses(ErrorCode.BAD_REQUEST, "another query", () -> engine.page(sql + "1", 2, cursor));
     for (String damaged : List.of("", "AA", "not a cursor", cursor.substring(4), cursor + "AAAA")) {
-      refuses(ErrorCode.BAD_REQUEST, "damaged", () -> cluster.page(sql, 2, damaged));
+      refuses(ErrorCode.BAD_REQUEST, "damaged", () -> engine.page(sql, 2, damaged));
     }
-    cluster.define("DROP INDEX by_n ON t");
-    refuses(ErrorCode.CURSOR_EXPIRED, "index", () -> cluster.page(sql, 2, cursor));
-    cluster.define("DROP TABLE t");
-    cluster.define(String.format(TABLE, "id"));
-    refuses(ErrorCode.CURSOR_EXPIRED, "table t", () -> cluster.page(sql, 2, cursor));
+    engine.run("DROP INDEX by_n ON t");
+    refuses(ErrorCode.CURSOR_EXPIRED, "index", () -> engine.page(sql, 2, cursor));
+    engine.run("DROP TABLE t");
+    engine.run(String.format(TABLE, "id"));
+    refuses(ErrorCode.CURSOR_EXPIRED, "table t", () -> engine.page(sql, 2, cursor));
   }
 
   @Test
@@ -135,12 +136,11 @@ class PagingTest {
             "JSON", List.of("[1]", "{\"a\":1}"));
     samples.forEach(
         (type, ascending) -> {
-          ModelCluster cluster =
-              new ModelCluster("CREATE TABLE t (id INT PRIMARY KEY, v " + type + ")");
-          cluster.insert(0, null);
+          TestEngine engine = new TestEngine("CREATE TABLE t (id INT PRIMARY KEY, v " + type + ")");
+          engine.model.insert(0, null);
           IntStream.range(0, ascending.size())
-              .forEach(i -> cluster.insert(-1 - i, ascending.get(i)));
-          assertThat(cluster.column("SELECT -id FROM t ORDER BY v", 1))
+              .forEach(i -> engine.model.insert(-1 - i, ascending.get(i)));
+          assertThat(engine.column("SELECT -id FROM t ORDER BY v", 1))
               .as(type)
               .isEqualTo(LongStream.rangeClosed(0, ascending.size()).boxed().toList());
         });
@@ -148,38 +148,37 @@ class PagingTest {
 
   @Test
   void refusesGroupsBeyondTheMemoryCapButNotThoseBeyondOnePartitionsShare() {
-    ModelCluster cluster = filled("id", 2000);
-    cluster.maxBytes = 60_000;
-    assertThat(cluster.run("SELECT id % 100, COUNT(*) FROM t GROUP BY 1").rows()).hasSize(100);
-    refuses(
-        ErrorCode.LIMIT_EXCEEDED,
-        "APPROX_COUNT_DISTINCT",
-        () -> cluster.run("SELECT COUNT(DISTINCT note) FROM t"));
+    TestEngine engine = filled("id", 2000);
+    engine.maxBytes = 60_000;
+    assertThat(engine.run("SELECT id % 100, COUNT(*) FROM t GROUP BY 1").rows()).hasSize(100);
+    assertThat(engine.refusal(ErrorCode.LIMIT_EXCEEDED, "SELECT COUNT(DISTINCT note) FROM t"))
+        .contains("APPROX_COUNT_DISTINCT");
   }
 
   @Test
   void stopsAtTheDeadline() {
-    ModelCluster cluster = filled("id", 20);
-    cluster.timeLimit = Duration.ZERO;
-    refuses(ErrorCode.TIMEOUT, "timeoutMs", () -> cluster.run("SELECT * FROM t"));
+    TestEngine engine = filled("id", 20);
+    engine.timeLimit = Duration.ZERO;
+    assertThat(engine.lines("SELECT 1")).as("only reading notices").containsExactly("1");
+    assertThat(engine.refusal(ErrorCode.TIMEOUT, "SELECT * FROM t")).contains("timeoutMs");
   }
 
   @Test
   void warnsOfAStaleCopy() {
-    ModelCluster cluster = filled("id", 20);
-    cluster.recordsBehind = 17L;
-    StatementResult.Warning warning = cluster.run("SELECT * FROM t").warnings().get(0);
+    TestEngine engine = filled("id", 20);
+    engine.model.recordsBehind = 17L;
+    StatementResult.Warning warning = engine.run("SELECT * FROM t").warnings().get(0);
     assertThat(warning.code()).isEqualTo("STALE");
     assertThat(warning.message()).contains("17 records");
   }
 
   @Test
   void capsAPageInPartitionScope() {
-    ModelCluster cluster =
-        new ModelCluster("CREATE TABLE t (p INT, q INT, PRIMARY KEY (hash8(p), p, q))");
-    IntStream.range(0, 2001).forEach(q -> cluster.insert(1, q));
-    cluster.scope = StatementRequest.Scope.PARTITION;
-    assertThat(cluster.run("SELECT q FROM t WHERE p = 1").rows()).hasSize(2000);
+    TestEngine engine =
+        new TestEngine("CREATE TABLE t (p INT, q INT, PRIMARY KEY (hash8(p), p, q))");
+    IntStream.range(0, 2001).forEach(q -> engine.model.insert(1, q));
+    engine.scope = StatementRequest.Scope.PARTITION;
+    assertThat(engine.run("SELECT q FROM t WHERE p = 1").rows()).hasSize(2000);
   }
 
   private static void refuses(ErrorCode code, String words, Runnable action) {

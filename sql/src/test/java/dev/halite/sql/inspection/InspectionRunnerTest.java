@@ -53,7 +53,7 @@ class InspectionRunnerTest {
         CREATE INDEX i USING SEARCH ON t (c) PARTITION BY RANGE time(p1) PARTITIONS 1 WITH (
         RANGE_TIME_PARTITION_START=3, RANGE_TIME_PARTITION_INTERVAL=2, RANGE_TIME_PARTITION_TTL=1)
         """);
-    engine.sizes =
+    engine.model.sizes =
         List.of(
             new Partitions.Sizes(
                 0,

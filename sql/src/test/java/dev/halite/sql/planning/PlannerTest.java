@@ -2,13 +2,11 @@ package dev.halite.sql.planning;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.halite.config.errors.ErrorCode;
-import dev.halite.config.errors.HaliteException;
-import dev.halite.sql.execution.ModelCluster;
 import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.requests.StatementResult;
+import dev.halite.sql.statements.TestEngine;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -19,8 +17,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class PlannerTest {
-  private final ModelCluster cluster =
-      new ModelCluster(
+  private final TestEngine engine =
+      new TestEngine(
           "CREATE TABLE t (p INT, q INT, a INT, b INT, store VARCHAR, goods VARCHAR, price INT,"
               + " info VARCHAR, other INT, PRIMARY KEY (hash8(p), p, q DESC)) PARTITIONS 8",
           "CREATE INDEX beside ON t (a)",
@@ -39,7 +37,7 @@ class PlannerTest {
             + IntStream.range(0, 5000)
                 .mapToObj(q -> "p = 1 AND q > -" + q)
                 .collect(joining(" OR ", "(", ")"));
-    assertThat(cluster.run(sql).stats().partitionsRead()).isEqualTo(1);
+    assertThat(engine.run(sql).stats().partitionsRead()).isEqualTo(1);
   }
 
   @ParameterizedTest
@@ -74,7 +72,7 @@ class PlannerTest {
           FORCE INDEX (hashed) WHERE p = 1          | hashed   | 4  | 4
           """)
   void readsThePathAndPartitionsThatTheQueryAllows(String rest, String index, int read, int total) {
-    assertThat(cluster.run("SELECT * FROM t " + rest).stats())
+    assertThat(engine.run("SELECT * FROM t " + rest).stats())
         .usingRecursiveComparison()
         .ignoringFields("reach")
         .isEqualTo(new StatementResult.Stats(index, read, total, 0, 0, 0, null));
@@ -86,37 +84,34 @@ class PlannerTest {
     List<String> terms = new ArrayList<>();
     for (int n = 0; n < 6; n++) {
       terms.add("(store = 's" + n + "' AND goods = 'g" + n + "')");
-      cluster.run("SELECT COUNT(*) FROM t WHERE " + terms.get(n));
-      each.addAll(cluster.calls.remove(0));
+      engine.run("SELECT COUNT(*) FROM t WHERE " + terms.get(n));
+      each.addAll(engine.model.calls.remove(0));
     }
-    cluster.run("SELECT COUNT(*) FROM t WHERE " + String.join(" OR ", terms));
-    assertThat(cluster.calls).containsExactly(each);
+    engine.run("SELECT COUNT(*) FROM t WHERE " + String.join(" OR ", terms));
+    assertThat(engine.model.calls).containsExactly(each);
   }
 
   @Test
   void plansPredicatesThatWouldMultiplyOutToBillionsOfTerms() {
-    cluster.insert(1, 2, 3);
+    engine.model.insert(1, 2, 3);
     String nested =
         IntStream.range(0, 200)
             .mapToObj(n -> "(p < " + (n + 2) + " OR q = " + n + " OR a > " + n + ")")
             .collect(joining(" AND "));
     String list = IntStream.range(0, 5_000).mapToObj(String::valueOf).collect(joining(", "));
     for (String where : List.of(nested, "p IN (" + list + ") AND q IN (" + list + ")")) {
-      assertThat(cluster.column("SELECT a FROM t WHERE " + where, 10)).containsExactly(3L);
+      assertThat(engine.column("SELECT a FROM t WHERE " + where, 10)).containsExactly(3L);
     }
   }
 
   @Test
   void inPartitionScopeTakesAPathWhoseHashedColumnsHaveOneValue() {
-    cluster.scope = StatementRequest.Scope.PARTITION;
+    engine.scope = StatementRequest.Scope.PARTITION;
     assertThat(indexFor("p = 1 AND MATCH(info) AGAINST('x')")).isNull();
     assertThat(indexFor("p IN (1, 2) AND b = 1")).isEqualTo("hashed");
     assertThat(indexFor("store = 's' AND goods = 'g'")).isEqualTo("salted");
     for (String where : List.of("q = 1", "p IN (1, 2)", "store = 's'", "a = 1")) {
-      assertThatThrownBy(() -> indexFor(where))
-          .isInstanceOfSatisfying(
-              HaliteException.class,
-              e -> assertThat(e.code()).isEqualTo(ErrorCode.NOT_PARTITION_SCOPED));
+      engine.refusal(ErrorCode.NOT_PARTITION_SCOPED, "SELECT * FROM t WHERE " + where);
     }
   }
 
@@ -127,18 +122,14 @@ class PlannerTest {
             "SELECT * FROM t FORCE INDEX (beside) AS OF 1",
             "SELECT MATCH(info) AGAINST('x') FROM t FORCE INDEX (PRIMARY)",
             "SELECT MATCH(info) AGAINST('x') FROM t AS OF 1")) {
-      assertThatThrownBy(() -> cluster.run(sql))
-          .isInstanceOfSatisfying(
-              HaliteException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.INVALID_QUERY));
+      engine.refusal(ErrorCode.INVALID_QUERY, sql);
     }
   }
 
   @Test
   void explainsAPrunedSearchAndItsFetch() {
-    assertThat(
-            cluster.explain(
-                "SELECT other FROM t WHERE store = 's' AND other > 2 ORDER BY price DESC LIMIT 5",
-                false))
+    String sql = "SELECT other FROM t WHERE store = 's' AND other > 2 ORDER BY price DESC LIMIT 5";
+    assertThat(engine.lines("EXPLAIN " + sql))
         .containsExactly(
             "Read search index salted of table t",
             "Partitions: 16 of 64; fixing goods with = or IN would read fewer",
@@ -151,18 +142,18 @@ class PlannerTest {
             "Index beside is not used: the WHERE clause does not narrow it",
             "Index within_p is not used: the WHERE clause does not narrow it",
             "Index hashed is not used: the WHERE clause does not narrow it");
-    assertThat(cluster.calls).isEmpty();
+    assertThat(engine.model.calls).isEmpty();
   }
 
   @Test
   void explainsWhyAQueryReadsEverythingAndWhatThatTook() {
-    IntStream.range(0, 250).forEach(p -> cluster.insert(p, p % 2));
-    assertThat(String.join("\n", cluster.explain("SELECT p FROM t WHERE q = 1", true)))
+    IntStream.range(0, 250).forEach(p -> engine.model.insert(p, p % 2));
+    assertThat(String.join("\n", engine.lines("EXPLAIN ANALYZE SELECT p FROM t WHERE q = 1")))
         .contains("Partitions: 8 of 8, because the WHERE clause does not fix p with = or IN")
         .endsWith("returned: 125");
   }
 
   private String indexFor(String where) {
-    return cluster.run("SELECT * FROM t WHERE " + where).stats().index();
+    return engine.run("SELECT * FROM t WHERE " + where).stats().index();
   }
 }

@@ -2,8 +2,8 @@ package dev.halite.sql.planning;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.halite.sql.execution.ModelCluster;
 import dev.halite.sql.requests.StatementResult;
+import dev.halite.sql.statements.TestEngine;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
@@ -12,18 +12,18 @@ import org.junit.jupiter.api.Test;
 
 class TimeSlotsTest {
   private static final long DAY = 86_400_000;
-  private static final long NOW = ModelCluster.CREATED;
+  private static final long NOW = TestEngine.NOW;
   private static final String INDEX =
       "CREATE INDEX idx USING SEARCH ON t (shop, at, info(type=text)) PARTITION BY RANGE time(at)"
           + " PARTITIONS 2 WITH (RANGE_TIME_PARTITION_START = '30',"
           + " RANGE_TIME_PARTITION_INTERVAL = '7', RANGE_TIME_PARTITION_TTL = '90')";
 
-  private final ModelCluster cluster = withAges("BIGINT", "");
+  private final TestEngine engine = withAges("BIGINT", "");
 
   /** Rows whose ids are their ages in days, and one without a time. */
-  private static ModelCluster withAges(String type, String options) {
-    ModelCluster cluster =
-        new ModelCluster(
+  private static TestEngine withAges(String type, String options) {
+    TestEngine engine =
+        new TestEngine(
             "CREATE TABLE t (id INT PRIMARY KEY, shop INT, at "
                 + type
                 + ", info VARCHAR) "
@@ -31,21 +31,22 @@ class TimeSlotsTest {
             INDEX);
     for (int age : List.of(-5000, 0, 10, 29, 60, 90, 91)) {
       long millis = NOW - age * DAY;
-      cluster.insert(age, 1, type.equals("BIGINT") ? millis : Instant.ofEpochMilli(millis), "word");
+      engine.model.insert(
+          age, 1, type.equals("BIGINT") ? millis : Instant.ofEpochMilli(millis), "word");
     }
-    cluster.insert(999, 1, null, "word");
-    return cluster;
+    engine.model.insert(999, 1, null, "word");
+    return engine;
   }
 
   @Test
   void skipsAnIndexThatCouldMissRowsAndNamesABoundThatWouldDo() {
-    StatementResult result = cluster.run("SELECT COUNT(*) FROM t WHERE shop = 1");
+    StatementResult result = engine.run("SELECT COUNT(*) FROM t WHERE shop = 1");
     assertThat(result.rows()).containsExactly(List.of(8L));
     assertThat(codesOf(result)).containsExactly("INDEX_SKIPPED");
     String bound = "at >= " + (NOW - 90 * DAY);
     assertThat(result.warnings().get(0).message()).contains(bound);
 
-    StatementResult bounded = cluster.run("SELECT COUNT(*) FROM t WHERE shop = 1 AND " + bound);
+    StatementResult bounded = engine.run("SELECT COUNT(*) FROM t WHERE shop = 1 AND " + bound);
     assertThat(bounded.rows()).containsExactly(List.of(6L));
     assertThat(bounded.stats().index()).isEqualTo("idx");
     assertThat(bounded.warnings()).isEmpty();
@@ -53,14 +54,14 @@ class TimeSlotsTest {
 
   @Test
   void saysNothingOfAnIndexThatWouldNotHaveBeenUsed() {
-    assertThat(cluster.run("SELECT * FROM t").warnings()).isEmpty();
-    assertThat(cluster.run("SELECT * FROM t WHERE id = 0 AND shop = 1").warnings()).isEmpty();
+    assertThat(engine.run("SELECT * FROM t").warnings()).isEmpty();
+    assertThat(engine.run("SELECT * FROM t WHERE id = 0 AND shop = 1").warnings()).isEmpty();
   }
 
   @Test
   void readsItAnywayForAHintOrASearchAndWarns() {
     for (String rest : List.of("FORCE INDEX (idx)", "WHERE MATCH(info) AGAINST('word')")) {
-      StatementResult result = cluster.run("SELECT COUNT(*) FROM t " + rest);
+      StatementResult result = engine.run("SELECT COUNT(*) FROM t " + rest);
       assertThat(result.rows()).containsExactly(List.of(7L));
       assertThat(codesOf(result)).containsExactly("INDEX_WINDOW");
     }
@@ -89,7 +90,7 @@ class TimeSlotsTest {
   void answersAsTheTableDoesForAnyBoundsOnAnyTimeType() {
     Random random = new Random(1);
     for (String type : List.of("DATE", "TIMESTAMP")) {
-      ModelCluster timed = withAges(type, "");
+      TestEngine timed = withAges(type, "");
       for (int round = 0; round < 150; round++) {
         timed.now = NOW + random.nextInt(3) * DAY / 2;
         LocalDate from =
@@ -111,7 +112,7 @@ class TimeSlotsTest {
   }
 
   private long read(String where) {
-    StatementResult.Stats stats = cluster.run("SELECT id FROM t WHERE " + where).stats();
+    StatementResult.Stats stats = engine.run("SELECT id FROM t WHERE " + where).stats();
     assertThat(stats.timePartitionsTotal()).isEqualTo(6);
     return stats.timePartitionsRead();
   }

@@ -80,7 +80,7 @@ class EngineTest {
 
   @Test
   void aFreshReadSeesTheRowsAndColumnsThatItWaitedFor() {
-    engine.whileWaiting =
+    engine.model.whileWaiting =
         () -> {
           engine.fresh = false;
           engine.run("ALTER TABLE t ADD b INT");

@@ -6,45 +6,40 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.Table;
-import dev.halite.config.columns.Family;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
-import dev.halite.config.indexes.Index;
 import dev.halite.config.limits.Deadline;
 import dev.halite.plan.backend.Backend;
-import dev.halite.plan.backend.Partitions;
 import dev.halite.plan.backend.Writes;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.plan.mutations.WriteOutcome;
-import dev.halite.plan.partition.PartitionQuery;
 import dev.halite.sql.execution.ModelCluster;
 import dev.halite.sql.requests.Permissions;
 import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.requests.StatementResult;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 
 /**
  * An engine that reads the table {@code t} of a model, and records its writes without applying
  * them.
  */
-public final class TestEngine implements Partitions, Writes, Writes.Writer {
-  public static final long NOW = ModelCluster.CREATED;
+public final class TestEngine implements Writes, Writes.Writer {
+  public static final long NOW = Instant.parse("2024-03-01T00:00:00Z").toEpochMilli();
 
   public final MemoryCatalog catalog = new MemoryCatalog();
-  public final ModelCluster model;
+  public final ModelCluster model =
+      new ModelCluster(() -> catalog.current().table(Catalog.DEFAULT_DATABASE, "t"));
   public final List<Mutation> sent = new ArrayList<>();
   public int mostMutations = Integer.MAX_VALUE;
   public boolean spannedAllPartitions;
   public WriteOutcome outcome = WriteOutcome.NOTHING;
-  public List<Sizes> sizes = List.of();
-  public Runnable whileWaiting = () -> {};
+  public long now = NOW;
 
   public String database = Catalog.DEFAULT_DATABASE;
   public Permissions permissions = Permissions.EVERYTHING;
@@ -53,18 +48,22 @@ public final class TestEngine implements Partitions, Writes, Writes.Writer {
   public int pageSize = 10_000;
   public String cursor;
   public long maxBytes = 64 << 20;
+  public Duration timeLimit = Duration.ofMinutes(2);
 
+  private final InstantSource clock = () -> Instant.ofEpochMilli(now);
   private final Engine engine =
-      new Engine(
-          new Backend(catalog, this, this, catalog),
-          Clock.fixed(Instant.ofEpochMilli(NOW), ZoneOffset.UTC));
+      new Engine(new Backend(catalog, model, this, catalog), clock.withZone(ZoneOffset.UTC));
 
   public TestEngine(String... definitions) {
-    model = new ModelCluster(definitions);
     Arrays.stream(definitions).forEach(this::run);
   }
 
   public StatementResult run(String sql, Object... parameters) {
+    return page(sql, pageSize, cursor, parameters);
+  }
+
+  public StatementResult page(String sql, int pageSize, String cursor, Object... parameters) {
+    model.rowsOnly = !fresh && (sql.startsWith("SELECT") || sql.startsWith("EXPLAIN"));
     return engine.execute(
         new StatementRequest(
             sql,
@@ -77,9 +76,27 @@ public final class TestEngine implements Partitions, Writes, Writes.Writer {
             cursor,
             scope,
             false,
-            Deadline.after(Duration.ofMinutes(2)),
+            Deadline.after(timeLimit),
             maxBytes,
             permissions));
+  }
+
+  /** The rows of all pages. */
+  public List<List<Object>> rows(String sql, int pageSize) {
+    List<List<Object>> all = new ArrayList<>();
+    String next = null;
+    do {
+      StatementResult page = page(sql, pageSize, next);
+      assertThat(page.rows().size()).isLessThanOrEqualTo(pageSize);
+      all.addAll(page.rows());
+      next = page.cursor();
+    } while (next != null);
+    return all;
+  }
+
+  /** The first column of all pages. */
+  public List<Object> column(String sql, int pageSize) {
+    return rows(sql, pageSize).stream().map(row -> row.get(0)).toList();
   }
 
   /** Each row as its values with commas between. */
@@ -103,31 +120,6 @@ public final class TestEngine implements Partitions, Writes, Writes.Writer {
 
   public Table table(String name) {
     return catalog.current().table(database, name);
-  }
-
-  @Override
-  public Answers query(
-      Table table,
-      Index index,
-      Map<Integer, PartitionQuery> queries,
-      boolean allowStale,
-      Deadline deadline) {
-    return model.query(table, index, queries, allowStale, deadline);
-  }
-
-  @Override
-  public List<Sizes> sizes(Table table, Index index, Deadline deadline) {
-    return sizes;
-  }
-
-  @Override
-  public Map<String, Long> qualifiers(Table table, Family family, Deadline deadline) {
-    return Map.of("zip", 1L, "city", 2L);
-  }
-
-  @Override
-  public void awaitFresh(Table table, Deadline deadline) {
-    whileWaiting.run();
   }
 
   @Override

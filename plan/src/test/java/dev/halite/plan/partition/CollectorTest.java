@@ -36,7 +36,7 @@ class CollectorTest {
   void readsColumnsOnlyForRowsThatMakeTheCut() {
     Output output =
         new Output.Rows(List.of(COLUMN), List.of(new SortKey(KEY, true)), List.of(9L), 2);
-    Collector collector = Collector.of(output, false, upTo(1000), inputs, Budget.unlimited());
+    Collector collector = collector(output, false);
     for (long key : List.of(5L, 9L, 7L, 1L, 10L, 6L, 2L)) {
       assertThat(offer(collector, key, -key)).isTrue();
     }
@@ -50,22 +50,10 @@ class CollectorTest {
   @Test
   void stopsAnOrderedScanOnceTiesWithItsLastRowHavePassed() {
     List<SortKey> order = List.of(new SortKey(KEY, false), new SortKey(COLUMN, false));
-    Collector total =
-        Collector.of(
-            new Output.Rows(List.of(), order, null, 1),
-            true,
-            upTo(1000),
-            inputs,
-            Budget.unlimited());
+    Collector total = collector(new Output.Rows(List.of(), order, null, 1), true);
     assertThat(offer(total, 1L, 5L)).isFalse();
 
-    Collector partial =
-        Collector.of(
-            new Output.Rows(List.of(), order, null, 1, 1, 1000),
-            true,
-            upTo(1000),
-            inputs,
-            Budget.unlimited());
+    Collector partial = collector(new Output.Rows(List.of(), order, null, 1, 1, 1000), true);
     assertThat(List.of(offer(partial, 1L, 5L), offer(partial, 1L, 6L), offer(partial, 1L, 4L)))
         .containsOnly(true);
     assertThat(offer(partial, 2L, 0L)).isFalse();
@@ -75,13 +63,7 @@ class CollectorTest {
   @Test
   void countsInBulkWhenNothingIsRead() {
     Aggregate count = new Aggregate(Aggregate.Kind.COUNT, null, false, Type.BIGINT);
-    Collector collector =
-        Collector.of(
-            new Output.Groups(List.of(), List.of(count)),
-            false,
-            upTo(1000),
-            inputs,
-            Budget.unlimited());
+    Collector collector = collector(new Output.Groups(List.of(), List.of(count)), false);
     assertThat(collector.countsOnly()).isTrue();
     collector.collectCount(41);
     collector.collect();
@@ -90,13 +72,7 @@ class CollectorTest {
 
   @Test
   void refusesRowsBeyondItsMemory() {
-    Collector collector =
-        Collector.of(
-            new Output.Rows(List.of(KEY), List.of(), null, 10),
-            false,
-            upTo(1000),
-            inputs,
-            Budget.unlimited());
+    Collector collector = collector(new Output.Rows(List.of(KEY), List.of(), null, 10), false);
     assertThatThrownBy(() -> offer(collector, "x".repeat(1000)))
         .hasMessageContaining("1,000 bytes");
   }
@@ -136,9 +112,13 @@ class CollectorTest {
   @Test
   void groupsDecimalsByValue() {
     Output output = new Output.Groups(List.of(KEY), List.of());
-    Collector collector = Collector.of(output, false, upTo(1000), inputs, Budget.unlimited());
+    Collector collector = collector(output, false);
     Stream.of("1.0", "1.00", "1", "1.01").forEach(text -> offer(collector, new BigDecimal(text)));
     assertThat(collector.result(4).rows()).hasSize(2);
+  }
+
+  private Collector collector(Output output, boolean ordered) {
+    return Collector.of(output, ordered, upTo(1000), inputs, Budget.unlimited());
   }
 
   private boolean offer(Collector collector, Object... row) {

@@ -1,10 +1,7 @@
 package dev.halite.serdes.avro;
 
-import static dev.halite.config.values.Type.BIGINT;
 import static dev.halite.config.values.Type.INT;
-import static dev.halite.config.values.Type.JSON;
 import static dev.halite.config.values.Type.TIMESTAMP;
-import static dev.halite.config.values.Type.VARCHAR;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
@@ -13,7 +10,6 @@ import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Ints;
 import dev.halite.config.sources.SourceOptions.Envelope;
 import dev.halite.config.sources.SourceOptions.Format;
-import dev.halite.config.values.Type;
 import dev.halite.serdes.events.Event;
 import dev.halite.serdes.events.Feed;
 import dev.halite.serdes.registry.FakeRegistry;
@@ -44,12 +40,8 @@ class AvroEventsTest {
 
   @AutoClose private final FakeRegistry registry = new FakeRegistry();
 
-  private Feed feed(Object... columns) {
-    Feed feed = new Feed(1, columns);
-    feed.valueFormat = Format.AVRO;
-    feed.keyFormat = Format.AVRO;
-    feed.avro = new AvroPayloads(registry.client(), "topic", Feed.CLOCK);
-    return feed;
+  private Feed feed(String columns) {
+    return new Feed(1, columns).withFormat(Format.AVRO, registry);
   }
 
   private static String record(String... fields) {
@@ -57,13 +49,8 @@ class AvroEventsTest {
   }
 
   private static String logical(String name, String type, String logicalType) {
-    return "{'name': '"
-        + name
-        + "', 'type': {'type': '"
-        + type
-        + "', 'logicalType': '"
-        + logicalType
-        + "'}}";
+    return "{'name': '%s', 'type': {'type': '%s', 'logicalType': '%s'}}"
+        .formatted(name, type, logicalType);
   }
 
   private static byte[] framed(int id, byte[] body) {
@@ -90,7 +77,7 @@ class AvroEventsTest {
   void theSchemaIsNamedByAPrefixOrAHeaderAndFetchedOnce() {
     registry.serve("/schemas/ids/7", "'string'");
     registry.serve("/schemas/guids/00000000-0000-0001-0000-000000000002", "'string'");
-    Feed feed = feed("id", VARCHAR);
+    Feed feed = feed("id VARCHAR");
     assertThat(feed.read(hex("00 00000007 046869"), null)).isEqualTo("DELETE [hi]");
     assertThat(feed.read(hex("00 00000007 00"), null)).isEqualTo("DELETE []");
     Map<String, byte[]> headers =
@@ -116,28 +103,9 @@ class AvroEventsTest {
                 + " 'uuid'}}",
             "{'name': 'ratio', 'type': 'float'}",
             "{'name': 'n', 'type': ['int', 'null'], 'default': 5}");
-    Object[] columns = {
-      "id",
-      INT,
-      "price",
-      Type.decimal(8, 2),
-      "day",
-      Type.DATE,
-      "clock",
-      Type.TIME,
-      "ms",
-      TIMESTAMP,
-      "ns",
-      TIMESTAMP,
-      "kind",
-      VARCHAR,
-      "uid",
-      VARCHAR,
-      "ratio",
-      Type.FLOAT,
-      "n",
-      INT
-    };
+    String columns =
+        "id INT, price DECIMAL(8,2), day DATE, clock TIME, ms TIMESTAMP, ns TIMESTAMP,"
+            + " kind VARCHAR, uid VARCHAR, ratio FLOAT, n INT";
     Feed feed = feed(columns);
     assertThat(
             feed.read(
@@ -154,14 +122,16 @@ class AvroEventsTest {
 
     registry.serve("/subjects/topic-value/versions/latest", schema);
     assertThat(InferredColumns.of(feed.options(), registry.client()).entrySet())
-        .flatExtracting(Map.Entry::getKey, Map.Entry::getValue)
-        .containsExactly(columns);
+        .containsExactlyElementsOf(
+            feed.table.columns().stream()
+                .map(column -> entry(column.name(), column.type()))
+                .toList());
   }
 
   @Test
   void nestedAndRecursiveValuesBecomeJson() throws IOException {
     assertThat(
-            feed("id", INT, "tags", JSON, "children", JSON)
+            feed("id INT, tags JSON, children JSON")
                 .read(
                     null,
                     written(
@@ -173,7 +143,7 @@ class AvroEventsTest {
 
   @Test
   void eachRecordIsReadByItsOwnSchemaAndKeysByTheirValue() throws IOException {
-    Feed feed = feed("id", BIGINT, "a", BIGINT);
+    Feed feed = feed("id BIGINT, a BIGINT");
     byte[] oldKey = written(record(ID), "{'id': 1}");
     byte[] newKey = written(record("{'name': 'id', 'type': 'long'}"), "{'id': 1}");
     assertThat(feed.read(oldKey, written(record("{'name': 'a', 'type': 'int'}"), "{'a': 2}")))
@@ -195,7 +165,7 @@ class AvroEventsTest {
         "{'type': 'record', 'name': 'Envelope', 'fields': [{'name': 'after', 'type': ['null',"
             + " 'R']}, {'name': 'op', 'type': 'string'}]}";
     registry.serve("/subjects/topic-value/versions/latest", envelope, row);
-    Feed feed = feed("id", INT, "at", TIMESTAMP);
+    Feed feed = feed("id INT, at TIMESTAMP");
     feed.envelope = Envelope.DEBEZIUM;
     assertThat(feed.read(null, framed(registry.add(envelope, row), hex("02 02 04 0263"))))
         .isEqualTo("MERGE [1] at=1970-01-01T00:00:00.000002Z");
@@ -205,7 +175,7 @@ class AvroEventsTest {
 
   @Test
   void badPayloadsAreRejectedWithoutMuchWork() {
-    Feed feed = feed("id", INT);
+    Feed feed = feed("id INT");
     int tree = registry.add(TREE);
     assertThat(feed.read(null, hex("7b7d"))).contains("Rejected", "magic byte 123");
     assertThat(feed.read(null, hex(""))).contains("Rejected", "empty");
@@ -229,7 +199,7 @@ class AvroEventsTest {
 
   @Test
   void textIsNeverMended() {
-    Feed feed = feed("id", VARCHAR);
+    Feed feed = feed("id VARCHAR");
     int text = registry.add("'string'");
     assertThat(feed.read(framed(text, hex("06 efbfbd")), null)).isEqualTo("DELETE [\uFFFD]");
     assertThat(feed.read(framed(text, hex("04 61e9")), null)).contains("Rejected", "not UTF-8");
@@ -237,7 +207,7 @@ class AvroEventsTest {
 
   @Test
   void anOutageRejectsNothing() throws IOException {
-    Feed feed = feed("id", INT);
+    Feed feed = feed("id INT");
     byte[] value = written(record(ID), "{'id': 1}");
     registry.failures.addAll(List.of(503, 503, 503));
     assertThatThrownBy(() -> feed.read(null, value)).hasMessageContaining("not available");
@@ -251,7 +221,7 @@ class AvroEventsTest {
         "{'type': 'record', 'name': 'Envelope', 'fields': [{'name': 'before', 'type': ['null',"
             + " %s]}, {'name': 'after', 'type': ['null', 'R']}, {'name': 'source', 'type': %s},"
             + " {'name': 'op', 'type': 'string'}]}";
-    Feed feed = feed("id", INT);
+    Feed feed = feed("id INT");
     feed.envelope = Envelope.AUTO;
     Supplier<Set<String>> inferred =
         () -> InferredColumns.of(feed.options(), registry.client()).keySet();

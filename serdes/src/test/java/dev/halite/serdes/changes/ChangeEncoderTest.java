@@ -12,13 +12,13 @@ import dev.halite.config.sources.SourceOptions.Format;
 import dev.halite.config.values.Coercion;
 import dev.halite.config.values.JsonText;
 import dev.halite.config.values.Type;
-import dev.halite.serdes.avro.AvroPayloads;
 import dev.halite.serdes.events.Feed;
 import dev.halite.serdes.registry.FakeRegistry;
 import java.io.IOException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.io.DecoderFactory;
@@ -38,11 +38,16 @@ class ChangeEncoderTest {
         registry.client());
   }
 
+  /** A change to the row with the key 7, after a round trip through its logged form. */
+  private static ChangeRecord changeOf(Table table, Function<Field, Object> row) {
+    return ChangeRecord.decode(ChangeRecord.encode(table, List.of(7L), row));
+  }
+
   @Test
   void theLoggedFormIsPinned() {
     Table table =
         new Catalog(2, List.of(), List.of())
-            .apply(new CatalogChange.PutTable(new Feed(1, "id", Type.INT, "a", Type.INT).table), 0)
+            .apply(new CatalogChange.PutTable(new Feed(1, "id INT, a INT").table), 0)
             .tables()
             .get(0);
     assertThat(HexFormat.of().formatHex(ChangeRecord.encode(table, List.of(7L), field -> null)))
@@ -55,24 +60,8 @@ class ChangeEncoderTest {
     Feed feed =
         new Feed(
                 1,
-                "id",
-                Type.INT,
-                "price",
-                Type.decimal(8, 2),
-                "at",
-                Type.TIMESTAMP,
-                "day",
-                Type.DATE,
-                "clock",
-                Type.TIME,
-                "ratio",
-                Type.FLOAT,
-                "doc",
-                Type.JSON,
-                "raw",
-                Type.VARBINARY,
-                "none",
-                Type.BOOLEAN)
+                "id INT, price DECIMAL(8,2), at TIMESTAMP, day DATE, clock TIME, ratio FLOAT,"
+                    + " doc JSON, raw VARBINARY, none BOOLEAN")
             .withFamily("seen", Type.DATE);
     Map<String, String> row =
         Map.of(
@@ -92,20 +81,16 @@ class ChangeEncoderTest {
             "AQI=");
     Table table = feed.table;
     ChangeRecord change =
-        ChangeRecord.decode(
-            ChangeRecord.encode(
-                table,
-                List.of(7L),
-                field ->
-                    field instanceof Field.WholeFamily
-                        ? new JsonText("{\"a\":\"2020-01-01\"}")
-                        : Coercion.toType(row.get(table.nameOf(field)), table.typeOf(field))));
-    ChangeRecord gone = ChangeRecord.decode(ChangeRecord.encode(table, List.of(7L), null));
+        changeOf(
+            table,
+            field ->
+                field instanceof Field.WholeFamily
+                    ? new JsonText("{\"a\":\"2020-01-01\"}")
+                    : Coercion.toType(row.get(table.nameOf(field)), table.typeOf(field)));
+    ChangeRecord gone = changeOf(table, null);
     ChangeEncoder encoder = encoder(table, format);
 
-    feed.keyFormat = format;
-    feed.valueFormat = format;
-    feed.avro = new AvroPayloads(registry.client(), "topic", Feed.CLOCK);
+    feed.withFormat(format, registry);
     assertThat(feed.read(encoder.key(change), encoder.value(change)))
         .isEqualTo(
             "MERGE [7] price=-2.55 at=1969-12-31T23:59:59.048491Z day=2010-12-01"
@@ -116,22 +101,17 @@ class ChangeEncoderTest {
   @ParameterizedTest
   @CsvSource({"JSON, infinity", "JSON, -infinity", "AVRO, infinity", "AVRO, -infinity"})
   void aSourceReadsBackTheEndsOfTime(Format format, String infinity) {
-    Feed feed =
-        new Feed(1, "id", Type.INT, "at", Type.TIMESTAMP, "day", Type.DATE, "clock", Type.TIME);
+    Feed feed = new Feed(1, "id INT, at TIMESTAMP, day DATE, clock TIME");
     Table table = feed.table;
     ChangeRecord change =
-        ChangeRecord.decode(
-            ChangeRecord.encode(
-                table,
-                List.of(7L),
-                field ->
-                    Coercion.toType(
-                        table.typeOf(field).equals(Type.TIME) ? "24:00:00" : infinity,
-                        table.typeOf(field))));
+        changeOf(
+            table,
+            field ->
+                Coercion.toType(
+                    table.typeOf(field).equals(Type.TIME) ? "24:00:00" : infinity,
+                    table.typeOf(field)));
     ChangeEncoder encoder = encoder(table, format);
-    feed.keyFormat = format;
-    feed.valueFormat = format;
-    feed.avro = new AvroPayloads(registry.client(), "topic", Feed.CLOCK);
+    feed.withFormat(format, registry);
 
     assertThat(feed.read(encoder.key(change), encoder.value(change)))
         .isEqualTo("MERGE [7] at=%s day=%1$s clock=24:00:00".formatted(infinity));
@@ -139,9 +119,8 @@ class ChangeEncoderTest {
 
   @Test
   void avroItselfReadsARowWithAwkwardNames() throws IOException {
-    Table table = new Feed(1, "a b", Type.INT, "a_b", Type.VARCHAR, "1st", Type.VARCHAR).table;
-    ChangeRecord change =
-        ChangeRecord.decode(ChangeRecord.encode(table, List.of(7L), field -> "x"));
+    Table table = new Feed(1, "a b INT, a_b VARCHAR, 1st VARCHAR").table;
+    ChangeRecord change = changeOf(table, field -> "x");
     assertThat(new String(encoder(table, Format.JSON).key(change), UTF_8)).isEqualTo("{\"a b\":7}");
     byte[] value = encoder(table, Format.AVRO).value(change);
     Schema schema = new Schema.Parser().parse(registry.schema(value[4]));

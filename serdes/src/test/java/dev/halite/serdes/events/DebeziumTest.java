@@ -1,19 +1,15 @@
 package dev.halite.serdes.events;
 
-import static dev.halite.config.values.Type.BIGINT;
-import static dev.halite.config.values.Type.INT;
-import static dev.halite.config.values.Type.VARCHAR;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.halite.config.sources.SourceOptions.Envelope;
 import dev.halite.config.sources.SourceOptions.Format;
 import dev.halite.config.sources.SourceOptions.OnError;
 import dev.halite.config.sources.SourceOptions.WriteMode;
-import dev.halite.config.values.Type;
 import org.junit.jupiter.api.Test;
 
 class DebeziumTest {
-  private final Feed feed = debezium(new Feed(1, "id", INT, "body", VARCHAR, "lsn", BIGINT));
+  private final Feed feed = debezium(new Feed(1, "id INT, body VARCHAR, lsn BIGINT"));
 
   private static Feed debezium(Feed feed) {
     feed.envelope = Envelope.DEBEZIUM;
@@ -79,20 +75,8 @@ class DebeziumTest {
         debezium(
             new Feed(
                 1,
-                "id",
-                INT,
-                "at",
-                Type.TIMESTAMP,
-                "raw",
-                BIGINT,
-                "clock",
-                Type.TIME,
-                "n",
-                Type.decimal(10, 3),
-                "doc",
-                Type.JSON,
-                "day",
-                Type.DATE));
+                "id INT, at TIMESTAMP, raw BIGINT, clock TIME, n DECIMAL(10,3),"
+                    + " doc JSON, day DATE"));
     String fields =
         "[{'field': 'at', 'name': 'io.debezium.time.NanoTimestamp'},"
             + " {'field': 'raw', 'name': 'io.debezium.time.MicroTimestamp'},"
@@ -116,13 +100,13 @@ class DebeziumTest {
   @Test
   void anEnvelopeIsRecognisedUnlessItIsMeantAsARow() {
     String event = "{'op': 'c', 'after': {'id': 1}}";
-    assertThat(new Feed(1, "id", INT).read("{'id': 1}", event)).isEqualTo("MERGE [1]");
-    assertThat(new Feed(1, "id", INT, "op", VARCHAR).read("7", event)).isEqualTo("MERGE [7] op=c");
+    assertThat(new Feed(1, "id INT").read("{'id': 1}", event)).isEqualTo("MERGE [1]");
+    assertThat(new Feed(1, "id INT, op VARCHAR").read("7", event)).isEqualTo("MERGE [7] op=c");
     assertThat(
-            new Feed(1, "id", INT, "op", VARCHAR)
+            new Feed(1, "id INT, op VARCHAR")
                 .read(null, "{'op': 'c', 'after': {'id': 1, 'op': 'x'}}"))
         .isEqualTo("MERGE [1] op=x");
-    Feed plain = new Feed(1, "id", INT);
+    Feed plain = new Feed(1, "id INT");
     plain.envelope = Envelope.NONE;
     assertThat(plain.read(null, event)).contains("Rejected", "Key column id");
   }
@@ -130,14 +114,14 @@ class DebeziumTest {
   @Test
   void aRewrittenDeleteDeletesUnlessTheTableKeepsTheFlag() {
     String event = "{'id': 1, '__deleted': 'true'}";
-    assertThat(new Feed(1, "id", INT).read("{'id': 1}", event)).isEqualTo("DELETE [1]");
-    assertThat(new Feed(1, "id", INT, "__deleted", Type.BOOLEAN).read("{'id': 1}", event))
+    assertThat(new Feed(1, "id INT").read("{'id': 1}", event)).isEqualTo("DELETE [1]");
+    assertThat(new Feed(1, "id INT, __deleted BOOLEAN").read("{'id': 1}", event))
         .isEqualTo("MERGE [1] __deleted=true");
   }
 
   @Test
   void aRecordsKeyIdentifiesARowOnlyInChangeEvents() {
-    Feed own = new Feed(2, "customer", INT, "id", INT);
+    Feed own = new Feed(2, "customer INT, id INT");
     assertThat(own.read("{'id': 1}", "{'id': 1, 'customer': 7}")).isEqualTo("MERGE [7, 1]");
     own.envelope = Envelope.FLATTENED;
     assertThat(own.read("{'id': 1}", "{'id': 1, 'customer': 7}")).isEqualTo("MERGE [7, 1] of 1");
@@ -162,7 +146,7 @@ class DebeziumTest {
 
   @Test
   void aMongoCollectionIsMirroredWithPlainValues() {
-    Feed mongo = new Feed(1, "_id", VARCHAR, "at", Type.TIMESTAMP, "n", BIGINT, "more", Type.JSON);
+    Feed mongo = new Feed(1, "_id VARCHAR, at TIMESTAMP, n BIGINT, more JSON");
     String id = "{'$oid': '596e275826f08b2730779e1f'}";
     String key = "{'id': " + quoted(id) + "}";
     String document =
@@ -187,7 +171,7 @@ class DebeziumTest {
 
   @Test
   void theTextNullDeletesOnlyInChangeEvents() {
-    Feed flat = new Feed(1, "id", INT);
+    Feed flat = new Feed(1, "id INT");
     assertThat(flat.read("{'id': 1}", "null")).contains("Rejected", "ENVELOPE = 'flattened'");
     flat.envelope = Envelope.FLATTENED;
     assertThat(flat.read("{'id': 1}", "null")).isEqualTo("DELETE [1]");
@@ -195,7 +179,7 @@ class DebeziumTest {
 
   @Test
   void aPlainRecordAmongChangeEventsStaysPlainAndAMalformedEnvelopePauses() {
-    Feed mixed = new Feed(1, "id", INT);
+    Feed mixed = new Feed(1, "id INT");
     assertThat(mixed.read("customer", "{'id': 1, '__deleted': false}"))
         .isEqualTo("MERGE [1] of customer");
     assertThat(mixed.read("customer", "{'id': 2}")).isEqualTo("MERGE [2]");
@@ -205,7 +189,7 @@ class DebeziumTest {
 
   @Test
   void aRowWithoutARecordKeyIsKnownByTheTablesKeyEvenAtZero() {
-    Feed keyless = new Feed(1, "id", INT);
+    Feed keyless = new Feed(1, "id INT");
     assertThat(
             keyless.read(
                 "{'schema':null,'payload':null}",

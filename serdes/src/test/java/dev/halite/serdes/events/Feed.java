@@ -3,6 +3,7 @@ package dev.halite.serdes.events;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Splitter;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.catalog.TableOptions;
 import dev.halite.config.columns.Column;
@@ -24,6 +25,8 @@ import dev.halite.plan.mutations.ArrivalOrder;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.plan.mutations.Origin;
 import dev.halite.plan.mutations.SourceMutation;
+import dev.halite.serdes.avro.AvroPayloads;
+import dev.halite.serdes.registry.FakeRegistry;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -31,12 +34,15 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** A table with a source, whose decoded records are shown as text. JSON uses single quotes. */
 public final class Feed {
   public static final long NOW = 1_700_000_000_000L;
   public static final Clock CLOCK = Clock.fixed(Instant.ofEpochMilli(NOW), ZoneOffset.UTC);
+  private static final Pattern DECIMAL = Pattern.compile("DECIMAL\\((\\d+),(\\d+)\\)");
 
   public Table table;
   public Format valueFormat = Format.JSON;
@@ -52,15 +58,32 @@ public final class Feed {
   public TopicTraits traits = TopicTraits.UNKNOWN;
   public final Map<String, String> headers = new HashMap<>();
 
-  /** Takes names and types in turn. The first columns are the key. */
-  public Feed(int keyColumns, Object... namesAndTypes) {
+  /** Takes columns such as {@code "id INT, price DECIMAL(8,2)"}, of which the first are the key. */
+  public Feed(int keyColumns, String declarations) {
     List<Column> columns = new ArrayList<>();
-    for (int i = 0; i < namesAndTypes.length; i += 2) {
-      columns.add(new Column(i / 2 + 1, (String) namesAndTypes[i], (Type) namesAndTypes[i + 1]));
+    for (String declaration : Splitter.on(", ").split(declarations)) {
+      int space = declaration.lastIndexOf(' ');
+      Type type = typeOf(declaration.substring(space + 1));
+      columns.add(new Column(columns.size() + 1, declaration.substring(0, space), type));
     }
     List<KeyLayout.Part> parts =
         columns.stream().limit(keyColumns).map(c -> new KeyLayout.Part(c.field(), false)).toList();
     table = Table.of(1, "default", "t", columns, new KeyLayout(null, parts), 1);
+  }
+
+  private static Type typeOf(String name) {
+    Matcher decimal = DECIMAL.matcher(name);
+    return decimal.matches()
+        ? Type.decimal(Integer.parseInt(decimal.group(1)), Integer.parseInt(decimal.group(2)))
+        : Type.of(Type.Kind.valueOf(name));
+  }
+
+  /** Reads keys and values in one format, with any Avro schemas from the registry. */
+  public Feed withFormat(Format format, FakeRegistry registry) {
+    keyFormat = format;
+    valueFormat = format;
+    avro = new AvroPayloads(registry.client(), "topic", CLOCK);
+    return this;
   }
 
   public Feed withFamily(String name, Type type) {

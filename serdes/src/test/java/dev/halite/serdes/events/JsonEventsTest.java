@@ -2,9 +2,7 @@ package dev.halite.serdes.events;
 
 import static dev.halite.config.values.Type.BIGINT;
 import static dev.halite.config.values.Type.DOUBLE;
-import static dev.halite.config.values.Type.INT;
 import static dev.halite.config.values.Type.JSON;
-import static dev.halite.config.values.Type.TIMESTAMP;
 import static dev.halite.config.values.Type.VARCHAR;
 import static dev.halite.serdes.events.Feed.NOW;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -31,13 +29,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class JsonEventsTest {
-  private final Feed feed =
-      new Feed(1, "id", INT, "a", INT, "Foo", VARCHAR).withFamily("home", VARCHAR);
+  private final Feed feed = new Feed(1, "id INT, a INT, Foo VARCHAR").withFamily("home", VARCHAR);
 
   @Test
   void noNumberPassesThroughADouble() {
-    Feed exact =
-        new Feed(1, "id", BIGINT, "amount", Type.decimal(30, 10), "doc", JSON, "d", DOUBLE);
+    Feed exact = new Feed(1, "id BIGINT, amount DECIMAL(30,10), doc JSON, d DOUBLE");
     assertThat(
             exact.read(
                 null,
@@ -55,7 +51,7 @@ class JsonEventsTest {
     assertThat(feed.read(null, "{'ID': 1, 'foo': 'x'}")).isEqualTo("MERGE [1] Foo=x");
     assertThat(feed.read("1", "{'foo': 'x', 'Foo': 'y', 'fOO': 'z'}")).isEqualTo("MERGE [1] Foo=y");
     assertThat(feed.read("1", "{'foo': 'x', 'fOO': 'y'}")).contains("Rejected", "ambiguous");
-    assertThat(new Feed(1, "a.b", INT, "c d", INT).read(null, "{'a.b': 1, 'c d': 2}"))
+    assertThat(new Feed(1, "a.b INT, c d INT").read(null, "{'a.b': 1, 'c d': 2}"))
         .isEqualTo("MERGE [1] c d=2");
   }
 
@@ -114,7 +110,7 @@ class JsonEventsTest {
     assertThat(feed.read(null, "{'a': 1}")).contains("Rejected", "Key column id");
     assertThat(feed.read("3", null)).isEqualTo("DELETE [3]");
 
-    Feed composite = new Feed(2, "shop", VARCHAR, "n", INT);
+    Feed composite = new Feed(2, "shop VARCHAR, n INT");
     assertThat(composite.read("s", "{'n': 1}")).isEqualTo("MERGE [s, 1]");
     assertThat(composite.read("s", "{'shop': 's'}")).contains("Rejected", "Key column n");
     composite.keyFormat = Format.JSON;
@@ -159,26 +155,14 @@ class JsonEventsTest {
 
   @Test
   void oddTimesInAColumnAreKept() {
-    Feed times = new Feed(1, "id", INT, "at", TIMESTAMP);
+    Feed times = new Feed(1, "id INT, at TIMESTAMP");
     assertThat(times.read("1", "{'at': 17000}")).endsWith("at=1970-01-01T00:00:17Z");
     assertThat(times.read("1", "{'at': '9999-12-31 23:59:59.048491'}")).endsWith("59.048491Z");
   }
 
   @Test
   void connectsWrapperIsUnwrappedWithItsTypesAndDefaults() {
-    Feed typed =
-        new Feed(
-            1,
-            "id",
-            INT,
-            "price",
-            Type.decimal(8, 2),
-            "day",
-            Type.DATE,
-            "kept",
-            INT,
-            "filled",
-            INT);
+    Feed typed = new Feed(1, "id INT, price DECIMAL(8,2), day DATE, kept INT, filled INT");
     String schema =
         "{'type': 'struct', 'fields': [{'field': 'price', 'type': 'bytes', 'name':"
             + " 'org.apache.kafka.connect.data.Decimal', 'parameters': {'scale': '2'}}, {'field':"
@@ -212,7 +196,7 @@ class JsonEventsTest {
 
   @Test
   void epochUnitSaysWhatNumbersCountInAllColumnsOrInNamedOnes() {
-    Feed times = new Feed(1, "id", INT, "at", TIMESTAMP, "seen", TIMESTAMP);
+    Feed times = new Feed(1, "id INT, at TIMESTAMP, seen TIMESTAMP");
     times.epochUnits = new EpochUnits(EpochUnit.S, Map.of("seen", EpochUnit.US));
     times.timestampField = "at";
     assertThat(times.read("1", "{'at': 60, 'seen': 60}"))
@@ -256,7 +240,7 @@ class JsonEventsTest {
           'word' | 1                       | MERGE [1] x=1
           """)
   void aColumnThatASourceAddedWidensUntilItHoldsTheValue(String first, String next, String result) {
-    Feed added = new Feed(1, "id", INT);
+    Feed added = new Feed(1, "id INT");
     added.onUnknownField = OnUnknownField.ADD;
     Type type =
         ((DecodeResult.NeedsColumns) added.decode("1", "{'x': " + first + "}")).columns().get("x");

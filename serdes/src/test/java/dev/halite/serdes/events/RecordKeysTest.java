@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.halite.config.sources.SourceOptions.Format;
 import dev.halite.config.sources.TopicTraits;
-import dev.halite.config.values.Type;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -12,8 +11,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A tombstone finds its row, whatever form the topic's keys have. */
 class RecordKeysTest {
-  private final Feed texts = new Feed(1, "id", Type.VARCHAR, "n", Type.INT);
-  private final Feed numbers = new Feed(1, "id", Type.BIGINT, "n", Type.INT);
+  private final Feed texts = new Feed(1, "id VARCHAR, n INT");
+  private final Feed numbers = new Feed(1, "id BIGINT, n INT");
 
   @ParameterizedTest
   @ValueSource(
@@ -41,7 +40,7 @@ class RecordKeysTest {
 
   @Test
   void aKeyOfSeveralColumnsNeedsNoFormat() {
-    Feed composite = new Feed(2, "shop", Type.VARCHAR, "n", Type.INT);
+    Feed composite = new Feed(2, "shop VARCHAR, n INT");
     assertThat(composite.read("Struct{shop=a,b c,n=2}", null)).isEqualTo("DELETE [a,b c, 2]");
     assertThat(composite.read("{'n': 2, 'shop': 'a'}", null)).isEqualTo("DELETE [a, 2]");
   }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.halite.config.errors.ErrorCode;
-import dev.halite.config.errors.HaliteException;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
@@ -38,8 +37,7 @@ class RegistryClientTest {
     assertThat(registry.client().byId(9, "t-value")).isEmpty();
     registry.failures.addAll(List.of(status, status, status));
     assertThatThrownBy(() -> registry.client().byId(9, "t-value"))
-        .isInstanceOfSatisfying(
-            HaliteException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.UNAVAILABLE));
+        .hasFieldOrPropertyWithValue("code", ErrorCode.UNAVAILABLE);
   }
 
   @Test

@@ -7,13 +7,11 @@ import dev.halite.stores.differential.RandomStatements.Query;
 import dev.halite.stores.differential.RandomStatements.Write;
 import dev.halite.stores.differential.RandomTable.Index;
 import dev.halite.stores.local.LocalNode;
-import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -39,8 +37,8 @@ class SqliteAgreementTest {
 
   @ParameterizedTest(name = "seed {0}")
   @MethodSource("seeds")
-  void everyAccessPathGivesTheSameAnswers(long seed, @TempDir Path folder) throws SQLException {
-    try (LocalNode openNode = new LocalNode(folder, Kind.START);
+  void everyAccessPathGivesTheSameAnswers(long seed) throws SQLException {
+    try (LocalNode openNode = new LocalNode(Kind.START);
         Sqlite openSqlite = new Sqlite()) {
       node = openNode;
       sqlite = openSqlite;

@@ -5,13 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.halite.config.values.ValueText;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -22,12 +19,7 @@ class EndlessTimesTest {
       "PARTITION BY RANGE time(v) WITH (RANGE_TIME_PARTITION_START = '3d',"
           + " RANGE_TIME_PARTITION_INTERVAL = '1d'";
 
-  @AutoClose private LocalNode node;
-
-  @BeforeEach
-  void start(@TempDir Path folder) {
-    node = new LocalNode(folder, Instant.parse("2024-03-01T00:00:00Z"));
-  }
+  @AutoClose private final LocalNode node = new LocalNode(Instant.parse("2024-03-01T00:00:00Z"));
 
   @ParameterizedTest
   @CsvSource({

@@ -6,32 +6,24 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 class InsertTest {
-  private LocalNode node;
+  @AutoClose private final LocalNode node = new LocalNode(Instant.parse("2024-03-01T00:00:00Z"));
 
   @BeforeEach
-  void fill(@TempDir Path folder) {
-    node = new LocalNode(folder, Instant.parse("2024-03-01T00:00:00Z"));
+  void fill() {
     node.sql(
         "CREATE TABLE t (id INT PRIMARY KEY, name VARCHAR, n SMALLINT, FAMILY f (TYPE = INT))"
             + " PARTITIONS 2 WITH (TTL = '1h')");
     node.sql("INSERT INTO t VALUES (1, 'first', 1)");
-  }
-
-  @AfterEach
-  void close() {
-    node.close();
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.halite.stores.local;
 
+import static dev.halite.stores.Deadlines.ample;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,7 +8,6 @@ import dev.halite.config.catalog.CatalogChange;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.values.JsonText;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -23,7 +23,6 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -52,12 +51,11 @@ class JsonPathsTest {
   private record Row(long id, long group, int place) {}
 
   private final Map<Long, Row> model = new TreeMap<>();
-  @AutoClose private LocalNode node;
+  @AutoClose private final LocalNode node = new LocalNode(Instant.parse("2024-03-01T00:00:00Z"));
   private Random random = new Random(0);
 
   @BeforeEach
-  void createTable(@TempDir Path folder) {
-    node = new LocalNode(folder, Instant.parse("2024-03-01T00:00:00Z"));
+  void createTable() {
     node.sql("CREATE TABLE t (id INT PRIMARY KEY, g INT, j JSON) PARTITIONS 2");
     INDEXES.forEach((name, definition) -> node.sql("CREATE INDEX " + name + " " + definition));
     changeIndexes(JsonPathsTest::asOfFirstRelease);
@@ -223,7 +221,7 @@ class JsonPathsTest {
                   new CatalogChange.PutTable(
                       table.withIndexes(table.indexes().stream().map(edit).toList())));
             },
-            LocalNode.deadline());
+            ample());
   }
 
   private static Index asOfFirstRelease(Index index) {

@@ -1,7 +1,8 @@
 package dev.halite.stores.local;
 
+import static dev.halite.stores.Deadlines.ample;
+
 import dev.halite.config.catalog.Catalog;
-import dev.halite.config.limits.Deadline;
 import dev.halite.plan.backend.Backend;
 import dev.halite.plan.backend.Writes;
 import dev.halite.sql.requests.Permissions;
@@ -10,8 +11,7 @@ import dev.halite.sql.requests.StatementResult;
 import dev.halite.sql.statements.Engine;
 import dev.halite.stores.rocks.StoreResources;
 import dev.halite.testkit.SettableClock;
-import java.nio.file.Path;
-import java.time.Clock;
+import dev.halite.testkit.Unused;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -37,9 +37,9 @@ public final class LocalNode implements AutoCloseable {
   Runnable beforeEachRead = () -> {};
 
   /** The clock stands at {@code start} until {@link #advance} moves it. */
-  public LocalNode(Path folder, Instant start) {
+  public LocalNode(Instant start) {
     clock = new SettableClock(start);
-    tables = new LocalTables(folder, resources, clock);
+    tables = new LocalTables(Unused.path(), resources, clock);
     backend =
         new Backend(
             tables,
@@ -47,10 +47,6 @@ public final class LocalNode implements AutoCloseable {
             (table, requestId, deadline) -> new LocalWriter(tables.of(table), table, requestId),
             new NoSources(clock));
     engine = new Engine(backend, clock);
-  }
-
-  public Clock clock() {
-    return clock;
   }
 
   public Backend backend() {
@@ -66,17 +62,13 @@ public final class LocalNode implements AutoCloseable {
     return tables.of(tables.current().table(Catalog.DEFAULT_DATABASE, table));
   }
 
-  public StatementResult execute(StatementRequest request) {
-    return engine.execute(request);
-  }
-
   /** Runs a statement, and gives its first page. */
   public StatementResult sql(String sql, Object... parameters) {
     return page(PAGE_SIZE, null, sql, parameters);
   }
 
   public StatementResult page(int pageSize, String cursor, String sql, Object... parameters) {
-    return execute(
+    return engine.execute(
         new StatementRequest(
             sql,
             Arrays.asList(parameters),
@@ -88,7 +80,7 @@ public final class LocalNode implements AutoCloseable {
             cursor,
             StatementRequest.Scope.GLOBAL,
             false,
-            deadline(),
+            ample(),
             MEMORY_BYTES,
             Permissions.EVERYTHING));
   }
@@ -140,9 +132,5 @@ public final class LocalNode implements AutoCloseable {
 
   private Stream<LoggedStore<?>> stores() {
     return tables.all().stream().flatMap(LocalTable::allStores);
-  }
-
-  static Deadline deadline() {
-    return Deadline.after(Duration.ofMinutes(2));
   }
 }

@@ -1,5 +1,6 @@
 package dev.halite.stores.local;
 
+import static dev.halite.stores.Deadlines.ample;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -49,6 +50,11 @@ final class LocalSource {
         time);
   }
 
+  /** The key of a record, as Debezium writes it. */
+  static String key(long id) {
+    return "{'id': " + id + "}";
+  }
+
   private static byte[] bytes(String json) {
     return json == null ? null : json.replace('\'', '"').getBytes(UTF_8);
   }
@@ -67,11 +73,15 @@ final class LocalSource {
             Optional.of(
                 new CatalogChange.PutTable(
                     table().withSource(change.apply(table().sources().get(0))))),
-        LocalNode.deadline());
+        ample());
   }
 
   /** Gives a record its offset, and does not send it, as if it had been rejected. */
-  Origin skip(int partition, Event event) {
+  Origin skip(int partition, long time, String key, String value, String... headers) {
+    return nextOrigin(partition, record(time, key, value, headers));
+  }
+
+  private Origin nextOrigin(int partition, Event event) {
     Lineage lineage = table().sources().get(0).lineage();
     Origin origin =
         new Origin(
@@ -85,7 +95,7 @@ final class LocalSource {
   }
 
   void read(int partition, Event event) {
-    send(skip(partition, event), ArrivalOrder.IN_ORDER);
+    send(nextOrigin(partition, event), ArrivalOrder.IN_ORDER);
   }
 
   /** Has the table apply a record, and all that follows from it. */

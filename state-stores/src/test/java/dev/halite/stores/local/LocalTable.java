@@ -1,5 +1,7 @@
 package dev.halite.stores.local;
 
+import static dev.halite.stores.Deadlines.ample;
+
 import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
 import dev.halite.config.indexes.Index;
@@ -168,14 +170,13 @@ final class LocalTable implements TableStore.Effects {
         }
       }
       for (int partition = 0; partition < rows.size(); partition++) {
-        more |= maintainAndCommit(partition, LocalNode.deadline());
+        more |= maintainAndCommit(partition, ample());
       }
       for (LoggedStore<IndexStore> partition :
           indexesLag ? List.<LoggedStore<IndexStore>>of() : indexStores().toList()) {
         partition.catchUp();
         partition.commit();
-        more |=
-            partition.store().maintain(key -> partition.append(key, null), LocalNode.deadline());
+        more |= partition.store().maintain(key -> partition.append(key, null), ample());
         partition.catchUp();
         partition.commit();
       }

@@ -1,9 +1,9 @@
 package dev.halite.stores.local;
 
+import static dev.halite.stores.local.LocalSource.key;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.halite.serdes.events.Event;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -15,7 +15,6 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -42,16 +41,17 @@ class MirrorModelTest {
 
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 3, 4, 5, 6})
-  void everyMirrorEndsAsTheDatabase(int seed, @TempDir Path folder) {
+  void everyMirrorEndsAsTheDatabase(int seed) {
     random = new Random(seed);
     flattened = seed % 3 != 1;
     placed = seed % 3 != 0;
-    try (LocalNode node = new LocalNode(folder, START.plus(Duration.ofDays(1)))) {
+    try (LocalNode node = new LocalNode(START.plus(Duration.ofDays(1)))) {
       List<LocalSource> mirrors = new ArrayList<>();
-      for (String key : KEYS) {
+      for (String primaryKey : KEYS) {
         node.sql(
             "CREATE TABLE m%d (id INT, shop INT, code INT, large VARCHAR, PRIMARY KEY (%s)) PARTITIONS %d WITH (KAFKA_TOPIC = 't', ENVELOPE = '%s')"
-                .formatted(mirrors.size(), key, PARTITIONS, flattened ? "flattened" : "debezium"));
+                .formatted(
+                    mirrors.size(), primaryKey, PARTITIONS, flattened ? "flattened" : "debezium"));
         mirrors.add(node.source("m" + mirrors.size()));
       }
       for (int round = 0; round < Integer.getInteger("rounds", 60); round++) {
@@ -133,13 +133,13 @@ class MirrorModelTest {
     } else if (choice < 5) {
       delete(id);
     } else if (choice < 18 && !database.containsKey(otherId)) {
-      delete(id, "__debezium.newkey", keyOf(otherId));
+      delete(id, "__debezium.newkey", key(otherId));
       put(
           "c",
           new Item(otherId, old.shop(), old.code(), old.large()),
           random.nextInt(4) == 0,
           "__debezium.oldkey",
-          keyOf(id));
+          key(id));
     } else if (choice < 22) {
       put("u", new Item(id, old.shop(), old.code(), "large " + lsn), true);
     } else {
@@ -189,7 +189,7 @@ class MirrorModelTest {
   }
 
   private void send(long id, String value, String... header) {
-    send((int) (id % PARTITIONS), LocalSource.record(0, keyOf(id), value, header));
+    send((int) (id % PARTITIONS), LocalSource.record(0, key(id), value, header));
   }
 
   /** Many records share a millisecond. */
@@ -199,9 +199,5 @@ class MirrorModelTest {
             partition,
             new Event(
                 event.key(), event.value(), event.headers(), START.toEpochMilli() + lsn / 10)));
-  }
-
-  private static String keyOf(long id) {
-    return "{'id': " + id + "}";
   }
 }

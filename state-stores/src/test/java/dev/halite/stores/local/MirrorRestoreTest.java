@@ -1,7 +1,9 @@
 package dev.halite.stores.local;
 
+import static dev.halite.stores.local.LocalSource.key;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.halite.config.sources.Lineage;
 import dev.halite.config.sources.TopicTraits;
 import dev.halite.config.values.Binary;
 import dev.halite.plan.mutations.Mutation;
@@ -10,7 +12,6 @@ import dev.halite.serdes.rows.Provenance;
 import dev.halite.serdes.rows.RowImage;
 import dev.halite.stores.partition.RowCopy;
 import dev.halite.stores.partition.TableStore;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -18,10 +19,8 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -37,17 +36,7 @@ class MirrorRestoreTest {
   private static final String DELETE =
       "{'op': 'd', 'before': {'id': 2, 'shop': 0}, 'source': {'lsn': 51}}";
 
-  private LocalNode node;
-
-  @BeforeEach
-  void start(@TempDir Path folder) {
-    node = new LocalNode(folder, Instant.ofEpochMilli(NOW));
-  }
-
-  @AfterEach
-  void close() {
-    node.close();
-  }
+  @AutoClose private final LocalNode node = new LocalNode(Instant.ofEpochMilli(NOW));
 
   private LocalSource create(String name) {
     return create(name, "shop, id");
@@ -55,20 +44,24 @@ class MirrorRestoreTest {
 
   private LocalSource create(String name, String key) {
     node.sql(
-        "CREATE TABLE "
-            + name
-            + " (id INT, shop INT, large VARCHAR, PRIMARY KEY ("
-            + key
-            + ")) PARTITIONS 3 WITH"
-            + " (KAFKA_TOPIC = 't', ENVELOPE = 'debezium')");
+        "CREATE TABLE %s (id INT, shop INT, large VARCHAR, PRIMARY KEY (%s))".formatted(name, key)
+            + " PARTITIONS 3 WITH (KAFKA_TOPIC = 't', ENVELOPE = 'debezium')");
     return node.source(name);
+  }
+
+  /** An empty table whose source goes on from the original's. */
+  private LocalSource restoreOf(LocalSource original, String key) {
+    LocalSource copy = create("copy", key);
+    Lineage lineage = original.table().sources().get(0).lineage();
+    copy.edit(source -> source.movedTo(source.id(), Map.of(), lineage));
+    return copy;
   }
 
   private static void insert(LocalSource source, int id, int lsn) {
     source.apply(
         id % 2,
         NOW - 100,
-        "{'id': " + id + "}",
+        key(id),
         "{'op': 'c', 'after': {'id': %d, 'shop': 7, 'large': 'kept'}, 'source': {'lsn': %d}}"
             .formatted(id, lsn));
   }
@@ -96,16 +89,13 @@ class MirrorRestoreTest {
     LocalSource original = create("original");
     original.apply(0, NOW - 100, null, "{'op': 't', 'source': {'lsn': 10}}");
     IntStream.rangeClosed(1, 3).forEach(id -> insert(original, id, 10 + id));
-    LocalSource copy = create("copy");
-    copy.edit(
-        source ->
-            source.movedTo(source.id(), Map.of(), original.table().sources().get(0).lineage()));
+    LocalSource copy = restoreOf(original, "shop, id");
     Stream.concat(backupOf(original), notesOf(original)).forEach(copy.stores()::send);
     copy.stores().settle();
 
     insert(copy, 4, 9);
-    copy.apply(1, NOW, "{'id': 1}", MOVE);
-    copy.apply(0, NOW, "{'id': 2}", DELETE);
+    copy.apply(1, NOW, key(1), MOVE);
+    copy.apply(0, NOW, key(2), DELETE);
 
     assertThat(rows()).isEqualTo("[[1, 9, kept], [3, 7, kept]]");
   }
@@ -134,12 +124,11 @@ class MirrorRestoreTest {
             });
     copy.stores().settle();
 
-    copy.apply(1, NOW, "{'id': 1}", MOVE);
-    copy.apply(0, NOW, "{'id': 2}", DELETE);
+    copy.apply(1, NOW, key(1), MOVE);
+    copy.apply(0, NOW, key(2), DELETE);
     assertThat(rows()).isEqualTo("[[1, 9, kept], [3, 7, kept]]");
 
-    copy.replay(
-        copy.skip(0, LocalSource.record(NOW - 800, null, "{'op': 't', 'source': {'lsn': 5}}")));
+    copy.replay(copy.skip(0, NOW - 800, null, "{'op': 't', 'source': {'lsn': 5}}"));
     assertThat(rows())
         .as("after a truncate that came before them")
         .isEqualTo("[[1, 9, kept], [3, 7, kept]]");
@@ -157,26 +146,18 @@ class MirrorRestoreTest {
             + " 'source': {'lsn': %d}}";
     Consumer<LocalSource> change =
         source -> {
-          source.apply(0, NOW, "{'id': 2}", DELETE, "__debezium.newkey", "{'id': 4}");
-          source.apply(0, NOW, "{'id': 4}", put.formatted(4, 51), "__debezium.oldkey", "{'id': 2}");
+          source.apply(0, NOW, key(2), DELETE, "__debezium.newkey", key(4));
+          source.apply(0, NOW, key(4), put.formatted(4, 51), "__debezium.oldkey", key(2));
         };
     change.accept(original);
     original.apply(
-        1,
-        NOW,
-        "{'id': 3}",
-        "{'op': 'd', 'source': {'lsn': 52}}",
-        "__debezium.newkey",
-        "{'id': 5}");
-    LocalSource copy = create("copy", key);
-    copy.edit(
-        source ->
-            source.movedTo(source.id(), Map.of(), original.table().sources().get(0).lineage()));
+        1, NOW, key(3), "{'op': 'd', 'source': {'lsn': 52}}", "__debezium.newkey", key(5));
+    LocalSource copy = restoreOf(original, key);
     notesOf(original).forEach(copy.stores()::send);
     copy.stores().settle();
 
     change.accept(copy);
-    copy.apply(1, NOW, "{'id': 5}", put.formatted(5, 52), "__debezium.oldkey", "{'id': 3}");
+    copy.apply(1, NOW, key(5), put.formatted(5, 52), "__debezium.oldkey", key(3));
 
     assertThat(rows()).isEqualTo("[[4, 9, kept], [5, 9, kept]]");
   }
@@ -185,8 +166,8 @@ class MirrorRestoreTest {
   void rowsThatWereLoadedBeforeTheFirstEventAreFound() {
     LocalSource copy = create("copy");
     node.sql("UPSERT INTO copy VALUES (1, 7, 'kept'), (2, 7, 'kept'), (3, 7, 'kept')");
-    copy.apply(1, NOW, "{'id': 1}", MOVE);
-    copy.apply(0, NOW, "{'id': 2}", DELETE);
+    copy.apply(1, NOW, key(1), MOVE);
+    copy.apply(0, NOW, key(2), DELETE);
     copy.apply(0, NOW, null, "{'op': 't', 'source': {'lsn': 49}}");
     assertThat(rows()).isEqualTo("[[1, 9, kept], [3, 7, kept]]");
   }

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.halite.stores.partition.IndexStore;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -15,7 +14,6 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -33,12 +31,11 @@ class MovingRowsTest {
   private static final Instant START = Instant.parse("2024-03-06T00:00:00Z");
 
   private final Random random = new Random(1);
-  @AutoClose private LocalNode node;
+  @AutoClose private final LocalNode node = new LocalNode(START);
   private List<LoggedStore<IndexStore>> partitions;
 
   @BeforeEach
-  void fill(@TempDir Path folder) {
-    node = new LocalNode(folder, START);
+  void fill() {
     node.sql(
         "CREATE TABLE t (id INT PRIMARY KEY, depot INT, seen TIMESTAMP, kg INT, other INT)"
             + " PARTITIONS 3");
@@ -56,7 +53,7 @@ class MovingRowsTest {
     node.beforeEachRead =
         () -> {
           if (random.nextInt(6) == 0) {
-            move();
+            move(random.ints(20, 0, ROWS));
           }
           partitions.get(random.nextInt(partitions.size())).advance(random.nextInt(120));
         };
@@ -83,13 +80,7 @@ class MovingRowsTest {
   void aRowThatIsDeletedAndComesBackElsewhereIsNeverSeenTwice(String definition) {
     createIndex(definition);
     node.sql("DELETE FROM t");
-    node.sql(
-        IntStream.range(0, ROWS)
-            .mapToObj(id -> "(%d, %s)".formatted(id, place()))
-            .collect(joining(", ", "UPSERT INTO t (id, depot, seen) VALUES ", "")));
-    partitions.get(0).advance(Integer.MAX_VALUE);
-    assertThat(node.rows("SELECT COUNT(*) - COUNT(DISTINCT id)" + FROM))
-        .containsExactly(List.of(0L));
+    assertNoRowIsSeenTwiceAfterAllComeBack();
   }
 
   @ParameterizedTest
@@ -101,13 +92,7 @@ class MovingRowsTest {
     node.sql("UPDATE t SET born = ?", born);
     node.advance(Duration.ofMinutes(1));
     node.settle();
-    node.sql(
-        IntStream.range(0, ROWS)
-            .mapToObj(id -> "(%d, %s)".formatted(id, place()))
-            .collect(joining(", ", "UPSERT INTO t (id, depot, seen) VALUES ", "")));
-    partitions.get(0).advance(Integer.MAX_VALUE);
-    assertThat(node.rows("SELECT COUNT(*) - COUNT(DISTINCT id)" + FROM))
-        .containsExactly(List.of(0L));
+    assertNoRowIsSeenTwiceAfterAllComeBack();
   }
 
   @Test
@@ -139,11 +124,16 @@ class MovingRowsTest {
     partitions = node.stores("t").indexStores().toList();
   }
 
-  private void move() {
+  private void assertNoRowIsSeenTwiceAfterAllComeBack() {
+    move(IntStream.range(0, ROWS));
+    partitions.get(0).advance(Integer.MAX_VALUE);
+    assertThat(node.rows("SELECT COUNT(*) - COUNT(DISTINCT id)" + FROM))
+        .containsExactly(List.of(0L));
+  }
+
+  private void move(IntStream ids) {
     node.sql(
-        random
-            .ints(20, 0, ROWS)
-            .mapToObj(id -> "(%d, %s)".formatted(id, place()))
+        ids.mapToObj(id -> "(%d, %s)".formatted(id, place()))
             .collect(joining(", ", "UPSERT INTO t (id, depot, seen) VALUES ", "")));
   }
 

@@ -1,17 +1,16 @@
 package dev.halite.stores.local;
 
+import static dev.halite.stores.local.LocalSource.key;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Iterables;
 import dev.halite.plan.mutations.Origin;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -23,26 +22,13 @@ class SourceOrderTest {
   private static final String UNCHANGED = "'__debezium_unavailable_value'";
   private static final String HALF = "'" + "x".repeat(3 << 20) + "'";
 
-  private LocalNode node;
+  @AutoClose private final LocalNode node = new LocalNode(Instant.ofEpochMilli(NOW));
   private LocalSource source;
-
-  @BeforeEach
-  void start(@TempDir Path folder) {
-    node = new LocalNode(folder, Instant.ofEpochMilli(NOW));
-  }
-
-  @AfterEach
-  void close() {
-    node.close();
-  }
 
   private void create(String key, String options) {
     node.sql(
-        "CREATE TABLE t (id INT, shop INT, a VARCHAR, b VARCHAR, PRIMARY KEY ("
-            + key
-            + ")) PARTITIONS 2 WITH (KAFKA_TOPIC = 't'"
-            + options
-            + ")");
+        "CREATE TABLE t (id INT, shop INT, a VARCHAR, b VARCHAR, PRIMARY KEY (%s))".formatted(key)
+            + " PARTITIONS 2 WITH (KAFKA_TOPIC = 't'%s)".formatted(options));
     source = node.source("t");
   }
 
@@ -54,8 +40,8 @@ class SourceOrderTest {
     return node.rows("SELECT id, shop, LEFT(a, 9), LEFT(b, 9) FROM t ORDER BY id").toString();
   }
 
-  private static String key(int id) {
-    return "{'id': " + id + "}";
+  private LocalTable.Refused onlyRefusal() {
+    return Iterables.getOnlyElement(source.stores().refused);
   }
 
   private static String change(int id, int shop, String a, String b) {
@@ -106,9 +92,7 @@ class SourceOrderTest {
     List<Origin> rejects = new ArrayList<>();
     for (int id = 1; id <= 5; id++) {
       source.apply(0, NOW - 30, key(id), change(id, 1, "'old'", "'old'"));
-      rejects.add(
-          source.skip(
-              0, LocalSource.record(NOW - 20, key(id), change(id, 1, "'replayed'", "'replayed'"))));
+      rejects.add(source.skip(0, NOW - 20, key(id), change(id, 1, "'replayed'", "'replayed'")));
     }
     source.apply(0, NOW - 10, key(2), change(2, 2, "'later'", UNCHANGED));
     source.apply(0, NOW - 25, key(3), null);
@@ -128,14 +112,11 @@ class SourceOrderTest {
     mirror(key, ", TOMBSTONE_TTL = '1s'");
     source.apply(0, NOW - 3000, key(1), change(1, 1, "'old'", "'old'"));
     for (int id = 1; id <= 2; id++) {
-      source.replay(
-          source.skip(
-              0, LocalSource.record(NOW - 2000, key(id), change(id, 1, "'replayed'", "null"))));
+      source.replay(source.skip(0, NOW - 2000, key(id), change(id, 1, "'replayed'", "null")));
     }
     assertThat(rows()).isEqualTo("[[1, 1, replayed, null]]");
-    assertThat(source.stores().refused)
-        .singleElement()
-        .matches(refused -> !refused.held() && refused.reason().contains("TOMBSTONE_TTL"));
+    assertThat(onlyRefusal().held()).isFalse();
+    assertThat(onlyRefusal().reason()).contains("TOMBSTONE_TTL");
   }
 
   @ParameterizedTest
@@ -149,9 +130,8 @@ class SourceOrderTest {
 
     source.apply(0, NOW - 1, keyless ? null : key(1), move.formatted(HALF));
     assertThat(rows()).isEqualTo("[[1, 1, xxxxxxxxx, null]]");
-    assertThat(source.stores().refused)
-        .singleElement()
-        .matches(refused -> refused.held() && refused.reason().contains("family.max.bytes"));
+    assertThat(onlyRefusal().held()).isTrue();
+    assertThat(onlyRefusal().reason()).contains("family.max.bytes");
 
     source.apply(0, NOW, keyless ? null : key(1), move.formatted("'small'"));
     assertThat(rows()).isEqualTo("[[" + (keyless ? 2 : 1) + ", 2, xxxxxxxxx, small]]");
@@ -231,9 +211,8 @@ class SourceOrderTest {
     assertThat(source.stores().refused).isEmpty();
 
     source.apply(0, NOW, key(0), delete.formatted(6));
-    assertThat(source.stores().refused)
-        .singleElement()
-        .matches(refused -> refused.held() && refused.reason().contains("REPLICA IDENTITY"));
+    assertThat(onlyRefusal().held()).isTrue();
+    assertThat(onlyRefusal().reason()).contains("REPLICA IDENTITY");
   }
 
   @ParameterizedTest
@@ -251,9 +230,7 @@ class SourceOrderTest {
       source.apply(0, NOW - 20, key(1), event.formatted(UNCHANGED, 2, NOW - 20));
       assertThat(rows()).isEqualTo("[[1, 1, large, 2]]");
     }
-    source.replay(
-        source.skip(
-            0, LocalSource.record(NOW - 10, key(1), event.formatted("'replayed'", 3, NOW - 10))));
+    source.replay(source.skip(0, NOW - 10, key(1), event.formatted("'replayed'", 3, NOW - 10)));
     assertThat(rows()).isEqualTo("[[1, 1, replayed, 3]]");
   }
 
@@ -264,8 +241,7 @@ class SourceOrderTest {
     source.apply(0, NOW - 30, key(1), change(1, 1, "'first'", "null"));
     node.sql("DELETE FROM t");
     source.apply(0, NOW - 20, key(1), change(1, 1, "'back'", "null"));
-    source.replay(
-        source.skip(0, LocalSource.record(NOW - 10, key(1), change(1, 1, "'replayed'", "null"))));
+    source.replay(source.skip(0, NOW - 10, key(1), change(1, 1, "'replayed'", "null")));
     assertThat(rows()).isEqualTo("[[1, 1, replayed, null]]");
   }
 
@@ -288,9 +264,7 @@ class SourceOrderTest {
     source.apply(0, NOW - 20, key(1), "{'op': 'd'}", "__debezium.newkey", key(2));
     Origin put =
         source.skip(
-            1,
-            LocalSource.record(
-                NOW - 20, key(2), change(2, 1, UNCHANGED, "null"), "__debezium.oldkey", key(1)));
+            1, NOW - 20, key(2), change(2, 1, UNCHANGED, "null"), "__debezium.oldkey", key(1));
     source.apply(1, NOW - 10, key(2), change(2, 1, UNCHANGED, "'later'"));
     source.replay(put);
     assertThat(rows()).isEqualTo("[[2, 1, large, later]]");
@@ -316,19 +290,14 @@ class SourceOrderTest {
     List<Origin> rejects = new ArrayList<>();
     for (int id = 1; id <= 2; id++) {
       rejects.add(
-          source.skip(
-              0,
-              LocalSource.record(
-                  NOW - 20, null, "{'id': " + id + ", 'a': 'replayed', 'b': 'replayed'}")));
+          source.skip(0, NOW - 20, null, "{'id': " + id + ", 'a': 'replayed', 'b': 'replayed'}"));
       source.apply(0, NOW - 10, null, "{'id': " + id + ", 'a': null, 'shop': 1}");
     }
     node.advance(Duration.ofSeconds(5));
     node.sql("UPDATE t SET shop = 2 WHERE id = 2");
     rejects.forEach(source::replay);
     assertThat(rows()).isEqualTo("[[1, 1, null, replayed], [2, 2, null, null]]");
-    assertThat(source.stores().refused)
-        .singleElement()
-        .matches(refused -> refused.reason().contains("lacks a"));
+    assertThat(onlyRefusal().reason()).contains("lacks a");
   }
 
   @Test

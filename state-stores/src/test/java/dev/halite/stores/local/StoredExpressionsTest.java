@@ -5,28 +5,20 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.halite.config.errors.HaliteException;
 import java.math.BigDecimal;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** What SQLite cannot answer for: NaN, exact decimals, and expressions at the limits of size. */
 class StoredExpressionsTest {
-  private LocalNode node;
+  @AutoClose private final LocalNode node = new LocalNode(Instant.EPOCH);
 
   @BeforeEach
-  void fill(@TempDir Path folder) {
-    node = new LocalNode(folder, Instant.EPOCH);
+  void fill() {
     node.sql("CREATE TABLE t (id INT PRIMARY KEY, x DOUBLE, price DECIMAL(8,2)) PARTITIONS 2");
     node.sql("INSERT INTO t VALUES (1, 'NaN', 1.5), (2, 'Infinity', 3), (3, -1, -2.25)");
-  }
-
-  @AfterEach
-  void close() {
-    node.close();
   }
 
   @Test

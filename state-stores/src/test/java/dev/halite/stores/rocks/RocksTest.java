@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,15 +26,10 @@ class RocksTest {
   private static final byte[] LOWEST = {};
   private static final byte[] HIGHEST = {(byte) 0xff};
 
-  private final StoreResources resources = new StoreResources(32 << 20);
+  @AutoClose private final StoreResources resources = new StoreResources(32 << 20);
   private final List<byte[]> keys = IntStream.range(0, KEYS).mapToObj(Ints::toByteArray).toList();
 
   @TempDir Path folder;
-
-  @AfterEach
-  void close() {
-    resources.close();
-  }
 
   @Test
   void manyKeysReadAsEachDoesAloneWhateverTheirSizes() {

@@ -13,9 +13,7 @@ import dev.halite.plan.partition.KeyScan;
 import dev.halite.plan.rules.Deferrals;
 import dev.halite.plan.rules.IndexFunction;
 import dev.halite.plan.rules.TableRules;
-import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -34,8 +32,8 @@ class DeferredRowsTest implements TableRules {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void deferredRowsGetTheirLatestEntriesAfterARestart(boolean wipe, @TempDir Path folder) {
-    try (TaskHarness task = new TaskHarness(folder, 1 << 20, table -> this)) {
+  void deferredRowsGetTheirLatestEntriesAfterARestart(boolean wipe) {
+    try (TaskHarness task = new TaskHarness(1 << 20, table -> this)) {
       task.adopt(Fixtures.TABLE.withIndexes(List.of(INDEX)));
       rowsACall = 1;
       task.write(put(1, 10), put(2, 20), put(3, 30), put(4, 40));

@@ -9,7 +9,6 @@ import dev.halite.config.indexes.Index;
 import dev.halite.config.indexes.IndexLayout;
 import dev.halite.config.indexes.TimePartitioning;
 import dev.halite.config.keys.KeyLayout;
-import dev.halite.config.limits.Deadline;
 import dev.halite.config.sources.SourceOptions;
 import dev.halite.config.values.Type;
 import dev.halite.plan.expressions.Expression;
@@ -19,7 +18,6 @@ import dev.halite.plan.partition.Access;
 import dev.halite.plan.partition.Output;
 import dev.halite.plan.partition.PartitionQuery;
 import dev.halite.plan.predicates.Condition;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -127,9 +125,5 @@ final class Fixtures {
             .toList();
     Output output = new Output.Rows(columns, List.of(), null, Integer.MAX_VALUE);
     return new PartitionQuery(access, Condition.ALL, output, now, asOf, List.of(), 1L << 30);
-  }
-
-  static Deadline ample() {
-    return Deadline.after(Duration.ofMinutes(1));
   }
 }

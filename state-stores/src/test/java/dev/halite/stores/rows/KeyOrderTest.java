@@ -1,5 +1,6 @@
 package dev.halite.stores.rows;
 
+import static dev.halite.stores.Deadlines.ample;
 import static dev.halite.stores.rows.Fixtures.AMOUNT;
 import static dev.halite.stores.rows.Fixtures.ID;
 import static dev.halite.stores.rows.Fixtures.LABEL;
@@ -17,21 +18,17 @@ import dev.halite.plan.partition.KeyScan;
 import dev.halite.plan.partition.PartitionQuery;
 import dev.halite.plan.predicates.Range;
 import dev.halite.stores.sorted.SortedIndexStore;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Ranges, directions and pages give what sorting and filtering a list gives. */
 class KeyOrderTest {
-  @TempDir Path folder;
-
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void tablesAndLocalIndexesResumeAnywhereInARange(boolean descending) {
@@ -48,7 +45,7 @@ class KeyOrderTest {
     Comparator<List<Object>> indexOrder =
         Comparator.<List<Object>, Long>comparing(row -> (Long) row.get(0) * (descending ? -1 : 1))
             .thenComparing(byId);
-    try (TaskHarness task = new TaskHarness(folder, 1 << 20)) {
+    try (TaskHarness task = new TaskHarness(1 << 20)) {
       task.adopt(
           table.withIndexes(
               List.of(Fixtures.active(9, new IndexLayout.Sorted(byAmount, List.of(), 1)))));
@@ -91,7 +88,7 @@ class KeyOrderTest {
   @Test
   void aRepartitionedIndexShowsItsTopicAtOnceAndAfterARestart() {
     Index index = Fixtures.hashedIndex(9, 1);
-    try (TaskHarness task = new TaskHarness(folder, 1 << 20)) {
+    try (TaskHarness task = new TaskHarness(1 << 20)) {
       task.adopt(TABLE.withIndexes(List.of(index)).withOptions(Fixtures.ttl(100L, null)));
       task.write(
           put(2, START, LABEL, "a"),
@@ -110,19 +107,19 @@ class KeyOrderTest {
             (place, value) -> store.restore(offset[0]++, place.key().bytes(), value));
         task.entries.forEach((place, value) -> store.restore(0, place.key().bytes(), null));
 
-        assertThat(store.query(task.table, query, Fixtures.ample()).rows())
+        assertThat(store.query(task.table, query, ample()).rows())
             .containsExactlyInAnyOrderElementsOf(expected);
       }
       try (SortedIndexStore store = task.openIndex(index)) {
         assertThat(store.durableOffset()).hasValue(2);
-        assertThat(store.query(task.table, query, Fixtures.ample()).rows())
+        assertThat(store.query(task.table, query, ample()).rows())
             .containsExactlyInAnyOrderElementsOf(expected);
-        assertThat(store.sizes(null, START + 50, Fixtures.ample()).get(0).rows()).isEqualTo(2);
+        assertThat(store.sizes(null, START + 50, ample()).get(0).rows()).isEqualTo(2);
 
         long[] offset = {3};
         task.entries.forEach(
             (place, value) -> store.restore(offset[0]++, place.key().bytes(), null));
-        assertThat(store.sizes(null, START, Fixtures.ample())).isEmpty();
+        assertThat(store.sizes(null, START, ample())).isEmpty();
       }
     }
   }

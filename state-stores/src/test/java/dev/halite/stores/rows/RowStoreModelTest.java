@@ -1,5 +1,6 @@
 package dev.halite.stores.rows;
 
+import static dev.halite.stores.Deadlines.ample;
 import static dev.halite.stores.rows.Fixtures.AMOUNT;
 import static dev.halite.stores.rows.Fixtures.HISTORY;
 import static dev.halite.stores.rows.Fixtures.ID;
@@ -13,7 +14,6 @@ import dev.halite.config.columns.Field;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.indexes.IndexLayout;
 import dev.halite.config.keys.KeyLayout;
-import dev.halite.config.limits.Deadline;
 import dev.halite.config.values.ValueJson;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.plan.mutations.MutationBatch;
@@ -27,7 +27,6 @@ import dev.halite.serdes.keys.KeyCodec;
 import dev.halite.serdes.mutations.MutationCodec;
 import dev.halite.stores.partition.RowCopy;
 import dev.halite.stores.partition.TableStore;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -38,7 +37,6 @@ import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -47,7 +45,6 @@ class RowStoreModelTest {
   private static final Access EVERYTHING = new Access.TableScan(KeyScan.EVERYTHING);
   private static final List<Field> ROW = withKey(RandomChanges.CELLS);
 
-  @TempDir Path folder;
   private TaskHarness task;
   private Map<Long, CellModel> rows = new HashMap<>();
   private Map<Long, CellModel> committedRows;
@@ -58,7 +55,7 @@ class RowStoreModelTest {
   void agreesWithAPlainModelOfCells(long seed) {
     Random random = new Random(seed);
     RandomChanges changes = new RandomChanges(random);
-    task = newTask(0);
+    task = newTask();
     try {
       task.adopt(changes.withOtherRetention(Fixtures.TABLE));
       commitAndCompare();
@@ -84,7 +81,7 @@ class RowStoreModelTest {
           assertThat(task.changeFeed.values())
               .containsExactlyInAnyOrderElementsOf(expected(ROW, Long.MAX_VALUE));
         } else if (choice < 168) {
-          moveThroughABackup(newTask(step + 1));
+          moveThroughABackup(newTask());
         } else {
           commitAndCompare();
         }
@@ -96,8 +93,8 @@ class RowStoreModelTest {
     }
   }
 
-  private TaskHarness newTask(int number) {
-    TaskHarness harness = new TaskHarness(folder.resolve("task" + number), 1 << 20);
+  private TaskHarness newTask() {
+    TaskHarness harness = new TaskHarness(1 << 20);
     harness.feedFields = ROW;
     return harness;
   }
@@ -232,8 +229,7 @@ class RowStoreModelTest {
             .<Field>map(Field.OfCell::new)
             .toList();
     assertSame(task.read(new Access.CellScan(KeyScan.EVERYTHING), null, withKey(parts)), versions);
-    assertThat(task.store.qualifiers(HISTORY, Deadline.after(Duration.ofMinutes(1))))
-        .isEqualTo(qualifiers);
+    assertThat(task.store.qualifiers(HISTORY, ample())).isEqualTo(qualifiers);
   }
 
   /** The entries as a reader sees them now. Each must lie where its stored values belong. */

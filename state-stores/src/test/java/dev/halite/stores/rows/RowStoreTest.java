@@ -1,5 +1,6 @@
 package dev.halite.stores.rows;
 
+import static dev.halite.stores.Deadlines.ample;
 import static dev.halite.stores.rows.Fixtures.AMOUNT;
 import static dev.halite.stores.rows.Fixtures.FILE;
 import static dev.halite.stores.rows.Fixtures.FILES;
@@ -18,8 +19,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.halite.config.columns.Column;
 import dev.halite.config.columns.Field;
 import dev.halite.config.errors.ErrorCode;
-import dev.halite.config.errors.HaliteException;
-import dev.halite.config.limits.Deadline;
 import dev.halite.config.values.JsonText;
 import dev.halite.config.values.Type;
 import dev.halite.plan.expressions.Expression;
@@ -34,7 +33,6 @@ import dev.halite.stores.layout.Keyspace;
 import dev.halite.stores.partition.RecordMark;
 import dev.halite.stores.partition.TableStore;
 import java.math.BigDecimal;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -42,27 +40,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.LongStream;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 class RowStoreTest {
   private static final int FAMILY_MAX_BYTES = 2 << 20;
 
-  @TempDir Path folder;
-  private TaskHarness task;
+  @AutoClose private final TaskHarness task = new TaskHarness(FAMILY_MAX_BYTES);
 
   @BeforeEach
   void open() {
-    task = new TaskHarness(folder, FAMILY_MAX_BYTES);
     task.adopt(TABLE);
     task.commit();
-  }
-
-  @AfterEach
-  void close() {
-    task.close();
   }
 
   @Test
@@ -103,9 +93,7 @@ class RowStoreTest {
     task.restart(false);
 
     assertThat(task.store.durableOffset()).hasValue(41);
-    assertThatThrownBy(closed::progress)
-        .isInstanceOfSatisfying(
-            HaliteException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.UNAVAILABLE));
+    assertThatThrownBy(closed::progress).hasFieldOrPropertyWithValue("code", ErrorCode.UNAVAILABLE);
   }
 
   @Test
@@ -216,8 +204,7 @@ class RowStoreTest {
     assertThat(task.refusals.get(0).message()).contains("Family files", "family.max.bytes");
     assertThat(task.scan(ID, LABEL))
         .containsExactlyInAnyOrder(Arrays.asList(1L, null), List.of(4L, "kept"));
-    assertThat(task.store.qualifiers(FILES, Deadline.after(Duration.ofMinutes(1))))
-        .isEqualTo(Map.of("photo", 1L));
+    assertThat(task.store.qualifiers(FILES, ample())).isEqualTo(Map.of("photo", 1L));
   }
 
   @Test
@@ -289,7 +276,7 @@ class RowStoreTest {
     task.settle();
 
     assertThat(task.refusals).isEmpty();
-    assertThat(task.store.qualifiers(FILES, Deadline.after(Duration.ofMinutes(1)))).isEmpty();
+    assertThat(task.store.qualifiers(FILES, ample())).isEmpty();
     assertThat(task.scan(ID, AMOUNT))
         .containsExactlyInAnyOrder(Arrays.asList(1L, null), List.of(2L, 7L), List.of(3L, 8L));
   }

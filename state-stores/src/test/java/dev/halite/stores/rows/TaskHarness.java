@@ -1,8 +1,11 @@
 package dev.halite.stores.rows;
 
+import static dev.halite.stores.Deadlines.ample;
 import static java.time.ZoneOffset.UTC;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.halite.config.catalog.Catalog;
+import dev.halite.config.catalog.CatalogChange;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
 import dev.halite.config.indexes.Index;
@@ -21,6 +24,7 @@ import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.stores.partition.TableStore;
 import dev.halite.stores.rocks.StoreResources;
 import dev.halite.stores.sorted.SortedIndexStore;
+import dev.halite.testkit.Unused;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -40,7 +44,7 @@ final class TaskHarness implements TableStore.Effects, AutoCloseable {
   record Logged(long offset, byte[] key, byte[] value) {}
 
   private final StoreResources resources = new StoreResources(32 << 20);
-  private final Path root;
+  private final Path root = Unused.path();
   private final RecordLimits limits;
   private final List<Runnable> transaction = new ArrayList<>();
   private final Map<Binary, Logged> log = new LinkedHashMap<>();
@@ -63,34 +67,20 @@ final class TaskHarness implements TableStore.Effects, AutoCloseable {
   RowStore store;
   Table table;
 
-  TaskHarness(Path root, long familyMaxBytes) {
-    this(root, familyMaxBytes, TableRules.Provider.NONE);
+  TaskHarness(long familyMaxBytes) {
+    this(familyMaxBytes, TableRules.Provider.NONE);
   }
 
-  TaskHarness(Path root, long familyMaxBytes, TableRules.Provider rules) {
+  TaskHarness(long familyMaxBytes, TableRules.Provider rules) {
     this.rules = rules;
-    this.root = root;
     this.limits = new RecordLimits(RecordLimits.MOST_RECORD_BYTES, familyMaxBytes);
     store = open("copy" + folders);
   }
 
   /** Gives a definition the next version, as the catalog would. */
   Table stamped(Table next) {
-    return new Table(
-        next.id(),
-        table == null ? 1 : table.version() + 1,
-        now,
-        next.database(),
-        next.name(),
-        next.columns(),
-        next.families(),
-        next.lastFieldId(),
-        next.key(),
-        next.partitions(),
-        next.options(),
-        next.indexes(),
-        List.of(),
-        List.of());
+    Catalog before = new Catalog(table == null ? 0 : table.version(), List.of(), List.of());
+    return before.apply(new CatalogChange.PutTable(next), now).tables().get(0);
   }
 
   void adopt(Table next) {
@@ -113,7 +103,7 @@ final class TaskHarness implements TableStore.Effects, AutoCloseable {
   }
 
   void settle() {
-    assertThat(store.maintain(this, Fixtures.ample())).isFalse();
+    assertThat(store.maintain(this, ample())).isFalse();
     commit();
   }
 
@@ -165,9 +155,7 @@ final class TaskHarness implements TableStore.Effects, AutoCloseable {
   }
 
   List<List<Object>> read(Access access, Long asOf, List<Field> fields) {
-    return store
-        .query(table, Fixtures.select(table, access, now, asOf, fields), Fixtures.ample())
-        .rows();
+    return store.query(table, Fixtures.select(table, access, now, asOf, fields), ample()).rows();
   }
 
   List<List<Object>> scan(Field... fields) {
@@ -175,7 +163,7 @@ final class TaskHarness implements TableStore.Effects, AutoCloseable {
   }
 
   long count(Index localIndex) {
-    return store.sizes(localIndex, now, Fixtures.ample()).stream().mapToLong(SliceSize::rows).sum();
+    return store.sizes(localIndex, now, ample()).stream().mapToLong(SliceSize::rows).sum();
   }
 
   private RowStore open(String folder) {

@@ -1,5 +1,6 @@
 package dev.halite.stores.search;
 
+import static dev.halite.stores.Deadlines.ample;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.halite.config.columns.Column;
@@ -74,7 +75,7 @@ class FullBlockTest {
       for (int offset = 0; offset < 5000; offset++) {
         put(store, offset, offset % 3 == 2 ? random.nextInt(offset) : offset);
         for (int asked = 0; offset % 250 == 0 && asked < 2; asked++) {
-          assertThat(store.query(Goods.TABLE, query, Goods.generous()).statistics())
+          assertThat(store.query(Goods.TABLE, query, ample()).statistics())
               .containsExactly(model.statistics(match, clock.millis()));
         }
       }
@@ -100,7 +101,7 @@ class FullBlockTest {
             new Output.Rows(List.of(Goods.reference(Goods.INFO)), order, null, 25),
             new Output.Groups(List.of(Goods.reference(Goods.SHOP)), aggregates))) {
       PartitionQuery query = Goods.query(Access.Search.EVERYTHING, filter, output, clock.millis());
-      assertThat(store.query(Goods.TABLE, query, Goods.generous()).rows())
+      assertThat(store.query(Goods.TABLE, query, ample()).rows())
           .as("%s", query)
           .containsExactlyInAnyOrderElementsOf(model.answer(query).rows());
     }

@@ -6,7 +6,6 @@ import dev.halite.config.indexes.Index;
 import dev.halite.config.indexes.IndexLayout;
 import dev.halite.config.indexes.TimePartitioning;
 import dev.halite.config.keys.KeyLayout;
-import dev.halite.config.limits.Deadline;
 import dev.halite.config.values.Type;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.partition.Access;
@@ -16,7 +15,6 @@ import dev.halite.plan.predicates.Condition;
 import dev.halite.serdes.entries.Entry;
 import dev.halite.serdes.entries.EntryCodec;
 import dev.halite.serdes.keys.KeyCodec;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -115,9 +113,5 @@ final class Goods {
 
   static PartitionQuery query(Access access, Condition filter, Output output, long now) {
     return new PartitionQuery(access, filter, output, now, null, List.of(), Long.MAX_VALUE);
-  }
-
-  static Deadline generous() {
-    return Deadline.after(Duration.ofMinutes(1));
   }
 }

@@ -1,10 +1,11 @@
 package dev.halite.stores.search;
 
+import static dev.halite.stores.Deadlines.ample;
+
 import dev.halite.config.columns.Column;
 import dev.halite.config.columns.Field;
 import dev.halite.config.indexes.TimePartitioning;
 import dev.halite.config.limits.Budget;
-import dev.halite.config.limits.Deadline;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Inputs;
 import dev.halite.plan.partition.Access;
@@ -18,7 +19,6 @@ import dev.halite.plan.text.Clause;
 import dev.halite.plan.text.TextAnalyzer.Token;
 import dev.halite.plan.text.TextSearch;
 import dev.halite.serdes.entries.Entry;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -75,7 +75,7 @@ final class Model {
           return () -> current.value(((Expression.Reference) input).field(), now);
         };
     BooleanSupplier filter = Filters.compile(query.filter(), inputs, Budget.unlimited());
-    Collector collector = Collector.of(query, inputs, Deadline.after(Duration.ofMinutes(1)));
+    Collector collector = Collector.of(query, inputs, ample());
     Access.Search access = (Access.Search) query.access();
     for (Row row : visible(now)) {
       current = row;

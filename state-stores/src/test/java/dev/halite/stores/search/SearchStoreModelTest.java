@@ -1,5 +1,6 @@
 package dev.halite.stores.search;
 
+import static dev.halite.stores.Deadlines.ample;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.halite.config.indexes.TimePartitioning;
@@ -48,7 +49,7 @@ class SearchStoreModelTest {
   @TempDir Path root;
   private Path folder;
   private Random random;
-  private Dice dice;
+  private RandomGoods goods;
   private TimePartitioning time;
   private SegmentLimits limits;
   private Model model;
@@ -80,7 +81,7 @@ class SearchStoreModelTest {
       int rounds)
       throws IOException {
     random = new Random(seed);
-    dice = new Dice(random, clock);
+    goods = new RandomGoods(random, clock);
     time = rolling ? Goods.ROLLING : null;
     limits = new SegmentLimits(tailEntries, Long.MAX_VALUE, 2 * tailEntries + 1, Long.MAX_VALUE);
     model = new Model(time);
@@ -98,7 +99,7 @@ class SearchStoreModelTest {
   }
 
   private void write(long id, boolean expiring) {
-    Entry entry = random.nextInt(6) == 0 ? null : dice.entry(id, expiring);
+    Entry entry = random.nextInt(6) == 0 ? null : goods.entry(id, expiring);
     long slot = time == null || entry == null ? -1 : time.slotOf(entry.values().get(0));
     Long before = slotOfId.put(id, slot);
     if (before != null && (entry == null || before != slot)) {
@@ -177,9 +178,9 @@ class SearchStoreModelTest {
             ? Access.Search.EVERYTHING
             : new Access.Search(
                 from, from + random.nextInt(4) - 1, random.nextBoolean(), random.nextInt(4) == 0);
-    Condition filter = dice.condition(2);
+    Condition filter = goods.condition(2);
 
-    Output.Rows rows = dice.rows();
+    Output.Rows rows = goods.rows();
     List<List<Object>> page = compareRows(Goods.query(access, filter, rows, now));
     if (!page.isEmpty()) {
       List<Object> after = page.get(random.nextInt(page.size())).subList(0, 2);
@@ -188,19 +189,19 @@ class SearchStoreModelTest {
               access, filter, new Output.Rows(rows.columns(), rows.order(), after, 7), now));
     }
 
-    Output.Groups groups = dice.groups();
+    Output.Groups groups = goods.groups();
     PartitionQuery grouped = Goods.query(access, filter, groups, now);
     assertThat(finish(groups, ask(grouped)))
         .as("%s", grouped)
         .isEqualTo(finish(groups, model.answer(grouped)));
 
-    Expression.Match match = dice.match();
+    Expression.Match match = goods.match();
     assertThat(
             ask(Goods.query(access, filter, new Output.Statistics(List.of(match)), now))
                 .statistics())
         .containsExactly(model.statistics(match, now));
     assertThat(
-            store.sizes(null, now, Goods.generous()).stream()
+            store.sizes(null, now, ample()).stream()
                 .collect(Collectors.toMap(SliceSize::slot, SliceSize::rows)))
         .isEqualTo(model.sizes(now));
   }
@@ -212,7 +213,7 @@ class SearchStoreModelTest {
   }
 
   private PartitionResult ask(PartitionQuery query) {
-    return store.query(Goods.TABLE, query, Goods.generous());
+    return store.query(Goods.TABLE, query, ample());
   }
 
   private static Set<List<Object>> finish(Output.Groups groups, PartitionResult result) {

@@ -1,11 +1,11 @@
 package dev.halite.stores.search;
 
+import static dev.halite.stores.Deadlines.ample;
 import static dev.halite.testkit.Waiting.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.halite.config.errors.ErrorCode;
-import dev.halite.config.errors.HaliteException;
 import dev.halite.config.indexes.TimePartitioning;
 import dev.halite.config.limits.Deadline;
 import dev.halite.config.values.Type;
@@ -142,17 +142,17 @@ class SearchStoreTest {
     put(1, 100, clock.instant(), 1);
     PartitionQuery audit =
         Goods.query(Access.Search.SOUND_ENTRIES, Condition.ALL, COUNT_AND_SUM, clock.millis());
-    assertThat(store.query(Goods.TABLE, audit, Goods.generous()).rows().get(0)).contains(100L);
+    assertThat(store.query(Goods.TABLE, audit, ample()).rows().get(0)).contains(100L);
     store.close();
     open(Goods.ROLLING, SegmentLimits.DEFAULT);
-    assertThat(store.query(Goods.TABLE, audit, Goods.generous()).rows().get(0)).contains(100L);
+    assertThat(store.query(Goods.TABLE, audit, ample()).rows().get(0)).contains(100L);
 
     store.close();
     store =
         SearchStore.open(
             folder, resources, clock, Goods.TABLE, Goods.index(Goods.ROLLING, "standard"));
     assertThat(countAndSum()).contains(101L);
-    assertThat(store.query(Goods.TABLE, audit, Goods.generous()).rows().get(0)).contains(0L);
+    assertThat(store.query(Goods.TABLE, audit, ample()).rows().get(0)).contains(0L);
   }
 
   @Test
@@ -216,12 +216,12 @@ class SearchStoreTest {
     store.close();
     open(Goods.ROLLING, SegmentLimits.DEFAULT);
     List<byte[]> tombstones = new ArrayList<>();
-    assertThat(store.maintain(tombstones::add, Goods.generous())).isFalse();
+    assertThat(store.maintain(tombstones::add, ample())).isFalse();
     assertThat(tombstones).hasSize(20_000).contains(Goods.key(2, 0), Goods.key(2, 19_999));
 
     store.commit(offset);
     patiently().ignoreExceptions().until(() -> diskBytes() < full / 20);
-    store.maintain(tombstones::add, Goods.generous());
+    store.maintain(tombstones::add, ample());
     assertThat(tombstones).hasSize(20_000);
   }
 
@@ -238,7 +238,7 @@ class SearchStoreTest {
     assertThat(countAndSum()).containsExactly(2L, 12L);
     clock.advance(Duration.ofMillis(5 * Goods.INTERVAL));
     List<byte[]> tombstones = new ArrayList<>();
-    store.maintain(tombstones::add, Goods.generous());
+    store.maintain(tombstones::add, ample());
     assertThat(tombstones).containsExactlyInAnyOrder(Goods.key(9, 1), Goods.key(9, 2));
   }
 
@@ -255,7 +255,7 @@ class SearchStoreTest {
             List.of(new SortKey(Goods.reference(Goods.TIME), true)),
             null,
             2);
-    PartitionResult result = ask(newest, Goods.generous());
+    PartitionResult result = ask(newest, ample());
     assertThat(result.rows()).map(row -> row.get(1)).containsExactly(399L, 398L);
     assertThat(result.rowsRead()).isEqualTo(100);
   }
@@ -265,12 +265,10 @@ class SearchStoreTest {
     open(null, SegmentLimits.DEFAULT);
     put(-1, 1, null, 1);
     assertThatThrownBy(() -> ask(COUNT_AND_SUM, Deadline.after(Duration.ZERO)))
-        .isInstanceOfSatisfying(
-            HaliteException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.TIMEOUT));
+        .hasFieldOrPropertyWithValue("code", ErrorCode.TIMEOUT);
     store.close();
     assertThatThrownBy(this::countAndSum)
-        .isInstanceOfSatisfying(
-            HaliteException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.UNAVAILABLE));
+        .hasFieldOrPropertyWithValue("code", ErrorCode.UNAVAILABLE);
   }
 
   @Test
@@ -285,8 +283,7 @@ class SearchStoreTest {
       Deadline cancelled = Deadline.after(Duration.ofHours(1), () -> checks.incrementAndGet() > 2);
       PartitionQuery query = Goods.query(Access.Search.EVERYTHING, filter, ids, clock.millis());
       assertThatThrownBy(() -> store.query(Goods.TABLE, query, cancelled))
-          .isInstanceOfSatisfying(
-              HaliteException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.TIMEOUT));
+          .hasFieldOrPropertyWithValue("code", ErrorCode.TIMEOUT);
     }
   }
 
@@ -329,7 +326,7 @@ class SearchStoreTest {
   }
 
   private List<Object> countAndSum() {
-    return ask(COUNT_AND_SUM, Goods.generous()).rows().get(0);
+    return ask(COUNT_AND_SUM, ample()).rows().get(0);
   }
 
   private PartitionResult ask(Output output, Deadline deadline) {
@@ -340,9 +337,7 @@ class SearchStoreTest {
   }
 
   private List<Long> slots() {
-    return store.sizes(null, clock.millis(), Goods.generous()).stream()
-        .map(SliceSize::slot)
-        .toList();
+    return store.sizes(null, clock.millis(), ample()).stream().map(SliceSize::slot).toList();
   }
 
   private Map<Path, ByteBuffer> readFiles() {

@@ -26,7 +26,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Seeded entries and queries over {@link Goods}. */
-record Dice(Random random, Clock clock) {
+record RandomGoods(Random random, Clock clock) {
   private static final List<String> WORDS =
       List.of("red", "reds", "mug", "the", "holiday", "heart", "hearth", "large", "café", "𝒳");
 

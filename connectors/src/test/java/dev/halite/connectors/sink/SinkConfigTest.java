@@ -3,6 +3,7 @@ package dev.halite.connectors.sink;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.halite.testkit.Pairs;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.config.ConfigValue;
@@ -19,17 +20,12 @@ class SinkConfigTest {
     assertThat(faults(Map.of("halite.url", URL, ISOLATION, "read_committed"))).isEmpty();
     assertThat(
             faults(
-                Map.of(
-                    "halite.url",
-                    "host:1",
-                    ISOLATION,
-                    "read_uncommitted",
-                    "topic.table.map",
-                    "a:b,a:c",
-                    "on.unknown.field",
-                    "drop",
-                    "batch.size",
-                    "0")))
+                Pairs.of(
+                    "halite.url=host:1",
+                    ISOLATION + "=read_uncommitted",
+                    "topic.table.map=a:b,a:c",
+                    "on.unknown.field=drop",
+                    "batch.size=0")))
         .containsExactlyInAnyOrder(
             "halite.url", ISOLATION, "topic.table.map", "on.unknown.field", "batch.size");
   }
@@ -38,15 +34,11 @@ class SinkConfigTest {
   void aMappedTopicOverridesTheFormat() {
     SinkConfig config =
         new SinkConfig(
-            Map.of(
-                "halite.url",
-                URL,
-                ISOLATION,
-                "read_committed",
-                "table.name.format",
-                "raw_${topic}",
-                "topic.table.map",
-                "a.b : c"));
+            Pairs.of(
+                "halite.url=" + URL,
+                ISOLATION + "=read_committed",
+                "table.name.format=raw_${topic}",
+                "topic.table.map=a.b : c"));
 
     assertThat(config.tableOf("a.b")).isEqualTo("c");
     assertThat(config.tableOf("shop.order-lines")).isEqualTo("raw_shop_order_lines");

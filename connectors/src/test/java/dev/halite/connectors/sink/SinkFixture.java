@@ -1,5 +1,6 @@
 package dev.halite.connectors.sink;
 
+import dev.halite.testkit.Pairs;
 import dev.halite.testkit.fakes.FakeNode;
 import dev.halite.testkit.fakes.FakeTable;
 import java.lang.reflect.Proxy;
@@ -45,19 +46,9 @@ abstract class SinkFixture {
 
   /** Starts the task with settings written as {@code name=value}. */
   void start(String... settings) {
-    Map<String, String> all =
-        new HashMap<>(
-            Map.of(
-                "halite.url",
-                node.url().toString(),
-                "linger.ms",
-                "0",
-                "consumer.override.isolation.level",
-                "read_committed"));
-    for (String setting : settings) {
-      all.put(
-          setting.substring(0, setting.indexOf('=')), setting.substring(setting.indexOf('=') + 1));
-    }
+    Map<String, String> all = Pairs.of("halite.url=" + node.url(), "linger.ms=0");
+    all.put("consumer.override.isolation.level", "read_committed");
+    all.putAll(Pairs.of(settings));
     task.initialize(
         (SinkTaskContext)
             Proxy.newProxyInstance(

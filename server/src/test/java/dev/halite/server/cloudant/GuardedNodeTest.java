@@ -8,6 +8,7 @@ import dev.halite.connectors.client.SqlRequest;
 import dev.halite.server.testing.Forked;
 import dev.halite.server.testing.Http;
 import dev.halite.server.testing.TestNode;
+import dev.halite.testkit.Pairs;
 import dev.halite.testkit.Unused;
 import dev.halite.testkit.couch.Couch;
 import dev.halite.testkit.kafka.SharedKafka;
@@ -16,7 +17,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -58,12 +58,12 @@ class GuardedNodeTest {
     node =
         TestNode.start(
             Unused.name("guarded"),
-            Map.of(
-                "auth.tokens.file", tokens.toString(),
-                "documents.partition.max.bytes", "4KB",
-                "documents.document.max.bytes", "3KB",
-                "documents.partition.indexes.max", "2",
-                "http.body.max.bytes", "64KB"));
+            Pairs.of(
+                "auth.tokens.file=" + tokens,
+                "documents.partition.max.bytes=4KB",
+                "documents.document.max.bytes=3KB",
+                "documents.partition.indexes.max=2",
+                "http.body.max.bytes=64KB"));
     db = Couch.create(basic("admin"), "guarded", true);
   }
 

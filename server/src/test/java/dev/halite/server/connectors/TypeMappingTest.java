@@ -12,6 +12,7 @@ import dev.halite.connectors.client.SqlRequest;
 import dev.halite.connectors.sink.HaliteSinkTask;
 import dev.halite.server.testing.TestNode;
 import dev.halite.server.testing.TestRegistry;
+import dev.halite.testkit.Pairs;
 import dev.halite.testkit.Unused;
 import dev.halite.testkit.kafka.SharedKafka;
 import java.io.ByteArrayOutputStream;
@@ -270,15 +271,11 @@ class TypeMappingTest {
                 new Class<?>[] {SinkTaskContext.class},
                 (context, method, arguments) -> null));
     task.start(
-        Map.of(
-            "halite.url",
-            node.url().toString(),
-            "consumer.override.isolation.level",
-            "read_committed",
-            "auto.create",
-            "true",
-            "key.columns",
-            "c0"));
+        Pairs.of(
+            "halite.url=" + node.url(),
+            "consumer.override.isolation.level=read_committed",
+            "auto.create=true",
+            "key.columns=c0"));
     task.put(List.of(new SinkRecord(table, 0, null, null, value.schema(), value.value(), 0)));
     task.preCommit(Map.of());
     task.put(List.of());

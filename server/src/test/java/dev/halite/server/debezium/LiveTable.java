@@ -2,6 +2,7 @@ package dev.halite.server.debezium;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.halite.testkit.Pairs;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -56,14 +57,14 @@ final class LiveTable {
 
   /** What turns the example's connector to this table. */
   Map<String, String> connectorSettings() {
-    return Map.of(
-        "name", schema,
-        "topic.prefix", schema,
-        "slot.name", schema,
-        "publication.name", schema,
-        "table.include.list", name,
-        "signal.data.collection", schema + ".signals",
-        "topic.creation.default.partitions", "3");
+    return Pairs.of(
+        "name=" + schema,
+        "topic.prefix=" + schema,
+        "slot.name=" + schema,
+        "publication.name=" + schema,
+        "table.include.list=" + name,
+        "signal.data.collection=" + schema + ".signals",
+        "topic.creation.default.partitions=3");
   }
 
   void commit(List<? extends TableChange> transaction) throws SQLException {

@@ -10,13 +10,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.halite.config.limits.Deadline;
 import dev.halite.server.testing.Http;
 import dev.halite.server.testing.TestNode;
+import dev.halite.testkit.Pairs;
 import dev.halite.testkit.Unused;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -32,17 +32,12 @@ class LimitsTest {
   private final TestNode node =
       TestNode.start(
           cluster,
-          Map.of(
-              "http.body.max.bytes",
-              "1KB",
-              "sql.max.bytes",
-              "100",
-              "write.rows.max",
-              "3",
-              "query.page.rows.max",
-              "2",
-              "requests.concurrent.max",
-              "1"));
+          Pairs.of(
+              "http.body.max.bytes=1KB",
+              "sql.max.bytes=100",
+              "write.rows.max=3",
+              "query.page.rows.max=2",
+              "requests.concurrent.max=1"));
 
   private final Http http = node.http();
 

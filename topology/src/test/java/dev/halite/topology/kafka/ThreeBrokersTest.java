@@ -4,6 +4,7 @@ import static dev.halite.testkit.Waiting.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.halite.testkit.Pairs;
 import dev.halite.testkit.Unused;
 import dev.halite.testkit.kafka.TestBroker;
 import dev.halite.testkit.kafka.TestTopics;
@@ -66,18 +67,12 @@ class ThreeBrokersTest {
     return new TestBroker(
         Unused.path(),
         port,
-        Map.of(
-            "node.id",
-            String.valueOf(id),
-            "process.roles",
-            id == 1 ? "broker,controller" : "broker",
-            "listeners",
-            id == 1 ? client + ",CONTROLLER://" + controller : client,
-            "controller.quorum.voters",
-            "1@" + controller,
-            "offsets.topic.replication.factor",
-            "3",
-            "transaction.state.log.replication.factor",
-            "3"));
+        Pairs.of(
+            "node.id=" + id,
+            "process.roles=" + (id == 1 ? "broker,controller" : "broker"),
+            "listeners=" + (id == 1 ? client + ",CONTROLLER://" + controller : client),
+            "controller.quorum.voters=1@" + controller,
+            "offsets.topic.replication.factor=3",
+            "transaction.state.log.replication.factor=3"));
   }
 }

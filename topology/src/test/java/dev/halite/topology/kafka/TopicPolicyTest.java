@@ -3,6 +3,7 @@ package dev.halite.topology.kafka;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.halite.testkit.Pairs;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.common.Uuid;
@@ -49,23 +50,20 @@ class TopicPolicyTest {
   @Test
   void whatCouldLoseRecordsIsCorrectedAndWhatIsSaferStays() {
     Map<String, String> found =
-        Map.of(
-            "cleanup.policy", "compact,delete",
-            "min.insync.replicas", "1",
-            "unclean.leader.election.enable", "true",
-            "delete.retention.ms", "9999999999",
-            "max.message.bytes", "99999999",
-            "segment.ms", "5");
+        Pairs.of(
+            "cleanup.policy=compact,delete",
+            "min.insync.replicas=1",
+            "unclean.leader.election.enable=true",
+            "delete.retention.ms=9999999999",
+            "max.message.bytes=99999999",
+            "segment.ms=5");
 
     assertThat(open.correctionsOf(TopicKind.COMPACTED, 3, found))
         .isEqualTo(
-            Map.of(
-                "cleanup.policy",
-                "compact",
-                "min.insync.replicas",
-                "2",
-                "unclean.leader.election.enable",
-                "false"));
+            Pairs.of(
+                "cleanup.policy=compact",
+                "min.insync.replicas=2",
+                "unclean.leader.election.enable=false"));
   }
 
   @Test

@@ -106,7 +106,7 @@ public final class BackgroundScanner {
         case LINK -> sources.link(scan.subject(), rowOf(record, writer));
         case PURGE, FORGET -> buffer.put(record.key(), null);
         case FORGET_SOURCE -> context.sources().notes().remove(record.key());
-        case GIVEN_UP -> throw new IllegalStateException("This walk has no steps.");
+        case GIVEN_UP -> throw new IllegalStateException("This scan has no steps.");
       }
     }
     if (visited == records.size() && !slice.hasMore()) {

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 abstract sealed class ColumnIndexMaintainer implements IndexMaintainer
     permits SortedIndexMaintainer, SearchIndexMaintainer {
-  /** An index partition that is further behind its table than this answers no query. */
+  /** Must exceed the lag at which an index partition stops answering queries, 50 minutes. */
   private static final long LONGEST_LAG_MILLIS = Duration.ofHours(1).toMillis();
 
   private final Index index;

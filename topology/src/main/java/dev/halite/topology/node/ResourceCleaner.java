@@ -59,11 +59,11 @@ record ResourceCleaner(
       ownedPartitionsOf(table)
           .forEach(
               (partition, task) -> {
-                PartitionResponse.TableProgress standing =
+                PartitionResponse.TableProgress reply =
                     (PartitionResponse.TableProgress) task.answer(ANY_DEFINITION, deadline);
                 applied.put(
                     new TopicPartition(names.mutations(table), partition),
-                    RecordsToDelete.beforeOffset(standing.progress().mutationOffset() + 1));
+                    RecordsToDelete.beforeOffset(reply.progress().mutationOffset() + 1));
               });
     }
     Waits.forKafka(admin.deleteRecords(applied).all(), "trim the mutation topics", deadline);

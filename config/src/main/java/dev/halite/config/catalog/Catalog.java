@@ -40,8 +40,8 @@ public record Catalog(long version, List<String> databases, List<Table> tables, 
   }
 
   /**
-   * Whether the change that could create this id has passed. If this catalog then lacks the id, so
-   * does every later one.
+   * Whether this catalog has reached the version in the id. If it has, and lacks the id, then every
+   * later catalog lacks the id too.
    */
   public boolean isPast(long id) {
     return id >>> RANDOM_ID_BITS <= version;

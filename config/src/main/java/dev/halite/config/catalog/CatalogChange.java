@@ -6,7 +6,6 @@ import java.util.List;
 
 /** A change from one catalog version to the next. It has been validated already. */
 public sealed interface CatalogChange {
-  /** Adds an empty database. */
   @JsonTypeName("CreateDatabase")
   record CreateDatabase(@JsonProperty("name") String name) implements CatalogChange {}
 

@@ -7,7 +7,7 @@ import java.util.List;
 
 /**
  * Decides when an index gets and loses its {@linkplain Index#twin twin}. Each step is a change of
- * the catalog, so any node can take the next one after a crash.
+ * the catalog, so any node can take the next step after a crash.
  */
 public final class IndexUpgrades {
   /** How long an old index stays, after the table's last change, for the requests that read it. */

@@ -107,7 +107,7 @@ public final class ConnectSchema {
     return logical.convert(node);
   }
 
-  /** The converter writes every field, in the schema's order, so that is tried first. */
+  /** Looks for each field by position first, since the converter writes them in schema order. */
   private void convertFields(ObjectFields struct) {
     boolean complete = struct.size() == fields.size();
     for (int i = 0; i < struct.size(); i++) {
@@ -130,7 +130,7 @@ public final class ConnectSchema {
     return bytes || logical.conversion() != null || elements != null || !fields.isEmpty();
   }
 
-  /** A default fills an absent field, never one that is null. */
+  /** Gives absent fields their defaults. A field that is null stays null. */
   private void addDefaults(ObjectFields struct) {
     for (Field field : fields) {
       if (field.defaultValue() != null && struct.positionOf(field.name()) < 0) {

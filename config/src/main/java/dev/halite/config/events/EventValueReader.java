@@ -53,9 +53,9 @@ public record EventValueReader(Route route, Form form) {
   }
 
   /**
-   * Interprets a node for a column of this type, or throws INVALID_VALUE. The caller must still
-   * coerce the result to the type. A node that needs no interpreting, or has no known meaning, is
-   * returned unchanged.
+   * Interprets an event's value for a column of this type, or throws INVALID_VALUE. The caller must
+   * still coerce the result to the type. A value that needs no interpreting, or has no known
+   * meaning, is returned unchanged.
    *
    * @param unit what a bare number counts if the column is a time; null if no unit is set
    */
@@ -116,7 +116,7 @@ public record EventValueReader(Route route, Form form) {
     return column.kind() == Type.Kind.TIME ? TimeText.timeOfDay(text) : TimeText.moment(text);
   }
 
-  /** Without schemas, a database's JSON arrives as text. */
+  /** Parses text for a JSON column, since without schemas a database's JSON arrives as text. */
   private Object readJson(String text) {
     String start = text.stripLeading();
     try {

@@ -11,7 +11,7 @@ final class FloatingPointNoise {
 
   private static final int MOST_DOUBLE_DIGITS = 17;
 
-  /** A float holds seven digits and prints with nine at most; any more are its expansion. */
+  /** A float has seven reliable digits and prints with nine at most; more come from widening it. */
   private static final int FLOAT_DIGITS = 7;
 
   private static final int MOST_FLOAT_DIGITS = 9;

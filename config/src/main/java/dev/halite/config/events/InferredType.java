@@ -10,7 +10,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 
-/** The type of a new column for a node that has no schema. */
+/** Infers the type of a new column from an event's value that has no schema. */
 public final class InferredType {
   private static final int USUAL_DIGITS = 38;
 

@@ -16,7 +16,7 @@ final class InfiniteTimes {
 
   private static final long DRIVER_LOWEST = -9_223_372_036_832_400_000L;
 
-  /** The driver's constants as days, cut to 32 bits. The worker's time zone may add a day. */
+  /** The driver's constants as days, cut to 32 bits. Connect's time zone may add a day. */
   private static final long SNAPSHOT_HIGHEST_DAY = -622_191_234;
 
   private static final long SNAPSHOT_LOWEST_DAY = -625_821_272;
@@ -26,7 +26,7 @@ final class InfiniteTimes {
 
   private static final long LOG_LOWEST_DAY = -2_147_472_691;
 
-  /** What later versions write in place of {@link #LOG_HIGHEST_DAY}. */
+  /** The value that later Debezium versions write in place of {@link #LOG_HIGHEST_DAY}. */
   private static final long LATER_LOG_HIGHEST_DAY = 2_146_033_979;
 
   private InfiniteTimes() {}

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The meaning of a type of Avro, Kafka Connect or Debezium.
  *
- * @param column the type of a column that is made for it
+ * @param column the type of a new column for such values
  * @param conversion converts a non-null node from its written form to its logical value; null if
  *     the type needs no conversion. It leaves unchanged Debezium's placeholder, and any node that
  *     does not match the type.

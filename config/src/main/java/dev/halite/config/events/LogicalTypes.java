@@ -180,7 +180,7 @@ public final class LogicalTypes {
         : binary;
   }
 
-  /** The unscaled bytes after their count, and then the scale, in Avro's own encoding. */
+  /** Decodes Avro's big-decimal: the byte count, the unscaled bytes, and then the scale. */
   private static BigDecimal bigDecimal(Binary binary) {
     ByteBuffer bytes = ByteBuffer.wrap(binary.bytes());
     try {

@@ -2,7 +2,7 @@ package dev.halite.config.events;
 
 import dev.halite.config.values.Type;
 
-/** A node that columns of different types read differently. */
+/** An event's value that is read differently depending on the type of its column. */
 public sealed interface LogicalValue permits EpochTime, BitString {
   /** The value for a column of this type, before coercion. Throws INVALID_VALUE. */
   Object valueFor(Type column);

@@ -31,12 +31,12 @@ final class TimeNumbers {
   /** Programs write this date, or {@link #LAST_DAY}, for "no limit". */
   private static final long DAY_ONE = LocalDate.of(1, 1, 1).toEpochDay();
 
-  /** The years 1990 to 2099 in seconds, which as milliseconds are six weeks early in 1970. */
+  /** The years 1990 to 2099 in epoch seconds. As milliseconds, they fall in early 1970. */
   private static final long FIRST_RECENT_SECOND = 631_152_000;
 
   private static final long END_RECENT_SECOND = 4_102_444_800L;
 
-  /** As milliseconds, this reaches from 1653 to 2286. */
+  /** Epoch milliseconds of smaller magnitude are plausible times: the years 1653 to 2286. */
   private static final long LIKELY_MILLIS = 10_000_000_000_000L;
 
   private static final int MOST_WHOLE_DIGITS = 19;
@@ -51,7 +51,7 @@ final class TimeNumbers {
 
   private TimeNumbers() {}
 
-  /** Whether text counts units of time. Without a unit, 2024 or 20240610 does not. */
+  /** Whether the text is an epoch count. Without a stated unit, 2024 and 20240610 are not. */
   static boolean isCount(String text, @Nullable EpochUnit unit) {
     return unit != null
         ? NUMBER.matcher(text).matches()
@@ -124,8 +124,8 @@ final class TimeNumbers {
   }
 
   /**
-   * Nanoseconds need their unit stated, because MySQL's times, of up to 838 hours in microseconds,
-   * would pass for them.
+   * Reads a time of day. Nanoseconds are never guessed, because MySQL's times, of up to 838 hours
+   * in microseconds, would look like nanoseconds.
    */
   static LocalTime timeOfDay(Number number, @Nullable EpochUnit stated, EventValueReader reader) {
     long micros = microsOf(number, stated != null ? stated : EpochUnit.US, reader);

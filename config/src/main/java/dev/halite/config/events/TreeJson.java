@@ -32,7 +32,7 @@ public final class TreeJson {
   /** The additional heap that an object or an array takes. */
   public static final long CONTAINER_BYTES = 96;
 
-  /** More than any column holds. */
+  /** The limit on printed JSON, in characters. No column holds a longer value. */
   private static final int LONGEST_PRINTED = 1 << 24;
 
   private static final JsonFactory JSON =

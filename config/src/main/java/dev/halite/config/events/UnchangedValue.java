@@ -42,7 +42,7 @@ public final class UnchangedValue {
     return node instanceof JsonText json ? json.text().equals(HSTORE) : BYTES.equals(node);
   }
 
-  /** An array of numbers or times has one element for each byte of the text. */
+  /** Whether an array of numbers or times spells the placeholder, one element for each byte. */
   private static boolean spellsText(List<?> items) {
     if (items.size() != TEXT.length()) {
       return false;

@@ -3,9 +3,9 @@
  * and the ways in which producers write numbers and times. Sources, the rows route, the sink and
  * {@code load} all read values here, so they agree.
  *
- * <p>An event is a tree. A node is null, {@link dev.halite.config.events.ObjectFields}, a {@code
- * List}, a {@link dev.halite.config.events.LogicalValue}, a {@code Float}, or a value of a column's
- * type.
+ * <p>An event is a tree, like parsed JSON. A node of the tree is null, {@link
+ * dev.halite.config.events.ObjectFields}, a {@code List}, a {@link
+ * dev.halite.config.events.LogicalValue}, a {@code Float}, or a value of a column's type.
  *
  * <p>The sink's plugin holds no library but Jackson, so this package uses no other.
  */

@@ -24,7 +24,6 @@ public record Index(
     @JsonProperty("jsonByValue") boolean jsonByValue,
     @JsonProperty("twinId") long twinId) {
 
-  /** A new index. */
   public Index(
       long id, String name, State state, State goal, IndexLayout layout, @Nullable IndexCode code) {
     this(id, name, state, goal, layout, code, code == null, 0);

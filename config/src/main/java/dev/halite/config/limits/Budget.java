@@ -24,7 +24,7 @@ public final class Budget {
 
   private static final long STEPS_BETWEEN_CHECKS = 1 << 17;
 
-  /** This much is never claimed from the account, and this much is claimed in advance. */
+  /** The first bytes, up to this many, are never claimed; later claims run this far ahead. */
   private static final long SLACK_BYTES = 64 << 10;
 
   private final @Nullable Deadline deadline;

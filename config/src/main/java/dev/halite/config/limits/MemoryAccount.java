@@ -21,7 +21,7 @@ public final class MemoryAccount {
     return new MemoryAccount(bytes -> {});
   }
 
-  /** Claims more, or throws OVERLOADED. */
+  /** Claims more bytes, or throws OVERLOADED. */
   public void claim(long bytes) {
     source.accept(bytes);
     held.addAndGet(bytes);

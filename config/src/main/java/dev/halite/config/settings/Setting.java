@@ -114,7 +114,7 @@ public final class Setting<T> {
   public static final Setting<Long> FAMILY_MAX_BYTES =
       define(
           "family.max.bytes",
-          // An index entry may take twice this, and has to fit one Kafka record.
+          // An index entry may be twice this size, and must fit in one Kafka record.
           SettingParser.megabytesAtMost(12),
           "4MB",
           "The most that one family of one row holds, versions included.");

@@ -35,7 +35,6 @@ public record Source(
     traits = requireNonNullElse(traits, TopicTraits.OF_FIRST_RELEASE);
   }
 
-  /** A new source. */
   public Source(
       long id,
       String name,

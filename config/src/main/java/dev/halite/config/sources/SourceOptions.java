@@ -34,7 +34,6 @@ public record SourceOptions(
     NONE
   }
 
-  /** The envelope around the row in an event. */
   public enum Envelope {
     /** Detected from each record. The stored name is that of release 0.1's default. */
     @JsonProperty("NONE")

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
  * @param changeEvents whether the source has read a change event
  * @param unmarkedRows whether the source ran under release 0.1, whose rows do not record their
  *     writer
- * @param linked whether the rows from before its first event have been given their records' keys
+ * @param linked whether the rows that predate the source's first event have been given record keys
  */
 public record TopicTraits(
     @JsonProperty("changeEvents") boolean changeEvents,

@@ -49,7 +49,7 @@ final class JsonContent implements AutoCloseable {
   private static final BigInteger LAST_SHORT_EXPONENT = BigInteger.valueOf(100);
   private static final CharMatcher ZEROS = CharMatcher.is('0');
 
-  /** A value was checked when it was written, and a table's task must not fail on it later. */
+  /** Has no limits: values were checked when written, and must not fail a table's task later. */
   private static final JsonFactory UNLIMITED =
       JsonFactory.builder()
           .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)

@@ -13,7 +13,7 @@ import com.google.common.primitives.Bytes;
  * is {@code 07813100 00 312e30}. Indexes store it, so it never changes.
  */
 public final class JsonOrder {
-  /** Later content is not compared, so a sortable form is never much longer than its text. */
+  /** Only this much content is compared, so a sortable form is never much longer than its text. */
   private static final int DECIDING_BYTES = 64 << 10;
 
   private static final byte SEPARATOR = 0;
@@ -47,7 +47,7 @@ public final class JsonOrder {
   }
 
   public static JsonText fromSortable(byte[] sortable) {
-    // JSON text escapes the character 00, so the last one is the separator.
+    // JSON text escapes the character 00, so the last 00 byte is the separator.
     int start = Bytes.lastIndexOf(sortable, SEPARATOR) + 1;
     return new JsonText(new String(sortable, start, sortable.length - start, UTF_8));
   }

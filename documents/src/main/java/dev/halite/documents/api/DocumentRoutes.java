@@ -167,7 +167,7 @@ final class DocumentRoutes {
         unchanged ? 304 : 200, annotated(document, given), document.revision());
   }
 
-  /** Only the current revision is kept, so it is the whole history. */
+  /** Adds the requested history, which is just the current revision, as no other is kept. */
   private static JsonNode annotated(Document document, Parameters given) {
     ObjectNode history = Json.object();
     String revision = document.revision();

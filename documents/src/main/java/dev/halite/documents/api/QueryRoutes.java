@@ -105,7 +105,7 @@ record QueryRoutes(DatabaseScopes scopes, Designs designs, Scripts scripts) {
     };
   }
 
-  /** Only the path chooses a partition. A parameter that asks for another must not be ignored. */
+  /** Refuses a {@code partition} parameter that differs from the partition in the path. */
   private static Parameters within(DatabaseScope scope, Parameters given) {
     String partition = given.text("partition");
     if (partition != null && !partition.equals(scope.partition())) {

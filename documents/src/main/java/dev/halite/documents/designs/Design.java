@@ -29,7 +29,7 @@ public record Design(
     return id + "/_search/" + name;
   }
 
-  /** The code of each of its indexes, by the name that it has in the table. */
+  /** The code of each declared index, by the index's name in the table. */
   public Map<String, IndexCode> indexes() {
     Map<String, IndexCode> indexes = new LinkedHashMap<>();
     views.forEach((name, view) -> indexes.put(viewIndex(name), view.code()));

@@ -26,7 +26,7 @@ final class DesignReader {
       throw DocumentException.unsupported("the option local_seq");
     } else if (body.path("options").path("include_design").asBoolean()
         && !partitioned.asBoolean(partitionedDatabase)) {
-      // A design document lies in no partition, so only a global index could show one.
+      // Design documents have no partition key, so only a global index could include them.
       throw DocumentException.unsupported("the option include_design in a global design document");
     }
     String language = body.path("language").asText("javascript");

@@ -59,8 +59,8 @@ record FieldBounds(@Nullable JsonNode low, @Nullable JsonNode high) {
   }
 
   /**
-   * Intersects the bounds. Either of two low or two high bounds is correct, so it does not matter
-   * that ids sort in another order.
+   * Intersects the bounds. Either operand's bound is safe to keep, so it does not matter that ids
+   * sort by their bytes and not by this collation.
    */
   private FieldBounds narrowedBy(FieldBounds other) {
     return new FieldBounds(

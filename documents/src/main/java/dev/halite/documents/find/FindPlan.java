@@ -108,14 +108,14 @@ record FindPlan(@Nullable NamedIndex index, Range range, List<String> warnings) 
             .count();
   }
 
-  /** Fields with one value make a prefix, and the next one may have a range. */
+  /** The index range to read: a prefix of fields with one value each, then a range on the next. */
   private static Range positionsOf(NamedIndex index, Selector selector) {
     List<JsonNode> low = new ArrayList<>();
     List<JsonNode> high = new ArrayList<>();
     for (SelectorPath path : index.paths()) {
       FieldBounds bounds = FieldBounds.of(selector, path);
       if (path.isId() && !bounds.isPoint()) {
-        // Ids compare by their bytes, and the index has them in another order.
+        // The selector compares ids by their bytes, but the index sorts them by collation.
         break;
       }
       Stream.ofNullable(bounds.low()).forEach(low::add);

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An index for {@code _find}, with the design document that declares it. */
 record NamedIndex(Design design, String name, FieldIndex definition) {
-  /** By design document, then as declared. */
+  /** All indexes for {@code _find}, by design document and then in declared order. */
   static List<NamedIndex> allOf(List<Design> designs) {
     List<NamedIndex> indexes = new ArrayList<>();
     for (Design design : designs) {
@@ -28,7 +28,7 @@ record NamedIndex(Design design, String name, FieldIndex definition) {
     return indexes;
   }
 
-  /** Null stands for the order of ids, which every database has. */
+  /** Describes an index or, given null, the built-in {@code _all_docs} index. */
   static ObjectNode describe(@Nullable NamedIndex index) {
     if (index == null) {
       ObjectNode json =

@@ -14,7 +14,7 @@ public record Edit(String id, @Nullable String replaces, @Nullable String body) 
     if (current == null) {
       return new Document(id, Revisions.after(replaces, body), body);
     }
-    // A deleted document can only be created again, which names no revision.
+    // The only valid edit of a deleted document creates it again, without naming a revision.
     if (current.isDeleted()
         ? replaces != null || body == null
         : !current.revision().equals(replaces)) {

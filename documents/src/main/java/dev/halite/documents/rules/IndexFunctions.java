@@ -131,7 +131,7 @@ final class IndexFunctions implements IndexFunction {
     for (int first = 0; first < arguments.size(); first += 2) {
       Binary position =
           ViewPositions.of(Json.parse(arguments.get(first)), document.id(), entries.size());
-      // A stored key also has the row's own key, and an id may take three bytes a character.
+      // A stored key also holds the row's key, and an id's character may take three bytes.
       keyBytes += position.bytes().length + 9L * document.id().length();
       if (keyBytes > MOST_KEY_BYTES) {
         return failed(document, "Its keys are too large.");

@@ -19,8 +19,8 @@ import org.mozilla.javascript.Undefined;
 import org.mozilla.javascript.json.JsonParser;
 
 /**
- * Rhino with the standard objects alone, sealed, and no class of Java in reach. Each call has a
- * global scope of its own, so no state passes from one call to the next.
+ * Rhino with only the sealed standard objects, and no access to Java classes. Each call has its own
+ * global scope, so no state passes from one call to the next.
  */
 final class Sandbox extends ContextFactory {
   private static final int STEPS_BETWEEN_CHECKS = 1000;

@@ -17,7 +17,7 @@ final class TimeoutPenalty {
     this.clock = clock;
   }
 
-  /** Adds the time of a call that has just ended. The penalty did not shrink during that call. */
+  /** Adds the time of a call that has just ended. The penalty does not decay during a call. */
   synchronized void add(long millis) {
     endsAt = Math.max(endsAt + millis, clock.millis()) + millis;
   }

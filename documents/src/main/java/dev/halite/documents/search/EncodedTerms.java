@@ -10,7 +10,7 @@ import org.apache.lucene.index.Term;
  * a:b%0020c}. A number is a term of 16 such digits, in the field's name followed by a NUL.
  */
 final class EncodedTerms {
-  /** The store's analyzer would split a longer word, so it is cut here. */
+  /** Words are truncated to this length, since the store's analyzer would split longer words. */
   private static final int LONGEST = 240;
 
   private static final String NUMBER_SUFFIX = "\0";
@@ -24,7 +24,7 @@ final class EncodedTerms {
     return word.substring(0, Math.min(word.length(), LONGEST));
   }
 
-  /** Whether no other term has this word. */
+  /** Whether the word is too short to have been truncated, and so identifies a single term. */
   static boolean isWhole(String word) {
     return word.length() < LONGEST;
   }

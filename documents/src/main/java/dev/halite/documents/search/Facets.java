@@ -67,7 +67,7 @@ final class Facets {
     return counts.isEmpty() && buckets.isEmpty() && drilldown.isEmpty();
   }
 
-  /** A drilldown is a field, then the values of which a document needs one. */
+  /** Whether a document has one of the values of each drilldown, {@code [field, value, ...]}. */
   boolean admits(IndexedFields fields) {
     return drilldown.stream()
         .allMatch(

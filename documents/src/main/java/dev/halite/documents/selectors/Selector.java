@@ -60,7 +60,7 @@ public sealed interface Selector {
     }
   }
 
-  /** A test of a field. Only {@code $exists: false} holds for one that is missing. */
+  /** A test of a field. A missing field meets only {@code $exists: false}. */
   record OnField(SelectorPath path, Selector test) implements Selector {
     @Override
     public boolean test(JsonNode value, Comparator<JsonNode> order, Budget budget) {
@@ -95,7 +95,7 @@ public sealed interface Selector {
     @Override
     public boolean test(JsonNode value, Comparator<JsonNode> order, Budget budget) {
       budget.spend(TEST_STEPS);
-      // Two long lists make many comparisons.
+      // Charge for each comparison, since two long lists need many.
       return operator.holds(
           value,
           argument,
@@ -108,7 +108,7 @@ public sealed interface Selector {
           });
     }
 
-    /** The most steps that a comparison with this value takes: it ends with the shorter text. */
+    /** The most steps in a comparison with a text, which stops at its end; no bound for others. */
     private static long longestOf(JsonNode value) {
       return value.isTextual() ? stepsOf(value) : Long.MAX_VALUE;
     }

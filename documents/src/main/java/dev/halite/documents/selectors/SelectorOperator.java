@@ -54,7 +54,7 @@ public enum SelectorOperator {
     };
   }
 
-  /** The operator that holds for just the other values, if there is one. */
+  /** The operator's negation, or null if it has none. */
   @Nullable SelectorOperator opposite() {
     return switch (this) {
       case EQUAL -> NOT_EQUAL;

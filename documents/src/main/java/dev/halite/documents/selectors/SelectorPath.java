@@ -44,7 +44,7 @@ public record SelectorPath(String text, List<String> steps) {
     return value;
   }
 
-  /** Null if the document has none. */
+  /** The value at this path, or null if the document has none. */
   public @Nullable JsonNode valueIn(JsonNode document) {
     JsonNode value = follow(document);
     return value == null || value.isMissingNode() ? null : value;

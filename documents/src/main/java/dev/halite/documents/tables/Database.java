@@ -34,10 +34,10 @@ public record Database(Table table) {
   public static final Column BODY = new Column(4, "doc", Type.JSON);
   public static final Field DELETED_REVISION = new Field.DeletedVersion(Type.VARCHAR);
 
-  /** A partitioned table is stored in the order of a hash, so the order of ids takes an index. */
+  /** The index by id that a partitioned table needs, since its rows are stored in hash order. */
   static final String BY_ID = "_all_docs";
 
-  /** Revisions go on counting after a delete, however long ago that was. */
+  /** Tombstones last a century, so that a re-created document continues its revision numbers. */
   private static final Duration TOMBSTONE_LIFE = Duration.ofDays(36_500);
 
   /** A table for the next version of a catalog. */
@@ -119,7 +119,7 @@ public record Database(Table table) {
     return isPartitioned() ? List.of(Ids.partitionOf(id), id) : List.of(id);
   }
 
-  /** Whether a later catalog has dropped an index of this definition, which a query might read. */
+  /** Whether a later catalog has dropped any of this table's indexes. */
   public boolean isOutdatedBy(Catalog catalog) {
     return catalog
         .findTable(table.id())

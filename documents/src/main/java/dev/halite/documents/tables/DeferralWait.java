@@ -20,7 +20,7 @@ public final class DeferralWait {
 
   private final Writes writes;
 
-  /** For each search index and scope, the deferred documents that it is known to have read. */
+  /** For each search index and scope, how many deferred documents are known to have reached it. */
   private final Cache<IndexScope, Long> delivered =
       CacheBuilder.newBuilder().maximumSize(MOST_REMEMBERED).build();
 
@@ -48,7 +48,7 @@ public final class DeferralWait {
     IndexScope indexScope = new IndexScope(index.id(), scope.partition());
     Long known = delivered.getIfPresent(indexScope);
     if (index.isRepartitioned() && state.finished() > (known == null ? 0 : known)) {
-      // No writer waits for these entries to reach the index, so an empty write is the barrier.
+      // No writer waited for the deferred entries to reach the index, so wait with an empty write.
       Writes.Writer barrier =
           writes.open(scope.database().table(), UUID.randomUUID().toString(), deadline);
       barrier.spanAllPartitions();

@@ -85,7 +85,7 @@ public record DocumentScan(DatabaseScope scope, Range range, boolean descending,
                 withDocuments ? new Document(text(row, 1), text(row, 4), text(row, 5)) : null));
   }
 
-  /** The range and the order apply to the first field. */
+  /** Merges all partitions' rows. The range and the order apply to the first field. */
   private Iterator<List<@Nullable Object>> merged(
       Function<KeyScan, Access> access, @Nullable Long hash, List<Field> fields) {
     List<@Nullable Object> prefix = new ArrayList<>();

@@ -97,7 +97,7 @@ public final class AllDocuments {
     return scope.forReply(row.append('}').toString());
   }
 
-  /** As in CouchDB, a key that is not a string bounds nothing. */
+  /** The id at a bound. As in CouchDB, a key that is not a string is ignored. */
   private static @Nullable String idOf(ViewQuery.Bound bound) {
     JsonNode key = bound.key();
     return key != null && key.isTextual() ? key.textValue() : bound.id();

@@ -30,7 +30,7 @@ final class SumReducer implements Reducer {
     }
   }
 
-  /** As in CouchDB, a value that cannot be added makes an error of its group alone. */
+  /** As in CouchDB, a value that cannot be added fails only its own group. */
   @Override
   public JsonNode result() {
     if (invalidValue == null) {

@@ -15,9 +15,7 @@ final class ViewPage {
     return Iterators.limit(rows, query.limit());
   }
 
-  /**
-   * Entries are not counted by position, so the offset is known only for a query without a start.
-   */
+  /** Builds the reply. The offset is null unless the query starts at the first entry. */
   static ObjectNode reply(ViewQuery query, long total, ArrayNode rows) {
     boolean fromStart =
         query.keys() == null && query.start().key() == null && query.start().id() == null;

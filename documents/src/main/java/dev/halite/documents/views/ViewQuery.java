@@ -79,7 +79,7 @@ record ViewQuery(
     return (long) skip + limit;
   }
 
-  /** The keys in the order of the reply. CouchDB never reverses those of a reduction. */
+  /** The keys in the order of the reply. As in CouchDB, a reduce query never reverses them. */
   List<JsonNode> orderedKeys() {
     List<JsonNode> ordered = new ArrayList<>(requireNonNull(keys));
     if (descending && !reduce) {

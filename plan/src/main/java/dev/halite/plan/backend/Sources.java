@@ -20,7 +20,7 @@ public interface Sources {
    */
   void awaitHandled(Table table, Deadline deadline);
 
-  /** Retries or skips the records of a source that its table has refused or keeps waiting. */
+  /** Retries or skips the source's records that its table has refused or is holding back. */
   void release(Table table, Source source, Release how, Deadline deadline);
 
   /**

@@ -9,10 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param argument null for {@code COUNT(*)}
  */
 public record Aggregate(Kind kind, @Nullable Expression argument, boolean distinct, Type type) {
-  /** {@code COUNT(*)}. */
   public static final Aggregate COUNT_ROWS = new Aggregate(Kind.COUNT, null, false, Type.BIGINT);
 
-  /** The aggregate functions. */
   public enum Kind {
     COUNT,
     SUM,

@@ -32,7 +32,7 @@ final class Casts {
   static StrictFunction function(Call call, Budget budget) {
     StrictFunction cast = unmetered(call);
     return values -> {
-      // Base64 makes four characters of three bytes, so bytes grow more than text does.
+      // Base64 turns three bytes into four characters, so a binary value grows more than text.
       budget.claim((values[0] instanceof Binary ? 6 : 2) * Metering.bytesOf(values[0]));
       return cast.apply(values);
     };

@@ -20,7 +20,6 @@ public sealed interface Expression {
   /** A leaf whose value comes from outside, through {@link Inputs}. */
   sealed interface Input extends Expression {}
 
-  /** A constant. */
   @JsonTypeName("Literal")
   record Literal(@JsonProperty("value") @Nullable Object value, @JsonProperty("type") Type type)
       implements Expression {}

@@ -33,7 +33,7 @@ public final class ExpressionText {
     ATOM
   }
 
-  /** Two minus signs in a row would start a comment. */
+  /** Operators that need parentheses when nested; two minus signs would start a comment. */
   private static final Set<Binding> UNCHAINED = Set.of(Binding.COMPARISON, Binding.SIGN);
 
   private final Table table;

@@ -24,7 +24,7 @@ final class JsonFunctions {
   private static final long STEPS_FOR_A_BYTE = 2;
   private static final long STEPS_FOR_AN_ELEMENT = 64;
 
-  /** A parsed path has an object for each key, so it takes up to this many times its text. */
+  /** A parsed path has an object for each key, so its memory is up to this multiple of its text. */
   private static final long PATH_COPIES = 32;
 
   private JsonFunctions() {}
@@ -85,7 +85,7 @@ final class JsonFunctions {
     return jsonOf(key instanceof Binary ? key : ValueText.of(key), budget);
   }
 
-  /** A control character grows to six characters, so the length is counted before it is built. */
+  /** Claims the escaped length first, since a control character grows to six characters. */
   private static JsonText jsonOf(@Nullable Object value, Budget budget) {
     long length = value instanceof Binary binary ? 4L * binary.bytes().length / 3 : 0;
     if (value instanceof String text) {

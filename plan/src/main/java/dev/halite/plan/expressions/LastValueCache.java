@@ -14,7 +14,7 @@ final class LastValueCache<K, V> {
   private @Nullable K key;
   private @Nullable V result;
 
-  /** The largest entry so far stays claimed in the budget. {@code bytes} sizes it by its key. */
+  /** The largest entry so far stays claimed. {@code bytes} estimates an entry's size by its key. */
   LastValueCache(Function<K, V> function, ToLongFunction<K> bytes, Budget budget) {
     this.function = function;
     this.bytes = bytes;

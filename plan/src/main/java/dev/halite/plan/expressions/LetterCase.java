@@ -24,7 +24,7 @@ final class LetterCase {
       int to = endOfPiece(text, from);
       String piece = convertPiece(text.substring(from, to), upper, budget);
       if (piece.length() > to - from) {
-        // A builder that outgrows its first size doubles.
+        // A StringBuilder doubles its capacity when it grows.
         budget.claim(3 * Metering.CHARACTER_BYTES * (piece.length() - (to - from)));
         TextFunctions.requireShort((long) result.length() + piece.length() + text.length() - to);
       }

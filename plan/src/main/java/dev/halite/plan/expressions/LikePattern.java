@@ -24,7 +24,7 @@ final class LikePattern {
     List<SearchedText> parsed = new ArrayList<>();
     int count = 0;
     int next = 0;
-    // The front of the array, which has been read, holds the current piece.
+    // The current piece is built in place, in the part of the array that has been read.
     while (next < symbols.length) {
       int symbol = symbols[next++];
       if (symbol == escape && next == symbols.length) {

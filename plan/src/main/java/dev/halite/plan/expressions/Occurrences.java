@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds one text in another, in linear time, and the parts that its occurrences separate. */
 final class Occurrences {
-  /** The JDK's search is faster, but can take the product of the two lengths. */
+  /** Longest pattern for {@code indexOf}, which is faster but quadratic in the worst case. */
   private static final int LONGEST_FOR_THE_JDK = 16;
 
   private final String text;
@@ -32,7 +32,6 @@ final class Occurrences {
         : searched.endOfFirst(text, from, budget) - wanted.length();
   }
 
-  /** The text with each occurrence replaced. */
   String replacedBy(String replacement) {
     int count = count();
     if (count == 0) {

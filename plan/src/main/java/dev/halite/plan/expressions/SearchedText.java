@@ -18,10 +18,10 @@ final class SearchedText {
   private final int[] symbols;
   private final boolean ignoreCase;
 
-  /** How many symbols still match, when the one after this position does not. */
+  /** The failure table: how many symbols still match after a mismatch at the next position. */
   private final int @Nullable [] fallbacks;
 
-  /** Takes over the array. */
+  /** Keeps the array without copying it. */
   SearchedText(int[] symbols, boolean ignoreCase) {
     this.symbols = symbols;
     this.ignoreCase = ignoreCase;

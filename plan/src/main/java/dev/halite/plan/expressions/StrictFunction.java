@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** A function that gives NULL if any argument is NULL. Each instance serves one reader. */
 @FunctionalInterface
 interface StrictFunction {
-  /** The array is used again for the next row. */
+  /** The caller reuses the array for the next row. */
   @Nullable Object apply(Object[] values);
 
   default ValueReader over(ValueReader[] arguments) {

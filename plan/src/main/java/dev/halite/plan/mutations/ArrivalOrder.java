@@ -4,16 +4,16 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 
 /** How a record's write reaches its row, which decides what it may overwrite. */
 public enum ArrivalOrder {
-  /** After every earlier record of its partition, and before every later one. */
+  /** The write follows all earlier records of its partition, and precedes all later records. */
   @JsonProperty("IN_ORDER")
   IN_ORDER,
-  /** Through another partition of the table, so that later records may have overtaken it. */
+  /** The write came through another table partition, so later records may have overtaken it. */
   @JsonProperty("FORWARDED")
   FORWARDED,
-  /** From the rejects, for a source that stays paused unless the write succeeds. */
+  /** The write is a retried reject, and its source stays paused unless the write succeeds. */
   @JsonProperty("RETRIED")
   RETRIED,
-  /** From the rejects. */
+  /** The write is a replayed reject. */
   @JsonProperty("REPLAYED")
   REPLAYED;
 

@@ -18,7 +18,7 @@ public sealed interface Mutation
         SourceMutation {
   /** A put or a delete. */
   sealed interface Write extends Mutation permits Put, Delete {
-    /** The key of its first row. */
+    /** The key of the first row that is written. */
     List<Object> key();
 
     Stamp stamp();

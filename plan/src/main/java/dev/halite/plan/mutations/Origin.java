@@ -3,7 +3,7 @@ package dev.halite.plan.mutations;
 import com.fasterxml.jackson.annotation.JsonProperty;
 
 /**
- * The record of a source that a write comes from.
+ * Identifies the source record that caused a write.
  *
  * @param source the id of the source's lineage
  * @param run the run of that lineage; 0 for a row whose record is unknown

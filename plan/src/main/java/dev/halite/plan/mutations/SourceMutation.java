@@ -46,13 +46,14 @@ public sealed interface SourceMutation extends Mutation {
    * A change of one row of the database.
    *
    * @param write a put or a delete. Unless the identity is the table's key, a delete has an empty
-   *     key. So has a put with an unavailable key column, whose other key columns are then among
-   *     its cells.
+   *     key. A put with an unavailable key column has an empty key too, and its other key columns
+   *     are among its cells.
    * @param evidence the kind of record, which shows how reliably the event identifies its row
    * @param unavailable fields whose unchanged values the database left out
    * @param counterpart in a change of the database's key, the new key of the delete, or the old key
    *     of the put
-   * @param formerKey the table's key of the row before the change, if the event shows another
+   * @param formerKey the table's key of the row before the change, if the event shows that it
+   *     differed
    */
   @JsonTypeName("ChangeEvent")
   record ChangeEvent(
@@ -66,7 +67,6 @@ public sealed interface SourceMutation extends Mutation {
       @JsonProperty("formerKey") @Nullable List<Object> formerKey)
       implements OfIdentity {}
 
-  /** The kind of record that a change event was read from. */
   enum Evidence {
     /** A record with a value. */
     @JsonProperty("EVENT")
@@ -91,9 +91,7 @@ public sealed interface SourceMutation extends Mutation {
       @JsonProperty("cells") List<Cell> cells)
       implements OfIdentity {}
 
-  /**
-   * Asks for a row's cells, for a single event that changes its key and leaves some of them out.
-   */
+  /** Requests a {@link Handover}, for a single event that changes a row's key and omits cells. */
   @JsonTypeName("AskHandover")
   record AskHandover(
       @JsonProperty("origin") Origin origin,
@@ -101,7 +99,7 @@ public sealed interface SourceMutation extends Mutation {
       @JsonProperty("to") SourceRowId to)
       implements OfIdentity {}
 
-  /** Says that a row is stored under a key, as a restore or {@link LinkRows} found it. */
+  /** Reports the table key of a database row, as found by a restore or by {@link LinkRows}. */
   @JsonTypeName("Link")
   record Link(
       @JsonProperty("origin") Origin origin,
@@ -111,7 +109,7 @@ public sealed interface SourceMutation extends Mutation {
       implements OfIdentity {}
 
   /**
-   * Says that the table's row which a record wrote is gone, though the database did not delete it.
+   * Reports that the table row for a database row is gone, though the database did not delete it.
    */
   @JsonTypeName("Unlink")
   record Unlink(
@@ -128,10 +126,7 @@ public sealed interface SourceMutation extends Mutation {
   @JsonTypeName("Truncate")
   record Truncate(@JsonProperty("origin") Origin origin) implements Broadcast {}
 
-  /**
-   * Links each row that no mirror has written to a record key, which is made from the given columns
-   * of the row.
-   */
+  /** Gives each row that no mirror has written a record key, derived from the given columns. */
   @JsonTypeName("LinkRows")
   record LinkRows(
       @JsonProperty("origin") Origin origin, @JsonProperty("recordKey") List<Field> recordKey)
@@ -150,7 +145,7 @@ public sealed interface SourceMutation extends Mutation {
   enum Rejecting {
     @JsonProperty("NONE")
     NONE,
-    /** The record of the review's origin. */
+    /** The record that the review's origin identifies. */
     @JsonProperty("THAT_RECORD")
     THAT_RECORD,
     /** All records up to the time of the review's origin. */

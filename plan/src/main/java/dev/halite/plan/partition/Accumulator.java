@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * coordinator merges those states and takes the result.
  */
 interface Accumulator {
-  /** Ignores DISTINCT, which the caller must handle. */
+  /** Creates an accumulator. The caller must handle DISTINCT. */
   static Accumulator of(Aggregate aggregate) {
     return switch (aggregate.kind()) {
       case COUNT -> new Count();

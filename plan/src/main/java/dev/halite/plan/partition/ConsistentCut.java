@@ -38,7 +38,7 @@ public record ConsistentCut(Map<Integer, Long> epochs) {
                 partition -> Math.min(epochOf(partition), other.epochOf(partition))));
   }
 
-  /** Whether any of its epochs is later than the other's. */
+  /** Whether this cut has a later epoch than the other for any partition. */
   public boolean exceeds(ConsistentCut other) {
     return !earliest(other).equals(this);
   }

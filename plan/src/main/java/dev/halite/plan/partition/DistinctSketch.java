@@ -21,7 +21,7 @@ final class DistinctSketch implements Accumulator {
   private static final int REGISTERS = 1 << PRECISION;
   private static final int MOST_HASHES = 512;
 
-  /** Ascending. */
+  /** The distinct hashes, in ascending order. */
   private long[] hashes = new long[0];
 
   private @Nullable UltraLogLog sketch;

@@ -35,7 +35,7 @@ final class GroupTable {
     return group != null ? group : add(key.clone());
   }
 
-  /** Counts memory that the groups have taken, and refuses the query if it is too much. */
+  /** Adds to the groups' memory, and refuses the query if that exceeds the limit. */
   void charge(long growth) {
     bytes += growth;
     reservation.holdGroups(bytes);

@@ -9,7 +9,7 @@ import dev.halite.config.limits.MemoryAccount;
  */
 public final class MemoryReservation {
   /**
-   * Claims run this far ahead of the size. The first bytes, up to this many, are never claimed, so
+   * Memory is claimed this far in advance. The first bytes, up to this many, are never claimed, so
    * small queries do not touch the account.
    */
   private static final long SLACK_BYTES = 16 << 10;

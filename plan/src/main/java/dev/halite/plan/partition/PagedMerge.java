@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Merges the sorted rows of several partitions, which arrive in pages. Each row begins with its
- * sort keys. A partition's next page is required only when the row after its last one is. For one
- * thread.
+ * sort keys. A partition's next page is read only when the merge needs that partition's next row.
+ * For one thread.
  *
  * <p>Of rows with equal sort keys only one is returned: where a stale copy answers, a row that has
  * moved can be in two partitions.
@@ -107,7 +107,7 @@ public final class PagedMerge extends AbstractIterator<List<@Nullable Object>> {
     this.needsPages = !feeds.isEmpty();
   }
 
-  /** Reads the pages that the next row requires, which iterating otherwise does. */
+  /** Reads the pages for the next row now, rather than during iteration. */
   public void prefetch() {
     if (needsPages) {
       pager.fill(feeds);

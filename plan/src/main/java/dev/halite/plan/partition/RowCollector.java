@@ -160,7 +160,7 @@ final class RowCollector implements Collector {
     reservation.holdRows(bytes);
   }
 
-  /** Leaves the output full, since rows after its last one have already been discarded. */
+  /** Drops surplus rows but keeps the output full, as later rows have already been discarded. */
   private void dropSurplus(PriorityQueue<List<@Nullable Object>> heap) {
     if (heap.size() > output.limit()) {
       bytes -= SizeEstimator.ofRow(heap.remove());

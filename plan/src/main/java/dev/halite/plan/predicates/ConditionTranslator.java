@@ -120,7 +120,7 @@ final class ConditionTranslator {
         : null;
   }
 
-  /** For a test that is true among some values, false among the others, and NULL for NULL. */
+  /** Translates a test that is true in a domain, false outside it, and NULL for NULL. */
   private static Condition within(Reference reference, Domain whereTrue, boolean truth) {
     return Conditions.within(reference, truth ? whereTrue : whereTrue.complement().withNull(false));
   }

@@ -72,7 +72,7 @@ public record Domain(List<Range> ranges, boolean nullAllowed) {
     return true;
   }
 
-  /** The values of a domain that {@linkplain #isPoints is points}, ascending from NULL. */
+  /** The values of a domain for which {@link #isPoints} holds, ascending, with NULL first. */
   public List<@Nullable Object> points() {
     List<@Nullable Object> points = new ArrayList<>(ranges.size() + 1);
     if (nullAllowed) {

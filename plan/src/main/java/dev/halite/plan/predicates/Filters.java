@@ -64,7 +64,7 @@ public final class Filters {
     return () -> domain.contains(reader.read());
   }
 
-  /** Decimals that differ in scale, and the two zeros, are the same value but not equal objects. */
+  /** Whether {@code equals} agrees with SQL. It does not for 1.0 and 1.00, or for 0.0 and -0.0. */
   private static boolean hasExactEquals(Domain domain) {
     Object sample = domain.ranges().get(0).low();
     return sample instanceof Long || !(sample instanceof Number);

@@ -24,7 +24,7 @@ public record Range(
     return lowIncluded && highIncluded && low != null && Values.compare(low, high) == 0;
   }
 
-  /** Whether the bounds cross. It does not know that no integer lies between 1 and 2. */
+  /** Whether the bounds cross. Types are ignored, so the open range (1, 2) is not empty. */
   public boolean isEmpty() {
     if (low == null || high == null) {
       return false;
@@ -47,7 +47,7 @@ public record Range(
     return high != null && Values.compare(value, high) >= (highIncluded ? 1 : 0);
   }
 
-  /** The values in both, which may be {@linkplain #isEmpty none}. */
+  /** The intersection, which may be {@linkplain #isEmpty empty}. */
   public Range intersect(Range other) {
     Range start = compareStarts(other) >= 0 ? this : other;
     Range end = compareEnds(other) <= 0 ? this : other;

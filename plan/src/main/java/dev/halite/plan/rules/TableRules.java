@@ -38,6 +38,6 @@ public interface TableRules {
   /** Throws if a partition key that holds {@code bytes} may not grow. */
   void requireRoom(String partitionKey, long bytes);
 
-  /** For an index that has code. */
+  /** The function of an index that has code. */
   IndexFunction functionOf(Index index);
 }

@@ -19,8 +19,8 @@ public sealed interface Clause {
   /**
    * Any term that starts with {@code start}.
    *
-   * @param stem the term of the start as a whole word, which counts too: {@code holiday*} finds
-   *     holiday, although English indexes it as {@code holidai}
+   * @param stem the term for {@code start} as a whole word, which also matches: {@code holiday*}
+   *     finds holiday, although English indexes it as {@code holidai}
    */
   record Prefix(String start, String stem) implements Clause {
     @Override

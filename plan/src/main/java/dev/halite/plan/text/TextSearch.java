@@ -27,10 +27,7 @@ public record TextSearch(
     }
   }
 
-  /**
-   * Reads a search: words, +required, -excluded, "phrases" and prefixes*. No text is a syntax
-   * error.
-   */
+  /** Parses words, +required, -excluded, "phrases" and prefixes*. Any text is valid syntax. */
   public static TextSearch of(String analyzer, String search, Budget budget) {
     checkLength(search);
     budget.keep(BYTES_FOR_A_CHARACTER * search.length());

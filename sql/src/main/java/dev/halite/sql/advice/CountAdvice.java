@@ -6,7 +6,7 @@ import java.math.RoundingMode;
 import java.util.Locale;
 
 /**
- * The partitions that a number of rows needs.
+ * The recommended number of partitions for a number of rows.
  *
  * @param rowBytes the size of one row, or 0 if it is not known
  */
@@ -18,7 +18,7 @@ public record CountAdvice(long rows, long rowBytes) {
     return 1L << saltBits();
   }
 
-  /** The sum of the salt factors of an index with that many partitions. */
+  /** The sum of the salt factors that gives an index the recommended number of partitions. */
   public int saltBits() {
     return LongMath.log2(Math.max(1, Math.max(byRows(), byBytes())), RoundingMode.CEILING);
   }

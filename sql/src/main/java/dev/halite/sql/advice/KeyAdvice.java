@@ -76,7 +76,7 @@ public record KeyAdvice(Table table, List<Field> key, KeySpread spread) {
         };
   }
 
-  /** An index that serves queries by this key without the fault that the verdict names. */
+  /** Suggests an index for queries by this key that avoids the verdict's problem. */
   public String suggestion() {
     IndexLayout layout =
         switch (verdict()) {
@@ -105,7 +105,7 @@ public record KeyAdvice(Table table, List<Field> key, KeySpread spread) {
         .findFirst();
   }
 
-  /** The key gets as many bits as its commonest value leaves room for, and {@code _id} the rest. */
+  /** Gives the key as many salt bits as its commonest value allows, and {@code _id} the rest. */
   private IndexLayout salted() {
     List<Field> columns = key.subList(0, Math.min(key.size(), MOST_SALTED_COLUMNS));
     long evenShares = Math.max(1, spread.rows() / Math.max(1, spread.topKeyRows()));

@@ -62,9 +62,9 @@ public record KeySpread(long rows, long distinctKeys, long topKeyRows) {
     return fullestFirst.isEmpty() ? 0 : fullestFirst.get(0)[1];
   }
 
-  /** Groups the table's rows by whole numbers. */
+  /** Runs GROUP BY queries on the table, with BIGINT keys and aggregates. */
   private record Groups(Table table, ReadRunner reads, StatementRequest request) {
-    /** Each value of {@code key} with its rows. */
+    /** Each value of {@code key} with its row count, the largest count first. */
     List<long[]> fullestFirst(Expression where, Expression key) {
       return read(where, List.of(key), List.of(Aggregate.COUNT_ROWS)).stream()
           .sorted(Comparator.comparingLong(group -> -group[1]))

@@ -77,7 +77,7 @@ final class CallBuilder {
     return call(operator, Type.BOOLEAN, operands);
   }
 
-  /** Bounds a DATE by a day rather than by a later time of that day, so that an index serves it. */
+  /** Compares a DATE with a timestamp's day where that is equivalent, so an index can be used. */
   private Expression compareWithinDay(
       Operator operator, Expression date, Instant time, List<Expression> asTimestamps) {
     Literal day = new Literal(LocalDate.ofInstant(time, UTC), Type.DATE);

@@ -61,7 +61,7 @@ final class Conversions {
                     text.value()));
   }
 
-  /** The widest type whose values have the same class. */
+  /** The widest type whose values have the same Java class as this type's. */
   static Type widest(Type type) {
     if (type.isInteger()) {
       return Type.BIGINT;
@@ -69,7 +69,7 @@ final class Conversions {
     return type.isFloating() ? Type.DOUBLE : Type.of(type.kind());
   }
 
-  /** The type in which numbers are computed together. */
+  /** The common type for arithmetic on these numbers. */
   static Type numeric(List<Expression> numbers) {
     if (numbers.stream().anyMatch(number -> number.type().isFloating())) {
       return Type.DOUBLE;
@@ -99,8 +99,8 @@ final class Conversions {
   }
 
   /**
-   * Integers compare exactly with everything. A decimal that meets a double becomes the nearest
-   * double, as it did when it was stored.
+   * Converts a number for comparison with a column. Integers compare exactly with any number. A
+   * decimal compared with a double becomes the nearest double, as it would when stored.
    */
   private static Expression alike(Expression number, Type column) {
     if (number instanceof Literal literal) {
@@ -149,7 +149,7 @@ final class Conversions {
   private static Expression adapt(Expression operand, Type dominant) {
     Type wanted = dominant.kind() == Kind.DATE ? Type.TIMESTAMP : widest(dominant);
     if (is(operand, Kind.JSON) && dominant.kind() != Kind.JSON) {
-      // What JSON holds is no larger than the JSON, which has been claimed.
+      // The extracted value is no larger than the JSON, whose memory is already claimed.
       return new CallBuilder(Budget.unlimited())
           .call(Operator.TRY_CAST, dominant.isInteger() ? Type.ANY_DECIMAL : wanted, operand);
     } else if (operand instanceof Score score && dominant.kind() == Kind.BOOLEAN) {

@@ -41,7 +41,7 @@ final class Functions {
     this.calls = calls;
   }
 
-  /** The name is in upper case. */
+  /** Builds a call of the function, whose name must be in upper case. */
   Expression apply(String name, List<Expression> arguments) {
     return switch (name) {
       case "COALESCE", "IFNULL" -> oneOf(Operator.COALESCE, arguments);

@@ -24,7 +24,7 @@ final class Intervals {
 
   private Intervals() {}
 
-  /** Turns {@code INTERVAL ... + time} around. Returns any other operation unchanged. */
+  /** Rewrites {@code INTERVAL ... + time} as {@code time + INTERVAL ...}; leaves all else as is. */
   static Operation movedToTheRight(Operation node) {
     return node instanceof BinaryOperation sum
             && sum.operator() == Operator.ADD

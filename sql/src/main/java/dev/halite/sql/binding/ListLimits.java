@@ -3,7 +3,7 @@ package dev.halite.sql.binding;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.sql.tree.SyntaxNode;
 
-/** Bounds the lists of a query that decide how wide its rows are. */
+/** Limits the length of the lists in a query that determine the width of its rows. */
 final class ListLimits {
   private static final int MOST_TERMS = 10_000;
 

@@ -20,7 +20,7 @@ public final class ProposedRow {
   private final Relation stored;
   private final Map<Field, Integer> slots = new LinkedHashMap<>();
 
-  /** The alias is the statement's name for the stored row. */
+  /** {@code alias} is the statement's name for the stored row. */
   public ProposedRow(Table table, @Nullable String alias) {
     this.stored = new Relation(table, false, alias, null);
   }
@@ -54,7 +54,7 @@ public final class ProposedRow {
     return true;
   }
 
-  /** Both rows have the same key, so only other fields take a slot. */
+  /** Binds {@code EXCLUDED.field}. Key fields need no slot: the stored row has the same key. */
   Expression read(FieldName node) {
     Field field = stored.field(node);
     return isKey(field)

@@ -118,7 +118,7 @@ final class SelectBinder {
         .toList();
   }
 
-  /** In HAVING and within a sort expression, a column hides an alias if the clause can read it. */
+  /** In HAVING and sort expressions, a column that the clause can read hides an alias. */
   private @Nullable Expression alias(String name, Aggregates aggregates, ExpressionBinder listed) {
     Field column = relation.find(name).orElse(null);
     boolean readable =

@@ -43,7 +43,6 @@ sealed interface SelectItem {
     }
   }
 
-  /** An expression. */
   record Written(SingleColumn node) implements SelectItem {
     @Override
     public Expression bind(ExpressionBinder binder) {

@@ -50,7 +50,7 @@ final class StatementContext {
     return calls;
   }
 
-  /** Counts the work of binding one part, which may search a list of columns or of aliases. */
+  /** Charges the budget for binding one node, which may search a list of columns or aliases. */
   void countPart() {
     budget.spend(STEPS_PER_PART);
   }
@@ -117,8 +117,8 @@ final class StatementContext {
   }
 
   /**
-   * Counts one more use of an expression that was written once. BETWEEN, CASE and aliases repeat
-   * theirs, so nesting them could double the work at each level.
+   * Charges the budget for another use of an expression. BETWEEN, CASE and aliases duplicate their
+   * operands, so nesting them could double the work at each level.
    */
   Expression repeat(Expression expression) {
     Expressions.walk(

@@ -52,7 +52,7 @@ final class Fingerprints {
     ENTRIES
   }
 
-  /** The fingerprints of a bucket. The sum is of their leading 32 bits, so it cannot overflow. */
+  /** The count of a bucket's fingerprints, and the sum of their top 32 bits (to avoid overflow). */
   record Total(long count, long sum) {
     static final Total NONE = new Total(0, 0);
 

@@ -77,7 +77,7 @@ record HashPartitioning(List<PartitionKey> keys, int partitions) {
         options.count(SALT_FACTOR, Placement.MAX_BITS).orElse(0));
   }
 
-  /** The clause with the bits of about that many partitions shared evenly among the keys. */
+  /** Suggests a clause with a power of two of partitions, and near-equal salt factors. */
   private static String corrected(Table table, List<PartitionKey> keys, int partitions) {
     int bits = Math.max(keys.size(), IntMath.log2(partitions, RoundingMode.CEILING));
     List<PartitionKey> even =

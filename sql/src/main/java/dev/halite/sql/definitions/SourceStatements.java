@@ -67,7 +67,7 @@ final class SourceStatements {
                 : table.withSources(ListEdits.minus(table.sources(), source(table, name))));
   }
 
-  /** If the table's options include source options, creates or changes the source of its name. */
+  /** Applies any source options in a table's options to the source named after the table. */
   Table applyShorthand(Catalog catalog, Table table, Options options) {
     if (!options.hasAny(SourceOptionsReader.NAMES)) {
       return table;
@@ -106,7 +106,7 @@ final class SourceStatements {
         : Map.of();
   }
 
-  /** Positions belong to a topic, so a source that changes its topic starts afresh. */
+  /** Changes a source's options. Changing the topic discards the source's positions. */
   private Table withOptions(Catalog catalog, Table table, Source old, Options options) {
     SourceOptions changed = SourceOptionsReader.apply(old.options(), options);
     editor.requireTopic(changed.topic(), table);

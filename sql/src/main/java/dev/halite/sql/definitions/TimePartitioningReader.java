@@ -92,7 +92,7 @@ final class TimePartitioningReader {
             + (least > 0 ? ", above 0" : ""));
   }
 
-  /** Limits the time partitions: the most that can exist with a TTL, else those at the start. */
+  /** Limits the number of time partitions: the maximum under a TTL, or else the initial number. */
   private static void checkCount(TimePartitioning time, Options options) {
     long past = time.ttlMillis() == null ? time.startMillis() : time.ttlMillis();
     long span = past + time.overlapMillis();

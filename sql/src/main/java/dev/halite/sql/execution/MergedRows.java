@@ -109,7 +109,7 @@ final class MergedRows {
         carried += feed.lastPageBytes();
       }
     }
-    // Each round releases the memory of the round before, whose rows may not all be merged yet.
+    // Each round releases the previous round's memory, so claim the unmerged pages again.
     reservation.growTo(carried);
   }
 
@@ -119,7 +119,7 @@ final class MergedRows {
         columns, ordering.keys(), feed.after(), limit, tieBreakers, bytesPerFeed);
   }
 
-  /** Replaces, in both maps, each first page that would be used up before the expected rows are. */
+  /** Rereads, with a higher limit, each first page that ends too early. Updates both maps. */
   private void rereadShortPages(
       List<Feed> feeds, Map<Integer, Output.Rows> outputs, Map<Integer, PartitionResult> results) {
     while (true) {
@@ -166,7 +166,7 @@ final class MergedRows {
         && SizeEstimator.ofRows(feed.rows()) < bytesPerFeed / 4;
   }
 
-  /** The rows still to read. Beyond the expected rows, each round doubles the number returned. */
+  /** The number of rows still to read. Past the expected number, each round doubles the total. */
   private long missing() {
     return delivered < expected ? expected - delivered : Math.max(delivered, SPARE_ROWS);
   }
@@ -179,7 +179,7 @@ final class MergedRows {
       return Ints.saturatedCast(
           Math.min(missing, Math.max(doubled, share + share / 8 + SPARE_ROWS)));
     }
-    // Asking again means reading everything again, so it has to be rare.
+    // Another request would repeat the whole scan, so ask for more rows than are likely needed.
     return Ints.saturatedCast(
         feed.lastLimit() == 0 ? Math.min(missing, 2 * share + 4 * SPARE_ROWS) : missing);
   }

@@ -82,7 +82,7 @@ record PageCursor(
             .toList());
   }
 
-  /** Release 0.1 sorted JSON by its text, so its cursors must not match an order by value. */
+  /** Names JSON's order anew, to refuse cursors of release 0.1, which sorted JSON by its text. */
   private static String nameOfOrder(Type type) {
     return type.equals(Type.JSON) ? "JSON by value" : type.kind().name();
   }

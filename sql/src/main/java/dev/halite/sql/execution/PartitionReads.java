@@ -98,7 +98,7 @@ final class PartitionReads {
     }
   }
 
-  /** The cut at which the index was read, or the start for any other path. */
+  /** The cut at which the repartitioned index was read, or the initial cut for any other path. */
   ConsistentCut cut() {
     return requireNonNullElse(indexReader == null ? null : indexReader.cut(), ConsistentCut.START);
   }

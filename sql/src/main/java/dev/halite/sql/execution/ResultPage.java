@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param resumeAfter the sort keys of its last row, if more rows follow
  */
 record ResultPage(List<List<@Nullable Object>> rows, @Nullable List<@Nullable Object> resumeAfter) {
-  /** A page of large rows ends early. */
+  /** A page ends early once its rows reach this size. */
   private static final long MOST_BYTES = 32L << 20;
 
   /**
@@ -30,7 +30,7 @@ record ResultPage(List<List<@Nullable Object>> rows, @Nullable List<@Nullable Ob
    *
    * @param after the sort keys at which the page before it ended
    * @param skip the rows of an OFFSET
-   * @param allowed the rows that the LIMIT has left
+   * @param allowed how many more rows the LIMIT allows
    */
   record Extent(@Nullable List<@Nullable Object> after, long skip, int pageSize, long allowed) {}
 
@@ -78,7 +78,7 @@ record ResultPage(List<List<@Nullable Object>> rows, @Nullable List<@Nullable Ob
     List<@Nullable Object> resumeAfter =
         more ? rows.get(rows.size() - 1).position().subList(0, order.size()) : null;
     if (path.fetches()) {
-      // A row may have changed since the index placed it.
+      // A fetched row's sort keys may be newer than those of its index entry, so sort again.
       rows.sort(Comparator.comparing(ResultRows.Row::values, new RowOrder(order)));
     }
     List<List<@Nullable Object>> columns = new ArrayList<>(rows.size());

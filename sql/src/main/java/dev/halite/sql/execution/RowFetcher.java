@@ -66,7 +66,7 @@ final class RowFetcher {
   /** Computes an output over all matching rows, and passes on a partial result for each batch. */
   void fetchAll(Output output, Consumer<List<List<@Nullable Object>>> consumer) {
     MergedRows entries = entries(null, Integer.MAX_VALUE);
-    // Only a stale copy can give a row twice. Recent keys are enough to catch most.
+    // Only a stale replica can return a row twice. Remembering recent keys catches most repeats.
     Set<List<Object>> recent = new HashSet<>();
     MemoryReservation memory = reads.newReservation();
     long recentBytes = 0;

@@ -96,7 +96,7 @@ final class CatalogListings {
     return listing;
   }
 
-  /** Stays below 1 until the rebuilt copy has replaced the index, even if the copy is complete. */
+  /** The upgrade's progress, which stays below 1 until the rebuilt copy has replaced the index. */
   private static double upgradeProgress(
       Table table, Index index, Definitions definitions, Deadline deadline) {
     return index

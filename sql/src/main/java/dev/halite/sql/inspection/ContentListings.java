@@ -59,7 +59,7 @@ final class ContentListings {
     return listing;
   }
 
-  /** Each node assigns time slots by its own clock, so a slot may lie just outside those listed. */
+  /** Nodes' clocks differ, so a slot outside the listed range joins the first or the catch-all. */
   private void addTimePartitions(
       Listing listing, List<Partitions.Sizes> sizes, TimePartitioning time) {
     long now = clock.millis();

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Redaction {
   private static final String ASK_AN_ADMIN = " An admin of the database sees more.";
 
-  /** The start of the message of a source that is paused at a record, in release 0.1 too. */
+  /** Matches the start of a paused source's message, including one written by release 0.1. */
   private static final Pattern AT_RECORD = Pattern.compile("Paused at offset \\d+ of \\S+\\. ");
 
   private Redaction() {}

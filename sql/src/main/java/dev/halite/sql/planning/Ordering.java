@@ -43,7 +43,7 @@ public record Ordering(
     return values;
   }
 
-  /** A condition on the first sort key that every row after this row meets. */
+  /** A condition on the first sort key that holds for all rows that sort after the given row. */
   Condition from(List<@Nullable Object> row) {
     SortKey first = keys.get(0);
     if (!(first.expression() instanceof Reference reference)) {

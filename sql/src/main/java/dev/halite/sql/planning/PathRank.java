@@ -76,7 +76,7 @@ record PathRank(AccessPath path, Benefit benefit, double cost) {
         : Benefit.NOTHING;
   }
 
-  /** The filter on a search index's own columns. The table filters as well on the primary key. */
+  /** The filter on a search index's own columns. Key filters work equally well on the table. */
   private static Condition indexedPart(AccessPath path) {
     List<Field> indexed = requireNonNull(path.index()).layout().fields();
     return Conditions.relax(

@@ -67,7 +67,7 @@ public record PathRequirements(
         select, condition, seekCondition, fields, List.copyOf(scores), List.of(), budget);
   }
 
-  /** The requirements for an index, which may {@linkplain Table#fieldsOutOfOrder lack an order}. */
+  /** The requirements for an index, given its {@link Table#fieldsOutOfOrder}. */
   PathRequirements through(Index index) {
     List<Field> unordered = table().fieldsOutOfOrder(index);
     return unordered.isEmpty()
@@ -100,7 +100,7 @@ public record PathRequirements(
     return Reference.to(field, table());
   }
 
-  /** Whether every match that an index holds under a value of the field still has that value. */
+  /** Whether the field of each matching row still has its indexed value, despite cell expiry. */
   boolean readsAsStored(Field field) {
     return !canExpire(table(), field) || !Conditions.domainOf(seekCondition, field).nullAllowed();
   }

@@ -133,9 +133,7 @@ public final class Planner {
     }
   }
 
-  /**
-   * A path that the text search needs is read even if its TTL omits rows, unless another serves.
-   */
+  /** Whether the path is needed for a text search, and so may be read though its TTL omits rows. */
   private boolean needsText(PathRank rank) {
     return rank.benefit() == PathRank.Benefit.TEXT_SEARCH || !requirements.scores().isEmpty();
   }
@@ -144,7 +142,7 @@ public final class Planner {
     return !partitionScoped || path.pruning().scoped();
   }
 
-  /** With the table's hashed columns fixed, an index helps only for text or with a longer key. */
+  /** Whether an index can beat the table when the WHERE fixes the table's hashed columns. */
   private boolean improvesOnKey(PathRank rank, Index index) {
     List<Field> hashed = table.key().partitionFields();
     List<Field> leading = index.layout().fields().stream().limit(hashed.size()).toList();

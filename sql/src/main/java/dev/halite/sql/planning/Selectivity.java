@@ -20,7 +20,7 @@ import java.util.Set;
  * only rank paths: equality before a closed range, before an open one, before an exclusion.
  */
 final class Selectivity {
-  /** At or above this, a condition leaves out too little to be worth fetching rows for. */
+  /** A condition that selects at least this share of rows is not worth an index and a row fetch. */
   static final double WEAK = 0.9;
 
   private static final double POINT = 0.01;
@@ -30,7 +30,7 @@ final class Selectivity {
 
   private Selectivity() {}
 
-  /** For a search index, which can use every part of its filter. */
+  /** The share read from a search index, which can use every part of its filter. */
   static double of(Condition condition) {
     if (condition instanceof AllOf all) {
       return conjunction(all.parts().stream().map(Selectivity::of).toList());
@@ -42,7 +42,7 @@ final class Selectivity {
     return condition instanceof Matching matching && !matching.negated() ? POINT : WEAK;
   }
 
-  /** For a sorted key, which can use listed values of its leading parts, and then one range. */
+  /** The share read by a sorted key, which can use value lists on leading parts, then one range. */
   static double of(KeyLayout key, Condition condition, Budget budget) {
     List<Double> shares =
         TupleDomain.around(condition, key.fields(), budget).stream()

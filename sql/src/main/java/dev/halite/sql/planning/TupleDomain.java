@@ -25,7 +25,7 @@ record TupleDomain(Map<Field, Domain> domains) {
   private static final int MOST_PRODUCTS = 256;
   private static final int MOST_COMBINATIONS = 200_000;
 
-  /** Each tuple domain of a product repeats the lists of values, so their total is limited too. */
+  /** Limits the total ranges in a product, whose tuple domains each repeat the lists of values. */
   private static final int MOST_REPEATED_RANGES = 200_000;
 
   private static final long TUPLE_BYTES = 128;

@@ -50,7 +50,6 @@ public record Select(
         /* offset= */ 0);
   }
 
-  /** The expression of each column. */
   public List<Expression> expressions() {
     return columns.stream().map(Selected::expression).toList();
   }

@@ -15,12 +15,9 @@ public sealed interface Alteration extends SyntaxNode {
 
   record RenameColumn(Span span, Identifier from, Identifier to) implements Alteration {}
 
-  /** ALTER COLUMN ... TYPE. */
   record RetypeColumn(Span span, Identifier name, DataType type) implements Alteration {}
 
-  /** ALTER FAMILY ... SET. */
   record AlterFamily(Span span, Identifier name, OptionList options) implements Alteration {}
 
-  /** SET. */
   record SetOptions(Span span, OptionList options) implements Alteration {}
 }

@@ -97,7 +97,6 @@ public sealed interface ExpressionNode extends SyntaxNode {
       @Nullable ExpressionNode escape)
       implements Operation {}
 
-  /** {@code x IS NULL}. */
   record IsNull(Span span, ExpressionNode operand) implements Operation {}
 
   /** {@code x IS TRUE} or {@code x IS FALSE}. */

@@ -10,7 +10,6 @@ public sealed interface KeyPart extends SyntaxNode {
   record HashPart(Span span, Identifier function, FieldList fields, boolean descending)
       implements KeyPart {}
 
-  /** A field. */
   record FieldPart(Span span, FieldName field, @Nullable OptionList options, boolean descending)
       implements KeyPart {}
 }

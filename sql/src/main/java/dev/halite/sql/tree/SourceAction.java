@@ -14,7 +14,6 @@ public sealed interface SourceAction {
     DISCARD_REJECTS
   }
 
-  /** SET. */
   record SetSourceOptions(OptionList options) implements SourceAction {}
 
   /** The place after RESUME FROM. */

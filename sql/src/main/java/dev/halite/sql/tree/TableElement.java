@@ -12,7 +12,6 @@ public sealed interface TableElement extends SyntaxNode {
   record FamilyDefinition(Span span, String keyword, Identifier name, @Nullable OptionList options)
       implements TableElement {}
 
-  /** A column. */
   record ColumnDefinition(
       Span span, Identifier name, DataType type, List<ColumnConstraint> constraints)
       implements TableElement {}

@@ -126,7 +126,7 @@ final class MatchingRows {
     return List.copyOf(row.subList(0, table.key().parts().size()));
   }
 
-  /** The planner reads an index with a TTL, which lacks the older rows, only for a MATCH. */
+  /** Whether the planner may read an index whose TTL omits old rows, which only MATCH causes. */
   private boolean mayHideRows() {
     return !Expressions.searches(action.where()).isEmpty()
         && table.indexes().stream()

@@ -32,7 +32,6 @@ sealed interface RowAction {
     return where == null ? Expression.TRUE : binder.condition(where, table);
   }
 
-  /** An UPDATE. */
   record Update(Expression where, List<Assignment> assignments, Mutation.Stamp stamp)
       implements RowAction {
     static Update bind(

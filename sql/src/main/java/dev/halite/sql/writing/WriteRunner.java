@@ -62,14 +62,14 @@ public final class WriteRunner {
     }
     WriteOutcome outcome = writer.finish(request.ack());
     if (!outcome.refusals().isEmpty()) {
-      // An outcome keeps only so many refusals, and an INSERT can have one for each of its rows.
+      // The outcome's list of refusals is capped, and an INSERT can have one for each row.
       throw refusal(
           table, outcome, Math.max(outcome.refusals().size(), inserts - outcome.affected()));
     }
     return new StatementResult(List.of(), List.of(), null, outcome.affected(), List.of(), stats);
   }
 
-  /** Only the writer knows a row's encoded size, and by then it may have sent earlier rows. */
+  /** The writer may refuse a row for its encoded size, after it has sent earlier rows. */
   private static void send(List<Mutation.Put> puts, Writes.Writer writer) {
     for (int row = 0; row < puts.size(); row++) {
       try {

@@ -19,7 +19,6 @@ final class RowsFile implements Closeable {
 
   private final DataOutputStream out;
 
-  /** Creates the file. */
   RowsFile(Path file) throws IOException {
     out =
         new DataOutputStream(

@@ -9,7 +9,6 @@ import java.time.Clock;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-/** {@code halite backup}. */
 @Command(
     name = "backup",
     description = {

@@ -15,7 +15,6 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code halite load}. */
 @Command(
     name = "load",
     abbreviateSynopsis = true,

@@ -30,7 +30,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** {@code halite sql}. */
 @Command(
     name = "sql",
     abbreviateSynopsis = true,

@@ -76,7 +76,7 @@ final class CsvRecords {
     @Override
     protected void handleField(
         int index, char[] buffer, int offset, int fieldLength, boolean inQuotes) {
-      // Counted as it stood in the file, so that a line which was cut always comes out too long.
+      // Count the raw length, with quotes, so that a truncated line is always found too long.
       length += fieldLength + 1 + (inQuotes ? 2 + countQuotes(buffer, offset, fieldLength) : 0);
       if (!isTooLong()) {
         fields.add(new String(buffer, offset, fieldLength));

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A value in a file: its kind, as far as the format shows that, and its text.
  *
- * @param logical the logical value that its schema declares, if that depends on the column's type
+ * @param logical set if the value has a logical type whose conversion depends on the column
  */
 public record FileValue(Kind kind, String text, @Nullable LogicalValue logical) {
   public static final FileValue NULL = new FileValue(Kind.NULL, "null");
@@ -35,7 +35,7 @@ public record FileValue(Kind kind, String text, @Nullable LogicalValue logical) 
     this(kind, text, null);
   }
 
-  /** A node of an event's tree, as the server's JSON has it. */
+  /** Converts a node of an event's tree, using the text that the server's JSON would have. */
   public static FileValue of(@Nullable Object node) {
     if (node == null) {
       return NULL;

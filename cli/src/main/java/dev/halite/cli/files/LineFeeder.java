@@ -8,8 +8,8 @@ import java.io.Reader;
  *
  * <p>A read never goes past the end of a line, so when a parser gives up, a new one can start at
  * the next. And a line is cut one character past the limit, so that the parser sees that it is too
- * long without having to hold it. If the part that is cut has an odd number of quotes, one is put
- * back: in CSV, the lines after it read as before.
+ * long without having to hold it. If the removed part has an odd number of quotes, one is put back,
+ * so that later CSV lines parse the same.
  */
 final class LineFeeder extends Reader {
   private final Reader in;

@@ -5,7 +5,7 @@ import java.util.stream.Stream;
 
 /** What to do with a last CSV row that reads "Total", unquoted, followed by numbers. */
 public enum TotalsRow {
-  /** List it as rejected, with the flag that settles it. */
+  /** Reports the row as rejected, and names the flag that skips or loads it. */
   REJECT,
   SKIP,
   LOAD;

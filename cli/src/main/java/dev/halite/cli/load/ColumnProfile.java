@@ -49,7 +49,7 @@ final class ColumnProfile {
   private final SpellingCandidates<DateOrder> orders;
   private final Outliers outliers = new Outliers();
 
-  /** No more than two, which are enough to tell that the column mixes them. */
+  /** Holds at most two, which is enough to tell that the column mixes currencies. */
   private final Set<String> currencies = new TreeSet<>();
 
   private @Nullable String firstAmount;

@@ -123,13 +123,13 @@ final class FileProfiler {
 
     @Override
     public void unreadable(long line, String reason) {
-      // The load itself reports it.
+      // The load pass reports the unreadable row.
       empty = false;
     }
 
     @Override
     public void note(String message) {
-      // The load itself reports it.
+      // The load pass prints the note.
     }
 
     private String position() {

@@ -20,7 +20,7 @@ final class KeyHash {
         });
   }
 
-  /** The same for 1, 1.0 and "1". */
+  /** Gives 1, 1.0 and "1" the same hash. */
   private static long ofNumber(String text) {
     try {
       return Double.doubleToLongBits(Double.parseDouble(text) + 0.0);
@@ -29,7 +29,7 @@ final class KeyHash {
     }
   }
 
-  /** The same for 08:26Z and 08:26:00.000Z. */
+  /** Gives 08:26Z and 08:26:00.000Z the same hash. */
   private static long ofTimestamp(String text) {
     int end = text.length();
     while (end > 0 && "0:.Z".indexOf(text.charAt(end - 1)) >= 0) {

@@ -67,7 +67,7 @@ public final class LoadReport {
               new ProgressBarWrappedInputStream(in, bar) {
                 @Override
                 public void close() {
-                  // The bar outlives each file, which its reader closes.
+                  // Keep the progress bar open when a reader closes its file.
                 }
               });
     } finally {

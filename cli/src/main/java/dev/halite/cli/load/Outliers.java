@@ -5,7 +5,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The text values that keep a column of mostly numbers, times or booleans from that type. */
+/** Tracks the text values that make a mostly numeric, time or boolean column a VARCHAR. */
 final class Outliers {
   private static final int LONGEST_SHOWN = 40;
 

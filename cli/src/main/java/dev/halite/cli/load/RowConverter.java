@@ -50,7 +50,7 @@ final class RowConverter {
     this.notes = notes;
   }
 
-  /** Prepares for rows with these fields. Notes once each that is left out or matched loosely. */
+  /** Prepares for rows with these fields. Reports each ignored or loosely matched field once. */
   void expect(List<String> names) throws RejectedRow {
     List<@Nullable String> columns = mapping.columnsOf(names);
     fields = names;
@@ -99,7 +99,7 @@ final class RowConverter {
       return new Target(column, Objects.requireNonNull(table.columns().get(column)).kind());
     }
     if (table.isQualifier(field)) {
-      // Sent as it stands, like binary: the server reads it by the family's type.
+      // BINARY means that the value is sent unchanged; the server reads it by the family's type.
       return new Target(field, ColumnType.Kind.BINARY);
     }
     note(

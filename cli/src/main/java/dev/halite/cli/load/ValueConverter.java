@@ -123,7 +123,7 @@ final class ValueConverter {
     }
   }
 
-  /** Numbers in two currencies could not be told apart in one column. */
+  /** Strips the currency, and rejects a row whose currency differs from the column's first. */
   private FileValue withoutCurrency(CurrencyAmount amount, String column) throws RejectedRow {
     String first = currencies.computeIfAbsent(column, unused -> amount.currency());
     if (!first.equals(amount.currency())) {
@@ -187,7 +187,7 @@ final class ValueConverter {
 
   /**
    * Reads a number as a time, as a source would. Without {@code --epoch}, a number in a CSV file
-   * must be too long for a spreadsheet's days.
+   * must have too many digits to be a spreadsheet's day count.
    */
   private FileValue timeFromNumber(FileValue value, String column, Type type) throws RejectedRow {
     boolean cell = value.kind() == FileValue.Kind.CELL;

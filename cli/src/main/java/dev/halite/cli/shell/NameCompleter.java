@@ -19,8 +19,8 @@ import org.jline.reader.LineReader;
 import org.jline.reader.ParsedLine;
 
 /**
- * Offers the tables after a word that takes one; elsewhere keywords, and the columns and indexes of
- * the tables that the statement names.
+ * Offers table names after a keyword such as FROM; elsewhere offers keywords, and the columns and
+ * indexes of the tables that the statement names.
  */
 final class NameCompleter implements Completer {
   private static final Duration LISTING_TIMEOUT = Duration.ofSeconds(2);
@@ -100,7 +100,7 @@ final class NameCompleter implements Completer {
         .find();
   }
 
-  /** One column of a listing. A failure offers nothing: running the statement will explain it. */
+  /** Returns one column of a listing, or nothing on failure, which the statement will report. */
   private List<String> listing(String sql, int column) {
     try {
       return listings.computeIfAbsent(

@@ -42,7 +42,7 @@ public final class Shell {
   private HaliteClient client;
   private String prompt = "halite> ";
 
-  /** Nothing is retried in the shell: someone is waiting, and can press Up. */
+  /** The shell never retries a request: the user is waiting, and can repeat it with the Up key. */
   Shell(Terminal terminal, HaliteClient.Builder options, StatementRunner statements, Path history) {
     this.terminal = terminal;
     this.options = options.retryFor(Duration.ZERO);

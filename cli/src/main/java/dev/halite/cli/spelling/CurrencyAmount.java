@@ -48,7 +48,7 @@ public record CurrencyAmount(String number, String currency) {
     return null;
   }
 
-  /** Whether it is surely money. Letters may be a word, as in {@code TOP 10}. */
+  /** Whether the currency has a symbol, so is surely money, unlike in {@code TOP 10}. */
   public boolean hasSign() {
     return SIGN.matcher(currency).matches();
   }

@@ -12,8 +12,8 @@ public final class Numbers {
   private static final int MAX_LENGTH = 400;
 
   /**
-   * A postal code, a telephone number in two spellings, an article number such as 12E3, an IP
-   * address, a footnote, an open range.
+   * Matches a postal code, a telephone number in two spellings, an article number such as 12E3, an
+   * IP address, a footnote or an open range.
    */
   private static final Pattern CODE =
       Pattern.compile(

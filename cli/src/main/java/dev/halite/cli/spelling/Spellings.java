@@ -5,7 +5,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The spellings that the user's flags leave open.
+ * The number and date formats that the user's flags still allow.
  *
  * @param nulls the texts that mean NULL. The file readers apply them, but not to a CSV field in
  *     quotes, which is NULL only if its column cannot hold text.
@@ -15,7 +15,7 @@ public record Spellings(
     Set<DateOrder> orders,
     @Nullable FileEpochUnit epoch,
     Set<String> nulls) {
-  /** A null mark or order leaves all of them open. */
+  /** A null mark allows every decimal mark, and a null order every date order. */
   public static Spellings of(
       @Nullable DecimalMark mark,
       @Nullable DateOrder order,

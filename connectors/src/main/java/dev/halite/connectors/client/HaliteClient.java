@@ -153,7 +153,7 @@ public final class HaliteClient {
       this.url = url;
     }
 
-    /** The database of names that give none; {@code default} by default. */
+    /** The database for unqualified table names; {@code default} if not set. */
     public Builder database(String database) {
       this.database = database;
       return this;

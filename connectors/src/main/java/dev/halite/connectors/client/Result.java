@@ -32,6 +32,6 @@ public record Result(
     }
   }
 
-  /** Something to know about an answer that is nonetheless complete. */
+  /** A notice about a result. The result is still complete. */
   public record Warning(String code, String message) {}
 }

@@ -92,7 +92,7 @@ public final class SqlRequest {
 
   private static @Nullable Object toJsonValue(@Nullable Object param) {
     if (param instanceof ZonedDateTime zoned) {
-      // Its own text names the zone, which ISO 8601 does not allow.
+      // ZonedDateTime.toString() appends the zone's id, which ISO 8601 does not allow.
       return zoned.toInstant().toString();
     }
     return param instanceof TemporalAccessor ? param.toString() : param;

@@ -58,8 +58,8 @@ final class ErrantRecords {
   }
 
   /**
-   * Connect waits for earlier reports before it asks for offsets, but not for those made while it
-   * asks. Throws if any record could not be reported.
+   * Waits for pending reports: Connect waits for those made before it asks for offsets, but not
+   * during that call. Throws if any record could not be reported.
    */
   void awaitReports() {
     if (failure != null) {

@@ -84,8 +84,8 @@ final class Sink {
   }
 
   /**
-   * Returns whether every record so far is with Halite or the dead-letter topic, so that its offset
-   * may be committed.
+   * Returns whether every record so far has reached Halite or the dead-letter topic, so that its
+   * offset may be committed.
    */
   boolean flush() {
     if (flushFailure != null) {

@@ -27,7 +27,7 @@ record SinkChange(
     return kind == Kind.DELETE || kind == Kind.TOMBSTONE;
   }
 
-  /** Whether the record's key is that of a database's row, which the table is to mirror. */
+  /** Whether the record is a change event, whose key identifies a row of the source database. */
   boolean mirrors() {
     return kind != Kind.WRITE && kind != Kind.TOMBSTONE;
   }

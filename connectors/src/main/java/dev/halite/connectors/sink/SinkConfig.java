@@ -20,7 +20,6 @@ import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.config.types.Password;
 import org.jspecify.annotations.Nullable;
 
-/** The sink's settings. */
 final class SinkConfig extends AbstractConfig {
   /** The response to a field for which its table has no column. */
   enum OnUnknownField {
@@ -63,7 +62,7 @@ final class SinkConfig extends AbstractConfig {
     tablesByTopic = parseTopicMap(getList(TOPIC_TABLE_MAP));
   }
 
-  /** A connector cannot see its worker's settings, so its own must ask for read_committed. */
+  /** The connector's own settings must ask for read_committed, as it cannot see the worker's. */
   private static void requireCommitted(String name, @Nullable Object level) {
     if (!"read_committed".equals(level)) {
       throw new ConfigException(

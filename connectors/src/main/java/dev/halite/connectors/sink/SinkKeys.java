@@ -30,20 +30,20 @@ final class SinkKeys {
   private boolean changeEvents;
   private boolean namesOtherRows;
 
-  /** Notes that the topic holds change events, and whether their keys are the table's. */
+  /** Notes that the topic holds change events, and whether their key is the table's key. */
   void sawChangeEvent(boolean keyIsTheTables) {
     changeEvents = true;
     namesOtherRows = !keyIsTheTables;
   }
 
-  /** Whether the last change event had a key that is not the table's. */
+  /** Whether the last change event's key differed from the table's key. */
   boolean namesOtherRows() {
     return namesOtherRows;
   }
 
   /**
-   * Whether a tombstone is among change events: the topic has had one, or the key's schema is named
-   * after the topic, as Debezium's are.
+   * Whether a tombstone belongs to a change stream: the topic has had a change event, or the key's
+   * schema is named after the topic, as Debezium's are.
    */
   boolean belongsToChangeEvents(SinkRecord tombstone) {
     Schema schema = tombstone.keySchema();
@@ -107,7 +107,7 @@ final class SinkKeys {
     } else if (encoding == KeyEncoding.QUOTED
         && single != null
         && single.kind() == Type.Kind.VARCHAR) {
-      // A row that has only this key to name it is stored under the whole text.
+      // With no other evidence, a write stores its row under the whole text, quotes included.
       if (!deletes) {
         literal.put(encoding, true);
       }
@@ -123,8 +123,8 @@ final class SinkKeys {
   }
 
   /**
-   * The fields of a record's key, for a table that is to be created. A single value is the only one
-   * of the key columns, if there is just one. Empty if the key cannot be read.
+   * The fields of a record's key, for a table that is to be created. A scalar key is named after
+   * the key column, if there is just one. Empty if the key cannot be read.
    */
   static ObjectFields fieldsOf(SinkRecord record, List<String> keyColumns) {
     ObjectFields fields = new ObjectFields();
@@ -150,7 +150,7 @@ final class SinkKeys {
     return IntStream.range(0, fields.size()).mapToObj(fields::name).toList();
   }
 
-  /** The key if it is text or bytes that no schema explains further. */
+  /** The key's bytes, if it is text or bytes without a named schema; otherwise null. */
   private static byte @Nullable [] rawBytes(SinkRecord record) {
     if (record.keySchema() != null && record.keySchema().name() != null) {
       return null;
@@ -164,7 +164,7 @@ final class SinkKeys {
     return record.key() instanceof String text ? text : KeyEncoding.textOf(bytes);
   }
 
-  /** Text seldom has control characters, and the bytes of most integers do. */
+  /** Guesses by control characters, which text seldom has and most integers' bytes do. */
   private static boolean isBinary(String text) {
     return text.chars().anyMatch(c -> c < ' ' && !Character.isWhitespace(c));
   }

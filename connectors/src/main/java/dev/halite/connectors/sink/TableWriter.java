@@ -81,7 +81,7 @@ final class TableWriter {
     return targetOf(field) != null;
   }
 
-  /** The name of the column that this field is known to fill. */
+  /** The name of the column that matches this field. The column must exist. */
   String columnOf(String field) {
     return requireNonNull(columnsInAnyCase.get(field));
   }

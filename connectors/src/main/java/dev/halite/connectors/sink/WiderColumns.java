@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * would have chosen for a value, and those whose field has a schema that declares numbers.
  */
 final class WiderColumns {
-  /** The precision from which a DECIMAL may have been chosen for a value. */
+  /** A DECIMAL of at least this precision may have been inferred from a value. */
   private static final int INFERRED_DIGITS = 38;
 
   private final Function<String, @Nullable Type> columnOfField;

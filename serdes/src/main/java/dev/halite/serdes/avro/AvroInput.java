@@ -18,7 +18,7 @@ import org.apache.avro.io.DecoderFactory;
  * every length, count and level is checked before anything is allocated for it.
  */
 final class AvroInput {
-  /** Values that take no bytes, such as nulls, cost memory all the same. */
+  /** An allowance for values that take no input bytes, such as nulls, but still cost memory. */
   private static final int FREE_NODES = 100_000;
 
   private final BinaryDecoder decoder;

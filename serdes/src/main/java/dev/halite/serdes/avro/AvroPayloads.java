@@ -38,14 +38,14 @@ public final class AvroPayloads implements PayloadReader {
   private static final int ID_BYTES = 5;
   private static final int MOST_SCHEMAS = 1000;
 
-  /** An Integer or a UUID. A key's subject and a value's may be in different contexts. */
+  /** {@code id} is an Integer or a UUID. Key and value may be in different schema contexts. */
   private record SchemaId(Part part, Object id) {}
 
   private final RegistryClient registry;
   private final String topic;
   private final ReplicaLag lag;
 
-  /** Read for every record, so it is a plain map that is emptied when it is full. */
+  /** A plain map, cleared when full, since every record reads it. */
   private final Map<SchemaId, TreeReader> readers = new ConcurrentHashMap<>();
 
   /** Caches failed lookups, so that a topic of bad records does not call the registry for each. */
@@ -89,7 +89,7 @@ public final class AvroPayloads implements PayloadReader {
     return tree;
   }
 
-  /** An Integer or a UUID. */
+  /** Returns the schema id as an Integer or a UUID. */
   private static Object schemaIdIn(byte[] bytes, Part part) {
     ByteBuffer in = ByteBuffer.wrap(bytes);
     if (bytes.length >= ID_BYTES && bytes[0] == 0) {

@@ -101,7 +101,7 @@ final class TreeReader {
     };
   }
 
-  /** A name is shared in a tree, but a column that holds the tree as JSON repeats it. */
+  /** The memory for a name in JSON text, which repeats it for each value, unlike a tree. */
   private static long printedBytes(String name) {
     return CHARACTER_BYTES * ValueJson.of(name).text().length();
   }

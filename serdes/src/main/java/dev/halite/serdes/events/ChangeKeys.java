@@ -19,10 +19,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds and checks the keys in change events: those of the table, and those of the database. */
 record ChangeKeys(Table table, Source source, RowMapper mapper, RecordKeys records) {
-  /** Both keys of a row whose key changes, and its cells, have to fit one mutation. */
+  /** Leaves room in one mutation for a row's old key, new key and cells. */
   private static final int LONGEST_KEY = 64 << 10;
 
-  /** Refuses text that an integer key would respell: {@code 007} and {@code 7} would be one row. */
+  /** Refuses key text that an integer column would alter: {@code 007} would collide with 7. */
   void requireDistinct(ObjectFields key) {
     for (int i = 0; i < key.size(); i++) {
       FieldNames.Target column = key.value(i) instanceof String ? mapper.columnsOf(key)[i] : null;
@@ -87,9 +87,8 @@ record ChangeKeys(Table table, Source source, RowMapper mapper, RecordKeys recor
   }
 
   /**
-   * Asks to link the rows that predate the source's first event to record keys, if their columns
-   * spell those keys as the records do. Returns null if that is done already, needless or
-   * impossible.
+   * Asks to link existing rows to record keys, if every key field has an integer or VARCHAR column.
+   * Returns null if that is done already, needless or impossible.
    */
   @Nullable DecodeResult linksNeeded(@Nullable Object recordKey) {
     if (source.traits().linked()

@@ -42,8 +42,8 @@ record ChangeMapper(
   DecodeResult map(Event event, DebeziumChange change, Origin record, ArrivalOrder arrival) {
     Origin origin = change.withLogPosition(record);
     if (change.operation() == Operation.TRUNCATE) {
-      // A row of release 0.1 records only its time, so a row of the same millisecond may have
-      // been written after a rejected truncate.
+      // Replay a truncate 1 ms earlier. Rows of release 0.1 store only a time, so a row of the same
+      // millisecond may have been written after the truncate.
       return truncate(arrival.isFromRejects() ? origin.at(origin.time() - 1) : origin);
     }
     Object recordKey = keys.records().readOfChange(event, change.shape() == Shape.MONGO);
@@ -178,7 +178,7 @@ record ChangeMapper(
         draft);
   }
 
-  /** {@code keyless} is the delete, still without its key. */
+  /** {@code keyless} is the delete mutation, whose key this method fills in. */
   private DecodeResult delete(
       Event event,
       @Nullable Object recordKey,

@@ -112,7 +112,7 @@ record DebeziumChange(
         : new DebeziumChange(Operation.WRITE, null, row, row, Shape.FLATTENED);
   }
 
-  /** The origin with the event's place in its database's log, as far as the record gives it. */
+  /** Adds the event's position in the database's log to the origin, if the record has it. */
   Origin withLogPosition(Origin origin) {
     if (shape == Shape.FLATTENED) {
       return Stream.of("__lsn", "__source_lsn")
@@ -136,7 +136,7 @@ record DebeziumChange(
         || LocalDate.EPOCH.equals(value);
   }
 
-  /** As {@link #isFiller}, for a node of a record. */
+  /** As {@link #isFiller}, for a node of the event's tree. */
   static boolean isFillerNode(@Nullable Object node) {
     return node == null
         || Boolean.FALSE.equals(node)

@@ -47,7 +47,7 @@ final class FieldNames {
 
   private final Map<String, Target> formerNames = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-  /** The names that the last struct had, with their targets. Most events repeat them. */
+  /** The last struct's field names and their targets, cached since most events repeat them. */
   private String[] lastNames = {};
 
   private @Nullable Target[] lastTargets = {};

@@ -97,7 +97,7 @@ final class RowMapper {
     return names.isTaken(name);
   }
 
-  /** Whether a tree is a whole document. A line names columns, as in any table. */
+  /** Whether events are whole documents: true for a document database's source, never for lines. */
   boolean takesDocuments() {
     return table.options().documents() != null && forSource;
   }
@@ -131,7 +131,7 @@ final class RowMapper {
     return draft;
   }
 
-  /** Whether an inferred column holds a node exactly. If not, puts a wider type in the draft. */
+  /** Whether an inferred column can store a value losslessly. If not, widens it in the draft. */
   private static boolean holds(Draft draft, Target target, Object node, @Nullable Type declared) {
     Type wider = TypePromotion.of(target.type(), node, declared, draft.dialect.reader());
     if (!wider.equals(target.type())) {
@@ -270,7 +270,7 @@ final class RowMapper {
     } else if (draft.unavailable.isEmpty()) {
       return new Mutation.Put(key, draft.cells, Mutation.Mode.REPLACE, stamp);
     }
-    // The unavailable values must stay, so everything else is cleared by name.
+    // A replace would erase the unavailable values, so merge and set the other fields to NULL.
     List<Cell> cells = new ArrayList<>();
     for (Target target : names.declared()) {
       if (target.keyPosition() < 0

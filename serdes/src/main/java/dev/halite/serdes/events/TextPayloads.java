@@ -11,8 +11,8 @@ final class TextPayloads {
   private TextPayloads() {}
 
   /**
-   * JSON, bare or as Kafka Connect wraps it, unless the wrapper's fields are the table's own. For
-   * one thread.
+   * JSON, bare or as Kafka Connect wraps it, unless the table has columns named schema and payload.
+   * For one thread.
    *
    * @param nullDeletes whether the text {@code null} is a tombstone. Connect's converter writes a
    *     flattened delete so when it has no schemas and keeps NULLs.
@@ -42,7 +42,7 @@ final class TextPayloads {
     };
   }
 
-  /** A wrapper whose payload is null stands for a tombstone. */
+  /** Tells a wrapper with a null payload, which is a tombstone, from the bare text null. */
   private static boolean isObject(byte[] json) {
     return new String(json, UTF_8).strip().endsWith("}");
   }

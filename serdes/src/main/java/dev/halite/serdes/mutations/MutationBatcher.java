@@ -114,7 +114,7 @@ public final class MutationBatcher {
                     .forEach(some -> append(partition, forKeys.apply(some))));
   }
 
-  /** The rows of each part share one copy of the update, which may be much larger than a row. */
+  /** Splits the rows into mutations that each hold the update once, as the update may be large. */
   private void appendInParts(int partition, List<Mutation.Put> rows, Mutation.OnConflict update) {
     int from = 0;
     long bytes = 0;
@@ -143,7 +143,7 @@ public final class MutationBatcher {
           size, mostMutationBytes);
     } else if (body.size() >= FULL_BATCH_BYTES) {
       byte[] full = body.toArray();
-      // A writer that one large mutation has grown is not kept.
+      // Discard a buffer that a large mutation has grown.
       if (size > FULL_BATCH_BYTES) {
         bodies.remove(partition);
       } else {

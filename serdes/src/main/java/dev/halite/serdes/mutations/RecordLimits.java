@@ -26,7 +26,7 @@ public record RecordLimits(int recordBytes, long familyBytes) {
     return mutationBytes() / 16 * 15;
   }
 
-  /** The limit on an entry that a new index builds from a row; above that on any write. */
+  /** The limit on an index entry built by a backfill, which exceeds the limit for a write. */
   public int entryBytes() {
     return recordBytes / 8 * 7;
   }

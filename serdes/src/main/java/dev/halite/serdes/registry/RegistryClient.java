@@ -80,7 +80,7 @@ public final class RegistryClient {
   }
 
   /**
-   * The references come with their contexts. A reply may name a subject other than the one asked.
+   * Qualifies references with the context of the reply's subject, which may not be the given one.
    */
   private Optional<SchemaText> find(String path, String subject) {
     Reply reply = http().send(path, null);

@@ -40,7 +40,7 @@ final class RegistryHttp {
   private static final int RETRIES = 2;
   private static final long BACKOFF_MILLIS = 50;
 
-  /** A pipeline asks from inside its transaction, which must not time out meanwhile. */
+  /** Short, since the calling pipeline's open transaction must not time out. */
   private static final Duration LONGEST_CALL = Duration.ofSeconds(4);
 
   /** An answer that a retry would not change. The body is missing if it was not JSON. */
@@ -100,7 +100,7 @@ final class RegistryHttp {
     return urls.get(Math.floorMod(failures.get(), urls.size()));
   }
 
-  /** A GET or, with a body, a POST. Throws UNAVAILABLE if no attempt got a lasting answer. */
+  /** A GET or, with a body, a POST. Throws UNAVAILABLE if no attempt got a final reply. */
   Reply send(String path, @Nullable JsonNode body) {
     Deadline deadline = Deadline.after(LONGEST_CALL);
     try {

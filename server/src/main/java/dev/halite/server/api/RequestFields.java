@@ -41,7 +41,7 @@ final class RequestFields {
   private final Map<String, Object> values = new HashMap<>();
   private final List<@Nullable Object> params = new ArrayList<>();
 
-  /** In a query string, numbers and truth values are text too. */
+  /** True for a query string, in which numbers and booleans are text too. */
   private final boolean allText;
 
   private RequestFields(boolean allText) {

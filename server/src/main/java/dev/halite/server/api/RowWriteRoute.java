@@ -66,7 +66,7 @@ public final class RowWriteRoute implements Routes {
     Deadline deadline = defaults.deadline(fields);
     Table table = backend.definitions().current().table(database, context.pathParam("table"));
     if (rows == 0 && ack == Ack.VISIBLE) {
-      // This is how a run of durable writes is made visible with one wait at its end.
+      // An empty body lets a client wait once for all its earlier durable writes to be visible.
       backend.partitions().awaitFresh(table, deadline);
     }
     return new RowUpload(body, new LineDecoder(table, clock), deadline)

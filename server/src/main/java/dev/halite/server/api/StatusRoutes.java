@@ -24,7 +24,7 @@ public final class StatusRoutes implements Routes {
   private final Node node;
   private final BooleanSupplier started;
 
-  /** The node is not called ready before {@code started} says so. */
+  /** The node reports ready only once {@code started} returns true. */
   public StatusRoutes(Node node, BooleanSupplier started) {
     this.node = node;
     this.started = started;

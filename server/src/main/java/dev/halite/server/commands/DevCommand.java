@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** {@code halite dev}. */
 @Command(
     name = "dev",
     description = "Runs a Kafka broker, a schema registry and a node in one process, on loopback.",

@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** {@code halite serve}. */
 @Command(
     name = "serve",
     description = "Runs one node on your Kafka.",

@@ -27,7 +27,7 @@ public final class Authentication {
     this.tokens = tokens;
   }
 
-  /** What the caller of a route that is not open may do. */
+  /** The caller's permissions, on any route that is not {@link #OPEN}. */
   public static Permissions of(Context context) {
     return requireNonNull(context.attribute(ATTRIBUTE));
   }

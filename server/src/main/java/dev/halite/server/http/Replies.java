@@ -20,7 +20,6 @@ public final class Replies {
   /** Replies up to this size claim no memory, so a finished write's reply is never refused. */
   private static final int UNCLAIMED_BYTES = 64 << 10;
 
-  /** Writes the fields of a JSON object. */
   public interface Fields {
     void writeTo(JsonGenerator out) throws IOException;
   }

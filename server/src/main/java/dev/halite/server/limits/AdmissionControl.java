@@ -13,7 +13,7 @@ import java.util.function.Function;
 
 /** Limits the number and the memory of running requests. Excess ones are refused, never queued. */
 public final class AdmissionControl {
-  /** Each request's first bytes are not counted, so small requests can run beside the largest. */
+  /** Bytes of each request that are not counted, so small requests can run beside the largest. */
   private static final long FREE_BYTES = 128 << 10;
 
   private final int mostRequests;
@@ -47,7 +47,7 @@ public final class AdmissionControl {
     return new Ticket(false);
   }
 
-  /** Admits a user's request, and sends the JSON that the work gives. */
+  /** Admits a user's request, runs the work, and sends the JSON that it returns. */
   public void serve(Context context, Function<Ticket, byte[]> work) {
     try (Ticket ticket = admit()) {
       byte[] reply = work.apply(ticket);

@@ -33,7 +33,7 @@ public final class Metrics implements Routes, AutoCloseable {
           .mapToObj(Duration::ofMillis)
           .toArray(Duration[]::new);
 
-  /** The route is its pattern, never the path, so that callers cannot multiply the series. */
+  /** Labels by route pattern, not by path, so that callers cannot create unlimited series. */
   private record Series(String route, int status) {}
 
   private final PrometheusMeterRegistry registry =

@@ -11,7 +11,7 @@ import org.slf4j.LoggerFactory;
 public final class Lifetime implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Lifetime.class);
 
-  /** Every part survives a kill, so one that hangs is left behind rather than waited for. */
+  /** After this, shutdown abandons a part that hangs, which is safe: every part survives a kill. */
   private static final Duration LONGEST_SHUTDOWN = Duration.ofSeconds(45);
 
   private final Deque<AutoCloseable> parts = new ConcurrentLinkedDeque<>();

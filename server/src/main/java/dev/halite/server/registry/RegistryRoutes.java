@@ -75,7 +75,7 @@ final class RegistryRoutes implements Routes {
         Map.of("error_code", refusal.code(), "message", String.valueOf(refusal.getMessage())));
   }
 
-  /** New clients ask for associations, and take this answer to mean that there are none. */
+  /** Newer clients ask for associations, and take this error to mean that there are none. */
   private static void noRoute(Context request) {
     throw new RegistryException(
         RegistryException.NO_ROUTE, "The development registry has no such route.");
@@ -193,7 +193,7 @@ final class RegistryRoutes implements Routes {
     return versions;
   }
 
-  /** Any schema may be the first of a subject. */
+  /** A subject with no versions accepts any schema. */
   private Object checkAgainstOne(Context request) {
     boolean first =
         wantsLatest(request) && subjects.versionsOrNone(subject(request), false).isEmpty();

@@ -67,7 +67,7 @@ final class Subjects {
         .toList();
   }
 
-  /** The subject itself if it has versions, else one of that name in a context, if there is one. */
+  /** Returns the subject if it has versions, or else the same name in any context that has it. */
   synchronized String inAnyContext(String subject, boolean deletedToo) {
     return Stream.concat(
             Stream.of(subject),

@@ -19,9 +19,9 @@ public final class ClusterSecret {
   }
 
   /**
-   * Without {@code cluster.secret}, nodes that are open to anyone accept each other, and a node
-   * with tokens accepts only itself. The cluster's name is part of the proof, so a node never
-   * answers for another cluster that has taken over an address.
+   * Without {@code cluster.secret}, nodes without tokens accept each other, and a node with tokens
+   * accepts only itself. The cluster's name is part of the proof, so a node never answers for
+   * another cluster that has taken over an address.
    */
   public static ClusterSecret of(String cluster, Settings settings) {
     String secret =

@@ -15,8 +15,8 @@ import java.util.function.Supplier;
 
 /**
  * Encodes the parts of a backup other than rows: the backup's version, then {@link RecordCodec}
- * bytes. That version rises with every format inside a backup, so a restore knows at its start
- * whether it can finish.
+ * bytes. The backup's version rises whenever any format inside a backup changes, so a restore knows
+ * at its start whether it can finish.
  */
 final class BackupMetadata {
   private static final Format FORMAT = new Format("backup", 2);

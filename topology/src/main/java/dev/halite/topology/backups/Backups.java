@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>For each table, a backup takes the sources' positions, waits until all records before them are
  * visible, copies the rows and then the mirrors' notes, and reads the definition last. So the rows
- * cover the positions, and the definition covers the rows.
+ * are no older than the positions, and the definition is no older than the rows.
  */
 public record Backups(
     CatalogLog catalog,

@@ -74,7 +74,7 @@ public record Restores(Backend backend, SavedPositions positions) {
     return table.id();
   }
 
-  /** Applies one batch of a table's rows. A repeat leaves them the same. */
+  /** Applies one batch of a table's rows. Repeating a batch changes nothing. */
   public void writeRows(long tableId, byte[] batch, Deadline deadline) {
     Table table = find(backend.definitions().current(), tableId);
     List<Mutation> rows = BackupMetadata.fromClient(() -> readRows(batch));
@@ -86,7 +86,7 @@ public record Restores(Backend backend, SavedPositions positions) {
     }
   }
 
-  /** Starts to fill a table's indexes, unless that has been done, and says whether all are full. */
+  /** Starts to build a table's indexes, if not yet started, and returns whether all are built. */
   public boolean buildIndexes(Staged staged, Deadline deadline) {
     List<Index> indexes = decode(staged.definition()).table().indexes();
     Catalog after =
@@ -108,7 +108,7 @@ public record Restores(Backend backend, SavedPositions positions) {
   /**
    * Gives the tables their names and their change topics, and ends the restore.
    *
-   * @param perChange the time limit of each of the changes that this takes
+   * @param perChange the time limit of each catalog change
    */
   public void finish(byte[] databases, List<Staged> tables, Duration perChange) {
     Catalog before = backend.definitions().current();
@@ -139,7 +139,7 @@ public record Restores(Backend backend, SavedPositions positions) {
                     source
                         .movedTo(
                             catalog.newId(),
-                            // Saved positions include the start offsets, and know their topic.
+                            // Saved positions replace the start offsets, and have a topic id.
                             saved.positions().containsKey(source.id())
                                 ? Map.of()
                                 : source.startOffsets(),
@@ -180,7 +180,7 @@ public record Restores(Backend backend, SavedPositions positions) {
         table.withIdentity(table.id(), database, original.name()).withOptions(original.options()));
   }
 
-  /** A task that meets a record which it cannot decode stops, so every image is decoded here. */
+  /** Also decodes every row image, since a corrupt image would stop the table's task. */
   private static List<Mutation> readRows(byte[] batch) {
     List<Mutation> rows = MutationCodec.decode(batch).mutations();
     for (Mutation row : rows) {

@@ -27,9 +27,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Acts when Kafka has lost the end of a log that a store has applied. An index is built again. A
- * table is halted in the catalog, so that no node goes on from the shorter log until a user says
- * so.
+ * Acts when Kafka has lost the end of a log that a store has applied. An index is rebuilt. A table
+ * is halted in the catalog, so that no node continues from the shorter log until a user resumes it.
  */
 public record LostLogEnds(Admin admin, TopicNames names, CatalogLog catalog) {
   private static final Logger LOG = LoggerFactory.getLogger(LostLogEnds.class);
@@ -87,7 +86,7 @@ public record LostLogEnds(Admin admin, TopicNames names, CatalogLog catalog) {
     return ErrorCode.UNAVAILABLE.error("%s", reason);
   }
 
-  /** Has an index built again, since its topic has lost records. */
+  /** Starts a rebuild of an index whose topic has lost records. */
   public void rebuild(long indexId, String topic) {
     LOG.warn("The topic {} has lost records, so its index is being built again", topic);
     catalog.change(
@@ -150,7 +149,7 @@ public record LostLogEnds(Admin admin, TopicNames names, CatalogLog catalog) {
                 .toList());
   }
 
-  /** Replaces lost indexes. A lost twin is dropped, and an unfinished upgrade then begins again. */
+  /** Rebuilds lost indexes. An index whose twin is lost drops it, and restarts its upgrade. */
   private static Table without(Set<Long> lost, Table table, Catalog catalog) {
     return table.withIndexes(
         table.indexes().stream()

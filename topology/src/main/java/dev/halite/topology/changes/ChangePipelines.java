@@ -19,7 +19,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.TopicPartition;
 
-/** The publishers that a catalog's tables need. */
+/** Supplies and maintains the pipelines that publish tables' changes. */
 public record ChangePipelines(
     Admin admin,
     TopicNames names,

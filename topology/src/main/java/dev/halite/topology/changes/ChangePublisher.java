@@ -103,7 +103,7 @@ final class ChangePublisher implements StatelessTask {
     requireNonNull(context).send(new ProducerRecord<>(topic, key, value));
   }
 
-  /** A broker measures a record as the producer has compressed it. */
+  /** Returns the record's compressed size, to which the broker applies its size limit. */
   private static int compressedBytes(byte[] key, byte @Nullable [] value) {
     return MemoryRecords.withRecords(Compression.lz4().build(), new SimpleRecord(key, value))
         .sizeInBytes();

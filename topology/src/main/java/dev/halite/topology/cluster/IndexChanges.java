@@ -26,9 +26,9 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Finishes index statements in the background. A BUILDING index takes its goal state once it is
- * full, or is disabled if it cannot be filled. A dropped index's topic is released once no task
- * writes to it. The steps of {@link IndexUpgrades} also run here. Every node does this work, so it
- * survives the loss of any node; the catalog accepts only the first of equal changes.
+ * backfilled, or is disabled if the backfill fails. A dropped index's topic is released once no
+ * task writes to it. The steps of {@link IndexUpgrades} also run here. Every node does this work,
+ * so it survives the loss of any node; the catalog accepts only the first of equal changes.
  */
 public final class IndexChanges {
   private static final Logger LOG = LoggerFactory.getLogger(IndexChanges.class);
@@ -49,7 +49,7 @@ public final class IndexChanges {
     this.clock = clock;
   }
 
-  /** Starts on each table that has unfinished changes, so that a slow one holds up no other. */
+  /** Starts a separate job for each table with unfinished changes, so none delays another. */
   public void resume() {
     for (Table table : log.latest().tables()) {
       if (isUnfinished(table) && busyTables.add(table.id())) {
@@ -128,7 +128,7 @@ public final class IndexChanges {
         deadline);
   }
 
-  /** Edits each index that is being filled under one of the ids, its own or its twin's. */
+  /** Edits each index that is being backfilled, if its id or its twin's is in {@code ids}. */
   private static Optional<CatalogChange> edited(
       Table table, Set<Long> ids, UnaryOperator<Index> edit) {
     List<Index> indexes =

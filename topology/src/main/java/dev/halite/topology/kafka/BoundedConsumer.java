@@ -18,7 +18,7 @@ import org.apache.kafka.common.serialization.Deserializer;
  * the next poll starts at that value.
  */
 public class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
-  /** A poll ends with the first value that takes it past this. */
+  /** A poll ends with the first value that takes its total size past this limit. */
   public static final int FULL_POLL_BYTES = 4 << 20;
 
   private final Values values;

@@ -25,7 +25,7 @@ record Brokers(int up, int known) {
 
   /**
    * Kafka lists brokers that are down only from version 4.0 on. With any version, the replicas of
-   * an existing topic show how many there have been.
+   * an existing topic give a lower bound on the number of brokers.
    */
   static Brokers count(Admin admin, String sampleTopic, Deadline deadline) {
     KafkaFuture<Collection<org.apache.kafka.common.Node>> up = admin.describeCluster().nodes();

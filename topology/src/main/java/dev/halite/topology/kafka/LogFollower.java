@@ -37,7 +37,7 @@ public final class LogFollower implements AutoCloseable {
   private static final Duration PERIOD = Duration.ofSeconds(1);
 
   /**
-   * What is built from a log. Only the follower's thread calls these functions.
+   * The callbacks that build state from a log. Only the follower's thread calls these functions.
    *
    * @param reset forgets every applied record, or throws if the log must not lose records
    * @param explain turns an exception that is no {@link HaliteException} into the error to keep
@@ -82,7 +82,7 @@ public final class LogFollower implements AutoCloseable {
     thread.start();
   }
 
-  /** Has the state reset and the log read again, for a topic that was deleted and made again. */
+  /** Asks the follower to reset its state and reread the log, after the topic was recreated. */
   public void requestReset() {
     resetRequested = true;
   }

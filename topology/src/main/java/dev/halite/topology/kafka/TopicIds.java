@@ -6,7 +6,7 @@ import org.apache.kafka.common.Uuid;
 public final class TopicIds {
   private TopicIds() {}
 
-  /** Whether two ids that one name has had prove that its topic was deleted and made again. */
+  /** Whether two ids seen for one topic name prove that the topic was recreated. */
   public static boolean differ(Uuid one, Uuid other) {
     return !one.equals(other) && !one.equals(Uuid.ZERO_UUID) && !other.equals(Uuid.ZERO_UUID);
   }

@@ -91,7 +91,7 @@ public final class Topics {
     ensurePositions(deadline);
   }
 
-  /** Creates the positions' topic, or mends one that a broker has made again with its defaults. */
+  /** Creates the positions' topic, or corrects its settings if a broker has auto-created it. */
   public void ensurePositions(Deadline deadline) {
     if (settings.of(names.sourcePositions(), deadline).isEmpty()) {
       create(List.of(new Wanted(names.sourcePositions(), 1, TopicKind.POSITIONS)), deadline);
@@ -100,7 +100,7 @@ public final class Topics {
         Map.of(names.sourcePositions(), TopicKind.POSITIONS), policy, deadline);
   }
 
-  /** Corrects every setting of a catalog's topics by which they could lose records, or throws. */
+  /** Corrects any setting that could make a catalog's topics lose records, or throws. */
   public void correctSettings(Catalog catalog, Deadline deadline) {
     Map<String, TopicKind> kinds = new HashMap<>(Map.of(names.catalog(), TopicKind.KEPT));
     for (Table table : catalog.tables()) {
@@ -110,8 +110,8 @@ public final class Topics {
   }
 
   /**
-   * Creates a table's CHANGE_TOPIC, compacted, if it has one that is missing. An existing topic
-   * needs no right to create it.
+   * Creates a table's CHANGE_TOPIC, compacted, if it is declared but missing. No permission to
+   * create topics is needed if the topic exists.
    */
   public void createChangeTopic(Table table, Deadline deadline) {
     String name = table.options().changeTopic();
@@ -139,7 +139,7 @@ public final class Topics {
     return missing.isEmpty() ? Map.of() : create(missing, deadline);
   }
 
-  /** Makes sure that a compacted topic exists with so many partitions, whatever it holds. */
+  /** Creates a compacted topic, or adds partitions to it, without checking its contents. */
   public void ensureCompacted(String name, int partitions, Deadline deadline) {
     if (listed(deadline).contains(name)
         || create(List.of(new Wanted(name, partitions, TopicKind.COMPACTED)), deadline).isEmpty()) {
@@ -201,7 +201,7 @@ public final class Topics {
     return ids;
   }
 
-  /** Kafka checks the replica count before its policy, so too high a count is tried again lower. */
+  /** Kafka checks the replica count before its policy, so this retries with fewer replicas. */
   private Optional<String> refusalOf(Map<String, String> config, int replicas, Deadline deadline) {
     NewTopic trial = new NewTopic(names.trial(), 1, (short) replicas).configs(config);
     Optional<Throwable> failure =
@@ -234,7 +234,8 @@ public final class Topics {
 
   /**
    * Brokers learn of a topic a moment after it is created, and a pipeline that starts before then
-   * has to start again. The wait is short, as the topics of a change that lost a race get deleted.
+   * has to start again. The wait is short, as the topics may be deleted if their catalog change
+   * loses a race.
    */
   private void awaitListed(List<String> created, Deadline deadline) {
     Deadline limit = deadline.atMost(LISTING_WAIT);

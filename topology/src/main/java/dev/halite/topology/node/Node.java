@@ -90,7 +90,7 @@ public final class Node implements AutoCloseable {
     }
   }
 
-  /** Every part that is registered with the closer stops in the reverse order. */
+  /** Components that are registered with the closer are closed in reverse order. */
   private Node(
       NodeIdentity identity,
       Settings settings,
@@ -124,7 +124,7 @@ public final class Node implements AutoCloseable {
         new StreamsSettings(
             names, kafka.common(), settings, self, folder.path(), topics.replicationFactor());
 
-    // Joining comes first: a change then either waits for this node, or is already in the log.
+    // Join before reading the catalog: a change then waits for this node, or is already logged.
     members = new ClusterMembers(kafka, streams);
     closer.register(members::close);
     members.join(deadline);

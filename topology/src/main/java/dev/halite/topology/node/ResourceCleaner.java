@@ -35,7 +35,7 @@ record ResourceCleaner(
     if (catalog.isCurrent()) {
 
       Deadline deadline = Deadline.after(LIMIT);
-      // Another node may get there first, or still be in the group. The next round tries again.
+      // A delete may fail if another node was first or is still in the group. The next run retries.
       admin.deleteTopics(
           Waits.forKafka(admin.listTopics().names(), "list topics", deadline).stream()
               .filter(this::isLeftover)

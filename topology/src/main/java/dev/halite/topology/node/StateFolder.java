@@ -107,7 +107,7 @@ final class StateFolder {
     return root.resolve("source-positions");
   }
 
-  /** Remembers how far the catalog has been read. For one thread. */
+  /** Saves the catalog version that this node has read. Not thread-safe. */
   void noteCatalog(long version) throws IOException {
     if (version > notedVersion) {
       Files.move(

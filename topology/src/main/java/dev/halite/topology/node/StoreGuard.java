@@ -39,7 +39,7 @@ final class StoreGuard {
   private final Pipelines pipelines;
   private final StateFolder folder;
 
-  /** A pipeline opens its stores one after another, and one check of its revision serves all. */
+  /** Pipeline revisions that were just checked, so that one check serves all their stores. */
   private final Cache<PipelineId, String> justChecked =
       Caffeine.newBuilder().expireAfterWrite(Duration.ofSeconds(1)).build();
 
@@ -138,7 +138,7 @@ final class StoreGuard {
             });
   }
 
-  /** Kafka Streams would wipe a store that is ahead of its log, so it must not see one. */
+  /** Fails if the store is ahead of its log, before Kafka Streams sees that and wipes it. */
   private PartitionTask requireLogsReach(PartitionTask task) {
     try {
       List<AppliedOffset> lost = lostEnds.lostAmong(task.appliedOffsets());

@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
 public final class OriginalRecords implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(OriginalRecords.class);
 
-  /** A task asks from inside its transaction, which must not time out meanwhile. */
+  /** Short, since the calling task's open transaction must not time out. */
   private static final Duration WAIT = Duration.ofSeconds(3);
 
   private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(10);

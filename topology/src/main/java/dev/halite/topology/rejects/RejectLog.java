@@ -26,7 +26,7 @@ import org.apache.kafka.common.TopicPartition;
 
 /** Reads a table's dead-letter topic, as it was when this reader was made. For one thread. */
 public final class RejectLog implements AutoCloseable {
-  /** Older rejects are left out of a listing once the newer ones hold this much. */
+  /** A listing omits older rejects once the newer ones total this many bytes. */
   private static final long MOST_LISTED_BYTES = 32 << 20;
 
   private static final Duration POLL = Duration.ofMillis(100);

@@ -16,7 +16,7 @@ public sealed interface PartitionRequest {
     return this;
   }
 
-  /** Whether answering needs the CPU rather than a wait, and so is worth running in parallel. */
+  /** Whether answering is CPU-bound, and so worth running in parallel. */
   default boolean isWork() {
     return false;
   }
@@ -62,7 +62,7 @@ public sealed interface PartitionRequest {
   record Copy(byte[] from) implements PartitionRequest {}
 
   /**
-   * Copies what mirrors keep beside the rows, from a key on; answered by {@link
+   * Copies the mirrors' notes about source records, from a key on; answered by {@link
    * PartitionResponse.Copied}.
    */
   record CopyNotes(byte[] from, long since) implements PartitionRequest {}
@@ -72,8 +72,7 @@ public sealed interface PartitionRequest {
    * PartitionResponse.Applied}.
    *
    * @param requestId for a table, the write whose outcome is wanted
-   * @param sentAt for barriers, their earliest timestamp, since no outcome proves that they were
-   *     read; else 0
+   * @param sentAt the barriers' earliest timestamp, to check that they were processed; else 0
    */
   record Reach(Map<Integer, Long> offsets, @Nullable String requestId, long sentAt)
       implements PartitionRequest {}

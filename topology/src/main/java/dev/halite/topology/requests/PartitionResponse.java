@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One partition's answer to a {@link PartitionRequest}. */
 public sealed interface PartitionResponse {
-  /** The result of a query. */
   record Result(PartitionResult result) implements PartitionResponse {}
 
   /** The slices that are not empty. */

@@ -43,7 +43,7 @@ public final class Router {
   private static final Logger LOG = LoggerFactory.getLogger(Router.class);
   private static final long LONGEST_PAUSE_MILLIS = 50;
 
-  /** A larger reply claims memory before it is decoded: {@link #REPLY_GROWTH} times its size. */
+  /** A reply above this size claims {@link #REPLY_GROWTH} times its size before it is decoded. */
   private static final int SMALL_REPLY_BYTES = 16 << 10;
 
   private static final long REPLY_GROWTH = 6;

@@ -201,7 +201,7 @@ record ClusterSources(
     Map<Integer, Long> offsets = new HashMap<>();
     UserTopic topic = services.topics().describe(name, deadline).orElse(null);
     if (topic != null) {
-      // The ends come first, so that a record which arrives between the two calls is not skipped.
+      // Read the end offsets first, so that a record arriving between the calls is not skipped.
       offsets.putAll(services.topics().offsets(topic, OffsetSpec.latest(), deadline));
       if (epochMillis != null) {
         services

@@ -20,9 +20,7 @@ final class CompactionWatch {
   private static final Duration LONGEST_PERIOD = Duration.ofMinutes(10);
   private static final int CHECKS_PER_RETENTION = 20;
 
-  /**
-   * A running reader always lags a little, so a shorter lag never counts, whatever the topic says.
-   */
+  /** A lag below this is ignored whatever the retention, as a running reader always lags a bit. */
   private static final Duration LEAST_LAG = Duration.ofMinutes(1);
 
   private final TopicPartition partition;

@@ -50,15 +50,15 @@ final class PartitionReader {
   private @Nullable TableFeed feed;
 
   /**
-   * Whether the catalog says that this partition has a position. No record applies before it does:
-   * a lost position would look like a new source's, and the record would apply again.
+   * Whether the catalog says that this partition has a position. No record is applied until then: a
+   * lost position would look like a new source's, and the record would apply again.
    */
   private boolean positionNoted;
 
   /** Negative until the first record, if the partition is read from its start. */
   private long nextOffset;
 
-  /** The offset after the last record that this reader was done with, or -1. */
+  /** The offset after the last record that this reader finished handling, or -1. */
   private long doneUpTo = -1;
 
   private long accepted;
@@ -119,7 +119,7 @@ final class PartitionReader {
     }
   }
 
-  /** Sends what is buffered, and the position that it leads to. */
+  /** Sends the buffered mutations, and logs the position after them. */
   void flush() {
     if (feed != null) {
       feed.flush();
@@ -248,8 +248,8 @@ final class PartitionReader {
   }
 
   /**
-   * Pauses the source once the earlier records are committed, so that whoever sees the pause sees
-   * them too. Until then this does nothing, and the caller tries again.
+   * Pauses the source once the earlier records are committed, so that they are visible by the time
+   * the pause is. Until then this does nothing, and the caller tries again.
    */
   private void pause(BiConsumer<Table, Source> how) {
     Table table = services.catalog().latest().findTable(tableId).orElse(null);

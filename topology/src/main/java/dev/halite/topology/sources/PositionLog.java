@@ -60,7 +60,7 @@ final class PositionLog implements AutoCloseable {
     return log.topic();
   }
 
-  /** Has the log read again from its start, if its topic has been deleted and made again. */
+  /** Rereads the log from its start, if its topic has been recreated. */
   void checkTopic(Deadline deadline) {
     Uuid id =
         new UserTopics(kafka.admin())
@@ -95,7 +95,7 @@ final class PositionLog implements AutoCloseable {
     return Optional.ofNullable(positions.get(new SourcePosition.Key(source.id(), partition)));
   }
 
-  /** Returns the partitions whose logged position is behind one that this node has seen. */
+  /** Returns the partitions whose logged position is earlier than this node has seen before. */
   Set<Integer> partitionsSetBack(Source source) {
     return seen.lostBy(source.id(), positions::get);
   }

@@ -4,8 +4,8 @@ import java.time.Clock;
 
 /**
  * Gives the records of one partition their times. A record that follows a reject in the same
- * millisecond takes the next one, so that a replay can tell cells from before the reject from those
- * after.
+ * millisecond gets the next millisecond, so that a replay can tell whether a cell is older or newer
+ * than the reject.
  */
 final class RecordClock {
   /** The most that a record's time is raised. */
@@ -30,7 +30,7 @@ final class RecordClock {
     return time < floor && time >= floor - MOST_RAISE_MILLIS ? floor : time;
   }
 
-  /** The time of a reject, which is below that of the records that follow it. */
+  /** Returns a reject's time, which is earlier than the times of the records that follow it. */
   long timeOfReject(long timestamp) {
     long time = timeOf(timestamp);
     if (time >= clock.millis() || time - timestamp >= MOST_RAISE_MILLIS) {

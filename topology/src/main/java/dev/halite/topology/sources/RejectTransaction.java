@@ -57,7 +57,7 @@ final class RejectTransaction implements AutoCloseable {
     replayed = before.replayedIn(source.lineage());
   }
 
-  /** The account as it was when this was opened. */
+  /** The account as it was when this transaction was opened. */
   RejectAccount account() {
     return before;
   }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The furthest position that this node has read for each partition of each source. A position never
- * goes back, so an earlier one in the log shows that Kafka has lost the log's end.
+ * goes back, so a logged position that is earlier shows that Kafka has lost the log's end.
  *
  * <p>A file keeps them across restarts, each as a line of source id, partition, topic id and
  * offset. A line that cannot be read is left out, since the file only adds a check.

@@ -52,7 +52,7 @@ final class SourceChanges {
     this.background = background;
   }
 
-  /** Adds the columns, traits or links that a record needs before it can be decoded. */
+  /** Adds the columns, topic traits or key links that are needed to decode a record. */
   void provide(Table table, Source source, DecodeResult.Needs needs, Deadline deadline) {
     if (needs instanceof DecodeResult.NeedsColumns columns) {
       put(table, catalog -> withColumns(table, columns.columns(), catalog), deadline);
@@ -127,7 +127,7 @@ final class SourceChanges {
     pauseSoon(table, source.paused(reason));
   }
 
-  /** An index holds values in their column's type, so one on a widened column is built again. */
+  /** Also rebuilds any index on a widened column, since its entries have the old type. */
   private static Table withColumns(Table table, Map<String, Type> types, Catalog catalog) {
     List<Column> columns = new ArrayList<>(table.columns());
     Set<Field> widened = new HashSet<>();

@@ -49,7 +49,7 @@ final class SourceConsumer extends InputConsumer {
       }
     }
     if (!starts.isEmpty()) {
-      // A gap record gets each start offset logged at once, which ties it to this topic's id.
+      // Deliver gap records, so that each start offset is logged at once with this topic's id.
       return withGaps(new ConsumerRecords<>(Map.of(), starts));
     }
     try {

@@ -40,7 +40,7 @@ final class SourceGuard {
   private final Map<Long, LocalReports> checked = new ConcurrentHashMap<>();
   private Map<Long, LocalReports> seen = Map.of();
 
-  /** What a table's local partitions said about its running sources, under one definition. */
+  /** The reports of a table's local partitions on its running sources, at one table version. */
   private record LocalReports(long tableVersion, List<SourceReports> sources) {
     Set<Long> waitingSince() {
       return sources.stream()

@@ -34,7 +34,7 @@ import java.util.stream.Collectors;
 
 /** A node's sources: the pipelines to run for them, and their periodic checks. */
 public final class SourcePipelines implements AutoCloseable {
-  /** Longer than a dead node's open transaction can hide the positions that follow it. */
+  /** Exceeds the time for which a dead node's open transaction can block the position log. */
   private static final Duration TAKEOVER_LIMIT = Duration.ofSeconds(60);
 
   private static final Duration TRIM_LIMIT = Duration.ofMinutes(5);
@@ -162,7 +162,7 @@ public final class SourcePipelines implements AutoCloseable {
     return specs;
   }
 
-  /** A topic with another id or more partitions is another revision, so it starts anew. */
+  /** The revision includes the topic's id and partition count, so a change causes a restart. */
   private PipelineSpec specOf(long tableId, Source source, UserTopic topic) {
     Map<Integer, FetchControl> controls = new ConcurrentHashMap<>();
     return new PipelineSpec(

@@ -23,7 +23,7 @@ final class SourceProgress {
   /** How often a wait checks that its source and topic are still the same. */
   private static final Duration RECHECK = Duration.ofMillis(250);
 
-  /** With less time left, a call to Kafka would time out and hide why the wait was long. */
+  /** With less time left, Kafka is not called: its timeout would hide the cause of the wait. */
   private static final Duration CALL_LIMIT = Duration.ofSeconds(1);
 
   private final CatalogLog catalog;

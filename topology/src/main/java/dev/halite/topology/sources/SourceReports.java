@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What all the partitions of a table say about one source. */
+/** The reports of a table's partitions on one source. */
 public record SourceReports(Source source, List<SourceReport> reports) {
   public static SourceReports of(Source source, Collection<TableStore.Progress> partitions) {
     return new SourceReports(

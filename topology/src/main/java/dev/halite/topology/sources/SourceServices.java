@@ -32,7 +32,7 @@ record SourceServices(
     return rejectBudgetOf(table, source) - positions.bytesRejectedBy(source);
   }
 
-  /** The most bytes of rejects that the position of one partition may count. */
+  /** The limit on one partition's reject bytes: the budget less the other partitions' bytes. */
   long rejectLimitOf(Table table, Source source, int partition) {
     return rejectBudgetOf(table, source)
         - positions.bytesRejectedBy(source, other -> other != partition);

@@ -59,7 +59,7 @@ record SourceVisibility(
     }
   }
 
-  /** Pauses a source if the table has refused a record that should stop it, or too many others. */
+  /** Pauses a source if a refused record must stop it, or if refusals have filled its rejects. */
   void checkRefusals(
       Table table,
       Source source,
@@ -148,7 +148,7 @@ record SourceVisibility(
     }
   }
 
-  /** The oldest waiting record, which is watched for as long as it stays the oldest. */
+  /** Tracks the oldest waiting record for as long as it stays the oldest. */
   private static final class OldestWaiting {
     private final SourceReport.Waiting waiting;
     private final Deadline grace = Deadline.after(GRACE);

@@ -17,7 +17,7 @@ final class TopicWatch {
   private static final Logger LOG = LoggerFactory.getLogger(TopicWatch.class);
   private static final Duration ANSWER_LIMIT = Duration.ofSeconds(5);
 
-  /** A missing topic is asked for at every refresh, one that exists only this often. */
+  /** How often an existing topic is described again. A missing topic is tried at every refresh. */
   private static final Duration RECHECK = Duration.ofSeconds(1);
 
   private final UserTopics topics;

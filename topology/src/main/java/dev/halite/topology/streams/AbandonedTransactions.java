@@ -28,7 +28,7 @@ public record AbandonedTransactions(Admin admin, StreamsSettings settings, Pipel
       return;
     }
     Deadline deadline = Deadline.after(settings.sessionTimeout());
-    // Transactions are listed before members, so a node that has just joined keeps its own.
+    // List transactions before members, so that those of a newly joined node are not aborted.
     Set<String> open =
         Waits.forKafka(
                 admin

@@ -18,7 +18,7 @@ final class CommitSchedule {
 
   private static final Duration IDLE_AFTER = Duration.ofMillis(500);
 
-  /** A table holds what it has not committed on the heap. */
+  /** Bounds the heap that a table's uncommitted writes take. */
   private static final long MOST_UNCOMMITTED_BYTES = 8 << 20;
 
   private final Duration interval;
@@ -57,7 +57,7 @@ final class CommitSchedule {
     return commit == null ? wait : Comparators.min(wait, untilDue(false));
   }
 
-  /** Whether no task has worked for some time, not even on a timer. */
+  /** Whether no task has recently processed a record or run a timer. */
   boolean isIdle() {
     return commit == null && leftOf(IDLE_AFTER).isZero();
   }

@@ -45,7 +45,7 @@ public final class GroupLease {
     return ticker.read() - heardAt < leaseNanos;
   }
 
-  /** How often contact has come back after a gap. An owner must prove itself again after each. */
+  /** The number of gaps in contact so far. A task must prove its ownership again after each. */
   public long lapses() {
     return lapses.get();
   }

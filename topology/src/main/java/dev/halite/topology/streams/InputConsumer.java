@@ -66,7 +66,7 @@ public class InputConsumer extends BoundedConsumer {
     return super.poll(timeout);
   }
 
-  /** Streams pauses a partition until its task is restored. */
+  /** Whether partitions are assigned and restored. Streams pauses those that are restoring. */
   private boolean isSettled() {
     return !assignment().isEmpty() && paused().isEmpty();
   }

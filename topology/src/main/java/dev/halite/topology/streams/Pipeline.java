@@ -212,7 +212,7 @@ public final class Pipeline {
     return new DefaultKafkaClientSupplier() {
       @Override
       public Producer<byte[], byte[]> getProducer(Map<String, Object> config) {
-        // Streams ends both this id and the member's with the number of the thread.
+        // Streams appends the thread's number to both the transactional id and the member's id.
         String chosen = String.valueOf(config.get(ProducerConfig.TRANSACTIONAL_ID_CONFIG));
         String member = settings.instanceId() + chosen.substring(chosen.lastIndexOf('-'));
         Map<String, Object> named = new HashMap<>(config);
@@ -245,7 +245,7 @@ public final class Pipeline {
     }
     return new Topology()
         .addSource(
-            // With a policy here, the consumer reports a lost offset instead of jumping over it.
+            // With this policy, the consumer throws on an out-of-range offset instead of skipping.
             spec.log() == PipelineSpec.Log.NONE ? AutoOffsetReset.earliest() : null,
             "input",
             bytes,

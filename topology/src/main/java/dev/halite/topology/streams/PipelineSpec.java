@@ -36,7 +36,6 @@ public record PipelineSpec(
     NONE
   }
 
-  /** Opens the task of a partition, with a folder of its own. */
   public interface TaskOpener {
     PartitionTask open(int partition, Path folder);
   }

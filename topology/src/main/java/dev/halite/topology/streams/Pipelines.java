@@ -154,7 +154,7 @@ public final class Pipelines implements AutoCloseable {
   private void recoverFrom(PipelineSpec spec, Throwable failure) {
     String name = settings.names().application(spec.id());
     String message = String.valueOf(Throwables.getRootCause(failure).getMessage());
-    // Each attempt briefly takes partitions from healthy nodes, so a store's retries back off.
+    // Back off a store's retries: each attempt briefly takes partitions from healthy nodes.
     Failure last = lastFailures.get(spec.id());
     Duration pause =
         last == null || !spec.id().holdsData()
@@ -178,8 +178,8 @@ public final class Pipelines implements AutoCloseable {
   }
 
   /**
-   * A thread that fails stays in its group. It would come back to its old assignment without a
-   * rebalance, and if that assignment is an error, fail again for ever.
+   * Removes this node from the group. A failed thread would otherwise get its old assignment back
+   * without a rebalance, and fail for ever if that assignment is an error.
    */
   private void leave(String group) {
     try {

@@ -19,7 +19,7 @@ record RecordBundle(List<ConsumerRecord<byte[], byte[]>> records, long bytes) im
   /** Streams can commit only between bundles. */
   private static final int FULL_BYTES = 32 << 10;
 
-  /** Makes a bundle of empty records fill up too. */
+  /** Counted for each record, so that a bundle of empty records also fills up. */
   private static final int RECORD_OVERHEAD_BYTES = 16;
 
   private static final String KEY = "halite.bundle";
@@ -38,7 +38,7 @@ record RecordBundle(List<ConsumerRecord<byte[], byte[]>> records, long bytes) im
       ConsumerRecord<byte[], byte[]> record = records.get(end - 1);
       bytes += RECORD_OVERHEAD_BYTES + lengthOf(record.key()) + lengthOf(record.value());
       if (bytes >= fullBytes || end == records.size()) {
-        // A copy, since an idle task keeps its last bundle.
+        // Copy the sublist, or an idle task's last bundle would retain the whole poll.
         bundles.add(new RecordBundle(List.copyOf(records.subList(start, end)), bytes));
         start = end;
         bytes = 0;

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** A task of a pipeline without a log: it has nothing to restore, and nobody asks it anything. */
+/** A task of a pipeline without a log: it restores nothing and answers no requests. */
 public interface StatelessTask extends PartitionTask {
   @Override
   default List<AppliedOffset> appliedOffsets() {

@@ -66,11 +66,11 @@ public record StreamsSettings(
     KafkaClients.PRODUCER_DEFAULTS.forEach(
         (name, value) -> config.put(StreamsConfig.producerPrefix(name), value));
     config.put(ProducerConfig.BATCH_SIZE_CONFIG, 128 << 10);
-    // Nobody can read a record before the commit, which sends it at once. But a thread that writes
-    // to more partitions than its producer has batches for may have to wait this long.
+    // A long linger adds no latency, as a commit flushes. But a thread that writes to more
+    // partitions than its producer can buffer batches for may have to wait this long.
     config.put(ProducerConfig.LINGER_MS_CONFIG, 100);
-    // While a broker adds a partition to a transaction, it refuses and logs batches that overtake
-    // the first.
+    // A broker that is adding a partition to a transaction refuses, and logs, any batch that
+    // overtakes the first.
     config.put(ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION, 1);
     // A node may run hundreds of consumers in one heap, and decompresses what they fetch.
     config.put(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 4 << 20);
@@ -89,7 +89,7 @@ public record StreamsSettings(
     config.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, settings.get(Setting.STANDBY_REPLICAS));
     config.put(StreamsConfig.REPLICATION_FACTOR_CONFIG, replicationFactor);
     config.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 0);
-    // A task has one input, so there is no other to wait for.
+    // A task has only one input partition, so it need not wait for another.
     config.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
     // The shortest that Streams allows: a new node takes over its share once it has caught up.
     config.put(

@@ -67,9 +67,7 @@ final class TaskStore implements StateStore, CachedStateStore<Void, Void> {
     }
   }
 
-  /**
-   * Without an offset, Streams is about to wipe the store, and what is buffered was not committed.
-   */
+  /** No offset means that Streams is about to wipe the store; buffered writes are uncommitted. */
   @Override
   public void commit(Map<TopicPartition, Long> changelogOffsets) {
     changelogOffsets
@@ -116,7 +114,7 @@ final class TaskStore implements StateStore, CachedStateStore<Void, Void> {
 
   @Override
   @SuppressWarnings(
-      "deprecation") // Streams still asks, and otherwise wipes the store after a kill.
+      "deprecation") // Streams still calls this, and would otherwise wipe the store after a kill.
   public boolean managesOffsets() {
     return true;
   }

@@ -35,7 +35,7 @@ final class IndexTask extends StoreTask<IndexStore> {
   /** Reads skip expired entries, so time partitions at least this long may be dropped late. */
   private static final Duration LONG_INTERVAL = Duration.ofHours(1);
 
-  /** Compaction may have removed undos next to an older record. The margin is for clock skew. */
+  /** Compaction may have removed the undos near a record older than this, allowing for skew. */
   private static final long LONGEST_LAG_MILLIS =
       TopicKind.COMPACTION_LAG.minusMinutes(10).toMillis();
 
@@ -128,9 +128,7 @@ final class IndexTask extends StoreTask<IndexStore> {
     restore(record.offset(), requireNonNull(record.key()), record.value());
   }
 
-  /**
-   * The store drops an expired partition at a commit, so by then Kafka must have its tombstones.
-   */
+  /** Waits for Kafka to acknowledge the tombstones, as the commit drops expired time partitions. */
   @Override
   public void beforeCommit(TaskContext context) {
     Deadline deadline = Deadline.after(TOMBSTONE_WAIT);
@@ -156,13 +154,13 @@ final class IndexTask extends StoreTask<IndexStore> {
   }
 
   /**
-   * Tombstones bypass the transaction: Streams would take their offsets for what the store has
-   * applied.
+   * Sends tombstones outside the transaction, or Streams would take their offsets for the store's
+   * applied offset.
    */
   @Override
   boolean maintain(Deadline deadline) {
     if (behindCompaction) {
-      // Only a recent record shows that the backlog is over, and the table may be idle.
+      // Only a recent record clears the flag, and an idle table would send none.
       var unused = sendBarrier();
     }
     return store.maintain(key -> tombstones.add(kafka.send(topic, partition, key, null)), deadline);

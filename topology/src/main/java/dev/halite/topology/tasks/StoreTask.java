@@ -87,7 +87,7 @@ abstract class StoreTask<S extends PartitionStore> implements PartitionTask {
     long offset = requireNonNull(reach.offsets().get(partition));
     await(() -> visibleOffset() >= offset, deadline);
     if (newestRecordAt < reach.sentAt()) {
-      // The barrier was restored rather than processed, or has taken the offset of a lost record.
+      // The barrier's offset was reached without processing it: by a restore, or by lost records.
       List<AppliedOffset> lost = lostEnds.lostAmong(appliedOffsets());
       if (!lost.isEmpty()) {
         throw lostEnds.report(lost.get(0));

@@ -164,7 +164,7 @@ final class TableTask extends StoreTask<TableStore> {
   @Override
   public void committed(long logOffset) {
     if (hasLogged && logOffset >= 0 && logOffset < changelogOffset) {
-      // What was just logged has taken offsets that earlier records had.
+      // The new records got offsets that were used before, so the changelog has lost its end.
       throw lostEnds.report(changelogAt(changelogOffset));
     } else if (logOffset >= 0) {
       hasLogged = false;
@@ -223,7 +223,7 @@ final class TableTask extends StoreTask<TableStore> {
 
   /**
    * Whether the store has yet to apply a record that was written after the last RESUME. Until then
-   * its offset may be one of the records that Kafka lost.
+   * its offset may be that of a record that Kafka lost.
    */
   private boolean isResuming() {
     return resumedAt > 0 && !store.hasRecordSince(resumedAt);
@@ -267,7 +267,7 @@ final class TableTask extends StoreTask<TableStore> {
     }
   }
 
-  /** Gives the store the newest definition, and returns whether that may be new to it. */
+  /** Gives the store the newest definition, and returns whether the definition may have changed. */
   private boolean adoptLatest() {
     Catalog latest = catalog.latest();
     if (latest.version() == seenCatalogVersion) {

@@ -2,6 +2,7 @@ package dev.halite.benchmarks.harness;
 
 import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Futures;
+import dev.halite.testkit.kafka.TestTopics;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -11,28 +12,33 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.function.Predicate;
-import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
-import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** Admin calls and producers for the testbed's broker. */
 public final class BrokerClient implements AutoCloseable {
+  private static final Map<String, Object> BATCHING =
+      Map.of(
+          ProducerConfig.COMPRESSION_TYPE_CONFIG,
+          "lz4",
+          ProducerConfig.BATCH_SIZE_CONFIG,
+          128 << 10);
+
   private final String address;
+  private final TestTopics cluster;
   private final Admin admin;
 
   public BrokerClient(String address) {
     this.address = address;
-    this.admin = Admin.create(Map.of(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, address));
+    this.cluster = TestTopics.at(address);
+    this.admin = cluster.admin();
   }
 
   public String address() {
@@ -40,10 +46,7 @@ public final class BrokerClient implements AutoCloseable {
   }
 
   public void createTopic(String name, int partitions, Map<String, String> config) {
-    Futures.getUnchecked(
-        admin
-            .createTopics(List.of(new NewTopic(name, partitions, (short) 1).configs(config)))
-            .all());
+    cluster.create(name, partitions, config);
   }
 
   public Set<String> topics() {
@@ -52,36 +55,16 @@ public final class BrokerClient implements AutoCloseable {
 
   /** The caller closes the producer. */
   public Producer<byte[], byte[]> newTransactionalProducer(String id) {
-    return new KafkaProducer<>(
-        Map.of(
-            ProducerConfig.BOOTSTRAP_SERVERS_CONFIG,
-            address,
-            ProducerConfig.TRANSACTIONAL_ID_CONFIG,
-            id,
-            ProducerConfig.TRANSACTION_TIMEOUT_CONFIG,
-            600_000,
-            ProducerConfig.COMPRESSION_TYPE_CONFIG,
-            "lz4",
-            ProducerConfig.BATCH_SIZE_CONFIG,
-            128 << 10,
-            ProducerConfig.LINGER_MS_CONFIG,
-            50),
-        new ByteArraySerializer(),
-        new ByteArraySerializer());
+    Map<String, Object> settings = new HashMap<>(BATCHING);
+    settings.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, id);
+    settings.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, 600_000);
+    settings.put(ProducerConfig.LINGER_MS_CONFIG, 50);
+    return cluster.newProducer(settings);
   }
 
   /** A producer for a steady stream, which waits little for its batches. The caller closes it. */
   public Producer<byte[], byte[]> newProducer() {
-    return new KafkaProducer<>(
-        Map.of(
-            ProducerConfig.BOOTSTRAP_SERVERS_CONFIG,
-            address,
-            ProducerConfig.COMPRESSION_TYPE_CONFIG,
-            "lz4",
-            ProducerConfig.BATCH_SIZE_CONFIG,
-            128 << 10),
-        new ByteArraySerializer(),
-        new ByteArraySerializer());
+    return cluster.newProducer(BATCHING);
   }
 
   /** The total size of the logs of the matching topics. */

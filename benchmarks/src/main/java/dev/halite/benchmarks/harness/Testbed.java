@@ -1,19 +1,16 @@
 package dev.halite.benchmarks.harness;
 
-import com.google.common.collect.Lists;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import dev.halite.testkit.Unused;
 import dev.halite.testkit.processes.Child;
 import dev.halite.testkit.processes.Commands;
 import java.io.Closeable;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -27,14 +24,10 @@ public final class Testbed implements Closeable {
   /** The launcher of the build under test. */
   public static final String LAUNCHER = System.getenv().getOrDefault("HALITE", "./halite");
 
-  private static final List<String> AS_NOBODY =
-      List.of("setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups");
-
   private final Path folder =
       Files.createTempDirectory(
           "halite-benchmarks",
           PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx--x--x")));
-  private final boolean isRoot = System.getProperty("user.name").equals("root");
   private final Path logs;
   private final Child kafka;
   private final BrokerClient broker;
@@ -42,8 +35,8 @@ public final class Testbed implements Closeable {
   /** Returns when the broker is ready. The logs outlast the run. */
   public Testbed(Path logs) throws IOException {
     this.logs = Files.createDirectories(logs);
-    int port = freePort();
-    URI registry = urlOf(freePort());
+    int port = Unused.port();
+    URI registry = urlOf(Unused.port());
     kafka =
         new Child(
             halite(
@@ -58,12 +51,6 @@ public final class Testbed implements Closeable {
             log("broker"));
     kafka.awaitReady(registry.resolve("/subjects"));
     broker = new BrokerClient(LOOPBACK + ":" + port);
-  }
-
-  public static int freePort() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    }
   }
 
   public static URI urlOf(int port) {
@@ -95,20 +82,6 @@ public final class Testbed implements Closeable {
 
   public Path log(String name) {
     return logs.resolve(name + ".log");
-  }
-
-  /**
-   * A command for a program that refuses to run as root. Under root, it runs as {@code nobody}, who
-   * becomes the owner of {@code home}.
-   */
-  public ProcessBuilder unprivileged(Path home, Path program, String... arguments)
-      throws IOException {
-    List<String> command = new ArrayList<>(Lists.asList(program.toString(), arguments));
-    if (isRoot) {
-      run(new ProcessBuilder("chown", "-R", "nobody:nogroup", home.toString()));
-      command.addAll(0, AS_NOBODY);
-    }
-    return new ProcessBuilder(command).directory(home.toFile());
   }
 
   public void run(ProcessBuilder tool) throws IOException {

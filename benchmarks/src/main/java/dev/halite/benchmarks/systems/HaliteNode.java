@@ -6,6 +6,7 @@ import dev.halite.benchmarks.harness.ProcessUsage;
 import dev.halite.benchmarks.harness.Testbed;
 import dev.halite.benchmarks.harness.Timing;
 import dev.halite.connectors.client.HaliteClient;
+import dev.halite.testkit.Unused;
 import dev.halite.testkit.processes.Child;
 import java.io.IOException;
 import java.net.URI;
@@ -15,7 +16,7 @@ import java.nio.file.Path;
 public final class HaliteNode implements SystemUnderTest {
   public static final String NAME = "halite";
 
-  private final URI url = Testbed.urlOf(Testbed.freePort());
+  private final URI url = Testbed.urlOf(Unused.port());
   private final HttpConnection http = new HttpConnection(url);
   private final HaliteClient client = HaliteClient.builder(url).retryFor(Timing.TIMEOUT).build();
   private final String name;

@@ -4,7 +4,9 @@ import dev.halite.benchmarks.datasets.DatasetSchema;
 import dev.halite.benchmarks.harness.InputTopic;
 import dev.halite.benchmarks.harness.ProcessUsage;
 import dev.halite.benchmarks.harness.Testbed;
+import dev.halite.testkit.Unused;
 import dev.halite.testkit.processes.Child;
+import dev.halite.testkit.servers.Unprivileged;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -30,7 +32,7 @@ public final class OpenSearchNode implements SystemUnderTest {
 
   private final Testbed testbed;
   private final Layout layout;
-  private final URI url = Testbed.urlOf(Testbed.freePort());
+  private final URI url = Testbed.urlOf(Unused.port());
   private final List<OpenSearchIndex> indexes = new ArrayList<>();
   private final Child server;
 
@@ -57,9 +59,9 @@ public final class OpenSearchNode implements SystemUnderTest {
     }
     Files.writeString(
         home.resolve("config/opensearch.yml"),
-        CONFIG.formatted(Testbed.LOOPBACK, url.getPort(), Testbed.freePort()));
+        CONFIG.formatted(Testbed.LOOPBACK, url.getPort(), Unused.port()));
 
-    ProcessBuilder command = testbed.unprivileged(home, home.resolve("bin/opensearch"));
+    ProcessBuilder command = new Unprivileged(home).command(home.resolve("bin/opensearch"));
     Map<String, String> environment = command.environment();
     environment.put("OPENSEARCH_HOME", home.toString());
     environment.put("OPENSEARCH_PATH_CONF", home.resolve("config").toString());

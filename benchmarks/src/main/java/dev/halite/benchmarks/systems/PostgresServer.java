@@ -5,12 +5,10 @@ import dev.halite.benchmarks.harness.InputTopic;
 import dev.halite.benchmarks.harness.ProcessUsage;
 import dev.halite.benchmarks.harness.Testbed;
 import dev.halite.benchmarks.harness.WarmUp;
-import dev.halite.testkit.processes.Child;
+import dev.halite.testkit.servers.Postgres;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,50 +19,23 @@ public final class PostgresServer implements SystemUnderTest {
   public static final String NAME = "postgres";
 
   private final Testbed testbed;
-  private final int port = Testbed.freePort();
   private final List<PostgresTable> tables = new ArrayList<>();
-  private final Child server;
+  private final Postgres server;
 
   public PostgresServer(Testbed testbed, Path installation) throws IOException {
     this.testbed = testbed;
-    Path home = Files.createDirectory(testbed.file(NAME));
-    Path programs = installation.toAbsolutePath().resolve("bin");
-    testbed.run(
-        testbed.unprivileged(
-            home,
-            programs.resolve("initdb"),
-            "--pgdata=data",
-            "--username=" + NAME,
-            "--auth=trust",
-            "--encoding=UTF8",
-            "--locale=C.UTF-8",
-            "--no-sync"));
     server =
-        new Child(
-            testbed.unprivileged(
-                home,
-                programs.resolve("postgres"),
-                "-Ddata",
-                "--listen_addresses=" + Testbed.LOOPBACK,
-                "--port=" + port,
-                "--unix_socket_directories=",
-                "--shared_buffers=" + Testbed.MEGABYTES + "MB",
-                "--work_mem=32MB",
-                "--maintenance_work_mem=256MB",
-                "--max_wal_size=8GB",
-                "--synchronous_commit=off",
-                "--random_page_cost=1.1",
-                "--jit=off"),
-            testbed.log(NAME));
-    server.await(
-        "a connection",
-        () -> {
-          try (Connection connection = connect()) {
-            return connection.isValid(0);
-          } catch (SQLException notListeningYet) {
-            return false;
-          }
-        });
+        new Postgres(
+            installation,
+            testbed.file(NAME),
+            testbed.log(NAME),
+            "--shared_buffers=" + Testbed.MEGABYTES + "MB",
+            "--work_mem=32MB",
+            "--maintenance_work_mem=256MB",
+            "--max_wal_size=8GB",
+            "--synchronous_commit=off",
+            "--random_page_cost=1.1",
+            "--jit=off");
   }
 
   @Override
@@ -80,7 +51,7 @@ public final class PostgresServer implements SystemUnderTest {
 
   @Override
   public ProcessUsage usage() {
-    return ProcessUsage.of(server);
+    return ProcessUsage.of(server.process());
   }
 
   @Override
@@ -91,8 +62,7 @@ public final class PostgresServer implements SystemUnderTest {
   }
 
   Connection connect() throws SQLException {
-    return DriverManager.getConnection(
-        "jdbc:postgresql://" + Testbed.LOOPBACK + ":" + port + "/postgres", NAME, "");
+    return server.connect("postgres");
   }
 
   @Override
@@ -100,6 +70,6 @@ public final class PostgresServer implements SystemUnderTest {
     for (PostgresTable table : tables) {
       table.disconnect();
     }
-    server.stop();
+    server.close();
   }
 }

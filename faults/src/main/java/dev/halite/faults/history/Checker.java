@@ -63,7 +63,7 @@ public final class Checker {
   private void check(Read read, HistoryEvent.Claim claim, String tally, long value) {
     long most = possible.getOrDefault(tally, 0L);
     if (claim == HistoryEvent.Claim.STALE) {
-      // A tally that starts below zero reads as zero in a copy that has yet to restore it.
+      // A tally that starts below zero reads as zero in a store that has yet to restore its rows.
       if (value > Math.max(0, most)) {
         report(read, tally, value, "at most %d was sent: a write was applied twice", most);
       }

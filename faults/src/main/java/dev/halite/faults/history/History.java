@@ -22,7 +22,7 @@ public final class History implements AutoCloseable {
     this.clock = clock;
   }
 
-  /** Records that a write is about to be sent, and gives its number. */
+  /** Records that a write is about to be sent, and returns its number. */
   public synchronized long send(String tally, long amount) {
     add(new HistoryEvent.Sent(++requests, tally, amount));
     return requests;
@@ -35,7 +35,7 @@ public final class History implements AutoCloseable {
     add(new HistoryEvent.Settled(write, outcome));
   }
 
-  /** Records that a read is about to be sent, and gives its number. */
+  /** Records that a read is about to be sent, and returns its number. */
   public synchronized long ask(String node, String path) {
     add(new HistoryEvent.Asked(++requests, node, path));
     return requests;

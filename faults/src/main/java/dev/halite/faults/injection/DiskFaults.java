@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 
 /** Faults of a node's state folder. They touch nothing outside it. */
 final class DiskFaults {
-  /** Enough to pass a node's memory budget, so that its stores must write. */
+  /** Enough bursts to exceed a node's memory budget, so that its stores must write files. */
   private static final int MOST_BURSTS = 12;
 
   private static final String DISK_IS_FULL = "File too large";
@@ -37,7 +37,7 @@ final class DiskFaults {
 
   private DiskFaults() {}
 
-  /** A search store writes files only when it seals, so the kill follows the first new one. */
+  /** Kills the victim when an index creates a file, which a search store does only as it seals. */
   static String killInSeal(FaultContext context) throws IOException {
     boolean sealing;
     try (WatchService watcher = FileSystems.getDefault().newWatchService()) {
@@ -133,7 +133,7 @@ final class DiskFaults {
         try {
           folder.toPath().register(watcher, StandardWatchEventKinds.ENTRY_CREATE);
         } catch (NoSuchFileException dropped) {
-          // Nothing will be sealed there.
+          // The folder is gone, so there is nothing to watch.
         }
       }
     }

@@ -2,7 +2,6 @@ package dev.halite.faults.injection;
 
 import java.io.IOException;
 
-/** The kinds of fault. */
 public enum Fault {
   KILL(ProcessFaults::kill),
   KILL_ALL(ProcessFaults::killAll),
@@ -45,7 +44,7 @@ public enum Fault {
     return injection.inject(context);
   }
 
-  /** After a failure the load stays held, since the run is over. */
+  /** Pauses the load during a fault. If the fault throws, the load stays paused: the run ends. */
   private static Injection withLoadHeld(Injection injection) {
     return context -> {
       context.load().hold();

@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Flips a bit in a file of a running node's row store, and then reads rows by their keys. The file
- * has just been flushed, so no cache has it. The load must be held, or one of its scans would meet
- * the damage before a lookup does.
+ * has just been flushed, so no cache has it. The load must be paused, or one of its scans would
+ * find the damage before a lookup does.
  */
 final class FlippedBit {
   private static final String NOTICED = "is damaged";
@@ -72,7 +72,7 @@ final class FlippedBit {
     return stores;
   }
 
-  /** Rows come early in a file, and its index and filter last. */
+  /** Aims at the early part of a file, which holds the rows. The index and filter come last. */
   private static void flipBit(File file, Random random) throws IOException {
     try (RandomAccessFile bytes = new RandomAccessFile(file, "rw")) {
       long position = (long) (random.nextDouble() * bytes.length() / 2);
@@ -87,7 +87,7 @@ final class FlippedBit {
     return filesOf(store, "MANIFEST-\\d+").mapToLong(File::length).sum();
   }
 
-  /** Gives nothing for a folder that a node has deleted. */
+  /** Returns no files for a folder that a node has deleted. */
   private static Stream<File> filesOf(File folder, String pattern) {
     return Stream.of(requireNonNullElse(folder.listFiles(), new File[0]))
         .filter(file -> file.getName().matches(pattern));

@@ -11,7 +11,7 @@ import java.util.List;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.GroupListing;
 
-/** Faults of the broker, and of what it remembers about groups. */
+/** Faults of the broker, and of the state that it keeps for consumer groups. */
 final class KafkaFaults {
   private KafkaFaults() {}
 

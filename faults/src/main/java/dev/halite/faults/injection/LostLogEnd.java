@@ -16,20 +16,20 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * The only broker comes back with an earlier copy of its disk, or of the mutation topic alone. The
- * load must be held, so that the writes which Kafka forgets change nothing but notes, and every
- * tally still has to be right.
+ * Restarts the only broker with an earlier copy of its disk, or of the mutation topic alone. The
+ * load must be paused, so that the lost writes change only the ballast rows' notes, and every tally
+ * must still be right.
  */
 final class LostLogEnd {
   private static final String RESUME = "ALTER TABLE tallies RESUME";
 
-  /** Enough for the next few writes to each partition to get offsets that look applied. */
+  /** Enough that the next few writes to each partition reuse offsets that were applied already. */
   private static final int FORGOTTEN_WRITES = 12;
 
   /** Enough to reach every partition. */
   private static final int NOTES_PER_WRITE = 40;
 
-  /** Includes the start offsets: with the newer ones, the broker would empty the shorter logs. */
+  /** Includes the log start offsets, as newer ones would make the broker empty the older logs. */
   private static final String MUTATIONS = ".*\\.mutations-\\d+|log-start-offset-checkpoint";
 
   private LostLogEnd() {}
@@ -39,7 +39,7 @@ final class LostLogEnd {
     History history = context.reads().history();
     Path disk = broker.dataFolder();
     Path earlier = disk.resolveSibling("earlier");
-    // The catalog must not lose its end too, which has another remedy.
+    // Keep the catalog from losing its end too, since that needs a different remedy.
     context.checks().awaitDefinitions();
     context.reads().awaitFreshAnswer(context.victim(), "PRIMARY");
     broker.pause();

@@ -29,7 +29,7 @@ final class ProcessFaults {
     return "killed just after a burst of events";
   }
 
-  /** Reads wait in the node's sockets, to meet it in the moment when it wakes. */
+  /** Reads queue in the paused node's sockets, so that it handles them as soon as it resumes. */
   static String pause(FaultContext context) throws IOException {
     context.victim().pause();
     context.awaitTakeover();

@@ -10,8 +10,8 @@ import java.util.Random;
 import java.util.stream.LongStream;
 
 /**
- * Counts and lists the rows that move between index partitions. None is ever added or deleted, so a
- * plain read has only one right answer, at whatever moment it meets the moves.
+ * Counts and lists the rows that move between index partitions. No such row is ever added or
+ * deleted, so a plain read has only one right answer, however it interleaves with the moves.
  */
 record MovingRowChecks(NodeCalls calls, History history) {
   private static final Multiset<Object> IDS =

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** The checks that hold only while nothing is being written. */
 public record QuiescentChecks(
     Cluster cluster, NodeCalls calls, ReadOperations reads, History history) {
-  /** Nodes learn that an index is full one after another, and until then refuse to read it. */
+  /** Waits until every node sees all indexes as ACTIVE. Until then, a node refuses to read them. */
   public void awaitIndexes() {
     for (NodeProcess node : cluster.running()) {
       Timeouts.await(

@@ -102,7 +102,7 @@ public record ReadOperations(NodeCalls calls, History history, Duration limit) {
             tallies.put(String.valueOf(row.get(0)), row.get(1) instanceof Long sum ? sum : 0L);
           }
           if (claimOf(result, wanted) == HistoryEvent.Claim.STALE) {
-            // Copies of different ages can both have a row that has moved.
+            // Stale partitions of different ages can both hold a row that has moved.
             tallies.remove(TallyTable.MOVERS);
           }
           return tallies;

@@ -27,10 +27,10 @@ final class TallyTable {
   /** Rows that are always there, and keep moving between the partitions of indexes. */
   static final String MOVERS = "movers";
 
-  /** One row, raised by writes that are never repeated, so some outcomes stay unknown. */
+  /** One row, raised by writes that are never retried, so some outcomes stay unknown. */
   static final String UNREPEATED = "unrepeated";
 
-  /** One row each, raised by writes that are repeated until they are acknowledged. */
+  /** One row each, raised by writes that are retried until they are acknowledged. */
   static final List<String> COUNTERS =
       IntStream.range(0, 12).mapToObj(number -> "counter" + number).toList();
 

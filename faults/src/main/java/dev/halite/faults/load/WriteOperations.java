@@ -62,7 +62,6 @@ public final class WriteOperations implements AutoCloseable {
             new StringSerializer());
   }
 
-  /** Creates the table and its first rows. */
   public void setUp() {
     NodeProcess node = cluster.running().get(0);
     NewTopic events = new NewTopic(TallyTable.TOPIC, 2, (short) cluster.brokers().size());
@@ -76,7 +75,7 @@ public final class WriteOperations implements AutoCloseable {
     fill(node, TallyTable.MOVERS, TallyTable.MOVING_ROWS, 1);
   }
 
-  /** Makes one write of a random kind, through this node at first. */
+  /** Makes one write of a random kind. The first attempt goes to this node. */
   void any(NodeProcess node, Random random) {
     switch (random.nextInt(8)) {
       case 0 -> uploadRow(node);
@@ -117,13 +116,13 @@ public final class WriteOperations implements AutoCloseable {
         Ack.DURABLE);
   }
 
-  /** Makes a visible write that is never repeated. */
+  /** Makes a visible write that is never retried. */
   public void raiseOnce(NodeProcess node, Duration limit) {
     SqlRequest raise = increment(List.of(TallyTable.UNREPEATED)).timeout(limit);
     sendOnce(node, TallyTable.UNREPEATED, raise, HistoryEvent.Outcome.VISIBLE);
   }
 
-  /** Makes a durable write of a new row that is never repeated. */
+  /** Makes a durable write of a new row, and never retries it. */
   public void insertOnce(NodeProcess node, Duration limit) {
     SqlRequest upsert =
         SqlRequest.of(

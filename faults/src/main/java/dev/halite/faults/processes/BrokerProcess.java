@@ -12,13 +12,11 @@ import java.util.stream.Collectors;
 
 /** One broker, which is also one of the controllers. */
 public final class BrokerProcess extends ManagedProcess {
-  /** Few threads, and index files that are quick to copy. */
+  /** Settings for few threads, and for index files that are quick to copy. */
   private static final Map<String, String> SMALL =
       Map.of("num.network.threads", "1", "log.index.size.max.bytes", "262144");
 
-  /**
-   * The times are Kafka's defaults, so that a dead broker keeps its partitions as long as usual.
-   */
+  /** The timeouts are Kafka's defaults, so a dead broker keeps its partitions as long as usual. */
   private static final Map<String, String> REPLICATED =
       Map.of(
           "offsets.topic.replication.factor", "3",

@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 
-/** Brokers and three nodes, of which two run at a time and one is there to join. */
+/** Brokers and three nodes. Two nodes run at a time, and the third is a spare that can join. */
 public final class Cluster implements AutoCloseable {
   private static final int NODES = 3;
 

@@ -94,7 +94,7 @@ public class ManagedProcess {
     signal("CONT");
   }
 
-  /** Makes each of its writes to a file fail, with EFBIG where a full disk gives ENOSPC. */
+  /** Makes every file write of the process fail, with EFBIG instead of a full disk's ENOSPC. */
   public final void fillDisk() throws IOException {
     limitFileSize("0");
   }
@@ -130,7 +130,7 @@ public class ManagedProcess {
     run("prlimit", "--pid=" + pid(), "--fsize=" + limit + ":");
   }
 
-  /** Checks that the process is alive, since a dead one's id may have been reused. */
+  /** Checks that the process is alive, since a dead process's id may have been reused. */
   private long pid() {
     child().requireAlive();
     return child().handle().pid();

@@ -11,7 +11,7 @@ public record CellAddress(int family, Binary name) {
   /** The family of the declared columns. */
   public static final int DECLARED = 0;
 
-  /** The cell that a write of the key alone leaves, so that its row exists. No query shows it. */
+  /** The cell stored by a write of only the key, so that the row exists. No query shows it. */
   static final CellAddress PRESENCE = new CellAddress(DECLARED, new Binary(new byte[0]));
 
   /** The address of a column or a qualifier. */

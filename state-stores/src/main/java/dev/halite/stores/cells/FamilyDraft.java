@@ -20,7 +20,7 @@ final class FamilyDraft {
   private final long now;
   private final List<Cell> cells = new ArrayList<>();
 
-  /** Finds cells by name in the list above. */
+  /** A view of {@code cells} that finds them by name. */
   private final Cells byName = new Cells(Tombstone.NONE, cells);
 
   private Tombstone tombstone;
@@ -54,9 +54,9 @@ final class FamilyDraft {
   }
 
   /**
-   * Writes a value, unless a tombstone or newer versions keep it out.
+   * Writes a value, unless a tombstone or newer versions hide it.
    *
-   * @param rowFloor the highest timestamp that the row's tombstone keeps out
+   * @param rowFloor the highest timestamp that the row's tombstone hides
    */
   void put(Binary name, Object value, Mutation.Stamp stamp, long rowFloor) {
     int position = byName.positionOf(name);
@@ -67,8 +67,8 @@ final class FamilyDraft {
     if (!stamp.explicit()) {
       time = Math.max(time, floor + 1);
       if (!versions.isEmpty()) {
-        // A tie goes to the later arrival. Stepping past it only where the older version is kept
-        // stops a busy counter from running ahead of the clock.
+        // On equal timestamps the later write wins. The timestamp is raised by one only if the
+        // older version is kept too, so that a busy counter does not run ahead of the clock.
         time = Math.max(time, versions.get(0).timestamp() + (versionsKept > 1 ? 1 : 0));
       }
     }
@@ -93,8 +93,8 @@ final class FamilyDraft {
   }
 
   /**
-   * Removes the versions up to a time from all cells that are not spared, and the tombstones that a
-   * new, wider one makes needless.
+   * Removes the versions up to {@code time} from all cells that are not spared, and the tombstones
+   * that {@code wider} covers.
    */
   void removeThrough(long time, Tombstone wider, Predicate<Binary> spared) {
     tombstone = unlessCovered(tombstone, wider);
@@ -161,7 +161,7 @@ final class FamilyDraft {
     return tombstone.through() <= wider.through() ? Tombstone.NONE : tombstone;
   }
 
-  /** A cell with another tombstone, and at most so many versions, all newer than the cutoff. */
+  /** The cell with the given tombstone, and up to {@code most} versions newer than the cutoff. */
   private static Cell trimmed(Cell cell, Tombstone tombstone, long cutoff, int most) {
     List<Version> versions = cell.versions();
     int kept = Math.min(most, versions.size());

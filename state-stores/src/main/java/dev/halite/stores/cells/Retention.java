@@ -59,7 +59,7 @@ public record Retention(
         options.tombstoneTtlMillis());
   }
 
-  /** Whether the next rules treat all existing data as these do. They may add families. */
+  /** Whether {@code next} treats all existing data as these rules do. It may add families. */
   boolean continuesAs(Retention next) {
     return equals(
             new Retention(
@@ -83,7 +83,7 @@ public record Retention(
     return after(timestamp, ruleOf(family).life());
   }
 
-  /** When a row that has values expires as a whole: by its time, or with its last cell. */
+  /** When a row with values expires as a whole: by its TTL_COLUMN, or with its last cell. */
   public long expiryOf(Row row, RowSchema schema) {
     long lastCell = Long.MIN_VALUE;
     for (FamilySummary family : row.head().families()) {
@@ -99,7 +99,7 @@ public record Retention(
   }
 
   /**
-   * When a row expires by its TTL_COLUMN. A time whose own cell expires first counts as NULL.
+   * When a row expires by its TTL_COLUMN. The column counts as NULL if its own cell expires first.
    *
    * @param expiredEarlier for a family, the highest timestamp that earlier rules had expired
    */
@@ -130,8 +130,8 @@ public record Retention(
   }
 
   /**
-   * When a sweep next has to look at a row. Tombstones among values are left to the row's next
-   * write, so that a NULL costs no entry in the expiry queue.
+   * When the expiry sweep must next visit a row. Tombstones in a row that has values are left for
+   * the row's next write to remove, so that a NULL costs no entry in the expiry queue.
    */
   long nextSweepOf(Row row, RowSchema schema) {
     long firstCell = FOREVER;
@@ -152,7 +152,7 @@ public record Retention(
     return life == FOREVER ? FOREVER : LongMath.saturatedAdd(time, life);
   }
 
-  /** The latest start time of a life that has ended by {@code now}. */
+  /** The highest timestamp that has expired by {@code now} under a TTL of {@code life}. */
   static long cutoff(long now, long life) {
     return life == FOREVER ? Long.MIN_VALUE : LongMath.saturatedSubtract(now, life);
   }

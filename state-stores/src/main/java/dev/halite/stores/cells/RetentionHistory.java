@@ -59,7 +59,7 @@ public record RetentionHistory(
         cutoffBefore(past.size(), row, family, now));
   }
 
-  /** The highest timestamp that the past eras before a position have expired. */
+  /** The highest timestamp that has expired under the past eras before index {@code position}. */
   private long cutoffBefore(int position, Row row, int family, long now) {
     long cutoff = Long.MIN_VALUE;
     for (int i = firstFor(row); i < position; i++) {

@@ -18,14 +18,14 @@ public final class Row {
   /** In the order of the head's families; null until one is read. */
   private final @Nullable EncodedCells[] families;
 
-  /** Gives the parts of a row that are not in its head. */
+  /** Supplies the parts of a row that are not in its head. */
   public interface Origin {
     /** The primary key in its stored form. */
     byte[] key();
 
     List<Object> keyValues();
 
-    /** The record of a family that the head lists and does not hold. */
+    /** The record of a family that the head lists but that is stored separately. */
     byte[] family(int id);
   }
 
@@ -39,7 +39,7 @@ public final class Row {
     this.families = families;
   }
 
-  /** The same key with another head. Families that are not given are read from the origin. */
+  /** A row with this key and a new head. Families that are not given are read from the origin. */
   Row successor(RowHead newHead, @Nullable EncodedCells[] newFamilies) {
     return new Row(origin, newHead, newFamilies);
   }
@@ -65,7 +65,7 @@ public final class Row {
     return newest() != Long.MIN_VALUE;
   }
 
-  /** The highest timestamp of any cell, or the lowest long. */
+  /** The highest timestamp of any cell, or {@code Long.MIN_VALUE}. */
   public long newest() {
     long newest = Long.MIN_VALUE;
     for (int i = 0; i < families.length; i++) {

@@ -96,7 +96,7 @@ public final class RowDraft {
     eraseRow(VersionRemoval.CLEAR, stamp, spared);
   }
 
-  /** Removes all of the row, and leaves no tombstone to keep later writes out. */
+  /** Removes the whole row without leaving a tombstone, so that no later write is hidden. */
   public void wipe() {
     removeThrough(Long.MAX_VALUE, new Tombstone(Long.MAX_VALUE, now), Set.of());
     tombstone = Tombstone.NONE;

@@ -14,7 +14,7 @@ public final class RowSchema {
   private final Table table;
   private final KeyCodec keyCodec;
 
-  /** By column id. */
+  /** Indexed by column id. */
   private final @Nullable CellLocator[] columns;
 
   public RowSchema(Table table) {

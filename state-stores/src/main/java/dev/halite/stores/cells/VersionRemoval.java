@@ -5,13 +5,13 @@ import dev.halite.plan.mutations.Mutation;
 import dev.halite.serdes.rows.Tombstone;
 
 /**
- * The two ways of removing versions up to a timestamp. They differ over a write with that very
- * timestamp which arrives later.
+ * The two ways of removing versions up to a timestamp. They differ in how they treat a write that
+ * has the same timestamp and arrives later.
  */
 public enum VersionRemoval {
-  /** A delete hides such a write. */
+  /** A delete, which hides the later write. */
   DELETE,
-  /** Writing NULL is a write, so the later arrival wins. */
+  /** A write of NULL, which the later write replaces. */
   CLEAR;
 
   /** The timestamp of a removal, given the newest timestamp of the cells that it targets. */

@@ -28,7 +28,7 @@ public record BackgroundScan(
     /** Removes the entries of an index beside the rows that was dropped or disabled. */
     @JsonProperty("PURGE")
     PURGE,
-    /** Removes the entry locations and tallies of a dropped index that had code. */
+    /** Removes the entry locations and tallies of a dropped computed index. */
     @JsonProperty("FORGET")
     FORGET,
     /** Rewrites each row and its index entries under the current retention rules. */

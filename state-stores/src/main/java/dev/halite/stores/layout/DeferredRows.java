@@ -9,15 +9,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows that one index's code has yet to process, because it ran out of time or memory. Each is
- * a stored key with the count 1, logged with the row's change, so it outlives a crash.
+ * The rows that a computed index has yet to process, because its code ran out of time or memory.
+ * Each is a stored key with the count 1, logged with the row's change, so it outlives a crash.
  */
 public final class DeferredRows {
   private final WriteBuffer buffer;
   private final long indexId;
   private final byte[] start;
 
-  /** Rows are retried round-robin, so that one which is always deferred starves no others. */
+  /** Rows are retried round-robin, so that a row which is always deferred starves no others. */
   private byte[] resumeKey;
 
   private @Nullable Boolean any;

@@ -16,7 +16,7 @@ public final class ExpiryQueue {
   private final WriteBuffer buffer;
   private final Keyspace.Queue area;
 
-  /** No entry is earlier. Reading starts here, to skip deleted keys that RocksDB still holds. */
+  /** No entry is due before this time. Scans start here, to skip RocksDB's deleted keys. */
   private long earliest = Long.MIN_VALUE;
 
   public ExpiryQueue(WriteBuffer buffer, Keyspace.Queue area) {

@@ -94,7 +94,6 @@ public final class Keyspace {
     return new byte[] {METADATA};
   }
 
-  /** The prefix of all heads. */
   public static byte[] heads() {
     return new byte[] {HEAD};
   }
@@ -116,12 +115,10 @@ public final class Keyspace {
     return key(FAMILY, id, Integer.BYTES, rowKey);
   }
 
-  /** The prefix of an index's entries. */
   public static byte[] index(long id) {
     return key(INDEX, id, Long.BYTES, new byte[0]);
   }
 
-  /** The prefix of a source's notes. */
   public static byte[] notes(long source) {
     return key(NOTE, source, Long.BYTES, new byte[0]);
   }
@@ -131,7 +128,6 @@ public final class Keyspace {
         NOTE, source, Long.BYTES, Bytes.concat(new byte[] {(byte) kind}, name.getBytes(UTF_8)));
   }
 
-  /** The prefix of all notes. */
   public static byte[] notes() {
     return new byte[] {NOTE};
   }
@@ -152,7 +148,6 @@ public final class Keyspace {
     return key(PENDING, sequence, Long.BYTES, new byte[0]);
   }
 
-  /** The prefix of a family's counts of qualifiers. */
   public static byte[] qualifiers(int family) {
     return key(QUALIFIER, family, Integer.BYTES, new byte[0]);
   }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * of their last write, so that old ones are found without a queue.
  *
  * @param writtenAt when the request's latest batch was applied
- * @param missed earlier batches that never came: Kafka can refuse one and take the next
+ * @param missed earlier batches that never arrived: Kafka can refuse one and accept the next
  * @param finished whether the request's last batch has been applied
  */
 public record RequestRecord(
@@ -45,7 +45,7 @@ public record RequestRecord(
     return Keyspace.request(Math.max(0, now / LIFE_MILLIS), id);
   }
 
-  /** The records under all lower keys have expired. */
+  /** The lowest key that may hold an unexpired record. */
   public static byte[] firstKeptKey(long now) {
     return keyOf("", now - LIFE_MILLIS);
   }
@@ -74,7 +74,7 @@ public record RequestRecord(
         total);
   }
 
-  /** Returns this record updated for a partly applied batch, which still counts as lacking. */
+  /** Returns this record updated for a partly applied batch, which {@link #lacks} still reports. */
   public RequestRecord with(WriteOutcome total, long now) {
     return new RequestRecord(now, scan, nextSequence, missed, finished, total);
   }

@@ -72,7 +72,7 @@ public final class StoredRows {
     public byte[] family(int id) {
       byte[] family = store.apply(Keyspace.family(id, key()));
       if (family == null) {
-        // Only a copy that is part way through its log has a head without its families.
+        // Only a store that is still being restored can have a head without its families.
         throw ErrorCode.UNAVAILABLE.error(
             "This copy of a partition has restored only part of a row. Try again.");
       }

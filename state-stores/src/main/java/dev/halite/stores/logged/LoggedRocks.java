@@ -38,7 +38,7 @@ public final class LoggedRocks implements AutoCloseable {
   private final Rocks rocks;
   private final Executor background;
 
-  /** Restored records are batched, and written at the latest when someone reads. */
+  /** Restored records, batched in memory. They are written before the next read at the latest. */
   private final List<KeyValueChange> restored = new ArrayList<>();
 
   private volatile long restoredBytes;
@@ -86,7 +86,7 @@ public final class LoggedRocks implements AutoCloseable {
     return true;
   }
 
-  /** Applies changes that the log, which now ends at the offset, already holds. */
+  /** Applies changes that are in the log already. The log ends at {@code endOffset}. */
   public synchronized void commit(long endOffset, List<KeyValueChange> changes) {
     writeRestored();
     if (endOffset > offset || !changes.isEmpty()) {

@@ -11,13 +11,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads many committed values at once, in one range of keys. New keys often ascend, as serial
- * numbers and times do, and one that is above all in the store needs no lookup.
+ * numbers and times do, and a key above the highest stored key needs no lookup.
  */
 final class Prefetcher {
   private final LoggedRocks committed;
   private final byte[] end;
 
-  /** No committed key of the range is above it. */
+  /** An upper bound of the committed keys in the range. */
   private byte[] highest;
 
   /** The range runs from {@code start} up to, but without, {@code end}. */
@@ -30,7 +30,7 @@ final class Prefetcher {
     }
   }
 
-  /** Must be told of every commit. */
+  /** Must be called with the changes of every commit. */
   void noteCommitted(Collection<KeyValueChange> changes) {
     for (KeyValueChange change : changes) {
       if (isAbove(change.key(), highest) && isAbove(end, change.key())) {

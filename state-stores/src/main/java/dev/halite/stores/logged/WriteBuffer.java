@@ -35,10 +35,10 @@ public final class WriteBuffer {
   private long unloggedBytes;
   private long loggedBytes;
 
-  /** The first keys of a range, and whether they may be followed by others. */
+  /** The first records of a range, and whether more may follow. */
   public record Slice(List<KeyValueChange> changes, boolean hasMore) {}
 
-  /** Keys differ in few bytes, on which the usual hash of an array collides. */
+  /** A map key with its own hash: the usual one collides on keys that differ in few bytes. */
   private record Key(byte[] bytes) {
     @Override
     public boolean equals(@Nullable Object other) {
@@ -67,13 +67,13 @@ public final class WriteBuffer {
     return prefetcher.read(keys);
   }
 
-  /** The value of a key whose committed value has been read since the last commit. */
+  /** A key's buffered value, or else {@code prefetched}, which was read since the last commit. */
   public byte @Nullable [] getOver(byte[] key, byte @Nullable [] prefetched) {
     KeyValueChange change = changeOf(key);
     return change != null ? change.value() : prefetched;
   }
 
-  /** Null removes the key. */
+  /** A null value removes the key. */
   public void put(byte[] key, byte @Nullable [] value) {
     KeyValueChange change = new KeyValueChange(key, value);
     KeyValueChange replaced = unlogged.put(new Key(key), change);
@@ -118,7 +118,7 @@ public final class WriteBuffer {
     return new Slice(found.subList(0, Math.min(limit, found.size())), cut || found.size() > limit);
   }
 
-  /** A bound that is above every key in the range, and as low as is easily found. */
+  /** The least key above all stored and buffered keys in the range, and above {@code from}. */
   public byte[] endOf(byte[] from, byte[] to) {
     List<byte[]> highest = new ArrayList<>(List.of(from));
     bufferedIn(from, to).forEach(change -> highest.add(change.key()));
@@ -131,7 +131,6 @@ public final class WriteBuffer {
     return successorOf(Collections.max(highest, Arrays::compareUnsigned));
   }
 
-  /** The least key above this one. */
   public static byte[] successorOf(byte[] key) {
     return Arrays.copyOf(key, key.length + 1);
   }
@@ -151,7 +150,7 @@ public final class WriteBuffer {
     }
   }
 
-  /** Commits what has been given to the log. */
+  /** Commits the changes that {@link #drain} has emitted. */
   public void commit(long offset) {
     prefetcher.noteCommitted(logged.values());
     committed.commit(offset, new ArrayList<>(logged.values()));

@@ -44,7 +44,7 @@ public final class BackgroundScanner {
       scans.add(0, BackgroundScan.waiting(BackgroundScan.Purpose.SETTLE, 0));
     }
     for (Index index : next.table().storedIndexes()) {
-      // If an index comes back while it is being purged, its new entries are purged too.
+      // If an index is enabled again during its purge, the purge removes its new entries too.
       boolean lacksEntries =
           context.rows() > 0 || scans.stream().anyMatch(scan -> scan.subject() == index.id());
       if (index.isMaintained() && !old.maintains(index.id()) && lacksEntries) {

@@ -19,7 +19,7 @@ public final class ExpirySweeper {
 
   private final WriteContext context;
 
-  /** No request is under a lower key. */
+  /** A lower bound of the keys of the stored request records. */
   private byte[] firstRequest = Keyspace.request(0, "");
 
   public ExpirySweeper(WriteContext context) {

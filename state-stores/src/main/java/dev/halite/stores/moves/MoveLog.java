@@ -31,7 +31,7 @@ public final class MoveLog {
   private final MoveBudget budget;
   private final Map<Integer, Source> sources = new HashMap<>();
 
-  /** The oldest first. */
+  /** The retained undos, oldest first. */
   private final Deque<RetainedUndo> undos = new ArrayDeque<>();
 
   private long bytes;
@@ -59,8 +59,8 @@ public final class MoveLog {
   }
 
   /**
-   * One partition of the table. The index can be read at its epochs from {@code floor} to {@code
-   * ended}.
+   * The moves from one partition of the table. The index can be read at that partition's epochs
+   * from {@code floor} to {@code ended}.
    */
   private static final class Source {
     final Deque<MoveNote.Undo> undos = new ArrayDeque<>();
@@ -93,7 +93,7 @@ public final class MoveLog {
       resize(bytes + retained.bytes());
     }
     if (!retaining) {
-      // Compaction may have taken notes from a log that is being restored.
+      // Compaction may have removed notes from a log that is being restored.
       source.floor = note.epoch();
     }
     trim();
@@ -139,7 +139,7 @@ public final class MoveLog {
     return new MoveRollback(cut, entries);
   }
 
-  /** Goes backwards, so that the earliest undo of a key is the one that stays. */
+  /** Iterates newest first, so that each key ends up with the value of its earliest undo. */
   private static void undoAfter(long epoch, Source source, Map<Binary, @Nullable Binary> entries) {
     for (Iterator<MoveNote.Undo> newest = source.undos.descendingIterator(); newest.hasNext(); ) {
       MoveNote.Undo undo = newest.next();

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record MoveRollback(ConsistentCut cut, Map<Binary, @Nullable Binary> entries) {
   public static final MoveRollback NONE = new MoveRollback(ConsistentCut.START, Map.of());
 
-  /** Runs a query that takes {@link #entries} into account, unless it needs another cut. */
+  /** Returns only the cut if the query wants another. {@code run} must apply {@link #entries}. */
   public PartitionResult answer(PartitionQuery query, Supplier<PartitionResult> run) {
     return query.cut() == null || query.cut().equals(cut)
         ? run.get().at(cut)

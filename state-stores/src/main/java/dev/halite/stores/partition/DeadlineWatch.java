@@ -6,8 +6,8 @@ import java.time.Duration;
 
 /**
  * Checks a deadline for one loop over rows. A check can cost more than a cheap row, and a row's
- * expressions can take seconds, so it checks at every row for as long as rows are slow, and ever
- * more rarely while they are quick.
+ * expressions can take seconds, so the deadline is checked at every row while rows are slow, and
+ * less and less often while they are fast.
  */
 public final class DeadlineWatch {
   private static final int MOST_ROWS_PER_CHECK = 64;
@@ -17,7 +17,7 @@ public final class DeadlineWatch {
   private final Ticker ticker;
   private long checkedAt;
 
-  /** 0 before the first check. */
+  /** How many rows pass between checks; 0 before the first check. */
   private int rowsPerCheck;
 
   private int rowsLeft;

@@ -5,7 +5,8 @@ import java.util.function.Consumer;
 
 /**
  * One partition of a repartitioned index. Its log is the index's entry topic, which holds only
- * committed records, so {@link #restore} is its one way in, and what it applies is visible at once.
+ * committed records, so {@link #restore} is the only way to write, and each record is visible at
+ * once.
  */
 public interface IndexStore extends PartitionStore {
   /**

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public interface PartitionStore extends AutoCloseable {
   /**
-   * The last log offset that opening the folder again is sure to hold. Restoring resumes after it.
+   * The last log offset that is sure to survive reopening the store. Restoring resumes after it.
    */
   OptionalLong durableOffset();
 

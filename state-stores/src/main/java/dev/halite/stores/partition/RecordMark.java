@@ -3,9 +3,9 @@ package dev.halite.stores.partition;
 import com.fasterxml.jackson.annotation.JsonProperty;
 
 /**
- * Tells a new record of a mutation topic from one that is read again. An offset cannot: when Kafka
- * loses the end of a log, it gives the same offsets to other records. A record that exceeds all
- * applied ones in any component cannot be one of them.
+ * Distinguishes a new record of a mutation topic from a redelivered one. Offsets cannot do that:
+ * when Kafka loses the end of a log, it reuses the offsets. A record is new if any component of its
+ * mark is higher than in all applied records.
  *
  * @param time the record's timestamp
  * @param leaderEpoch the epoch of the leader that appended the record, or -1

@@ -77,7 +77,7 @@ public interface TableStore extends PartitionStore {
 
   /**
    * As {@link #copyFrom}, for the notes that mirrors keep beside the rows. Copy them after the rows
-   * of all partitions: they then hold the values of the rows that moved meanwhile.
+   * of all partitions: the notes then hold the values of the rows that moved meanwhile.
    *
    * @param since when the copying of the rows began
    */

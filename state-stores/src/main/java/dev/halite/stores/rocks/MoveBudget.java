@@ -19,7 +19,7 @@ public final class MoveBudget {
     holders.addAndGet(Long.signum(toBytes) - Long.signum(fromBytes));
   }
 
-  /** Whether a partition must free some of its bytes. It may always keep an even share. */
+  /** Whether a partition must free some of its bytes. Each may always keep an equal share. */
   public boolean isExceededBy(long heldBytes) {
     return usedBytes.get() > maxBytes && heldBytes > maxBytes / Math.max(1, holders.get());
   }

@@ -34,7 +34,7 @@ final class MultiGet {
 
   private MultiGet() {}
 
-  /** Options by which RocksDB gives up on the other keys once the values are large. */
+  /** Read options that make RocksDB skip the remaining keys once the values read are large. */
   static ReadOptions newOptions() {
     return new ReadOptions().setValueSizeSoftLimit(MOST_BYTES_AT_ONCE);
   }

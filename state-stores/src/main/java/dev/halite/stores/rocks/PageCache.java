@@ -41,7 +41,7 @@ public final class PageCache {
     return new PageTable<>(owner, size);
   }
 
-  /** Drops the pages of owners that are gone, which would otherwise keep new ones out. */
+  /** Evicts the pages of discarded owners, which would otherwise crowd out new pages. */
   public void evict(Set<?> owners) {
     if (!owners.isEmpty()) {
       cache.asMap().keySet().removeIf(ref -> owners.contains(ref.table().owner));

@@ -39,7 +39,7 @@ public final class Rocks implements AutoCloseable {
   private final WriteOptions unlogged = new WriteOptions().setDisableWAL(true);
   private final ReadOptions latest = MultiGet.newOptions();
 
-  /** Each call and each open snapshot holds it for reading; closing takes it for writing. */
+  /** Read-locked by each call and each open snapshot, and write-locked to close the instance. */
   private final StampedLock guard = new StampedLock();
 
   private volatile boolean closed;
@@ -54,7 +54,6 @@ public final class Rocks implements AutoCloseable {
     PAGES
   }
 
-  /** Fills a batch. */
   @FunctionalInterface
   public interface Changes {
     void addTo(WriteBatch batch) throws RocksDBException;
@@ -71,7 +70,6 @@ public final class Rocks implements AutoCloseable {
     this.database = database;
   }
 
-  /** Whether a folder holds an instance. */
   public static boolean existsIn(Path folder) {
     return Files.exists(folder.resolve("CURRENT"));
   }
@@ -92,7 +90,6 @@ public final class Rocks implements AutoCloseable {
     }
   }
 
-  /** The latest value under a key. */
   public byte @Nullable [] get(byte[] key) {
     long stamp = enter();
     try {

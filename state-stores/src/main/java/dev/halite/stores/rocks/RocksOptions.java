@@ -46,7 +46,7 @@ final class RocksOptions implements AutoCloseable {
             .setMaxWriteBufferNumber(3)
             .setTargetFileSizeBase((lookups ? 64 : 8) * MIB)
             .setAvoidFlushDuringShutdown(true)
-            // The rest keeps an idle instance small, in memory, on disk and in threads.
+            // The remaining options keep an idle instance small, in memory, on disk and in threads.
             .setArenaBlockSize(64 * KIB)
             .setAllowFAllocate(false)
             .setMaxFileOpeningThreads(1)
@@ -61,7 +61,7 @@ final class RocksOptions implements AutoCloseable {
       options.setCompressionType(CompressionType.ZSTD_COMPRESSION).setCompressionOptions(fastest);
     }
     if (lookups) {
-      // Most writes are of new rows, and this spares their lookups a search of the write buffer.
+      // Most writes are of new rows. With this filter, their lookups skip the memtable.
       options
           .setMemtableWholeKeyFiltering(true)
           .setMemtablePrefixBloomSizeRatio(BUFFER_FILTER_SHARE);

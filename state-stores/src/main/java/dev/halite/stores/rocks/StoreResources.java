@@ -22,7 +22,7 @@ import org.rocksdb.WriteBufferManager;
 public final class StoreResources implements AutoCloseable {
   private static final int CACHE_SHARD_BITS = 3;
 
-  /** The most that one store buffers. Its filter is sized by this, and is there even when idle. */
+  /** The largest memtable. It also sizes the memtable's filter, which even an idle store has. */
   private static final long LARGEST_WRITE_BUFFER = 32 << 20;
 
   private final long memoryMaxBytes;
@@ -74,7 +74,7 @@ public final class StoreResources implements AutoCloseable {
     return moves;
   }
 
-  /** Runs sealing and flushing. A task must never wait for another. */
+  /** Runs sealing and flushing. A job on this executor must never wait for another job. */
   public Executor background() {
     return background;
   }

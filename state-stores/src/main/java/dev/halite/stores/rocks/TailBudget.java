@@ -26,7 +26,7 @@ public final class TailBudget {
     void awaitSealing();
   }
 
-  /** The listener is told roughly how much of the budget is used, whenever that changes. */
+  /** The listener is told the approximate bytes in use whenever they change. */
   TailBudget(long maxBytes, LongConsumer listener) {
     this.maxBytes = maxBytes;
     this.listener = listener;
@@ -52,8 +52,8 @@ public final class TailBudget {
   }
 
   /**
-   * Once growing tails fill two thirds of the budget, seals the store with the largest, which makes
-   * for few and large blocks. While the whole budget is used, waits for sealing to catch up. The
+   * Once growing tails fill two thirds of the budget, seals the store with the largest tails, which
+   * gives few, large blocks. While the whole budget is used, waits for sealing to catch up. The
    * caller must hold no store's lock.
    */
   public void sealIfNeeded() {

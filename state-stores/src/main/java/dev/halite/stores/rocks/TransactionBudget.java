@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * one thread share a transaction, and all threads share the heap.
  */
 public final class TransactionBudget {
-  /** What each thread may buffer whatever the others do, so that no table stops another. */
+  /** The bytes that each thread may always buffer, so that no table can block another. */
   private static final long OWN_BYTES = 2 << 20;
 
   /** Well below the time after which Kafka aborts a transaction. */
@@ -19,7 +19,7 @@ public final class TransactionBudget {
   private final AtomicLong nodeBytes = new AtomicLong();
   private final ThreadLocal<ThreadUsage> usage = ThreadLocal.withInitial(ThreadUsage::new);
 
-  /** What the tasks of one thread have used. */
+  /** The bytes and time that the tasks of one thread have used. */
   private record ThreadUsage(AtomicLong bytes, AtomicLong millis) {
     ThreadUsage() {
       this(new AtomicLong(), new AtomicLong());
@@ -70,7 +70,7 @@ public final class TransactionBudget {
       return hasUsed(mostBytes, MOST_MILLIS);
     }
 
-    /** Whether a commit is due, so that the budget is seldom spent. */
+    /** Whether half of the budget is used. Committing then keeps it from running out. */
     public boolean isHalfSpent() {
       return hasUsed(mostBytes / 2, MOST_MILLIS / 2);
     }

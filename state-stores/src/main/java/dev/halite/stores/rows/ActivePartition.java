@@ -22,7 +22,7 @@ import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** The writing side of a partition, for as long as its task is the active one. */
+/** The write path of a partition. It exists only while the partition's task is active. */
 final class ActivePartition {
   /** After this long, a partition with costly writes yields to the others on its thread. */
   private static final long TIME_SLICE_MILLIS = 1000;

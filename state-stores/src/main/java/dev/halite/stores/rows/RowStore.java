@@ -41,9 +41,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One partition of a table in RocksDB. Readers take all that they need from a snapshot, and the
- * writing side is read from the store anew after any restored record, so a standby can become
- * active, and the reverse, without being reopened.
+ * One partition of a table in RocksDB. Readers use only a snapshot. The writer's state, an {@link
+ * ActivePartition}, is reloaded from the store after any record has been restored. So a standby can
+ * become active, and the reverse, without being reopened.
  */
 public final class RowStore implements TableStore {
 
@@ -72,7 +72,6 @@ public final class RowStore implements TableStore {
     this.limits = limits;
   }
 
-  /** Opens the store in a folder, creating both if need be. */
   public static RowStore open(
       Path folder,
       StoreResources resources,
@@ -254,7 +253,7 @@ public final class RowStore implements TableStore {
     store.close();
   }
 
-  /** Rows are read in the types that the reader expects, and by the latest rules of retention. */
+  /** Rows are read with the planned definition's types, and the latest retention rules. */
   private TableSnapshot snapshotOf(Snapshot records, PartitionDefinition adopted, Table planned) {
     boolean later = planned.version() > adopted.table().version();
     return new TableSnapshot(

@@ -84,7 +84,7 @@ public final class RowCopier {
             .forEach(mutation -> MutationCodec.write(body, mutation));
       }
       if (!more) {
-        // Records from before a truncate may still be unread, and its scan may be unfinished.
+        // Back up truncates too: older records may be unread, or a TRUNCATE scan unfinished.
         snapshot
             .metadata()
             .truncates()

@@ -17,8 +17,8 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /**
- * Exact counts without a scan: the stored counters, less what has expired in the rows that the
- * sweep has yet to reach. Only while a changed TTL is being applied are all rows read.
+ * Counts exactly without a scan: takes the stored counters, and subtracts the expired data in rows
+ * that the sweep has yet to reach. All rows are read only while a changed TTL is being applied.
  */
 public final class RowCounter {
   private final TableSnapshot snapshot;

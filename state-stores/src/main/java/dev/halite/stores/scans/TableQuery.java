@@ -119,7 +119,7 @@ public final class TableQuery {
     }
     Table table = snapshot.schema().table();
     Index index = table.findIndex(access.indexId()).orElseThrow();
-    // Until every row is in the current era, an entry's expiries may be those of an earlier one.
+    // Until every row is in the current era, an entry's expiries may follow an earlier era's rules.
     boolean trusted = snapshot.history().isSettled();
     EntryScan scan =
         new EntryScan(

@@ -78,7 +78,7 @@ final class Checkpoint {
     kept.keySet().forEach(view -> list(view.slot(), (Block) view.segment()));
     for (List<Captured> group : groups) {
       merge(group);
-      // All time partitions may rewrite large blocks at once, which must not all stay on the heap.
+      // Many time partitions may rewrite large blocks at once, so write pages early to free heap.
       if (pageBytes >= policy.limits().blockBytes() / 2) {
         writePages();
       }

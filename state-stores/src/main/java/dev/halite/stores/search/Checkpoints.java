@@ -128,7 +128,7 @@ final class Checkpoints implements TailBudget.Holder {
         latest = CompletableFuture.runAsync(() -> run(frozen), executor);
       }
     } catch (RuntimeException e) {
-      // The caller may be the writer of another store, which this failure does not concern.
+      // Do not throw: the caller may be the writer of an unrelated store.
       latest = CompletableFuture.failedFuture(e);
     }
   }

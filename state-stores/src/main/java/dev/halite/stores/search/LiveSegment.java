@@ -49,7 +49,7 @@ final class LiveSegment {
     return view;
   }
 
-  /** A view that hides the batch's keys. Those that the segment has are removed from the batch. */
+  /** A view without the batch's keys. Keys found in this segment are removed from the batch. */
   SegmentView viewWithout(KeyBatch keys, Pages pages) {
     int before = keys.count();
     long[] hidden = Arrays.copyOf(deleted, EntrySet.wordsFor(segment.size()));

@@ -43,7 +43,7 @@ import org.jspecify.annotations.Nullable;
  * #maintain} start the checkpoint that is due each minute.
  */
 public final class SearchStore implements IndexStore {
-  /** The node's budget for tails is looked at after this many bytes of records. */
+  /** The node's tail budget is checked after this many bytes of records. */
   private static final int BYTES_PER_BUDGET_CHECK = 8 << 10;
 
   private final StoreResources resources;
@@ -189,7 +189,7 @@ public final class SearchStore implements IndexStore {
     checkpoints.awaitSealing();
   }
 
-  /** Adds the entries that have moved away since the cut, as segments of the catch-all. */
+  /** Adds the entries that the rollback restores, as extra segments of the catch-all. */
   private StoreView withRestored(StoreView view, MoveRollback rollback) {
     if (rollback.entries().isEmpty()) {
       return view;

@@ -109,7 +109,7 @@ final class SlotSweeper {
     while (count < left.count()) {
       TermCursor keys = keysOf(segment);
       if (!keys.next()) {
-        // The other entries expired, or were added to a tail, after the cursor passed their keys.
+        // Remaining entries expired, or were added to a tail, after the cursor passed their keys.
         cursor = null;
         return false;
       }

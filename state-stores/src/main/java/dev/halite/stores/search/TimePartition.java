@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class TimePartition {
   private static final int MOST_PENDING = 32;
 
-  /** Once key filters do not all fit the cache, each batch reads them again, and so is larger. */
+  /** The larger batch of deletes for when key filters overflow the cache and must be reread. */
   private static final int MOST_PENDING_UNCACHED = 16_384;
 
   private final long slot;
@@ -37,7 +37,7 @@ final class TimePartition {
   private KeyBatch pendingDeletes = new KeyBatch();
   private int slowBatches;
 
-  /** Upper bounds of all keys, and of the sealed ones. New keys often ascend past them. */
+  /** Upper bounds of all keys and of the sealed keys. A key above them needs no lookup. */
   private byte[] highestKey = {};
 
   private byte[] highestSealedKey = {};

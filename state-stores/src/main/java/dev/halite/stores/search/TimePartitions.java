@@ -154,7 +154,7 @@ final class TimePartitions {
     }
   }
 
-  /** Groups keys by slot. Each is also listed under the catch-all, where it may be instead. */
+  /** Groups keys by slot, and lists each under the catch-all too, which may hold its entry. */
   private static Map<Long, List<byte[]>> bySlot(Set<Binary> keys) {
     Map<Long, List<byte[]>> grouped = new HashMap<>();
     for (Binary key : keys) {

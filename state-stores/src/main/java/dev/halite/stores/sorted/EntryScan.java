@@ -38,7 +38,7 @@ public final class EntryScan {
   private @Nullable Entry entry;
   private @Nullable List<@Nullable Object> keyValues;
 
-  /** {@code prefix} is what all the keys of the index start with. */
+  /** All keys of the index start with {@code prefix}. */
   public EntryScan(Table table, Index index, byte[] prefix, long now) {
     IndexLayout.Sorted layout = (IndexLayout.Sorted) index.layout();
     this.primaryKey = table.key();

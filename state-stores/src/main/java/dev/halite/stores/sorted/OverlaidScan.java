@@ -17,7 +17,7 @@ final class OverlaidScan {
   private final Map<Binary, @Nullable Binary> overlay;
   private final BiPredicate<Supplier<byte[]>, byte[]> visitor;
 
-  /** The overlay's values within the ranges that have yet to be visited. */
+  /** The overlay's records that are within the ranges and have not been visited yet. */
   private final NavigableMap<byte[], byte[]> ahead;
 
   private boolean goesOn = true;
@@ -44,7 +44,7 @@ final class OverlaidScan {
         });
   }
 
-  /** Returns the number of stored keys that it read. */
+  /** Returns the number of stored keys read. */
   long visit(Snapshot snapshot, Deadline deadline) {
     long read = ranges.visit(snapshot, deadline, this::visitStored);
     visitAll(ahead);

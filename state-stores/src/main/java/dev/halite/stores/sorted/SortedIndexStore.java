@@ -55,7 +55,6 @@ public final class SortedIndexStore implements IndexStore {
     this.index = index;
   }
 
-  /** Opens the store in a folder, creating both if need be. */
   public static SortedIndexStore open(
       Path folder, StoreResources resources, Table table, Index index) {
     LoggedRocks entries = LoggedRocks.open(folder, resources, Rocks.Workload.SCANS);
@@ -75,7 +74,7 @@ public final class SortedIndexStore implements IndexStore {
   @Override
   public void restore(long offset, byte[] key, byte @Nullable [] value) {
     if (!MoveNote.isKey(key)) {
-      // No scan would find the key of a newer format, so it has to be refused here.
+      // Scans would silently miss a key in a newer format, so refuse it here.
       EntryCodec.FORMAT.open(key);
       entries.restore(offset, key, value);
     } else if (entries.restore(offset, key, value)) {
@@ -143,7 +142,7 @@ public final class SortedIndexStore implements IndexStore {
     entries.close();
   }
 
-  /** The last note of each source is stored like any record, before the first entry. */
+  /** Each table partition's last move note is stored as a record that sorts before all entries. */
   private static List<MoveLog.Position> positionsIn(LoggedRocks entries) {
     List<MoveLog.Position> positions = new ArrayList<>();
     try (Snapshot snapshot = entries.snapshot();

@@ -26,8 +26,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Applies the change events of each database row in their order. The put of a key change that lacks
- * values waits for them, and the row's later events wait behind it.
+ * Applies the change events of each database row in their order. If the put of a key change lacks
+ * values, it waits for their handover, and the row's later events wait behind it.
  *
  * <p>A connector that restarts sends its last events again. Applying them again gives the same
  * result, except that the values handed over in a key change arrive only once. So events from
@@ -187,8 +187,8 @@ final class ChangeEventApplier {
   }
 
   /**
-   * Refuses a delete whose key may be a placeholder, unless a row has that key, or had it at the
-   * delete's position in the database's log.
+   * Refuses a delete whose key may be a placeholder (zeros or empty texts), unless a row has that
+   * key, or had it at the delete's position in the database's log.
    */
   private void requireRow(ChangeEvent delete, @Nullable Provenance last) {
     boolean real =
@@ -206,7 +206,7 @@ final class ChangeEventApplier {
     }
   }
 
-  /** Whether an event is from before the key's present row moved in. */
+  /** Whether an event precedes the key change that gave the current row this key. */
   private boolean predatesRow(ChangeEvent event, @Nullable Provenance last) {
     if (last == null
         || !last.written()
@@ -219,7 +219,7 @@ final class ChangeEventApplier {
             event.origin(), ((Handover) MutationCodec.read(moveIn)).origin());
   }
 
-  /** The note with the last handover that a key took values from, under the origin of its put. */
+  /** The note that stores the last handover applied to the event's key, with its put's origin. */
   private SourceNotes.Handle moveInOf(ChangeEvent event) {
     return state
         .notes()

@@ -10,7 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One row of a mirrored database, as the partition that gets its change events knows it. An
+ * One row of a mirrored database, as seen by the partition that receives its change events. An
  * instance is used for one event only.
  */
 interface FollowedRow {
@@ -26,7 +26,7 @@ interface FollowedRow {
   /** Records that a delete was ignored, so that the Kafka tombstone after it is ignored too. */
   void noteIgnoredDelete();
 
-  /** The delete of whatever row has the key that an event shows as its former one. */
+  /** Builds the delete of the row under {@code key}, which the event gives as its former key. */
   static SourceMutation.RowWrite vacate(
       SourceMutation.ChangeEvent event, List<Object> key, Table table) {
     Object version = Versions.of(event.write(), table.options().versionColumn());

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Pairs the two halves of each change of a database's key from one value to another. The delete's
- * {@link Handover} and the put can arrive in either order, so whichever is first is noted here.
+ * {@link Handover} and the put can arrive in either order, so the first to arrive is stored in a
+ * note.
  *
  * <pre>
  * note  halves up to the end
@@ -30,12 +31,12 @@ import org.jspecify.annotations.Nullable;
 final class KeyHandovers {
   static final int NOTE_KIND = 1;
 
-  /** Longer than one partition of a topic lags behind another. */
+  /** Must exceed the time by which one partition of a topic can lag behind another. */
   static final long LIFE_MILLIS = Duration.ofDays(7).toMillis();
 
   private static final int BYTES_OF_AN_ORIGIN = 64;
 
-  /** A half without its partner. */
+  /** One half of a key change, whose other half has not arrived. */
   private record Half(Origin origin, @Nullable Handover handover) {
     @Nullable List<Mutation.Cell> cells() {
       return handover == null ? null : handover.cells();
@@ -87,7 +88,7 @@ final class KeyHandovers {
   }
 
   /**
-   * The cells for a put, or null if they have not come.
+   * The cells handed over for a put, or null if they have not arrived.
    *
    * @param last the newest record that has reached the new key; an older handover is a repeat
    */
@@ -116,7 +117,7 @@ final class KeyHandovers {
     } else {
       halves.add(half);
     }
-    // A note is one record of the log. A put whose handover is dropped here pauses its source.
+    // A note must fit one log record. A put whose handover is dropped here pauses its source.
     while (halves.stream().mapToLong(KeyHandovers::bytesOf).sum() > mostBytes) {
       halves.remove(0);
     }

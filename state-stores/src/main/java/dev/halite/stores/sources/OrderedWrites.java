@@ -42,13 +42,13 @@ record OrderedWrites(PartitionRows rows, RefusedRecords refusals) {
       rows.apply(row, overtaken(record, write, row, last.origin()), kept);
       return;
     } else if (record.arrival().isFromRejects() && !write.stamp().explicit()) {
-      // A row of release 0.1 cannot tell which of two records of one millisecond was the later.
+      // A row written by release 0.1 does not record the order of records within a millisecond.
       long time =
           row.head().provenances().contains(Provenance.UNMARKED)
               ? origin.time() - 1
               : origin.time();
       if (last != null) {
-        // The record before it may have been raised over a statement's tombstone.
+        // The previous record's timestamp may have been raised above a statement's tombstone.
         time =
             Math.max(
                 Math.max(time, last.origin().time()),
@@ -58,7 +58,7 @@ record OrderedWrites(PartitionRows rows, RefusedRecords refusals) {
     }
     Row after = rows.apply(row, write, new Provenance(origin, true, deletes, record.owner()));
     if (after == null && deletes) {
-      // VERSION_COLUMN kept the delete out. Mark the row, so that the Kafka tombstone which follows
+      // VERSION_COLUMN rejected the delete. Mark the row, so that the Kafka tombstone which follows
       // the delete is ignored too.
       rows.mark(
           row,
@@ -70,9 +70,9 @@ record OrderedWrites(PartitionRows rows, RefusedRecords refusals) {
   }
 
   /**
-   * Removes a row's tombstone if it must not block this put. That is so for the tombstone of a
-   * statement that emptied the table before its source was moved, and for that of a change event
-   * with the put's own timestamp.
+   * Removes a row's tombstone if it must not block this put. There are two such cases: a statement
+   * emptied the table before its source was moved, or a change event deleted the row with the same
+   * timestamp as the put.
    */
   Row withoutOverruledDelete(RowWrite record, Row row) {
     Tombstone tombstone = row.head().tombstone();
@@ -105,9 +105,9 @@ record OrderedWrites(PartitionRows rows, RefusedRecords refusals) {
   }
 
   /**
-   * Returns a replayed put without the cells that were cleared after it. An expired tombstone still
-   * shows such a clearing until the row's next write. After that write, or if the row is absent,
-   * the put is refused when a delete may have been forgotten.
+   * Returns a replayed put without the cells that were cleared after it. A cell's tombstone, even
+   * an expired one, shows the clearing until the row's next write. After that write, or if the row
+   * is absent, the put is refused if a delete's tombstone may have expired.
    */
   private Mutation.Put withoutLaterDeletes(Mutation.Put put, Origin origin, Row row) {
     if (!rows.view().exists(row)) {
@@ -143,7 +143,7 @@ record OrderedWrites(PartitionRows rows, RefusedRecords refusals) {
         position < 0 ? Long.MIN_VALUE : family.cells().get(position).tombstone().through());
   }
 
-  /** Adjusts the write of an overtaken record, so that it changes no cell of the later record. */
+  /** Adjusts a record that arrived out of order, so that it changes no cell of the newer record. */
   private Mutation.Write overtaken(RowWrite record, Mutation.Write write, Row row, Origin last) {
     Mutation.Stamp stamp = write.stamp();
     if (stamp.explicit()) {
@@ -156,8 +156,8 @@ record OrderedWrites(PartitionRows rows, RefusedRecords refusals) {
         && !put.cells().isEmpty()
         && row.head().tombstone().through() > last.time()
         && rows.view().exists(row)) {
-      // The tombstone is not from this source, so the record passes it by arrival order, as the
-      // later record did.
+      // The tombstone is not from this source, so this record overrides it by arriving later, as
+      // the newer record did.
       return put.withCells(
           put.cells().stream().filter(cell -> isUnwritten(row, cell.field())).toList());
     }
@@ -172,7 +172,7 @@ record OrderedWrites(PartitionRows rows, RefusedRecords refusals) {
     return row.cells(address.family()).positionOf(address.name()) < 0;
   }
 
-  /** VERSION_COLUMN decides between records that arrive out of order, where both have one. */
+  /** VERSION_COLUMN decides between records that arrive out of order, if both have a version. */
   private boolean hasHigherVersion(RowWrite record, Row row) {
     Field column = rows.table().options().versionColumn();
     if (column == null || record.arrival() != ArrivalOrder.IN_ORDER) {

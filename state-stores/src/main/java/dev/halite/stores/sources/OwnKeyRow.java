@@ -139,19 +139,19 @@ final class OwnKeyRow implements FollowedRow {
             values));
   }
 
-  /** Forgets the row, unless a later record has written it again. */
+  /** Forgets the row, unless a record later than {@code writer} has written it again. */
   void unlink(Origin writer) {
     if (old != null && old.origin().equals(writer)) {
       store(old.exists() ? SourceRow.deleted(writer, false, rows.now(), null) : old);
     }
   }
 
-  /** Applies a put. {@code later} is the stored row if a later record has overtaken this one. */
+  /** Applies a put. {@code later} is the stored row if a newer record was applied first. */
   private void put(
       ChangeEvent event, Mutation.Put put, @Nullable SourceRow later, @Nullable Object version) {
     Origin origin = event.origin();
     long time = later == null ? origin.time() : RecordOrder.ceiling(origin, later.origin());
-    // A source that has been moved writes again the rows that a statement deleted.
+    // A source that has been moved reloads the rows that a statement deleted.
     boolean reloads =
         old != null
             && !old.exists()
@@ -224,8 +224,8 @@ final class OwnKeyRow implements FollowedRow {
   }
 
   /**
-   * Completes a put whose event has left out a part of the table's key, and has the other parts
-   * among its cells.
+   * Builds the table's key for a put whose event omits part of it. The key's values come from the
+   * put's cells, or else from the row's previous key.
    */
   private Mutation.Put withKey(Mutation.Put put) {
     KeyLayout layout = rows.table().key();

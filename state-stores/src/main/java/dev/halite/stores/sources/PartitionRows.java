@@ -28,7 +28,7 @@ public interface PartitionRows {
   /**
    * Applies a mutation, or throws {@link RefusedException}.
    *
-   * @return the row after it, or null if a condition or a version kept it out
+   * @return the row after it, or null if a condition or a version prevented it
    */
   @CanIgnoreReturnValue
   @Nullable Row apply(Row row, Mutation mutation, @Nullable Provenance provenance);

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 /** Decides which of two records of one source came first. */
 final class RecordOrder {
   /**
-   * Records of one partition that are further apart than this are ordered by time, as their offsets
-   * may be of two topics with one name.
+   * If the applied record is newer by more than this, time overrides the offsets within a
+   * partition, since the topic may have been deleted and created again.
    */
   private static final long TRUSTED_OFFSET_MILLIS = 1000;
 
@@ -22,7 +22,8 @@ final class RecordOrder {
   private RecordOrder() {}
 
   /**
-   * Whether {@code last}, which has reached a row already, is later than a record that arrives now.
+   * Whether {@code record} arrives out of order: {@code last}, which was applied to the row
+   * already, is newer.
    */
   static boolean isOvertaken(Origin record, ArrivalOrder arrival, @Nullable Origin last) {
     if (last == null) {
@@ -42,14 +43,14 @@ final class RecordOrder {
             || (record.logSequence() != 0 && last.logSequence() > record.logSequence());
   }
 
-  /** The highest timestamp of a cell that an overtaken record may still replace. */
+  /** The timestamp to give an out-of-order record: its own time, but below the newer record's. */
   static long ceiling(Origin record, Origin last) {
     return Math.min(record.time(), last.time() - 1);
   }
 
   /**
-   * Whether the database made one change before another. If the first is a placeholder for an
-   * unknown record, their times decide.
+   * Whether the database made change {@code one} before {@code other}. If {@code one} is a
+   * placeholder for an unknown record, their times decide.
    */
   static boolean isEarlierInLog(Origin one, Origin other) {
     boolean timed = one.commitTime() != 0 && other.commitTime() != 0;

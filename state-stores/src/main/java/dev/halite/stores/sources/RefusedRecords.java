@@ -45,8 +45,8 @@ record RefusedRecords(SourceState state, PartitionRows rows) {
   }
 
   /**
-   * Throws {@link RefusedException} for a replayed put if a delete that would explain what the
-   * table lacks may have been forgotten.
+   * Throws {@link RefusedException} for a replayed put that is older than TOMBSTONE_TTL, since the
+   * data that the table lacks may have been deleted, and the tombstone may have expired.
    */
   void requireDeletesRemembered(Origin origin, String lack) {
     long life = rows.table().options().tombstoneTtlMillis();

@@ -107,7 +107,7 @@ final class RowWrites {
       List<Mutation.Cell> cells = new ArrayList<>(write.carried());
       cells.addAll(put.cells());
       // The partition that follows the database's row has ordered this write already. So a
-      // tombstone here blocks only the replay of a row which that partition did not know.
+      // tombstone here blocks only a replayed write of a row that was unknown to that partition.
       boolean yields = write.arrival().isFromRejects() && put.stamp().explicit();
       Mutation.Put whole =
           new Mutation.Put(

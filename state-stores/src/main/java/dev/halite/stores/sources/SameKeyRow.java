@@ -9,9 +9,7 @@ import dev.halite.stores.cells.Row;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A mirrored row whose table has the database's primary key, so the table's row is all its state.
- */
+/** A mirrored row whose table has the database's primary key, so it needs no state but the row. */
 record SameKeyRow(long source, Row row, PartitionRows rows, RowWrites writes)
     implements FollowedRow {
   @Override

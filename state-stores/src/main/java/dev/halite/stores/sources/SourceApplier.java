@@ -112,7 +112,7 @@ public final class SourceApplier {
         || row.head().provenances().stream().anyMatch(each -> each.owner() != null);
   }
 
-  /** Sends a link to each partition that follows the database's row behind this row. */
+  /** Sends a link for a restored or newly linked row to each partition that follows it. */
   public void restored(Row row) {
     for (Provenance provenance : row.head().provenances()) {
       if (provenance.owner() != null) {

@@ -15,8 +15,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A row of a mirrored database, kept under its record's key because the table has another. It tells
- * a delete where the row is, and gives a row that moves the values that its event left out.
+ * A row of a mirrored database, kept under its record's key because the table has a different key.
+ * It locates the table's row for a delete, and supplies the values that an event omits if the row
+ * moves.
  *
  * <pre>
  * note  origin, 1 after a delete or else 0, signed deletedAt, signed keyedAt, version, key, cells,

@@ -65,7 +65,7 @@ public final class SourceState {
     recordKeys.remove(source);
   }
 
-  /** Forgets a source's truncate when its topic changes: positions in two logs do not compare. */
+  /** Forgets a source's truncate when its topic changes, as positions in two logs are unrelated. */
   public void forgetTruncate(long source) {
     truncates.remove(source);
   }

@@ -88,7 +88,7 @@ final class WaitingRecords {
     return queues.getOrDefault(queue, Map.of()).get(name);
   }
 
-  /** Adds a record, or replaces the one of that name. Without a name, it replaces none. */
+  /** Adds a record, replacing any with the same name. A record without a name replaces none. */
   void put(WaitQueue queue, @Nullable String name, SourceMutation record, String reason) {
     Waiter old = name == null ? null : find(queue, name);
     Waiter waiter =
@@ -130,7 +130,7 @@ final class WaitingRecords {
     return decode(requireNonNull(buffer.get(Keyspace.waiting(waiter.sequence()))));
   }
 
-  /** The records that wait for something other than the one before them. */
+  /** The waiters that are not merely queued behind another: all for a key, or else the first. */
   List<Waiter> blockedIn(WaitQueue queue) {
     return waitersIn(queue).stream().limit(queue.forKey() ? Long.MAX_VALUE : 1).toList();
   }

@@ -28,8 +28,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class BatchApplier {
   /**
-   * The work that the rows of one insert share. Other statements evaluate their rows within the
-   * request's time limit first, or have only one row.
+   * The budget of steps that all rows of one insert share. Other statements evaluate their rows
+   * within the request's time limit first, or have only one row.
    */
   private static final long INSERT_STEPS = 5 * Budget.RECORD_STEPS;
 
@@ -115,7 +115,7 @@ final class BatchApplier {
     return OptionalInt.empty();
   }
 
-  /** Each row of an insert gets a mutation of its own, since two of them may have one key. */
+  /** Gives each row of an insert its own mutation, since two rows may have the same key. */
   private static List<Target> targetsOf(List<Mutation> mutations) {
     List<Target> targets = new ArrayList<>(mutations.size());
     for (Mutation mutation : mutations) {

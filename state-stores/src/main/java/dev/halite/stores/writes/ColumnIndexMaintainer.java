@@ -168,9 +168,9 @@ abstract sealed class ColumnIndexMaintainer implements IndexMaintainer
   }
 
   /**
-   * A row that comes back has moved too, for an index partition that has yet to apply its removal.
-   * Without a tombstone to tell, any new row may be one that a truncate or its TTL_COLUMN has just
-   * ended.
+   * Whether a new row may have had entries recently. Its return is then a move, since an index
+   * partition may not have applied the removal yet. A truncate or a TTL_COLUMN removes a row
+   * without a tombstone, so after either, any new row may be a returning one.
    */
   private boolean mayHaveHadEntries(Row row, long now) {
     return !row.head().isEmpty()
@@ -178,7 +178,7 @@ abstract sealed class ColumnIndexMaintainer implements IndexMaintainer
         || context.hasUntracedRemovalSince(now - LONGEST_LAG_MILLIS);
   }
 
-  /** Whether the row ends, at once or soon, before its old entry expires and with no tombstone. */
+  /** Whether the row ends without a tombstone, now or soon, before its old entry expires. */
   private boolean isUntracedRemoval(RowChange change, long now) {
     RowChange.Expiries expiries = change.expiries(schema, history);
     boolean endsSoon =
@@ -232,8 +232,8 @@ abstract sealed class ColumnIndexMaintainer implements IndexMaintainer
 
   /**
    * Writes a value, or null for a tombstone, under an entry's key. A record that does not fit the
-   * log would stall the task, and is left out. Only a row older than the index can have one, so the
-   * index's backfill meets that row too, and gives up.
+   * log would stall the task, and is left out. Only a row older than the index can have such a
+   * record, so the backfill reaches that row too, and gives up.
    */
   private void send(PlacedEntry at, byte @Nullable [] value, TableStore.Effects effects) {
     if (!fitsLog(at.key(), value)) {

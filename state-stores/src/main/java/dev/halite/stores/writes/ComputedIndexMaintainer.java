@@ -54,7 +54,7 @@ final class ComputedIndexMaintainer implements IndexMaintainer {
   private final Map<Binary, Waiting> waiting = new LinkedHashMap<>();
   private long backfillBytes;
 
-  /** A row as it is now, and whether it may have had entries when it began to wait. */
+  /** A row's current state, and whether it may have had entries when it was queued. */
   private record Waiting(Row row, boolean existed) {}
 
   ComputedIndexMaintainer(Index index, Table table, RuleEnforcer enforcer, WriteContext context) {
@@ -159,7 +159,7 @@ final class ComputedIndexMaintainer implements IndexMaintainer {
     return function.apply(rows.filter(Row::hasValues).map(enforcer::valuesOf).toList()).iterator();
   }
 
-  /** Gives a row its entries, or returns false if the results have run out. */
+  /** Replaces a row's entries with the next result. Returns false if no result is left. */
   private boolean takeResult(
       Waiting next, Iterator<IndexFunction.Result> results, TableStore.Effects effects) {
     Row row = next.row();
@@ -197,7 +197,7 @@ final class ComputedIndexMaintainer implements IndexMaintainer {
     }
     for (EntryLocations.Location location : held) {
       if (moves && !locations.isEmpty()) {
-        // The stored locations hold no values, so the index has to look this one up.
+        // Stored locations hold no values, so the index partition must look up the old value.
         effects.moving(index, location.partition(), location.key().bytes(), new byte[0]);
       }
       send(location, null, effects);

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses the maintainers that a table definition needs. */
 final class IndexMaintainers {
   private IndexMaintainers() {}
 

@@ -7,8 +7,8 @@ import dev.halite.stores.partition.TableStore;
 import java.util.List;
 
 /**
- * Tells the partition that follows a mirrored row when the table has lost that row by some other
- * way than the database's delete.
+ * Tells the partition that follows a mirrored row when anything but the database's own delete
+ * removes that row from the table.
  */
 final class MirrorLinkMaintainer implements IndexMaintainer {
   @Override

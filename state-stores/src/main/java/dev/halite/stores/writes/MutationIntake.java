@@ -18,7 +18,7 @@ import java.util.function.BooleanSupplier;
  * order. Batches that do not fit the transaction wait in {@link PendingBatches}.
  */
 public final class MutationIntake {
-  /** An outcome is one record of the log. The table's rejects have the other refusals. */
+  /** An outcome must fit one log record. Further refusals are only in the table's rejects. */
   private static final int MOST_REFUSAL_CHARACTERS = 256 * 1024;
 
   private static final WriteOutcome CUT_OFF =
@@ -65,7 +65,7 @@ public final class MutationIntake {
     while (!pending.isEmpty() && hasRoom.getAsBoolean()) {
       Entry first = pending.first();
       OptionalInt stop = apply(first, writer, now, effects, hasRoom);
-      // The code of indexes is given one batch at a time.
+      // Computed indexes process one batch at a time.
       writer.flush(effects);
       if (stop.isPresent()) {
         pending.advance(stop.getAsInt());
@@ -141,8 +141,8 @@ public final class MutationIntake {
       } else if (kept.isEmpty()) {
         kept.add(new WriteOutcome.Refusal(List.of(), refusal.code(), refusal.message()));
       }
-      // A writer that waits only for Kafka never asks for the outcome. An insert always asks, and a
-      // key that is taken is an ordinary answer to it.
+      // A writer that waits only for Kafka never reads the outcome, so refusals go to the rejects.
+      // An INSERT always reads it, and a duplicate key is an ordinary result.
       if (!(mutation instanceof Mutation.Put put
           && put.mode() == Mutation.Mode.INSERT
           && refusal.code() == ErrorCode.ALREADY_EXISTS)) {

@@ -11,7 +11,6 @@ import dev.halite.stores.cells.Row;
 
 /** Keeps every record of a change small enough for Kafka, where a refusal would stop the task. */
 record RecordSizeCheck(RecordLimits records) {
-  /** Refuses a change that grows a family past the limit. */
   void check(RowChange change, Table table, boolean isDelete) {
     long familyMaxBytes = records.familyBytes();
     // A tombstone can be larger than the value that it replaces, and must still fit a full family.

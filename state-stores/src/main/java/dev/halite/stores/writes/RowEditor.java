@@ -53,7 +53,7 @@ final class RowEditor {
     AFFECTED
   }
 
-  /** With {@code versioned} false, VERSION_COLUMN keeps no write out. */
+  /** With {@code versioned} false, VERSION_COLUMN rejects no write. */
   RowEditor(
       Mutation mutation,
       RowView view,

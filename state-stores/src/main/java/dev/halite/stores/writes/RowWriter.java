@@ -48,7 +48,7 @@ public final class RowWriter {
     history = definition.history();
     rows = new StoredRows(schema.keyCodec(), buffer::get);
     TableRules rules = provider.rulesOf(definition.table());
-    // Cells of such a table never expire, so any moment will do.
+    // Cells of a table with rules never expire, so the view's time does not matter.
     enforcer = rules == null ? null : new RuleEnforcer(rules, viewAt(0), context.tallies());
     maintainers = IndexMaintainers.of(schema, history, context, this.limits, enforcer);
   }
@@ -66,7 +66,7 @@ public final class RowWriter {
     return new RowView(schema, history, now, null);
   }
 
-  /** Null for a plain table. */
+  /** Null for a table without {@link TableRules}. */
   @Nullable RuleEnforcer enforcer() {
     return enforcer;
   }
@@ -124,7 +124,7 @@ public final class RowWriter {
     return true;
   }
 
-  /** Computes a change without making any of it. Only the last one prepared can be written. */
+  /** Computes a change without applying it. Only the last change prepared can be written. */
   RowChange prepare(RowDraft draft, long now) {
     Row after = draft.build();
     RowChange change = new RowChange(draft.before(), after, draft.openedFamilies());

@@ -38,7 +38,7 @@ final class RuleEnforcer implements IndexMaintainer {
     return rules.delete(valuesOf(before), delete);
   }
 
-  /** Refuses a change that grows a full partition key. */
+  /** Refuses a change that adds data to a partition key which is at its size limit. */
   @Override
   public void check(RowChange change, boolean isDelete) {
     String partitionKey = rules.partitionKeyOf(change.after().keyValues());

@@ -30,7 +30,6 @@ public final class Block implements Segment {
   private final PageCache.PageTable<StoredField> fields;
   private final PageCache.PageTable<KeyFilter> keyFilter;
 
-  /** The kinds of page. */
   enum Kind {
     DIRECTORY(0),
     VALUES(1),

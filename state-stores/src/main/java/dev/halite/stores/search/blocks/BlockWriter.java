@@ -68,7 +68,7 @@ public final class BlockWriter {
     return bytes;
   }
 
-  /** Calls the action with the new block's entry for each of some live entries of a source. */
+  /** Maps live entries of a merged segment to their numbers in the new block, for the action. */
   public void follow(int source, EntrySet entries, IntConsumer action) {
     entries.forEach(entry -> action.accept(sources.get(source).destinations()[entry]));
   }
@@ -104,7 +104,7 @@ public final class BlockWriter {
 
   private void writeTerms(int field, FieldWriter writer) {
     char[][] oldIds = new char[sources.size()][];
-    // By source and old id: 0 if no live entry has it; otherwise 1, and later its new id.
+    // By segment and old id: 0 if no live entry has the id; otherwise 1, and later the new id.
     char[][] newIds = new char[sources.size()][];
     for (int source = 0; source < oldIds.length; source++) {
       EntrySet live = sources.get(source).live();

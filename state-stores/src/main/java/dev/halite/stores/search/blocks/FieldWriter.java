@@ -14,7 +14,7 @@ import java.util.Arrays;
 final class FieldWriter {
   private static final int FULL_BYTES = 4096;
 
-  /** Each update copies one of these out of RocksDB. */
+  /** The size of a full page of keys. It is small, since each update copies one out of RocksDB. */
   private static final int FULL_KEY_BYTES = 1024;
 
   /** Long terms get longer pages, which compress better. */
@@ -22,7 +22,7 @@ final class FieldWriter {
 
   private static final int TERMS_PER_PAGE = 512;
 
-  /** Values get lists if each has this many entries on average. Rarer ones are found by a scan. */
+  /** Values get posting lists if they average this many entries. Rarer ones need a scan. */
   private static final int LEAST_LISTED = 4;
 
   private final boolean ofKeys;
@@ -72,7 +72,7 @@ final class FieldWriter {
     finishLists(FULL_BYTES);
   }
 
-  /** Writes all distinct codes, which are the first of an ascending array. */
+  /** Writes the distinct codes, which are the first {@code count} items of an ascending array. */
   void writeCodes(long[] codes, int count) {
     firstCodes = new long[(count + NumberPage.CODES - 1) >>> NumberPage.BITS];
     for (int page = 0; page < firstCodes.length; page++) {
@@ -83,7 +83,7 @@ final class FieldWriter {
     }
   }
 
-  /** Writes the id of each entry and, if they are wanted and worth it, the entries of each id. */
+  /** Writes each entry's id and, if requested and worthwhile, each id's posting list. */
   void writeIds(char[] ids, int idLimit, boolean withLists) {
     for (int page = 0; page < IdPage.pagesFor(ids.length); page++) {
       int from = page << IdPage.BITS;

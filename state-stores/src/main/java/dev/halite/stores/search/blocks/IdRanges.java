@@ -39,7 +39,7 @@ final class IdRanges {
     return edges.getInt(2 * range + 1);
   }
 
-  /** The entries whose id, at the same position, is in a range. The ids are overwritten. */
+  /** The entries whose id (in the parallel array, which is overwritten) is in a range. */
   EntrySet pick(char[] entries, char[] idAt, int idLimit) {
     int kept = 0;
     if (count() == 1) {

@@ -9,12 +9,12 @@ import java.util.Arrays;
 /**
  * A segment whose live entries go into a new block.
  *
- * @param destinations where each of its entries goes, or {@link #DROPPED}
+ * @param destinations each entry's number in the new block, or {@link #DROPPED}
  */
 record MergeSource(SegmentReader reader, EntrySet live, int[] destinations) {
   static final int DROPPED = -1;
 
-  /** A source whose live entries are numbered from {@code first} in the new block. */
+  /** Wraps a segment whose live entries are numbered from {@code first} in the new block. */
   static MergeSource of(SegmentView view, Pages pages, int first) {
     int[] destinations = new int[view.size()];
     Arrays.fill(destinations, DROPPED);

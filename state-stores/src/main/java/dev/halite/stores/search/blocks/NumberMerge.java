@@ -6,7 +6,7 @@ import dev.halite.stores.search.sets.EntrySet;
 import dev.halite.stores.search.sets.RadixSort;
 import java.util.List;
 
-/** The codes that a field of numbers has in the live entries of some sources. */
+/** Merges one numeric field of several segments: collects and writes their live entries' codes. */
 final class NumberMerge {
   /** Offsets from the lowest code serve as ids, unless the span is this many times the count. */
   private static final int MOST_SPARSE = 4;
@@ -38,8 +38,8 @@ final class NumberMerge {
   }
 
   /**
-   * The code of each entry of the block, where they fit an int; 0 for NULL. Call it before {@link
-   * #write}.
+   * The code of each entry of the new block, or 0 for NULL. The codes must fit an int. Call this
+   * before {@link #write}.
    */
   int[] byEntry() {
     int[] byEntry = new int[size];
@@ -68,7 +68,10 @@ final class NumberMerge {
     writer.finish(new FieldStatistics(min, max, count < size), idLimit);
   }
 
-  /** Gives ids by rank, leaves the distinct codes in front, and returns their count. */
+  /**
+   * Sets each entry's id to the rank of its code, moves the distinct codes to the start of {@code
+   * codes}, and returns their count.
+   */
   private int number(char[] ids) {
     for (int at = 0; at < count; at++) {
       codes[at] -= min;

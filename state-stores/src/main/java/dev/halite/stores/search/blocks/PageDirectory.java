@@ -79,7 +79,7 @@ record PageDirectory(
     return separators.length + 12L * (valuePages() + listPages()) + 200;
   }
 
-  /** The index of the last item that is not above the one that a binary search looked for. */
+  /** Converts a binary search's result to the index of the last item at or below the search key. */
   static int floor(int searched) {
     return searched >= 0 ? searched : -searched - 2;
   }

@@ -37,14 +37,14 @@ final class StoredField {
     return page(number, Block.Kind.IDS, number, pages);
   }
 
-  /** Pages of keys are not cached: updates spread over all of them, and would drive others out. */
+  /** Pages of keys are not cached: updates touch all of them, and would evict other pages. */
   byte[] values(int number, Pages pages) {
     return field == SearchSchema.KEY
         ? read(Block.Kind.VALUES, number, pages)
         : page(firstValues + number, Block.Kind.VALUES, number, pages);
   }
 
-  /** Reads the list of an id, given its page and its index there. */
+  /** Reads an id's posting list, by passing its page and its index in that page to the reader. */
   <T> T list(int id, Pages pages, ListReader<T> reader) {
     int[] starts = directory.listStarts();
     int number = PageDirectory.floor(Arrays.binarySearch(starts, id));

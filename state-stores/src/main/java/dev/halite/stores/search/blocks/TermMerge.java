@@ -7,11 +7,11 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Iterates over the distinct terms of a field in several sources, in order. */
+/** Iterates over the distinct terms of a field in the segments being merged, in order. */
 final class TermMerge {
   private final TermCursor[] cursors;
 
-  /** Each source's current term; null after its last. */
+  /** Each segment's current term; null after its last. */
   private final byte[] @Nullable [] terms;
 
   private final boolean[] having;
@@ -45,7 +45,7 @@ final class TermMerge {
     return requireNonNull(lowest);
   }
 
-  /** A source's cursor, if it has the term. */
+  /** A segment's cursor, or null if that segment lacks the current term. */
   @Nullable TermCursor in(int source) {
     return having[source] ? cursors[source] : null;
   }

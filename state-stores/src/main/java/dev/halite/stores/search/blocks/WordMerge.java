@@ -6,7 +6,7 @@ import dev.halite.stores.search.sets.EntrySet;
 import dev.halite.stores.search.sets.Postings;
 import java.util.List;
 
-/** Joins the postings that each word has in some sources. */
+/** Merges each word's postings from several segments. */
 final class WordMerge {
   private final List<MergeSource> sources;
   private final int[] lengths;

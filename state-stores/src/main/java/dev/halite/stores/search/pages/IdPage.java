@@ -41,7 +41,7 @@ public final class IdPage {
     return Packed.finish(out);
   }
 
-  /** The id of an entry. Like all entries here, it is numbered as in its block. */
+  /** The id of an entry. Entries are numbered within the block, not within the page. */
   public static int idOf(byte[] page, int entry) {
     return lowestOf(page) + (int) Packed.get(page, IDS, page[1], entry & (ENTRIES - 1));
   }
@@ -81,7 +81,7 @@ public final class IdPage {
     }
   }
 
-  /** A bit for each of up to 64 packed numbers, set if it is outside a range. It never branches. */
+  /** A bit for each of up to 64 packed numbers, set if the number is out of range. Branch-free. */
   private static long outside(byte[] page, int first, int count, long low, long high) {
     int width = page[1];
     long mask = (1L << width) - 1;

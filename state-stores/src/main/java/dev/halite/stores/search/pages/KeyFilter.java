@@ -66,7 +66,7 @@ public record KeyFilter(long[] words) {
     return LINE * (int) (((hash >>> 32) * (words.length / LINE)) >>> 32);
   }
 
-  /** Three bits. */
+  /** The mask of up to three bits that a hash sets in one of its four words. */
   private static long bitsOf(long hash, int word) {
     long mixed = (Long.rotateLeft(hash, 16 * word) * SCRAMBLER) >>> 46;
     return (1L << mixed) | (1L << (mixed >>> 6)) | (1L << (mixed >>> 12));

@@ -40,7 +40,7 @@ public final class ListPage {
     return new ByteReader(page, body + (char) Packed.load(page, OFFSETS + Character.BYTES * index));
   }
 
-  /** Decodes its sets when they are first asked for. */
+  /** A word's postings. The sets are decoded on first use. */
   private static final class Word implements Postings {
     private final Impact impact;
     private final StoredSet all;
@@ -131,7 +131,7 @@ public final class ListPage {
       return body.size();
     }
 
-    /** The page so far. What is added next starts another. */
+    /** Returns the finished page, and starts a new one. */
     public byte[] finish() {
       ByteWriter out = Packed.FORMAT.newWriter();
       Packed.writeFixed(out, offsets.size() / Character.BYTES, Character.BYTES);

@@ -22,7 +22,7 @@ public final class Packed {
 
   private Packed() {}
 
-  /** The width that holds all numbers up to an unsigned one. */
+  /** The width in bits for numbers up to {@code highest}, which is unsigned. */
   static int widthOf(long highest) {
     int bits = Long.SIZE - Long.numberOfLeadingZeros(highest);
     return bits > WIDEST ? Long.SIZE : bits;
@@ -36,14 +36,17 @@ public final class Packed {
     return (long) LONGS.get(page, offset);
   }
 
-  /** The number at an index of those that start at an offset. */
+  /** The number at {@code index} in the packed array that starts at byte {@code offset}. */
   static long get(byte[] page, int offset, int width, int index) {
     int bit = index * width;
     long loaded = load(page, offset + (bit >>> 3));
     return width == Long.SIZE ? loaded : (loaded >>> (bit & 7)) & ((1L << width) - 1);
   }
 
-  /** Four numbers of at most 16 bits, from an index that four divides, and what follows them. */
+  /**
+   * Loads four numbers of at most 16 bits into a long's low bits. The higher bits are not cleared.
+   * {@code index} must be a multiple of four.
+   */
   static long four(byte[] page, int offset, int width, int index) {
     int bit = index * width;
     return load(page, offset + (bit >>> 3)) >>> (bit & 7);
@@ -77,7 +80,7 @@ public final class Packed {
     out.writeFixed(Long.reverseBytes(number) >>> (Long.SIZE - Byte.SIZE * bytes), bytes);
   }
 
-  /** A page, with its spare bytes. */
+  /** Appends the spare bytes, and returns the page. */
   static byte[] finish(ByteWriter out) {
     return out.writeLong(0).toArray();
   }

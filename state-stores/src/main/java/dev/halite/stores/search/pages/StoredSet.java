@@ -22,7 +22,7 @@ import java.nio.ByteOrder;
 public record StoredSet(byte[] page, int count, int width, int offset, int end) {
   private static final int BITMAP = 0xFF;
 
-  /** With one entry in this many, bits take at most twice the space, and need no decoding. */
+  /** From one entry in this many, a bitmap is at most twice as large, and needs no decoding. */
   private static final int DENSE = 16;
 
   /** Reads the set at a reader's position, and moves the reader past it. */
@@ -78,7 +78,7 @@ public record StoredSet(byte[] page, int count, int width, int offset, int end) 
     return at < end && (page[at] & (1 << (entry & 7))) != 0;
   }
 
-  /** How many of its entries have their bit set in an array. It decodes nothing. */
+  /** Counts the set's entries whose bit is set in {@code words}, without building the set. */
   int countIn(long[] words) {
     int common = 0;
     if (width == BITMAP) {

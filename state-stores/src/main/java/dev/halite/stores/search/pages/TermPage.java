@@ -138,7 +138,7 @@ public final class TermPage {
       return body.size();
     }
 
-    /** The page so far. What is added next starts another. */
+    /** Returns the finished page, and starts a new one. */
     public byte[] finish() {
       ByteWriter out = new ByteWriter(OFFSETS + offsets.size() + body.size() + Long.BYTES);
       out.writeByte(Packed.FORMAT.version()).writeByte(withEntries ? 1 : 0);

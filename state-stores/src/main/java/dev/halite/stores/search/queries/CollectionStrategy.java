@@ -14,6 +14,6 @@ interface CollectionStrategy {
     return scans;
   }
 
-  /** Gives the collector whatever has been held back. */
+  /** Passes any buffered results to the collector. */
   default void finish() {}
 }

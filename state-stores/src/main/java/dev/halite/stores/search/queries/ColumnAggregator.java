@@ -10,16 +10,16 @@ import java.util.List;
 import org.apache.lucene.util.NumericUtils;
 import org.jspecify.annotations.Nullable;
 
-/** One aggregate of a column, for all groups at once, in arrays by the number of the group. */
+/** Computes one aggregate of a column for all groups at once, in arrays indexed by group number. */
 final class ColumnAggregator {
   private final Aggregate.Kind kind;
   private final SearchSchema.Column column;
   private long[] nulls = {};
 
-  /** An exact sum's low 64 bits, the bits of a floating one, or the best code with bits flipped. */
+  /** By group: an exact sum's low 64 bits, a floating sum's bits, or the code (MIN inverts it). */
   private long[] totals = {};
 
-  /** How often an exact sum has wrapped around, or the bits of a floating one's rounding error. */
+  /** By group: an exact sum's net overflows, or the bits of a floating sum's rounding error. */
   private long[] excesses = {};
 
   ColumnAggregator(Aggregate.Kind kind, SearchSchema.Column column) {
@@ -86,7 +86,7 @@ final class ColumnAggregator {
     }
   }
 
-  /** Keeps the rounding error, by Neumaier's method, as a sum that reads rows does. */
+  /** Tracks the rounding error by Neumaier's method, as the row-by-row SUM does. */
   private void addFloating(int[] groups, long[] codes, int count) {
     for (int at = 0; at < count; at++) {
       int group = groups[at];

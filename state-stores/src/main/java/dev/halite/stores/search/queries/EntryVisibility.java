@@ -39,7 +39,7 @@ final class EntryVisibility {
             : ValueSet.ofCodes(firstCodeFrom(time, time.oldestKept(now)), Long.MAX_VALUE, true);
   }
 
-  /** Whether a time partition has to be looked at. */
+  /** Whether the read must visit a time partition. */
   boolean reaches(long slot) {
     TimePartitioning time = schema.time();
     return time == null
@@ -64,7 +64,7 @@ final class EntryVisibility {
     if (!access.withNullTimes() || inSlots.count() == visible.count()) {
       return inSlots;
     }
-    // A time that has expired as a cell reads as NULL, though its entry has not moved yet.
+    // An expired cell of the time column reads as NULL, though its entry has not moved yet.
     return inSlots.or(expiredIn(reader, column, visible));
   }
 

@@ -15,8 +15,8 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
 /**
- * A query's filter, as operations on sets. Each part sees only the entries that are still in
- * question, and the parts that read postings come before those that read values.
+ * A query's filter, as operations on sets. Each part sees only the remaining candidates, and the
+ * parts that read postings come before those that read values.
  */
 final class FilterEvaluator {
   private final SearchSchema schema;
@@ -63,7 +63,7 @@ final class FilterEvaluator {
     return matches;
   }
 
-  /** The entries that passed, and those that were read one by one and did not. */
+  /** The count of entries that passed, plus those that were read one by one and rejected. */
   long examined() {
     return examined;
   }

@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
 final class GroupNumbers {
   private static final int BYTES_PER_GROUP = 128;
 
-  /** For each key, the numbers of its values. */
+  /** For each GROUP BY key, the table that numbers its values. */
   private final TermTable[] values;
 
-  /** For each key after the first, the numbers of its combinations with those before it. */
+  /** For each later key, the map that numbers its combinations with the keys before it. */
   private final Long2IntOpenHashMap[] combinations;
 
   private final List<@Nullable Object[]> keyValues = new ArrayList<>();

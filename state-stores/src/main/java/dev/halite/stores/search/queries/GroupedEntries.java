@@ -26,15 +26,15 @@ final class GroupedEntries {
   private int[] sliceGroups = {};
   private long[] sliceCodes = {};
 
-  /** Takes the first items of two arrays: the groups of some entries, and their codes. */
+  /** Receives the groups and codes of some entries, in the first items of two parallel arrays. */
   @FunctionalInterface
   interface CodeSink {
     void accept(int[] groups, long[] codes, int count);
   }
 
   /**
-   * Takes the entries of another segment, and counts them into their groups. Keys are compared by
-   * their ids, and only one entry of each group is looked up in the table.
+   * Loads the matches of the next segment, and counts them into their groups. Keys are compared by
+   * their ids, and only one entry of each group is looked up in {@code table}.
    */
   void load(EntrySet matches, List<FieldReader> keys, GroupNumbers table) {
     set = matches;
@@ -93,7 +93,7 @@ final class GroupedEntries {
     return kept;
   }
 
-  /** Gives entries with equal keys equal ids, and returns a limit for those. */
+  /** Gives the same id to entries with equal keys, and returns an exclusive bound of the ids. */
   private int combine(List<FieldReader> keys, int count) {
     int limit = (keys.isEmpty() ? AbsentField.INSTANCE : keys.get(0)).idsOf(entries, count, ids);
     for (int key = 1; key < keys.size(); key++) {

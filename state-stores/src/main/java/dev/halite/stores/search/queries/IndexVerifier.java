@@ -16,8 +16,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Finds the entries that a search would treat wrongly, although their values read correctly: those
- * whose time slot, lists or words are not the ones that their values give.
+ * Finds the entries that a search would treat wrongly although their values read correctly, because
+ * their time slot, posting lists or words disagree with those values.
  */
 final class IndexVerifier {
   private IndexVerifier() {}
@@ -49,7 +49,7 @@ final class IndexVerifier {
                 == (slots.value(entry) instanceof Long slot ? slot : scan.view().slot()));
   }
 
-  /** Compares, for each entry, a sum of hashes of its postings with that of its text's words. */
+  /** The entries whose postings agree with their text. Compares sums of the words' hashes. */
   private static EntrySet withTheirWords(
       EntrySet entries,
       SearchSchema.Column column,

@@ -12,14 +12,12 @@ import java.util.List;
 final class ScoreUpperBounds {
   private static final double ROUNDING = 1e-9;
 
-  /**
-   * The cases grow threefold with each term, so weaker ones are assumed to add their upper bound.
-   */
+  /** Cases triple with each term, so any further, weaker terms are assumed to add their maximum. */
   private static final int MOST_TERMS = 4;
 
   private final List<Term> terms;
 
-  /** For each term, the upper bound of it and all later terms; last, that of other clauses. */
+  /** By term: the most that it and all later terms add. The last item is for other clauses. */
   private final double[] rest;
 
   /** A term, with upper bounds of its score in a text that has it once, and in any text. */

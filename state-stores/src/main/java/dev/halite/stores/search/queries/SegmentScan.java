@@ -63,7 +63,7 @@ final class SegmentScan {
     return field;
   }
 
-  /** The candidates whose value in a column has not expired; the same set, if that is all. */
+  /** The candidates whose value in a column has not expired; the same object if none has. */
   EntrySet unexpired(SearchSchema.Column column, EntrySet candidates) {
     EntrySet expired = visibility.expiredIn(stored(), column, candidates);
     return expired.isEmpty() ? candidates : candidates.andNot(expired);

@@ -27,7 +27,7 @@ final class TopByColumn implements CollectionStrategy {
   private final Collector collector;
   private final CurrentEntry current;
 
-  /** With a cursor: its first sort value, where later keys decide, and the values after that. */
+  /** The cursor's first sort value, at which later sort keys decide; null without a cursor. */
   private final @Nullable ValueSet atCursor;
 
   private final ValueSet afterCursor;

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * scored, and no other value is read until the best of all segments are known.
  */
 final class TopByScore implements CollectionStrategy {
-  /** The first entries are taken in growing slices, so that the floor is high for most of them. */
+  /** Entries are scored in growing slices, so that {@code floor} has risen before most are read. */
   private static final int FIRST_SLICE_WORDS = 16;
 
   private static final int SLICE_GROWTH = 8;

@@ -16,7 +16,7 @@ final class TopCandidates {
 
   private record Key(SearchSchema.Column column, boolean descending) {}
 
-  /** Ranks by the keys of an order up to the first that is not a plain column, stored in order. */
+  /** Ranks by the leading sort keys that are plain columns with an order-preserving encoding. */
   TopCandidates(SearchSchema schema, List<SortKey> order) {
     for (SortKey key : order) {
       if (!(key.expression() instanceof Expression.Reference reference)
@@ -66,7 +66,7 @@ final class TopCandidates {
     LongHeapPriorityQueue best = new LongHeapPriorityQueue(limit + 1);
     long cutoff = Long.MIN_VALUE;
     for (int step = 0; step < ranks.length; step++) {
-      // Values such as times tend to grow with arrival, so the best are at this end.
+      // Values such as times tend to grow with arrival, so start where the best are likely.
       long flipped = ranks[flip == 0 ? ranks.length - 1 - step : step] ^ flip;
       if (flipped > cutoff || step < limit) {
         best.enqueue(flipped);

@@ -5,13 +5,13 @@ import dev.halite.stores.search.sets.TermTable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One field of one segment, for one thread. Where a method takes entries, they are the first {@code
- * count} of an ascending array, and its results go to the same positions of another.
+ * One field of one segment, for one thread. A method that takes {@code entries} reads the first
+ * {@code count} of that ascending array, and writes its results to a parallel array.
  */
 public interface FieldReader {
   int NULL_ID = 0;
 
-  /** Testing every entry in turn beats picking candidates out once they are one in this many. */
+  /** Once one entry in this many is a candidate, testing all entries is faster than picking. */
   int DENSE = 4;
 
   FieldStatistics statistics();
@@ -57,8 +57,8 @@ public interface FieldReader {
   }
 
   /**
-   * The candidates that are in the posting list of their value and in no other; all, if the field
-   * has no lists.
+   * The candidates that are in their value's posting list and in no other. Returns all candidates
+   * if the field has no lists.
    */
   default EntrySet correctlyListed(EntrySet candidates) {
     return candidates;

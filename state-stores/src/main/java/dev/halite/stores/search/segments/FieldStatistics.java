@@ -9,7 +9,7 @@ public record FieldStatistics(long min, long max, boolean hasNull) {
   public static final FieldStatistics ONLY_NULL =
       new FieldStatistics(Long.MAX_VALUE, Long.MIN_VALUE, true);
 
-  /** For a field that has values, though not numbers. */
+  /** The statistics of a field whose values are terms, not numbers. */
   public static FieldStatistics ofTerms(boolean hasNull) {
     return new FieldStatistics(1, 0, hasNull);
   }

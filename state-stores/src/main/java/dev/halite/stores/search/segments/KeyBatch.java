@@ -54,7 +54,7 @@ public final class KeyBatch {
     }
   }
 
-  /** The last key before a position that passes a filter, or -1. */
+  /** The index of the last key before {@code before} that the filter may hold, or -1. */
   private int passing(@Nullable KeyFilter filter, int before) {
     int at = before - 1;
     while (filter != null && at >= 0 && !filter.mayHold(probes, KeyFilter.PROBE * at)) {

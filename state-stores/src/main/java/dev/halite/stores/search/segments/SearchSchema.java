@@ -23,7 +23,7 @@ public final class SearchSchema {
   /** The entry's key in the log. It has terms, each with its entry, but no ids. */
   public static final int KEY = 0;
 
-  /** The slot of an entry that has one, and is in the catch-all nonetheless. */
+  /** The time slot of an entry that is stored in the catch-all although it has a slot. */
   public static final int SLOT = 1;
 
   public static final int ROW_EXPIRY = 2;

@@ -8,7 +8,7 @@ import java.util.function.Supplier;
 
 /** A segment and its deletes at one moment. Queries share it until either changes. */
 public final class SegmentView {
-  /** The count of a rarer word is cheap, and is not cached. */
+  /** Counts below this are cheap to compute, and are not cached. */
   private static final int LEAST_REMEMBERED_COUNT = 64;
 
   private static final int MOST_REMEMBERED_WORDS = 512;
@@ -70,7 +70,7 @@ public final class SegmentView {
     return segment.read(size, pages);
   }
 
-  /** How many live entries have a word. A common one is counted once for all queries. */
+  /** How many live entries have a word. The count of a common word is cached for all queries. */
   public int liveCountOf(Word word, Supplier<Postings> postings) {
     Integer known = liveCounts.get(word);
     if (known != null) {

@@ -27,7 +27,7 @@ public interface TermCursor {
 
   byte[] term();
 
-  /** A value's id, as {@link FieldReader#idsOf} gives it; or the last entry with a key. */
+  /** The current value's id, as in {@link FieldReader#idsOf}; for a key, its last entry. */
   int id();
 
   /** The postings of a word. */

@@ -165,7 +165,7 @@ public final class ValueSet {
     }
   }
 
-  /** A value's term or, with a zero byte after it, the very next term. */
+  /** A value's term or, if {@code after}, the next possible term: a zero byte is appended. */
   private static byte[] edge(ValueEncoding.AsBytes encoding, Object value, boolean after) {
     byte[] term = encoding.encoder().apply(value);
     return after ? Arrays.copyOf(term, term.length + 1) : term;

@@ -41,7 +41,7 @@ public final class EntrySet {
     return count == 0 ? NONE : new EntrySet(null, words, count);
   }
 
-  /** The entries below a limit, without those whose bit is set. */
+  /** All entries below {@code limit}, except those whose bit is set in {@code without}. */
   public static EntrySet below(int limit, long[] without) {
     long[] words = Arrays.copyOf(without, wordsFor(limit));
     for (int word = 0; word < words.length; word++) {
@@ -53,7 +53,7 @@ public final class EntrySet {
     return ofWords(words);
   }
 
-  /** The length of an array with a bit for each of so many entries. */
+  /** The number of longs in a bitmap of this many entries. */
   public static int wordsFor(int entries) {
     return (entries + Long.SIZE - 1) >>> 6;
   }
@@ -72,7 +72,7 @@ public final class EntrySet {
         : bitOf(words(), entry) != 0;
   }
 
-  /** The set as bits, in an array of any length that nobody may change. */
+  /** The set as a bitmap of any length. The caller must not change it. */
   public long[] words() {
     if (words == null) {
       long[] made = new long[wordsFor(requireNonNull(sorted)[count - 1] + 1)];
@@ -87,7 +87,7 @@ public final class EntrySet {
     return sorted == null || isEmpty() ? this : new EntrySet(null, words(), count);
   }
 
-  /** The entries, ascending, at the start of an array that nobody may change. */
+  /** An array that starts with the entries, ascending. The caller must not change it. */
   public char[] sorted() {
     return sorted != null ? sorted : sorted(new char[count]);
   }
@@ -137,7 +137,7 @@ public final class EntrySet {
     return ofWords(both);
   }
 
-  /** The count of {@link #and}, without making it. */
+  /** The size of the intersection, computed without building it. */
   public int countIn(EntrySet other) {
     long[] right = other.words();
     int common = 0;
@@ -181,7 +181,7 @@ public final class EntrySet {
     return ofWords(either);
   }
 
-  /** The entries in some words of 64: from the first up to, but without, the second. */
+  /** The entries in the 64-bit words from {@code from} (inclusive) to {@code to} (exclusive). */
   public EntrySet inWords(int from, int to) {
     long[] part = Arrays.copyOf(words(), Math.min(to, words().length));
     Arrays.fill(part, 0, Math.min(from, part.length), 0);

@@ -39,7 +39,7 @@ public interface Postings {
     return entries().and(candidates);
   }
 
-  /** The count of {@link #among}. */
+  /** The number of candidates that have the word. */
   default int countIn(EntrySet candidates) {
     return entries().countIn(candidates);
   }

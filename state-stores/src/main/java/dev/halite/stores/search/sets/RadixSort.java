@@ -1,8 +1,6 @@
 package dev.halite.stores.search.sets;
 
-/**
- * Sorts numbers, and an item with each, in time that depends only on the bits in which they vary.
- */
+/** Sorts numbers, each with an attached item, in passes over only the bits in which they differ. */
 public final class RadixSort {
   private static final int DIGIT_BITS = 11;
   private static final int DIGITS = 1 << DIGIT_BITS;

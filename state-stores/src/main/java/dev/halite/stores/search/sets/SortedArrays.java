@@ -1,6 +1,6 @@
 package dev.halite.stores.search.sets;
 
-/** Joins the first items of two ascending arrays in one pass over both. */
+/** Merge-joins the leading items of two ascending arrays in one pass. */
 final class SortedArrays {
   private SortedArrays() {}
 
@@ -24,7 +24,7 @@ final class SortedArrays {
   /** For each wanted item, its position in another array, or -1. */
   static int[] placesOf(char[] wanted, int many, char[] all, int count) {
     int[] places = new int[many];
-    // Steps of a quarter of the average gap, and then single ones.
+    // Advance by a quarter of the average gap at first, and then one item at a time.
     int stride = Math.max(1, count / Math.max(1, many) / 4);
     for (int at = 0, place = 0; at < many; at++) {
       while (place + stride < count && all[place + stride] <= wanted[at]) {

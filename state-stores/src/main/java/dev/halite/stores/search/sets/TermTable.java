@@ -46,7 +46,7 @@ public final class TermTable {
     return bytes.length + (long) Integer.BYTES * starts.length + (long) Long.BYTES * slots.length;
   }
 
-  /** The terms so far. Adding others does not disturb a thread that reads these. */
+  /** The terms so far. Another thread may read them while more are added. */
   public Terms terms() {
     return new Terms(bytes, starts, count);
   }

@@ -15,7 +15,7 @@ public record Terms(byte[] bytes, int[] starts, int count) {
   private static final VarHandle BIG_ENDIAN =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
-  /** Terms that still agree this far are compared whole, which also ends the recursion. */
+  /** Terms that share this many leading bytes are compared whole, which ends the recursion. */
   private static final int DEEPEST = 64;
 
   public byte[] term(int number) {
@@ -41,7 +41,7 @@ public record Terms(byte[] bytes, int[] starts, int count) {
     return order;
   }
 
-  /** Sorts by the eight bytes at a depth, and then each run that those leave undecided. */
+  /** Sorts by the eight bytes at {@code depth}, and recurses into each run that ties on them. */
   private void sort(int[] order, long[] keys, int from, int to, int depth) {
     if (depth == DEEPEST) {
       IntArrays.quickSort(order, from, to, this::compare);

@@ -17,7 +17,7 @@ final class BytesColumn implements TailColumn {
   private final TermTable table = new TermTable();
   private char[] ids = {};
 
-  /** The entries before the first NULL. */
+  /** The number of entries before the first NULL. */
   private int filled;
 
   BytesColumn(ValueEncoding.AsBytes encoding) {
@@ -126,7 +126,7 @@ final class BytesColumn implements TailColumn {
       return id == NULL_ID ? values.nullAllowed() : values.contains(terms, id - 1);
     }
 
-    /** For each id, 1 if it is in a set; or null if none is. */
+    /** For each id, 1 if its value is in the set. May be null if no value is. */
     private byte @Nullable [] wanted(ValueSet values) {
       byte[] wanted = new byte[terms.count() + 1];
       List<byte[]> points = values.points();

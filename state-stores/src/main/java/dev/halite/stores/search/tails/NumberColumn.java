@@ -19,7 +19,7 @@ final class NumberColumn implements TailColumn {
   private long min = Long.MAX_VALUE;
   private long max = Long.MIN_VALUE;
 
-  /** The entries before the first NULL. */
+  /** The number of entries before the first NULL. */
   private int filled;
 
   NumberColumn(ValueEncoding.AsNumber encoding) {
@@ -121,9 +121,7 @@ final class NumberColumn implements TailColumn {
       return EntrySet.ofWords(words);
     }
 
-    /**
-     * A bit for each of 64 entries, set if its code is in an inclusive range. It never branches.
-     */
+    /** A bit for each of 64 entries, set if its code is in an inclusive range. Branch-free. */
     private long inside(int first, long low, long high) {
       long outside = 0;
       long span = high - low;

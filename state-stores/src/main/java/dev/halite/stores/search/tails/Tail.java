@@ -43,7 +43,7 @@ public final class Tail implements Segment {
   /**
    * Appends an entry.
    *
-   * @param entry with a value for each column of the schema; expiries may end earlier
+   * @param entry has a value for each column of the schema; its array of expiries may be shorter
    * @param slot for {@link SearchSchema#SLOT}
    * @return the earlier entry with this key, or {@link SegmentReader#ABSENT}
    */

@@ -7,13 +7,13 @@ import dev.halite.stores.search.segments.Segment;
 sealed interface TailColumn permits NumberColumn, BytesColumn {
   int FIRST_CAPACITY = 8;
 
-  /** Gives a value to an entry after all earlier ones. */
+  /** Sets the value of an entry. Entries must be added in ascending order. */
   void add(int entry, Object value);
 
   long heapBytes();
 
   /**
-   * A reader of the first entries. It needs the tail's monitor, which the reader may take later.
+   * A reader of {@code size} entries. Call it holding the monitor, which the reader may lock too.
    */
   FieldReader read(int size, Object monitor);
 

@@ -11,7 +11,7 @@ import java.util.Arrays;
 
 /**
  * The growing postings of a text column's words. The words of a text are all numbered before any
- * list is touched, so that their misses of the CPU's cache overlap.
+ * list is touched, so that the CPU cache misses overlap.
  */
 final class TailWords implements TextAnalyzer.TermSink {
   private static final int BYTES_PER_WORD = 32;
@@ -39,7 +39,7 @@ final class TailWords implements TextAnalyzer.TermSink {
     int highestFrequency;
   }
 
-  /** Adds the words of an entry after all earlier ones, and returns their count. */
+  /** Adds an entry's words, and returns their count. Entries must be added in ascending order. */
   int add(int entry, TextAnalyzer analyzer, String value) {
     text.clear();
     analyzer.forEachTerm(value, this);

@@ -9,12 +9,24 @@
   </parent>
 
   <artifactId>halite-serdes</artifactId>
-  <description>Bytes: order-preserving keys, rows, mutations, entries; JSON and Avro events; the registry client.</description>
+  <description>Bytes: order-preserving keys, rows, mutations, entries; JSON, Avro and Protobuf events; the registry client.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.halite</groupId>
       <artifactId>halite-plan</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.api.grpc</groupId>
+      <artifactId>proto-google-common-protos</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.squareup.wire</groupId>
+      <artifactId>wire-schema-jvm</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.avro</groupId>

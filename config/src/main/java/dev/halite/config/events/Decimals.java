@@ -10,11 +10,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Decimals that are written as the two's complement bytes of their digits, and their columns. */
-final class Decimals {
+public final class Decimals {
   static final int MOST_DIGITS = 76;
 
   /** The column for decimals that each have their own scale. */
-  static final Type OF_ANY_SCALE = Type.decimal(MOST_DIGITS, 30);
+  public static final Type OF_ANY_SCALE = Type.decimal(MOST_DIGITS, 30);
 
   /** Bounds the work for one decimal: about a thousand digits. */
   private static final int MOST_BYTES = 416;
@@ -29,13 +29,13 @@ final class Decimals {
    *
    * @param precision 0 if it is not declared
    */
-  static Type column(int precision, int scale) {
+  public static Type column(int precision, int scale) {
     int after = Math.min(Math.max(scale, 0), MOST_DIGITS);
     long before = precision <= 0 ? MOST_DIGITS : Math.max((long) precision - scale, 0);
     return Type.decimal((int) Math.min(before + after, MOST_DIGITS), after);
   }
 
-  static BigDecimal of(byte[] unscaled, int scale) {
+  public static BigDecimal of(byte[] unscaled, int scale) {
     if (unscaled.length == 0) {
       throw ErrorCode.INVALID_VALUE.error("A decimal has no bytes. Check its producer.");
     }

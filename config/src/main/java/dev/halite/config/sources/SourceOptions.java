@@ -22,16 +22,31 @@ public record SourceOptions(
     epochUnits = requireNonNullElse(epochUnits, EpochUnits.NONE);
   }
 
+  /**
+   * Whether keys may turn out to have registered schemas. Beside Avro values, keys are Avro unless
+   * the user has said otherwise.
+   */
+  public boolean detectsKeySchemas() {
+    return valueFormat != Format.AVRO && (keyFormat == Format.STRING || keyFormat == Format.JSON);
+  }
+
   /** The encoding of a key or a value; only keys can be STRING, or NONE to be ignored. */
   public enum Format {
     @JsonProperty("JSON")
     JSON,
     @JsonProperty("AVRO")
     AVRO,
+    /** Whatever the record's registered schema says. A source reads AVRO in the same way. */
+    @JsonProperty("REGISTRY")
+    REGISTRY,
     @JsonProperty("STRING")
     STRING,
     @JsonProperty("NONE")
-    NONE
+    NONE;
+
+    public boolean usesRegistry() {
+      return this == AVRO || this == REGISTRY;
+    }
   }
 
   public enum Envelope {

@@ -57,7 +57,7 @@ public interface Sources {
    */
   Map<Integer, Long> offsetsAt(String topic, @Nullable Long epochMillis, Deadline deadline);
 
-  /** Column names and types, in order, from the newest schemas of an Avro topic. */
+  /** Column names and types, in order, from the newest registered schemas of a topic. */
   Map<String, Type> inferColumns(SourceOptions options, Deadline deadline);
 
   /**

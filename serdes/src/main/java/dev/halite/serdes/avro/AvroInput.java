@@ -4,8 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.events.TreeJson;
-import dev.halite.config.limits.Budget;
-import dev.halite.serdes.events.PayloadReader;
+import dev.halite.serdes.events.TreeBudget;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -23,9 +22,8 @@ final class AvroInput {
 
   private final BinaryDecoder decoder;
   private final byte[] bytes;
-  private final Budget budget = Budget.ofRecord();
+  private final TreeBudget budget = new TreeBudget();
   private long nodesLeft;
-  private int depth;
 
   AvroInput(byte[] bytes, int offset) {
     this.decoder = DecoderFactory.get().binaryDecoder(bytes, offset, bytes.length - offset, null);
@@ -86,13 +84,10 @@ final class AvroInput {
 
   void descend() {
     budget.claim(TreeJson.CONTAINER_BYTES);
-    if (++depth > PayloadReader.MOST_DEPTH) {
-      throw ErrorCode.LIMIT_EXCEEDED.error(
-          "Its nesting is deeper than the limit of %d levels.", PayloadReader.MOST_DEPTH);
-    }
+    budget.descend();
   }
 
   void ascend() {
-    depth--;
+    budget.ascend();
   }
 }

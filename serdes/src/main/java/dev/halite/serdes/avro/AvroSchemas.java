@@ -1,55 +1,26 @@
 package dev.halite.serdes.avro;
 
 import dev.halite.config.errors.ErrorCode;
-import dev.halite.config.errors.HaliteException;
-import dev.halite.serdes.registry.SchemaText;
-import dev.halite.serdes.registry.SchemaText.Reference;
-import java.util.HashSet;
+import dev.halite.serdes.registry.SchemaBundle;
+import dev.halite.serdes.registry.WriterSchema;
+import dev.halite.serdes.registry.WriterSchema.RowShape;
+import java.nio.ByteBuffer;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Function;
 import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Parses registered schemas, as leniently as the registries that accepted them.
- *
- * <p>Avro allows a name one definition. Where references lead to several versions of it, the first
- * in depth-first order is used everywhere, as Confluent's serializers do.
- */
+/** Parses registered Avro schemas, as leniently as the registries that accepted them. */
 public final class AvroSchemas {
-  private static final int MOST_REFERENCES = 1000;
+  private AvroSchemas() {}
 
-  private final Schema.Parser parser =
-      new Schema.Parser(NameValidator.NO_VALIDATION).setValidateDefaults(false);
-  private final Set<String> seen = new HashSet<>();
-  private final Function<Reference, Optional<SchemaText>> references;
-
-  private AvroSchemas(Function<Reference, Optional<SchemaText>> references) {
-    this.references = references;
-  }
-
-  /** Parses a schema with its references. Throws NOT_FOUND for a missing one, or INVALID_VALUE. */
-  public static Schema parse(
-      SchemaText schema, Function<Reference, Optional<SchemaText>> references) {
-    return new AvroSchemas(references).parse(schema);
-  }
-
-  private Schema parse(SchemaText schema) {
-    if (!schema.type().equals(SchemaText.AVRO)) {
-      throw ErrorCode.INVALID_VALUE.error(
-          "Its schema is of type %.20s, and only Avro schemas are read.", schema.type());
-    }
-    for (Reference reference : schema.references()) {
-      if (seen.size() >= MOST_REFERENCES) {
-        throw ErrorCode.INVALID_VALUE.error(
-            "Its schema refers to more than %d others.", MOST_REFERENCES);
-      } else if (seen.add(reference.name())) {
-        parse(references.apply(reference).orElseThrow(() -> missing(reference)));
-      }
-    }
+  /** Throws INVALID_VALUE. */
+  public static Schema parse(SchemaBundle bundle) {
+    Schema.Parser parser =
+        new Schema.Parser(NameValidator.NO_VALIDATION).setValidateDefaults(false);
     try {
-      return parser.parse(schema.text());
+      bundle.referenced().values().forEach(parser::parse);
+      return parser.parse(bundle.root().text());
     } catch (RuntimeException invalid) {
       // Avro reports a bad schema through several unrelated classes.
       throw ErrorCode.INVALID_VALUE.error(
@@ -57,9 +28,34 @@ public final class AvroSchemas {
     }
   }
 
-  private static HaliteException missing(Reference reference) {
-    return ErrorCode.NOT_FOUND.error(
-        "Its schema refers to version %d of subject %s, which the registry does not have.",
-        reference.version(), reference.subject());
+  /** Throws INVALID_VALUE. */
+  public static WriterSchema compile(SchemaBundle bundle) {
+    Schema schema = parse(bundle);
+    return new Compiled(schema, new TreeReader(schema));
+  }
+
+  private record Compiled(Schema schema, TreeReader reader) implements WriterSchema {
+    @Override
+    public @Nullable Object read(ByteBuffer afterId, ByteBuffer payload) {
+      return reader.read(payload.array(), payload.arrayOffset() + payload.position());
+    }
+
+    @Override
+    public Optional<RowShape> shape() {
+      return shapeOf(schema);
+    }
+  }
+
+  private static Optional<RowShape> shapeOf(Schema declared) {
+    Schema schema = AvroTypes.withoutNull(declared);
+    if (schema.getType() != Schema.Type.RECORD) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new RowShape(
+            AvroTypes.columnsOf(schema),
+            name ->
+                Optional.ofNullable(schema.getField(name))
+                    .flatMap(field -> shapeOf(field.schema()))));
   }
 }

@@ -6,7 +6,7 @@ import dev.halite.config.events.LogicalType;
 import dev.halite.config.events.ObjectFields;
 import dev.halite.config.values.Binary;
 import dev.halite.config.values.Type;
-import dev.halite.config.values.ValueJson;
+import dev.halite.serdes.events.TreeBudget;
 import java.io.EOFException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -18,9 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A schema, compiled into a reader of trees. A union reads as its branch. Thread-safe. */
 final class TreeReader {
-  private static final long CHARACTER_BYTES = 2;
-  private static final long LOGICAL_VALUE_BYTES = 64;
-  private static final long MOST_PRINTED_ZEROS = 1000;
 
   private interface Step {
     @Nullable Object read(AvroInput in) throws IOException;
@@ -63,12 +60,11 @@ final class TreeReader {
     if (logical.conversion() == null) {
       return plain;
     }
-    long digits =
-        schema.getObjectProp("scale") instanceof Integer scale
-            ? Math.min(Math.abs((long) scale), MOST_PRINTED_ZEROS)
-            : 0;
+    long bytes =
+        TreeBudget.logicalValueBytes(
+            schema.getObjectProp("scale") instanceof Integer scale ? scale : 0);
     return in -> {
-      in.claim(LOGICAL_VALUE_BYTES + CHARACTER_BYTES * digits);
+      in.claim(bytes);
       return logical.convert(plain.read(in));
     };
   }
@@ -93,17 +89,12 @@ final class TreeReader {
   }
 
   private static Step symbol(List<String> symbols) {
-    long[] bytes = symbols.stream().mapToLong(TreeReader::printedBytes).toArray();
+    long[] bytes = symbols.stream().mapToLong(TreeBudget::printedBytes).toArray();
     return in -> {
       int position = in.decoder().readEnum();
       in.claim(bytes[position]);
       return symbols.get(position);
     };
-  }
-
-  /** The memory for a name in JSON text, which repeats it for each value, unlike a tree. */
-  private static long printedBytes(String name) {
-    return CHARACTER_BYTES * ValueJson.of(name).text().length();
   }
 
   private static Step union(Step[] branches) {
@@ -149,7 +140,7 @@ final class TreeReader {
     }
     Map<String, Type> types = AvroTypes.columnsOf(schema);
     String[] names = types.keySet().toArray(String[]::new);
-    long namesBytes = types.keySet().stream().mapToLong(TreeReader::printedBytes).sum();
+    long namesBytes = types.keySet().stream().mapToLong(TreeBudget::printedBytes).sum();
     Step[] fields = new Step[names.length];
     Step record =
         in -> {

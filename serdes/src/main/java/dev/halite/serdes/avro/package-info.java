@@ -1,7 +1,4 @@
-/**
- * Avro in Confluent's wire format. A record is read by the schema that wrote it, so no evolution of
- * a subject can stop a source: the table's columns play the part of the reader's schema.
- */
+/** Avro's schemas and its binary encoding. */
 @NullMarked
 package dev.halite.serdes.avro;
 

@@ -40,21 +40,22 @@ public final class EventDecoder {
   /**
    * Creates a decoder.
    *
-   * @param avro used only for keys and values that the options declare to be Avro
+   * @param registered reads the keys and values that have a schema in the registry
    */
-  public EventDecoder(Table table, Source source, PayloadReader avro, Clock clock) {
+  public EventDecoder(Table table, Source source, PayloadReader registered, Clock clock) {
     SourceOptions options = source.options();
     this.table = table;
     this.source = source;
     envelope = options.envelope();
     readsDeleted = table.findColumn(DebeziumChange.DELETED).isEmpty();
     values =
-        options.valueFormat() == SourceOptions.Format.AVRO
-            ? avro
-            : TextPayloads.json(table, source.isMirror());
+        options.valueFormat().usesRegistry()
+            ? registered
+            : TextPayloads.unlessRegistered(
+                TextPayloads.json(table, source.isMirror()), registered);
     mapper = new RowMapper(table, options);
     dialect = new RowMapper.Dialect(TreeValues.EVENTS, options.writeMode());
-    keys = new RecordKeys(table, source, avro, mapper);
+    keys = new RecordKeys(table, source, registered, mapper);
     ordering = new OrderingFields(table, options, clock);
     unknownFields = new UnknownFields(table, source, mapper);
     changes =

@@ -3,6 +3,7 @@ package dev.halite.serdes.events;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.events.TreeJson;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads keys and values of one format into trees. */
@@ -19,6 +20,19 @@ public interface PayloadReader {
    * <p>Throws INVALID_VALUE if the bytes can never be read, and UNAVAILABLE if they may be later.
    */
   @Nullable Object read(Event event, Part part);
+
+  /**
+   * Whether the key or value shows, by itself, that it is in this format. May throw UNAVAILABLE.
+   */
+  default boolean recognises(Event event, Part part) {
+    return false;
+  }
+
+  /** Whether the bytes start like Confluent's wire format: 0 and a positive id, or 1 and a GUID. */
+  static boolean startsWithSchemaId(byte[] bytes) {
+    return (bytes.length > Integer.BYTES && bytes[0] == 0 && ByteBuffer.wrap(bytes).getInt(1) > 0)
+        || (bytes.length > 2 * Long.BYTES && bytes[0] == 1);
+  }
 
   /** As {@link #read}, within the limit on size, and with errors that name the part. */
   default @Nullable Object readChecked(Event event, Part part) {

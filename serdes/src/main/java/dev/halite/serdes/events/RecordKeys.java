@@ -44,7 +44,9 @@ final class RecordKeys {
 
   private final Format format;
   private final TopicTraits traits;
-  private final PayloadReader declared;
+  private final PayloadReader declaredJson;
+  private final PayloadReader registered;
+  private final boolean detectsSchemas;
   private final ConnectWrapper json = new ConnectWrapper();
   private final ConnectWrapper headers = new ConnectWrapper();
   private final Type firstKeyType;
@@ -52,11 +54,16 @@ final class RecordKeys {
   private final boolean hasMongoId;
   private final RowMapper mapper;
 
-  RecordKeys(Table table, Source source, PayloadReader avro, RowMapper mapper) {
+  RecordKeys(Table table, Source source, PayloadReader registered, RowMapper mapper) {
     this.format = source.options().keyFormat();
     this.traits = source.traits();
     this.mapper = mapper;
-    declared = format == Format.AVRO ? avro : TextPayloads.json(table, false);
+    this.registered = registered;
+    declaredJson = TextPayloads.json(table, false);
+    detectsSchemas =
+        source.options().detectsKeySchemas()
+            && traits.keyForm() != KeyForm.BINARY
+            && traits.keyForm() != KeyForm.TEXT;
     List<Field> key = table.key().fields();
     boolean documents = table.options().documents() != null;
     firstKeyType = table.typeOf(key.get(0));
@@ -71,8 +78,10 @@ final class RecordKeys {
     byte[] key = event.key();
     if (key == null || format == Format.NONE) {
       return null;
-    } else if (isReadAsDeclared(key)) {
-      return orOnlyValue(declared.readChecked(event, Part.KEY));
+    } else if (hasSchema(event)) {
+      return orOnlyValue(registered.readChecked(event, Part.KEY));
+    } else if (isDeclaredJson(key)) {
+      return orOnlyValue(declaredJson.readChecked(event, Part.KEY));
     }
     PayloadReader.requireSize(key.length);
     Long integer = KeySpellings.integerOf(key);
@@ -82,6 +91,12 @@ final class RecordKeys {
     } else if (integer != null
         && (traits.keyForm() == KeyForm.BINARY || !KeyText.isPrintable(key))) {
       return integer;
+    } else if (detectsSchemas
+        && PayloadReader.startsWithSchemaId(key)
+        && registered.recognises(event, Part.VALUE)) {
+      throw ErrorCode.INVALID_VALUE.error(
+          "The key: It starts like a schema's id, but the registry has no subject for this topic's"
+              + " keys. Set KEY_FORMAT = 'registry'.");
     }
     Object tree = KeyText.looksStructured(key) ? orOnlyValue(KeyText.structureOf(key, json)) : null;
     return tree == null || (isTextKey() && !namesKeyColumn(tree)) ? literalOf(key) : tree;
@@ -99,7 +114,8 @@ final class RecordKeys {
             && traits.unmarkedRows()
             && traits.keyForm() == KeyForm.UNKNOWN
             && isTextKey()
-            && Utf8.isWellFormed(key);
+            && Utf8.isWellFormed(key)
+            && !hasSchema(event);
     return doubtful ? new String(key, UTF_8) : null;
   }
 
@@ -108,7 +124,7 @@ final class RecordKeys {
     byte[] key = event.key();
     if (key == null
         || traits.keyForm() != KeyForm.UNKNOWN
-        || format == Format.AVRO
+        || format.usesRegistry()
         || format == Format.NONE) {
       return traits.keyForm();
     }
@@ -116,7 +132,8 @@ final class RecordKeys {
     Long integer = KeySpellings.integerOf(key);
     if (integer != null && integer.equals(expected)) {
       return KeyForm.BINARY;
-    } else if (!KeyText.looksStructured(key) && (integer == null || KeyText.isPrintable(key))) {
+    } else if ((!KeyText.looksStructured(key) && (integer == null || KeyText.isPrintable(key)))
+        || hasSchema(event)) {
       return KeyForm.UNKNOWN;
     } else if (expected instanceof String text && Arrays.equals(key, text.getBytes(UTF_8))) {
       return KeyForm.TEXT;
@@ -135,8 +152,10 @@ final class RecordKeys {
     byte[] key = event.key();
     if (key == null || KeyText.isWrappedNull(key) || format == Format.NONE) {
       return null;
-    } else if (isReadAsDeclared(key)) {
-      return withMongoId(declared.readChecked(event, Part.KEY), mongo);
+    } else if (hasSchema(event)) {
+      return withMongoId(registered.readChecked(event, Part.KEY), mongo);
+    } else if (isDeclaredJson(key)) {
+      return withMongoId(declaredJson.readChecked(event, Part.KEY), mongo);
     }
     PayloadReader.requireSize(key.length);
     Object tree = KeyText.looksStructured(key) ? KeyText.structureOf(key, json) : null;
@@ -207,10 +226,13 @@ final class RecordKeys {
     }
   }
 
+  private boolean hasSchema(Event event) {
+    return format.usesRegistry() || (detectsSchemas && registered.recognises(event, Part.KEY));
+  }
+
   /** Under KEY_FORMAT 'json', a key that does not start like JSON is read as an untyped key. */
-  private boolean isReadAsDeclared(byte[] key) {
-    return format == Format.AVRO
-        || (format == Format.JSON && (key.length == 0 || "{[\" \n".indexOf(key[0]) >= 0));
+  private boolean isDeclaredJson(byte[] key) {
+    return format == Format.JSON && (key.length == 0 || "{[\" \n".indexOf(key[0]) >= 0);
   }
 
   private boolean isTextKey() {

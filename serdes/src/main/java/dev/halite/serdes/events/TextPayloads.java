@@ -1,9 +1,11 @@
 package dev.halite.serdes.events;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.errors.HaliteException;
 import dev.halite.config.events.TreeJson;
 
 /** The formats that need no registry. */
@@ -27,7 +29,9 @@ final class TextPayloads {
         return null;
       } else if (bytes.length > 0 && bytes[0] == 0) {
         throw ErrorCode.INVALID_VALUE.error(
-            "It is not JSON, and starts with byte 0 as Avro does. Check %s_FORMAT.", part);
+            "It is not JSON, and starts with byte 0, as a record with a registered schema does."
+                + " Check %s_FORMAT, and that registry.url is set.",
+            part);
       }
       Object tree =
           !unwraps
@@ -39,6 +43,28 @@ final class TextPayloads {
                 + " flattened change event, set ENVELOPE = 'flattened'.");
       }
       return tree;
+    };
+  }
+
+  /** Reads by its schema whatever names one, and anything else as JSON. */
+  static PayloadReader unlessRegistered(PayloadReader json, PayloadReader registered) {
+    return (event, part) -> {
+      if (!registered.recognises(event, part)) {
+        return json.read(event, part);
+      }
+      try {
+        return registered.read(event, part);
+      } catch (HaliteException problem) {
+        // A stream processor that writes JSON may have copied the header from its input.
+        byte[] bytes = requireNonNull(part.of(event));
+        if (problem.code() == ErrorCode.INVALID_VALUE
+            && bytes.length > 1
+            && bytes[0] == '{'
+            && isObject(bytes)) {
+          return json.read(event, part);
+        }
+        throw problem;
+      }
     };
   }
 

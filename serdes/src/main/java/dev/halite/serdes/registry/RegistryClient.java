@@ -120,8 +120,7 @@ public final class RegistryClient {
 
   private RegistryHttp http() {
     if (http == null) {
-      throw ErrorCode.UNAVAILABLE.error(
-          "Avro needs a schema registry, and this node has none. Set registry.url.");
+      throw ErrorCode.UNAVAILABLE.error("This node has no schema registry. Set registry.url.");
     }
     return http;
   }

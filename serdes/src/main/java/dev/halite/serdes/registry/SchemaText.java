@@ -14,6 +14,8 @@ public record SchemaText(
     @JsonProperty("text") String text,
     @JsonProperty("references") List<Reference> references) {
   public static final String AVRO = "AVRO";
+  public static final String PROTOBUF = "PROTOBUF";
+  public static final String JSON = "JSON";
 
   /** A version of a subject that defines a name. */
   public record Reference(

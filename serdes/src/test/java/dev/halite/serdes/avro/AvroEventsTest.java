@@ -14,6 +14,7 @@ import dev.halite.serdes.events.Event;
 import dev.halite.serdes.events.Feed;
 import dev.halite.serdes.registry.FakeRegistry;
 import dev.halite.serdes.registry.SchemaText;
+import dev.halite.serdes.schemas.InferredColumns;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.HexFormat;

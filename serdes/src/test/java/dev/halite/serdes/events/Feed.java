@@ -25,8 +25,8 @@ import dev.halite.plan.mutations.ArrivalOrder;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.plan.mutations.Origin;
 import dev.halite.plan.mutations.SourceMutation;
-import dev.halite.serdes.avro.AvroPayloads;
 import dev.halite.serdes.registry.FakeRegistry;
+import dev.halite.serdes.schemas.RegistryPayloads;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -53,7 +53,7 @@ public final class Feed {
   public WriteMode writeMode = WriteMode.MERGE;
   public String versionField;
   public String timestampField;
-  public PayloadReader avro;
+  public PayloadReader avro = (event, part) -> null;
   public EpochUnits epochUnits = EpochUnits.NONE;
   public TopicTraits traits = TopicTraits.UNKNOWN;
   public final Map<String, String> headers = new HashMap<>();
@@ -78,11 +78,15 @@ public final class Feed {
         : Type.of(Type.Kind.valueOf(name));
   }
 
-  /** Reads keys and values in one format, with any Avro schemas from the registry. */
+  /** Reads keys and values in one format, with any schemas from the registry. */
   public Feed withFormat(Format format, FakeRegistry registry) {
     keyFormat = format;
     valueFormat = format;
-    avro = new AvroPayloads(registry.client(), "topic", CLOCK);
+    return withRegistry(registry);
+  }
+
+  public Feed withRegistry(FakeRegistry registry) {
+    avro = new RegistryPayloads(registry.client(), "topic", CLOCK);
     return this;
   }
 

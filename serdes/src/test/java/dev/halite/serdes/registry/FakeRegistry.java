@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -68,6 +69,21 @@ public final class FakeRegistry implements AutoCloseable {
     int id = lastId.incrementAndGet();
     serve("/schemas/ids/" + id, schema, references);
     return id;
+  }
+
+  /**
+   * Adds a schema of any type as it is, and serves it also as the newest of a subject. Returns the
+   * prefix of its records.
+   */
+  public byte[] register(
+      String subject, String type, String schema, SchemaText.Reference... references) {
+    int id = lastId.incrementAndGet();
+    Map<String, Object> body =
+        Map.of("schemaType", type, "schema", schema, "references", references);
+    bodies.put("/schemas/ids/" + id, body);
+    bodies.put("/subjects/" + subject + "/versions/1", body);
+    bodies.put("/subjects/" + subject + "/versions/latest", body);
+    return ByteBuffer.allocate(5).putInt(1, id).array();
   }
 
   public String schema(int id) {

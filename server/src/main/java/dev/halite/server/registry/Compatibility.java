@@ -6,7 +6,10 @@ import java.util.List;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaCompatibility;
 
-/** The rules for a subject's next schema. Avro itself decides who can read whom. */
+/**
+ * The rules for a subject's next schema. Avro itself decides who can read whom; other types of
+ * schema cannot be checked.
+ */
 enum Compatibility {
   NONE(false, false, false),
   BACKWARD(true, false, false),
@@ -38,10 +41,26 @@ enum Compatibility {
   }
 
   /** Returns the incompatibilities of a schema with the earlier ones, which come oldest first. */
-  List<String> incompatibilities(Schema next, List<Schema> earlier) {
+  List<String> incompatibilities(
+      String subject, Subjects.Stored candidate, List<Subjects.Version> earlier) {
+    if (this == NONE) {
+      return List.of();
+    }
     List<String> incompatibilities = new ArrayList<>();
     int first = transitive ? 0 : Math.max(0, earlier.size() - 1);
-    for (Schema older : earlier.subList(first, earlier.size())) {
+    for (Subjects.Version version : earlier.subList(first, earlier.size())) {
+      String type = version.schema().text().type();
+      Schema older = version.schema().avro();
+      Schema next = candidate.avro();
+      if (!type.equals(candidate.text().type())) {
+        incompatibilities.add("Version %d is of type %s.".formatted(version.number(), type));
+        continue;
+      } else if (older == null || next == null) {
+        throw new RegistryException(
+            RegistryException.NOT_PERMITTED,
+            "This registry cannot check %s schemas for %s compatibility. Set the compatibility of subject '%s' to NONE."
+                .formatted(type, this, subject));
+      }
       if (readsOlder) {
         incompatibilities.addAll(
             incompatibilities("The new schema cannot read old data", next, older));

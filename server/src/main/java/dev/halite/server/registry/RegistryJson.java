@@ -50,20 +50,29 @@ final class RegistryJson {
         body.path("schemaType").asText(SchemaText.AVRO), body.path("schema").asText(), references);
   }
 
-  static ObjectNode of(Subjects.Stored schema) {
+  /** The schema as it was registered, unless the request asks for a Protobuf descriptor. */
+  static String textOf(Subjects.Stored schema, Context request) {
+    return "serialized".equals(request.queryParam("format"))
+        ? schema.serialized()
+        : schema.text().text();
+  }
+
+  static ObjectNode of(Subjects.Stored schema, Context request) {
     ObjectNode json =
         JSON.createObjectNode()
             .put("id", schema.id())
             .put("guid", schema.guid().toString())
-            .put("schemaType", SchemaText.AVRO)
-            .put("schema", schema.text().text());
+            .put("schemaType", schema.text().type())
+            .put("schema", textOf(schema, request));
     return schema.text().references().isEmpty()
         ? json
         : json.set("references", JSON.valueToTree(schema.text().references()));
   }
 
-  static ObjectNode of(Subjects.Version version) {
-    return of(version.schema()).put("subject", version.subject()).put("version", version.number());
+  static ObjectNode of(Subjects.Version version, Context request) {
+    return of(version.schema(), request)
+        .put("subject", version.subject())
+        .put("version", version.number());
   }
 
   static void send(Context context, Object body) {

@@ -3,7 +3,7 @@ package dev.halite.server.registry;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Ints;
-import dev.halite.serdes.registry.SchemaText;
+import dev.halite.serdes.schemas.WriterSchemas;
 import dev.halite.server.http.Routes;
 import dev.halite.server.registry.Subjects.Stored;
 import dev.halite.server.registry.Subjects.Version;
@@ -34,10 +34,13 @@ final class RegistryRoutes implements Routes {
     routes.exception(RegistryException.class, RegistryRoutes::refuse);
     routes.get("/", json(request -> Map.of()));
     routes.get("/mode", json(request -> Map.of("mode", "READWRITE")));
-    routes.get("/schemas", json(request -> all(request).stream().map(RegistryJson::of).toList()));
-    routes.get("/schemas/types", json(request -> List.of(SchemaText.AVRO)));
-    routes.get("/schemas/guids/{guid}", json(request -> RegistryJson.of(byGuid(request))));
-    routes.get("/schemas/ids/{id}", json(request -> RegistryJson.of(byId(request))));
+    routes.get(
+        "/schemas",
+        json(
+            request -> all(request).stream().map(each -> RegistryJson.of(each, request)).toList()));
+    routes.get("/schemas/types", json(request -> WriterSchemas.TYPES));
+    routes.get("/schemas/guids/{guid}", json(request -> RegistryJson.of(byGuid(request), request)));
+    routes.get("/schemas/ids/{id}", json(request -> RegistryJson.of(byId(request), request)));
     routes.get("/schemas/ids/{id}/schema", request -> sendText(request, byId(request)));
     routes.get("/schemas/ids/{id}/subjects", json(request -> namesOf(usesOf(request))));
     routes.get("/schemas/ids/{id}/versions", json(request -> placesOf(usesOf(request))));
@@ -47,7 +50,7 @@ final class RegistryRoutes implements Routes {
     routes.delete(SUBJECT, json(this::deleteSubject));
     routes.get(SUBJECT + "/versions", json(request -> numbersOf(versions(request))));
     routes.post(SUBJECT + "/versions", json(this::register));
-    routes.get(VERSION, json(request -> RegistryJson.of(version(request))));
+    routes.get(VERSION, json(request -> RegistryJson.of(version(request), request)));
     routes.delete(VERSION, json(this::deleteVersion));
     routes.get(VERSION + "/schema", request -> sendText(request, version(request).schema()));
     routes.get(VERSION + "/referencedby", json(request -> subjects.referrers(version(request))));
@@ -82,7 +85,9 @@ final class RegistryRoutes implements Routes {
   }
 
   private static void sendText(Context request, Stored schema) {
-    request.contentType(ContentType.JSON).result(schema.text().text().getBytes(UTF_8));
+    request
+        .contentType(ContentType.JSON)
+        .result(RegistryJson.textOf(schema, request).getBytes(UTF_8));
   }
 
   private static boolean flag(Context request, String name) {
@@ -164,13 +169,14 @@ final class RegistryRoutes implements Routes {
       throw new RegistryException(
           RegistryException.NOT_PERMITTED, "This registry chooses ids itself.");
     }
-    return RegistryJson.of(subjects.register(subject(request), RegistryJson.schemaIn(request)));
+    return RegistryJson.of(
+        subjects.register(subject(request), RegistryJson.schemaIn(request)), request);
   }
 
   private Object lookUp(Context request) {
     return RegistryJson.of(
-        subjects.lookUp(
-            subject(request), RegistryJson.schemaIn(request), flag(request, "deleted")));
+        subjects.lookUp(subject(request), RegistryJson.schemaIn(request), flag(request, "deleted")),
+        request);
   }
 
   private Object deleteSubject(Context request) {

@@ -5,8 +5,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.errors.HaliteException;
 import dev.halite.serdes.avro.AvroSchemas;
+import dev.halite.serdes.protobuf.ProtobufSchema;
+import dev.halite.serdes.registry.SchemaBundle;
 import dev.halite.serdes.registry.SchemaContexts;
 import dev.halite.serdes.registry.SchemaText;
+import dev.halite.serdes.schemas.WriterSchemas;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -22,8 +25,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The registry's schemas, subjects and rules. A change is logged first. Thread-safe. */
 final class Subjects {
-  /** A schema. Its GUID is a hash of the parsed schema, so whitespace does not change it. */
-  record Stored(int id, UUID guid, SchemaText text, Schema parsed) {}
+  /**
+   * A schema. Its GUID is a hash of its content; whitespace does not change that of an Avro schema.
+   *
+   * @param avro null if the schema is of another type
+   * @param serialized what a client gets that asks for the format {@code serialized}
+   */
+  record Stored(int id, UUID guid, SchemaText text, @Nullable Schema avro, String serialized) {}
 
   record Version(String subject, int number, Stored schema, boolean deleted) {}
 
@@ -91,7 +99,7 @@ final class Subjects {
     Stored fresh = parse(schemas.size() + 1, text);
     List<Version> live = versionsOrNone(subject, false);
     if (live.stream().noneMatch(version -> version.schema().guid().equals(fresh.guid()))) {
-      List<String> incompatibilities = incompatibilities(subject, text, live);
+      List<String> incompatibilities = ruleFor(subject).incompatibilities(subject, fresh, live);
       if (!incompatibilities.isEmpty()) {
         throw new RegistryException(
             RegistryException.INCOMPATIBLE,
@@ -109,13 +117,15 @@ final class Subjects {
     return lookUp(subject, text, false);
   }
 
-  /** Returns the incompatibilities of a schema with these versions, under the subject's rule. */
+  /**
+   * Returns the incompatibilities of a schema with these versions. Whoever asks expects a check, so
+   * NONE applies only if it was set.
+   */
   synchronized List<String> incompatibilities(
       String subject, SchemaText text, List<Version> earlier) {
-    return ruleFor(subject)
-        .incompatibilities(
-            parse(0, text).parsed(),
-            earlier.stream().map(version -> version.schema().parsed()).toList());
+    return chosenRule(subject)
+        .orElse(Compatibility.BACKWARD)
+        .incompatibilities(subject, parse(0, text), earlier);
   }
 
   /** The ids of the schemas that refer to a version. */
@@ -143,8 +153,15 @@ final class Subjects {
     return Optional.ofNullable(rules.get(subject));
   }
 
+  private Optional<Compatibility> chosenRule(@Nullable String subject) {
+    return ownRule(subject).or(() -> ownRule(null));
+  }
+
+  /** The default is NONE for a subject whose newest schema is of a type that cannot be checked. */
   synchronized Compatibility ruleFor(@Nullable String subject) {
-    return ownRule(subject).or(() -> ownRule(null)).orElse(Compatibility.BACKWARD);
+    List<Version> live = subject == null ? List.of() : versionsOrNone(subject, false);
+    boolean checkable = live.isEmpty() || live.get(live.size() - 1).schema().avro() != null;
+    return chosenRule(subject).orElse(checkable ? Compatibility.BACKWARD : Compatibility.NONE);
   }
 
   synchronized void configure(@Nullable String subject, @Nullable Compatibility rule) {
@@ -181,13 +198,25 @@ final class Subjects {
 
   private Stored parse(int id, SchemaText text) {
     try {
-      Schema parsed = AvroSchemas.parse(text, this::referenced);
-      UUID guid = UUID.nameUUIDFromBytes((parsed.toString() + text.references()).getBytes(UTF_8));
-      return new Stored(id, guid, text, parsed);
+      SchemaBundle bundle = SchemaBundle.of(text, this::referenced);
+      if (text.type().equals(SchemaText.AVRO)) {
+        Schema avro = AvroSchemas.parse(bundle);
+        return new Stored(id, guidOf(avro.toString(), text), text, avro, text.text());
+      }
+      String serialized =
+          WriterSchemas.compile(bundle) instanceof ProtobufSchema protobuf
+              ? protobuf.serialized()
+              : text.text();
+      return new Stored(
+          id, guidOf(text.type() + text.text().strip(), text), text, null, serialized);
     } catch (HaliteException invalid) {
       throw new RegistryException(
           RegistryException.INVALID_SCHEMA, "The request was refused. " + invalid.getMessage());
     }
+  }
+
+  private static UUID guidOf(String content, SchemaText text) {
+    return UUID.nameUUIDFromBytes((content + text.references()).getBytes(UTF_8));
   }
 
   private Optional<SchemaText> referenced(SchemaText.Reference reference) {

@@ -100,4 +100,34 @@ class DevRegistryTest {
         .isEqualTo(":.eu:" + name);
     assertThat(errorOf(delete(subject))).isEqualTo(40401);
   }
+
+  private static String protobuf(String fields) {
+    return JsonNodeFactory.instance
+        .objectNode()
+        .put("schemaType", "PROTOBUF")
+        .put("schema", "syntax = 'proto3'; message M { " + fields + " }")
+        .toString();
+  }
+
+  @Test
+  void storesOtherTypesOfSchemaAndRefusesToCheckThem() {
+    String next = protobuf("string a = 1;");
+    assertThat(errorOf(http.post(subject + "/versions", protobuf("Nope a = 1;")))).isEqualTo(42201);
+    assertThat(http.post(subject + "/versions", protobuf("int32 a = 1;")).status()).isEqualTo(200);
+    assertThat(http.get("/config/" + name + "?defaultToGlobal=true").body()).contains("NONE");
+    assertThat(errorOf(http.post("/compatibility" + subject + "/versions/latest", next)))
+        .isEqualTo(42205);
+    assertThat(http.post(subject + "/versions", next).json().path("version").asInt()).isEqualTo(2);
+    http.send("PUT", "/config/" + name, BodyPublishers.ofString("{\"compatibility\": \"FULL\"}"));
+
+    registry.close();
+    registry = DevRegistry.start(SharedKafka.bootstrapServers(), port);
+    assertThat(http.post(subject + "/versions", next).json().path("version").asInt()).isEqualTo(2);
+    assertThat(http.post(subject + "/versions", protobuf("")).body())
+        .contains("42205", "cannot check PROTOBUF");
+    assertThat(register(ONE).status()).isEqualTo(409);
+    assertThat(http.get(subject + "/versions/2").body()).contains("PROTOBUF", "string a = 1;");
+    assertThat(http.get(subject + "/versions/2?format=serialized").json().path("schema").asText())
+        .isBase64();
+  }
 }

@@ -41,7 +41,8 @@ final class SourceOptionsReader {
           START_FROM,
           TIMESTAMP_FIELD,
           EPOCH_UNIT);
-  static final List<Format> VALUE_FORMATS = List.of(Format.JSON, Format.AVRO);
+  private static final List<Format> VALUE_FORMATS =
+      List.of(Format.JSON, Format.AVRO, Format.REGISTRY);
 
   private static final Pattern PATH = Pattern.compile("(?s)[^.\\s](.*[^.\\s])?");
 

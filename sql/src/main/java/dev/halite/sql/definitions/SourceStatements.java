@@ -83,13 +83,11 @@ final class SourceStatements {
     if (options.hasAny(SourceOptionsReader.NAMES)) {
       SourceOptions source = SourceOptionsReader.read(options);
       editor.requireTopic(source.topic(), table);
-      if (source.valueFormat() == SourceOptions.Format.AVRO) {
-        return sources.inferColumns(source, deadline);
-      }
+      return sources.inferColumns(source, deadline);
     }
     throw ErrorCode.INVALID_DEFINITION.error(
-        "The table has no columns, and only an Avro topic can supply them. Declare them, as in (id"
-            + " BIGINT, PRIMARY KEY (id)), or add KAFKA_TOPIC and VALUE_FORMAT = 'avro'.");
+        "The table has no columns, and no topic whose schema could supply them. Declare them, as in"
+            + " (id BIGINT, PRIMARY KEY (id)), or add KAFKA_TOPIC.");
   }
 
   private Table added(Catalog catalog, Table table, String name, Options options) {

@@ -4,6 +4,7 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.catalog.TableOptions;
 import dev.halite.config.columns.Column;
 import dev.halite.config.columns.Field;
+import dev.halite.config.sources.SourceOptions;
 import dev.halite.config.values.Type;
 import java.util.List;
 import java.util.Optional;
@@ -48,7 +49,8 @@ final class TableOptionsReader {
             options.duration(TOMBSTONE_TTL).orElse(old.tombstoneTtlMillis()),
             options.removable(CHANGE_TOPIC, old.changeTopic(), options::topic),
             options
-                .choice(CHANGE_FORMAT, SourceOptionsReader.VALUE_FORMATS)
+                .choice(
+                    CHANGE_FORMAT, List.of(SourceOptions.Format.JSON, SourceOptions.Format.AVRO))
                 .orElse(old.changeFormat()),
             old.documents());
     boolean namesTtlColumn = options.has(TTL_COLUMN) && changed.ttlColumn() != null;

@@ -51,7 +51,7 @@ class RefusedDefinitionsTest {
           (a INT PRIMARY KEY) WITH (KAFKA_TOPIC = 'x', CHANGE_TOPIC = 'x')      | its own changes
           (a INT PRIMARY KEY) WITH (KAFKA_TOPIC = 'x', VALUE_FORMAT = 'string') | 'json', 'avro'
           (a INT PRIMARY KEY) WITH (KAFKA_TOPIC = 'x', VERSION_FIELD = 'lsn')   | VERSION_COLUMN
-          (PRIMARY KEY (a)) WITH (KAFKA_TOPIC = 'x')                            | only an Avro topic
+          (PRIMARY KEY (a))                                                     | no topic whose schema
           """)
   void refusesATable(String definition, String remedy) {
     assertRefused("CREATE TABLE u " + definition, remedy);

@@ -120,7 +120,7 @@ final class LocalSource {
 
   private void send(Origin origin, ArrivalOrder arrival) {
     DecodeResult decoded =
-        new EventDecoder(table(), table().sources().get(0), null, clock)
+        new EventDecoder(table(), table().sources().get(0), (unused, part) -> null, clock)
             .decode(read.get(origin), origin, arrival);
     if (decoded instanceof DecodeResult.NeedsLinks links) {
       stores().send(new SourceMutation.LinkRows(origin, links.recordKey()));

@@ -13,8 +13,8 @@ import dev.halite.config.values.Type;
 import dev.halite.plan.backend.Sources;
 import dev.halite.plan.mutations.Origin;
 import dev.halite.plan.mutations.SourceMutation;
-import dev.halite.serdes.avro.InferredColumns;
 import dev.halite.serdes.registry.RegistryClient;
+import dev.halite.serdes.schemas.InferredColumns;
 import dev.halite.stores.partition.TableStore;
 import dev.halite.topology.changes.ChangeProgress;
 import dev.halite.topology.kafka.PipelineId;
@@ -219,7 +219,7 @@ record ClusterSources(
 
   @Override
   public Map<String, Type> inferColumns(SourceOptions options, Deadline deadline) {
-    requireRegistry("Inferring columns");
+    requireRegistry("The table declares no columns. Inferring them");
     return InferredColumns.of(options, registry);
   }
 
@@ -236,8 +236,8 @@ record ClusterSources(
       SourceOptions options = source.options();
       // Reading an internal topic would show one database's rows to another, through rejects.
       requireUsersTopic(options.topic(), "KAFKA_TOPIC");
-      if (options.valueFormat() == Format.AVRO || options.keyFormat() == Format.AVRO) {
-        requireRegistry("Source " + source.name() + " reads Avro, which");
+      if (options.valueFormat().usesRegistry() || options.keyFormat().usesRegistry()) {
+        requireRegistry("Source " + source.name() + " reads records by their schemas, which");
       }
       if (options.topic().equals(changeTopic)) {
         throw ErrorCode.INVALID_DEFINITION.error(

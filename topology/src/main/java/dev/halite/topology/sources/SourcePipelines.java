@@ -6,9 +6,9 @@ import dev.halite.config.limits.Deadline;
 import dev.halite.config.settings.Settings;
 import dev.halite.config.sources.Source;
 import dev.halite.plan.backend.Sources;
-import dev.halite.serdes.avro.AvroPayloads;
 import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.serdes.registry.RegistryClient;
+import dev.halite.serdes.schemas.RegistryPayloads;
 import dev.halite.topology.barriers.VisibilityWaiter;
 import dev.halite.topology.catalog.CatalogLog;
 import dev.halite.topology.changes.ChangeProgress;
@@ -79,7 +79,7 @@ public final class SourcePipelines implements AutoCloseable {
             node.catalog(),
             topics,
             positions,
-            AvroPayloads.byTopic(node.registry(), clock),
+            RegistryPayloads.byTopic(node.registry(), clock),
             settings,
             limits,
             clock);

@@ -15,7 +15,7 @@ import java.util.function.Function;
 /**
  * What all the sources of a node share.
  *
- * @param avro gives the reader of a topic
+ * @param registered gives the reader of a topic's records that have registered schemas
  */
 record SourceServices(
     KafkaClients kafka,
@@ -23,7 +23,7 @@ record SourceServices(
     CatalogLog catalog,
     UserTopics topics,
     PositionLog positions,
-    Function<String, PayloadReader> avro,
+    Function<String, PayloadReader> registered,
     Settings settings,
     RecordLimits limits,
     Clock clock) {

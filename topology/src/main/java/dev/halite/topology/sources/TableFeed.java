@@ -46,7 +46,7 @@ final class TableFeed {
     this.limits = services.limits();
     this.decoder =
         new EventDecoder(
-            table, source, services.avro().apply(source.options().topic()), services.clock());
+            table, source, services.registered().apply(source.options().topic()), services.clock());
     String topic = services.names().mutations(table);
     this.batcher =
         new MutationBatcher(

@@ -1,4 +1,4 @@
-package dev.halite.serdes.avro;
+package dev.halite.serdes.schemas;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,13 +18,13 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 /** How a payload's schema is found. */
-class AvroPayloadsTest {
+class RegistryPayloadsTest {
   private static final long LONG_AGO = 1000;
 
   @AutoClose private final FakeRegistry registry = new FakeRegistry();
   private volatile Instant now = Instant.parse("2024-06-10T00:00:00Z");
   private final Function<String, PayloadReader> readers =
-      AvroPayloads.byTopic(registry.client(), () -> now);
+      RegistryPayloads.byTopic(registry.client(), () -> now);
   private final PayloadReader orders = readers.apply("orders");
 
   private static String read(PayloadReader reader, Part part, int id, String hex, long time) {

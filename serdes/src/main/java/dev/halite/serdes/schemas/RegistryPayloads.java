@@ -1,4 +1,4 @@
-package dev.halite.serdes.avro;
+package dev.halite.serdes.schemas;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
@@ -8,7 +8,9 @@ import dev.halite.config.errors.HaliteException;
 import dev.halite.serdes.events.Event;
 import dev.halite.serdes.events.PayloadReader;
 import dev.halite.serdes.registry.RegistryClient;
+import dev.halite.serdes.registry.SchemaBundle;
 import dev.halite.serdes.registry.SchemaText;
+import dev.halite.serdes.registry.WriterSchema;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -16,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -25,18 +28,20 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * schema id  = 00, the id in 4 bytes | 01, a GUID in 16 bytes
- * payload    = schema id, Avro binary
- *            | Avro binary, with the schema id in the header __key_schema_id or __value_schema_id
+ * payload    = schema id, [message indexes], data
+ *            | data, with what would precede it in the header __key_schema_id or __value_schema_id
+ * data       = Avro binary | Protobuf, which alone has message indexes | JSON
  * </pre>
  *
- * <p>The string "hi" under schema 7 is {@code 00 00000007 046869}.
+ * <p>The Avro string "hi" under schema 7 is {@code 00 00000007 046869}.
  */
-public final class AvroPayloads implements PayloadReader {
+public final class RegistryPayloads implements PayloadReader {
   /** The longest schema id. */
   public static final int GUID_BYTES = 17;
 
   private static final int ID_BYTES = 5;
   private static final int MOST_SCHEMAS = 1000;
+  private static final long MOST_CACHED_CHARACTERS = 16 << 20;
 
   /** {@code id} is an Integer or a UUID. Key and value may be in different schema contexts. */
   private record SchemaId(Part part, Object id) {}
@@ -44,9 +49,12 @@ public final class AvroPayloads implements PayloadReader {
   private final RegistryClient registry;
   private final String topic;
   private final ReplicaLag lag;
+  private final KeySubject keySubject;
 
   /** A plain map, cleared when full, since every record reads it. */
-  private final Map<SchemaId, TreeReader> readers = new ConcurrentHashMap<>();
+  private final Map<SchemaId, WriterSchema> readers = new ConcurrentHashMap<>();
+
+  private final AtomicLong cachedCharacters = new AtomicLong();
 
   /** Caches failed lookups, so that a topic of bad records does not call the registry for each. */
   private final Cache<SchemaId, HaliteException> refusals =
@@ -55,21 +63,43 @@ public final class AvroPayloads implements PayloadReader {
           .expireAfterWrite(Duration.ofMillis(500))
           .build();
 
-  public AvroPayloads(RegistryClient registry, String topic, InstantSource clock) {
+  public RegistryPayloads(RegistryClient registry, String topic, InstantSource clock) {
     this.registry = registry;
     this.topic = topic;
     this.lag = new ReplicaLag(clock);
+    this.keySubject = new KeySubject(registry, subjectOf(topic, Part.KEY), clock);
   }
 
   /** A factory that shares one reader for each topic, for as long as any caller keeps it. */
   public static Function<String, PayloadReader> byTopic(
       RegistryClient registry, InstantSource clock) {
     Map<String, PayloadReader> byTopic = new MapMaker().weakValues().makeMap();
-    return topic -> byTopic.computeIfAbsent(topic, name -> new AvroPayloads(registry, name, clock));
+    return topic ->
+        byTopic.computeIfAbsent(topic, name -> new RegistryPayloads(registry, name, clock));
   }
 
   public static String schemaHeaderOf(Part part) {
     return part == Part.KEY ? "__key_schema_id" : "__value_schema_id";
+  }
+
+  private static String subjectOf(String topic, Part part) {
+    return topic + (part == Part.KEY ? "-key" : "-value");
+  }
+
+  /**
+   * No JSON starts like a schema id, but a key may: {@code 00 00000001 000807} is both a Protobuf
+   * message and a 64-bit integer. So such a key counts only if the topic has a subject for its
+   * keys.
+   */
+  @Override
+  public boolean recognises(Event event, Part part) {
+    byte[] bytes = part.of(event);
+    if (bytes == null || !registry.isConfigured()) {
+      return false;
+    } else if (event.headers().apply(schemaHeaderOf(part)) != null) {
+      return true;
+    }
+    return PayloadReader.startsWithSchemaId(bytes) && (part == Part.VALUE || keySubject.exists());
   }
 
   @Override
@@ -79,43 +109,43 @@ public final class AvroPayloads implements PayloadReader {
       return null;
     }
     byte[] header = event.headers().apply(schemaHeaderOf(part));
-    Object id = schemaIdIn(header != null ? header : bytes, part);
-    int start = header != null ? 0 : id instanceof UUID ? GUID_BYTES : ID_BYTES;
-    Object tree = readerOf(new SchemaId(part, id), event).read(bytes, start);
+    ByteBuffer payload = ByteBuffer.wrap(bytes);
+    ByteBuffer frame = header != null ? ByteBuffer.wrap(header) : payload;
+    Object tree =
+        readerOf(new SchemaId(part, takeSchemaId(frame, part)), event).read(frame, payload);
     if (tree == null && part == Part.VALUE) {
       throw ErrorCode.INVALID_VALUE.error(
-          "It is an Avro null. To delete a row, send a record without a value.");
+          "It is a null. To delete a row, send a record without a value.");
     }
     return tree;
   }
 
   /** Returns the schema id as an Integer or a UUID. */
-  private static Object schemaIdIn(byte[] bytes, Part part) {
-    ByteBuffer in = ByteBuffer.wrap(bytes);
-    if (bytes.length >= ID_BYTES && bytes[0] == 0) {
-      return in.getInt(1);
-    } else if (bytes.length >= GUID_BYTES && bytes[0] == 1) {
-      return new UUID(in.getLong(1), in.getLong(1 + Long.BYTES));
-    } else if (bytes.length == 0 || bytes[0] == 0 || bytes[0] == 1) {
-      throw ErrorCode.INVALID_VALUE.error("It is empty, or cut off before its Avro data.");
+  private static Object takeSchemaId(ByteBuffer frame, Part part) {
+    int length = frame.remaining();
+    int magic = length == 0 ? 0 : frame.get() & 0xFF;
+    if (magic == 0 && length >= ID_BYTES) {
+      return frame.getInt();
+    } else if (magic == 1 && length >= GUID_BYTES) {
+      return new UUID(frame.getLong(), frame.getLong());
+    } else if (magic <= 1) {
+      throw ErrorCode.INVALID_VALUE.error("It is empty, or cut off within its schema's id.");
     }
     throw ErrorCode.INVALID_VALUE.error(
-        "It starts with the unknown magic byte %d, and Avro from a registry starts with 0. Check"
-            + " %s_FORMAT.",
-        bytes[0] & 0xFF, part);
+        "It starts with the unknown magic byte %d, and a record with a registered schema starts"
+            + " with 0. Check %s_FORMAT.",
+        magic, part);
   }
 
-  private TreeReader readerOf(SchemaId id, Event event) {
-    TreeReader reader = readers.get(id);
+  private WriterSchema readerOf(SchemaId id, Event event) {
+    WriterSchema reader = readers.get(id);
     if (reader == null) {
       try {
         reader = fetch(id);
       } catch (HaliteException problem) {
         throw problem.code() == ErrorCode.NOT_FOUND ? missing(id, event, problem) : problem;
       }
-      if (readers.size() >= MOST_SCHEMAS) {
-        readers.clear();
-      }
+
       readers.put(id, reader);
     }
     return reader;
@@ -131,7 +161,7 @@ public final class AvroPayloads implements PayloadReader {
     return ErrorCode.INVALID_VALUE.error("%s", cause.getMessage());
   }
 
-  private TreeReader fetch(SchemaId id) {
+  private WriterSchema fetch(SchemaId id) {
     HaliteException refusal = refusals.getIfPresent(id);
     if (refusal != null) {
       throw refusal;
@@ -140,8 +170,7 @@ public final class AvroPayloads implements PayloadReader {
       Optional<SchemaText> found =
           id.id() instanceof UUID guid
               ? registry.byGuid(guid)
-              : registry.byId(
-                  (Integer) id.id(), topic + (id.part() == Part.KEY ? "-key" : "-value"));
+              : registry.byId((Integer) id.id(), subjectOf(topic, id.part()));
       SchemaText schema =
           found.orElseThrow(
               () ->
@@ -149,12 +178,23 @@ public final class AvroPayloads implements PayloadReader {
                       "The registry has no schema %s. Check that the producer uses the same"
                           + " registry.",
                       id.id()));
-      return new TreeReader(AvroSchemas.parse(schema, registry::referenced));
+      SchemaBundle bundle = SchemaBundle.of(schema, registry::referenced);
+      WriterSchema compiled = WriterSchemas.compile(bundle);
+      makeRoomFor(bundle);
+      return compiled;
     } catch (HaliteException problem) {
       if (problem.code() != ErrorCode.UNAVAILABLE) {
         refusals.put(id, problem);
       }
       throw problem;
+    }
+  }
+
+  private void makeRoomFor(SchemaBundle bundle) {
+    if (cachedCharacters.addAndGet(bundle.characters()) > MOST_CACHED_CHARACTERS
+        || readers.size() >= MOST_SCHEMAS) {
+      readers.clear();
+      cachedCharacters.set(bundle.characters());
     }
   }
 }

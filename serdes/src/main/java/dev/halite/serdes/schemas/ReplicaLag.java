@@ -1,4 +1,4 @@
-package dev.halite.serdes.avro;
+package dev.halite.serdes.schemas;
 
 import com.google.common.cache.CacheBuilder;
 import java.time.Duration;

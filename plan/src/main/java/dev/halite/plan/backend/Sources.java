@@ -2,12 +2,14 @@ package dev.halite.plan.backend;
 
 import dev.halite.config.catalog.Table;
 import dev.halite.config.limits.Deadline;
+import dev.halite.config.sources.BlockingRecord;
 import dev.halite.config.sources.Lineage;
 import dev.halite.config.sources.Source;
 import dev.halite.config.sources.SourceOptions;
 import dev.halite.config.values.Type;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What statements need to know about users' topics. */
@@ -50,6 +52,12 @@ public interface Sources {
 
   /** The newest records of the table's dead-letter topic, newest first. */
   List<Reject> rejects(Table table, int limit, Deadline deadline);
+
+  /**
+   * Reads the record at which a source has paused. Empty if its topic no longer has it, or if Kafka
+   * does not give it soon.
+   */
+  Optional<RecordBytes> fetch(Source source, BlockingRecord blocker, Deadline deadline);
 
   /**
    * For each partition of a topic, the first offset at or after a time or, given null, its end.
@@ -95,6 +103,9 @@ public interface Sources {
    * @param failure why the publisher on this node has to start again
    */
   record Publishing(long lag, @Nullable String failure) {}
+
+  /** The key and the value of a record in a user's topic. */
+  record RecordBytes(byte @Nullable [] key, byte @Nullable [] payload) {}
 
   /** A record in the dead-letter topic. */
   record Reject(

@@ -109,6 +109,7 @@ inspection
     | SHOW SOURCES ((FROM | ON) tableName)?                          # showSources
     | SHOW CHANGE TOPICS ((FROM | ON) tableName)?                    # showChangeTopics
     | SHOW REJECTS FROM tableName (LIMIT INTEGER)?                   # showRejects
+    | SHOW PAUSED RECORDS FROM tableName                             # showPausedRecords
     | CHECK TABLE tableName                                          # checkTable
     | ADVISE PARTITION KEY fields ON tableName                       # advisePartitionKey
     | ADVISE PARTITIONS FOR rows=INTEGER ROWS (OF bytes=INTEGER BYTES)?  # advisePartitions

@@ -17,6 +17,7 @@ import dev.halite.sql.tree.InspectionStatement.ShowCreateTable;
 import dev.halite.sql.tree.InspectionStatement.ShowDatabases;
 import dev.halite.sql.tree.InspectionStatement.ShowIndexes;
 import dev.halite.sql.tree.InspectionStatement.ShowPartitions;
+import dev.halite.sql.tree.InspectionStatement.ShowPausedRecords;
 import dev.halite.sql.tree.InspectionStatement.ShowRejects;
 import dev.halite.sql.tree.InspectionStatement.ShowSources;
 import dev.halite.sql.tree.InspectionStatement.ShowTables;
@@ -89,6 +90,8 @@ public final class InspectionRunner {
       return SourceListings.changeTopics(backend.sources(), List.of(table), deadline);
     } else if (statement instanceof ShowRejects show) {
       return SourceListings.rejects(backend.sources(), table, show, request);
+    } else if (statement instanceof ShowPausedRecords) {
+      return SourceListings.pausedRecords(backend.sources(), table, request);
     } else if (statement instanceof CheckTable) {
       return contents.check(request.maxBytes());
     }

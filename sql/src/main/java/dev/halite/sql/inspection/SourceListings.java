@@ -7,6 +7,7 @@ import com.google.common.primitives.Ints;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.limits.Deadline;
+import dev.halite.config.sources.BlockingRecord;
 import dev.halite.config.sources.Source;
 import dev.halite.config.values.Type;
 import dev.halite.plan.backend.Sources;
@@ -17,7 +18,7 @@ import java.util.Base64;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** SHOW SOURCES, SHOW CHANGE TOPICS and SHOW REJECTS. */
+/** SHOW SOURCES, SHOW CHANGE TOPICS, SHOW REJECTS and SHOW PAUSED RECORDS. */
 final class SourceListings {
   private static final int DEFAULT_REJECTS = 100;
   private static final int MOST_REJECTS = 10_000;
@@ -85,6 +86,32 @@ final class SourceListings {
           whole ? reject.reason() : Redaction.reason(table, reject.reason()),
           whole ? shown(reject.payload()) : null,
           whole ? shown(reject.key()) : null);
+    }
+    return listing;
+  }
+
+  static Listing pausedRecords(Sources sources, Table table, StatementRequest request) {
+    Listing listing =
+        new Listing()
+            .text("SOURCE_NAME", "TOPIC")
+            .columns(Type.INT, "PARTITION")
+            .counts("OFFSET")
+            .text("REASON", "PAYLOAD", "KEY");
+    boolean whole = seesRecords(table, request);
+    for (Source source : table.sources()) {
+      BlockingRecord blocker = source.blocker();
+      if (blocker != null) {
+        Sources.RecordBytes record =
+            whole ? sources.fetch(source, blocker, request.deadline()).orElse(null) : null;
+        listing.add(
+            source.name(),
+            source.options().topic(),
+            blocker.partition(),
+            blocker.offset(),
+            whole ? blocker.cause() : Redaction.reason(table, blocker.cause()),
+            record == null ? null : shown(record.payload()),
+            record == null ? null : shown(record.key()));
+      }
     }
     return listing;
   }

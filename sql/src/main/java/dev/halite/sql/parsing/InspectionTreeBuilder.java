@@ -14,6 +14,7 @@ import dev.halite.sql.grammar.SqlParser.ShowCreateTableContext;
 import dev.halite.sql.grammar.SqlParser.ShowDatabasesContext;
 import dev.halite.sql.grammar.SqlParser.ShowIndexesContext;
 import dev.halite.sql.grammar.SqlParser.ShowPartitionsContext;
+import dev.halite.sql.grammar.SqlParser.ShowPausedRecordsContext;
 import dev.halite.sql.grammar.SqlParser.ShowRejectsContext;
 import dev.halite.sql.grammar.SqlParser.ShowSourcesContext;
 import dev.halite.sql.grammar.SqlParser.ShowTablesContext;
@@ -29,6 +30,7 @@ import dev.halite.sql.tree.InspectionStatement.ShowCreateTable;
 import dev.halite.sql.tree.InspectionStatement.ShowDatabases;
 import dev.halite.sql.tree.InspectionStatement.ShowIndexes;
 import dev.halite.sql.tree.InspectionStatement.ShowPartitions;
+import dev.halite.sql.tree.InspectionStatement.ShowPausedRecords;
 import dev.halite.sql.tree.InspectionStatement.ShowRejects;
 import dev.halite.sql.tree.InspectionStatement.ShowSources;
 import dev.halite.sql.tree.InspectionStatement.ShowTables;
@@ -66,6 +68,8 @@ final class InspectionTreeBuilder {
     } else if (node instanceof ShowRejectsContext show) {
       return new ShowRejects(
           span, table, show.LIMIT() == null ? null : leaves.constant(show.getStop()));
+    } else if (node instanceof ShowPausedRecordsContext) {
+      return new ShowPausedRecords(span, table);
     } else if (node instanceof CheckTableContext) {
       return new CheckTable(span, table);
     }

@@ -19,6 +19,7 @@ import dev.halite.sql.requests.StatementResult;
 import dev.halite.sql.tree.DefinitionStatement;
 import dev.halite.sql.tree.DefinitionStatement.AlterSource;
 import dev.halite.sql.tree.InspectionStatement;
+import dev.halite.sql.tree.InspectionStatement.ShowPausedRecords;
 import dev.halite.sql.tree.InspectionStatement.ShowRejects;
 import dev.halite.sql.tree.InspectionStatement.ShowSources;
 import dev.halite.sql.tree.QueryStatement;
@@ -96,6 +97,7 @@ public final class Engine {
   private void awaitFresh(Table table, Statement statement, StatementRequest request) {
     if (statement instanceof ShowSources
         || statement instanceof ShowRejects
+        || statement instanceof ShowPausedRecords
         || statement instanceof AlterSource) {
       backend.sources().awaitHandled(table, request.deadline());
     } else {

@@ -28,6 +28,8 @@ public sealed interface InspectionStatement extends Statement {
   record ShowRejects(Span span, QualifiedName table, @Nullable Constant limit)
       implements InspectionStatement {}
 
+  record ShowPausedRecords(Span span, QualifiedName table) implements InspectionStatement {}
+
   record CheckTable(Span span, QualifiedName table) implements InspectionStatement {}
 
   record AdvisePartitionKey(Span span, QualifiedName table, FieldList fields)

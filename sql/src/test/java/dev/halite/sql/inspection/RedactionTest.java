@@ -50,6 +50,13 @@ class RedactionTest {
         source ->
             source.pausedAt(new BlockingRecord(BlockingRecord.Kind.WAITING, "", 0, 7, reason)));
     assertThat(hidden("SHOW SOURCES")).contains("Paused at offset 7 of in-0.", told);
+    assertThat(hidden("SHOW PAUSED RECORDS FROM t"))
+        .startsWith("s, in, 0, 7, ")
+        .contains(told)
+        .endsWith("null, null");
+    engine.permissions = (role, database) -> true;
+    assertThat(engine.lines("SHOW PAUSED RECORDS FROM t"))
+        .containsExactly("s, in, 0, 7, " + reason + ", secret, secret");
 
     String ofFirstRelease = "Paused at offset 8 of in-0. " + reason + " Then RESUME the source.";
     pause(source -> source.paused(ofFirstRelease));
@@ -64,6 +71,7 @@ class RedactionTest {
     }
     pause(source -> source.paused("Paused by ALTER SOURCE."));
     assertThat(engine.lines("SHOW SOURCES").get(0)).contains("Paused by ALTER SOURCE.");
+    assertThat(engine.lines("SHOW PAUSED RECORDS FROM t")).isEmpty();
   }
 
   /** The row that a writer gets, which must lack the secret that the database's admin gets. */

@@ -30,6 +30,7 @@ class EngineTest {
           READ  | SHOW COLUMNS FROM default.t FAMILY f
           READ  | SHOW SOURCES ON default.t
           READ  | SHOW REJECTS FROM default.t
+          READ  | SHOW PAUSED RECORDS FROM default.t
           READ  | CHECK TABLE default.t
           READ  | ADVISE PARTITION KEY (a) ON default.t
           WRITE | UPSERT INTO default.t VALUES (1, 1)

@@ -6,6 +6,7 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.limits.Deadline;
+import dev.halite.config.sources.BlockingRecord;
 import dev.halite.config.sources.Lineage;
 import dev.halite.config.sources.Source;
 import dev.halite.config.sources.SourceOptions;
@@ -76,6 +77,15 @@ public final class MemoryCatalog implements Definitions, Sources {
   @Override
   public Publishing publishing(Table table, Deadline deadline) {
     return new Publishing(0, null);
+  }
+
+  /** A paused source's record is that of the reject with the same offset. */
+  @Override
+  public Optional<RecordBytes> fetch(Source source, BlockingRecord blocker, Deadline deadline) {
+    return rejects.stream()
+        .filter(reject -> reject.offset() == blocker.offset())
+        .findFirst()
+        .map(reject -> new RecordBytes(reject.key(), reject.payload()));
   }
 
   @Override

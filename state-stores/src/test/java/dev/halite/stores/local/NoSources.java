@@ -2,6 +2,7 @@ package dev.halite.stores.local;
 
 import dev.halite.config.catalog.Table;
 import dev.halite.config.limits.Deadline;
+import dev.halite.config.sources.BlockingRecord;
 import dev.halite.config.sources.Lineage;
 import dev.halite.config.sources.Source;
 import dev.halite.config.sources.SourceOptions;
@@ -10,6 +11,7 @@ import dev.halite.plan.backend.Sources;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Without a broker, a source can be declared but its topic is always missing. */
 record NoSources(Clock clock) implements Sources {
@@ -21,6 +23,11 @@ record NoSources(Clock clock) implements Sources {
   @Override
   public Publishing publishing(Table table, Deadline deadline) {
     return new Publishing(0, null);
+  }
+
+  @Override
+  public Optional<RecordBytes> fetch(Source source, BlockingRecord blocker, Deadline deadline) {
+    return Optional.empty();
   }
 
   @Override

@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.jspecify.annotations.Nullable;
 
@@ -194,6 +195,29 @@ record ClusterSources(
   @Override
   public List<Reject> rejects(Table table, int limit, Deadline deadline) {
     return visibility.rejects().newest(table, limit, deadline);
+  }
+
+  @Override
+  public Optional<RecordBytes> fetch(Source source, BlockingRecord blocker, Deadline deadline) {
+    String name = source.options().topic();
+    services.positions().catchUp(deadline);
+    // The source has no position in a recreated topic, whose record at that offset is another one.
+    return services
+        .topics()
+        .describe(name, deadline)
+        .filter(
+            topic ->
+                services
+                    .positions()
+                    .nextOffset(source, topic.id(), blocker.partition())
+                    .isPresent())
+        .flatMap(
+            topic ->
+                visibility
+                    .rejects()
+                    .originals()
+                    .find(new TopicPartition(name, blocker.partition()), blocker.offset()))
+        .map(record -> new RecordBytes(record.key(), record.value()));
   }
 
   @Override

@@ -1,7 +1,9 @@
 package dev.halite.topology.sources;
 
+import static dev.halite.testkit.Waiting.awaitAsserted;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.halite.testkit.kafka.SharedKafka;
 import dev.halite.topology.testing.DirectNode;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
@@ -116,5 +118,23 @@ class PausedMirrorTest {
     change(6, null, "null", "null");
     assertThat(freshRows()).isEqualTo("[[2, 7, first, null]]");
     assertThat(table.status()).isEqualTo("[RUNNING, 0, 1, 2, null]");
+  }
+
+  @Test
+  void theRecordIsShownButNotTheOneAtItsOffsetInARecreatedTopic() {
+    create("code", "");
+    change(2, null, "null", "null");
+    table.awaitStatus("PAUSED");
+    List<Object> shown = table.sql("SHOW PAUSED RECORDS FROM $").get(0);
+    assertThat(shown).startsWith(table.name, table.name, 0L, 0L).endsWith("{\"id\": 2}");
+    assertThat((String) shown.get(5)).contains("\"code\": null");
+
+    SharedKafka.topics().delete(table.name);
+    table.createTopic(2);
+    change(4, 4, "null", "null");
+    awaitAsserted(
+        () ->
+            assertThat(table.sql("SHOW PAUSED RECORDS FROM $").get(0).subList(5, 7))
+                .containsOnlyNulls());
   }
 }

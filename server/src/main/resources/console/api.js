@@ -1,4 +1,5 @@
 // Calls the node that served the page. Paths are relative, so a proxy may put it under a prefix.
+import { rowTexts } from "./json.js";
 import { askForToken, storedToken } from "./token.js";
 
 const LISTING_MILLIS = 10_000;
@@ -14,9 +15,25 @@ export class Failure extends Error {
   }
 }
 
-/** One reply of POST /v1/sql. Aborting the signal closes the connection, which stops the work. */
-export function sql(fields, signal) {
-  return call("v1/sql", { method: "POST", body: JSON.stringify({ ...fields, numbers: "string" }), signal });
+/** The promise's value, or the Failure that rejects it. Any other error is a bug, and is thrown. */
+export async function orFailure(promise) {
+  try {
+    return await promise;
+  } catch (failure) {
+    if (failure instanceof Failure) {
+      return failure;
+    }
+    throw failure;
+  }
+}
+
+/**
+ * One reply of POST /v1/sql, and as `rowTexts` the JSON text of each value as the node sent it. Aborting the
+ * signal closes the connection, which stops the work.
+ */
+export async function sql(fields, signal) {
+  const { body, text } = await post(fields, signal);
+  return { ...body, rowTexts: rowTexts(text) };
 }
 
 /** Every row of a listing such as SHOW TABLES, each as an object by column name. */
@@ -24,7 +41,7 @@ export async function listing(database, statement) {
   const rows = [];
   let cursor = null;
   do {
-    const page = await sql({ sql: statement, database, cursor, pageSize: 100_000, timeoutMs: LISTING_MILLIS });
+    const { body: page } = await post({ sql: statement, database, cursor, pageSize: 100_000, timeoutMs: LISTING_MILLIS });
     for (const row of page.rows) {
       rows.push(Object.fromEntries(page.columns.map(({ name }, position) => [name, row[position]])));
     }
@@ -33,12 +50,17 @@ export async function listing(database, statement) {
   return rows;
 }
 
-export const cluster = () => call("v1/cluster", {});
+export const cluster = async () => (await call("v1/cluster", {})).body;
+
+/** Fails with UNAVAILABLE while the node is up but takes no queries. */
+export const readiness = () => call("health/ready", {});
+
+const post = (fields, signal) => call("v1/sql", { method: "POST", body: JSON.stringify({ ...fields, numbers: "string" }), signal });
 
 async function call(path, request) {
   for (;;) {
     const token = storedToken();
-    const { status, body } = await send(path, { ...request, headers: token ? { Authorization: `Bearer ${token}` } : {} });
+    const { status, body, text } = await send(path, { ...request, headers: token ? { Authorization: `Bearer ${token}` } : {} });
     if (status === 401) {
       await askForToken(token);
     } else if (body.error) {
@@ -46,7 +68,7 @@ async function call(path, request) {
     } else if (status !== 200) {
       throw new Failure({ code: "BAD_REPLY", message: `Something other than the node replied ${status}. Check any proxy in between.` });
     } else {
-      return body;
+      return { body, text };
     }
   }
 }
@@ -55,18 +77,15 @@ async function send(path, request) {
   try {
     const signal = request.signal ?? AbortSignal.timeout(LISTING_MILLIS + GRACE_MILLIS);
     const response = await fetch(path, { ...request, signal });
-    return { status: response.status, body: JSON.parse(await response.text(), exactly) };
+    const text = await response.text();
+    return { status: response.status, body: JSON.parse(text), text };
   } catch {
+    // Only the user's own statements, which may write, come with a signal.
+    const write = request.signal ? " A write or a definition may still have applied." : "";
     throw new Failure(
       request.signal?.aborted
-        ? { code: "CANCELLED", message: "Cancelled. A write or a definition may still have applied." }
-        : { code: "CONNECTION", message: "The node does not answer. Check that it is running. A write may still have applied." },
+        ? { code: "CANCELLED", message: `Cancelled.${write}` }
+        : { code: "CONNECTION", message: `The node does not answer. Check that it is running.${write}` },
     );
   }
-}
-
-/** The request's `numbers` option does not apply inside JSON values, so this keeps the digits that a double would lose. */
-function exactly(key, value, context) {
-  const source = typeof value === "number" ? context?.source : undefined;
-  return source?.length > 15 && source !== String(value) ? JSON.rawJSON(source) : value;
 }

@@ -16,26 +16,47 @@ export function element(tag, attributes, ...children) {
   return made;
 }
 
-/** Replaces a container's children. The keyboard's focus stays on the element with the same `data-key`. */
+/** Replaces a container's children. */
 export function replace(container, children) {
-  const key = container.contains(document.activeElement) && document.activeElement.dataset.key;
-  container.replaceChildren(...children);
-  if (key) {
-    container.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus();
-  }
+  keepingFocus(container, () => container.replaceChildren(...children));
 }
 
-/** Replaces a container's children only if they would look different, so that a refresh leaves scrolling and selections alone. */
+/**
+ * Gives a container these children, and touches only the nodes that differ, so that a refresh leaves scrolling and
+ * selections alone. An element that stays keeps its old listeners, so its `data-key` must determine what they do.
+ */
 export function fill(container, ...children) {
-  const next = element("div", {}, ...children);
-  if (next.innerHTML !== container.innerHTML) {
-    replace(container, next.childNodes);
+  keepingFocus(container, () => patch(container, element("div", {}, ...children)));
+}
+
+function patch(shown, wanted) {
+  const old = [...shown.childNodes];
+  const next = [...wanted.childNodes];
+  next.forEach((node, position) => {
+    if (position >= old.length) {
+      shown.append(node);
+    } else if (old[position].cloneNode().isEqualNode(node.cloneNode())) {
+      patch(old[position], node);
+    } else {
+      old[position].replaceWith(node);
+    }
+  });
+  old.slice(next.length).forEach((node) => node.remove());
+}
+
+/** If the change removes the element with the keyboard's focus, the one with the same `data-key` gets it. */
+function keepingFocus(container, change) {
+  const focused = document.activeElement;
+  const key = container.contains(focused) && focused.dataset.key;
+  change();
+  if (key && !focused.isConnected) {
+    container.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
   }
 }
 
-/** A table. Each column has a `name`, and may have a `note` and be `numeric`. */
+/** A table. Each column has a `name`, and may have a `note` and be `numeric`. With a `wide` column, text wraps to fit the page. */
 export function grid(label, columns, rows) {
-  const kind = (position) => ({ class: columns[position].numeric ? "number" : null });
+  const kind = (position) => ({ class: columns[position].numeric ? "number" : columns[position].wide && "wide" });
   const heading = ({ name, note }, position) =>
     element("th", { scope: "col", ...kind(position) }, name, note && element("small", {}, note));
   const cell = (value, position) =>
@@ -47,7 +68,7 @@ export function grid(label, columns, rows) {
     { class: "grid", tabindex: 0, role: "region", "aria-label": label, "data-key": label },
     element(
       "table",
-      {},
+      { class: columns.some((column) => column.wide) && "fitted" },
       element("thead", {}, line(columns.map(heading))),
       element("tbody", {}, rows.map((row) => line(row.map(cell)))),
     ),
@@ -55,6 +76,9 @@ export function grid(label, columns, rows) {
 }
 
 export const badge = (tone, label) => element("span", { class: `badge ${tone}` }, label);
+
+/** An error or a warning. */
+export const problem = (tone, { code, message }) => element("p", { class: "problem" }, badge(tone, code), message);
 
 /** The placeholder for an empty view. */
 export const blank = (title, ...more) => element("div", { class: "blank" }, element("h3", {}, title), ...more);

@@ -1,5 +1,5 @@
 import { KEYWORDS, MODE, quote } from "./language.js";
-import { firstToken, isFinished, offsetOf, statementsOf } from "./statements.js";
+import { firstToken, isFinished, offsetOf, statementAt, statementsOf } from "./statements.js";
 
 const DRAFT = "halite.draft";
 
@@ -7,9 +7,12 @@ const DRAFT = "halite.draft";
 export class Editor {
   #view;
   #mistake = null;
+  #chosen = [];
+  #onChoice;
 
-  /** `names()` gives the tables, columns and indexes to complete. */
-  constructor(container, names) {
+  /** `names()` gives the tables, columns and indexes to complete. `onChoice` is called with `current()` whenever that may change. */
+  constructor(container, names, onChoice) {
+    this.#onChoice = onChoice;
     this.#view = CodeMirror(container, {
       value: sessionStorage.getItem(DRAFT) ?? "",
       mode: MODE,
@@ -25,6 +28,8 @@ export class Editor {
       this.clearMistake();
       sessionStorage.setItem(DRAFT, this.#view.getValue());
     });
+    this.#view.on("cursorActivity", () => this.#markCurrent());
+    this.#markCurrent();
   }
 
   get isEmpty() {
@@ -48,38 +53,61 @@ export class Editor {
     this.#view.setCursor(this.#view.posFromIndex(lead.length));
   }
 
+  /** Every statement, each with the `line` and `column` of its start. */
   all() {
-    return statementsOf(this.#view.getValue());
+    return this.#located(statementsOf(this.#view.getValue()), 0);
   }
 
-  /** The selected statements, or else the one at the cursor. A cursor between two picks the second, unless it is on the first's last line. */
+  /** The selected statements, or else the one at the cursor. */
   current() {
     const from = this.#view.indexFromPos(this.#view.getCursor("from"));
     if (this.#view.somethingSelected()) {
-      return statementsOf(this.#view.getSelection()).map(({ start, text }) => ({ start: from + start, text }));
+      return this.#located(statementsOf(this.#view.getRange(this.#view.getCursor("from"), this.#view.getCursor("to"))), from);
     }
-    const all = this.all();
-    const before = all.findLast(({ start }) => start <= from);
-    const onItsLines = before && this.#view.getCursor().line <= this.#view.posFromIndex(before.start + before.text.length).line;
-    const chosen = onItsLines ? before : (all.find(({ start }) => start > from) ?? before);
-    return chosen ? [chosen] : [];
+    const script = this.#view.getValue();
+    const chosen = statementAt(script, statementsOf(script), from);
+    return this.#located(chosen ? [chosen] : [], 0);
   }
 
-  /** Underlines the word at a position in a statement, unless the statement has been edited since it was sent. */
-  markMistake({ start, text }, line, column) {
+  /**
+   * Underlines the word at a position in a statement, or without a position its first word, unless the statement has
+   * been edited since it was sent.
+   */
+  markMistake({ start, text }, line = 1, column = 1) {
     if (!this.#view.getValue().startsWith(text, start)) {
       return;
     }
     const offset = Math.min(offsetOf(text, line, column), text.length - 1);
-    const word = firstToken(text.slice(offset));
-    const from = this.#view.posFromIndex(start + offset);
-    const to = this.#view.posFromIndex(start + offset + word.length);
-    this.#mistake = this.#view.markText(from, to, { className: "mistake" });
-    this.#view.setCursor(from);
+    this.#mistake = this.#mark(start + offset, firstToken(text.slice(offset)).length, "mistake");
+    this.#view.setCursor(this.#view.posFromIndex(start + offset));
   }
 
   clearMistake() {
     this.#mistake?.clear();
+  }
+
+  /** A selection already shows what will run, so it gets no mark. */
+  #markCurrent() {
+    const statements = this.current();
+    this.#chosen.forEach((mark) => mark.clear());
+    this.#chosen = this.#view.somethingSelected() ? [] : statements.map(({ start, text }) => this.#mark(start, text.length, "chosen"));
+    this.#onChoice(statements);
+  }
+
+  #mark(start, length, className) {
+    return this.#view.markText(this.#view.posFromIndex(start), this.#view.posFromIndex(start + length), { className });
+  }
+
+  /** Lines and columns count from 1, and columns count code points, as in the node's errors. */
+  #located(statements, offset) {
+    const script = this.#view.getValue();
+    let place = { start: 0, line: 1, column: 1 };
+    return statements.map(({ start, text }) => {
+      const passed = script.slice(place.start, offset + start).split("\n");
+      const column = (passed.length > 1 ? 1 : place.column) + [...passed.at(-1)].length;
+      place = { start: offset + start, line: place.line + passed.length - 1, column };
+      return { ...place, text };
+    });
   }
 }
 

@@ -2,7 +2,7 @@
 
 const sqlite = CodeMirror.resolveMode("text/x-sqlite");
 const OWN_WORDS = `advise against async cells columns databases describe false family force hash ilike include interval
-  partition partitions pause range rebuild rejects resume rows search show source sources tables true upsert`;
+  partition partitions pause paused range rebuild records rejects resume rows search show source sources tables true upsert`;
 
 /** CodeMirror's mode. */
 export const MODE = {

@@ -1,26 +1,18 @@
 // Shows the view that the URL names, and refreshes it while the tab is visible.
-import { Failure, listing } from "./api.js";
+import { Failure, listing, orFailure } from "./api.js";
 import { byId, element, fill } from "./dom.js";
 import { NodesView } from "./nodes.js";
+import { poller } from "./poller.js";
 import { QueryView } from "./query.js";
 import { SourcesView } from "./sources.js";
 
-const SHORTEST_PAUSE_MILLIS = 3000;
-
-/** The pause grows with the duration of a refresh, so that an open tab never loads a busy cluster. */
-const PAUSE_PER_WORK = 10;
-const LONGEST_PAUSE_MILLIS = 30_000;
-
+const refresh = poller(refreshView);
 const page = { database: sessionStorage.getItem("halite.database") ?? "default", refresh };
 const views = new Map([
   ["query", new QueryView(page)],
   ["sources", new SourcesView(page)],
   ["nodes", new NodesView()],
 ]);
-
-let timer;
-let refreshing = false;
-let wantedAgain = false;
 
 const viewName = () => (views.has(location.hash.slice(1)) ? location.hash.slice(1) : "query");
 
@@ -33,28 +25,14 @@ function showView() {
   refresh();
 }
 
-/** One refresh runs at a time, so that an old reply never overwrites a newer one. */
-async function refresh() {
-  clearTimeout(timer);
-  wantedAgain = refreshing;
-  if (refreshing || document.hidden) {
-    return;
-  }
-  refreshing = true;
-  const start = performance.now();
-  try {
-    await refreshDatabases();
-    await views.get(viewName()).refresh(page.database);
-    fill(byId("trouble"));
-  } catch (failure) {
-    if (!(failure instanceof Failure)) {
-      throw failure;
-    }
-    fill(byId("trouble"), failure.message);
-  } finally {
-    refreshing = false;
-    const pause = d3.median([SHORTEST_PAUSE_MILLIS, PAUSE_PER_WORK * (performance.now() - start), LONGEST_PAUSE_MILLIS]);
-    timer = setTimeout(refresh, wantedAgain ? 0 : pause);
+/** After a failure the page is marked as stale, so that an old "running" does not look current. */
+async function refreshView() {
+  const outcome = await orFailure(refreshDatabases().then(() => views.get(viewName()).refresh?.(page.database)));
+  const failed = outcome instanceof Failure;
+  fill(byId("trouble"), failed && outcome.message);
+  document.body.classList.toggle("stale", failed);
+  if (failed) {
+    views.get("nodes").check();
   }
 }
 
@@ -74,10 +52,17 @@ function chooseDatabase(name) {
   views.forEach((view) => view.changeDatabase?.());
 }
 
+function cancelOnEscape({ key }) {
+  if (key === "Escape") {
+    views.forEach((view) => view.cancel?.());
+  }
+}
+
 byId("database").addEventListener("change", ({ target }) => {
   chooseDatabase(target.value);
   refresh();
 });
+// The window captures the key, so that it works wherever the focus is.
+addEventListener("keydown", cancelOnEscape, { capture: true });
 addEventListener("hashchange", showView);
-document.addEventListener("visibilitychange", refresh);
 showView();

@@ -7,8 +7,12 @@ import { arrange, readBy, skewOf } from "./partitions.js";
 const STEPS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 const HOUR = 3_600_000;
 
-/** The largest hash partition over the mean. */
+/** The largest hash partition over the mean of the others. Against the mean of all, two partitions could never exceed 2. */
 const SKEWED = 1.5;
+
+/** Partitions are even while each is within this share of their mean, or within as many standard deviations as chance explains. */
+const EVEN_SHARE = 0.1;
+const EVEN_DEVIATIONS = 4;
 
 /** Below this mean, partitions differ by chance alone. */
 const ROWS_TO_JUDGE = 100;
@@ -111,12 +115,25 @@ export class PartitionMap {
 }
 
 function summaryOf(grid, measure) {
-  const { totals, mean, largest } = skewOf(grid, measure);
   const rows = d3.sum(grid.cells, (cell) => cell.rows);
   const shape = grid.timed ? `${grid.hashCount} hash × ${count(grid.columns)} time partitions` : counted(grid.hashCount, "partition");
-  const ratio = totals[largest] / mean;
-  const verdict = ratio >= SKEWED ? badge("bad", `Skewed: #${largest} holds ${ratio.toFixed(1)}× the mean`) : badge("good", "Even");
-  return [`${counted(rows, "row")} in ${shape}`, grid.hashCount > 1 && mean > 0 && rows >= ROWS_TO_JUDGE * grid.hashCount && verdict];
+  const judged = grid.hashCount > 1 && rows >= ROWS_TO_JUDGE * grid.hashCount;
+  return [`${counted(rows, "row")} in ${shape}`, judged && verdictOf(skewOf(grid, measure), rows / grid.hashCount, measure)];
+}
+
+function verdictOf({ totals, mean, largest }, meanRows, measure) {
+  if (mean === 0) {
+    return null;
+  }
+  const others = d3.mean(totals.filter((total, hash) => hash !== largest));
+  if (totals[largest] >= SKEWED * others) {
+    const holds = others === 0 ? `all ${measure}` : `${(totals[largest] / others).toFixed(1)}× the mean of the others`;
+    return badge("bad", `Skewed: #${largest} holds ${holds}`);
+  }
+  const tolerance = mean * Math.max(EVEN_SHARE, EVEN_DEVIATIONS / Math.sqrt(meanRows));
+  return totals.every((total) => Math.abs(total - mean) <= tolerance)
+    ? badge("good", "Even")
+    : badge("warn", `Uneven: from ${d3.extent(totals).map((total) => sizeText(total, measure)).join(" to ")}`);
 }
 
 function shareRead({ cells }, wasRead) {

@@ -1,4 +1,4 @@
-import { blank, byId, element } from "./dom.js";
+import { blank, byId, count, element, fill } from "./dom.js";
 import { Editor } from "./editor.js";
 import { quote } from "./language.js";
 import { PartitionMap } from "./map.js";
@@ -25,8 +25,7 @@ export class QueryView {
   /** `page.database` is the chosen database, and `page.refresh()` asks for a refresh now. */
   constructor(page) {
     this.#page = page;
-    this.#tables = new Tables({
-      refresh: page.refresh,
+    this.#tables = new Tables(page, {
       browse: (table) => {
         this.#editor.append(firstRows(table));
         this.#run(this.#editor.current());
@@ -36,8 +35,8 @@ export class QueryView {
         page.refresh();
       },
     });
-    this.#editor = new Editor(byId("editor"), () => this.#tables.allNames);
-    this.#runner = new Runner(this.#editor, (reply) => this.#highlightReads(reply));
+    this.#editor = new Editor(byId("editor"), () => this.#tables.allNames, (statements) => fill(byId("choice"), choiceOf(statements)));
+    this.#runner = new Runner(this.#editor, page, (reply) => this.#highlightReads(reply));
     byId("run").addEventListener("click", () => this.#run(this.#editor.current()));
     byId("run-all").addEventListener("click", () => this.#run(this.#editor.all()));
     byId("cancel").addEventListener("click", () => this.#runner.cancel());
@@ -45,8 +44,6 @@ export class QueryView {
       if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
         event.preventDefault();
         this.#run(event.shiftKey ? this.#editor.all() : this.#editor.current());
-      } else if (event.key === "Escape") {
-        this.#runner.cancel();
       }
     });
   }
@@ -57,6 +54,9 @@ export class QueryView {
 
   async refresh(database) {
     await this.#tables.refresh(database);
+    if (database !== this.#page.database) {
+      return;
+    }
     const [first] = this.#tables.tableNames;
     const target = this.#map.target;
     if (target === null || (target.database === database && !this.#tables.tableNames.includes(target.table))) {
@@ -68,14 +68,22 @@ export class QueryView {
     await this.#map.refresh();
   }
 
+  cancel() {
+    this.#runner.cancel();
+  }
+
   changeDatabase() {
+    this.#tables.clear();
+    this.#runner.clear();
+    this.#hasRun = this.#runner.isRunning;
+    delete byId("results").dataset.welcome;
     this.#showMap(null, null);
   }
 
   #run(statements) {
     if (statements.length > 0) {
       this.#hasRun = true;
-      this.#runner.run(statements, this.#page.database);
+      this.#runner.run(statements);
     }
   }
 
@@ -114,12 +122,23 @@ export class QueryView {
       table === undefined
         ? blank("No tables yet", "Point one at a Kafka topic, and its rows will be here in a moment.",
             element("button", { id: "example", onclick: writeExample }, "Write an example"))
-        : blank("Results appear here", "Ctrl-Enter runs the statement at the cursor. Ctrl-Space completes a name."),
+        : blank("Results appear here", "Ctrl-Enter runs the shaded statement. Ctrl-Space completes a name."),
     );
     if (table !== undefined && this.#editor.isEmpty) {
       this.#editor.append(firstRows(table));
     }
   }
+}
+
+/** Says what Run would run, which may be scrolled out of sight. */
+function choiceOf(statements) {
+  if (statements.length === 0) {
+    return null;
+  }
+  const [{ line, text }] = statements;
+  return statements.length > 1
+    ? `Runs ${count(statements.length)} statements from line ${line}`
+    : `Runs line ${line}: ${text.slice(0, 200).replace(/\s+/g, " ")}`;
 }
 
 const firstRows = (table) => `SELECT * FROM ${quote(table)} LIMIT 1000;`;

@@ -9,7 +9,9 @@ export function resultsOf(page, skipped, previous, next) {
     return [blank("Done")];
   }
   const columns = page.columns.map(({ name, type }) => ({ name, note: type, numeric: NUMERIC.test(type) }));
-  const rows = page.rows.map((row) => row.map((value, position) => shown(value, page.columns[position].type)));
+  const rows = page.rows.map((row, number) =>
+    row.map((value, position) => shown(value, page.rowTexts[number][position], page.columns[position].type)),
+  );
   const range = rows.length === 0 ? "No rows" : `Rows ${count(skipped + 1)} to ${count(skipped + rows.length)}`;
   const paged = Boolean(previous || next);
   return [
@@ -18,8 +20,9 @@ export function resultsOf(page, skipped, previous, next) {
   ];
 }
 
-function shown(value, type) {
-  return value === null || (typeof value === "string" && type !== "JSON") ? value : JSON.stringify(value);
+/** Text is shown without its quotes, and every other value as the node wrote it. */
+function shown(value, json, type) {
+  return value === null || (typeof value === "string" && type !== "JSON") ? value : json;
 }
 
 /** Unlike `disabled`, `aria-disabled` lets the button keep the focus on the last page. */

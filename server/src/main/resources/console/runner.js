@@ -1,5 +1,6 @@
-import { Failure, sql } from "./api.js";
-import { badge, blank, byId, count, counted, element, fill, replace } from "./dom.js";
+import { Failure, orFailure, sql } from "./api.js";
+import { blank, byId, count, counted, element, fill, problem, replace } from "./dom.js";
+import { sourceHints } from "./hints.js";
 import { resultsOf } from "./results.js";
 
 const PAGE_ROWS = 100;
@@ -7,33 +8,45 @@ const PAGE_ROWS = 100;
 /** Runs the editor's statements, one at a time, and shows the result of the last. */
 export class Runner {
   #editor;
+  #page;
   #onPage;
   #running = null;
 
-  /** `onPage` is called with each page that is shown, and with null when a run fails. */
-  constructor(editor, onPage) {
+  /** `page.database` is the chosen database. `onPage` is called with each page that is shown, and with null when a run shows none. */
+  constructor(editor, page, onPage) {
     this.#editor = editor;
+    this.#page = page;
     this.#onPage = onPage;
   }
 
-  /** Stops at the first statement that fails. */
-  run(statements, database) {
+  get isRunning() {
+    return this.#running !== null;
+  }
+
+  /** Stops at the first statement that fails. All statements run in the database that was chosen at the start. */
+  run(statements) {
     const fresh = byId("fresh").checked;
+    const database = this.#page.database;
     return this.#exclusively(async (signal) => {
-      for (const statement of statements) {
-        const request = { sql: statement.text, database, pageSize: PAGE_ROWS, listPartitions: true };
-        try {
-          this.#show(request, [await sql({ ...request, fresh }, signal)]);
-        } catch (failure) {
-          if (failure.line) {
-            this.#editor.markMistake(statement, failure.line, failure.column);
-          }
-          byId("results").replaceChildren(blank("No result"));
-          fill(byId("outcome"));
-          this.#onPage(null);
-          throw failure;
+      const warnings = [];
+      let request;
+      let reply;
+      for (const [done, statement] of statements.entries()) {
+        const running = statements.length > 1 ? `Running statement ${done + 1} of ${statements.length}…` : "Running…";
+        byId("results").replaceChildren(blank(running));
+        fill(byId("outcome"), running);
+        request = { sql: statement.text, database, pageSize: PAGE_ROWS, listPartitions: true };
+        reply = await orFailure(sql({ ...request, fresh }, signal));
+        if (reply instanceof Failure) {
+          this.#stop(statements, done, reply, warnings);
+          return;
         }
+        const place = statements.length > 1 ? `Line ${statement.line}: ` : "";
+        warnings.push(...reply.warnings.map(({ code, message }) => ({ code, message: place + message })));
       }
+      const ran = statements.length > 1 ? `${count(statements.length)} statements ran · the last: ` : "";
+      this.#show(request, [{ ...reply, warnings }], ran);
+      this.#addHints(reply, fresh);
     });
   }
 
@@ -41,8 +54,16 @@ export class Runner {
     this.#running?.abort();
   }
 
+  /** Removes what the last run showed. A run that is under way goes on. */
+  clear() {
+    if (!this.isRunning) {
+      ["results", "outcome", "problems"].forEach((id) => fill(byId(id)));
+      this.#editor.clearMistake();
+    }
+  }
+
   async #exclusively(work) {
-    if (this.#running) {
+    if (this.isRunning) {
       return;
     }
     this.#setRunning(new AbortController());
@@ -50,11 +71,6 @@ export class Runner {
     fill(byId("problems"));
     try {
       await work(this.#running.signal);
-    } catch (failure) {
-      if (!(failure instanceof Failure)) {
-        throw failure;
-      }
-      fill(byId("problems"), problem("bad", failure));
     } finally {
       this.#setRunning(null);
     }
@@ -65,30 +81,81 @@ export class Runner {
     byId("cancel").hidden = !controller;
     byId("run").ariaDisabled = byId("run-all").ariaDisabled = String(Boolean(controller));
     byId("results").ariaBusy = String(Boolean(controller));
-    if (controller || byId("outcome").textContent === "Running…") {
-      byId("outcome").textContent = controller ? "Running…" : "";
+  }
+
+  /** Reports the failure of the statement that follows the first `done`. */
+  #stop(statements, done, failure, warnings) {
+    const statement = statements[done];
+    if (failure.code !== "CANCELLED") {
+      this.#editor.markMistake(statement, failure.line, failure.column);
     }
+    fill(
+      byId("problems"),
+      warnings.map((warning) => problem("warn", warning)),
+      problem("bad", { code: failure.code, message: `${placeOf(statement, failure)}: ${failure.message}` }),
+      statements.length > 1 && element("p", {}, progressOf(statements, done)),
+    );
+    byId("results").replaceChildren(blank("No result"));
+    fill(byId("outcome"));
+    this.#onPage(null);
   }
 
   /** Shows the last of the pages; those before it are kept for going back. */
-  #show(request, pages) {
+  #show(request, pages, lead = "") {
     const page = pages.at(-1);
+    fill(byId("outcome"), lead + outcomeOf(page));
+    fill(byId("problems"), page.warnings.map((warning) => problem("warn", warning)));
+    if (request.database !== this.#page.database) {
+      byId("results").replaceChildren(blank(`Finished in database ${request.database}`, "Rows are shown only for the chosen database."));
+      this.#onPage(null);
+      return;
+    }
     const earlier = pages.slice(0, -1);
     const previous = () => this.#exclusively(() => this.#show(request, earlier));
-    const next = () =>
-      this.#exclusively(async (signal) =>
-        this.#show(request, [...pages, await sql({ ...request, cursor: page.cursor }, signal)]),
-      );
+    const next = () => this.#exclusively((signal) => this.#turn(request, pages, signal));
     const skipped = earlier.reduce((sum, { rows }) => sum + rows.length, 0);
     replace(byId("results"), resultsOf(page, skipped, earlier.length ? previous : null, page.cursor ? next : null));
-    byId("outcome").textContent = outcomeOf(page);
-    fill(byId("problems"), page.warnings.map((warning) => problem("warn", warning)));
     this.#onPage(page);
+  }
+
+  async #turn(request, pages, signal) {
+    fill(byId("outcome"), "Running…");
+    const reply = await orFailure(sql({ ...request, cursor: pages.at(-1).cursor }, signal));
+    if (reply instanceof Failure) {
+      this.#show(request, pages);
+      fill(byId("problems"), problem("bad", reply));
+    } else {
+      this.#show(request, [...pages, reply]);
+    }
+  }
+
+  /** The hints arrive after the rows, and are dropped if other rows are shown by then. */
+  async #addHints(reply, fresh) {
+    const rows = byId("results").querySelector(".grid");
+    const hints = rows ? await sourceHints(reply, fresh) : [];
+    if (rows?.isConnected) {
+      rows.before(...hints.map((hint) => element("p", { class: "hint", role: "status" }, hint)));
+    }
   }
 }
 
-function problem(tone, { code, message }) {
-  return element("p", {}, badge(tone, code), message);
+/** The position in the editor of a failure, whose own `line` and `column` count from the start of its statement. */
+function placeOf(statement, { line, column }) {
+  if (!line) {
+    return `Line ${statement.line}`;
+  }
+  return `Line ${statement.line + line - 1}, column ${line === 1 ? statement.column + column - 1 : column}`;
+}
+
+function progressOf({ length }, done) {
+  const range = (first, last) => (first === last ? `Statement ${first}` : `Statements ${first} to ${last}`);
+  return [
+    `Stopped at statement ${done + 1} of ${length}.`,
+    done > 0 && `${range(1, done)} ran.`,
+    done + 1 < length && `${range(done + 2, length)} did not run.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 function outcomeOf({ affected, stats }) {

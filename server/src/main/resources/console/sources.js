@@ -1,6 +1,7 @@
 import { listing } from "./api.js";
 import { badge, blank, byId, count, element, fill, grid } from "./dom.js";
 import { quote } from "./language.js";
+import { Repairs, hasRejects, recordGrid } from "./repairs.js";
 
 const SOURCE_COLUMNS = [
   { name: "Source" },
@@ -10,46 +11,58 @@ const SOURCE_COLUMNS = [
   { name: "Lag", numeric: true },
   { name: "Accepted", numeric: true },
   { name: "Rejected", numeric: true },
-  { name: "Message" },
+  { name: "Ignored fields", numeric: true },
+  { name: "Message", wide: true },
 ];
 
-const REJECT_COLUMNS = [
-  { name: "Topic" },
-  { name: "Partition", numeric: true },
-  { name: "Offset", numeric: true },
-  { name: "Reason" },
-  { name: "Payload" },
-];
-
-/** The sources of a database, and the newest rejects of the table that was chosen. */
+/** The sources of a database, the records at which they have paused, and the newest rejects of the table that was chosen. */
 export class SourcesView {
   #page;
+  #repairs;
   #table = null;
 
   constructor(page) {
     this.#page = page;
+    this.#repairs = new Repairs(page.refresh);
+  }
+
+  cancel() {
+    this.#repairs.cancel();
   }
 
   changeDatabase() {
     this.#table = null;
+    ["sources", "repair-outcome", "pauses", "replays", "rejects"].forEach((id) => fill(byId(id)));
+    byId("rejects-section").hidden = true;
   }
 
   async refresh(database) {
     const sources = await listing(database, "SHOW SOURCES");
+    if (database !== this.#page.database) {
+      return;
+    }
     fill(
       byId("sources"),
       sources.length === 0
         ? blank("No sources", "A table gets one from WITH (KAFKA_TOPIC = '…'), or from CREATE SOURCE.")
         : grid("Sources", SOURCE_COLUMNS, sources.map((source) => this.#row(source))),
     );
-    const rejecting = sources.filter(hasRejects).map((source) => source.TABLE_NAME);
-    const table = rejecting.includes(this.#table) ? this.#table : rejecting[0];
-    byId("rejects").hidden = byId("rejects-title").hidden = table === undefined;
+    const rejecting = sources.filter(hasRejects);
+    const table = (rejecting.find((source) => source.TABLE_NAME === this.#table) ?? rejecting[0])?.TABLE_NAME;
+    const [cards, rejects] = await Promise.all([
+      this.#repairs.cards(database, sources),
+      table === undefined ? [] : listing(database, `SHOW REJECTS FROM ${quote(table)}`),
+    ]);
+    if (database !== this.#page.database) {
+      return;
+    }
+    fill(byId("pauses"), cards);
+    byId("rejects-section").hidden = table === undefined;
     if (table !== undefined) {
-      const rejects = await listing(database, `SHOW REJECTS FROM ${quote(table)}`);
-      const rows = rejects.map((reject) => [reject.TOPIC, reject.PARTITION, reject.OFFSET, reject.REASON, reject.PAYLOAD]);
-      byId("rejects-title").textContent = `Newest rejects of ${table}`;
-      fill(byId("rejects"), grid("Rejects", REJECT_COLUMNS, rows));
+      const feeding = rejecting.filter((source) => source.TABLE_NAME === table);
+      fill(byId("rejects-title"), `Newest rejects of ${table}`);
+      fill(byId("replays"), feeding.map((source) => this.#repairs.replayButton(database, source)));
+      fill(byId("rejects"), recordGrid("Rejects", rejects));
     }
   }
 
@@ -69,9 +82,8 @@ export class SourcesView {
       hasRejects(source)
         ? element("button", { class: "bad", title: "Show the newest", "data-key": key, onclick: showRejects }, count(source.REJECTED))
         : count(source.REJECTED),
+      count(source.IGNORED_FIELDS),
       source.MESSAGE ?? "",
     ];
   }
 }
-
-const hasRejects = (source) => Number(source.REJECTED) > 0;

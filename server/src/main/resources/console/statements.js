@@ -3,7 +3,7 @@
 /** A closed comment, which is captured; an unclosed one; a quotation; a word; or any other character but a space. */
 const TOKEN = /(--[^\r\n]*|\/\*[^]*?\*\/)|\/\*[^]*|'[^']*'?|"[^"]*"?|`[^`]*`?|[\p{L}\p{N}_]+|[^\s\x85]/gu;
 
-/** The statements of a script, each with its `text` and the offset at which it starts. */
+/** The statements of a script, each with its `text`, the offset of its `start`, and that of its `end`, after any semicolon. */
 export function statementsOf(script) {
   const statements = [];
   let open = null;
@@ -15,10 +15,28 @@ export function statementsOf(script) {
         open = { start: index };
         statements.push(open);
       }
-      open.end = index + token.length;
+      open.textEnd = index + token.length;
+    }
+    if (!comment && statements.length > 0) {
+      statements[statements.length - 1].end = index + token.length;
     }
   }
-  return statements.map(({ start, end }) => ({ start, text: script.slice(start, end) }));
+  return statements.map(({ start, textEnd, end }) => ({ start, end, text: script.slice(start, textEnd) }));
+}
+
+/**
+ * The statement that a cursor means. Between two statements that is the one that has just ended, unless the
+ * cursor is at the next one's first word, on its line, or in the comments directly above it.
+ */
+export function statementAt(script, statements, cursor) {
+  const before = statements.findLast(({ start }, position) => start <= cursor && (position === 0 || statements[position - 1].end < cursor));
+  const after = statements.find(({ start }) => start > cursor);
+  if (!before || !after || cursor <= before.end) {
+    return before ?? after;
+  }
+  const lineStart = script.lastIndexOf("\n", cursor - 1);
+  const leadsToNext = lineStart >= before.end && !/\n\s*\n/.test(script.slice(lineStart, after.start));
+  return leadsToNext ? after : before;
 }
 
 /** The offset in a statement of an error's line and column, which count code points from 1. */

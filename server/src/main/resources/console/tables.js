@@ -1,9 +1,13 @@
-import { listing } from "./api.js";
+import { Failure, listing, orFailure } from "./api.js";
 import { badge, byId, element, fill } from "./dom.js";
 import { quote } from "./language.js";
 
-/** The list of a database's tables. Details are fetched only for the expanded tables. */
+/** The most folded tables that one refresh checks for a new index build. The others get their turn later. */
+const FOLDED_PER_REFRESH = 16;
+
+/** The list of a database's tables. Columns are fetched only for the expanded tables. */
 export class Tables {
+  #page;
   #actions;
   #database = null;
   #names = [];
@@ -11,8 +15,12 @@ export class Tables {
   #details = new Map();
   #mapped = null;
 
+  /** The progress of each table's slowest index build, or null if it has none. The table that was checked longest ago is first. */
+  #builds = new Map();
+
   /** `actions.map(table, index)` shows partitions, and `actions.browse(table)` rows. */
-  constructor(actions) {
+  constructor(page, actions) {
+    this.#page = page;
     this.#actions = actions;
   }
 
@@ -42,20 +50,48 @@ export class Tables {
     this.#draw();
   }
 
+  clear() {
+    this.#database = null;
+    this.#names = [];
+    this.#details = new Map();
+    this.#builds = new Map();
+    fill(byId("tables"));
+  }
+
   async refresh(database) {
     const names = (await listing(database, "SHOW TABLES")).map((row) => row.TABLE_NAME);
     if (database !== this.#database || this.#names.length === 0) {
       this.#open = new Set(names.slice(0, 1));
     }
     const open = names.filter((name) => this.#open.has(name));
-    this.#details = new Map(await Promise.all(open.map(async (name) => [name, await describe(database, name)])));
+    const [details, folded] = await Promise.all([
+      Promise.all(open.map(async (name) => [name, await describe(database, name)])),
+      Promise.all(this.#foldedToCheck(names).map(async (name) => [name, await orFailure(listIndexes(database, name))])),
+    ]);
+    if (database !== this.#page.database) {
+      return;
+    }
+    for (const [name, indexes] of [...details.map(([name, { indexes }]) => [name, indexes]), ...folded]) {
+      const progress = indexes instanceof Failure ? this.#builds.get(name) : d3.min(indexes.filter(isBuilding), (index) => index.INDEX_PROGRESS);
+      this.#builds.delete(name);
+      this.#builds.set(name, progress ?? null);
+    }
+    this.#details = new Map(details);
     this.#database = database;
     this.#names = names;
     this.#draw();
   }
 
+  /** The folded tables that are building, and a few others: first those never checked, then those checked longest ago. */
+  #foldedToCheck(names) {
+    const folded = new Set(names.filter((name) => !this.#open.has(name)));
+    const inTurn = [...names.filter((name) => !this.#builds.has(name)), ...this.#builds.keys()].filter((name) => folded.has(name));
+    const building = (name) => typeof this.#builds.get(name) === "number";
+    return [...inTurn.filter(building), ...inTurn.filter((name) => !building(name)).slice(0, FOLDED_PER_REFRESH)];
+  }
+
   #draw() {
-    const none = this.#names.length === 0 && element("p", { class: "faint" }, "None yet.");
+    const none = this.#database !== null && this.#names.length === 0 && element("p", { class: "faint" }, "None yet.");
     fill(byId("tables"), none, this.#names.map((name) => this.#table(name)));
   }
 
@@ -63,14 +99,15 @@ export class Tables {
     const toggled = ({ target }) => {
       if (target.open !== this.#open.has(name)) {
         this.#open[target.open ? "add" : "delete"](name);
-        this.#actions.refresh();
+        this.#page.refresh();
       }
     };
     const details = this.#details.get(name);
+    const progress = this.#open.has(name) ? null : (this.#builds.get(name) ?? null);
     return element(
       "details",
-      { open: this.#open.has(name) ? "" : null, ontoggle: toggled },
-      element("summary", { title: name, "data-key": JSON.stringify([name]) }, name),
+      { open: this.#open.has(name) ? "" : null, "data-key": `table ${name}`, ontoggle: toggled },
+      element("summary", { title: name, "data-key": JSON.stringify([name]) }, progress !== null && element("small", {}, progressBar(progress)), name),
       details &&
         element(
           "div",
@@ -101,18 +138,29 @@ export class Tables {
 async function describe(database, table) {
   const [columns, indexes] = await Promise.all([
     listing(database, `DESCRIBE ${quote(table)}`),
-    listing(database, `SHOW INDEX FROM ${quote(table)}`),
+    listIndexes(database, table),
   ]);
   return { columns: columns.filter((column) => !/^hash\d+\[/.test(column.COLUMN_NAME)), indexes };
 }
+
+const listIndexes = (database, table) => listing(database, `SHOW INDEX FROM ${quote(table)}`);
 
 function entry(tag, attributes, label, note = []) {
   return element(tag, { class: "entry", ...attributes }, element("span", { title: label }, label), element("small", {}, note));
 }
 
-function stateOf({ INDEX_TYPE: type, INDEX_STATE: state, INDEX_PROGRESS: progress }) {
-  if (state === "BUILDING") {
-    return [element("progress", { value: progress, "aria-label": "Building" }), ` ${Math.floor(100 * progress)}%`];
+/** An index that is being upgraded keeps its state, and only its progress shows the build. */
+const isBuilding = ({ INDEX_STATE: state, INDEX_PROGRESS: progress }) => state === "BUILDING" || (state !== "DISABLED" && progress < 1);
+
+function progressBar(progress) {
+  const percent = progress > 0 && progress < 0.01 ? "<1" : Math.floor(100 * progress);
+  return [element("progress", { value: progress, "aria-label": "Building" }), ` ${percent}%`];
+}
+
+function stateOf(index) {
+  const { INDEX_TYPE: type, INDEX_STATE: state } = index;
+  if (isBuilding(index)) {
+    return progressBar(index.INDEX_PROGRESS);
   }
   return state === "ACTIVE" ? type.toLowerCase() : badge("warn", state.toLowerCase());
 }

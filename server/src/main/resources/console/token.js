@@ -28,7 +28,8 @@ dialog.addEventListener("submit", () => {
 });
 
 forget.hidden = !storedToken();
+// Reloading removes all that the token was shown. The editor's text and the chosen database stay.
 forget.addEventListener("click", () => {
-  sessionStorage.clear();
+  sessionStorage.removeItem(KEY);
   location.reload();
 });

@@ -93,6 +93,27 @@ final class Browser implements AutoCloseable {
     press(sql);
   }
 
+  /** Replaces the editor's text at once, and puts the cursor in place of its {@code |}. */
+  void paste(String sql) {
+    script(
+        """
+        const editor = document.querySelector(".CodeMirror").CodeMirror;
+        editor.setValue(arguments[0].replace("|", ""));
+        editor.setCursor(editor.posFromIndex(arguments[0].indexOf("|")));
+        editor.focus();
+        """,
+        sql);
+  }
+
+  /** Makes the page refresh now, as it does when its tab is shown again. */
+  void refreshViews() {
+    script("document.dispatchEvent(new Event('visibilitychange'))");
+  }
+
+  Object script(String source, Object... arguments) {
+    return driver.executeScript(source, arguments);
+  }
+
   void run(String sql) {
     write(sql);
     pressWithControl(Keys.ENTER);
@@ -123,7 +144,7 @@ final class Browser implements AutoCloseable {
   List<String> faults() {
     return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
         .map(LogEntry::getMessage)
-        .filter(message -> !message.matches(".*/v1/.* Failed to load resource.*"))
+        .filter(message -> !message.matches(".*/(v1|health)/.* Failed to load resource.*"))
         .filter(message -> !message.contains("[DOM]"))
         .toList();
   }

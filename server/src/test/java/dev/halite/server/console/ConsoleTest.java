@@ -3,60 +3,20 @@ package dev.halite.server.console;
 import static dev.halite.server.console.Browser.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.halite.config.values.ValueText;
 import dev.halite.connectors.client.HaliteClient;
 import dev.halite.connectors.client.SqlRequest;
-import dev.halite.server.testing.TestNode;
 import dev.halite.testkit.Unused;
 import dev.halite.testkit.kafka.SharedKafka;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
 import org.openqa.selenium.Keys;
 
-/** The console in a real browser, on a node with tokens. Each test starts with an empty cluster. */
-@Tag("interop")
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class ConsoleTest {
-  private static final String TOKEN = "an-admin-token-for-tests";
-  private static final String MARKUP = "<img src=x onerror=alert(1)>";
-  private static final String CELLS = "#results td .value";
-
-  private final Path tokens = Unused.file(TOKEN + " admin\n");
-
-  @AutoClose
-  private final TestNode node =
-      TestNode.start(Unused.name("console"), Map.of("auth.tokens.file", tokens.toString()));
-
-  @AutoClose private final Browser browser = new Browser();
-  private final HaliteClient client = HaliteClient.builder(node.url()).token(TOKEN).build();
-
-  @BeforeEach
-  void signIn() {
-    browser.open(node.url());
-    browser.type("#token", TOKEN, Keys.ENTER);
-    browser.awaitText("#results", "No tables yet");
-  }
-
-  @AfterEach
-  void nothingWentWrongInThePage() {
-    List<String> faults = browser.faults();
-    browser.closeTab();
-    client
-        .sql("SHOW TABLES")
-        .rows()
-        .forEach(row -> client.sql("DROP TABLE " + HaliteClient.quote((String) row.get(0))));
-    assertThat(faults).isEmpty();
-  }
-
+/** The editor and its results. */
+class ConsoleTest extends ConsoleFixture {
   @Test
   void aWrongTokenIsAskedForAgain() {
     browser.click("#forget-token");
@@ -66,6 +26,16 @@ class ConsoleTest {
     browser.click("nav a[href='#nodes']");
 
     browser.awaitText("#nodes", node.url().toString());
+  }
+
+  @Test
+  void anotherTokenKeepsTheEditorsText() {
+    browser.write("SELECT 'my draft'");
+    browser.click("#forget-token");
+    browser.type("#token", TOKEN, Keys.ENTER);
+
+    browser.awaitText("#results", "No tables yet");
+    browser.awaitText(".CodeMirror", "SELECT 'my draft'");
   }
 
   @Test
@@ -102,6 +72,90 @@ class ConsoleTest {
 
     browser.awaitText("#problems", "SYNTAX");
     assertThat(browser.text("#outcome")).isEmpty();
+  }
+
+  @Test
+  void theStatementThatHasJustEndedIsShownAndRun() {
+    List<String> scripts =
+        List.of(
+            "SELECT 0;|SELECT 'next'",
+            "SELECT 1;\n|\nSELECT 'next'",
+            "SELECT 2\n;|\nSELECT 'next'",
+            "SELECT 3; -- done|\nSELECT 'next'",
+            "SELECT 4;\n|\n-- about the next\nSELECT 'next'",
+            "SELECT 'last';\n|  SELECT 5");
+    for (int i = 0; i < scripts.size(); i++) {
+      String expected = String.valueOf(i);
+      browser.paste(scripts.get(i));
+
+      assertThat(String.join("", browser.texts(".chosen"))).isEqualTo("SELECT " + expected);
+      assertThat(browser.text("#choice")).endsWith(": SELECT " + expected);
+      browser.pressWithControl(Keys.ENTER);
+      eventually(() -> assertThat(browser.texts(CELLS)).containsExactly(expected));
+    }
+  }
+
+  @Test
+  void aFailedScriptSaysWhereAndWhichStatementsRan() {
+    browser.paste("SELECT 1;\nSELECT 2;\n\nSELECT '😀'; SELECT +* 4;\nSELECT 5|");
+    browser.click("#run-all");
+    browser.awaitText(
+        "#problems",
+        "Line 4, column 21:",
+        "statement 4 of 5",
+        "Statements 1 to 3 ran.",
+        "Statement 5 did not run.");
+
+    replies.fail("^SELECT 2", 503, "UNAVAILABLE");
+    browser.click("#run-all");
+    browser.awaitText("#problems", "Line 2:", "Statement 1 ran.", "Statements 3 to 5 did not run.");
+    assertThat(browser.texts(".mistake")).containsExactly("SELECT");
+  }
+
+  @Test
+  void aScriptIsNotDoneBeforeItsEndAndEscapeCancelsItFromAnywhere() {
+    replies.hold("^SELECT 2");
+    browser.paste("DROP TABLE IF EXISTS absent;\nSELECT 2;\nSELECT 3|");
+    for (String elsewhere : List.of("h1", ".CodeMirror", "nav a[href='#nodes']")) {
+      browser.click("#run-all");
+      browser.awaitText("#results", "Running statement 2 of 3");
+      assertThat(browser.text("#workbench")).doesNotContain("Done");
+
+      browser.click(elsewhere);
+      browser.press(Keys.ESCAPE);
+      browser.click("nav a[href='#query']");
+      browser.awaitText("#problems", "CANCELLED", "Statement 1 ran.", "Statement 3 did not run.");
+    }
+  }
+
+  @Test
+  void jsonAndDoublesAreShownAsTheNodeSentThem() {
+    String json = "{\"b\":1.0,\"2\":1e3,\"1\":[-0.0,1.50,{}],\"__proto__\":\"],\\\"\\\\\"}";
+    browser.paste("SELECT JSON '" + json + "', JSON '\"text\"', CAST(2 AS DOUBLE) / 3e10, 'rows'|");
+    browser.pressWithControl(Keys.ENTER);
+    browser.awaitText("#results", "Rows 1 to 1");
+
+    assertThat(browser.texts(CELLS))
+        .containsExactly(json, "\"text\"", ValueText.of(2 / 3e10), "rows");
+  }
+
+  @Test
+  void anotherDatabaseShowsNoRowsOfTheLast() {
+    client.sql("CREATE DATABASE other");
+    browser.run("SELECT 'old'");
+    browser.awaitText("#results", "old");
+    browser.click("#database option[value='other']");
+    browser.awaitText("#results", "No tables yet");
+    assertThat(browser.text("#outcome")).isEmpty();
+
+    replies.hold("^SELECT");
+    browser.click("#run");
+    replies.awaitHeld();
+    browser.click("#database option[value='default']");
+    replies.release();
+    browser.awaitText("#results", "Finished in database other");
+    assertThat(browser.texts(CELLS)).isEmpty();
+    client.sql("DROP DATABASE other");
   }
 
   @Test
@@ -177,7 +231,8 @@ class ConsoleTest {
     browser.run(
         "SELECT COUNT(*) FROM t WHERE store = 7 AND at BETWEEN NOW() - INTERVAL '61' HOUR AND NOW()"
             + " - INTERVAL '35' HOUR");
-    browser.awaitText("#map-summary", "400 rows in 4 hash × 7 time partitions", "Skewed", "4.0×");
+    browser.awaitText(
+        "#map-summary", "400 rows in 4 hash × 7 time partitions", "Skewed", "holds all rows");
     browser.awaitText("#readout", "read 2 of 28 partitions");
 
     List<String> cells = new ArrayList<>();

@@ -172,7 +172,13 @@
         <artifactId>protobuf-java</artifactId>
         <version>4.36.2</version>
       </dependency>
-      <!-- Only its parser is used, which needs neither the code generators nor I/O. -->
+      <!-- Wire's version, which a library of the tests would otherwise lower. -->
+      <dependency>
+        <groupId>com.squareup.okio</groupId>
+        <artifactId>okio-jvm</artifactId>
+        <version>3.18.2</version>
+      </dependency>
+      <!-- Only its parser is used, which needs no code generator. -->
       <dependency>
         <groupId>com.squareup.wire</groupId>
         <artifactId>wire-schema-jvm</artifactId>
@@ -185,10 +191,6 @@
           <exclusion>
             <groupId>com.squareup</groupId>
             <artifactId>kotlinpoet-jvm</artifactId>
-          </exclusion>
-          <exclusion>
-            <groupId>com.squareup.okio</groupId>
-            <artifactId>okio-jvm</artifactId>
           </exclusion>
         </exclusions>
       </dependency>

@@ -128,7 +128,8 @@ class RegistryInteropTest {
                   http,
                   client,
                   SchemaText.JSON,
-                  "{\"type\": \"object\"}",
+                  "{\"$schema\": \"http://json-schema.org/draft-07/schema#\", \"type\":"
+                      + " \"object\"}",
                   "{\"id\": 7}".getBytes(UTF_8)))
           .isEqualTo("{\"id\":7}");
     }
@@ -138,13 +139,15 @@ class RegistryInteropTest {
   private static String readThrough(
       Http apicurio, RegistryClient client, String type, String schema, byte[] body) {
     Http.Reply reply =
-        apicurio.post(
-            "/apis/ccompat/v6/subjects/" + type + "-value/versions",
-            JsonNodeFactory.instance
-                .objectNode()
-                .put("schemaType", type)
-                .put("schema", schema)
-                .toString());
+        apicurio
+            .with("Content-Type", "application/json")
+            .post(
+                "/apis/ccompat/v6/subjects/" + type + "-value/versions",
+                JsonNodeFactory.instance
+                    .objectNode()
+                    .put("schemaType", type)
+                    .put("schema", schema)
+                    .toString());
     assertThat(reply.status()).as(reply.body()).isEqualTo(200);
     byte[] value =
         Bytes.concat(new byte[1], Ints.toByteArray(reply.json().path("id").asInt()), body);

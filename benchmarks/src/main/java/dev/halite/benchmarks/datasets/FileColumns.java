@@ -33,7 +33,8 @@ final class FileColumns implements RowHandler {
             UTF_8,
             new ReadOptions.Layout(null, null, List.of(), /* quotes= */ true),
             new ReadOptions.Cells(
-                Set.of(), /* trim= */ false, /* keepApostrophes= */ true, TotalsRow.SKIP));
+                Set.of(), /* trim= */ false, /* keepApostrophes= */ true, TotalsRow.SKIP),
+            /* valuePath= */ null);
     InputFile.inspect(file.toString(), file, options, new ExpectedColumns(List.of(), List.of()))
         .read(columns, UnaryOperator.identity());
     return columns;

@@ -104,7 +104,19 @@ final class FileOptions {
       description = "Takes quotes as ordinary characters, as many TSV files mean them.")
   private boolean noQuotes;
 
+  @Option(
+      names = "--value-path",
+      order = 23,
+      paramLabel = "PATH",
+      description = "Takes the rows from below this path in JSON or Avro, such as data.items.")
+  private @Nullable String valuePath;
+
   ReadOptions readOptions() {
+    if (valuePath != null
+        && (valuePath.isBlank() || valuePath.startsWith(".") || valuePath.endsWith("."))) {
+      throw new UsageException(
+          "--value-path takes a path such as data.items, not '" + valuePath + "'.");
+    }
     if (headerLine != null && (headerLine < 1 || !columns.isEmpty())) {
       throw new UsageException("--header-line counts from 1, and does not go with --columns.");
     }
@@ -112,7 +124,8 @@ final class FileOptions {
         format,
         encoding,
         new ReadOptions.Layout(delimiter(), headerLine, columns, !noQuotes),
-        new ReadOptions.Cells(Set.copyOf(nulls), trim, keepApostrophes, totals));
+        new ReadOptions.Cells(Set.copyOf(nulls), trim, keepApostrophes, totals),
+        valuePath);
   }
 
   Spellings spellings() {

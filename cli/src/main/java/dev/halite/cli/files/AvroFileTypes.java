@@ -33,7 +33,7 @@ public final class AvroFileTypes {
         schema.getType().getName(), schema.getFullName(), schema.getObjectProps());
   }
 
-  private static Schema withoutNull(Schema schema) {
+  static Schema withoutNull(Schema schema) {
     List<Schema> branches =
         schema.isUnion()
             ? schema.getTypes().stream().filter(branch -> !branch.isNullable()).toList()

@@ -1,11 +1,14 @@
 package dev.halite.cli.files;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.google.common.base.Splitter;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.connectors.tables.ColumnType;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,14 +18,17 @@ import org.apache.avro.file.DataFileStream;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericRecord;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the records of an Avro container file as rows. */
 final class AvroRows {
   private final RowHandler handler;
   private final AvroValues avro = new AvroValues();
+  private final List<String> path;
   private long count;
 
-  AvroRows(RowHandler handler) {
+  AvroRows(RowHandler handler, @Nullable String valuePath) {
+    this.path = valuePath == null ? List.of() : Splitter.on('.').splitToList(valuePath);
     this.handler = handler;
   }
 
@@ -31,9 +37,13 @@ final class AvroRows {
     GenericData plainData = new GenericData().setFastReaderEnabled(false);
     try (var records =
         new DataFileStream<>(bytes, new GenericDatumReader<>(null, null, plainData))) {
-      List<String> names = announce(records.getSchema());
+      List<String> names = announce(rowSchemaIn(records.getSchema()));
       while (records.hasNext()) {
-        emit(names, (GenericRecord) records.next());
+        Object datum = records.next();
+        count++;
+        for (Object item : itemsOf(datum)) {
+          emitBelowPath(names, item);
+        }
       }
       // In a block that is cut short, Avro first reports the end, and then that records remain.
       if (records.hasNext()) {
@@ -44,6 +54,42 @@ final class AvroRows {
           "The file is not readable as Avro after record " + count + ": " + e.getMessage(), e);
     } catch (StackOverflowError e) {
       throw new IOException("Record " + (count + 1) + " is nested too deeply to read.", e);
+    }
+  }
+
+  private Schema rowSchemaIn(Schema file) throws IOException {
+    Schema schema = itemSchemaOf(file);
+    for (String name : path) {
+      Schema.Field field = schema.getType() == Schema.Type.RECORD ? schema.getField(name) : null;
+      if (field == null) {
+        throw new IOException(JsonRows.nothingAt(String.join(".", path)));
+      }
+      schema = AvroFileTypes.withoutNull(field.schema());
+    }
+    return path.isEmpty() ? schema : itemSchemaOf(schema);
+  }
+
+  private static Schema itemSchemaOf(Schema schema) {
+    return schema.getType() == Schema.Type.ARRAY
+        ? AvroFileTypes.withoutNull(schema.getElementType())
+        : schema;
+  }
+
+  private static Collection<?> itemsOf(@Nullable Object datum) {
+    return datum instanceof Collection<?> items ? items : Collections.singletonList(datum);
+  }
+
+  private void emitBelowPath(List<String> names, @Nullable Object datum) throws IOException {
+    Object found = datum;
+    for (String name : path) {
+      found = found instanceof GenericRecord record ? record.get(name) : null;
+    }
+    for (Object item : itemsOf(found)) {
+      if (item instanceof GenericRecord row) {
+        emit(names, row);
+      } else {
+        handler.unreadable(count, "A row must be a record, and this one is null.");
+      }
     }
   }
 
@@ -62,7 +108,6 @@ final class AvroRows {
   }
 
   private void emit(List<String> names, GenericRecord record) throws IOException {
-    count++;
     List<FileValue> values = new ArrayList<>(names.size());
     long length = 0;
     for (Schema.Field field : record.getSchema().getFields()) {

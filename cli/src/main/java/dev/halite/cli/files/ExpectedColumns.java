@@ -4,7 +4,7 @@ import java.util.Collection;
 import java.util.List;
 
 /**
- * The names by which the header of a CSV file is recognised.
+ * The names by which the header of a CSV file is recognised, and nested fields are found.
  *
  * @param all every column of the table; empty when the table is yet to be created
  */

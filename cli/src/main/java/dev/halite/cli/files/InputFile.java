@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
@@ -32,9 +33,16 @@ public final class InputFile {
   private final ReadOptions options;
   private final Format format;
   private final @Nullable CsvLayout layout;
+  private final ExpectedColumns expected;
 
   private InputFile(
-      String name, Path path, ReadOptions options, Format format, @Nullable CsvLayout layout) {
+      String name,
+      Path path,
+      ReadOptions options,
+      Format format,
+      @Nullable CsvLayout layout,
+      ExpectedColumns expected) {
+    this.expected = expected;
     this.name = name;
     this.path = path;
     this.options = options;
@@ -53,7 +61,7 @@ public final class InputFile {
       }
       if (options.format() == Format.AVRO
           || (options.format() == null && startsWith(bytes, AVRO_MAGIC))) {
-        return new InputFile(name, path, options, Format.AVRO, null);
+        return new InputFile(name, path, options, Format.AVRO, null, expected);
       }
       if (startsWith(bytes, "PK\u0003\u0004") || startsWith(bytes, "PAR1\u0015")) {
         throw new IOException(
@@ -62,15 +70,27 @@ public final class InputFile {
       String start = start(decode(bytes, options));
       Format format = options.format() == null ? formatOf(name, start) : options.format();
       if (format == Format.JSON || format == Format.JSONL) {
+        // One document around all the rows may be a single line of any length.
+        boolean oneLongLine =
+            options.valuePath() != null
+                && start.length() == START_LENGTH
+                && start.lines().count() == 1;
         boolean lines =
-            JsonRows.startsAsLines(start)
+            (JsonRows.startsAsLines(start) && !oneLongLine)
                 || (format == Format.JSONL && !start.stripLeading().startsWith("["));
-        return new InputFile(name, path, options, lines ? Format.JSONL : Format.JSON, null);
+        return new InputFile(
+            name, path, options, lines ? Format.JSONL : Format.JSON, null, expected);
+      }
+      if (options.valuePath() != null) {
+        throw new IOException(
+            "It is read as CSV, which has no nested fields. Leave out --value-path, or give the"
+                + " --format.");
       }
       if (start.isBlank()) {
         throw new IOException("The file is empty: it has not even a header.");
       }
-      return new InputFile(name, path, options, format, CsvLayout.find(start, options, expected));
+      return new InputFile(
+          name, path, options, format, CsvLayout.find(start, options, expected), expected);
     } catch (IOException e) {
       throw named(name, options, e);
     }
@@ -105,10 +125,14 @@ public final class InputFile {
             new CsvRows(Objects.requireNonNull(layout), options, handler)
                 .read(decode(bytes, options));
         case JSON ->
-            new JsonRows(handler, options.cells().nulls()).readDocument(decode(bytes, options));
+            new JsonRows(NestedRows.around(handler, expected, options.cells().nulls()), options)
+                .readDocument(decode(bytes, options));
         case JSONL ->
-            new JsonRows(handler, options.cells().nulls()).readLines(decode(bytes, options));
-        case AVRO -> new AvroRows(handler).read(bytes);
+            new JsonRows(NestedRows.around(handler, expected, options.cells().nulls()), options)
+                .readLines(decode(bytes, options));
+        case AVRO ->
+            new AvroRows(NestedRows.around(handler, expected, Set.of()), options.valuePath())
+                .read(bytes);
       }
     } catch (UncheckedIOException e) {
       throw named(name, options, Objects.requireNonNull(e.getCause()));

@@ -5,8 +5,17 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The user's options for reading the files. An option that is null is detected from each file. */
-public record ReadOptions(@Nullable Format format, Charset encoding, Layout layout, Cells cells) {
+/**
+ * The user's options for reading the files. An option that is null is detected from each file.
+ *
+ * @param valuePath the path to the rows in each JSON object or Avro record; null if that is the row
+ */
+public record ReadOptions(
+    @Nullable Format format,
+    Charset encoding,
+    Layout layout,
+    Cells cells,
+    @Nullable String valuePath) {
   public enum Format {
     CSV,
     TSV,

@@ -51,16 +51,36 @@ public final class TreeJson {
    * beyond a record's budget.
    */
   public static @Nullable Object parse(byte[] bytes, int offset, int length) {
+    return parse(bytes, offset, length, false);
+  }
+
+  /**
+   * As {@link #parse}, but several values, as in JSON Lines, become one list. Such a value that is
+   * an array adds its items.
+   */
+  public static @Nullable Object parseLines(byte[] bytes) {
+    return parse(bytes, 0, bytes.length, true);
+  }
+
+  private static @Nullable Object parse(byte[] bytes, int offset, int length, boolean lines) {
     try (JsonParser in = JSON.createParser(bytes, offset, length)) {
       JsonToken first = in.nextToken();
       if (first == null) {
         throw notJson("it is empty");
       }
-      Object tree = read(in, first, Budget.ofRecord());
-      if (in.nextToken() != null) {
+      Budget budget = Budget.ofRecord();
+      Object tree = read(in, first, budget);
+      if (in.nextToken() == null) {
+        return tree;
+      } else if (!lines) {
         throw notJson("more follows the first value");
       }
-      return tree;
+      List<@Nullable Object> items = new ArrayList<>();
+      addLine(items, tree);
+      do {
+        addLine(items, read(in, in.currentToken(), budget));
+      } while (in.nextToken() != null);
+      return items;
     } catch (JsonProcessingException malformed) {
       throw notJson(malformed.getOriginalMessage());
     } catch (IOException notText) {
@@ -76,6 +96,14 @@ public final class TreeJson {
       return offset + (int) in.currentLocation().getByteOffset();
     } catch (IOException impossible) {
       throw new UncheckedIOException(impossible);
+    }
+  }
+
+  private static void addLine(List<@Nullable Object> items, @Nullable Object line) {
+    if (line instanceof List<?> array) {
+      items.addAll(array);
+    } else {
+      items.add(line);
     }
   }
 

@@ -17,7 +17,8 @@ public record SourceOptions(
     @JsonProperty("writeMode") WriteMode writeMode,
     @JsonProperty("startFrom") StartFrom startFrom,
     @JsonProperty("timestampField") @Nullable String timestampField,
-    @JsonProperty("epochUnits") EpochUnits epochUnits) {
+    @JsonProperty("epochUnits") EpochUnits epochUnits,
+    @JsonProperty("valuePath") @Nullable String valuePath) {
   public SourceOptions {
     epochUnits = requireNonNullElse(epochUnits, EpochUnits.NONE);
   }

@@ -174,7 +174,6 @@ record ChangeMapper(
         needsHandover
             ? List.of(write, new SourceMutation.AskHandover(origin, requireNonNull(old), identity))
             : List.of(write),
-        after,
         draft);
   }
 

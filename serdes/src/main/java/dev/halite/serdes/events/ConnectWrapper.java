@@ -30,6 +30,17 @@ final class ConnectWrapper {
   /** Most recently used first. */
   private final List<Prefix> recent = new ArrayList<>();
 
+  private final boolean takesLines;
+
+  ConnectWrapper() {
+    this(false);
+  }
+
+  /** With {@code takesLines}, several values are read as a list, and each may be a wrapper. */
+  ConnectWrapper(boolean takesLines) {
+    this.takesLines = takesLines;
+  }
+
   /** The payload if the bytes are a wrapper, and otherwise their whole tree; or INVALID_VALUE. */
   @Nullable Object read(byte[] bytes) {
     Prefix known = occursAt(bytes, 0, START) && bytes[bytes.length - 1] == '}' ? find(bytes) : null;
@@ -61,7 +72,10 @@ final class ConnectWrapper {
   }
 
   private @Nullable Object readWhole(byte[] bytes, boolean remembers) {
-    Object tree = TreeJson.parse(bytes, 0, bytes.length);
+    Object tree = takesLines ? TreeJson.parseLines(bytes) : TreeJson.parse(bytes, 0, bytes.length);
+    if (takesLines && tree instanceof List<?> items) {
+      return payloadsOf(items);
+    }
     if (!(tree instanceof ObjectFields wrapper && ConnectSchema.wraps(wrapper))) {
       return tree;
     }
@@ -70,6 +84,17 @@ final class ConnectWrapper {
       remember(bytes, schema);
     }
     return schema.convert(wrapper.get("payload"));
+  }
+
+  private static List<@Nullable Object> payloadsOf(List<?> items) {
+    List<@Nullable Object> payloads = new ArrayList<>(items.size());
+    for (Object item : items) {
+      payloads.add(
+          item instanceof ObjectFields wrapper && ConnectSchema.wraps(wrapper)
+              ? ConnectSchema.unwrap(wrapper)
+              : item);
+    }
+    return payloads;
   }
 
   private void remember(byte[] wrapper, ConnectSchema schema) {

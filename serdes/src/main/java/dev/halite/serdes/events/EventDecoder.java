@@ -4,6 +4,7 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.events.ObjectFields;
+import dev.halite.config.limits.Budget;
 import dev.halite.config.sources.Source;
 import dev.halite.config.sources.SourceOptions;
 import dev.halite.config.sources.SourceOptions.Envelope;
@@ -14,7 +15,9 @@ import dev.halite.plan.mutations.Mutation.Stamp;
 import dev.halite.plan.mutations.Origin;
 import dev.halite.plan.mutations.SourceMutation.RowWrite;
 import dev.halite.serdes.events.PayloadReader.Part;
+import dev.halite.serdes.events.RecordRows.EventRow;
 import dev.halite.serdes.events.RowMapper.Draft;
+import dev.halite.serdes.mutations.RowSize;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,6 +39,7 @@ public final class EventDecoder {
   private final OrderingFields ordering;
   private final UnknownFields unknownFields;
   private final ChangeMapper changes;
+  private final RecordRows rows;
 
   /**
    * Creates a decoder.
@@ -58,6 +62,11 @@ public final class EventDecoder {
     keys = new RecordKeys(table, source, registered, mapper);
     ordering = new OrderingFields(table, options, clock);
     unknownFields = new UnknownFields(table, source, mapper);
+    rows =
+        new RecordRows(
+            options.valuePath(),
+            ordering,
+            value -> envelope != Envelope.NONE && (isEnvelope(value) || isFlattened(value)));
     changes =
         new ChangeMapper(
             table,
@@ -76,11 +85,10 @@ public final class EventDecoder {
         return source.isMirror()
             ? changes.tombstone(event, origin, arrival)
             : tombstone(event, origin, arrival);
-      } else if (!(tree instanceof ObjectFields value)) {
-        throw ErrorCode.INVALID_VALUE.error(
-            "The value is %s, but a row must be an object.", TreeValues.describe(tree));
+      } else if (!(tree instanceof ObjectFields value) || rows.path() != null) {
+        return upsertAll(event, rowsIn(tree), origin, arrival);
       } else if (!isEnvelope(value) && !isFlattened(value)) {
-        return upsert(event, value, origin, arrival);
+        return upsert(event, new EventRow(0, value, value), origin, arrival);
       } else if (!source.isMirror()) {
         return new DecodeResult.NeedsTraits(source.traits().withChangeEvents());
       } else {
@@ -142,23 +150,91 @@ public final class EventDecoder {
     return new DecodeResult.Accepted(deletes, 0);
   }
 
-  private DecodeResult upsert(Event event, ObjectFields row, Origin origin, ArrivalOrder arrival) {
-    Draft draft = mapper.map(row, dialect);
-    if (draft.missingKeyColumn() >= 0) {
-      fillKey(draft, keys.doubtfulLiteralOf(event));
-      fillKey(draft, draft.missingKeyColumn() < 0 ? null : keys.read(event));
-      requireKey(draft);
+  private List<EventRow> rowsIn(Object tree) {
+    if (tree instanceof List && (source.isMirror() || mapper.takesDocuments())) {
+      throw ErrorCode.INVALID_VALUE.error(
+          "The value is an array or several lines, but %s must be an object that is alone in its"
+              + " record. Send each in a record of its own.",
+          source.isMirror() ? "a change event" : "a document");
     }
-    ordering.fillVersion(draft, row, row, false);
-    Stamp stamp = ordering.stamp(origin, row, row);
+    return rows.in(tree);
+  }
+
+  /** Accepts all of a record's rows, or none. */
+  private DecodeResult upsertAll(
+      Event event, List<EventRow> all, Origin origin, ArrivalOrder arrival) {
+    if (all.size() == 1) {
+      return upsert(event, all.get(0), origin, arrival);
+    }
+    Budget budget = Budget.ofRecord();
+    RecordPuts puts = new RecordPuts(table);
+    DecodeResult obstacle = null;
+    int ignoredFields = 0;
+    for (EventRow row : all) {
+      try {
+        Draft draft = mapper.map(row.fields(), dialect);
+        completeSharedKey(draft, event, budget);
+        Mutation.Put put = mapper.put(draft, order(draft, row, origin));
+        budget.claim(RowSize.of(put));
+        puts.add(put);
+        // The other rows are still read, so that a record with an error adds no column.
+        DecodeResult decided = obstacle != null ? obstacle : unknownFields.decide(List.of(), draft);
+        if (decided instanceof DecodeResult.Accepted accepted) {
+          ignoredFields += accepted.ignoredFields();
+        } else {
+          obstacle = decided;
+        }
+      } catch (HaliteException problem) {
+        throw problem.code() == ErrorCode.UNAVAILABLE
+            ? problem
+            : problem.about("Row " + (row.position() + 1) + " of " + all.size());
+      }
+    }
+    return obstacle != null
+        ? obstacle
+        : new DecodeResult.Accepted(puts.toWrites(origin, arrival), ignoredFields);
+  }
+
+  private DecodeResult upsert(Event event, EventRow row, Origin origin, ArrivalOrder arrival) {
+    Draft draft = mapper.map(row.fields(), dialect);
+    completeKey(draft, event);
+    Stamp stamp = order(draft, row, origin);
     Mutation.Write write =
-        mapper.takesDocuments() && DocumentEvents.isDelete(row)
+        mapper.takesDocuments() && DocumentEvents.isDelete(row.fields())
             ? mapper.delete(draft, null, stamp)
             : mapper.put(draft, stamp);
     TopicTraits.KeyForm form = keys.formOf(event, write.key());
     return form != source.traits().keyForm()
         ? new DecodeResult.NeedsTraits(source.traits().with(form))
-        : unknownFields.decide(List.of(new RowWrite(origin, arrival, write)), row, draft);
+        : unknownFields.decide(List.of(new RowWrite(origin, arrival, write)), draft);
+  }
+
+  /** Puts the row's version into its draft, and returns its timestamp. */
+  private Stamp order(Draft draft, EventRow row, Origin origin) {
+    ordering.fillVersion(draft, row.value(), row.fields(), false);
+    return ordering.stamp(origin, row.value(), row.fields());
+  }
+
+  /** Completes the key of one of several rows, which the record's key alone cannot tell apart. */
+  private void completeSharedKey(Draft draft, Event event, Budget budget) {
+    if (!draft.hasPartOfKey()) {
+      throw ErrorCode.INVALID_VALUE.error(
+          "Key column %s is missing or null, and the record's key cannot tell several rows apart."
+              + " Send the key in each row.",
+          mapper.keyColumnName(table.key().parts().size() - 1));
+    } else if (draft.missingKeyColumn() >= 0) {
+      byte[] key = event.key();
+      budget.claim(key == null ? 0 : key.length);
+      completeKey(draft, event);
+    }
+  }
+
+  private void completeKey(Draft draft, Event event) {
+    if (draft.missingKeyColumn() >= 0) {
+      fillKey(draft, keys.doubtfulLiteralOf(event));
+      fillKey(draft, draft.missingKeyColumn() < 0 ? null : keys.read(event));
+      requireKey(draft);
+    }
   }
 
   private void fillKey(Draft draft, @Nullable Object tree) {

@@ -30,6 +30,13 @@ final class EventPath {
         && (path.length() == name.length() || path.charAt(name.length()) == '.');
   }
 
+  /** The rest of a path that leads through {@code parent}; any other path as it is. */
+  static String below(@Nullable String parent, String path) {
+    return parent != null && path.length() > parent.length() && startsAt(path, parent)
+        ? path.substring(parent.length() + 1)
+        : path;
+  }
+
   private static @Nullable Object field(ObjectFields struct, String name) {
     int position = struct.positionOf(name);
     for (int i = 0; position < 0 && i < struct.size(); i++) {

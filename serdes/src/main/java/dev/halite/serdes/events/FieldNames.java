@@ -5,6 +5,8 @@ import dev.halite.config.columns.Column;
 import dev.halite.config.columns.Family;
 import dev.halite.config.columns.Field;
 import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.events.EventValueReader;
+import dev.halite.config.events.NestedFields;
 import dev.halite.config.events.ObjectFields;
 import dev.halite.config.sources.EpochUnit;
 import dev.halite.config.sources.EpochUnits;
@@ -52,6 +54,7 @@ final class FieldNames {
 
   private @Nullable Target[] lastTargets = {};
   private final Map<String, Target> remembered = new HashMap<>();
+  private final NestedFields nested;
 
   /** {@code source} is null for lines, which name columns as SQL does. */
   FieldNames(Table table, @Nullable SourceOptions source) {
@@ -78,6 +81,21 @@ final class FieldNames {
               false));
     }
     declared.forEach(target -> ignoringCase.put(target.name(), target));
+    List<String> names = new ArrayList<>(formerNames.keySet());
+    if (source != null) {
+      names.addAll(ignoringCase.keySet());
+    }
+    nested = new NestedFields(names, this::isTaken);
+  }
+
+  /**
+   * The struct with the nested fields that dotted columns take, under their dotted names. A parent
+   * is opened if a JSON column would hold it as an object. Lines are returned as they are.
+   */
+  ObjectFields flatten(ObjectFields struct, EventValueReader reader) {
+    return nested.hasParent(struct)
+        ? nested.flatten(struct, node -> TreeValues.toObject(node, reader)).fields()
+        : struct;
   }
 
   private static boolean isTypeFixed(Column column, Table table) {

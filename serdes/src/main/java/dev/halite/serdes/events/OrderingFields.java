@@ -17,12 +17,13 @@ import dev.halite.plan.mutations.Origin;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reads VERSION_FIELD and TIMESTAMP_FIELD. A path starts at the whole value or, failing that, at
- * the row in its envelope.
+ * the row in its envelope or below VALUE_PATH.
  */
 record OrderingFields(Table table, SourceOptions options, Clock clock) {
   /**
@@ -51,6 +52,20 @@ record OrderingFields(Table table, SourceOptions options, Clock clock) {
     }
   }
 
+  /** The value reduced to these two fields, so that each of its rows need not search all of it. */
+  ObjectFields extractFrom(ObjectFields value) {
+    ObjectFields found = new ObjectFields(2, Map.of());
+    addIfSet(found, value, options.versionField());
+    addIfSet(found, value, options.timestampField());
+    return found;
+  }
+
+  private static void addIfSet(ObjectFields found, ObjectFields value, @Nullable String path) {
+    if (path != null) {
+      found.add(path, EventPath.find(value, path));
+    }
+  }
+
   Stamp stamp(Origin origin, ObjectFields value, @Nullable ObjectFields row) {
     String path = options.timestampField();
     if (path == null
@@ -73,7 +88,10 @@ record OrderingFields(Table table, SourceOptions options, Clock clock) {
     Object node = EventPath.find(value, path);
     try {
       return TreeValues.toColumn(
-          node != null ? node : EventPath.find(row, path), type, TreeValues.EVENTS, unitOf(path));
+          node != null ? node : EventPath.find(row, EventPath.below(options.valuePath(), path)),
+          type,
+          TreeValues.EVENTS,
+          unitOf(path));
     } catch (HaliteException misfit) {
       throw misfit.about(option + " " + path);
     }

@@ -28,7 +28,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -240,9 +239,7 @@ final class RecordKeys {
   }
 
   private boolean namesKeyColumn(Object tree) {
-    return !(tree instanceof ObjectFields struct)
-        || Stream.of(mapper.columnsOf(struct))
-            .anyMatch(target -> target != null && target.keyPosition() >= 0);
+    return !(tree instanceof ObjectFields struct) || mapper.namesKeyColumn(struct);
   }
 
   /**

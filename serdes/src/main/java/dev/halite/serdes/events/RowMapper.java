@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The one mapping from the fields of a tree to a row's key and cells. For one thread. */
@@ -33,18 +34,25 @@ final class RowMapper {
     private final @Nullable Object[] key;
     private final List<Cell> cells;
     private final Dialect dialect;
+    private final ObjectFields fields;
     private Map<String, Type> widened = Map.of();
     private boolean hasNullKey;
     private List<Integer> unknown = List.of();
     private List<Field> unavailable = List.of();
 
-    private Draft(int keyColumns, int fields, Dialect dialect) {
+    private Draft(int keyColumns, ObjectFields fields, Dialect dialect) {
       this.dialect = dialect;
+      this.fields = fields;
       key = new Object[keyColumns];
-      cells = new ArrayList<>(fields);
+      cells = new ArrayList<>(fields.size());
     }
 
-    /** The positions of the fields that have no column. */
+    /** The row's fields, with nested ones under their dotted names. */
+    ObjectFields fields() {
+      return fields;
+    }
+
+    /** The positions in {@link #fields} of those that have no column. */
     List<Integer> unknown() {
       return unknown;
     }
@@ -57,6 +65,11 @@ final class RowMapper {
     /** New types for the columns that cannot hold their values yet, by name. */
     Map<String, Type> widened() {
       return widened;
+    }
+
+    /** Whether any key column has a value. */
+    boolean hasPartOfKey() {
+      return IntStream.range(0, key.length).anyMatch(position -> key[position] != null);
     }
 
     /** Whether a key column was given, as null. */
@@ -103,12 +116,13 @@ final class RowMapper {
   }
 
   Draft empty(Dialect dialect) {
-    return new Draft(table.key().parts().size(), 0, dialect);
+    return new Draft(table.key().parts().size(), new ObjectFields(0, Map.of()), dialect);
   }
 
   Draft map(ObjectFields given, Dialect dialect) {
-    ObjectFields row = takesDocuments() ? DocumentEvents.rowOf(given) : given;
-    Draft draft = new Draft(table.key().parts().size(), row.size(), dialect);
+    ObjectFields row =
+        takesDocuments() ? DocumentEvents.rowOf(given) : names.flatten(given, dialect.reader());
+    Draft draft = new Draft(table.key().parts().size(), row, dialect);
     @Nullable Target[] targets = names.match(row);
     for (int i = 0; i < targets.length; i++) {
       Target target = targets[i];
@@ -179,7 +193,8 @@ final class RowMapper {
    */
   void fillKey(Draft draft, Object given) {
     Object tree = takesDocuments() ? DocumentEvents.keyOf(given) : given;
-    if (tree instanceof ObjectFields struct) {
+    if (tree instanceof ObjectFields nested) {
+      ObjectFields struct = keyNames.flatten(nested, draft.dialect.reader());
       @Nullable Target[] targets = keyNames.match(struct);
       for (int i = 0; i < targets.length; i++) {
         fillKeyColumn(draft, targets[i], struct.value(i));
@@ -201,7 +216,8 @@ final class RowMapper {
   }
 
   /** The row's value for the table's VERSION_COLUMN, or null. */
-  @Nullable Object versionIn(ObjectFields row, Dialect dialect) {
+  @Nullable Object versionIn(ObjectFields given, Dialect dialect) {
+    ObjectFields row = keyNames.flatten(given, dialect.reader());
     @Nullable Target[] targets = keyNames.match(row);
     for (int i = 0; i < targets.length; i++) {
       Target target = targets[i];
@@ -215,6 +231,12 @@ final class RowMapper {
   /** The columns of a record key's fields, or null for a field that has none. */
   @Nullable Target[] columnsOf(ObjectFields recordKey) {
     return keyNames.match(recordKey);
+  }
+
+  /** Whether a record's key has a field for a key column, at any depth. */
+  boolean namesKeyColumn(ObjectFields recordKey) {
+    return Stream.of(keyNames.match(keyNames.flatten(recordKey, TreeValues.EVENTS)))
+        .anyMatch(target -> target != null && target.keyPosition() >= 0);
   }
 
   /** Whether a record's key has the columns of the table's key, and no others. */

@@ -22,7 +22,7 @@ final class TextPayloads {
   static PayloadReader json(Table table, boolean nullDeletes) {
     boolean unwraps = table.findColumn("schema").isEmpty() || table.findColumn("payload").isEmpty();
     ConnectWrapper keys = new ConnectWrapper();
-    ConnectWrapper values = new ConnectWrapper();
+    ConnectWrapper values = new ConnectWrapper(true);
     return (event, part) -> {
       byte[] bytes = part.of(event);
       if (bytes == null) {
@@ -33,10 +33,12 @@ final class TextPayloads {
                 + " Check %s_FORMAT, and that registry.url is set.",
             part);
       }
-      Object tree =
-          !unwraps
-              ? TreeJson.parse(bytes, 0, bytes.length)
-              : (part == PayloadReader.Part.KEY ? keys : values).read(bytes);
+      Object tree;
+      if (part == PayloadReader.Part.KEY) {
+        tree = unwraps ? keys.read(bytes) : TreeJson.parse(bytes, 0, bytes.length);
+      } else {
+        tree = unwraps ? values.read(bytes) : TreeJson.parseLines(bytes);
+      }
       if (tree == null && part == PayloadReader.Part.VALUE && !nullDeletes && !isObject(bytes)) {
         throw ErrorCode.INVALID_VALUE.error(
             "It is the text null. To delete a row, send a record without a value. If this is a"

@@ -1,5 +1,6 @@
 package dev.halite.serdes.events;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.events.EventValueReader;
@@ -51,6 +52,19 @@ final class TreeValues {
   static @Nullable Object toColumn(
       @Nullable Object node, Type type, EventValueReader reader, @Nullable EpochUnit unit) {
     return toType(reader.read(node, type, unit), type);
+  }
+
+  /** The node as an object, also if it is JSON text that holds one; otherwise null. */
+  static @Nullable ObjectFields toObject(Object node, EventValueReader reader) {
+    Object value = node instanceof String ? reader.read(node, Type.JSON, null) : node;
+    if (value instanceof LogicalValue logical) {
+      value = logical.valueFor(Type.JSON);
+    }
+    if (value instanceof JsonText json && json.text().stripLeading().startsWith("{")) {
+      byte[] bytes = json.text().getBytes(UTF_8);
+      value = TreeJson.parse(bytes, 0, bytes.length);
+    }
+    return value instanceof ObjectFields object ? object : null;
   }
 
   /** A node that is a single value, and not null, as a value of the type. */

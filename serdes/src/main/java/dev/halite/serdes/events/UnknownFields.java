@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Applies ON_UNKNOWN_FIELD. */
 final class UnknownFields {
@@ -39,7 +40,8 @@ final class UnknownFields {
    * Accepts a record's mutations, pauses, or asks for columns, according to the unknown and widened
    * fields in the draft of its row.
    */
-  DecodeResult decide(List<Mutation> mutations, ObjectFields row, RowMapper.Draft draft) {
+  DecodeResult decide(List<Mutation> mutations, RowMapper.Draft draft) {
+    ObjectFields row = draft.fields();
     List<Integer> positions = mapper.takesDocuments() ? List.of() : draft.unknown();
     if (!draft.widened().isEmpty()) {
       return new DecodeResult.NeedsColumns(draft.widened());
@@ -65,8 +67,12 @@ final class UnknownFields {
 
   private boolean isUsed(String name) {
     return name.equals(DebeziumChange.DELETED)
-        || EventPath.startsAt(options.versionField(), name)
-        || EventPath.startsAt(options.timestampField(), name);
+        || EventPath.startsAt(inRow(options.versionField()), name)
+        || EventPath.startsAt(inRow(options.timestampField()), name);
+  }
+
+  private @Nullable String inRow(@Nullable String path) {
+    return path == null ? null : EventPath.below(options.valuePath(), path);
   }
 
   /** A null without a schema has no type, so its column waits for a later event. */

@@ -3,6 +3,7 @@ package dev.halite.serdes.mutations;
 import com.google.common.collect.Lists;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.errors.HaliteException;
 import dev.halite.config.values.ValueHash;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.plan.mutations.SourceMutation;
@@ -81,6 +82,22 @@ public final class MutationBatcher {
     }
   }
 
+  /** Adds the mutations of one source record: all of them or, if one is too large, none. */
+  public void addAll(List<Mutation> mutations) {
+    if (mutations.size() > 1) {
+      ByteWriter trial = new ByteWriter();
+      for (Mutation mutation : mutations) {
+        MutationCodec.write(trial.clear(), mutation);
+        if (trial.size() > mostMutationBytes) {
+          throw tooLarge(trial.size());
+        }
+      }
+    }
+    for (Mutation mutation : mutations) {
+      add(mutation);
+    }
+  }
+
   /** Hands the batches that are not full yet to the receiver. */
   public void flush() {
     drain().forEach(receiver::accept);
@@ -137,10 +154,7 @@ public final class MutationBatcher {
     int size = body.size() - start;
     if (size > mostMutationBytes) {
       body.truncate(start);
-      throw ErrorCode.LIMIT_EXCEEDED.error(
-          "The change to one row takes %d bytes, and the limit is %d. Write its families one by"
-              + " one.",
-          size, mostMutationBytes);
+      throw tooLarge(size);
     } else if (body.size() >= FULL_BATCH_BYTES) {
       byte[] full = body.toArray();
       // Discard a buffer that a large mutation has grown.
@@ -151,5 +165,11 @@ public final class MutationBatcher {
       }
       receiver.accept(partition, full);
     }
+  }
+
+  private HaliteException tooLarge(int size) {
+    return ErrorCode.LIMIT_EXCEEDED.error(
+        "The change to one row takes %d bytes, and the limit is %d. Write its families one by one.",
+        size, mostMutationBytes);
   }
 }

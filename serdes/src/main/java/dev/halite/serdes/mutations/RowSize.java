@@ -62,7 +62,7 @@ public final class RowSize {
   }
 
   /** An upper bound on the size of a put's key and cells. */
-  static long of(Mutation.Put put) {
+  public static long of(Mutation.Put put) {
     return of(put.cells())
         + put.key().stream().mapToLong(part -> BYTES_BESIDE_A_VALUE + ofValue(part)).sum();
   }

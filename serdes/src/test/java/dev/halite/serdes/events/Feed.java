@@ -54,6 +54,7 @@ public final class Feed {
   public String versionField;
   public String timestampField;
   public PayloadReader avro = (event, part) -> null;
+  public String valuePath;
   public EpochUnits epochUnits = EpochUnits.NONE;
   public TopicTraits traits = TopicTraits.UNKNOWN;
   public final Map<String, String> headers = new HashMap<>();
@@ -114,7 +115,8 @@ public final class Feed {
         writeMode,
         SourceOptions.StartFrom.EARLIEST,
         timestampField,
-        epochUnits);
+        epochUnits,
+        valuePath);
   }
 
   /** Learns what the record shows about its topic, as a source does. */

@@ -63,7 +63,7 @@ class JsonEventsTest {
         "{not json",
         "{'a': 1",
         "'text'",
-        "[]",
+        "[1]",
         "7",
         "null",
         "{} {}",

@@ -72,6 +72,16 @@ final class CatalogEditor {
             "The VERSION_FIELD of source %s has no column to fill. Give table %s the option"
                 + " VERSION_COLUMN = 'column'.",
             source.name(), table.name());
+      } else if (source.options().valuePath() != null && source.isMirror()) {
+        throw ErrorCode.INVALID_DEFINITION.error(
+            "Source %s reads change events, whose envelope says where the row is. Leave out"
+                + " VALUE_PATH, or set ENVELOPE = 'none' to read them as plain records.",
+            source.name());
+      } else if (source.options().valuePath() != null && table.options().documents() != null) {
+        throw ErrorCode.INVALID_DEFINITION.error(
+            "Source %s feeds a document database, which takes each record whole as one document."
+                + " Leave out VALUE_PATH.",
+            source.name());
       } else if (source.options().topic().equals(changeTopic)) {
         throw ErrorCode.INVALID_DEFINITION.error(
             "Table %s would read its own changes from topic %s. Choose another CHANGE_TOPIC.",

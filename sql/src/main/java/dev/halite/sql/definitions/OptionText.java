@@ -58,6 +58,7 @@ final class OptionText {
     text.quoted(SourceOptionsReader.KAFKA_TOPIC, given.topic());
     text.choice(SourceOptionsReader.VALUE_FORMAT, given.valueFormat(), SourceOptions.Format.JSON);
     text.choice(SourceOptionsReader.KEY_FORMAT, given.keyFormat(), usual.keyFormat());
+    text.quoted(SourceOptionsReader.VALUE_PATH, given.valuePath());
     text.choice(SourceOptionsReader.ENVELOPE, given.envelope(), usual.envelope());
     text.quoted(SourceOptionsReader.VERSION_FIELD, given.versionField());
     text.choice(SourceOptionsReader.ON_ERROR, given.onError(), usual.onError());

@@ -20,6 +20,7 @@ final class SourceOptionsReader {
   static final String KAFKA_TOPIC = "KAFKA_TOPIC";
   static final String VALUE_FORMAT = "VALUE_FORMAT";
   static final String KEY_FORMAT = "KEY_FORMAT";
+  static final String VALUE_PATH = "VALUE_PATH";
   static final String ENVELOPE = "ENVELOPE";
   static final String VERSION_FIELD = "VERSION_FIELD";
   static final String ON_ERROR = "ON_ERROR";
@@ -33,6 +34,7 @@ final class SourceOptionsReader {
           KAFKA_TOPIC,
           VALUE_FORMAT,
           KEY_FORMAT,
+          VALUE_PATH,
           ENVELOPE,
           VERSION_FIELD,
           ON_ERROR,
@@ -60,7 +62,8 @@ final class SourceOptionsReader {
         WriteMode.MERGE,
         StartFrom.EARLIEST,
         null,
-        EpochUnits.NONE);
+        EpochUnits.NONE,
+        null);
   }
 
   /** The options of a new source. */
@@ -102,6 +105,7 @@ final class SourceOptionsReader {
                 EPOCH_UNIT,
                 old.epochUnits(),
                 name -> options.read(name, EpochUnitsText::parse, EpochUnitsText.EXPECTED)),
-            EpochUnits.NONE));
+            EpochUnits.NONE),
+        options.removable(VALUE_PATH, old.valuePath(), path));
   }
 }

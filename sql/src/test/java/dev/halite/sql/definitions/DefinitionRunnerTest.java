@@ -1,6 +1,7 @@
 package dev.halite.sql.definitions;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.halite.config.catalog.CatalogChange;
 import dev.halite.config.catalog.Table;
@@ -56,7 +57,8 @@ class DefinitionRunnerTest {
             CREATE SOURCE cdc ON @ WITH (KAFKA_TOPIC = 'cdc', ENVELOPE = 'debezium',
               VERSION_FIELD = 'source.lsn', ON_ERROR = 'pause', ON_UNKNOWN_FIELD = 'add',
               WRITE_MODE = 'merge_ignore_nulls', START_FROM = 'latest', TIMESTAMP_FIELD = 'ts')
-            """)
+            """,
+            "CREATE SOURCE batch ON @ WITH (KAFKA_TOPIC = 'batch', VALUE_PATH = 'data.it''s')")
         .forEach(sql -> engine.run(sql.replace("@", "`o'dd \"name`")));
     Table original = engine.table("o'dd \"name");
     List<String> statements = engine.lines("SHOW CREATE TABLE `o'dd \"name`");
@@ -71,6 +73,16 @@ class DefinitionRunnerTest {
         .ignoringFields(
             "id", "version", "database", "indexes.id", "sources.id", "sources.lineage.id")
         .isEqualTo(original);
+  }
+
+  @Test
+  void aValuePathDoesNotGoWithChangeEvents() {
+    engine.run("CREATE SOURCE s ON t WITH (KAFKA_TOPIC = 's', VALUE_PATH = 'data')");
+    assertThatThrownBy(() -> engine.run("ALTER SOURCE s ON t SET (ENVELOPE = 'debezium')"))
+        .hasMessageContaining("Leave out VALUE_PATH");
+
+    engine.run("ALTER SOURCE s ON t SET (ENVELOPE = 'debezium', VALUE_PATH = 'none')");
+    assertThat(engine.table("t").findSource("s").orElseThrow().options().valuePath()).isNull();
   }
 
   @Test

@@ -27,6 +27,11 @@ public final class SourceApplier {
   private final ChangeEventApplier events;
   private final RefusedRecords refusals;
 
+  /**
+   * The record of the last refused row. A reject holds a whole record, so one serves all its rows.
+   */
+  private @Nullable Origin lastRefused;
+
   public SourceApplier(SourceState state, PartitionRows rows) {
     this.state = state;
     this.rows = rows;
@@ -42,7 +47,10 @@ public final class SourceApplier {
       try {
         writes.apply(write, requireNonNull(row));
       } catch (RefusedException refused) {
-        refusals.refuse(origin, write.arrival(), write.write(), refused.reason());
+        if (!origin.equals(lastRefused)) {
+          refusals.refuse(origin, write.arrival(), write.write(), refused.reason());
+        }
+        lastRefused = origin;
       }
     } else if (mutation instanceof ChangeEvent event) {
       try {

@@ -130,6 +130,6 @@ final class LocalSource {
       return;
     }
     assertThat(decoded).isInstanceOf(DecodeResult.Accepted.class);
-    ((DecodeResult.Accepted) decoded).mutations().forEach(stores()::send);
+    stores().sendAll(((DecodeResult.Accepted) decoded).mutations());
   }
 }

@@ -131,7 +131,11 @@ final class LocalTable implements TableStore.Effects {
 
   /** Appends a mutation to the input of its partitions, which have yet to read it. */
   void send(Mutation mutation) {
-    batcher.add(mutation);
+    sendAll(List.of(mutation));
+  }
+
+  void sendAll(List<Mutation> mutations) {
+    batcher.addAll(mutations);
     batcher.flush();
   }
 

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,6 +64,23 @@ class SourceOrderTest {
     source.apply(0, NOW - 5, null, "{'id': 3, 'a': 'newer'}");
     source.apply(1, NOW - 6, null, "{'id': 3, 'a': 'older', 'b': 'only'}");
     assertThat(rows()).isEqualTo("[[1, null, second, null], [3, null, newer, only]]");
+  }
+
+  @Test
+  void theLaterRowOfARecordWinsAlsoInAReplay() {
+    create(SAME_KEY, "");
+    String rows = "[{'id': %1$d, 'a': null, 'b': 'first'}, {'id': %1$d, 'a': 'second'}]";
+    source.apply(0, NOW - 5, null, rows.formatted(1));
+    source.replay(source.skip(0, NOW - 5, null, rows.formatted(3)));
+    assertThat(rows()).isEqualTo("[[1, null, second, first], [3, null, second, first]]");
+  }
+
+  @Test
+  void aPartitionRejectsARecordOnceForAllItsRows() {
+    create(SAME_KEY, "");
+    String rows = IntStream.range(0, 20).mapToObj(id -> "{'id': " + id + "}").toList().toString();
+    source.replay(source.skip(0, 1, null, rows));
+    assertThat(source.stores().refused).hasSize(2);
   }
 
   @Test

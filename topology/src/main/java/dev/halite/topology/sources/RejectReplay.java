@@ -15,8 +15,12 @@ import dev.halite.topology.rejects.RejectLog;
 import dev.halite.topology.rejects.StoredReject;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +40,12 @@ final class RejectReplay {
   private final RejectTransaction transaction;
   private final Deadline deadline;
   private TableFeed feed;
+
+  /**
+   * The records of several rows that have been sent. The table may have rejected each more than
+   * once.
+   */
+  private final Set<Origin> sent = new HashSet<>();
 
   RejectReplay(
       Table table,
@@ -118,7 +128,7 @@ final class RejectReplay {
   private DecodeResult offer(StoredReject reject, ArrivalOrder arrival) {
     Sources.Reject shown = reject.shown();
     if (!reject.rendered() && reject.time() >= 0) {
-      return feed.offer(
+      return offerOnce(
           shown.key(),
           shown.payload(),
           new RecordHeaders(reject.headers()),
@@ -135,11 +145,27 @@ final class RejectReplay {
           reject.time() >= 0
               ? reject.time()
               : new RecordClock(services.clock(), 0).timeOf(record.timestamp());
-      return feed.offer(
+      return offerOnce(
           record.key(), record.value(), record.headers(), originOf(shown, time), arrival);
     }
     return new DecodeResult.Rejected(
         shown.reason().startsWith(GONE) ? shown.reason() : GONE + shown.reason());
+  }
+
+  private DecodeResult offerOnce(
+      byte @Nullable [] key,
+      byte @Nullable [] value,
+      Headers headers,
+      Origin origin,
+      ArrivalOrder arrival) {
+    if (sent.contains(origin)) {
+      return new DecodeResult.Accepted(List.of(), 0);
+    }
+    DecodeResult decoded = feed.offer(key, value, headers, origin, arrival);
+    if (decoded instanceof DecodeResult.Accepted accepted && accepted.mutations().size() > 1) {
+      sent.add(origin);
+    }
+    return decoded;
   }
 
   private Origin originOf(Sources.Reject shown, long time) {

@@ -15,6 +15,7 @@ import dev.halite.serdes.mutations.MutationCodec;
 import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.serdes.mutations.RowSize;
 import dev.halite.topology.rejects.StoredReject;
+import java.util.List;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
@@ -91,17 +92,20 @@ final class TableFeed {
 
   /**
    * Sends a record's mutations and returns {@code accepted}, or returns the decoder's refusal if
-   * the record is too large. Only the first mutation can be too large, so none is sent then.
+   * the record is too large. None is sent then.
    */
   private DecodeResult send(DecodeResult.Accepted accepted) {
     try {
-      for (Mutation mutation : accepted.mutations()) {
-        if (source.pausesOnError() && writeOf(mutation) instanceof Mutation.Put put) {
-          // The table would refuse it too, but only after later records had been sent.
-          RowSize.check(table, put.cells(), limits);
+      List<Mutation> mutations = accepted.mutations();
+      if (source.pausesOnError() || mutations.size() > 1) {
+        for (Mutation mutation : mutations) {
+          if (writeOf(mutation) instanceof Mutation.Put put) {
+            // The table would refuse it too, but only after other rows had been sent.
+            RowSize.check(table, put.cells(), limits);
+          }
         }
-        batcher.add(mutation);
       }
+      batcher.addAll(mutations);
       return accepted;
     } catch (HaliteException tooLarge) {
       return decoder.refusal(tooLarge);

@@ -56,6 +56,23 @@ class RejectsTest {
   }
 
   @Test
+  void aRecordOfSeveralRowsIsRejectedAndReplayedWhole() {
+    try (FedTable table = new FedTable(DirectNode.shared())) {
+      table.createTopic(1);
+      table.create(", VALUE_PATH = 'data'");
+      table.produce(
+          0, "{'data': [{'id': 1, 'a': 1}, {'id': 2, 'a': 3000000000}]}", "{'data': {'id': 3}}");
+      assertThat(table.freshRows()).isEqualTo("[[3, null]]");
+      assertThat(table.freshRejects()).singleElement().asString().contains("Row 2 of 2");
+
+      table.sql("ALTER TABLE $ ALTER COLUMN a TYPE BIGINT");
+      table.alterSource("REPLAY REJECTS");
+      assertThat(table.freshRows()).isEqualTo("[[1, 1], [2, 3000000000], [3, null]]");
+      assertThat(table.freshStatus()).isEqualTo("[RUNNING, 0, 2, 0, null]");
+    }
+  }
+
+  @Test
   void aRecordThatTheTableRefusesIsKeptAsItCameAndCountedAsRejected() {
     try (FedTable table = new FedTable(DirectNode.shared())) {
       table.createTopic(1);

@@ -64,6 +64,11 @@ public final class NestedFields {
     return columnsByParent.containsKey(name);
   }
 
+  /** The columns below a field, at any depth. */
+  public List<String> columnsBelow(String name) {
+    return columnsByParent.getOrDefault(name, List.of());
+  }
+
   /** Whether the row needs {@link #flatten}. */
   public boolean hasParent(ObjectFields row) {
     if (isEmpty() || repeatsLastFlat(row)) {
@@ -156,7 +161,7 @@ public final class NestedFields {
     kept.forEach(member -> given.add(member.name()));
     for (Member parent : parents) {
       if (done.add(parent.name())) {
-        for (String column : columnsByParent.getOrDefault(parent.name(), List.of())) {
+        for (String column : columnsBelow(parent.name())) {
           if (given.add(column)) {
             kept.add(new Member(column, parent.node(), null, true));
           }

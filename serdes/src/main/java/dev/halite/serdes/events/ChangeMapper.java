@@ -119,7 +119,7 @@ record ChangeMapper(
       Origin origin,
       ArrivalOrder arrival) {
     Dialect dialect = dialectOf(change.shape());
-    Draft draft = mapper.map(after, dialect);
+    Draft draft = mapper.mapChange(after, dialect);
     boolean sameKey = recordKey == null || mapper.isTableKey(recordKey);
     if (recordKey != null
         && draft.missingKeyColumn() >= 0

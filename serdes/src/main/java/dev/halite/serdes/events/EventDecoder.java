@@ -168,12 +168,13 @@ public final class EventDecoder {
     }
     Budget budget = Budget.ofRecord();
     RecordPuts puts = new RecordPuts(table);
+    SharedKey sharedKey = new SharedKey(mapper, keys, event);
     DecodeResult obstacle = null;
     int ignoredFields = 0;
     for (EventRow row : all) {
       try {
         Draft draft = mapper.map(row.fields(), dialect);
-        completeSharedKey(draft, event, budget);
+        completeSharedKey(draft, sharedKey);
         Mutation.Put put = mapper.put(draft, order(draft, row, origin));
         budget.claim(RowSize.of(put));
         puts.add(put);
@@ -216,17 +217,15 @@ public final class EventDecoder {
   }
 
   /** Completes the key of one of several rows, which the record's key alone cannot tell apart. */
-  private void completeSharedKey(Draft draft, Event event, Budget budget) {
+  private void completeSharedKey(Draft draft, SharedKey sharedKey) {
     if (!draft.hasPartOfKey()) {
       throw ErrorCode.INVALID_VALUE.error(
           "Key column %s is missing or null, and the record's key cannot tell several rows apart."
               + " Send the key in each row.",
           mapper.keyColumnName(table.key().parts().size() - 1));
-    } else if (draft.missingKeyColumn() >= 0) {
-      byte[] key = event.key();
-      budget.claim(key == null ? 0 : key.length);
-      completeKey(draft, event);
     }
+    sharedKey.complete(draft);
+    requireKey(draft);
   }
 
   private void completeKey(Draft draft, Event event) {

@@ -1,5 +1,7 @@
 package dev.halite.serdes.events;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Column;
 import dev.halite.config.columns.Family;
@@ -15,9 +17,12 @@ import dev.halite.config.values.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,6 +101,23 @@ final class FieldNames {
     return nested.hasParent(struct)
         ? nested.flatten(struct, node -> TreeValues.toObject(node, reader)).fields()
         : struct;
+  }
+
+  /** The columns and families that lie below the struct's fields, by any of their names. */
+  Set<Target> below(ObjectFields struct) {
+    if (!nested.hasParent(struct)) {
+      return Set.of();
+    }
+    Set<Target> below = new LinkedHashSet<>();
+    Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    for (int i = 0; i < struct.size(); i++) {
+      if (nested.isParent(struct.name(i)) && seen.add(struct.name(i))) {
+        for (String name : nested.columnsBelow(struct.name(i))) {
+          below.add(requireNonNull(ignoringCase.getOrDefault(name, formerNames.get(name))));
+        }
+      }
+    }
+    return below;
   }
 
   private static boolean isTypeFixed(Column column, Table table) {

@@ -15,9 +15,12 @@ import dev.halite.plan.mutations.Mutation;
 import dev.halite.plan.mutations.Mutation.Cell;
 import dev.halite.serdes.events.FieldNames.Target;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -70,6 +73,10 @@ final class RowMapper {
     /** Whether any key column has a value. */
     boolean hasPartOfKey() {
       return IntStream.range(0, key.length).anyMatch(position -> key[position] != null);
+    }
+
+    void setKeyPart(int position, Object value) {
+      key[position] = value;
     }
 
     /** Whether a key column was given, as null. */
@@ -145,6 +152,27 @@ final class RowMapper {
     return draft;
   }
 
+  /**
+   * Maps the row of a change event. Each of its fields is a whole value, so a column below one is
+   * NULL if the value lacks it.
+   */
+  Draft mapChange(ObjectFields given, Dialect dialect) {
+    Draft draft = map(given, dialect);
+    Set<Target> below =
+        takesDocuments() || dialect.mode() != WriteMode.MERGE ? Set.of() : names.below(given);
+    if (!below.isEmpty()) {
+      Set<@Nullable Target> matched = new HashSet<>(Arrays.asList(names.match(draft.fields)));
+      // These go first, so that clearing a family spares the qualifiers that the row names.
+      draft.cells.addAll(
+          0,
+          below.stream()
+              .filter(target -> target.keyPosition() < 0 && !matched.contains(target))
+              .map(target -> new Cell(target.field(), null))
+              .toList());
+    }
+    return draft;
+  }
+
   /** Whether an inferred column can store a value losslessly. If not, widens it in the draft. */
   private static boolean holds(Draft draft, Target target, Object node, @Nullable Type declared) {
     Type wider = TypePromotion.of(target.type(), node, declared, draft.dialect.reader());
@@ -204,6 +232,14 @@ final class RowMapper {
         fillKeyColumn(draft, target.keyPosition() == 0 ? target : null, tree);
       }
     }
+  }
+
+  /** The value that {@link #fillKey} would give one key column of the draft, or null. */
+  @Nullable Object keyPartIn(Object given, int position, Draft draft) {
+    Draft trial = empty(draft.dialect);
+    System.arraycopy(draft.key, 0, trial.key, 0, draft.key.length);
+    fillKey(trial, given);
+    return trial.key[position];
   }
 
   private void fillKeyColumn(Draft draft, @Nullable Target target, @Nullable Object node) {

@@ -7,6 +7,7 @@ import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.values.Binary;
 import dev.halite.config.values.JsonText;
 import dev.halite.plan.mutations.Mutation;
+import dev.halite.serdes.keys.KeyCodec;
 import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.HashMap;
@@ -24,11 +25,32 @@ public final class RowSize {
 
   private RowSize() {}
 
+  /** As for its cells, but the stored key counts towards the columns and each family. */
+  public static void check(Table table, Mutation.Put put, RecordLimits limits) {
+    // Escaping at most doubles a key without JSON, so most keys need not be encoded.
+    if (2 * of(put) > limits.familyBytes()
+        || put.key().stream().anyMatch(JsonText.class::isInstance)) {
+      long keyBytes =
+          put.key().isEmpty() ? 0 : new KeyCodec(table, table.key()).encode(put.key()).length;
+      check(table, keyBytes, put.cells(), limits);
+    }
+  }
+
   /** Throws LIMIT_EXCEEDED if the columns, a family or all together would not fit. */
   public static void check(Table table, List<Mutation.Cell> cells, RecordLimits limits) {
+    check(table, 0, cells, limits);
+  }
+
+  private static void check(
+      Table table, long keyBytes, List<Mutation.Cell> cells, RecordLimits limits) {
     long familyMaxBytes = limits.familyBytes();
     long total = of(cells);
-    if (total <= familyMaxBytes) {
+    if (keyBytes > familyMaxBytes) {
+      throw ErrorCode.LIMIT_EXCEEDED.error(
+          "The primary key of this row of table %s would take %d bytes, and the limit is %d. Raise"
+              + " %s, or send a shorter key.",
+          table.name(), keyBytes, familyMaxBytes, limits.familySetting());
+    } else if (cells.isEmpty() || keyBytes + total <= familyMaxBytes) {
       return;
     }
     Map<Integer, Long> families = new HashMap<>();
@@ -38,7 +60,7 @@ public final class RowSize {
                 cell.field() instanceof Field.Qualified qualified ? qualified.familyId() : 0,
                 of(cell),
                 Long::sum));
-    long largest = Collections.max(families.values());
+    long largest = keyBytes + Collections.max(families.values());
     if (largest > familyMaxBytes) {
       throw ErrorCode.LIMIT_EXCEEDED.error(
           "The columns, or one family, of this row of table %s would take about %d bytes, and the"

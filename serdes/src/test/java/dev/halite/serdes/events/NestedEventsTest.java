@@ -4,16 +4,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.halite.config.columns.Field;
+import dev.halite.config.events.ObjectFields;
+import dev.halite.config.sources.SourceOptions;
 import dev.halite.config.sources.SourceOptions.OnUnknownField;
 import dev.halite.config.sources.SourceOptions.WriteMode;
 import dev.halite.config.values.Type;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.plan.mutations.SourceMutation;
 import dev.halite.serdes.mutations.MutationBatcher;
+import dev.halite.serdes.mutations.RecordLimits;
+import dev.halite.serdes.mutations.RowSize;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,7 +78,9 @@ class NestedEventsTest {
   void aChangeEventsJsonTextIsOpenedAndAnUnchangedOneKeepsItsCells() {
     String event = "{'op': 'u', 'after': {'id': 1, 'buyer': '%s'}}";
     assertThat(feed.read("{'id': 1}", event.formatted("{\\'city\\': \\'Oslo\\'}")))
-        .isEqualTo("MERGE [1] buyer.city=Oslo");
+        .isEqualTo("MERGE [1] buyer.geo.lat=NULL buyer.city=Oslo");
+    assertThat(feed.read("{'id': 1}", event.formatted("__debezium_unavailable_value")))
+        .isEqualTo("MERGE [1]");
     feed.writeMode = WriteMode.REPLACE;
     assertThat(feed.read("{'id': 1}", event.formatted("__debezium_unavailable_value")))
         .isEqualTo("MERGE [1]");
@@ -186,5 +193,55 @@ class NestedEventsTest {
 
     assertThatThrownBy(() -> batcher.addAll(record.mutations())).hasMessageContaining("limit");
     assertThat(batcher.drain()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{'zip': 1}", "{}", "{'geo': 5}", "7", "[]", "'text'"})
+  void aChangeEventClearsWhatItsParentLacks(String buyer) {
+    String event = "{'op': 'u', 'after': {'id': 1, 'buyer': " + buyer + "}}";
+    assertThat(feed.read("{'id': 1}", event))
+        .isEqualTo("MERGE [1] buyer.city=NULL buyer.geo.lat=NULL");
+    assertThat(feed.read("{'id': 1}", "{'op': 'u', 'after': {'id': 1}}")).isEqualTo("MERGE [1]");
+    feed.writeMode = WriteMode.MERGE_IGNORE_NULLS;
+    assertThat(feed.read("{'id': 1}", event)).isEqualTo("MERGE [1]");
+  }
+
+  @Test
+  void theRecordsKeyIsReadOnceForAllRows() {
+    Feed lines = new Feed(2, "sale INT, line INT");
+    ObjectFields key = new ObjectFields();
+    key.add("sale", 7L);
+    key.add("line", 8L);
+    AtomicInteger reads = new AtomicInteger();
+    lines.keyFormat = SourceOptions.Format.AVRO;
+    lines.avro =
+        (event, part) -> {
+          reads.incrementAndGet();
+          return key;
+        };
+    assertThat(lines.read("k", "[{'line': 1}, {'sale': 2}, {'line': 3}, {'sale': 4}]"))
+        .isEqualTo("MERGE [7, 1]; MERGE [2, 8]; MERGE [7, 3]; MERGE [4, 8]");
+    assertThat(reads).hasValue(1);
+  }
+
+  @Test
+  void aRowsKeyCountsTowardsItsSize() {
+    Feed texts = new Feed(1, "id VARCHAR, a VARCHAR");
+    RecordLimits limits = new RecordLimits(1 << 20, 1000);
+    Mutation.Cell half =
+        new Mutation.Cell(texts.table.findColumn("a").orElseThrow().field(), "x".repeat(600));
+    RowSize.check(texts.table, put("k", List.of(half)), limits);
+    for (Mutation.Put put :
+        List.of(
+            put("k".repeat(1001), List.of()),
+            put("k".repeat(600), List.of(half)),
+            put("\0".repeat(600), List.of()))) {
+      assertThatThrownBy(() -> RowSize.check(texts.table, put, limits))
+          .hasMessageContaining("the limit is 1000");
+    }
+  }
+
+  private static Mutation.Put put(String key, List<Mutation.Cell> cells) {
+    return new Mutation.Put(List.of(key), cells, Mutation.Mode.MERGE, new Mutation.Stamp(1, false));
   }
 }

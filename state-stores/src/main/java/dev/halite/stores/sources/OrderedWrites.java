@@ -16,6 +16,7 @@ import dev.halite.stores.cells.Versions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Applies a record's write to its row, in its order among the other records of its source. */
 record OrderedWrites(PartitionRows rows, RefusedRecords refusals) {
@@ -24,7 +25,10 @@ record OrderedWrites(PartitionRows rows, RefusedRecords refusals) {
     Mutation.Write write = record.write();
     boolean deletes = write instanceof Mutation.Delete;
     Provenance last = row.head().provenanceOf(origin.source());
-    if (record.arrival() == ArrivalOrder.FORWARDED
+    boolean repeated = isRepeated(record, last);
+    if (repeated && writesRowOnce(origin)) {
+      return;
+    } else if (record.arrival() == ArrivalOrder.FORWARDED
         && last != null
         && last.owner() != null
         && last.origin().run() > 0
@@ -47,7 +51,7 @@ record OrderedWrites(PartitionRows rows, RefusedRecords refusals) {
           row.head().provenances().contains(Provenance.UNMARKED)
               ? origin.time() - 1
               : origin.time();
-      if (last != null) {
+      if (last != null && (!repeated || isAboveStoredVersion(record, row))) {
         // The previous record's timestamp may have been raised above a statement's tombstone.
         time =
             Math.max(
@@ -172,10 +176,32 @@ record OrderedWrites(PartitionRows rows, RefusedRecords refusals) {
     return row.cells(address.family()).positionOf(address.name()) < 0;
   }
 
+  /** Whether a replayed record has written this row before, as one of its several rows. */
+  private boolean isRepeated(RowWrite record, @Nullable Provenance last) {
+    Origin origin = record.origin();
+    return record.arrival().isFromRejects()
+        && last != null
+        && last.written()
+        && last.origin().run() > 0
+        && last.origin().isSameRecordAs(origin)
+        && last.origin().time() == origin.time()
+        && !isSource(origin.source(), Source::isMirror);
+  }
+
+  /** A record's rows with one key are one write, unless versions or timestamps tell them apart. */
+  private boolean writesRowOnce(Origin origin) {
+    return rows.table().options().versionColumn() == null
+        && isSource(origin.source(), source -> source.options().timestampField() == null);
+  }
+
   /** VERSION_COLUMN decides between records that arrive out of order, if both have a version. */
   private boolean hasHigherVersion(RowWrite record, Row row) {
+    return record.arrival() == ArrivalOrder.IN_ORDER && isAboveStoredVersion(record, row);
+  }
+
+  private boolean isAboveStoredVersion(RowWrite record, Row row) {
     Field column = rows.table().options().versionColumn();
-    if (column == null || record.arrival() != ArrivalOrder.IN_ORDER) {
+    if (column == null) {
       return false;
     }
     Object stored =

@@ -104,6 +104,28 @@ final class LocalSource {
     stores().settle();
   }
 
+  /** Applies one row of a skipped record, as if the table had refused the others. */
+  void applyFirstRow(Origin origin) {
+    applyFirstRow(table().sources().get(0), read.get(origin), origin);
+  }
+
+  private void applyFirstRow(Source source, Event event, Origin origin) {
+    DecodeResult decoded =
+        new EventDecoder(table(), source, (unused, part) -> null, clock)
+            .decode(event, origin, ArrivalOrder.IN_ORDER);
+    stores().send(((DecodeResult.Accepted) decoded).mutations().get(0));
+    stores().settle();
+  }
+
+  /** Applies the first record of another source of the table. */
+  void applyFrom(String other, long time, String value) {
+    Source source = table().findSource(other).orElseThrow();
+    applyFirstRow(
+        source,
+        record(time, null, value),
+        new Origin(source.lineage().id(), source.lineage().run(), 0, 0, time));
+  }
+
   void replay(Origin origin) {
     send(origin.inLogAt(0, 0), ArrivalOrder.REPLAYED);
     stores().settle();

@@ -75,6 +75,33 @@ class SourceOrderTest {
     assertThat(rows()).isEqualTo("[[1, null, second, first], [3, null, second, first]]");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"", ", VERSION_COLUMN = 'shop'"})
+  void aReplayedRowThatItsRecordHasWrittenChangesNothingLater(String options) {
+    create(SAME_KEY, options);
+    String first = "{'id': 1, 'shop': 1, 'a': 'record', 'b': 'record'}";
+    Origin origin = source.skip(0, NOW - 20, null, "[" + first + ", {'id': 2, 'shop': 1}]");
+    source.applyFirstRow(origin);
+    node.sql("CREATE SOURCE u ON t WITH (KAFKA_TOPIC = 'u', WRITE_MODE = 'replace')");
+    source.applyFrom("u", NOW - 10, "{'id': 1, 'shop': 1, 'a': 'later'}");
+    source.replay(origin);
+    assertThat(rows()).isEqualTo("[[1, 1, later, null], [2, 1, null, null]]");
+  }
+
+  @Test
+  void aReplayAppliesEachVersionOfARowInItsRecord() {
+    create(SAME_KEY, ", VERSION_COLUMN = 'shop'");
+    node.sql("DELETE FROM t WHERE id = 1");
+    source.apply(0, NOW - 30, null, "{'id': 1, 'shop': 1}");
+    source.replay(
+        source.skip(
+            0,
+            NOW - 20,
+            null,
+            "[{'id': 1, 'shop': 2, 'a': 'two'}, {'id': 1, 'shop': 3, 'b': 'three'}]"));
+    assertThat(rows()).isEqualTo("[[1, 3, two, three]]");
+  }
+
   @Test
   void aPartitionRejectsARecordOnceForAllItsRows() {
     create(SAME_KEY, "");

@@ -101,7 +101,7 @@ final class TableFeed {
         for (Mutation mutation : mutations) {
           if (writeOf(mutation) instanceof Mutation.Put put) {
             // The table would refuse it too, but only after other rows had been sent.
-            RowSize.check(table, put.cells(), limits);
+            RowSize.check(table, put, limits);
           }
         }
       }

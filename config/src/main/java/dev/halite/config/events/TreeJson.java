@@ -51,7 +51,7 @@ public final class TreeJson {
    * beyond a record's budget.
    */
   public static @Nullable Object parse(byte[] bytes, int offset, int length) {
-    return parse(bytes, offset, length, false);
+    return parse(bytes, offset, length, false, line -> line);
   }
 
   /**
@@ -59,17 +59,29 @@ public final class TreeJson {
    * an array adds its items.
    */
   public static @Nullable Object parseLines(byte[] bytes) {
-    return parse(bytes, 0, bytes.length, true);
+    return parseLines(bytes, 0, bytes.length, line -> line);
   }
 
-  private static @Nullable Object parse(byte[] bytes, int offset, int length, boolean lines) {
+  /** As {@link #parseLines(byte[])}, with each line converted before the lines are joined. */
+  public static @Nullable Object parseLines(
+      byte[] bytes, int offset, int length, LineConversion conversion) {
+    return parse(bytes, offset, length, true, conversion);
+  }
+
+  /** Changes the tree of one line. */
+  public interface LineConversion {
+    @Nullable Object convert(@Nullable Object line);
+  }
+
+  private static @Nullable Object parse(
+      byte[] bytes, int offset, int length, boolean lines, LineConversion conversion) {
     try (JsonParser in = JSON.createParser(bytes, offset, length)) {
       JsonToken first = in.nextToken();
       if (first == null) {
         throw notJson("it is empty");
       }
       Budget budget = Budget.ofRecord();
-      Object tree = read(in, first, budget);
+      Object tree = conversion.convert(read(in, first, budget));
       if (in.nextToken() == null) {
         return tree;
       } else if (!lines) {
@@ -78,7 +90,7 @@ public final class TreeJson {
       List<@Nullable Object> items = new ArrayList<>();
       addLine(items, tree);
       do {
-        addLine(items, read(in, in.currentToken(), budget));
+        addLine(items, conversion.convert(read(in, in.currentToken(), budget)));
       } while (in.nextToken() != null);
       return items;
     } catch (JsonProcessingException malformed) {

@@ -48,7 +48,9 @@ public final class AvroSchemas {
 
   private static Optional<RowShape> shapeOf(Schema declared) {
     Schema schema = AvroTypes.withoutNull(declared);
-    if (schema.getType() != Schema.Type.RECORD) {
+    if (schema.getType() == Schema.Type.ARRAY) {
+      return shapeOf(schema.getElementType()).flatMap(RowShape::inArray);
+    } else if (schema.getType() != Schema.Type.RECORD) {
       return Optional.empty();
     }
     return Optional.of(

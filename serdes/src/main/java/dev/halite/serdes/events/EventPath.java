@@ -4,19 +4,31 @@ import dev.halite.config.events.ObjectFields;
 import org.jspecify.annotations.Nullable;
 
 /** Follows paths such as {@code source.lsn}. A field whose own name has a dot is found too. */
-final class EventPath {
+public final class EventPath {
   private EventPath() {}
+
+  /** A tree that paths lead through, such as a record or its schema. */
+  public interface Tree<N> {
+    /**
+     * The field of this name, else the first that matches ignoring case; null if the node is not an
+     * object with such a field.
+     */
+    @Nullable N field(N node, String name);
+  }
 
   /** The node at the path, or null. Names match exactly, else ignoring case. */
   static @Nullable Object find(@Nullable ObjectFields struct, String path) {
-    if (struct == null) {
-      return null;
-    }
-    Object found = field(struct, path);
+    return struct == null ? null : EventPath.<Object>find(struct, path, EventPath::field);
+  }
+
+  /** The node at the path in any kind of tree, or null. */
+  public static <N> @Nullable N find(N node, String path, Tree<N> tree) {
+    N found = tree.field(node, path);
     int dot = path.indexOf('.');
     while (found == null && dot >= 0) {
-      if (field(struct, path.substring(0, dot)) instanceof ObjectFields inner) {
-        found = find(inner, path.substring(dot + 1));
+      N inner = tree.field(node, path.substring(0, dot));
+      if (inner != null) {
+        found = find(inner, path.substring(dot + 1), tree);
       }
       dot = path.indexOf('.', dot + 1);
     }
@@ -37,7 +49,10 @@ final class EventPath {
         : path;
   }
 
-  private static @Nullable Object field(ObjectFields struct, String name) {
+  private static @Nullable Object field(Object node, String name) {
+    if (!(node instanceof ObjectFields struct)) {
+      return null;
+    }
     int position = struct.positionOf(name);
     for (int i = 0; position < 0 && i < struct.size(); i++) {
       position = struct.name(i).equalsIgnoreCase(name) ? i : -1;

@@ -14,6 +14,9 @@ public interface PayloadReader {
   /** The deepest nesting of objects and arrays. */
   int MOST_DEPTH = TreeJson.MOST_DEPTH;
 
+  /** The header that may hold the id of the key's schema. */
+  String KEY_SCHEMA_HEADER = "__key_schema_id";
+
   /**
    * The tree of the event's key or value, or null if that is missing or stands for a tombstone.
    *
@@ -25,6 +28,14 @@ public interface PayloadReader {
    * Whether the key or value shows, by itself, that it is in this format. May throw UNAVAILABLE.
    */
   default boolean recognises(Event event, Part part) {
+    return false;
+  }
+
+  /**
+   * Whether a key that is not {@linkplain #recognises recognised} still starts with the id of a
+   * schema that may have written it. May throw UNAVAILABLE.
+   */
+  default boolean suspectsKey(Event event) {
     return false;
   }
 

@@ -7,6 +7,7 @@ import com.google.common.base.Utf8;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
 import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.errors.HaliteException;
 import dev.halite.config.events.KeySpellings;
 import dev.halite.config.events.LogicalValue;
 import dev.halite.config.events.ObjectFields;
@@ -87,15 +88,10 @@ final class RecordKeys {
     if (firstKeyType.kind() == Type.Kind.VARBINARY
         || (traits.keyForm() == KeyForm.TEXT && isTextKey())) {
       return literalOf(key);
-    } else if (integer != null
-        && (traits.keyForm() == KeyForm.BINARY || !KeyText.isPrintable(key))) {
+    }
+    requireNoSchemaId(event, key);
+    if (integer != null && (traits.keyForm() == KeyForm.BINARY || !KeyText.isPrintable(key))) {
       return integer;
-    } else if (detectsSchemas
-        && PayloadReader.startsWithSchemaId(key)
-        && registered.recognises(event, Part.VALUE)) {
-      throw ErrorCode.INVALID_VALUE.error(
-          "The key: It starts like a schema's id, but the registry has no subject for this topic's"
-              + " keys. Set KEY_FORMAT = 'registry'.");
     }
     Object tree = KeyText.looksStructured(key) ? orOnlyValue(KeyText.structureOf(key, json)) : null;
     return tree == null || (isTextKey() && !namesKeyColumn(tree)) ? literalOf(key) : tree;
@@ -163,6 +159,7 @@ final class RecordKeys {
     } else if (KeyText.isPrintable(key)) {
       return new String(key, UTF_8);
     }
+    requireNoSchemaId(event, key);
     Long integer = KeySpellings.integerOf(key);
     return integer != null ? integer : new Binary(key);
   }
@@ -226,7 +223,54 @@ final class RecordKeys {
   }
 
   private boolean hasSchema(Event event) {
-    return format.usesRegistry() || (detectsSchemas && registered.recognises(event, Part.KEY));
+    return format.usesRegistry()
+        || (detectsSchemas && registered.recognises(event, Part.KEY) && !hasCopiedHeader(event));
+  }
+
+  /**
+   * A stream processor that writes JSON under plain keys may have copied the schema's header from
+   * its input.
+   */
+  private boolean hasCopiedHeader(Event event) {
+    byte[] key = requireNonNull(event.key());
+    byte[] value = event.value();
+    boolean looksPlain =
+        KeyText.isPrintable(key)
+            || (KeySpellings.integerOf(key) != null
+                && event.headers().apply(PayloadReader.KEY_SCHEMA_HEADER) != null);
+    if (!looksPlain || (value != null && !TextPayloads.looksLikeJson(value))) {
+      return false;
+    }
+    try {
+      registered.readChecked(event, Part.KEY);
+      return false;
+    } catch (HaliteException problem) {
+      if (problem.code() != ErrorCode.INVALID_VALUE) {
+        throw problem;
+      }
+      return true;
+    }
+  }
+
+  /**
+   * Refuses a key that a schema may have written, before it is taken for an integer or for text.
+   */
+  private void requireNoSchemaId(Event event, byte[] key) {
+    if (!detectsSchemas
+        || firstKeyType.kind() == Type.Kind.VARBINARY
+        || !PayloadReader.startsWithSchemaId(key)) {
+      return;
+    }
+    boolean mayBeInteger = KeySpellings.integerOf(key) != null;
+    if ((!mayBeInteger && registered.recognises(event, Part.VALUE))
+        || registered.suspectsKey(event)) {
+      throw ErrorCode.INVALID_VALUE.error(
+          "The key: It starts like a schema's id, but the registry has no subject for this topic's"
+              + " keys. Set KEY_FORMAT = 'registry'.%s",
+          mayBeInteger
+              ? " If the keys are integers, set VALUE_FORMAT = 'avro' and KEY_FORMAT = 'string'."
+              : "");
+    }
   }
 
   /** Under KEY_FORMAT 'json', a key that does not start like JSON is read as an untyped key. */

@@ -59,15 +59,27 @@ final class TextPayloads {
       } catch (HaliteException problem) {
         // A stream processor that writes JSON may have copied the header from its input.
         byte[] bytes = requireNonNull(part.of(event));
-        if (problem.code() == ErrorCode.INVALID_VALUE
-            && bytes.length > 1
-            && bytes[0] == '{'
-            && isObject(bytes)) {
+        if (problem.code() == ErrorCode.INVALID_VALUE && looksLikeJson(bytes)) {
           return json.read(event, part);
         }
         throw problem;
       }
     };
+  }
+
+  /** Whether the bytes start and end like JSON objects or arrays. */
+  static boolean looksLikeJson(byte[] bytes) {
+    int first = 0;
+    int last = bytes.length - 1;
+    while (first < last && Character.isWhitespace(bytes[first])) {
+      first++;
+    }
+    while (first < last && Character.isWhitespace(bytes[last])) {
+      last--;
+    }
+    return first < last
+        && (bytes[first] == '{' || bytes[first] == '[')
+        && (bytes[last] == '}' || bytes[last] == ']');
   }
 
   /** Tells a wrapper with a null payload, which is a tombstone, from the bare text null. */

@@ -49,6 +49,15 @@ public final class JsonSchemaReader implements WriterSchema {
   }
 
   @Override
+  public @Nullable Object readValue(ByteBuffer afterId, ByteBuffer payload) {
+    return TreeJson.parseLines(
+        payload.array(),
+        payload.arrayOffset() + payload.position(),
+        payload.remaining(),
+        root::convert);
+  }
+
+  @Override
   public Optional<RowShape> shape() {
     return root.shape();
   }
@@ -65,6 +74,12 @@ public final class JsonSchemaReader implements WriterSchema {
     }
 
     Optional<RowShape> shape() {
+      return columns.isEmpty() && items != null
+          ? items.objectShape().flatMap(RowShape::inArray)
+          : objectShape();
+    }
+
+    private Optional<RowShape> objectShape() {
       return columns.isEmpty()
           ? Optional.empty()
           : Optional.of(

@@ -49,6 +49,9 @@ final class SchemaDocuments {
   /** By the name of the reference, by {@code $id}, and by the last segment of either. */
   private final Map<String, JsonNode> byName = new HashMap<>();
 
+  /** A reference may be long and visited often, so each is parsed once. */
+  private final Map<Part, Part> targets = new HashMap<>();
+
   /** Throws INVALID_VALUE. */
   SchemaDocuments(SchemaBundle bundle) {
     root = parse(bundle.root().text());
@@ -85,6 +88,10 @@ final class SchemaDocuments {
 
   /** The target of a part's {@code $ref}; a missing node if it is not among the documents. */
   Part targetOf(Part part) {
+    return targets.computeIfAbsent(part, this::resolve);
+  }
+
+  private Part resolve(Part part) {
     String reference = part.schema().path("$ref").asText();
     int hash = reference.indexOf('#');
     String name = hash < 0 ? reference : reference.substring(0, hash);

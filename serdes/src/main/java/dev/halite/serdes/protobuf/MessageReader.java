@@ -82,8 +82,7 @@ final class MessageReader {
 
   private Optional<RowShape> shapeOf(String name) {
     FieldDescriptor field = type.findFieldByName(name);
-    MessageReader nested = field == null ? null : fields[field.getIndex()].nested();
-    return nested == null ? Optional.empty() : nested.shape();
+    return field == null ? Optional.empty() : fields[field.getIndex()].shape();
   }
 
   /** Reads a message that takes the rest of the input. */

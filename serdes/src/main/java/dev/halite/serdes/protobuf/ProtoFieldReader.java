@@ -12,11 +12,13 @@ import dev.halite.config.events.TreeJson;
 import dev.halite.config.values.Binary;
 import dev.halite.config.values.Type;
 import dev.halite.serdes.events.TreeBudget;
+import dev.halite.serdes.registry.WriterSchema.RowShape;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -85,6 +87,14 @@ final class ProtoFieldReader {
   /** The reader of the one message that the field holds, or null if it holds anything else. */
   @Nullable MessageReader nested() {
     return kind == Kind.SINGLE ? message : null;
+  }
+
+  /** The shape of the message or messages that the field holds; empty for a map or a scalar. */
+  Optional<RowShape> shape() {
+    if (message == null || kind == Kind.MAP) {
+      return Optional.empty();
+    }
+    return kind == Kind.SINGLE ? message.shape() : message.shape().flatMap(RowShape::inArray);
   }
 
   /** The memory that the field takes in each message, even if it is absent. */

@@ -22,9 +22,14 @@ public interface WriterSchema {
    */
   @Nullable Object read(ByteBuffer afterId, ByteBuffer payload);
 
+  /** As {@link #read}, for a record's value, which unlike a key may be several JSON lines. */
+  default @Nullable Object readValue(ByteBuffer afterId, ByteBuffer payload) {
+    return read(afterId, payload);
+  }
+
   /**
-   * The fields of the records; empty if they are not objects. Throws INVALID_VALUE if the schema
-   * alone does not tell.
+   * The fields of the records; empty if they are neither objects nor arrays of objects. Throws
+   * INVALID_VALUE if the schema alone does not tell.
    */
   Optional<RowShape> shape();
 
@@ -32,7 +37,24 @@ public interface WriterSchema {
    * The fields of an object.
    *
    * @param columns their names and column types, in order
-   * @param nested gives the shape of a field; empty if it is missing or is not an object
+   * @param nested gives the shape of a field; empty if it is missing, or is neither an object nor
+   *     an array of objects
+   * @param repeated whether the object is the item of an array
    */
-  record RowShape(Map<String, Type> columns, Function<String, Optional<RowShape>> nested) {}
+  record RowShape(
+      Map<String, Type> columns, Function<String, Optional<RowShape>> nested, boolean repeated) {
+    public RowShape(Map<String, Type> columns, Function<String, Optional<RowShape>> nested) {
+      this(columns, nested, false);
+    }
+
+    /** The shape of an array of these; empty if that would be an array of arrays. */
+    public Optional<RowShape> inArray() {
+      return repeated ? Optional.empty() : Optional.of(new RowShape(columns, nested, true));
+    }
+
+    /** The shape of a field that holds one object. */
+    public Optional<RowShape> objectAt(String name) {
+      return nested.apply(name).filter(shape -> !shape.repeated());
+    }
+  }
 }

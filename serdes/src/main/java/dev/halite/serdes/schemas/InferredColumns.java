@@ -5,6 +5,7 @@ import dev.halite.config.errors.HaliteException;
 import dev.halite.config.sources.SourceOptions;
 import dev.halite.config.sources.SourceOptions.Envelope;
 import dev.halite.config.values.Type;
+import dev.halite.serdes.events.EventPath;
 import dev.halite.serdes.registry.RegistryClient;
 import dev.halite.serdes.registry.SchemaBundle;
 import dev.halite.serdes.registry.SchemaText;
@@ -13,12 +14,16 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A table's columns, from the newest schemas of its topic's subjects. */
 public final class InferredColumns {
   private InferredColumns() {}
 
-  /** The fields that only the key has, then those of the value or of its Debezium row. */
+  /**
+   * The fields that only the key has, then those of the rows: the value, what is at VALUE_PATH, or
+   * a Debezium row.
+   */
   public static Map<String, Type> of(SourceOptions options, RegistryClient registry) {
     String subject = options.topic() + "-value";
     SchemaText latest =
@@ -38,12 +43,14 @@ public final class InferredColumns {
                         "Subject %s does not describe a record with fields, from which columns are"
                             + " inferred. Declare them.",
                         subject));
-    if (options.envelope() == Envelope.DEBEZIUM
+    String path = options.valuePath();
+    if (path != null) {
+      value = rowsAt(path, value, subject);
+    } else if (options.envelope() == Envelope.DEBEZIUM
         || (options.envelope() == Envelope.AUTO && isEnvelope(value))) {
       value =
           value
-              .nested()
-              .apply("after")
+              .objectAt("after")
               .orElseThrow(
                   () ->
                       ErrorCode.INVALID_DEFINITION.error(
@@ -58,6 +65,7 @@ public final class InferredColumns {
       registry
           .latest(keySubject)
           .flatMap(key -> shapeOf(key, keySubject, registry))
+          .filter(key -> !key.repeated())
           .ifPresent(key -> columns.putAll(key.columns()));
       columns.keySet().removeIf(name -> fields.keySet().stream().anyMatch(name::equalsIgnoreCase));
     }
@@ -74,8 +82,41 @@ public final class InferredColumns {
    * after} does not match.
    */
   private static boolean isEnvelope(RowShape value) {
-    return value.columns().containsKey("op")
-        && Stream.of("before", "after", "source").map(value.nested()).allMatch(Optional::isPresent);
+    return !value.repeated()
+        && value.columns().containsKey("op")
+        && Stream.of("before", "after", "source")
+            .map(value::objectAt)
+            .allMatch(Optional::isPresent);
+  }
+
+  private static RowShape rowsAt(String path, RowShape value, String subject) {
+    PathStep start = new PathStep(Optional.of(new RowShape(value.columns(), value.nested())));
+    return Optional.ofNullable(EventPath.find(start, path, PathStep::field))
+        .flatMap(PathStep::shape)
+        .orElseThrow(
+            () ->
+                ErrorCode.INVALID_DEFINITION.error(
+                    "Subject %s describes no object with fields, or array of them, at VALUE_PATH"
+                        + " '%s'. Check the path, or declare the columns.",
+                    subject, path));
+  }
+
+  /**
+   * A field on a path, whose shape is empty if it holds no objects. A path does not lead through an
+   * array.
+   */
+  private record PathStep(Optional<RowShape> shape) {
+    @Nullable PathStep field(String name) {
+      if (shape.isEmpty() || shape.get().repeated()) {
+        return null;
+      }
+      RowShape object = shape.get();
+      Optional<String> match =
+          object.columns().containsKey(name)
+              ? Optional.of(name)
+              : object.columns().keySet().stream().filter(name::equalsIgnoreCase).findFirst();
+      return match.map(found -> new PathStep(object.nested().apply(found))).orElse(null);
+    }
   }
 
   private static Optional<RowShape> shapeOf(

@@ -56,6 +56,11 @@ public final class RegistryPayloads implements PayloadReader {
 
   private final AtomicLong cachedCharacters = new AtomicLong();
 
+  /** What the topic's values have been, by which a record without a value is judged. */
+  private volatile boolean sawPlainValue;
+
+  private volatile boolean sawRegisteredValue;
+
   /** Caches failed lookups, so that a topic of bad records does not call the registry for each. */
   private final Cache<SchemaId, HaliteException> refusals =
       CacheBuilder.newBuilder()
@@ -79,7 +84,7 @@ public final class RegistryPayloads implements PayloadReader {
   }
 
   public static String schemaHeaderOf(Part part) {
-    return part == Part.KEY ? "__key_schema_id" : "__value_schema_id";
+    return part == Part.KEY ? KEY_SCHEMA_HEADER : "__value_schema_id";
   }
 
   private static String subjectOf(String topic, Part part) {
@@ -89,17 +94,51 @@ public final class RegistryPayloads implements PayloadReader {
   /**
    * No JSON starts like a schema id, but a key may: {@code 00 00000001 000807} is both a Protobuf
    * message and a 64-bit integer. So such a key counts only if the topic has a subject for its
-   * keys.
+   * keys. No key counts beside plain values, so that plain JSON does not depend on the registry.
    */
   @Override
   public boolean recognises(Event event, Part part) {
     byte[] bytes = part.of(event);
     if (bytes == null || !registry.isConfigured()) {
       return false;
-    } else if (event.headers().apply(schemaHeaderOf(part)) != null) {
-      return true;
     }
-    return PayloadReader.startsWithSchemaId(bytes) && (part == Part.VALUE || keySubject.exists());
+    boolean hasHeader = event.headers().apply(schemaHeaderOf(part)) != null;
+    boolean hasId = hasHeader || PayloadReader.startsWithSchemaId(bytes);
+    if (part == Part.KEY) {
+      return hasId && !hasPlainValues(event) && (hasHeader || keySubject.exists());
+    } else if (!hasId && !sawPlainValue) {
+      sawPlainValue = true;
+    }
+    return hasId;
+  }
+
+  private boolean hasPlainValues(Event event) {
+    return event.value() == null
+        ? sawPlainValue && !sawRegisteredValue
+        : !recognises(event, Part.VALUE);
+  }
+
+  @Override
+  public boolean suspectsKey(Event event) {
+    byte[] key = event.key();
+    if (key == null
+        || !registry.isConfigured()
+        || !PayloadReader.startsWithSchemaId(key)
+        || hasPlainValues(event)) {
+      return false;
+    }
+    SchemaId id = new SchemaId(Part.KEY, takeSchemaId(ByteBuffer.wrap(key), Part.KEY));
+    try {
+      if (!readers.containsKey(id)) {
+        readers.put(id, fetch(id));
+      }
+      return true;
+    } catch (HaliteException problem) {
+      if (problem.code() == ErrorCode.UNAVAILABLE) {
+        throw problem;
+      }
+      return problem.code() != ErrorCode.NOT_FOUND;
+    }
   }
 
   @Override
@@ -111,9 +150,15 @@ public final class RegistryPayloads implements PayloadReader {
     byte[] header = event.headers().apply(schemaHeaderOf(part));
     ByteBuffer payload = ByteBuffer.wrap(bytes);
     ByteBuffer frame = header != null ? ByteBuffer.wrap(header) : payload;
-    Object tree =
-        readerOf(new SchemaId(part, takeSchemaId(frame, part)), event).read(frame, payload);
-    if (tree == null && part == Part.VALUE) {
+    WriterSchema reader = readerOf(new SchemaId(part, takeSchemaId(frame, part)), event);
+    if (part == Part.KEY) {
+      return reader.read(frame, payload);
+    }
+    Object tree = reader.readValue(frame, payload);
+    if (!sawRegisteredValue) {
+      sawRegisteredValue = true;
+    }
+    if (tree == null) {
       throw ErrorCode.INVALID_VALUE.error(
           "It is a null. To delete a row, send a record without a value.");
     }

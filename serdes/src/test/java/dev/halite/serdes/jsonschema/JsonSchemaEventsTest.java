@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 class JsonSchemaEventsTest {
   @AutoClose private final FakeRegistry registry = new FakeRegistry();
@@ -119,5 +120,38 @@ class JsonSchemaEventsTest {
                         + chain
                         + "}}"))
         .hasMessageContaining("expands to more than");
+  }
+
+  @Test
+  void eachLineOfAValueIsConverted() {
+    String row =
+        "{'properties': {'at': {'type': 'integer', 'title': 'io.debezium.time.MicroTimestamp'}}}";
+    String rows =
+        "MERGE [1] at=1970-01-01T00:00:00.000002Z; MERGE [2] at=1970-01-01T00:00:00.000003Z";
+    Feed feed = feed("id INT, at TIMESTAMP");
+    assertThat(
+            feed.read(null, record("topic-value", row, "{'id': 1, 'at': 2}\n{'id': 2, 'at': 3}")))
+        .isEqualTo(rows);
+    assertThat(
+            feed.read(
+                null,
+                record(
+                    "topic-value",
+                    "{'items': " + row + "}",
+                    "[{'id': 1, 'at': 2}]\n[{'id': 2, 'at': 3}]")))
+        .isEqualTo(rows);
+    assertThat(feed.read(record("topic-key", "{}", "1\n2"), null)).contains("more follows");
+  }
+
+  @Test
+  @Timeout(60)
+  void aLongReferenceIsParsedOnce() {
+    String properties =
+        IntStream.range(0, 50_000)
+            .mapToObj(i -> "'p" + i + "': {'$ref': '#/d'}")
+            .collect(Collectors.joining(","));
+    String schema =
+        "{'properties': {" + properties + "}, 'd': {'$ref': '#/" + "x".repeat(1_500_000) + "'}}";
+    assertThat(columnsOf(schema)).endsWith("p49999 JSON");
   }
 }

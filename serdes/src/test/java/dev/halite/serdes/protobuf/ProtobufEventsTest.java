@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.primitives.Bytes;
-import com.google.common.primitives.Longs;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.TextFormat;
@@ -223,7 +222,7 @@ class ProtobufEventsTest {
             registry.register("elsewhere", PROTOBUF, PROTO3 + "message K { int64 id = 1; }"),
             hex("00 0807"));
     assertThat(feed("id BIGINT, n INT").read(key, value))
-        .isEqualTo("MERGE [" + Longs.fromByteArray(key) + "] n=5");
+        .contains("Rejected", "KEY_FORMAT = 'registry'");
     assertThat(feed("id VARCHAR, n INT").read("plain".getBytes(UTF_8), value))
         .isEqualTo("MERGE [plain] n=5");
     assertThat(feed("id VARCHAR").read(Bytes.concat(key, hex("0807")), value))

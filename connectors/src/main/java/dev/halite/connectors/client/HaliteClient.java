@@ -28,8 +28,10 @@ import org.jspecify.annotations.Nullable;
 public final class HaliteClient {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
 
-  /** Longer than the server takes to answer TIMEOUT. SQL has none: an index build may be long. */
+  /** Longer than the server takes to answer TIMEOUT. */
   private static final Duration WRITE_TIMEOUT = Duration.ofMinutes(2);
+
+  private static final Duration REPLY_MARGIN = Duration.ofSeconds(3);
 
   private final Transport transport;
   private final String database;
@@ -87,7 +89,8 @@ public final class HaliteClient {
             .withDefault("requestId", UUID.randomUUID().toString());
     try {
       byte[] body = ReplyReader.JSON.writeValueAsBytes(complete.fields());
-      return transport.post("/v1/sql", "application/json", body, null, ReplyReader::result);
+      return transport.post(
+          "/v1/sql", "application/json", body, patienceFor(complete), ReplyReader::result);
     } catch (JsonProcessingException e) {
       throw new IllegalArgumentException(
           "A parameter has no JSON form: " + e.getOriginalMessage(), e);
@@ -125,6 +128,18 @@ public final class HaliteClient {
         body.toString().getBytes(UTF_8),
         null,
         ReplyReader.JSON::readTree);
+  }
+
+  /**
+   * How long to wait for a node that may be frozen. A statement without a time limit, such as an
+   * index build, may take any time.
+   */
+  private static @Nullable Duration patienceFor(SqlRequest request) {
+    return request.fields().get("timeoutMs") instanceof Long millis
+            && millis > 0
+            && millis <= Integer.MAX_VALUE
+        ? Duration.ofMillis(2 * millis).plus(REPLY_MARGIN)
+        : null;
   }
 
   private static String encode(String text) {

@@ -7,7 +7,10 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.halite.testkit.fakes.FakeNode;
 import dev.halite.testkit.fakes.FakeNode.Reply;
+import java.io.IOException;
 import java.math.BigDecimal;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
@@ -141,5 +144,19 @@ class HaliteClientTest {
         .isThrownBy(() -> HaliteClient.builder(URI.create("localhost:7070")));
     assertThatIllegalArgumentException()
         .isThrownBy(() -> HaliteClient.builder(node.url()).token("a\r\nb"));
+  }
+
+  @Test
+  void givesUpOnAFrozenNodeAfterTheStatementsTimeLimit() throws IOException {
+    try (ServerSocket frozen = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      HaliteClient waiting =
+          HaliteClient.builder(URI.create("http://127.0.0.1:" + frozen.getLocalPort())).build();
+      HaliteClientException failure =
+          catchThrowableOfType(
+              HaliteClientException.class,
+              () -> waiting.sql(SqlRequest.of("SELECT 1").timeout(Duration.ofMillis(1))));
+      assertThat(failure.code()).isEqualTo(HaliteClientException.CONNECTION);
+      assertThat(failure).hasMessageContaining("No reply");
+    }
   }
 }

@@ -65,8 +65,47 @@ public record Table(
         List.of());
   }
 
+  /**
+   * Whether the table declares no primary key, so that its key is a hidden {@link RowIds} column.
+   */
+  public boolean isKeyless() {
+    return key.parts().size() == 1
+        && key.parts().get(0).field() instanceof Field.Declared only
+        && column(only.columnId()).hidden();
+  }
+
+  /** The columns that {@code *} selects. */
+  public List<Column> visibleColumns() {
+    return isKeyless() ? columns.stream().filter(column -> !column.hidden()).toList() : columns;
+  }
+
+  /** This draft of a table with its primary key. */
+  public Table withKey(KeyLayout newKey) {
+    Copy copy = new Copy();
+    copy.key = newKey;
+    return copy.toTable();
+  }
+
+  /** This draft of a table with a hidden column as its key. */
+  public Table withRowIds() {
+    Column ids = Column.ofRowIds(lastFieldId + 1);
+    return withFields(Stream.concat(columns.stream(), Stream.of(ids)).toList(), families)
+        .withKey(new KeyLayout(null, List.of(new KeyLayout.Part(ids.field(), false))));
+  }
+
   public Optional<Column> findColumn(String name) {
     return columns.stream().filter(column -> column.name().equalsIgnoreCase(name)).findFirst();
+  }
+
+  /** The column that an event's field of this name fills: the one that has the name, or had it. */
+  public Optional<Column> findColumnOfField(String name) {
+    return findColumn(name)
+        .or(
+            () ->
+                columns.stream()
+                    .filter(
+                        column -> column.formerNames().stream().anyMatch(name::equalsIgnoreCase))
+                    .findFirst());
   }
 
   public Optional<Family> findFamily(String name) {
@@ -302,7 +341,7 @@ public record Table(
     return copy.toTable();
   }
 
-  /** The parts that can change. The key and the partitions are fixed for life. */
+  /** The parts that can change. The key is fixed once the table is in the catalog. */
   private final class Copy {
     long id = id();
     long version = version();
@@ -312,6 +351,7 @@ public record Table(
     List<Column> columns = columns();
     List<Family> families = families();
     int lastFieldId = lastFieldId();
+    KeyLayout key = key();
     TableOptions options = options();
     List<Index> indexes = indexes();
     List<Long> retiredIndexes = retiredIndexes();

@@ -25,7 +25,8 @@ public final class Widening {
     } else if (from.kind() == Type.Kind.VARCHAR) {
       return to.kind() == from.kind() && from.precision() > 0 && to.precision() > from.precision();
     }
-    return from.equals(Type.FLOAT) && to.equals(Type.DOUBLE);
+    return (from.equals(Type.FLOAT) && to.equals(Type.DOUBLE))
+        || (from.equals(Type.DATE) && to.equals(Type.TIMESTAMP));
   }
 
   /** Converts a value that was written before its column was widened to the new type. */

@@ -1,6 +1,5 @@
-package dev.halite.serdes.events;
+package dev.halite.config.events;
 
-import dev.halite.config.events.ObjectFields;
 import org.jspecify.annotations.Nullable;
 
 /** Follows paths such as {@code source.lsn}. A field whose own name has a dot is found too. */
@@ -17,7 +16,7 @@ public final class EventPath {
   }
 
   /** The node at the path, or null. Names match exactly, else ignoring case. */
-  static @Nullable Object find(@Nullable ObjectFields struct, String path) {
+  public static @Nullable Object find(@Nullable ObjectFields struct, String path) {
     return struct == null ? null : EventPath.<Object>find(struct, path, EventPath::field);
   }
 
@@ -36,20 +35,21 @@ public final class EventPath {
   }
 
   /** Whether the path is this top-level field, or leads through it. */
-  static boolean startsAt(@Nullable String path, String name) {
+  public static boolean startsAt(@Nullable String path, String name) {
     return path != null
         && path.regionMatches(true, 0, name, 0, name.length())
         && (path.length() == name.length() || path.charAt(name.length()) == '.');
   }
 
   /** The rest of a path that leads through {@code parent}; any other path as it is. */
-  static String below(@Nullable String parent, String path) {
+  public static String below(@Nullable String parent, String path) {
     return parent != null && path.length() > parent.length() && startsAt(path, parent)
         ? path.substring(parent.length() + 1)
         : path;
   }
 
-  private static @Nullable Object field(Object node, String name) {
+  /** A field of an object: the one of this name, else the first that matches ignoring case. */
+  public static @Nullable Object field(Object node, String name) {
     if (!(node instanceof ObjectFields struct)) {
       return null;
     }

@@ -44,6 +44,11 @@ public final class InferredType {
     return changeEvent && Decimals.isVariableScale(value) ? Decimals.OF_ANY_SCALE : Type.JSON;
   }
 
+  /** As {@link #of}, but text in ISO 8601 gives a DATE or a TIMESTAMP. */
+  public static Type withTimes(Object node, boolean changeEvent) {
+    return node instanceof String text ? TimeText.typeOf(text) : of(node, changeEvent);
+  }
+
   private static boolean fitsDouble(BigDecimal number) {
     double rounded = number.doubleValue();
     return Double.isFinite(rounded) && new BigDecimal(ValueText.of(rounded)).compareTo(number) == 0;

@@ -1,6 +1,7 @@
 package dev.halite.config.events;
 
 import dev.halite.config.values.Times;
+import dev.halite.config.values.Type;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -89,6 +90,21 @@ final class TimeText {
     } catch (DateTimeException impossibleTime) {
       return text;
     }
+  }
+
+  /** DATE or TIMESTAMP for a valid date or time in ISO 8601, and VARCHAR for any other text. */
+  static Type typeOf(String text) {
+    if (text.length() < DATE_LENGTH
+        || text.charAt(4) != '-'
+        || text.charAt(7) != '-'
+        || text.startsWith("0000")) {
+      return Type.VARCHAR;
+    }
+    Object moment = moment(text);
+    if (moment instanceof LocalDate && text.length() == DATE_LENGTH) {
+      return Type.DATE;
+    }
+    return moment instanceof Instant ? Type.TIMESTAMP : Type.VARCHAR;
   }
 
   /** A {@code LocalTime}, in UTC if the text has an offset. */

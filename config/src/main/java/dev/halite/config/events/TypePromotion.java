@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.columns.Widening;
 import dev.halite.config.errors.HaliteException;
+import dev.halite.config.sources.EpochUnit;
 import dev.halite.config.values.Coercion;
 import dev.halite.config.values.JsonText;
 import dev.halite.config.values.Type;
 import dev.halite.config.values.ValueJson;
 import dev.halite.config.values.ValueText;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,9 @@ public final class TypePromotion {
 
   /** The most digits that a double prints with. */
   private static final int DOUBLE_DIGITS = 17;
+
+  private static final Instant EARLIEST_GUESS = Instant.parse("1990-01-01T00:00:00Z");
+  private static final Instant LATEST_GUESS = Instant.parse("2100-01-01T00:00:00Z");
 
   private TypePromotion() {}
 
@@ -48,6 +53,51 @@ public final class TypePromotion {
       return column;
     }
     return own.equals(Type.JSON) ? Type.JSON : Type.VARCHAR;
+  }
+
+  /**
+   * As {@link #of}, for a column whose type may have been guessed from text that looked like a
+   * time. Such a column keeps only values that clearly are times.
+   *
+   * @param unit what a bare number counts; null if no unit is set
+   */
+  public static Type withTimes(
+      Type column,
+      @Nullable Object node,
+      @Nullable Type declared,
+      EventValueReader reader,
+      @Nullable EpochUnit unit) {
+    if (node == null
+        || declared != null
+        || !(column.equals(Type.TIMESTAMP) || column.equals(Type.DATE))) {
+      return of(column, node, declared, reader);
+    } else if (node instanceof String && column.equals(Type.TIMESTAMP)) {
+      return of(column, node, null, reader);
+    }
+    Type own = InferredType.withTimes(node, reader.readsChanges());
+    if (own.equals(Type.TIMESTAMP) || own.equals(Type.DATE)) {
+      Type wide = own.equals(column) ? column : Type.TIMESTAMP;
+      return node instanceof String text && !holdsText(wide, text, null, reader)
+          ? Type.VARCHAR
+          : wide;
+    } else if (own.isNumeric()) {
+      return unit != null || reader.readsChanges() || isRecentTime(column, node, reader)
+          ? column
+          : Type.VARCHAR;
+    }
+    return of(column, node, null, reader);
+  }
+
+  /** Whether a number without a unit reads as a time in the years 1990 to 2099. */
+  private static boolean isRecentTime(Type column, Object number, EventValueReader reader) {
+    try {
+      Object value = Coercion.toType(reader.read(number, column, null), column);
+      return Coercion.toType(value, Type.TIMESTAMP) instanceof Instant time
+          && time.isAfter(EARLIEST_GUESS)
+          && time.isBefore(LATEST_GUESS);
+    } catch (HaliteException misfit) {
+      return false;
+    }
   }
 
   /** Text fits a number or a boolean only if it prints back unchanged, unlike {@code 007}. */

@@ -16,7 +16,9 @@ import org.jspecify.annotations.Nullable;
  * recognised without the envelope too, since a transform often strips that.
  */
 public final class UnchangedValue {
-  private static final String TEXT = "__debezium_unavailable_value";
+  /** The placeholder as a text column has it. */
+  public static final String TEXT = "__debezium_unavailable_value";
+
   private static final Binary BYTES = new Binary(TEXT.getBytes(UTF_8));
   private static final String BASE64 = BYTES.toString();
   private static final String HEX = HexFormat.of().formatHex(BYTES.bytes());

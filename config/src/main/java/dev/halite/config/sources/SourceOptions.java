@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import org.jspecify.annotations.Nullable;
 
-/** How a source reads its topic. Each component is the SQL option of the same name. */
+/**
+ * How a source reads its topic. Each component but the mapping is the SQL option of the same name.
+ */
 public record SourceOptions(
     @JsonProperty("topic") String topic,
     @JsonProperty("valueFormat") Format valueFormat,
@@ -18,7 +20,8 @@ public record SourceOptions(
     @JsonProperty("startFrom") StartFrom startFrom,
     @JsonProperty("timestampField") @Nullable String timestampField,
     @JsonProperty("epochUnits") EpochUnits epochUnits,
-    @JsonProperty("valuePath") @Nullable String valuePath) {
+    @JsonProperty("valuePath") @Nullable String valuePath,
+    @JsonProperty("mapping") @Nullable SourceMapping mapping) {
   public SourceOptions {
     epochUnits = requireNonNullElse(epochUnits, EpochUnits.NONE);
   }
@@ -31,7 +34,59 @@ public record SourceOptions(
     return valueFormat != Format.AVRO && (keyFormat == Format.STRING || keyFormat == Format.JSON);
   }
 
-  /** The encoding of a key or a value; only keys can be STRING, or NONE to be ignored. */
+  /** These options with another way to read records and to write their rows. */
+  public SourceOptions reading(Format newFormat, Envelope newEnvelope, WriteMode newMode) {
+    return new SourceOptions(
+        topic,
+        newFormat,
+        keyFormat,
+        newEnvelope,
+        versionField,
+        onError,
+        onUnknownField,
+        newMode,
+        startFrom,
+        timestampField,
+        epochUnits,
+        valuePath,
+        mapping);
+  }
+
+  public SourceOptions with(OnUnknownField response) {
+    return new SourceOptions(
+        topic,
+        valueFormat,
+        keyFormat,
+        envelope,
+        versionField,
+        onError,
+        response,
+        writeMode,
+        startFrom,
+        timestampField,
+        epochUnits,
+        valuePath,
+        mapping);
+  }
+
+  public SourceOptions withMapping(@Nullable SourceMapping newMapping) {
+    return new SourceOptions(
+        topic,
+        valueFormat,
+        keyFormat,
+        envelope,
+        versionField,
+        onError,
+        onUnknownField,
+        writeMode,
+        startFrom,
+        timestampField,
+        epochUnits,
+        valuePath,
+        newMapping);
+  }
+
+  /** The encoding of a key or a value; only keys can be NONE, to be ignored. */
   public enum Format {
     @JsonProperty("JSON")
     JSON,
@@ -83,8 +138,18 @@ public record SourceOptions(
     IGNORE,
     @JsonProperty("ADD")
     ADD,
+    /** Keeps the fields together in the JSON column {@link #REST_COLUMN}. */
+    @JsonProperty("COLLECT")
+    COLLECT,
     @JsonProperty("PAUSE")
-    PAUSE
+    PAUSE;
+
+    public static final String REST_COLUMN = "_rest";
+
+    /** Whether the field's value is stored. */
+    public boolean keepsFields() {
+      return this == ADD || this == COLLECT;
+    }
   }
 
   /** How an event combines with the stored row. */

@@ -6,10 +6,12 @@ import dev.halite.config.sources.BlockingRecord;
 import dev.halite.config.sources.Lineage;
 import dev.halite.config.sources.Source;
 import dev.halite.config.sources.SourceOptions;
-import dev.halite.config.values.Type;
+import dev.halite.config.values.Binary;
+import dev.halite.plan.mappings.Mapping;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What statements need to know about users' topics. */
@@ -65,8 +67,22 @@ public interface Sources {
    */
   Map<Integer, Long> offsetsAt(String topic, @Nullable Long epochMillis, Deadline deadline);
 
-  /** Column names and types, in order, from the newest registered schemas of a topic. */
-  Map<String, Type> inferColumns(SourceOptions options, Deadline deadline);
+  /** The users' topics that pass a test, in order of their names. */
+  List<TopicSummary> topics(Predicate<String> visible, Deadline deadline);
+
+  /**
+   * Infers a table from a topic's schemas and a sample of its records, or throws
+   * INVALID_DEFINITION.
+   *
+   * @param draft the columns and families that the statement declares, without a key
+   * @param declaredKey the names in the statement's primary key; if there are none, the key is
+   *     inferred
+   */
+  InferredTable infer(
+      Table draft, List<String> declaredKey, SourceOptions options, Deadline deadline);
+
+  /** A mapping in its stored form. Throws LIMIT_EXCEEDED if that is too large for the catalog. */
+  Binary encode(Mapping mapping);
 
   /**
    * Refuses, as INVALID_DEFINITION, options that this cluster cannot serve, such as Avro without a
@@ -86,6 +102,13 @@ public interface Sources {
 
   /** The offsets at which a partition can be read, both included. */
   record OffsetRange(long first, long end) {}
+
+  /**
+   * A row of SHOW TOPICS.
+   *
+   * @param records the offsets from the first record to the end; null if Kafka did not give them
+   */
+  record TopicSummary(String name, int partitions, @Nullable Long records) {}
 
   /** A row of SHOW SOURCES. */
   record Status(

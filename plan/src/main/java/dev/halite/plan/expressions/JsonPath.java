@@ -11,6 +11,8 @@ import dev.halite.config.values.JsonText;
 import dev.halite.config.values.ValueJson;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +56,15 @@ public final class JsonPath {
       }
     }
     return new JsonPath(JsonPointer.compile(pointer.toString()));
+  }
+
+  /** The keys and positions, from the outside in. */
+  public List<String> steps() {
+    List<String> steps = new ArrayList<>();
+    for (JsonPointer rest = pointer; !rest.matches(); rest = rest.tail()) {
+      steps.add(rest.getMatchingProperty());
+    }
+    return steps;
   }
 
   /** The value at this path, or null if there is none or it is JSON's null. */

@@ -12,20 +12,45 @@ import dev.halite.config.values.Type;
 import dev.halite.plan.mutations.SourceRowId;
 import dev.halite.serdes.events.RowMapper.Dialect;
 import dev.halite.serdes.events.RowMapper.Draft;
+import dev.halite.serdes.mappings.EventMapper;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds and checks the keys in change events: those of the table, and those of the database. */
-record ChangeKeys(Table table, Source source, RowMapper mapper, RecordKeys records) {
+record ChangeKeys(
+    Table table, Source source, EventMapper mapping, RowMapper mapper, RecordKeys records) {
   /** Leaves room in one mutation for a row's old key, new key and cells. */
   private static final int LONGEST_KEY = 64 << 10;
+
+  /** Whether a record's key has the columns of the table's key, unchanged, and no others. */
+  boolean isTableKey(Object recordKey) {
+    return mapper.isTableKey(mapping.renamed(recordKey));
+  }
+
+  /** Fills the draft's missing key columns that copy a field of the record's key. */
+  void fill(Draft draft, Object recordKey) {
+    mapper.fillKey(draft, mapping.renamed(recordKey));
+  }
+
+  /**
+   * An old row under the names of the table's columns. Key columns are computed only for an event
+   * without a record key, since only then is the whole old row sure to be logged.
+   */
+  @Nullable ObjectFields oldRow(
+      @Nullable ObjectFields row, @Nullable Object recordKey, Dialect dialect) {
+    if (row == null || mapping.isIdentity()) {
+      return row;
+    }
+    return recordKey == null ? mapping.keyOf(row, dialect.reader()) : mapping.renamed(row);
+  }
 
   /** Refuses key text that an integer column would alter: {@code 007} would collide with 7. */
   void requireDistinct(ObjectFields key) {
     for (int i = 0; i < key.size(); i++) {
-      FieldNames.Target column = key.value(i) instanceof String ? mapper.columnsOf(key)[i] : null;
+      FieldNames.Target column =
+          key.value(i) instanceof String ? mapper.columnsOf(mapping.renamed(key))[i] : null;
       if (key.value(i) instanceof String text
           && column != null
           && column.type().isInteger()
@@ -56,12 +81,12 @@ record ChangeKeys(Table table, Source source, RowMapper mapper, RecordKeys recor
   }
 
   @Nullable SourceRowId counterpart(Event event, String header, boolean sameKey, Dialect dialect) {
-    byte[] bytes = event.headers().apply(header);
+    byte[] bytes = event.headers().get(header);
     Object tree = bytes == null ? null : records.readHeader(bytes);
     if (tree == null || !sameKey) {
       return tree == null ? null : RecordKeys.identityOf(tree);
     }
-    List<Object> key = wholeKeyIn(tree, dialect);
+    List<Object> key = wholeKeyIn(mapping.renamed(tree), dialect);
     return key == null ? null : SourceRowId.ofTableKey(key);
   }
 
@@ -93,11 +118,11 @@ record ChangeKeys(Table table, Source source, RowMapper mapper, RecordKeys recor
   @Nullable DecodeResult linksNeeded(@Nullable Object recordKey) {
     if (source.traits().linked()
         || !(recordKey instanceof ObjectFields key)
-        || mapper.isTableKey(key)
+        || isTableKey(key)
         || sharesUnmarkedRows()) {
       return null;
     }
-    FieldNames.@Nullable Target[] targets = mapper.columnsOf(key);
+    FieldNames.@Nullable Target[] targets = mapper.columnsOf(mapping.renamed(key));
     List<Field> columns = new ArrayList<>();
     for (int position : RecordKeys.inOrderOfNames(key)) {
       FieldNames.Target target = targets[position];

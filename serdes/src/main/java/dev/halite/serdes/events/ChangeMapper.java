@@ -22,6 +22,7 @@ import dev.halite.serdes.events.DebeziumChange.Operation;
 import dev.halite.serdes.events.DebeziumChange.Shape;
 import dev.halite.serdes.events.RowMapper.Dialect;
 import dev.halite.serdes.events.RowMapper.Draft;
+import dev.halite.serdes.mappings.EventMapper;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 record ChangeMapper(
     Table table,
     Source source,
+    EventMapper mapping,
     RowMapper mapper,
     ChangeKeys keys,
     OrderingFields ordering,
@@ -46,37 +48,65 @@ record ChangeMapper(
       // millisecond may have been written after the truncate.
       return truncate(arrival.isFromRejects() ? origin.at(origin.time() - 1) : origin);
     }
-    Object recordKey = keys.records().readOfChange(event, change.shape() == Shape.MONGO);
+    Object recordKey = keys.records().readAsWritten(event, change.shape() == Shape.MONGO);
     DecodeResult links = keys.linksNeeded(recordKey);
     if (links != null) {
       return links;
     }
-    ObjectFields after = change.after();
-    if (after != null && !(mapper.takesDocuments() && DocumentEvents.isDelete(after))) {
-      return put(event, change, after, recordKey, origin, arrival);
-    }
     Dialect dialect = dialectOf(change.shape());
-    ObjectFields before = after != null ? after : change.before();
-    Object version = ordering.version(change.value(), before, false);
-    if (version == null && before != null) {
-      Object logged = mapper.versionIn(before, dialect);
+    ObjectFields after = change.after();
+    ObjectFields row =
+        after == null ? null : mapping.apply(after, change.value(), dialect.reader());
+    if (row != null && !(mapper.takesDocuments() && DocumentEvents.isDelete(row))) {
+      return put(event, change, row, recordKey, origin, arrival);
+    }
+    return remove(event, change, recordKey, origin, arrival);
+  }
+
+  /**
+   * Maps a delete, or a write whose row the table is not to have: it is filtered out, or a deleted
+   * document.
+   */
+  private DecodeResult remove(
+      Event event,
+      DebeziumChange change,
+      @Nullable Object recordKey,
+      Origin origin,
+      ArrivalOrder arrival) {
+    Dialect dialect = dialectOf(change.shape());
+    ObjectFields after = change.after();
+    ObjectFields last = after != null ? after : change.before();
+    Object version =
+        ordering.version(change.value(), last, change.operation() == Operation.SNAPSHOT);
+    if (version == null && last != null) {
+      Object logged = mapper.versionIn(mapping.renamed(last), dialect);
       version = DebeziumChange.isFiller(logged) ? null : logged;
     }
+    ObjectFields old = keys.oldRow(change.before(), recordKey, dialect);
+    if (after != null && keys.keyIn(old, dialect) == null) {
+      old = keys.oldRow(after, recordKey, dialect);
+      if (recordKey == null
+          && !mapping.isIdentity()
+          && keys.wholeKeyIn(requireNonNull(old), dialect) == null) {
+        return new DecodeResult.Accepted(List.of(), 0);
+      }
+    }
     Mutation.Delete delete =
-        Mutation.Delete.ofRow(List.of(), version, ordering.stamp(origin, change.value(), null));
+        Mutation.Delete.ofRow(List.of(), version, ordering.stamp(origin, change.value(), after));
+    boolean doubtful = after == null && ChangeKeys.hasFillerKey(recordKey, last);
     return delete(
         event,
         recordKey,
-        before,
+        old,
         dialect,
         delete,
         origin,
         arrival,
-        ChangeKeys.hasFillerKey(recordKey, before) ? Evidence.DOUBTFUL_KEY : Evidence.EVENT);
+        doubtful ? Evidence.DOUBTFUL_KEY : Evidence.EVENT);
   }
 
   DecodeResult tombstone(Event event, Origin origin, ArrivalOrder arrival) {
-    Object recordKey = keys.records().readOfChange(event, false);
+    Object recordKey = keys.records().readAsWritten(event, false);
     if (recordKey == null && source.options().envelope() == SourceOptions.Envelope.FLATTENED) {
       throw ErrorCode.INVALID_VALUE.error(
           "The record has neither a value nor a key that is read, so the row that it deletes cannot"
@@ -114,18 +144,20 @@ record ChangeMapper(
   private DecodeResult put(
       Event event,
       DebeziumChange change,
-      ObjectFields after,
+      ObjectFields row,
       @Nullable Object recordKey,
       Origin origin,
       ArrivalOrder arrival) {
     Dialect dialect = dialectOf(change.shape());
-    Draft draft = mapper.mapChange(after, dialect);
-    boolean sameKey = recordKey == null || mapper.isTableKey(recordKey);
+    ObjectFields after = requireNonNull(change.after());
+    Draft draft = mapper.mapChange(row, dialect);
+    unknownFields.collect(draft);
+    boolean sameKey = recordKey == null || keys.isTableKey(recordKey);
     if (recordKey != null
         && draft.missingKeyColumn() >= 0
         && (recordKey instanceof ObjectFields
             || !(draft.hasNullKey() || mapper.lacksOnlyUnavailable(draft)))) {
-      mapper.fillKey(draft, recordKey);
+      keys.fill(draft, recordKey);
     }
     boolean hasKey = draft.missingKeyColumn() < 0;
     if (!hasKey && (sameKey || !mapper.lacksOnlyUnavailable(draft))) {
@@ -151,7 +183,7 @@ record ChangeMapper(
         sameKey
             ? SourceRowId.ofTableKey(put.key())
             : RecordKeys.identityOf(requireNonNull(recordKey));
-    ObjectFields before = change.before();
+    ObjectFields before = keys.oldRow(change.before(), recordKey, dialect);
     List<Object> formerKey =
         recordKey == null && before != null
             ? keys.wholeKeyIn(before, dialect)
@@ -159,7 +191,7 @@ record ChangeMapper(
     formerKey = put.key().equals(formerKey) ? null : formerKey;
     List<Field> unavailable = draft.unavailable();
     SourceRowId old = keys.counterpart(event, OLD_KEY, sameKey, dialect);
-    if (old == null && !unavailable.isEmpty() && event.headers().apply(OLD_KEY) != null) {
+    if (old == null && !unavailable.isEmpty() && event.headers().get(OLD_KEY) != null) {
       throw ErrorCode.INVALID_VALUE.error(
           "The row's key has changed, and its event leaves out values, but the header %s does not"
               + " name its old row. Set header.converter to Kafka Connect's JsonConverter.",
@@ -187,14 +219,14 @@ record ChangeMapper(
       Origin origin,
       ArrivalOrder arrival,
       Evidence evidence) {
-    boolean sameKey = recordKey == null || mapper.isTableKey(recordKey);
+    boolean sameKey = recordKey == null || keys.isTableKey(recordKey);
     SourceRowId counterpart = keys.counterpart(event, NEW_KEY, sameKey, dialect);
 
     if (recordKey != null && !sameKey) {
       List<Object> formerKey =
           before != null || recordKey instanceof ObjectFields
               ? keys.keyIn(before, dialect)
-              : keys.keyIn(recordKey, dialect);
+              : keys.keyIn(mapping.renamed(recordKey), dialect);
       return accepted(
           new ChangeEvent(
               origin,
@@ -211,7 +243,7 @@ record ChangeMapper(
       mapper.fillKey(draft, before);
     }
     if (recordKey != null) {
-      mapper.fillKey(draft, recordKey);
+      keys.fill(draft, recordKey);
     }
     if (draft.missingKeyColumn() >= 0) {
       throw ErrorCode.INVALID_VALUE.error(

@@ -1,6 +1,5 @@
 package dev.halite.serdes.events;
 
-import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.events.LogicalValue;
 import dev.halite.config.events.ObjectFields;
@@ -10,6 +9,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -30,6 +30,9 @@ record DebeziumChange(
     Shape shape) {
   /** The field that Debezium's ExtractNewRecordState adds when it rewrites deletes. */
   static final String DELETED = "__deleted";
+
+  /** Debezium 3 puts this header on every record, tombstones included. */
+  static final String HEADER = "__debezium.context.connectorName";
 
   private static final Set<String> OPERATIONS = Set.of("c", "r", "u", "d", "t");
   private static final List<String> ENVELOPE_FIELDS = List.of("op", "before", "after", "source");
@@ -60,14 +63,14 @@ record DebeziumChange(
   }
 
   /**
-   * Whether the table stores envelopes as rows: it has a column named like an envelope's field, and
-   * the row inside has no such field.
+   * Whether the source stores envelopes as rows: it reads a field named like an envelope's, and the
+   * row inside has no such field.
    */
-  static boolean isMeantAsRow(ObjectFields envelope, Table table) {
+  static boolean isMeantAsRow(ObjectFields envelope, Predicate<String> readsField) {
     Object row = envelope.get("after") != null ? envelope.get("after") : envelope.get("before");
     return ENVELOPE_FIELDS.stream()
         .filter(name -> envelope.positionOf(name) >= 0)
-        .filter(name -> table.findColumn(name).isPresent() || table.findFamily(name).isPresent())
+        .filter(readsField)
         .anyMatch(name -> !(row instanceof ObjectFields struct && struct.positionOf(name) >= 0));
   }
 

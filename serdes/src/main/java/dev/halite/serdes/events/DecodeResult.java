@@ -24,6 +24,11 @@ public sealed interface DecodeResult {
   /** Add these columns to the table, or widen those that it has. */
   record NeedsColumns(Map<String, Type> columns) implements Needs {}
 
+  /**
+   * Stop adding columns, since the names of the fields are data: set ON_UNKNOWN_FIELD to collect.
+   */
+  record NeedsCollecting() implements Needs {}
+
   /** Store the traits that the record has revealed about its topic. */
   record NeedsTraits(TopicTraits traits) implements Needs {}
 

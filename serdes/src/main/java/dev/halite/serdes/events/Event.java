@@ -1,16 +1,18 @@
 package dev.halite.serdes.events;
 
-import java.util.function.Function;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A record of a user's topic.
  *
- * @param headers gives the last header of a name, or null
+ * @param headers the last header of each name
  * @param timestamp in epoch milliseconds; negative if the record has none
+ * @param logId identifies the record's topic and partition in {@link RowIds}
  */
 public record Event(
     byte @Nullable [] key,
     byte @Nullable [] value,
-    Function<String, byte @Nullable []> headers,
-    long timestamp) {}
+    Map<String, byte @Nullable []> headers,
+    long timestamp,
+    long logId) {}

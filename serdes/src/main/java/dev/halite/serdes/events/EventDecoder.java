@@ -4,40 +4,37 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.events.ObjectFields;
-import dev.halite.config.limits.Budget;
 import dev.halite.config.sources.Source;
 import dev.halite.config.sources.SourceOptions;
 import dev.halite.config.sources.SourceOptions.Envelope;
-import dev.halite.config.sources.TopicTraits;
+import dev.halite.config.values.Type;
 import dev.halite.plan.mutations.ArrivalOrder;
-import dev.halite.plan.mutations.Mutation;
-import dev.halite.plan.mutations.Mutation.Stamp;
 import dev.halite.plan.mutations.Origin;
-import dev.halite.plan.mutations.SourceMutation.RowWrite;
 import dev.halite.serdes.events.PayloadReader.Part;
 import dev.halite.serdes.events.RecordRows.EventRow;
-import dev.halite.serdes.events.RowMapper.Draft;
-import dev.halite.serdes.mutations.RowSize;
+import dev.halite.serdes.mappings.EventMapper;
+import dev.halite.serdes.mappings.RecordParts;
 import java.time.Clock;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
 
 /** Turns the records of one source into mutations of one version of its table. For one thread. */
 public final class EventDecoder {
-  /** Debezium 3 puts it on every record, tombstones included. */
-  private static final String DEBEZIUM_HEADER = "__debezium.context.connectorName";
+
+  /** The most records whose new columns are added in one change of the catalog. */
+  private static final int MOST_LOOKAHEAD = 1000;
 
   private final Table table;
   private final Source source;
   private final Envelope envelope;
   private final boolean readsDeleted;
+  private final EventMapper mapping;
   private final PayloadReader values;
-  private final RowMapper mapper;
-  private final RowMapper.Dialect dialect;
   private final RecordKeys keys;
-  private final OrderingFields ordering;
   private final UnknownFields unknownFields;
+  private final PlainMapper plain;
   private final ChangeMapper changes;
   private final RecordRows rows;
 
@@ -51,28 +48,28 @@ public final class EventDecoder {
     this.table = table;
     this.source = source;
     envelope = options.envelope();
-    readsDeleted = table.findColumn(DebeziumChange.DELETED).isEmpty();
-    values =
-        options.valueFormat().usesRegistry()
-            ? registered
-            : TextPayloads.unlessRegistered(
-                TextPayloads.json(table, source.isMirror()), registered);
-    mapper = new RowMapper(table, options);
-    dialect = new RowMapper.Dialect(TreeValues.EVENTS, options.writeMode());
+    mapping = new EventMapper(table, options);
+    readsDeleted =
+        !mapping.readsField(DebeziumChange.DELETED)
+            && !(table.isKeyless() && envelope == Envelope.NONE);
+    values = TextPayloads.ofValues(source, mapping::readsField, registered);
+    RowMapper mapper = new RowMapper(table, options);
     keys = new RecordKeys(table, source, registered, mapper);
-    ordering = new OrderingFields(table, options, clock);
+    OrderingFields ordering = new OrderingFields(table, options, clock);
     unknownFields = new UnknownFields(table, source, mapper);
     rows =
         new RecordRows(
             options.valuePath(),
             ordering,
             value -> envelope != Envelope.NONE && (isEnvelope(value) || isFlattened(value)));
+    plain = new PlainMapper(table, source, mapping, mapper, keys, ordering, unknownFields);
     changes =
         new ChangeMapper(
             table,
             source,
+            mapping,
             mapper,
-            new ChangeKeys(table, source, mapper, keys),
+            new ChangeKeys(table, source, mapping, mapper, keys),
             ordering,
             unknownFields);
   }
@@ -80,15 +77,26 @@ public final class EventDecoder {
   /** Throws UNAVAILABLE, and nothing else, while the record's schema cannot be fetched. */
   public DecodeResult decode(Event event, Origin origin, ArrivalOrder arrival) {
     try {
+      if (!mapping.isIdentity()) {
+        mapping.start(
+            new RecordParts(
+                () -> keys.readAsWritten(event, false),
+                event.headers(),
+                origin.partition(),
+                origin.offset(),
+                event.timestamp()));
+      }
       Object tree = values.readChecked(event, Part.VALUE);
       if (tree == null) {
-        return source.isMirror()
+        return isChangeTombstone(event)
             ? changes.tombstone(event, origin, arrival)
-            : tombstone(event, origin, arrival);
+            : plain.tombstone(event, origin, arrival);
       } else if (!(tree instanceof ObjectFields value) || rows.path() != null) {
-        return upsertAll(event, rowsIn(tree), origin, arrival);
+        return plain.upsertAll(event, rowsIn(tree), origin, arrival);
       } else if (!isEnvelope(value) && !isFlattened(value)) {
-        return upsert(event, new EventRow(0, value, value), origin, arrival);
+        return plain.upsert(event, new EventRow(0, value), origin, arrival);
+      } else if (table.isKeyless()) {
+        return refusalOfChange();
       } else if (!source.isMirror()) {
         return new DecodeResult.NeedsTraits(source.traits().withChangeEvents());
       } else {
@@ -106,11 +114,42 @@ public final class EventDecoder {
     }
   }
 
+  /**
+   * Joins the new columns of a record with those of the records behind it. That saves changes of
+   * the catalog, and shows early whether the names of the fields are data.
+   *
+   * @param later decodes each of those records when it is asked for
+   */
+  public DecodeResult.Needs withLaterColumns(
+      DecodeResult.NeedsColumns first, Iterator<DecodeResult> later) {
+    List<Map<String, Type>> wanted = new ArrayList<>(List.of(first.columns()));
+    try {
+      for (int seen = 0; seen < MOST_LOOKAHEAD && later.hasNext(); seen++) {
+        if (later.next() instanceof DecodeResult.NeedsColumns more) {
+          wanted.add(more.columns());
+        }
+      }
+    } catch (HaliteException registryOutage) {
+      return first;
+    }
+    return unknownFields.needsOf(wanted);
+  }
+
   /** Applies ON_ERROR to a record that cannot be applied. */
   public DecodeResult refusal(HaliteException problem) {
     return source.pausesOnError()
         ? new DecodeResult.Paused(problem.getMessage())
         : new DecodeResult.Rejected(problem.getMessage());
+  }
+
+  /** A table without a key never becomes a mirror, but by default it pauses as one would. */
+  private DecodeResult refusalOfChange() {
+    String reason =
+        "The record is a change event, and table %s has no primary key by which to apply it. Use a table with one, or set ENVELOPE = 'none' to keep each event as a row."
+            .formatted(table.name());
+    return source.options().onError() == SourceOptions.OnError.REJECT
+        ? new DecodeResult.Rejected(reason)
+        : new DecodeResult.Paused(reason);
   }
 
   /** In a mirror, any value with an envelope's fields is an envelope, even if malformed. */
@@ -122,7 +161,8 @@ public final class EventDecoder {
       return DebeziumChange.isEnvelope(value)
           || (value.positionOf("after") >= 0 && value.positionOf("op") >= 0);
     }
-    return DebeziumChange.isEnvelope(value) && !DebeziumChange.isMeantAsRow(value, table);
+    return DebeziumChange.isEnvelope(value)
+        && !DebeziumChange.isMeantAsRow(value, mapping::readsField);
   }
 
   private boolean isFlattened(ObjectFields value) {
@@ -130,124 +170,21 @@ public final class EventDecoder {
         || (readsDeleted && value.positionOf(DebeziumChange.DELETED) >= 0);
   }
 
-  private DecodeResult tombstone(Event event, Origin origin, ArrivalOrder arrival) {
-    List<Mutation> deletes = new ArrayList<>(1);
-    Stamp stamp = new Stamp(origin.time(), false);
-    Draft draft = mapper.empty(dialect);
-    fillKey(draft, keys.read(event));
-    if (draft.missingKeyColumn() >= 0
-        && envelope == Envelope.AUTO
-        && event.headers().apply(DEBEZIUM_HEADER) != null) {
-      return changes.tombstone(event, origin, arrival);
-    }
-    requireKey(draft);
-    deletes.add(new RowWrite(origin, arrival, mapper.delete(draft, null, stamp)));
-    Draft literal = mapper.empty(dialect);
-    fillKey(literal, keys.doubtfulLiteralOf(event));
-    if (literal.missingKeyColumn() < 0 && !mapper.keyOf(literal).equals(mapper.keyOf(draft))) {
-      deletes.add(new RowWrite(origin, arrival, mapper.delete(literal, null, stamp)));
-    }
-    return new DecodeResult.Accepted(deletes, 0);
+  private boolean isChangeTombstone(Event event) {
+    return source.isMirror()
+        || (envelope == Envelope.AUTO
+            && event.headers().get(DebeziumChange.HEADER) != null
+            && !table.isKeyless()
+            && !plain.namesRow(event));
   }
 
   private List<EventRow> rowsIn(Object tree) {
-    if (tree instanceof List && (source.isMirror() || mapper.takesDocuments())) {
+    if (tree instanceof List && (source.isMirror() || table.options().documents() != null)) {
       throw ErrorCode.INVALID_VALUE.error(
           "The value is an array or several lines, but %s must be an object that is alone in its"
               + " record. Send each in a record of its own.",
           source.isMirror() ? "a change event" : "a document");
     }
     return rows.in(tree);
-  }
-
-  /** Accepts all of a record's rows, or none. */
-  private DecodeResult upsertAll(
-      Event event, List<EventRow> all, Origin origin, ArrivalOrder arrival) {
-    if (all.size() == 1) {
-      return upsert(event, all.get(0), origin, arrival);
-    }
-    Budget budget = Budget.ofRecord();
-    RecordPuts puts = new RecordPuts(table);
-    SharedKey sharedKey = new SharedKey(mapper, keys, event);
-    DecodeResult obstacle = null;
-    int ignoredFields = 0;
-    for (EventRow row : all) {
-      try {
-        Draft draft = mapper.map(row.fields(), dialect);
-        completeSharedKey(draft, sharedKey);
-        Mutation.Put put = mapper.put(draft, order(draft, row, origin));
-        budget.claim(RowSize.of(put));
-        puts.add(put);
-        // The other rows are still read, so that a record with an error adds no column.
-        DecodeResult decided = obstacle != null ? obstacle : unknownFields.decide(List.of(), draft);
-        if (decided instanceof DecodeResult.Accepted accepted) {
-          ignoredFields += accepted.ignoredFields();
-        } else {
-          obstacle = decided;
-        }
-      } catch (HaliteException problem) {
-        throw problem.code() == ErrorCode.UNAVAILABLE
-            ? problem
-            : problem.about("Row " + (row.position() + 1) + " of " + all.size());
-      }
-    }
-    return obstacle != null
-        ? obstacle
-        : new DecodeResult.Accepted(puts.toWrites(origin, arrival), ignoredFields);
-  }
-
-  private DecodeResult upsert(Event event, EventRow row, Origin origin, ArrivalOrder arrival) {
-    Draft draft = mapper.map(row.fields(), dialect);
-    completeKey(draft, event);
-    Stamp stamp = order(draft, row, origin);
-    Mutation.Write write =
-        mapper.takesDocuments() && DocumentEvents.isDelete(row.fields())
-            ? mapper.delete(draft, null, stamp)
-            : mapper.put(draft, stamp);
-    TopicTraits.KeyForm form = keys.formOf(event, write.key());
-    return form != source.traits().keyForm()
-        ? new DecodeResult.NeedsTraits(source.traits().with(form))
-        : unknownFields.decide(List.of(new RowWrite(origin, arrival, write)), draft);
-  }
-
-  /** Puts the row's version into its draft, and returns its timestamp. */
-  private Stamp order(Draft draft, EventRow row, Origin origin) {
-    ordering.fillVersion(draft, row.value(), row.fields(), false);
-    return ordering.stamp(origin, row.value(), row.fields());
-  }
-
-  /** Completes the key of one of several rows, which the record's key alone cannot tell apart. */
-  private void completeSharedKey(Draft draft, SharedKey sharedKey) {
-    if (!draft.hasPartOfKey()) {
-      throw ErrorCode.INVALID_VALUE.error(
-          "Key column %s is missing or null, and the record's key cannot tell several rows apart."
-              + " Send the key in each row.",
-          mapper.keyColumnName(table.key().parts().size() - 1));
-    }
-    sharedKey.complete(draft);
-    requireKey(draft);
-  }
-
-  private void completeKey(Draft draft, Event event) {
-    if (draft.missingKeyColumn() >= 0) {
-      fillKey(draft, keys.doubtfulLiteralOf(event));
-      fillKey(draft, draft.missingKeyColumn() < 0 ? null : keys.read(event));
-      requireKey(draft);
-    }
-  }
-
-  private void fillKey(Draft draft, @Nullable Object tree) {
-    if (tree != null) {
-      mapper.fillKey(draft, tree);
-    }
-  }
-
-  private void requireKey(Draft draft) {
-    if (draft.missingKeyColumn() >= 0) {
-      throw ErrorCode.INVALID_VALUE.error(
-          "Key column %s is missing or null in both the value and the record's key. Send it in"
-              + " either.",
-          mapper.keyColumnName(draft.missingKeyColumn()));
-    }
   }
 }

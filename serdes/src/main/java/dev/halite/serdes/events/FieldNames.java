@@ -64,7 +64,8 @@ final class FieldNames {
   /** {@code source} is null for lines, which name columns as SQL does. */
   FieldNames(Table table, @Nullable SourceOptions source) {
     EpochUnits units = source == null ? EpochUnits.NONE : source.epochUnits();
-    for (Column column : table.columns()) {
+    // A line may name its row by the hidden id, and an event may not.
+    for (Column column : source == null ? table.columns() : table.visibleColumns()) {
       int keyPosition = table.key().positionOf(column.field());
       boolean widens = source != null && column.inferred() && !isTypeFixed(column, table);
       Target target =
@@ -135,6 +136,10 @@ final class FieldNames {
   /** Whether a column, a family or a former column name matches this name. */
   boolean isTaken(String name) {
     return find(name) != null || formerNames.containsKey(name);
+  }
+
+  boolean isFormerName(String name) {
+    return formerNames.containsKey(name);
   }
 
   /**

@@ -6,9 +6,12 @@ import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.Suggestions;
 import dev.halite.config.events.ObjectFields;
 import dev.halite.config.events.TreeJson;
+import dev.halite.config.keys.RowIds;
+import dev.halite.config.values.Binary;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.serdes.events.RowMapper.Draft;
 import java.time.Clock;
+import java.util.function.Supplier;
 
 /**
  * Turns JSON Lines into mutations. A line is an upsert or, with {@code "_delete": true}, a delete
@@ -27,8 +30,12 @@ public final class LineDecoder {
     this.mapper = new RowMapper(table, null);
   }
 
-  /** The mutation for one line of UTF-8. Throws a {@code HaliteException} for a bad line. */
-  public Mutation.Write decode(byte[] bytes, int offset, int length) {
+  /**
+   * The mutation for one line of UTF-8. Throws a {@code HaliteException} for a bad line.
+   *
+   * @param newId gives the id of a row that names none, in a table without a primary key
+   */
+  public Mutation.Write decode(byte[] bytes, int offset, int length, Supplier<Binary> newId) {
     PayloadReader.requireSize(length);
     Object tree = TreeJson.parse(bytes, offset, length);
     if (!(tree instanceof ObjectFields row)) {
@@ -40,7 +47,15 @@ public final class LineDecoder {
     for (int position : draft.unknown()) {
       deletes = isDelete(row.name(position), row, position);
     }
-    if (draft.missingKeyColumn() >= 0) {
+    if (draft.missingKeyColumn() >= 0 && table.isKeyless()) {
+      if (deletes) {
+        throw ErrorCode.INVALID_VALUE.error(
+            "Table %s has no primary key, so a line that deletes needs the row's %s. Add it, or use"
+                + " DELETE with a condition.",
+            table.name(), RowIds.COLUMN);
+      }
+      draft.setKeyPart(0, newId.get());
+    } else if (draft.missingKeyColumn() >= 0) {
       throw ErrorCode.INVALID_VALUE.error(
           "Key column %s is missing or null. Every line needs the whole key.",
           mapper.keyColumnName(draft.missingKeyColumn()));
@@ -57,7 +72,7 @@ public final class LineDecoder {
           "Table %s has no column %.200s.%s Leave the field out, or add the column.",
           table.name(),
           name,
-          Suggestions.didYouMean(name, table.columns().stream().map(Column::name).toList()));
+          Suggestions.didYouMean(name, table.visibleColumns().stream().map(Column::name).toList()));
     } else if (row.value(position) instanceof Boolean deletes) {
       return deletes;
     }

@@ -6,6 +6,7 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
+import dev.halite.config.events.EventPath;
 import dev.halite.config.events.ObjectFields;
 import dev.halite.config.indexes.TimePartitioning;
 import dev.halite.config.sources.EpochUnit;

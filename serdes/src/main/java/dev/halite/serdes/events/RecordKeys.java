@@ -59,14 +59,14 @@ final class RecordKeys {
     this.traits = source.traits();
     this.mapper = mapper;
     this.registered = registered;
-    declaredJson = TextPayloads.json(table, false);
+    declaredJson = TextPayloads.json(name -> table.findColumn(name).isPresent(), false);
     detectsSchemas =
         source.options().detectsKeySchemas()
             && traits.keyForm() != KeyForm.BINARY
             && traits.keyForm() != KeyForm.TEXT;
     List<Field> key = table.key().fields();
     boolean documents = table.options().documents() != null;
-    firstKeyType = table.typeOf(key.get(0));
+    firstKeyType = table.isKeyless() ? Type.VARCHAR : table.typeOf(key.get(0));
     keyColumns = documents ? 1 : key.size();
     hasMongoId =
         table.findColumn(MONGO_ID).isPresent()
@@ -142,8 +142,10 @@ final class RecordKeys {
     return KeyText.looksStructured(key) ? KeyForm.STRUCTURED : KeyForm.BINARY;
   }
 
-  /** The tree of a change event's key, or null if it has none. */
-  @Nullable Object readOfChange(Event event, boolean mongo) {
+  /**
+   * The tree of a key whatever the table's key is, as for a change event; null if there is none.
+   */
+  @Nullable Object readAsWritten(Event event, boolean mongo) {
     byte[] key = event.key();
     if (key == null || KeyText.isWrappedNull(key) || format == Format.NONE) {
       return null;
@@ -198,7 +200,8 @@ final class RecordKeys {
             .toList();
   }
 
-  private static String textOf(@Nullable Object node) {
+  /** A node of a key as text, the same with and without schemas. */
+  static String textOf(@Nullable Object node) {
     Object value = node instanceof LogicalValue logical ? logical.valueFor(Type.BIGINT) : node;
     if (value instanceof String text) {
       return text.length() > 10 && text.charAt(10) == 'T' && WITH_OFFSET.matcher(text).matches()
@@ -237,7 +240,7 @@ final class RecordKeys {
     boolean looksPlain =
         KeyText.isPrintable(key)
             || (KeySpellings.integerOf(key) != null
-                && event.headers().apply(PayloadReader.KEY_SCHEMA_HEADER) != null);
+                && event.headers().get(PayloadReader.KEY_SCHEMA_HEADER) != null);
     if (!looksPlain || (value != null && !TextPayloads.looksLikeJson(value))) {
       return false;
     }

@@ -1,6 +1,7 @@
 package dev.halite.serdes.events;
 
 import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.events.EventPath;
 import dev.halite.config.events.ObjectFields;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,9 +23,14 @@ record RecordRows(
    * One row of a record.
    *
    * @param position its place among the record's rows, from 0, which is the same at every reading
-   * @param value where the paths of {@link OrderingFields} start
+   * @param value the object that holds the row, or the row itself
+   * @param ordering where the paths of {@link OrderingFields} start
    */
-  record EventRow(int position, ObjectFields fields, ObjectFields value) {}
+  record EventRow(int position, ObjectFields fields, ObjectFields value, ObjectFields ordering) {
+    EventRow(int position, ObjectFields fields) {
+      this(position, fields, fields, fields);
+    }
+  }
 
   /** The rows in their order. Throws INVALID_VALUE or LIMIT_EXCEEDED. */
   List<EventRow> in(Object tree) {
@@ -33,7 +39,7 @@ record RecordRows(
       ObjectFields value =
           requireObject(item, tree instanceof List ? "An item of the value" : "The value");
       if (path == null) {
-        rows.add(new EventRow(rows.size(), value, value));
+        rows.add(new EventRow(rows.size(), value));
       } else {
         addRowsBelow(path, value, rows);
       }
@@ -53,7 +59,7 @@ record RecordRows(
     String subject =
         (found instanceof List ? "An item" : "The value") + " at VALUE_PATH '" + valuePath + "'";
     for (Object item : itemsOf(found, rows.size())) {
-      rows.add(new EventRow(rows.size(), requireObject(item, subject), shared));
+      rows.add(new EventRow(rows.size(), requireObject(item, subject), value, shared));
     }
   }
 

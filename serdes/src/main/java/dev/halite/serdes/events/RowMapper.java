@@ -94,6 +94,13 @@ final class RowMapper {
       return -1;
     }
 
+    /** Stores the unknown fields at these positions in one cell. */
+    void collect(List<Integer> positions, Field column, Object value) {
+      Set<Integer> collected = Set.copyOf(positions);
+      unknown = unknown.stream().filter(position -> !collected.contains(position)).toList();
+      set(column, value);
+    }
+
     void set(Field field, Object value) {
       cells.removeIf(cell -> cell.field().equals(field));
       cells.add(new Cell(field, value));
@@ -115,6 +122,10 @@ final class RowMapper {
 
   boolean isTaken(String name) {
     return names.isTaken(name);
+  }
+
+  boolean isFormerName(String name) {
+    return names.isFormerName(name);
   }
 
   /** Whether events are whole documents: true for a document database's source, never for lines. */
@@ -175,7 +186,9 @@ final class RowMapper {
 
   /** Whether an inferred column can store a value losslessly. If not, widens it in the draft. */
   private static boolean holds(Draft draft, Target target, Object node, @Nullable Type declared) {
-    Type wider = TypePromotion.of(target.type(), node, declared, draft.dialect.reader());
+    Type wider =
+        TypePromotion.withTimes(
+            target.type(), node, declared, draft.dialect.reader(), target.unit());
     if (!wider.equals(target.type())) {
       draft.widened = new LinkedHashMap<>(draft.widened);
       draft.widened.put(target.name(), wider);

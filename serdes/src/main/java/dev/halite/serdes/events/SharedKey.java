@@ -17,7 +17,7 @@ final class SharedKey {
   private final Supplier<Optional<Object>> tree;
   private final Map<Integer, Object> parts = new HashMap<>();
 
-  SharedKey(RowMapper mapper, RecordKeys keys, Event event) {
+  SharedKey(RowMapper mapper, MappedKeys keys, Event event) {
     this.mapper = mapper;
     literal = Suppliers.memoize(() -> Optional.ofNullable(keys.doubtfulLiteralOf(event)));
     tree = Suppliers.memoize(() -> Optional.ofNullable(keys.read(event)));

@@ -3,24 +3,31 @@ package dev.halite.serdes.events;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.halite.config.catalog.Table;
+import com.google.common.base.Utf8;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
+import dev.halite.config.events.ObjectFields;
 import dev.halite.config.events.TreeJson;
+import dev.halite.config.sources.Source;
+import dev.halite.config.sources.SourceOptions;
+import dev.halite.config.values.Type;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The formats that need no registry. */
 final class TextPayloads {
   private TextPayloads() {}
 
   /**
-   * JSON, bare or as Kafka Connect wraps it, unless the table has columns named schema and payload.
-   * For one thread.
+   * JSON, bare or as Kafka Connect wraps it, unless fields named schema and payload are read as
+   * data. For one thread.
    *
    * @param nullDeletes whether the text {@code null} is a tombstone. Connect's converter writes a
    *     flattened delete so when it has no schemas and keeps NULLs.
    */
-  static PayloadReader json(Table table, boolean nullDeletes) {
-    boolean unwraps = table.findColumn("schema").isEmpty() || table.findColumn("payload").isEmpty();
+  static PayloadReader json(Predicate<String> readsField, boolean nullDeletes) {
+    boolean unwraps = !readsField.test("schema") || !readsField.test("payload");
     ConnectWrapper keys = new ConnectWrapper();
     ConnectWrapper values = new ConnectWrapper(true);
     return (event, part) -> {
@@ -48,8 +55,32 @@ final class TextPayloads {
     };
   }
 
+  /** The reader of a source's values. For one thread. */
+  static PayloadReader ofValues(
+      Source source, Predicate<String> readsField, PayloadReader registered) {
+    SourceOptions.Format format = source.options().valueFormat();
+    if (format == SourceOptions.Format.STRING) {
+      return (event, part) -> rowOfText(part.of(event));
+    }
+    return format.usesRegistry()
+        ? registered
+        : unlessRegistered(json(readsField, source.isMirror()), registered);
+  }
+
+  /** Plain text, such as a line of a log, as a row with the one field {@code value}. */
+  private static @Nullable ObjectFields rowOfText(byte @Nullable [] bytes) {
+    if (bytes == null) {
+      return null;
+    } else if (!Utf8.isWellFormed(bytes)) {
+      throw ErrorCode.INVALID_VALUE.error("It is not UTF-8 text. Check VALUE_FORMAT.");
+    }
+    ObjectFields row = new ObjectFields(1, Map.of("value", Type.VARCHAR));
+    row.add("value", new String(bytes, UTF_8));
+    return row;
+  }
+
   /** Reads by its schema whatever names one, and anything else as JSON. */
-  static PayloadReader unlessRegistered(PayloadReader json, PayloadReader registered) {
+  private static PayloadReader unlessRegistered(PayloadReader json, PayloadReader registered) {
     return (event, part) -> {
       if (!registered.recognises(event, part)) {
         return json.read(event, part);

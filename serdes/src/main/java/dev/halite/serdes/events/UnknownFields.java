@@ -1,10 +1,15 @@
 package dev.halite.serdes.events;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.halite.config.catalog.Table;
+import dev.halite.config.columns.Column;
 import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.events.EventPath;
 import dev.halite.config.events.InferredType;
 import dev.halite.config.events.ObjectFields;
 import dev.halite.config.events.UnchangedValue;
+import dev.halite.config.keys.RowIds;
 import dev.halite.config.sources.Source;
 import dev.halite.config.sources.SourceOptions;
 import dev.halite.config.sources.SourceOptions.OnUnknownField;
@@ -19,10 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies ON_UNKNOWN_FIELD. */
 final class UnknownFields {
-  /** Keeps events whose field names are data from growing a table without end. */
-  private static final int MOST_COLUMNS = 1000;
-
-  private static final int LONGEST_NAME = 128;
+  private static final String REST = OnUnknownField.REST_COLUMN;
 
   private final Table table;
   private final SourceOptions options;
@@ -34,6 +36,39 @@ final class UnknownFields {
     this.options = source.options();
     this.mapper = mapper;
     this.changeEvents = source.isMirror();
+  }
+
+  /**
+   * Moves the fields that get no column of their own into the draft's cell of {@code _rest}, if the
+   * table has that column.
+   */
+  void collect(RowMapper.Draft draft) {
+    List<Integer> positions = collectable(draft);
+    Column rest = positions.isEmpty() ? null : table.findColumn(REST).orElse(null);
+    if (rest == null) {
+      return;
+    } else if (!rest.type().equals(Type.JSON)) {
+      throw ErrorCode.INVALID_VALUE.error(
+          "Fields without a column are kept in %s, which must be JSON, but is %s in table %s."
+              + " Rename that column.",
+          REST, rest.type(), table.name());
+    }
+    ObjectFields row = draft.fields();
+    ObjectFields fields = new ObjectFields(positions.size(), Map.of());
+    for (int position : positions) {
+      if (UnchangedValue.is(row.value(position))) {
+        throw ErrorCode.INVALID_VALUE.error(
+            "The event leaves out the unchanged value of field %.200s, which is kept with others in"
+                + " %s. Add a column for it, or set REPLICA IDENTITY FULL on the database's table.",
+            row.name(position), REST);
+      }
+      fields.add(row.name(position), row.value(position));
+    }
+    Object own = EventPath.field(row, REST);
+    if (own != null) {
+      fields.add(REST, own);
+    }
+    draft.collect(positions, rest.field(), requireNonNull(TreeValues.toType(fields, Type.JSON)));
   }
 
   /**
@@ -60,13 +95,63 @@ final class UnknownFields {
     }
     Map<String, Type> columns =
         options.onUnknownField() == OnUnknownField.ADD ? newColumns(row, unknown) : Map.of();
-    return columns.isEmpty()
+    if (!columns.isEmpty()) {
+      return needsOf(List.of(columns));
+    }
+    return collectable(draft).isEmpty()
         ? new DecodeResult.Accepted(mutations, unknown.size())
+        : new DecodeResult.NeedsColumns(Map.of(REST, Type.JSON));
+  }
+
+  /**
+   * One change for the columns that several records ask for, unless their names turn out to be
+   * data.
+   */
+  DecodeResult.Needs needsOf(List<Map<String, Type>> wanted) {
+    Map<String, Type> columns = new LinkedHashMap<>();
+    Set<String> spellings = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    FieldCounts counts = new FieldCounts();
+    for (Map<String, Type> ofRecord : wanted) {
+      counts.add(
+          ofRecord.keySet().stream()
+              .filter(name -> !name.equals(REST) && !mapper.isTaken(name))
+              .toList());
+      ofRecord.forEach(
+          (name, type) -> {
+            if (spellings.add(name)) {
+              columns.put(name, type);
+            }
+          });
+    }
+    return counts.areData(table.columns())
+        ? new DecodeResult.NeedsCollecting()
         : new DecodeResult.NeedsColumns(columns);
   }
 
+  private List<Integer> collectable(RowMapper.Draft draft) {
+    if (draft.unknown().isEmpty()
+        || !options.onUnknownField().keepsFields()
+        || mapper.takesDocuments()) {
+      return List.of();
+    }
+    ObjectFields row = draft.fields();
+    return draft.unknown().stream()
+        .filter(position -> !isUsed(row.name(position)) && !mapper.isFormerName(row.name(position)))
+        .filter(
+            position ->
+                options.onUnknownField() == OnUnknownField.COLLECT
+                    || (row.value(position) != null && !canBeColumn(row.name(position))))
+        .toList();
+  }
+
+  private boolean canBeColumn(String name) {
+    return FieldCounts.isColumnName(name)
+        && !mapper.isTaken(name)
+        && !(table.isKeyless() && name.equalsIgnoreCase(RowIds.COLUMN));
+  }
+
   private boolean isUsed(String name) {
-    return name.equals(DebeziumChange.DELETED)
+    return (name.equals(DebeziumChange.DELETED) && changeEvents)
         || EventPath.startsAt(inRow(options.versionField()), name)
         || EventPath.startsAt(inRow(options.timestampField()), name);
   }
@@ -84,30 +169,12 @@ final class UnknownFields {
       Object node = row.value(position);
       Type type = row.declaredType(name);
       if (type == null && node != null && !UnchangedValue.is(node)) {
-        type = InferredType.of(node, changeEvents);
+        type = InferredType.withTimes(node, changeEvents);
       }
-      if (type != null && !mapper.isTaken(name) && spellings.add(name)) {
-        requireColumnName(name);
+      if (type != null && canBeColumn(name) && spellings.add(name)) {
         columns.put(name, type);
       }
     }
-    if (!columns.isEmpty() && table.columns().size() + columns.size() > MOST_COLUMNS) {
-      throw ErrorCode.INVALID_VALUE.error(
-          "Its new fields would give table %s more than %d columns. Put fields whose names are"
-              + " data in a family or a JSON column.",
-          table.name(), MOST_COLUMNS);
-    }
     return columns;
-  }
-
-  private static void requireColumnName(String name) {
-    TreeValues.requireValidText(name);
-    if (name.isBlank()
-        || name.length() > LONGEST_NAME
-        || name.chars().anyMatch(Character::isISOControl)) {
-      throw ErrorCode.INVALID_VALUE.error(
-          "Field '%.200s' cannot become a column: a name has 1 to %d printable characters.",
-          name, LONGEST_NAME);
-    }
   }
 }

@@ -1,40 +1,38 @@
-package dev.halite.serdes.schemas;
+package dev.halite.serdes.inference;
 
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
+import dev.halite.config.events.EventPath;
 import dev.halite.config.sources.SourceOptions;
 import dev.halite.config.sources.SourceOptions.Envelope;
 import dev.halite.config.values.Type;
-import dev.halite.serdes.events.EventPath;
 import dev.halite.serdes.registry.RegistryClient;
 import dev.halite.serdes.registry.SchemaBundle;
 import dev.halite.serdes.registry.SchemaText;
 import dev.halite.serdes.registry.WriterSchema.RowShape;
-import java.util.LinkedHashMap;
+import dev.halite.serdes.schemas.WriterSchemas;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A table's columns, from the newest schemas of its topic's subjects. */
-public final class InferredColumns {
-  private InferredColumns() {}
-
-  /**
-   * The fields that only the key has, then those of the rows: the value, what is at VALUE_PATH, or
-   * a Debezium row.
-   */
-  public static Map<String, Type> of(SourceOptions options, RegistryClient registry) {
+/**
+ * The columns that the newest schemas of a topic's subjects describe.
+ *
+ * @param row the fields of the value, of what is at VALUE_PATH, or of a Debezium row
+ * @param key the fields of the key; empty if it has none
+ * @param envelope the envelope that the value's schema shows, or AUTO
+ */
+public record SubjectColumns(Map<String, Type> row, Map<String, Type> key, Envelope envelope) {
+  /** Empty if the values have no subject. Throws INVALID_DEFINITION if its schema has no rows. */
+  public static Optional<SubjectColumns> find(SourceOptions options, RegistryClient registry) {
     String subject = options.topic() + "-value";
-    SchemaText latest =
-        registry
-            .latest(subject)
-            .orElseThrow(
-                () ->
-                    ErrorCode.INVALID_DEFINITION.error(
-                        "The registry has no subject %s to infer columns from. Register the schema,"
-                            + " produce a record, or declare the columns.",
-                        subject));
+    return registry.latest(subject).map(latest -> of(latest, subject, options, registry));
+  }
+
+  private static SubjectColumns of(
+      SchemaText latest, String subject, SourceOptions options, RegistryClient registry) {
+    Envelope envelope = Envelope.AUTO;
     RowShape value =
         shapeOf(latest, subject, registry)
             .orElseThrow(
@@ -48,6 +46,7 @@ public final class InferredColumns {
       value = rowsAt(path, value, subject);
     } else if (options.envelope() == Envelope.DEBEZIUM
         || (options.envelope() == Envelope.AUTO && isEnvelope(value))) {
+      envelope = Envelope.DEBEZIUM;
       value =
           value
               .objectAt("after")
@@ -58,23 +57,23 @@ public final class InferredColumns {
                               + " Leave out ENVELOPE.",
                           subject));
     }
-    Map<String, Type> fields = value.columns();
-    Map<String, Type> columns = new LinkedHashMap<>();
-    if (options.keyFormat().usesRegistry() || options.detectsKeySchemas()) {
-      String keySubject = options.topic() + "-key";
-      registry
-          .latest(keySubject)
-          .flatMap(key -> shapeOf(key, keySubject, registry))
-          .filter(key -> !key.repeated())
-          .ifPresent(key -> columns.putAll(key.columns()));
-      columns.keySet().removeIf(name -> fields.keySet().stream().anyMatch(name::equalsIgnoreCase));
+    if (path == null && envelope == Envelope.AUTO && value.columns().containsKey("__deleted")) {
+      envelope = Envelope.FLATTENED;
     }
-    columns.putAll(fields);
-    if (options.envelope() != Envelope.NONE) {
-      // A table with this column would keep deleted rows, and mark them.
-      columns.remove("__deleted");
+    return new SubjectColumns(value.columns(), keyFields(options, registry), envelope);
+  }
+
+  private static Map<String, Type> keyFields(SourceOptions options, RegistryClient registry) {
+    if (!options.keyFormat().usesRegistry() && !options.detectsKeySchemas()) {
+      return Map.of();
     }
-    return columns;
+    String subject = options.topic() + "-key";
+    return registry
+        .latest(subject)
+        .flatMap(key -> shapeOf(key, subject, registry))
+        .filter(key -> !key.repeated())
+        .map(RowShape::columns)
+        .orElse(Map.of());
   }
 
   /**

@@ -102,7 +102,7 @@ public final class RegistryPayloads implements PayloadReader {
     if (bytes == null || !registry.isConfigured()) {
       return false;
     }
-    boolean hasHeader = event.headers().apply(schemaHeaderOf(part)) != null;
+    boolean hasHeader = event.headers().get(schemaHeaderOf(part)) != null;
     boolean hasId = hasHeader || PayloadReader.startsWithSchemaId(bytes);
     if (part == Part.KEY) {
       return hasId && !hasPlainValues(event) && (hasHeader || keySubject.exists());
@@ -147,7 +147,7 @@ public final class RegistryPayloads implements PayloadReader {
     if (bytes == null) {
       return null;
     }
-    byte[] header = event.headers().apply(schemaHeaderOf(part));
+    byte[] header = event.headers().get(schemaHeaderOf(part));
     ByteBuffer payload = ByteBuffer.wrap(bytes);
     ByteBuffer frame = header != null ? ByteBuffer.wrap(header) : payload;
     WriterSchema reader = readerOf(new SchemaId(part, takeSchemaId(frame, part)), event);

@@ -14,7 +14,6 @@ import dev.halite.serdes.events.Event;
 import dev.halite.serdes.events.Feed;
 import dev.halite.serdes.registry.FakeRegistry;
 import dev.halite.serdes.registry.SchemaText;
-import dev.halite.serdes.schemas.InferredColumns;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.HexFormat;
@@ -83,7 +82,7 @@ class AvroEventsTest {
     assertThat(feed.read(hex("00 00000007 00"), null)).isEqualTo("DELETE []");
     Map<String, byte[]> headers =
         Map.of("__key_schema_id", hex("01 0000000000000001 0000000000000002"));
-    assertThat(feed.show(feed.decode(new Event(hex("046869"), null, headers::get, 0))))
+    assertThat(feed.show(feed.decode(new Event(hex("046869"), null, headers, 0, 0))))
         .isEqualTo("DELETE [hi]");
     assertThat(registry.requests).hasSize(2);
   }
@@ -122,7 +121,7 @@ class AvroEventsTest {
                 + " ratio=0.1 n=NULL");
 
     registry.serve("/subjects/topic-value/versions/latest", schema);
-    assertThat(InferredColumns.of(feed.options(), registry.client()).entrySet())
+    assertThat(feed.inferredColumns(registry).entrySet())
         .containsExactlyElementsOf(
             feed.table.columns().stream()
                 .map(column -> entry(column.name(), column.type()))
@@ -170,7 +169,7 @@ class AvroEventsTest {
     feed.envelope = Envelope.DEBEZIUM;
     assertThat(feed.read(null, framed(registry.add(envelope, row), hex("02 02 04 0263"))))
         .isEqualTo("MERGE [1] at=1970-01-01T00:00:00.000002Z");
-    assertThat(InferredColumns.of(feed.options(), registry.client()))
+    assertThat(feed.inferredColumns(registry))
         .containsExactly(entry("id", INT), entry("at", TIMESTAMP));
   }
 
@@ -224,8 +223,7 @@ class AvroEventsTest {
             + " {'name': 'op', 'type': 'string'}]}";
     Feed feed = feed("id INT");
     feed.envelope = Envelope.AUTO;
-    Supplier<Set<String>> inferred =
-        () -> InferredColumns.of(feed.options(), registry.client()).keySet();
+    Supplier<Set<String>> inferred = () -> feed.inferredColumns(registry).keySet();
 
     registry.serve(latest, envelope.formatted(record(ID), "'string'"));
     assertThat(inferred.get()).containsExactly("before", "after", "source", "op");

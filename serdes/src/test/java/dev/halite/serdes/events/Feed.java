@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Maps;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.catalog.TableOptions;
 import dev.halite.config.columns.Column;
@@ -25,6 +26,8 @@ import dev.halite.plan.mutations.ArrivalOrder;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.plan.mutations.Origin;
 import dev.halite.plan.mutations.SourceMutation;
+import dev.halite.serdes.inference.TableInference;
+import dev.halite.serdes.inference.TopicSample;
 import dev.halite.serdes.registry.FakeRegistry;
 import dev.halite.serdes.schemas.RegistryPayloads;
 import java.time.Clock;
@@ -116,7 +119,22 @@ public final class Feed {
         SourceOptions.StartFrom.EARLIEST,
         timestampField,
         epochUnits,
-        valuePath);
+        valuePath,
+        null);
+  }
+
+  /**
+   * The columns that the registry's subjects give a table with this one's key, on an empty topic.
+   */
+  public Map<String, Type> inferredColumns(FakeRegistry registry) {
+    return TableInference.infer(
+            table.withFields(List.of(), List.of()).withKey(new KeyLayout(null, List.of())),
+            table.key().fields().stream().map(table::nameOf).toList(),
+            options(),
+            TopicSample.OF_MISSING_TOPIC,
+            new TableInference.Schemas(registry.client(), avro),
+            CLOCK)
+        .columns();
   }
 
   /** Learns what the record shows about its topic, as a source does. */
@@ -138,7 +156,8 @@ public final class Feed {
   }
 
   public DecodeResult decode(String key, String value) {
-    return decode(new Event(bytes(key), bytes(value), name -> bytes(headers.get(name)), NOW));
+    return decode(
+        new Event(bytes(key), bytes(value), Maps.transformValues(headers, Feed::bytes), NOW, 0));
   }
 
   public String read(String key, String value) {
@@ -146,11 +165,11 @@ public final class Feed {
   }
 
   public String read(byte[] key, byte[] value) {
-    return show(decode(new Event(key, value, name -> null, NOW)));
+    return show(decode(new Event(key, value, Map.of(), NOW, 0)));
   }
 
   public Mutation.Stamp stampOf(String value, long recordTime) {
-    DecodeResult decoded = decode(new Event(null, bytes(value), name -> null, recordTime));
+    DecodeResult decoded = decode(new Event(null, bytes(value), Map.of(), recordTime, 0));
     assertThat(decoded).isInstanceOf(DecodeResult.Accepted.class);
     return ((SourceMutation.RowWrite) ((DecodeResult.Accepted) decoded).mutations().get(0))
         .write()

@@ -136,7 +136,8 @@ class JsonEventsTest {
     feed.onUnknownField = OnUnknownField.ADD;
     assertThat(feed.decode("1", event))
         .isEqualTo(new DecodeResult.NeedsColumns(Map.of("n", BIGINT, "x", DOUBLE, "o", JSON)));
-    assertThat(feed.read("1", "{'': 1}")).contains("Rejected", "cannot become a column");
+    assertThat(feed.decode("1", "{'': 1}"))
+        .isEqualTo(new DecodeResult.NeedsColumns(Map.of("_rest", JSON)));
     feed.onUnknownField = OnUnknownField.PAUSE;
     assertThat(feed.read("1", event)).contains("Paused", "Field n has no column");
   }
@@ -191,7 +192,8 @@ class JsonEventsTest {
 
   private String line(String json) {
     byte[] bytes = Feed.bytes("??" + json);
-    return feed.show(new LineDecoder(feed.table, Feed.CLOCK).decode(bytes, 2, bytes.length - 2));
+    return feed.show(
+        new LineDecoder(feed.table, Feed.CLOCK).decode(bytes, 2, bytes.length - 2, () -> null));
   }
 
   @Test
@@ -248,8 +250,7 @@ class JsonEventsTest {
         now ->
             added.table =
                 added.table.withFields(
-                    List.of(added.table.column(1), new Column(2, "x", now, List.of(), true)),
-                    List.of());
+                    List.of(added.table.column(1), Column.inferred(2, "x", now)), List.of());
     retype.accept(type);
     if (added.decode("1", "{'x': " + next + "}") instanceof DecodeResult.NeedsColumns needs) {
       assertThat(needs.columns().get("x")).hasToString(result);

@@ -1,4 +1,4 @@
-package dev.halite.serdes.schemas;
+package dev.halite.serdes.inference;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -11,13 +11,13 @@ import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-class InferredColumnsTest {
+class SubjectColumnsTest {
   @AutoClose private final FakeRegistry registry = new FakeRegistry();
 
   private Set<String> columnsAt(String path) {
     Feed feed = new Feed(1, "id INT");
     feed.valuePath = path;
-    return InferredColumns.of(feed.options(), registry.client()).keySet();
+    return feed.inferredColumns(registry).keySet();
   }
 
   private void register(String type, String schema) {

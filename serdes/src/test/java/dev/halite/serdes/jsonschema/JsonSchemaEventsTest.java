@@ -8,7 +8,6 @@ import dev.halite.serdes.events.Feed;
 import dev.halite.serdes.registry.FakeRegistry;
 import dev.halite.serdes.registry.SchemaText;
 import dev.halite.serdes.registry.SchemaText.Reference;
-import dev.halite.serdes.schemas.InferredColumns;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -31,7 +30,7 @@ class JsonSchemaEventsTest {
 
   private String columnsOf(String schema, Reference... references) {
     registry.register("topic-value", SchemaText.JSON, schema.replace('\'', '"'), references);
-    return InferredColumns.of(feed("id INT").options(), registry.client()).entrySet().stream()
+    return feed("id INT").inferredColumns(registry).entrySet().stream()
         .map(column -> column.getKey() + " " + column.getValue())
         .collect(Collectors.joining(", "));
   }

@@ -19,7 +19,6 @@ import dev.halite.serdes.registry.RegistryClient;
 import dev.halite.serdes.registry.SchemaBundle;
 import dev.halite.serdes.registry.SchemaText;
 import dev.halite.serdes.registry.SchemaText.Reference;
-import dev.halite.serdes.schemas.InferredColumns;
 import dev.halite.serdes.schemas.RegistryPayloads;
 import java.io.IOException;
 import java.util.HexFormat;
@@ -66,7 +65,7 @@ class ProtobufEventsTest {
   }
 
   private String inferredColumns() {
-    return InferredColumns.of(feed("id INT").options(), registry.client()).entrySet().stream()
+    return feed("id INT").inferredColumns(registry).entrySet().stream()
         .map(column -> column.getKey() + " " + column.getValue())
         .collect(Collectors.joining(", "));
   }
@@ -197,9 +196,9 @@ class ProtobufEventsTest {
     Feed feed = feed("id INT");
     assertThat(feed.read(null, record(schema, "040200 0807"))).isEqualTo("MERGE [7]");
     Map<String, byte[]> headers = Map.of("__value_schema_id", record(schema, "040200"));
-    assertThat(feed.show(feed.decode(new Event(null, hex("0807"), headers::get, 0))))
+    assertThat(feed.show(feed.decode(new Event(null, hex("0807"), headers, 0, 0))))
         .isEqualTo("MERGE [7]");
-    assertThat(feed.show(feed.decode(new Event(null, new byte[0], headers::get, 0))))
+    assertThat(feed.show(feed.decode(new Event(null, new byte[0], headers, 0, 0))))
         .isEqualTo("MERGE [0]");
     for (String indexes : List.of("0204", "01", "040202", "feffffff0f02")) {
       assertThat(feed.read(null, record(schema, indexes + "0807")))
@@ -245,7 +244,7 @@ class ProtobufEventsTest {
     assertThat(registry.requests).isEmpty();
     byte[] value = record(PROTO3 + "message V { int32 id = 1; }", "00");
     Map<String, byte[]> copied = Map.of("__value_schema_id", value);
-    assertThat(feed.show(feed.decode(new Event(null, Feed.bytes("{'id': 1}"), copied::get, 0))))
+    assertThat(feed.show(feed.decode(new Event(null, Feed.bytes("{'id': 1}"), copied, 0, 0))))
         .isEqualTo("MERGE [1]");
     feed.avro = new RegistryPayloads(new RegistryClient(Map.of(), () -> null), "topic", Feed.CLOCK);
     assertThat(feed.read(null, value)).contains("Rejected", "registry.url");

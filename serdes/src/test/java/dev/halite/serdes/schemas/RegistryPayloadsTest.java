@@ -12,6 +12,7 @@ import dev.halite.serdes.registry.FakeRegistry;
 import dev.halite.serdes.registry.SchemaText.Reference;
 import java.time.Instant;
 import java.util.HexFormat;
+import java.util.Map;
 import java.util.function.Function;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AutoClose;
@@ -30,7 +31,7 @@ class RegistryPayloadsTest {
   private static String read(PayloadReader reader, Part part, int id, String hex, long time) {
     byte[] bytes = Bytes.concat(new byte[] {0}, Ints.toByteArray(id), HexFormat.of().parseHex(hex));
     try {
-      return String.valueOf(reader.read(new Event(bytes, bytes, name -> null, time), part));
+      return String.valueOf(reader.read(new Event(bytes, bytes, Map.of(), time, 0), part));
     } catch (HaliteException problem) {
       return problem.code() + " " + problem.getMessage();
     }

@@ -68,7 +68,7 @@ class SchemaDetectionTest {
         assertThat(
                 feed.show(
                     feed.decode(
-                        new Event(Feed.bytes("order-1"), Feed.bytes(value), headers::get, 0))))
+                        new Event(Feed.bytes("order-1"), Feed.bytes(value), headers, 0, 0))))
             .isEqualTo(value == null ? "DELETE [order-1]" : "MERGE [order-1] n=1");
       }
     }

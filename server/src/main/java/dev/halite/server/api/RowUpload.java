@@ -4,6 +4,7 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
+import dev.halite.config.keys.RowIds;
 import dev.halite.config.limits.Deadline;
 import dev.halite.plan.backend.Writes;
 import dev.halite.plan.mutations.Mutation;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.ObjIntConsumer;
+import java.util.function.Supplier;
 
 /** Writes the lines of one body, each as soon as it is decoded, and accounts for every one. */
 final class RowUpload {
@@ -23,12 +25,17 @@ final class RowUpload {
 
   private final byte[] body;
   private final LineDecoder decoder;
+  private final Supplier<RowIds> ids;
   private final Deadline deadline;
   private final NavigableMap<Integer, String> reasons = new TreeMap<>();
   private long accepted;
   private long rejected;
 
-  RowUpload(byte[] body, LineDecoder decoder, Deadline deadline) {
+  /**
+   * {@code ids} is asked only for a table without a primary key, and must always give the same ids.
+   */
+  RowUpload(byte[] body, LineDecoder decoder, Supplier<RowIds> ids, Deadline deadline) {
+    this.ids = ids;
     this.deadline = deadline;
     this.body = body;
     this.decoder = decoder;
@@ -60,7 +67,9 @@ final class RowUpload {
     for (BodyLines lines = new BodyLines(body); lines.next(); ) {
       Mutation mutation;
       try {
-        mutation = decoder.decode(body, lines.offset(), lines.length());
+        int position = lines.number() - 1;
+        mutation =
+            decoder.decode(body, lines.offset(), lines.length(), () -> ids.get().at(position));
       } catch (HaliteException unreadable) {
         // The writer checks the deadline for the lines that reach it.
         deadline.check();

@@ -1,7 +1,9 @@
 package dev.halite.server.api;
 
+import com.google.common.base.Suppliers;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.keys.RowIds;
 import dev.halite.config.limits.Budget;
 import dev.halite.config.limits.Deadline;
 import dev.halite.config.settings.Setting;
@@ -18,6 +20,7 @@ import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import java.time.Clock;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** {@code POST /v1/tables/{table}/rows}. A line that cannot be written is rejected alone. */
 public final class RowWriteRoute implements Routes {
@@ -69,8 +72,11 @@ public final class RowWriteRoute implements Routes {
       // An empty body lets a client wait once for all its earlier durable writes to be visible.
       backend.partitions().awaitFresh(table, deadline);
     }
-    return new RowUpload(body, new LineDecoder(table, clock), deadline)
-        .writeTo(backend.writes().open(table, RequestDefaults.requestId(fields), deadline), ack);
+    String requestId = RequestDefaults.requestId(fields);
+    Supplier<RowIds> ids =
+        Suppliers.memoize(() -> RowIds.ofRequest(requestId, () -> body, clock.millis()));
+    return new RowUpload(body, new LineDecoder(table, clock), ids, deadline)
+        .writeTo(backend.writes().open(table, requestId, deadline), ack);
   }
 
   private int checked(int rows) {

@@ -153,6 +153,6 @@ class RegistryInteropTest {
         Bytes.concat(new byte[1], Ints.toByteArray(reply.json().path("id").asInt()), body);
     return TreeJson.print(
         new RegistryPayloads(client, type, Clock.systemUTC())
-            .read(new Event(null, value, name -> null, 0), PayloadReader.Part.VALUE));
+            .read(new Event(null, value, Map.of(), 0, 0), PayloadReader.Part.VALUE));
   }
 }

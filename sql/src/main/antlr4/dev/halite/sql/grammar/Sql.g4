@@ -32,7 +32,8 @@ usingTimestamp: USING TIMESTAMP value;
 definition
     : CREATE DATABASE ifNotExists? name                                          # createDatabase
     | DROP DATABASE ifExists? name                                               # dropDatabase
-    | CREATE TABLE ifNotExists? tableName '(' tableElement (',' tableElement)* ')'
+    | CREATE TABLE ifNotExists? tableName
+      ('(' (tableElement (',' tableElement)* (',' STAR)? | STAR) ')')?
       (partitionCount (WITH optionList)? | WITH optionList partitionCount?)?     # createTable
     | ALTER TABLE tableName alteration                                           # alterTable
     | ALTER TABLE tableName RESUME                                               # resumeTable
@@ -42,10 +43,10 @@ definition
     | ALTER INDEX name ON tableName state=(ACTIVE | INACTIVE | DISABLED | REBUILD)
       ASYNC?                                                                     # alterIndex
     | DROP INDEX ifExists? name ON tableName                                     # dropIndex
-    | CREATE SOURCE ifNotExists? name ON tableName WITH optionList               # createSource
+    | CREATE SOURCE ifNotExists? name ON tableName WITH optionList (AS select)?  # createSource
     | ALTER SOURCE name ON tableName
       ( PAUSE | RESUME (SKIP_RECORD | FROM resumePoint)? | SET optionList
-      | (REPLAY | DISCARD) REJECTS)                                              # alterSource
+      | (REPLAY | DISCARD) REJECTS | AS select)                                  # alterSource
     | DROP SOURCE ifExists? name ON tableName                                    # dropSource
     ;
 
@@ -63,7 +64,7 @@ familyDefinition: FAMILY name optionList?;
 
 columnDefinition: name type columnConstraint*;
 
-columnConstraint: NOT? NULL | PRIMARY KEY (ASC | DESC)?;
+columnConstraint: NOT? NULL | PRIMARY KEY (ASC | DESC)? | INFERRED;
 
 /** Wider than any one kind of key allows, so that a misplaced part gets its own explanation. */
 keyPart: (hash=name fields | field optionList?) (ASC | DESC)?;
@@ -100,6 +101,8 @@ optionValue: STRING | '-'? (INTEGER | DECIMAL) | TRUE | FALSE | field | type;
 
 inspection
     : (DESCRIBE | DESC) TABLE? tableName                             # describe
+    | (DESCRIBE | DESC) TOPIC topic=STRING (WITH optionList)?        # describeTopic
+    | SHOW TOPICS                                                    # showTopics
     | SHOW DATABASES                                                 # showDatabases
     | SHOW TABLES ((FROM | IN) name)?                                # showTables
     | SHOW CREATE TABLE tableName                                    # showCreateTable

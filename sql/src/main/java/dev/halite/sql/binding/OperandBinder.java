@@ -104,6 +104,10 @@ final class OperandBinder {
   }
 
   private Expression match(MatchAgainst node) {
+    if (scope.event() != null) {
+      throw INVALID_QUERY.error(
+          "MATCH needs a search index, and a mapping reads single events. Use LIKE or ILIKE.");
+    }
     Relation relation = scope.relationFor(node.column().spelling());
     Field field = relation.field(node.column());
     Literal search =
@@ -122,8 +126,11 @@ final class OperandBinder {
         return context.repeat(aliased);
       } else if (clock != null
           && (scope.relation() == null || scope.relation().find(name).isEmpty())) {
-        return clock;
+        return clockUnlessMapped(clock, name);
       }
+    }
+    if (scope.event() != null) {
+      return scope.event().read(node);
     }
     ProposedRow proposed = scope.proposed();
     if (proposed != null && proposed.isNamedBy(node)) {
@@ -145,11 +152,18 @@ final class OperandBinder {
     Literal clock = context.clock(name);
     if (clock != null) {
       Signatures.checkCount(name, arguments, 0, 0);
-      return clock;
+      return clockUnlessMapped(clock, name);
     }
     return name.equals("WRITETIME")
         ? writeTime(arguments)
         : new Functions(context.calls()).apply(name, arguments);
+  }
+
+  private Expression clockUnlessMapped(Literal clock, String name) {
+    if (scope.event() != null) {
+      throw MappingBinder.refusalOfClock(name);
+    }
+    return clock;
   }
 
   private Expression writeTime(List<Expression> arguments) {

@@ -38,7 +38,7 @@ public final class ProposedRow {
   }
 
   Scope scope(String clause) {
-    return new Scope(clause, stored, null, this, name -> null);
+    return new Scope(clause, stored, null, this, null, name -> null);
   }
 
   boolean isNamedBy(ColumnReference column) {

@@ -68,7 +68,7 @@ record Relation(Table table, boolean cells, @Nullable String alias, @Nullable Fo
           .toList();
     }
     return Stream.<Field>concat(
-            table.columns().stream().map(Column::field),
+            table.visibleColumns().stream().map(Column::field),
             table.families().stream().map(family -> new Field.WholeFamily(family.id())))
         .toList();
   }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param clause the place in the statement, to begin a message with
  * @param aggregates set where aggregate functions are allowed
  * @param proposed set where EXCLUDED names the row that an INSERT proposes
+ * @param event set in a source's mapping, where names are those of an event
  * @param aliases resolves a bare name before the table does; returns null if it is not an alias
  */
 record Scope(
@@ -19,6 +20,7 @@ record Scope(
     @Nullable Relation relation,
     @Nullable Aggregates aggregates,
     @Nullable ProposedRow proposed,
+    @Nullable MappingBinder event,
     Function<String, @Nullable Expression> aliases) {
 
   Scope(
@@ -26,7 +28,11 @@ record Scope(
       @Nullable Relation relation,
       @Nullable Aggregates aggregates,
       Function<String, @Nullable Expression> aliases) {
-    this(clause, relation, aggregates, null, aliases);
+    this(clause, relation, aggregates, null, null, aliases);
+  }
+
+  static Scope ofEvents(MappingBinder event) {
+    return new Scope("A mapping", null, null, null, event, name -> null);
   }
 
   static Scope ofConstants(String clause) {

@@ -6,10 +6,12 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.catalog.TableOptions;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.sources.Source;
+import dev.halite.config.sources.SourceOptions;
 import dev.halite.plan.backend.Backend;
 import dev.halite.sql.parsing.TableName;
 import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.tree.QualifiedName;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -67,6 +69,9 @@ final class CatalogEditor {
       requireTopic(changeTopic, table);
     }
     for (Source source : table.sources()) {
+      if (table.isKeyless()) {
+        checkKeyless(source, table);
+      }
       if (source.options().versionField() != null && table.options().versionColumn() == null) {
         throw ErrorCode.INVALID_DEFINITION.error(
             "The VERSION_FIELD of source %s has no column to fill. Give table %s the option"
@@ -90,5 +95,24 @@ final class CatalogEditor {
     }
     backend.sources().check(table);
     return Optional.of(new CatalogChange.PutTable(table));
+  }
+
+  private static void checkKeyless(Source source, Table table) {
+    SourceOptions options = source.options();
+    if (source.isMirror()) {
+      throw ErrorCode.INVALID_DEFINITION.error(
+          "Source %s reads change events, and table %s has no primary key by which to apply them."
+              + " Declare one, or set ENVELOPE = 'none' to keep each event as a row.",
+          source.name(), table.name());
+    }
+    for (Source other : table.sources()) {
+      if (other.options().topic().equals(options.topic())
+          && !Objects.equals(other.options().valuePath(), options.valuePath())) {
+        throw ErrorCode.INVALID_DEFINITION.error(
+            "Sources %s and %s read different paths of topic %s, and their rows would get the same"
+                + " ids in table %s, which has no primary key. Use two tables.",
+            source.name(), other.name(), options.topic(), table.name());
+      }
+    }
   }
 }

@@ -43,7 +43,7 @@ public final class DefinitionRunner {
     } else if (statement instanceof DropDatabase drop) {
       editor.change(catalog -> dropDatabase(drop, catalog));
     } else if (statement instanceof CreateTable create) {
-      editor.change(catalog -> new TableCreation(editor, sources, create).decide(catalog));
+      editor.change(new TableCreation(editor, sources, create)::decide);
     } else if (statement instanceof AlterTable alter) {
       editor.edit(
           alter.table(),

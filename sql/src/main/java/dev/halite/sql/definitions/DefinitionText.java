@@ -8,6 +8,7 @@ import dev.halite.config.indexes.Index;
 import dev.halite.config.indexes.IndexLayout;
 import dev.halite.config.keys.KeyLayout;
 import dev.halite.config.sources.Source;
+import dev.halite.config.values.Type;
 import dev.halite.sql.parsing.Names;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,11 +29,12 @@ public final class DefinitionText {
     for (Source source : table.sources()) {
       if (!isShorthand(table, source)) {
         statements.add(
-            "CREATE SOURCE %s ON %s%s;"
+            "CREATE SOURCE %s ON %s%s%s;"
                 .formatted(
                     Names.quoted(source.name()),
                     Names.quoted(table.name()),
-                    list(" WITH ", OptionText.of(table, source.options()))));
+                    list(" WITH ", OptionText.of(table, source.options())),
+                    SourceMappings.textOf(source.options(), table)));
       }
     }
     return statements;
@@ -68,13 +70,20 @@ public final class DefinitionText {
 
   private static String createTable(Table table) {
     List<String> elements = new ArrayList<>();
-    for (Column column : table.columns()) {
-      elements.add(Names.quoted(column.name()) + " " + column.type());
+    for (Column column : table.visibleColumns()) {
+      boolean canWiden =
+          column.inferred()
+              && !column.type().equals(Type.VARCHAR)
+              && !column.type().equals(Type.JSON);
+      elements.add(
+          Names.quoted(column.name()) + " " + column.type() + (canWiden ? " INFERRED" : ""));
     }
     for (Family family : table.families()) {
       elements.add("FAMILY " + Names.quoted(family.name()) + list(" ", OptionText.of(family)));
     }
-    elements.add("PRIMARY KEY " + key(table, table.key()));
+    if (!table.isKeyless()) {
+      elements.add("PRIMARY KEY " + key(table, table.key()));
+    }
     List<String> options = new ArrayList<>(OptionText.of(table));
     table.sources().stream()
         .filter(source -> isShorthand(table, source))
@@ -88,7 +97,7 @@ public final class DefinitionText {
   }
 
   private static boolean isShorthand(Table table, Source source) {
-    return source.name().equals(table.name());
+    return source.name().equals(table.name()) && source.options().mapping() == null;
   }
 
   private static String layout(Table table, IndexLayout layout) {

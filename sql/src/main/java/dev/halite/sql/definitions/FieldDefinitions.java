@@ -7,6 +7,7 @@ import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.values.Type;
 import dev.halite.sql.parsing.TypeNames;
 import dev.halite.sql.tree.OptionList;
+import dev.halite.sql.tree.TableElement;
 import dev.halite.sql.tree.TableElement.ColumnDefinition;
 import dev.halite.sql.tree.TableElement.FamilyDefinition;
 import java.util.List;
@@ -21,17 +22,21 @@ final class FieldDefinitions {
 
   private FieldDefinitions() {}
 
-  static Table withColumn(Table table, String name, Type type) {
+  static Table withColumn(Table table, String name, Type type, boolean inferred) {
     requireFree(table, name);
     requireRoom(table);
-    Column column = new Column(table.lastFieldId() + 1, name, type);
+    int id = table.lastFieldId() + 1;
+    Column column = inferred ? Column.inferred(id, name, type) : new Column(id, name, type);
     return table.withFields(ListEdits.plus(table.columns(), column), table.families());
   }
 
   static Table withColumn(Table table, ColumnDefinition column) {
     String name = DefinitionChecks.newName(column.name());
     Type type = TypeNames.of(column.type(), ErrorCode.INVALID_DEFINITION);
-    return column.within(() -> withColumn(table, name, type));
+    boolean inferred =
+        column.constraints().stream()
+            .anyMatch(each -> each.kind() == TableElement.ColumnConstraint.Kind.INFERRED);
+    return column.within(() -> withColumn(table, name, type, inferred));
   }
 
   static Table withFamily(Table table, FamilyDefinition definition) {
@@ -39,7 +44,8 @@ final class FieldDefinitions {
       return withColumn(
           table,
           definition.keyword(),
-          TypeNames.parse(definition.name().text(), ErrorCode.INVALID_DEFINITION));
+          TypeNames.parse(definition.name().text(), ErrorCode.INVALID_DEFINITION),
+          /* inferred= */ false);
     }
     String name = DefinitionChecks.newName(definition.name());
     requireFree(table, name);

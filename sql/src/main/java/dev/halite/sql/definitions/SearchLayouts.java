@@ -39,7 +39,7 @@ final class SearchLayouts {
     List<SearchColumn> columns =
         !create.parts().isEmpty()
             ? columns(table, create.parts())
-            : table.columns().stream()
+            : table.visibleColumns().stream()
                 .map(column -> new SearchColumn(column.field(), null))
                 .toList();
     HashPartitioning hash = HashPartitioning.read(table, clauses, defaultPartitions);

@@ -18,7 +18,7 @@ final class SortedLayouts {
             ? KeyLayouts.read(table, create.parts())
             : new KeyLayout(
                 null,
-                table.columns().stream()
+                table.visibleColumns().stream()
                     .map(column -> new KeyLayout.Part(column.field(), false))
                     .toList());
     KeyLayout hashed =

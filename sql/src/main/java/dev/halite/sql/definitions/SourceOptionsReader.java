@@ -44,7 +44,7 @@ final class SourceOptionsReader {
           TIMESTAMP_FIELD,
           EPOCH_UNIT);
   private static final List<Format> VALUE_FORMATS =
-      List.of(Format.JSON, Format.AVRO, Format.REGISTRY);
+      List.of(Format.JSON, Format.AVRO, Format.REGISTRY, Format.STRING);
 
   private static final Pattern PATH = Pattern.compile("(?s)[^.\\s](.*[^.\\s])?");
 
@@ -63,6 +63,7 @@ final class SourceOptionsReader {
         StartFrom.EARLIEST,
         null,
         EpochUnits.NONE,
+        null,
         null);
   }
 
@@ -106,6 +107,7 @@ final class SourceOptionsReader {
                 old.epochUnits(),
                 name -> options.read(name, EpochUnitsText::parse, EpochUnitsText.EXPECTED)),
             EpochUnits.NONE),
-        options.removable(VALUE_PATH, old.valuePath(), path));
+        options.removable(VALUE_PATH, old.valuePath(), path),
+        old.mapping());
   }
 }

@@ -7,13 +7,17 @@ import dev.halite.config.errors.Suggestions;
 import dev.halite.config.limits.Deadline;
 import dev.halite.config.sources.Source;
 import dev.halite.config.sources.SourceOptions;
-import dev.halite.config.values.Type;
+import dev.halite.plan.backend.InferredTable;
 import dev.halite.plan.backend.Sources;
 import dev.halite.sql.tree.DefinitionStatement.AlterSource;
 import dev.halite.sql.tree.DefinitionStatement.CreateSource;
 import dev.halite.sql.tree.DefinitionStatement.DropSource;
+import dev.halite.sql.tree.SelectQuery;
+import dev.halite.sql.tree.SourceAction;
 import dev.halite.sql.tree.SourceAction.SetSourceOptions;
+import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** CREATE, ALTER and DROP SOURCE, and the source options among those of a table. */
 final class SourceStatements {
@@ -35,7 +39,8 @@ final class SourceStatements {
         create.table(),
         (catalog, table) -> {
           if (table.findSource(name).isEmpty()) {
-            return added(catalog, table, name, options);
+            SourceOptions given = SourceOptionsReader.read(options);
+            return added(catalog, table, name, mapped(given, create.mapping(), table), options);
           } else if (create.ifNotExists()) {
             return table;
           }
@@ -47,14 +52,22 @@ final class SourceStatements {
 
   void alter(AlterSource alter) {
     String name = alter.name().value();
-    if (!(alter.action() instanceof SetSourceOptions set)) {
+    if (alter.action() instanceof SetSourceOptions set) {
+      Options options = new Options(set.options(), SourceOptionsReader.NAMES);
+      editor.edit(
+          alter.table(),
+          (catalog, table) -> withOptions(catalog, table, source(table, name), options));
+    } else if (alter.action() instanceof SourceAction.SetMapping set) {
+      editor.edit(
+          alter.table(),
+          (catalog, table) -> {
+            Source old = source(table, name);
+            editor.requireTopic(old.options().topic(), table);
+            return table.withSource(old.with(mapped(old.options(), set.mapping(), table)));
+          });
+    } else {
       new SourceControl(editor, sources, alter, deadline).run();
-      return;
     }
-    Options options = new Options(set.options(), SourceOptionsReader.NAMES);
-    editor.edit(
-        alter.table(),
-        (catalog, table) -> withOptions(catalog, table, source(table, name), options));
   }
 
   void drop(DropSource drop) {
@@ -75,23 +88,50 @@ final class SourceStatements {
     return table
         .findSource(table.name())
         .map(old -> withOptions(catalog, table, old, options))
-        .orElseGet(() -> added(catalog, table, table.name(), options));
+        .orElseGet(
+            () -> added(catalog, table, table.name(), SourceOptionsReader.read(options), options));
   }
 
-  /** The columns for a table that declares none. */
-  Map<String, Type> inferColumns(Table table, Options options) {
-    if (options.hasAny(SourceOptionsReader.NAMES)) {
-      SourceOptions source = SourceOptionsReader.read(options);
-      editor.requireTopic(source.topic(), table);
-      return sources.inferColumns(source, deadline);
+  /** Infers the rest of a table from the topic in its options. */
+  InferredTable infer(Table draft, List<String> declaredKey, Options options) {
+    if (!options.hasAny(SourceOptionsReader.NAMES)) {
+      throw ErrorCode.INVALID_DEFINITION.error(
+          "The columns of table %s are left to be inferred, but it has no topic to infer them from."
+              + " List them all, as in (id BIGINT PRIMARY KEY, note VARCHAR), or add WITH"
+              + " (KAFKA_TOPIC = 'name').",
+          draft.name());
     }
-    throw ErrorCode.INVALID_DEFINITION.error(
-        "The table has no columns, and no topic whose schema could supply them. Declare them, as in"
-            + " (id BIGINT, PRIMARY KEY (id)), or add KAFKA_TOPIC.");
+    SourceOptions given =
+        SourceOptionsReader.apply(
+            SourceOptionsReader.read(options).with(SourceOptions.OnUnknownField.ADD), options);
+    editor.requireTopic(given.topic(), draft);
+    InferredTable inferred = sources.infer(draft, declaredKey, given, deadline);
+    if (options.has(SourceOptionsReader.VALUE_FORMAT)
+        && inferred.options().valueFormat() != given.valueFormat()) {
+      throw options.refusal(
+          SourceOptionsReader.VALUE_FORMAT,
+          "Most values in topic %s are plain text, and not JSON objects. Leave out VALUE_FORMAT.",
+          given.topic());
+    }
+    return inferred;
   }
 
-  private Table added(Catalog catalog, Table table, String name, Options options) {
-    SourceOptions given = SourceOptionsReader.read(options);
+  /**
+   * Adds the source of a new table. The options that the statement gives replace the inferred ones.
+   */
+  Table addInferred(Catalog catalog, Table table, SourceOptions inferred, Options options) {
+    return added(
+        catalog, table, table.name(), SourceOptionsReader.apply(inferred, options), options);
+  }
+
+  private SourceOptions mapped(SourceOptions options, @Nullable SelectQuery select, Table table) {
+    return select == null
+        ? options
+        : options.withMapping(SourceMappings.read(select, table, options, sources, deadline));
+  }
+
+  private Table added(
+      Catalog catalog, Table table, String name, SourceOptions given, Options options) {
     editor.requireTopic(given.topic(), table);
     EpochUnitsText.check(given, table, options);
     Source source = new Source(catalog.newId(), name, given, startOffsets(given), null);

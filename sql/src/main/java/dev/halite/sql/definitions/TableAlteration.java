@@ -73,7 +73,8 @@ final class TableAlteration {
   private Table addColumn(AddColumn add) {
     ColumnDefinition column = add.column();
     for (ColumnConstraint constraint : column.constraints()) {
-      if (constraint.kind() != ColumnConstraint.Kind.NULL) {
+      if (constraint.kind() != ColumnConstraint.Kind.NULL
+          && constraint.kind() != ColumnConstraint.Kind.INFERRED) {
         throw DefinitionChecks.at(
             constraint,
             "A new column is NULL in the rows that exist. Remove %s.",
@@ -108,6 +109,13 @@ final class TableAlteration {
           column.name(),
           table.name());
     }
+    if (table.visibleColumns().size() == 1) {
+      throw DefinitionChecks.at(
+          drop,
+          "%s is the only column of %s. Add another first, or DROP TABLE.",
+          column.name(),
+          table.name());
+    }
     return table.withFields(ListEdits.minus(table.columns(), column), table.families());
   }
 
@@ -126,6 +134,13 @@ final class TableAlteration {
 
   private Table renameColumn(RenameColumn rename) {
     Column old = TableFields.column(table, rename.from().value());
+    if (old.hidden()) {
+      throw DefinitionChecks.at(
+          rename,
+          "%s is the hidden id of the rows of %s, and keeps its name. Select it under an alias.",
+          old.name(),
+          table.name());
+    }
     String name = DefinitionChecks.newName(rename.to());
     if (!name.equalsIgnoreCase(old.name())) {
       FieldDefinitions.requireFree(table, name);
@@ -137,15 +152,15 @@ final class TableAlteration {
     Column old = TableFields.column(table, retype.name().value());
     Type type = TypeNames.of(retype.type(), ErrorCode.INVALID_DEFINITION);
     if (type.equals(old.type())) {
-      return table;
+      return replacing(old, old.retyped(type, false));
     }
     requireUnused(old.name(), old.field()::equals, "given another type");
     if (!Widening.isLossless(old.type(), type)) {
       throw DefinitionChecks.at(
           retype.type(),
           "Column %s cannot go from %s to %s. A type only widens: an integer to a larger one or to"
-              + " a DECIMAL, FLOAT to DOUBLE, DECIMAL or CHAR to a longer one, and any of them to"
-              + " VARCHAR or JSON. Add a new column, and fill it with UPDATE.",
+              + " a DECIMAL, FLOAT to DOUBLE, DATE to TIMESTAMP, DECIMAL or CHAR to a longer one,"
+              + " and any of them to VARCHAR or JSON. Add a new column, and fill it with UPDATE.",
           old.name(),
           old.type(),
           type);

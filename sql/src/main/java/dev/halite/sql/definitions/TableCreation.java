@@ -1,16 +1,21 @@
 package dev.halite.sql.definitions;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.CatalogChange;
 import dev.halite.config.catalog.Table;
+import dev.halite.config.catalog.TableOptions;
 import dev.halite.config.columns.Column;
 import dev.halite.config.columns.Field;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.keys.KeyLayout;
+import dev.halite.config.keys.RowIds;
 import dev.halite.config.values.Type;
-import dev.halite.sql.parsing.Names;
+import dev.halite.plan.backend.InferredTable;
 import dev.halite.sql.tree.DefinitionStatement.CreateTable;
+import dev.halite.sql.tree.KeyPart;
 import dev.halite.sql.tree.TableElement;
 import dev.halite.sql.tree.TableElement.ColumnConstraint;
 import dev.halite.sql.tree.TableElement.ColumnDefinition;
@@ -20,6 +25,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** CREATE TABLE. */
 final class TableCreation {
@@ -29,6 +35,9 @@ final class TableCreation {
   private final CatalogEditor editor;
   private final SourceStatements sources;
   private final CreateTable create;
+
+  /** Kept, so that the topic is sampled once even if the statement loses a race for the catalog. */
+  private @Nullable InferredTable inferred;
 
   TableCreation(CatalogEditor editor, SourceStatements sources, CreateTable create) {
     this.editor = editor;
@@ -47,24 +56,53 @@ final class TableCreation {
           "Database %s already has a table %s. Choose another name, or add IF NOT EXISTS.",
           database, name);
     }
+    return editor.put(TableOptions.DEFAULT, build(catalog));
+  }
+
+  /** The new table with its source. */
+  Table build(Catalog catalog) {
     Options options = new Options(create.options(), TableOptionsReader.NAMES);
     int partitions =
         create.partitions() == null
             ? DEFAULT_PARTITIONS
             : DefinitionChecks.partitions(create.partitions());
+    String database = catalog.database(editor.nameOf(create.table()).database());
     Table draft =
-        withFields(
-            Table.of(catalog.newId(), database, name, List.of(), NO_KEY_YET, partitions), options);
+        withDeclaredFields(
+            Table.of(
+                catalog.newId(),
+                database,
+                create.table().name().value(),
+                List.of(),
+                NO_KEY_YET,
+                partitions));
+    if (!create.openList() && !draft.columns().isEmpty()) {
+      return sources.applyShorthand(
+          catalog, TableOptionsReader.apply(withKey(draft, List.of()), options), options);
+    }
+    List<String> declaredKey = declaredKeyNames();
+    if (inferred == null) {
+      inferred = sources.infer(draft, declaredKey, options);
+    }
+    List<String> inferredKey = inferred.key();
+    boolean keyless = declaredKey.isEmpty() && inferredKey.isEmpty();
     Table table =
-        Table.of(draft.id(), database, name, draft.columns(), primaryKey(draft), partitions)
-            .withFields(draft.columns(), draft.families());
-    checkConstraints(table);
-    return editor.put(
-        table.options(),
-        sources.applyShorthand(catalog, TableOptionsReader.apply(table, options), options));
+        withKey(
+            withInferredColumns(
+                draft,
+                inferred.columns(),
+                keyless ? List.of() : declaredKey.isEmpty() ? inferredKey : declaredKey),
+            inferredKey);
+    return sources.addInferred(
+        catalog, TableOptionsReader.apply(table, options), inferred.options(), options);
   }
 
-  private Table withFields(Table empty, Options options) {
+  /** What {@link #build} has inferred, for a statement whose list of columns is open. */
+  InferredTable inferred() {
+    return requireNonNull(inferred);
+  }
+
+  private Table withDeclaredFields(Table empty) {
     Table table = empty;
     for (TableElement element : create.elements()) {
       if (element instanceof ColumnDefinition column) {
@@ -73,17 +111,82 @@ final class TableCreation {
         table = FieldDefinitions.withFamily(table, family);
       }
     }
-    if (table.columns().isEmpty()) {
-      for (Map.Entry<String, Type> column : sources.inferColumns(table, options).entrySet()) {
-        if (table.findFamily(column.getKey()).isEmpty()) {
-          table = FieldDefinitions.withColumn(table, column.getKey(), column.getValue());
-        }
+    return table;
+  }
+
+  /** Adds the columns whose fields the declared ones do not take. A key column can never widen. */
+  private static Table withInferredColumns(
+      Table declared, Map<String, Type> columns, List<String> key) {
+    Table table = declared;
+    for (Map.Entry<String, Type> column : columns.entrySet()) {
+      String name = column.getKey();
+      boolean taken =
+          table.findColumn(name).isPresent()
+              || table.findFamily(name).isPresent()
+              || table.findFamily(name.split(":", 2)[0]).isPresent()
+              || (key.isEmpty() && name.equalsIgnoreCase(RowIds.COLUMN));
+      if (!taken) {
+        table =
+            FieldDefinitions.withColumn(
+                table, name, column.getValue(), key.stream().noneMatch(name::equalsIgnoreCase));
       }
     }
     return table;
   }
 
-  private KeyLayout primaryKey(Table table) {
+  private List<String> declaredKeyNames() {
+    List<String> names = new ArrayList<>();
+    for (PrimaryKey key : Iterables.filter(create.elements(), PrimaryKey.class)) {
+      Iterables.filter(key.parts(), KeyPart.FieldPart.class)
+          .forEach(part -> names.add(part.field().name().value()));
+      Iterables.filter(key.parts(), KeyPart.HashPart.class)
+          .forEach(hash -> hash.fields().names().forEach(field -> names.add(field.name().value())));
+    }
+    for (ColumnDefinition column : columns()) {
+      if (column.constraints().stream()
+          .anyMatch(constraint -> constraint.kind() == ColumnConstraint.Kind.PRIMARY_KEY)) {
+        names.add(column.name().value());
+      }
+    }
+    return names;
+  }
+
+  /** Gives the table its declared key, else the inferred one, else hidden row ids. */
+  private Table withKey(Table draft, List<String> inferredKey) {
+    Table table =
+        declaredKey(draft)
+            .map(draft::withKey)
+            .orElseGet(
+                () ->
+                    inferredKey.isEmpty()
+                        ? withRowIds(draft)
+                        : draft.withKey(
+                            new KeyLayout(
+                                null,
+                                inferredKey.stream()
+                                    .map(
+                                        name ->
+                                            new KeyLayout.Part(
+                                                TableFields.column(draft, name).field(), false))
+                                    .toList())));
+    checkConstraints(table);
+    return table;
+  }
+
+  private Table withRowIds(Table draft) {
+    if (draft.findColumn(RowIds.COLUMN).isPresent()
+        || draft.findFamily(RowIds.COLUMN).isPresent()) {
+      throw DefinitionChecks.at(
+          create.table(),
+          "Table %s has no primary key, so %s names the hidden id of its rows. Choose another name,"
+              + " or make it the PRIMARY KEY.",
+          draft.name(),
+          RowIds.COLUMN);
+    }
+    return draft.withRowIds();
+  }
+
+  private Optional<KeyLayout> declaredKey(Table table) {
     List<KeyLayout> keys = new ArrayList<>();
     for (TableElement element : create.elements()) {
       if (element instanceof PrimaryKey key) {
@@ -99,13 +202,7 @@ final class TableCreation {
         }
       }
     }
-    if (keys.isEmpty()) {
-      throw DefinitionChecks.at(
-          create.table(),
-          "Table %s needs a primary key. Add one to its columns, as in PRIMARY KEY (%s).",
-          table.name(),
-          Names.quoted(table.columns().get(0).name()));
-    } else if (keys.size() > 1) {
+    if (keys.size() > 1) {
       List<KeyLayout.Part> parts =
           keys.stream().flatMap(key -> key.parts().stream()).distinct().toList();
       throw DefinitionChecks.at(
@@ -115,7 +212,7 @@ final class TableCreation {
           keys.size(),
           DefinitionText.key(table, new KeyLayout(keys.get(0).hash(), parts)));
     }
-    return keys.get(0);
+    return keys.stream().findFirst();
   }
 
   private void checkConstraints(Table table) {
@@ -138,6 +235,11 @@ final class TableCreation {
               constraint,
               "Key columns are never NULL, and every other column can be. Remove %s from %s.",
               constraint.text(),
+              column.name());
+        } else if (inKey && constraint.kind() == ColumnConstraint.Kind.INFERRED) {
+          throw DefinitionChecks.at(
+              constraint,
+              "The type of a key column never changes. Remove INFERRED from %s.",
               column.name());
         }
       }

@@ -55,7 +55,8 @@ final class CatalogListings {
       String hashed = hash.fields().stream().map(table::nameOf).collect(joining(","));
       addColumn(listing, table, "hash" + hash.bits() + "[" + hashed + "]", typeOf(hash), "ASC");
     }
-    for (KeyLayout.Part part : table.key().parts()) {
+    for (KeyLayout.Part part :
+        table.isKeyless() ? List.<KeyLayout.Part>of() : table.key().parts()) {
       String order = part.descending() ? "DESC" : "ASC";
       addColumn(listing, table, table.nameOf(part.field()), table.typeOf(part.field()), order);
     }

@@ -4,6 +4,7 @@ import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.limits.Deadline;
 import dev.halite.plan.backend.Backend;
+import dev.halite.sql.definitions.TableProposal;
 import dev.halite.sql.reading.ReadRunner;
 import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.requests.StatementResult;
@@ -11,6 +12,7 @@ import dev.halite.sql.tree.InspectionStatement;
 import dev.halite.sql.tree.InspectionStatement.AdvisePartitionKey;
 import dev.halite.sql.tree.InspectionStatement.AdvisePartitions;
 import dev.halite.sql.tree.InspectionStatement.CheckTable;
+import dev.halite.sql.tree.InspectionStatement.DescribeTopic;
 import dev.halite.sql.tree.InspectionStatement.ShowChangeTopics;
 import dev.halite.sql.tree.InspectionStatement.ShowColumns;
 import dev.halite.sql.tree.InspectionStatement.ShowCreateTable;
@@ -21,6 +23,7 @@ import dev.halite.sql.tree.InspectionStatement.ShowPausedRecords;
 import dev.halite.sql.tree.InspectionStatement.ShowRejects;
 import dev.halite.sql.tree.InspectionStatement.ShowSources;
 import dev.halite.sql.tree.InspectionStatement.ShowTables;
+import dev.halite.sql.tree.InspectionStatement.ShowTopics;
 import java.time.Clock;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +59,10 @@ public final class InspectionRunner {
     } else if (statement instanceof ShowTables show) {
       return CatalogListings.tables(
           catalog.tablesOf(show.database() == null ? request.database() : show.database().value()));
+    } else if (statement instanceof ShowTopics) {
+      return TopicListings.topics(backend.sources(), catalog, request);
+    } else if (statement instanceof DescribeTopic describe) {
+      return TopicListings.proposal(TableProposal.of(describe, backend, request));
     } else if (statement instanceof AdvisePartitions advise) {
       return AdviceListings.partitionCount(advise);
     }

@@ -80,6 +80,7 @@ final class ClauseTreeBuilder {
         switch (node.getStart().getType()) {
           case SqlLexer.NULL -> ColumnConstraint.Kind.NULL;
           case SqlLexer.NOT -> ColumnConstraint.Kind.NOT_NULL;
+          case SqlLexer.INFERRED -> ColumnConstraint.Kind.INFERRED;
           default -> ColumnConstraint.Kind.PRIMARY_KEY;
         };
     return new ColumnConstraint(leaves.span(node), kind, node.DESC() != null);

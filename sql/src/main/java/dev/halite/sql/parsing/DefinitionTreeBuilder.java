@@ -85,6 +85,7 @@ final class DefinitionTreeBuilder {
           table,
           create.ifNotExists() != null,
           each(create.tableElement(), clauses::element),
+          create.STAR() != null || create.tableElement().isEmpty(),
           optional(create.partitionCount(), clauses::partitionCount),
           optional(create.optionList(), clauses::options));
     } else if (node instanceof AlterTableContext alter) {
@@ -117,7 +118,12 @@ final class DefinitionTreeBuilder {
       return new DropIndex(span, table, name, drop.ifExists() != null);
     } else if (node instanceof CreateSourceContext create) {
       return new CreateSource(
-          span, table, name, create.ifNotExists() != null, clauses.options(create.optionList()));
+          span,
+          table,
+          name,
+          create.ifNotExists() != null,
+          clauses.options(create.optionList()),
+          optional(create.select(), new QueryTreeBuilder(leaves)::select));
     } else if (node instanceof AlterSourceContext alter) {
       return new AlterSource(span, table, name, sourceAction(alter));
     }
@@ -153,6 +159,8 @@ final class DefinitionTreeBuilder {
               leaves.span(point),
               leaves.constant(point.offset),
               optional(point.partition, leaves::constant));
+    } else if (node.select() != null) {
+      return new SourceAction.SetMapping(new QueryTreeBuilder(leaves).select(node.select()));
     } else if (node.SET() != null) {
       return new SetSourceOptions(clauses.options(node.optionList()));
     } else if (node.RESUME() != null) {

@@ -6,6 +6,7 @@ import dev.halite.sql.grammar.SqlParser.AdvisePartitionKeyContext;
 import dev.halite.sql.grammar.SqlParser.AdvisePartitionsContext;
 import dev.halite.sql.grammar.SqlParser.CheckTableContext;
 import dev.halite.sql.grammar.SqlParser.DescribeContext;
+import dev.halite.sql.grammar.SqlParser.DescribeTopicContext;
 import dev.halite.sql.grammar.SqlParser.InspectionContext;
 import dev.halite.sql.grammar.SqlParser.NameContext;
 import dev.halite.sql.grammar.SqlParser.ShowChangeTopicsContext;
@@ -18,12 +19,14 @@ import dev.halite.sql.grammar.SqlParser.ShowPausedRecordsContext;
 import dev.halite.sql.grammar.SqlParser.ShowRejectsContext;
 import dev.halite.sql.grammar.SqlParser.ShowSourcesContext;
 import dev.halite.sql.grammar.SqlParser.ShowTablesContext;
+import dev.halite.sql.grammar.SqlParser.ShowTopicsContext;
 import dev.halite.sql.grammar.SqlParser.TableNameContext;
 import dev.halite.sql.tree.Identifier;
 import dev.halite.sql.tree.InspectionStatement;
 import dev.halite.sql.tree.InspectionStatement.AdvisePartitionKey;
 import dev.halite.sql.tree.InspectionStatement.AdvisePartitions;
 import dev.halite.sql.tree.InspectionStatement.CheckTable;
+import dev.halite.sql.tree.InspectionStatement.DescribeTopic;
 import dev.halite.sql.tree.InspectionStatement.ShowChangeTopics;
 import dev.halite.sql.tree.InspectionStatement.ShowColumns;
 import dev.halite.sql.tree.InspectionStatement.ShowCreateTable;
@@ -34,6 +37,7 @@ import dev.halite.sql.tree.InspectionStatement.ShowPausedRecords;
 import dev.halite.sql.tree.InspectionStatement.ShowRejects;
 import dev.halite.sql.tree.InspectionStatement.ShowSources;
 import dev.halite.sql.tree.InspectionStatement.ShowTables;
+import dev.halite.sql.tree.InspectionStatement.ShowTopics;
 import dev.halite.sql.tree.QualifiedName;
 import dev.halite.sql.tree.Span;
 
@@ -46,6 +50,13 @@ final class InspectionTreeBuilder {
     Identifier name = leaves.optionalName(node.getRuleContext(NameContext.class, 0));
     if (node instanceof ShowDatabasesContext) {
       return new ShowDatabases(span);
+    } else if (node instanceof ShowTopicsContext) {
+      return new ShowTopics(span);
+    } else if (node instanceof DescribeTopicContext describe) {
+      return new DescribeTopic(
+          span,
+          leaves.constant(describe.topic),
+          optional(describe.optionList(), new ClauseTreeBuilder(leaves)::options));
     } else if (node instanceof ShowTablesContext) {
       return new ShowTables(span, name);
     } else if (node instanceof ShowSourcesContext show) {

@@ -36,7 +36,7 @@ final class QueryTreeBuilder {
         leaves.span(node), node.EXPLAIN() != null, node.ANALYZE() != null, select(node.select()));
   }
 
-  private SelectQuery select(SelectContext node) {
+  SelectQuery select(SelectContext node) {
     return new SelectQuery(
         leaves.span(node),
         node.DISTINCT() != null,

@@ -3,6 +3,7 @@ package dev.halite.sql.statements;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.sql.parsing.ParsedStatement;
 import dev.halite.sql.requests.StatementRequest;
+import dev.halite.sql.tree.DefinitionStatement;
 import dev.halite.sql.tree.InspectionStatement;
 import dev.halite.sql.tree.QueryStatement;
 import dev.halite.sql.tree.Statement;
@@ -21,6 +22,10 @@ final class RequestValidator {
       throw ErrorCode.BAD_REQUEST.error(
           "The statement has %d ? marks, but params has %d values. Send one value for each mark.",
           parsed.parameterCount(), request.params().size());
+    } else if (statement instanceof DefinitionStatement && parsed.parameterCount() > 0) {
+      throw ErrorCode.BAD_REQUEST.error(
+          "A definition is stored as it is written, so it takes no ? marks. Write the values in"
+              + " their place.");
     } else if (request.cursor() != null && !hasPages(statement)) {
       throw ErrorCode.BAD_REQUEST.error(
           "This statement has no pages, so it takes no cursor. Send the cursor with the statement"

@@ -7,8 +7,10 @@ import dev.halite.sql.tree.DefinitionStatement;
 import dev.halite.sql.tree.DefinitionStatement.CreateDatabase;
 import dev.halite.sql.tree.DefinitionStatement.DropDatabase;
 import dev.halite.sql.tree.InspectionStatement.AdvisePartitions;
+import dev.halite.sql.tree.InspectionStatement.DescribeTopic;
 import dev.halite.sql.tree.InspectionStatement.ShowDatabases;
 import dev.halite.sql.tree.InspectionStatement.ShowTables;
+import dev.halite.sql.tree.InspectionStatement.ShowTopics;
 import dev.halite.sql.tree.QualifiedName;
 import dev.halite.sql.tree.QueryStatement;
 import dev.halite.sql.tree.Statement;
@@ -26,6 +28,8 @@ record StatementTarget(Role role, @Nullable String database, @Nullable TableName
     TableName table = name == null ? null : TableName.of(name, defaultDatabase);
     Role role =
         statement instanceof DefinitionStatement
+                || statement instanceof ShowTopics
+                || statement instanceof DescribeTopic
             ? Role.ADMIN
             : statement instanceof WriteStatement ? Role.WRITE : Role.READ;
     return new StatementTarget(

@@ -13,11 +13,13 @@ public sealed interface DefinitionStatement extends Statement {
   record DropDatabase(Span span, Identifier name, boolean ifExists)
       implements DefinitionStatement {}
 
+  /** CREATE TABLE. The list is open if it is missing or ends in {@code *}. */
   record CreateTable(
       Span span,
       QualifiedName table,
       boolean ifNotExists,
       List<TableElement> elements,
+      boolean openList,
       @Nullable PartitionCount partitions,
       @Nullable OptionList options)
       implements DefinitionStatement {}
@@ -53,7 +55,12 @@ public sealed interface DefinitionStatement extends Statement {
       implements DefinitionStatement {}
 
   record CreateSource(
-      Span span, QualifiedName table, Identifier name, boolean ifNotExists, OptionList options)
+      Span span,
+      QualifiedName table,
+      Identifier name,
+      boolean ifNotExists,
+      OptionList options,
+      @Nullable SelectQuery mapping)
       implements DefinitionStatement {}
 
   record AlterSource(Span span, QualifiedName table, Identifier name, SourceAction action)

@@ -7,6 +7,11 @@ import org.jspecify.annotations.Nullable;
 public sealed interface InspectionStatement extends Statement {
   record ShowDatabases(Span span) implements InspectionStatement {}
 
+  record ShowTopics(Span span) implements InspectionStatement {}
+
+  record DescribeTopic(Span span, Constant topic, @Nullable OptionList options)
+      implements InspectionStatement {}
+
   record ShowTables(Span span, @Nullable Identifier database) implements InspectionStatement {}
 
   record ShowCreateTable(Span span, QualifiedName table) implements InspectionStatement {}

@@ -16,6 +16,9 @@ public sealed interface SourceAction {
 
   record SetSourceOptions(OptionList options) implements SourceAction {}
 
+  /** {@code AS SELECT ...}. */
+  record SetMapping(SelectQuery mapping) implements SourceAction {}
+
   /** The place after RESUME FROM. */
   sealed interface ResumePoint extends SourceAction, SyntaxNode {}
 

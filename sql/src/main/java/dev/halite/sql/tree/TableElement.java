@@ -22,7 +22,8 @@ public sealed interface TableElement extends SyntaxNode {
     public enum Kind {
       NULL,
       NOT_NULL,
-      PRIMARY_KEY
+      PRIMARY_KEY,
+      INFERRED
     }
   }
 }

@@ -1,11 +1,13 @@
 package dev.halite.sql.writing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
+import dev.halite.config.keys.RowIds;
 import dev.halite.config.values.Coercion;
 import dev.halite.config.values.Type;
 import dev.halite.plan.backend.Writes;
@@ -46,13 +48,13 @@ public final class WriteRunner {
     StatementResult.Stats stats = StatementResult.Stats.NONE;
     long inserts = 0;
     if (statement instanceof Insert upsert) {
-      List<Mutation.Put> puts = Upserts.bind(upsert, binder, table, stamp);
+      List<Mutation.Put> puts = Upserts.bind(upsert, binder, table, stamp, () -> rowIdsOf(request));
       FixedKeys.checkScope(table, Lists.transform(puts, Mutation.Put::key), request);
       ConflictClause.bind(upsert, binder, table)
           .ifPresentOrElse(
               update -> send(new Mutation.InsertOrUpdate(puts, update), writer),
               () -> send(puts, writer));
-      inserts = Upserts.modeOf(upsert) == Mutation.Mode.INSERT ? puts.size() : 0;
+      inserts = Upserts.modeOf(upsert, table) == Mutation.Mode.INSERT ? puts.size() : 0;
     } else {
       RowAction action =
           statement instanceof WriteStatement.Update update
@@ -67,6 +69,15 @@ public final class WriteRunner {
           table, outcome, Math.max(outcome.refusals().size(), inserts - outcome.affected()));
     }
     return new StatementResult(List.of(), List.of(), null, outcome.affected(), List.of(), stats);
+  }
+
+  private RowIds rowIdsOf(StatementRequest request) {
+    return RowIds.ofRequest(
+        request.requestId(),
+        () ->
+            (request.sql() + Lists.transform(request.params(), ExpressionText::literal))
+                .getBytes(UTF_8),
+        clock.millis());
   }
 
   /** The writer may refuse a row for its encoded size, after it has sent earlier rows. */

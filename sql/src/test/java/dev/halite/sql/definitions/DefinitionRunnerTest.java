@@ -199,7 +199,7 @@ class DefinitionRunnerTest {
     engine.run("CREATE TABLE u (PRIMARY KEY (ID)) WITH (KAFKA_TOPIC = 'u', VALUE_FORMAT = 'avro')");
     assertThat(engine.table("u").columns())
         .containsExactly(
-            new Column(1, "id", Type.BIGINT), new Column(2, "total", Type.decimal(8, 2)));
+            new Column(1, "id", Type.BIGINT), Column.inferred(2, "total", Type.decimal(8, 2)));
     assertThat(engine.table("u").sources().get(0).options().keyFormat())
         .isEqualTo(SourceOptions.Format.AVRO);
   }
@@ -223,7 +223,8 @@ class DefinitionRunnerTest {
   @Test
   void theLoserOfARaceIsCheckedAgain() {
     engine.catalog.rival =
-        new CatalogChange.PutTable(FieldDefinitions.withColumn(engine.table("t"), "d", Type.INT));
+        new CatalogChange.PutTable(
+            FieldDefinitions.withColumn(engine.table("t"), "d", Type.INT, false));
     engine.run("ALTER TABLE t ADD e INT");
     assertThat(engine.table("t").columns())
         .endsWith(new Column(5, "d", Type.INT), new Column(6, "e", Type.INT));

@@ -29,7 +29,10 @@ class RefusedDefinitionsTest {
           (a INT, PRIMARY KEY (hash16(a), a))                | hash32(a)
           (a INT, PRIMARY KEY (a, a))                        | twice
           (a INT, PRIMARY KEY (aa))                          | Did you mean a?
-          (a INT)                                            | PRIMARY KEY (a)
+          (_rowid INT)                                                          | hidden id
+          (a INT PRIMARY KEY INFERRED)                                          | Remove INFERRED
+          (a INT) WITH (KAFKA_TOPIC = 'x', ENVELOPE = 'debezium')               | no primary key
+          (a INT, *)                                                            | no topic to infer
           (a INT PRIMARY KEY, b INT PRIMARY KEY)             | PRIMARY KEY (a, b)
           (a JSON PRIMARY KEY)                               | any type but JSON
           (a INT PRIMARY KEY, A INT)                         | already has
@@ -49,9 +52,9 @@ class RefusedDefinitionsTest {
           (a INT PRIMARY KEY) WITH (CHANGE_FORMAT = 'avro')  | CHANGE_TOPIC
           (a INT PRIMARY KEY) WITH (CHANGE_TOPIC = 'halite-catalog')            | cluster's own
           (a INT PRIMARY KEY) WITH (KAFKA_TOPIC = 'x', CHANGE_TOPIC = 'x')      | its own changes
-          (a INT PRIMARY KEY) WITH (KAFKA_TOPIC = 'x', VALUE_FORMAT = 'string') | 'json', 'avro'
+          (a INT PRIMARY KEY) WITH (KAFKA_TOPIC = 'x', VALUE_FORMAT = 'none')   | 'json', 'avro'
           (a INT PRIMARY KEY) WITH (KAFKA_TOPIC = 'x', VERSION_FIELD = 'lsn')   | VERSION_COLUMN
-          (PRIMARY KEY (a))                                                     | no topic whose schema
+          (PRIMARY KEY (a))                                                     | no topic to infer
           """)
   void refusesATable(String definition, String remedy) {
     assertRefused("CREATE TABLE u " + definition, remedy);

@@ -1,5 +1,7 @@
 package dev.halite.sql.statements;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.CatalogChange;
 import dev.halite.config.catalog.Table;
@@ -10,15 +12,20 @@ import dev.halite.config.sources.BlockingRecord;
 import dev.halite.config.sources.Lineage;
 import dev.halite.config.sources.Source;
 import dev.halite.config.sources.SourceOptions;
+import dev.halite.config.values.Binary;
 import dev.halite.config.values.Type;
 import dev.halite.plan.backend.Definitions;
+import dev.halite.plan.backend.InferredTable;
 import dev.halite.plan.backend.Sources;
+import dev.halite.plan.mappings.Mapping;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Definitions in memory, and topics that have one partition. An index is built when waited for. */
 public final class MemoryCatalog implements Definitions, Sources {
@@ -100,8 +107,27 @@ public final class MemoryCatalog implements Definitions, Sources {
   }
 
   @Override
-  public Map<String, Type> inferColumns(SourceOptions options, Deadline deadline) {
-    return new TreeMap<>(Map.of("id", Type.BIGINT, "total", Type.decimal(8, 2)));
+  public List<TopicSummary> topics(Predicate<String> visible, Deadline deadline) {
+    return Stream.of("clicks", "shop.orders")
+        .filter(visible)
+        .map(name -> new TopicSummary(name, 1, END_OFFSET))
+        .toList();
+  }
+
+  @Override
+  public InferredTable infer(
+      Table draft, List<String> declaredKey, SourceOptions options, Deadline deadline) {
+    return new InferredTable(
+        new TreeMap<>(Map.of("id", Type.BIGINT, "total", Type.decimal(8, 2))),
+        List.of(),
+        options,
+        false,
+        List.of());
+  }
+
+  @Override
+  public Binary encode(Mapping mapping) {
+    return new Binary(mapping.toString().getBytes(UTF_8));
   }
 
   @Override

@@ -63,8 +63,8 @@ public final class WriteBuffer {
   }
 
   /** The committed values of many keys at once, to be passed to {@link #getOver}. */
-  public Iterator<byte @Nullable []> prefetch(List<byte[]> keys) {
-    return prefetcher.read(keys);
+  public Iterator<byte @Nullable []> prefetch(List<byte[]> keys, boolean areRowIds) {
+    return prefetcher.read(keys, areRowIds);
   }
 
   /** A key's buffered value, or else {@code prefetched}, which was read since the last commit. */

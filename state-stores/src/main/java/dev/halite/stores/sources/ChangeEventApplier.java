@@ -146,7 +146,7 @@ final class ChangeEventApplier {
     Provenance last = row.last();
     boolean ignored = predatesRow(event, last) || state.isTruncated(origin);
     if (event.counterpart() == null) {
-      if (!ignored) {
+      if (!ignored && (row.exists() || mayCreateRow(event, last))) {
         row.apply(event, put);
       }
       return true;
@@ -170,6 +170,8 @@ final class ChangeEventApplier {
           handovers.cellsFor(origin, inOrder ? requireNonNull(last).origin() : null);
       if (handed == null) {
         return false;
+      } else if (handed.isEmpty() && isMapped(origin)) {
+        throw lackOfOldValues(event);
       }
       List<Mutation.Cell> missing =
           handed.stream()
@@ -184,6 +186,36 @@ final class ChangeEventApplier {
     }
     handovers.recordPut(origin);
     return true;
+  }
+
+  /**
+   * Checks a put whose row is absent. Under a mapping the row may have been filtered out until now,
+   * so the values that the event leaves out were never stored, and the put is refused. Returns
+   * false for such a put that a restarted connector has sent again, after its row was deleted.
+   */
+  private boolean mayCreateRow(ChangeEvent event, @Nullable Provenance last) {
+    if (event.unavailable().isEmpty() || !isMapped(event.origin())) {
+      return true;
+    } else if (last != null && RecordOrder.isSurelyEarlier(event.origin(), last.origin())) {
+      return false;
+    }
+    throw lackOfOldValues(event);
+  }
+
+  private boolean isMapped(Origin origin) {
+    return rows.table()
+        .findSourceByLineage(origin.source())
+        .filter(source -> source.options().mapping() != null)
+        .isPresent();
+  }
+
+  private RefusedException lackOfOldValues(ChangeEvent event) {
+    return new RefusedException(
+        ErrorCode.INVALID_VALUE.error(
+            "The database's row %.200s is new to table %s, and its event leaves out the unchanged"
+                + " values for %s. Set REPLICA IDENTITY FULL on the database's table. Then skip the"
+                + " record, and have Debezium take an incremental snapshot.",
+            event.identity().text(), rows.table().name(), unavailableColumns(event)));
   }
 
   /**
@@ -263,14 +295,19 @@ final class ChangeEventApplier {
     return new WaitingRecords.WaitQueue(record.origin().source(), false, record.identity().text());
   }
 
-  private String lackOfHandover(ChangeEvent event) {
+  private String unavailableColumns(ChangeEvent event) {
     Table table = rows.table();
-    String columns =
-        event.unavailable().stream()
-            .filter(table::has)
-            .map(table::nameOf)
-            .collect(Collectors.joining(", "));
+    return event.unavailable().stream()
+        .filter(table::has)
+        .map(table::nameOf)
+        .collect(Collectors.joining(", "));
+  }
+
+  private String lackOfHandover(ChangeEvent event) {
     return "The database's row %.200s was %.200s before, and its event leaves out the unchanged values of %s. The delete of the old key, which would bring them, is not in the topic. Skip the record, and have Debezium take an incremental snapshot of the row."
-        .formatted(event.identity().text(), requireNonNull(event.counterpart()).text(), columns);
+        .formatted(
+            event.identity().text(),
+            requireNonNull(event.counterpart()).text(),
+            unavailableColumns(event));
   }
 }

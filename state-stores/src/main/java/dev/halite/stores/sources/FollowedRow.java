@@ -17,6 +17,8 @@ interface FollowedRow {
   /** The row's provenance for its source, or null. */
   @Nullable Provenance last();
 
+  boolean exists();
+
   /** The row's values; empty if the row does not exist. */
   List<Mutation.Cell> cells();
 

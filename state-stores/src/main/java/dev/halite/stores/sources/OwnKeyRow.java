@@ -62,6 +62,11 @@ final class OwnKeyRow implements FollowedRow {
   }
 
   @Override
+  public boolean exists() {
+    return old != null && old.exists();
+  }
+
+  @Override
   public List<Mutation.Cell> cells() {
     return old == null
         ? List.of()

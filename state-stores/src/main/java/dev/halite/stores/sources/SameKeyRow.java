@@ -18,8 +18,13 @@ record SameKeyRow(long source, Row row, PartitionRows rows, RowWrites writes)
   }
 
   @Override
+  public boolean exists() {
+    return rows.view().exists(row);
+  }
+
+  @Override
   public List<Mutation.Cell> cells() {
-    return rows.view().exists(row) ? rows.view().cellsOf(row) : List.of();
+    return exists() ? rows.view().cellsOf(row) : List.of();
   }
 
   /** Deletes the old key only after the new one is written, so that a refusal changes neither. */

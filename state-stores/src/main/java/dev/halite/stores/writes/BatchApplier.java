@@ -91,7 +91,8 @@ final class BatchApplier {
       rowKeys.add(rowKey);
     }
     Iterator<byte[]> heads = headKeys.iterator();
-    Iterator<byte @Nullable []> committed = buffer.prefetch(headKeys);
+    Iterator<byte @Nullable []> committed =
+        buffer.prefetch(headKeys, writer.schema().table().isKeyless());
     for (int next = 0; next < targets.size(); next++) {
       if (!hasRoom.getAsBoolean()) {
         return OptionalInt.of(done + next);

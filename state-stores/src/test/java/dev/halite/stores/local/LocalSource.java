@@ -46,8 +46,9 @@ final class LocalSource {
     return new Event(
         bytes(key),
         bytes(value),
-        header -> headers.length > 0 && headers[0].equals(header) ? bytes(headers[1]) : null,
-        time);
+        headers.length == 0 ? Map.of() : Map.of(headers[0], bytes(headers[1])),
+        time,
+        0);
   }
 
   /** The key of a record, as Debezium writes it. */
@@ -90,7 +91,9 @@ final class LocalSource {
             partition,
             offsets.merge(partition, 1L, Long::sum) - 1,
             event.timestamp());
-    read.put(origin, event);
+    read.put(
+        origin,
+        new Event(event.key(), event.value(), event.headers(), event.timestamp(), 2L * partition));
     return origin;
   }
 

@@ -92,7 +92,7 @@ class MirrorModelTest {
   private int startOfChange(int position) {
     int start = position;
     while (log.get(start).getValue().value() == null
-        || log.get(start).getValue().headers().apply("__debezium.oldkey") != null) {
+        || log.get(start).getValue().headers().get("__debezium.oldkey") != null) {
       start--;
     }
     return start;
@@ -198,6 +198,6 @@ class MirrorModelTest {
         Map.entry(
             partition,
             new Event(
-                event.key(), event.value(), event.headers(), START.toEpochMilli() + lsn / 10)));
+                event.key(), event.value(), event.headers(), START.toEpochMilli() + lsn / 10, 0)));
   }
 }

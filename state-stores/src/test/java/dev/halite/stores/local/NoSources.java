@@ -1,17 +1,22 @@
 package dev.halite.stores.local;
 
 import dev.halite.config.catalog.Table;
+import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.limits.Deadline;
 import dev.halite.config.sources.BlockingRecord;
 import dev.halite.config.sources.Lineage;
 import dev.halite.config.sources.Source;
 import dev.halite.config.sources.SourceOptions;
-import dev.halite.config.values.Type;
+import dev.halite.config.values.Binary;
+import dev.halite.plan.backend.InferredTable;
 import dev.halite.plan.backend.Sources;
+import dev.halite.plan.mappings.Mapping;
+import dev.halite.serdes.mappings.MappingCodec;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Without a broker, a source can be declared but its topic is always missing. */
 record NoSources(Clock clock) implements Sources {
@@ -41,8 +46,19 @@ record NoSources(Clock clock) implements Sources {
   }
 
   @Override
-  public Map<String, Type> inferColumns(SourceOptions options, Deadline deadline) {
-    return Map.of();
+  public List<TopicSummary> topics(Predicate<String> visible, Deadline deadline) {
+    return List.of();
+  }
+
+  @Override
+  public InferredTable infer(
+      Table draft, List<String> declaredKey, SourceOptions options, Deadline deadline) {
+    throw ErrorCode.INVALID_DEFINITION.error("There is no broker.");
+  }
+
+  @Override
+  public Binary encode(Mapping mapping) {
+    return MappingCodec.encode(mapping);
   }
 
   @Override

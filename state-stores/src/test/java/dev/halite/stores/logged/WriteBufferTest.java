@@ -44,7 +44,7 @@ class WriteBufferTest {
         List<Integer> asked = random.ints(12, Math.max(0, step - 4), step + 12).boxed().toList();
         List<byte[]> prefetched =
             Lists.newArrayList(
-                buffer.prefetch(asked.stream().map(WriteBufferTest::keyOf).toList()));
+                buffer.prefetch(asked.stream().map(WriteBufferTest::keyOf).toList(), false));
         for (int i = 0; i < asked.size(); i++) {
           assertThat(buffer.getOver(keyOf(asked.get(i)), prefetched.get(i)))
               .isEqualTo(model.get(asked.get(i)));

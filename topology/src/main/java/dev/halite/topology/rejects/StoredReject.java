@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param source the lineage id of its source; 0 for a statement's write or a reject of release 0.1
  * @param time the record's time, which a replay uses; negative if it is unknown
+ * @param timestamp the record's own timestamp, which a mapping reads
+ * @param logId of the record's partition, as in {@link RowIds}; 0 if no row id needs it
  * @param held whether its source stays paused until it has been retried or skipped
  * @param rendered whether the value is a row as JSON, because the original record was unavailable
  */
@@ -32,6 +34,8 @@ public record StoredReject(
     List<Header> headers,
     long source,
     long time,
+    long timestamp,
+    long logId,
     boolean held,
     boolean rendered) {
   private static final String PREFIX = "halite.";
@@ -41,6 +45,8 @@ public record StoredReject(
   private static final String REASON = PREFIX + "reason";
   private static final String SOURCE = PREFIX + "source";
   private static final String TIME = PREFIX + "time";
+  private static final String TIMESTAMP = PREFIX + "timestamp";
+  private static final String LOG_ID = PREFIX + "log.id";
   private static final String HELD = PREFIX + "held";
   private static final String RENDERED = PREFIX + "rendered";
   private static final String CUT = " Only its start is kept here.";
@@ -48,7 +54,11 @@ public record StoredReject(
 
   /** A source's record. */
   public static StoredReject of(
-      ConsumerRecord<byte[], byte[]> record, Origin origin, String reason, boolean held) {
+      ConsumerRecord<byte[], byte[]> record,
+      long logId,
+      Origin origin,
+      String reason,
+      boolean held) {
     Sources.Reject shown =
         new Sources.Reject(
             record.topic(),
@@ -58,12 +68,19 @@ public record StoredReject(
             record.key(),
             record.value());
     return new StoredReject(
-        shown, userHeadersOf(record.headers()), origin.source(), origin.time(), held, false);
+        shown,
+        userHeadersOf(record.headers()),
+        origin.source(),
+        origin.time(),
+        record.timestamp(),
+        logId,
+        held,
+        false);
   }
 
   /** A write that no source made. */
   public static StoredReject ofStatement(Sources.Reject shown) {
-    return new StoredReject(shown, List.of(), 0, -1, false, true);
+    return new StoredReject(shown, List.of(), 0, -1, -1, 0, false, true);
   }
 
   public static StoredReject read(ConsumerRecord<byte[], byte[]> record) {
@@ -81,6 +98,8 @@ public record StoredReject(
         userHeadersOf(headers),
         Long.parseLong(text(headers, SOURCE, "0")),
         Long.parseLong(text(headers, TIME, "-1")),
+        Long.parseLong(text(headers, TIMESTAMP, "-1")),
+        Long.parseLong(text(headers, LOG_ID, "0")),
         headers.lastHeader(HELD) != null,
         headers.lastHeader(RENDERED) != null);
   }
@@ -100,7 +119,8 @@ public record StoredReject(
             shown.reason() + CUT,
             start(shown.key(), most),
             start(shown.payload(), most));
-    return new StoredReject(cut, headersFit ? headers : List.of(), source, time, held, rendered);
+    return new StoredReject(
+        cut, headersFit ? headers : List.of(), source, time, timestamp, logId, held, rendered);
   }
 
   public ProducerRecord<byte[], byte[]> toRecord(String rejectsTopic) {
@@ -115,6 +135,8 @@ public record StoredReject(
     if (source != 0) {
       add.accept(SOURCE, source);
       add.accept(TIME, time);
+      add.accept(TIMESTAMP, timestamp);
+      add.accept(LOG_ID, logId);
     }
     if (held) {
       add.accept(HELD, true);
@@ -146,7 +168,8 @@ public record StoredReject(
     Sources.Reject next =
         new Sources.Reject(
             shown.topic(), shown.partition(), shown.offset(), reason, shown.key(), shown.payload());
-    return new StoredReject(next, headers, owner.lineage().id(), time, stillHeld, rendered);
+    return new StoredReject(
+        next, headers, owner.lineage().id(), time, timestamp, logId, stillHeld, rendered);
   }
 
   /** The size that counts towards the source's {@code rejects.max.bytes}. */

@@ -9,12 +9,15 @@ import dev.halite.config.sources.Lineage;
 import dev.halite.config.sources.Source;
 import dev.halite.config.sources.SourceOptions;
 import dev.halite.config.sources.SourceOptions.Format;
-import dev.halite.config.values.Type;
+import dev.halite.config.values.Binary;
+import dev.halite.plan.backend.InferredTable;
 import dev.halite.plan.backend.Sources;
+import dev.halite.plan.mappings.Mapping;
 import dev.halite.plan.mutations.Origin;
 import dev.halite.plan.mutations.SourceMutation;
+import dev.halite.serdes.inference.TableInference;
+import dev.halite.serdes.mappings.MappingCodec;
 import dev.halite.serdes.registry.RegistryClient;
-import dev.halite.serdes.schemas.InferredColumns;
 import dev.halite.stores.partition.TableStore;
 import dev.halite.topology.changes.ChangeProgress;
 import dev.halite.topology.kafka.PipelineId;
@@ -27,6 +30,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
@@ -242,9 +246,26 @@ record ClusterSources(
   }
 
   @Override
-  public Map<String, Type> inferColumns(SourceOptions options, Deadline deadline) {
-    requireRegistry("The table declares no columns. Inferring them");
-    return InferredColumns.of(options, registry);
+  public List<TopicSummary> topics(Predicate<String> visible, Deadline deadline) {
+    return new TopicListing(services.kafka().admin(), services.names()).list(visible, deadline);
+  }
+
+  @Override
+  public InferredTable infer(
+      Table draft, List<String> declaredKey, SourceOptions options, Deadline deadline) {
+    check(options, "Table " + draft.name());
+    return TableInference.infer(
+        draft,
+        declaredKey,
+        options,
+        TopicSampler.sample(options.topic(), services, deadline),
+        new TableInference.Schemas(registry, services.registered().apply(options.topic())),
+        services.clock());
+  }
+
+  @Override
+  public Binary encode(Mapping mapping) {
+    return MappingCodec.encode(mapping);
   }
 
   @Override
@@ -257,17 +278,20 @@ record ClusterSources(
       }
     }
     for (Source source : table.sources()) {
-      SourceOptions options = source.options();
-      // Reading an internal topic would show one database's rows to another, through rejects.
-      requireUsersTopic(options.topic(), "KAFKA_TOPIC");
-      if (options.valueFormat().usesRegistry() || options.keyFormat().usesRegistry()) {
-        requireRegistry("Source " + source.name() + " reads records by their schemas, which");
-      }
-      if (options.topic().equals(changeTopic)) {
+      check(source.options(), "Source " + source.name());
+      if (source.options().topic().equals(changeTopic)) {
         throw ErrorCode.INVALID_DEFINITION.error(
             "Table %s would read its own CHANGE_TOPIC %s, without end. Use two topics.",
             table.name(), changeTopic);
       }
+    }
+  }
+
+  private void check(SourceOptions options, String reader) {
+    // Reading an internal topic would show one database's rows to another, through rejects.
+    requireUsersTopic(options.topic(), "KAFKA_TOPIC");
+    if (options.valueFormat().usesRegistry() || options.keyFormat().usesRegistry()) {
+      requireRegistry(reader + " reads records by their schemas, which");
     }
   }
 

@@ -37,6 +37,8 @@ final class PartitionReader {
   private final long tableId;
   private final SourcePosition.Key key;
   private final UserTopic topic;
+  private final long logId;
+  private final TopicIdCheck idCheck;
   private final TaskContext context;
   private final SourceServices services;
   private final SourceChanges changes;
@@ -72,11 +74,14 @@ final class PartitionReader {
   private String obstacle = "";
   private boolean unlogged;
 
+  /** Set while uncommitted rows have ids from {@link #logId}: when the last of them was read. */
+  private OptionalLong rowIdsReadAt = OptionalLong.empty();
+
   /** The position log must have caught up since the last owner stopped. */
   PartitionReader(
       long tableId,
       Source source,
-      UserTopic topic,
+      TopicIdCheck idCheck,
       int number,
       TaskContext context,
       SourceServices services,
@@ -84,7 +89,9 @@ final class PartitionReader {
       Deadline deadline) {
     this.tableId = tableId;
     this.key = new SourcePosition.Key(source.id(), number);
-    this.topic = topic;
+    this.topic = idCheck.topic();
+    this.logId = topic.logId(number);
+    this.idCheck = idCheck;
     this.context = context;
     this.services = services;
     this.changes = changes;
@@ -124,6 +131,8 @@ final class PartitionReader {
     if (feed != null) {
       feed.flush();
     }
+    rowIdsReadAt.ifPresent(idCheck::requireUnchangedAt);
+    rowIdsReadAt = OptionalLong.empty();
     if (unlogged) {
       SourcePosition position =
           new SourcePosition(
@@ -220,10 +229,12 @@ final class PartitionReader {
     DecodeResult decoded =
         skipped != null
             ? new DecodeResult.Rejected(skipped.cause())
-            : current.offer(
-                record.key(), record.value(), record.headers(), origin, ArrivalOrder.IN_ORDER);
+            : current.offer(Events.of(record, logId), origin, ArrivalOrder.IN_ORDER);
     if (decoded instanceof DecodeResult.Accepted mutations) {
       accepted++;
+      if (current.table().isKeyless()) {
+        rowIdsReadAt = OptionalLong.of(System.nanoTime());
+      }
       ignoredFields += mutations.ignoredFields();
     } else if (decoded instanceof DecodeResult.Rejected reject) {
       if (!reject(current, record, reject.reason(), skipped != null)) {
@@ -240,7 +251,14 @@ final class PartitionReader {
       pauseOnceCommitted(current, current.source().pausedAt(blocker));
       return false;
     } else {
-      changes.provideSoon(current.table(), current.source(), (DecodeResult.Needs) decoded);
+      changes.provideSoon(
+          current.table(),
+          current.source(),
+          decoded instanceof DecodeResult.NeedsColumns columns
+              ? current.withLaterColumns(
+                  columns,
+                  held.stream().skip(1).filter(later -> !SourceConsumer.isGap(later.value())))
+              : (DecodeResult.Needs) decoded);
       return false;
     }
     compaction.passed(record.offset(), record.timestamp() > origin.time() ? 0 : record.timestamp());
@@ -283,7 +301,8 @@ final class PartitionReader {
     }
     Origin origin =
         current.originOf(key.partition(), record.offset(), clock.timeOfReject(record.timestamp()));
-    StoredReject reject = StoredReject.of(record, origin, reason, false).within(services.limits());
+    StoredReject reject =
+        StoredReject.of(record, logId, origin, reason, false).within(services.limits());
     current.reject(reject);
     rejected++;
     rejectBytes += reject.bytes();

@@ -9,6 +9,7 @@ import dev.halite.plan.backend.Sources;
 import dev.halite.plan.mutations.ArrivalOrder;
 import dev.halite.plan.mutations.Origin;
 import dev.halite.serdes.events.DecodeResult;
+import dev.halite.serdes.events.Event;
 import dev.halite.topology.kafka.Waits;
 import dev.halite.topology.rejects.OriginalRecords;
 import dev.halite.topology.rejects.RejectLog;
@@ -20,8 +21,6 @@ import java.util.List;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.header.Headers;
-import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -128,12 +127,7 @@ final class RejectReplay {
   private DecodeResult offer(StoredReject reject, ArrivalOrder arrival) {
     Sources.Reject shown = reject.shown();
     if (!reject.rendered() && reject.time() >= 0) {
-      return offerOnce(
-          shown.key(),
-          shown.payload(),
-          new RecordHeaders(reject.headers()),
-          originOf(shown, reject.time()),
-          arrival);
+      return offerOnce(Events.of(reject), originOf(shown, reject.time()), arrival);
     }
     ConsumerRecord<byte[], byte[]> record =
         originals
@@ -145,23 +139,17 @@ final class RejectReplay {
           reject.time() >= 0
               ? reject.time()
               : new RecordClock(services.clock(), 0).timeOf(record.timestamp());
-      return offerOnce(
-          record.key(), record.value(), record.headers(), originOf(shown, time), arrival);
+      return offerOnce(Events.of(record, reject.logId()), originOf(shown, time), arrival);
     }
     return new DecodeResult.Rejected(
         shown.reason().startsWith(GONE) ? shown.reason() : GONE + shown.reason());
   }
 
-  private DecodeResult offerOnce(
-      byte @Nullable [] key,
-      byte @Nullable [] value,
-      Headers headers,
-      Origin origin,
-      ArrivalOrder arrival) {
+  private DecodeResult offerOnce(Event event, Origin origin, ArrivalOrder arrival) {
     if (sent.contains(origin)) {
       return new DecodeResult.Accepted(List.of(), 0);
     }
-    DecodeResult decoded = feed.offer(key, value, headers, origin, arrival);
+    DecodeResult decoded = feed.offer(event, origin, arrival);
     if (decoded instanceof DecodeResult.Accepted accepted && accepted.mutations().size() > 1) {
       sent.add(origin);
     }

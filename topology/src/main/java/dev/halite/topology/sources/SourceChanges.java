@@ -9,6 +9,7 @@ import dev.halite.config.errors.HaliteException;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.limits.Deadline;
 import dev.halite.config.sources.Source;
+import dev.halite.config.sources.SourceOptions;
 import dev.halite.config.values.Type;
 import dev.halite.serdes.events.DecodeResult;
 import java.time.Duration;
@@ -52,10 +53,17 @@ final class SourceChanges {
     this.background = background;
   }
 
-  /** Adds the columns, topic traits or key links that are needed to decode a record. */
+  /** Makes the change that is needed to decode a record. */
   void provide(Table table, Source source, DecodeResult.Needs needs, Deadline deadline) {
     if (needs instanceof DecodeResult.NeedsColumns columns) {
       put(table, catalog -> withColumns(table, columns.columns(), catalog), deadline);
+    } else if (needs instanceof DecodeResult.NeedsCollecting) {
+      put(
+          table,
+          catalog ->
+              table.withSource(
+                  source.with(source.options().with(SourceOptions.OnUnknownField.COLLECT))),
+          deadline);
     } else if (needs instanceof DecodeResult.NeedsTraits traits) {
       put(table, catalog -> table.withSource(source.with(traits.traits())), deadline);
     } else {
@@ -135,7 +143,7 @@ final class SourceChanges {
     for (Map.Entry<String, Type> wanted : types.entrySet()) {
       Column old = table.findColumn(wanted.getKey()).orElse(null);
       if (old == null) {
-        columns.add(new Column(++id, wanted.getKey(), wanted.getValue(), List.of(), true));
+        columns.add(Column.inferred(++id, wanted.getKey(), wanted.getValue()));
       } else {
         columns.set(columns.indexOf(old), old.retyped(wanted.getValue(), true));
         widened.add(old.field());

@@ -165,6 +165,7 @@ public final class SourcePipelines implements AutoCloseable {
   /** The revision includes the topic's id and partition count, so a change causes a restart. */
   private PipelineSpec specOf(long tableId, Source source, UserTopic topic) {
     Map<Integer, FetchControl> controls = new ConcurrentHashMap<>();
+    TopicIdCheck idCheck = new TopicIdCheck(services.topics(), topic);
     return new PipelineSpec(
         PipelineId.of(source),
         topic.name(),
@@ -178,7 +179,7 @@ public final class SourcePipelines implements AutoCloseable {
                   Deadline deadline = Deadline.after(TAKEOVER_LIMIT);
                   services.lostPositions().requireAll(tableId, source, deadline);
                   return new PartitionReader(
-                      tableId, source, topic, partition, context, services, changes, deadline);
+                      tableId, source, idCheck, partition, context, services, changes, deadline);
                 }),
         setup -> new SourceConsumer(setup, controls));
   }

@@ -17,10 +17,9 @@ import dev.halite.serdes.mutations.RowSize;
 import dev.halite.topology.rejects.StoredReject;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.header.Header;
-import org.apache.kafka.common.header.Headers;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Decodes a source's records and sends their mutations, by one version of its table. For one
@@ -78,15 +77,8 @@ final class TableFeed {
    * Decodes a record, and sends its mutations if it is accepted. They wait for their batch to fill,
    * or for {@link #flush}.
    */
-  DecodeResult offer(
-      byte @Nullable [] key,
-      byte @Nullable [] value,
-      Headers headers,
-      Origin origin,
-      ArrivalOrder arrival) {
-    DecodeResult decoded =
-        decoder.decode(
-            new Event(key, value, name -> valueOf(headers, name), origin.time()), origin, arrival);
+  DecodeResult offer(Event event, Origin origin, ArrivalOrder arrival) {
+    DecodeResult decoded = decoder.decode(event, origin, arrival);
     return decoded instanceof DecodeResult.Accepted accepted ? send(accepted) : decoded;
   }
 
@@ -112,6 +104,21 @@ final class TableFeed {
     }
   }
 
+  /** As {@link EventDecoder#withLaterColumns}. Nothing is sent. */
+  DecodeResult.Needs withLaterColumns(
+      DecodeResult.NeedsColumns first, Stream<ConsumerRecord<byte[], byte[]>> later) {
+    return decoder.withLaterColumns(
+        first,
+        later
+            .map(
+                record ->
+                    decoder.decode(
+                        Events.of(record, 0),
+                        originOf(record.partition(), record.offset(), 0),
+                        ArrivalOrder.IN_ORDER))
+            .iterator());
+  }
+
   void reject(StoredReject reject) {
     sender.accept(reject.toRecord(rejectsTopic));
   }
@@ -125,10 +132,5 @@ final class TableFeed {
       return event.write();
     }
     return mutation instanceof SourceMutation.RowWrite write ? write.write() : mutation;
-  }
-
-  private static byte @Nullable [] valueOf(Headers headers, String name) {
-    Header header = headers.lastHeader(name);
-    return header == null ? null : header.value();
   }
 }

@@ -3,6 +3,7 @@ package dev.halite.topology.sources;
 import com.google.common.base.Throwables;
 import com.google.common.collect.Maps;
 import dev.halite.config.limits.Deadline;
+import dev.halite.serdes.inference.TopicSample;
 import dev.halite.topology.kafka.Waits;
 import java.time.Duration;
 import java.util.HashMap;
@@ -55,20 +56,35 @@ final class UserTopics {
    * ask.
    */
   Optional<Duration> tombstoneLife(String name, Deadline deadline) {
+    return settings(name, deadline)
+        .filter(UserTopics::isCompacted)
+        .flatMap(config -> valueOf(config, TopicConfig.DELETE_RETENTION_MS_CONFIG))
+        .map(millis -> Duration.ofMillis(Long.parseLong(millis)));
+  }
+
+  TopicSample.Cleanup cleanup(String name, Deadline deadline) {
+    return settings(name, deadline)
+        .map(
+            config ->
+                isCompacted(config) ? TopicSample.Cleanup.COMPACT : TopicSample.Cleanup.DELETE)
+        .orElse(TopicSample.Cleanup.UNKNOWN);
+  }
+
+  /** Empty if this node may not ask. */
+  private Optional<Config> settings(String name, Deadline deadline) {
     ConfigResource topic = new ConfigResource(ConfigResource.Type.TOPIC, name);
     return Waits.forKafkaUnless(
             AuthorizationException.class,
             admin.describeConfigs(List.of(topic)).all(),
             "give the settings of " + name,
             deadline)
-        .map(found -> found.get(topic))
-        .filter(
-            config ->
-                valueOf(config, TopicConfig.CLEANUP_POLICY_CONFIG)
-                    .filter(policy -> policy.contains(TopicConfig.CLEANUP_POLICY_COMPACT))
-                    .isPresent())
-        .flatMap(config -> valueOf(config, TopicConfig.DELETE_RETENTION_MS_CONFIG))
-        .map(millis -> Duration.ofMillis(Long.parseLong(millis)));
+        .map(found -> found.get(topic));
+  }
+
+  private static boolean isCompacted(Config config) {
+    return valueOf(config, TopicConfig.CLEANUP_POLICY_CONFIG)
+        .filter(policy -> policy.contains(TopicConfig.CLEANUP_POLICY_COMPACT))
+        .isPresent();
   }
 
   private static Optional<String> valueOf(Config config, String name) {

@@ -4,6 +4,8 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.indexes.Index;
+import dev.halite.config.keys.RowIds;
+import dev.halite.config.values.Binary;
 import dev.halite.plan.backend.Sources;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.plan.mutations.Origin;
@@ -140,11 +142,12 @@ final class TableEffects implements TableStore.Effects {
             .findSourceByLineage(origin.source())
             .map(source -> source.options().topic())
             .orElse("");
+    long logId = definition.isKeyless() ? RowIds.logIdOf((Binary) write.key().get(0)) : 0;
     StoredReject reject =
         (topic.isEmpty()
                 ? Optional.<ConsumerRecord<byte[], byte[]>>empty()
                 : originals.find(new TopicPartition(topic, origin.partition()), origin.offset()))
-            .map(record -> StoredReject.of(record, origin, reason, held))
+            .map(record -> StoredReject.of(record, logId, origin, reason, held))
             .orElseGet(
                 () ->
                     new StoredReject(
@@ -158,6 +161,8 @@ final class TableEffects implements TableStore.Effects {
                         List.of(),
                         origin.source(),
                         origin.time(),
+                        /* timestamp= */ -1,
+                        logId,
                         held,
                         true))
             .within(limits);

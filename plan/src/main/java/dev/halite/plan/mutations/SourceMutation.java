@@ -79,7 +79,12 @@ public sealed interface SourceMutation extends Mutation {
      * did not log it.
      */
     @JsonProperty("DOUBTFUL_KEY")
-    DOUBTFUL_KEY
+    DOUBTFUL_KEY,
+    /**
+     * A delete in place of a put that the mapping's filter dropped. Its counterpart is that put's.
+     */
+    @JsonProperty("FILTERED_OUT")
+    FILTERED_OUT
   }
 
   /** The cells of a row whose key has changed, for the put under its new identity. */

@@ -60,7 +60,10 @@ record ChangeMapper(
     if (row != null && !(mapper.takesDocuments() && DocumentEvents.isDelete(row))) {
       return put(event, change, row, recordKey, origin, arrival);
     }
-    return remove(event, change, recordKey, origin, arrival);
+    // A transaction that was open during a snapshot lies earlier in the log, and is no repeat of
+    // it.
+    boolean unplaced = row == null && change.operation() == Operation.SNAPSHOT;
+    return remove(event, change, recordKey, unplaced ? record : origin, arrival);
   }
 
   /**
@@ -93,16 +96,13 @@ record ChangeMapper(
     }
     Mutation.Delete delete =
         Mutation.Delete.ofRow(List.of(), version, ordering.stamp(origin, change.value(), after));
-    boolean doubtful = after == null && ChangeKeys.hasFillerKey(recordKey, last);
-    return delete(
-        event,
-        recordKey,
-        old,
-        dialect,
-        delete,
-        origin,
-        arrival,
-        doubtful ? Evidence.DOUBTFUL_KEY : Evidence.EVENT);
+    Evidence evidence = Evidence.EVENT;
+    if (after != null && !mapper.takesDocuments()) {
+      evidence = Evidence.FILTERED_OUT;
+    } else if (ChangeKeys.hasFillerKey(recordKey, last)) {
+      evidence = Evidence.DOUBTFUL_KEY;
+    }
+    return delete(event, recordKey, old, dialect, delete, origin, arrival, evidence);
   }
 
   DecodeResult tombstone(Event event, Origin origin, ArrivalOrder arrival) {
@@ -220,7 +220,9 @@ record ChangeMapper(
       ArrivalOrder arrival,
       Evidence evidence) {
     boolean sameKey = recordKey == null || keys.isTableKey(recordKey);
-    SourceRowId counterpart = keys.counterpart(event, NEW_KEY, sameKey, dialect);
+    SourceRowId counterpart =
+        keys.counterpart(
+            event, evidence == Evidence.FILTERED_OUT ? OLD_KEY : NEW_KEY, sameKey, dialect);
 
     if (recordKey != null && !sameKey) {
       List<Object> formerKey =

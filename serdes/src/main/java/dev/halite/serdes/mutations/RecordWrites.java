@@ -23,7 +23,7 @@ import java.util.List;
  * head          flags, a put or a delete, origin based on its stamp
  * flags         the arrival (0 in order, 1 forwarded, 2 retried, 3 replayed), + 4 with a record key,
  *               + 8 for a tombstone, + 16 with a counterpart, + 32 with a former key,
- *               + 64 with a doubtful key
+ *               + 64 with a doubtful key, + 128 for a row that was filtered out
  * row write     head; with a record key, that text and the carried cells
  * change event  head, the record key's text, count and unavailable fields,
  *               the counterpart's values, the former key
@@ -43,6 +43,7 @@ final class RecordWrites {
   private static final int COUNTERPART = 16;
   private static final int FORMER_KEY = 32;
   private static final int DOUBTFUL_KEY = 64;
+  private static final int FILTERED_OUT = 128;
 
   private RecordWrites() {}
 
@@ -70,6 +71,7 @@ final class RecordWrites {
         (event.identity().isTableKey() ? 0 : RECORD_KEY)
             | (event.evidence() == Evidence.TOMBSTONE ? TOMBSTONE : 0)
             | (event.evidence() == Evidence.DOUBTFUL_KEY ? DOUBTFUL_KEY : 0)
+            | (event.evidence() == Evidence.FILTERED_OUT ? FILTERED_OUT : 0)
             | (counterpart == null ? 0 : COUNTERPART)
             | (formerKey == null ? 0 : FORMER_KEY);
     writeHead(out, flags, event.arrival(), event.write(), event.origin());
@@ -101,9 +103,7 @@ final class RecordWrites {
         arrivalIn(flags),
         identity,
         write,
-        (flags & TOMBSTONE) != 0
-            ? Evidence.TOMBSTONE
-            : (flags & DOUBTFUL_KEY) != 0 ? Evidence.DOUBTFUL_KEY : Evidence.EVENT,
+        evidenceIn(flags),
         List.of(unavailable),
         (flags & COUNTERPART) == 0 ? null : new SourceRowId(readKey(in), identity.isTableKey()),
         (flags & FORMER_KEY) == 0 ? null : readKey(in));
@@ -149,6 +149,15 @@ final class RecordWrites {
       ByteWriter out, int flags, ArrivalOrder arrival, Write write, Origin origin) {
     MutationCodec.writeToRow(out.writeByte(flags | ARRIVALS.indexOf(arrival)), write);
     OriginCodec.write(out, origin, write.stamp().millis());
+  }
+
+  private static Evidence evidenceIn(int flags) {
+    return switch (flags & (TOMBSTONE | DOUBTFUL_KEY | FILTERED_OUT)) {
+      case TOMBSTONE -> Evidence.TOMBSTONE;
+      case DOUBTFUL_KEY -> Evidence.DOUBTFUL_KEY;
+      case FILTERED_OUT -> Evidence.FILTERED_OUT;
+      default -> Evidence.EVENT;
+    };
   }
 
   private static ArrivalOrder arrivalIn(int flags) {

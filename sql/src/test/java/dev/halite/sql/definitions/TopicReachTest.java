@@ -73,4 +73,18 @@ class TopicReachTest {
     engine.run("ALTER TABLE t SET (CHANGE_TOPIC = 'none')");
     assertThat(engine.table("t").options().changeTopic()).isNull();
   }
+
+  @Test
+  void topicsAreListedAndDescribedOnlyWithinReach() {
+    engine.run("CREATE TABLE u WITH (KAFKA_TOPIC = 'ours')");
+    assertThat(engine.lines("SHOW TOPICS")).singleElement().asString().contains("ours", "77", "u");
+    assertThat(engine.lines("DESCRIBE TOPIC 'ours'").get(0))
+        .contains("CREATE TABLE ours (id BIGINT INFERRED");
+    engine.refusal(ErrorCode.FORBIDDEN, "DESCRIBE TOPIC 'theirs.in'");
+    engine.refusal(ErrorCode.FORBIDDEN, "ALTER SOURCE t ON t AS SELECT secret AS id");
+
+    engine.permissions = (role, database) -> role != Permissions.Role.ADMIN;
+    engine.refusal(ErrorCode.FORBIDDEN, "SHOW TOPICS");
+    engine.refusal(ErrorCode.FORBIDDEN, "DESCRIBE TOPIC 'ours'");
+  }
 }

@@ -108,7 +108,7 @@ public final class MemoryCatalog implements Definitions, Sources {
 
   @Override
   public List<TopicSummary> topics(Predicate<String> visible, Deadline deadline) {
-    return Stream.of("clicks", "shop.orders")
+    return Stream.of("ours", "theirs.in")
         .filter(visible)
         .map(name -> new TopicSummary(name, 1, END_OFFSET))
         .toList();

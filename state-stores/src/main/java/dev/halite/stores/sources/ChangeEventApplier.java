@@ -71,14 +71,7 @@ final class ChangeEventApplier {
   }
 
   void receive(Handover handover) {
-    new KeyHandovers(
-            state.notes(),
-            handover.origin().source(),
-            handover.from(),
-            handover.identity(),
-            rows.now(),
-            rows.limits())
-        .receive(handover);
+    handoversFor(handover, handover.from()).receive(handover);
     retry(queueOf(handover));
   }
 
@@ -134,7 +127,10 @@ final class ChangeEventApplier {
       } else {
         row.apply(event, event.write());
       }
-      if (event.counterpart() != null) {
+      if (event.counterpart() != null && event.evidence() == Evidence.FILTERED_OUT) {
+        // Otherwise the handover for this move would be taken by a later one.
+        handoversFor(event, event.counterpart()).recordPut(event.origin());
+      } else if (event.counterpart() != null) {
         handOver(event, cells, event.counterpart());
       }
     }
@@ -151,14 +147,7 @@ final class ChangeEventApplier {
       }
       return true;
     }
-    KeyHandovers handovers =
-        new KeyHandovers(
-            state.notes(),
-            origin.source(),
-            event.counterpart(),
-            event.identity(),
-            rows.now(),
-            rows.limits());
+    KeyHandovers handovers = handoversFor(event, event.counterpart());
     if (!ignored && (event.unavailable().isEmpty() || isRepeat(event, last))) {
       row.apply(event, put);
     } else if (!ignored) {
@@ -170,7 +159,7 @@ final class ChangeEventApplier {
           handovers.cellsFor(origin, inOrder ? requireNonNull(last).origin() : null);
       if (handed == null) {
         return false;
-      } else if (handed.isEmpty() && isMapped(origin)) {
+      } else if (handed.isEmpty() && isMapped(origin) && !wasMovedInBefore(event)) {
         throw lackOfOldValues(event);
       }
       List<Mutation.Cell> missing =
@@ -245,10 +234,22 @@ final class ChangeEventApplier {
         || !RecordOrder.isSurelyEarlier(event.origin(), last.origin())) {
       return false;
     }
-    ByteReader moveIn = moveInOf(event).content();
+    Origin moveIn = lastMoveIn(event);
+    return moveIn != null && RecordOrder.isSurelyEarlier(event.origin(), moveIn);
+  }
+
+  /** Whether this key change, or a later one to the same key, has been applied already. */
+  private boolean wasMovedInBefore(ChangeEvent put) {
+    Origin moveIn = lastMoveIn(put);
     return moveIn != null
-        && RecordOrder.isSurelyEarlier(
-            event.origin(), ((Handover) MutationCodec.read(moveIn)).origin());
+        && moveIn.run() == put.origin().run()
+        && RecordOrder.areInLog(moveIn, put.origin())
+        && !RecordOrder.isSurelyEarlier(moveIn, put.origin());
+  }
+
+  private @Nullable Origin lastMoveIn(ChangeEvent event) {
+    ByteReader moveIn = moveInOf(event).content();
+    return moveIn == null ? null : ((Handover) MutationCodec.read(moveIn)).origin();
   }
 
   /** The note that stores the last handover applied to the event's key, with its put's origin. */
@@ -272,6 +273,16 @@ final class ChangeEventApplier {
         ? !RecordOrder.isSurelyEarlier(last.origin(), put.origin())
         : last.origin().run() == put.origin().run()
             && RecordOrder.isSurelyEarlier(put.origin(), last.origin());
+  }
+
+  private KeyHandovers handoversFor(OfIdentity record, SourceRowId from) {
+    return new KeyHandovers(
+        state.notes(),
+        record.origin().source(),
+        from,
+        record.identity(),
+        rows.now(),
+        rows.limits());
   }
 
   private void handOver(OfIdentity record, List<Mutation.Cell> cells, SourceRowId to) {

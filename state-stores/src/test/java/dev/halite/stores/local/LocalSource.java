@@ -129,6 +129,18 @@ final class LocalSource {
         new Origin(source.lineage().id(), source.lineage().run(), 0, 0, time));
   }
 
+  /** Reads a record that has been applied once more, as after RESUME FROM. */
+  void readAgain(Origin origin) {
+    send(origin, ArrivalOrder.IN_ORDER);
+  }
+
+  /** What the decoder makes of a record, which is not sent. */
+  DecodeResult decode(String key, String value) {
+    Origin origin = skip(0, clock.millis(), key, value);
+    return new EventDecoder(table(), table().sources().get(0), (unused, part) -> null, clock)
+        .decode(read.get(origin), origin, ArrivalOrder.IN_ORDER);
+  }
+
   void replay(Origin origin) {
     send(origin.inLogAt(0, 0), ArrivalOrder.REPLAYED);
     stores().settle();

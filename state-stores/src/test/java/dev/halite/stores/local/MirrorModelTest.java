@@ -30,7 +30,15 @@ class MirrorModelTest {
   private static final List<String> KEYS = List.of("id", "shop, id", "code");
 
   /** A row of the database. Its code is unique. */
-  private record Item(long id, long shop, long code, String large) {}
+  private record Item(long id, long shop, long code, String large) {
+    /**
+     * The filter of the mapped mirrors. It changes only with the large value, so an entering row
+     * brings that.
+     */
+    boolean isShown() {
+      return large.charAt(large.length() - 1) % 3 != 0;
+    }
+  }
 
   private final Map<Long, Item> database = new TreeMap<>();
   private final List<Map.Entry<Integer, Event>> log = new ArrayList<>();
@@ -54,7 +62,16 @@ class MirrorModelTest {
                     mirrors.size(), primaryKey, PARTITIONS, flattened ? "flattened" : "debezium"));
         mirrors.add(node.source("m" + mirrors.size()));
       }
-      for (int round = 0; round < Integer.getInteger("rounds", 60); round++) {
+      for (String primaryKey : List.of("number", "negated")) {
+        node.sql(
+            "CREATE TABLE m%d (number INT, negated INT, shop INT, code INT, large VARCHAR, PRIMARY KEY (%s)) PARTITIONS %d"
+                .formatted(mirrors.size(), primaryKey, PARTITIONS));
+        node.sql(
+            "CREATE SOURCE s ON m%d WITH (KAFKA_TOPIC = 't', ENVELOPE = '%s') AS SELECT id AS number, -id AS negated, shop, code, LOWER(large) AS large WHERE shown"
+                .formatted(mirrors.size(), flattened ? "flattened" : "debezium"));
+        mirrors.add(node.source("m" + mirrors.size()));
+      }
+      for (int round = 0; round < Integer.getInteger("rounds", 50); round++) {
         log.clear();
         IntStream.range(0, 60).forEach(unused -> change());
         if (placed
@@ -66,17 +83,18 @@ class MirrorModelTest {
         }
         for (LocalSource mirror : mirrors) {
           deliver(mirror);
+          boolean mapped = mirror.table().findColumn("number").isPresent();
           String about = "round " + round + " of " + mirror.table().name();
           assertThat(mirror.waiting()).as(about).isEmpty();
           assertThat(mirror.stores().refused).as(about).isEmpty();
           assertThat(
                   node.rows(
-                      "SELECT id, shop, code, large FROM "
-                          + mirror.table().name()
-                          + " ORDER BY id"))
+                      "SELECT %s, shop, code, large FROM %s ORDER BY 1"
+                          .formatted(mapped ? "number" : "id", mirror.table().name())))
               .as(about)
               .isEqualTo(
                   database.values().stream()
+                      .filter(item -> !mapped || item.isShown())
                       .map(
                           item ->
                               List.<Object>of(item.id(), item.shop(), item.code(), item.large()))
@@ -162,8 +180,13 @@ class MirrorModelTest {
   private void put(String operation, Item item, boolean whole, String... header) {
     database.put(item.id(), item);
     String row =
-        "{'id': %d, 'shop': %d, 'code': %d, 'large': '%s'}"
-            .formatted(item.id(), item.shop(), item.code(), whole ? item.large() : UNCHANGED);
+        "{'id': %d, 'shop': %d, 'code': %d, 'shown': %b, 'large': '%s'}"
+            .formatted(
+                item.id(),
+                item.shop(),
+                item.code(),
+                item.isShown(),
+                whole ? item.large() : UNCHANGED);
     send(item.id(), flattened ? withPlace(row) : envelope(operation, "null", row), header);
   }
 

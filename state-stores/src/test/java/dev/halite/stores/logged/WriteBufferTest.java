@@ -3,14 +3,21 @@ package dev.halite.stores.logged;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
+import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Longs;
+import dev.halite.config.keys.RowIds;
+import dev.halite.config.values.Binary;
 import dev.halite.stores.rocks.Rocks;
 import dev.halite.stores.rocks.StoreResources;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.UUID;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -49,6 +56,40 @@ class WriteBufferTest {
           assertThat(buffer.getOver(keyOf(asked.get(i)), prefetched.get(i)))
               .isEqualTo(model.get(asked.get(i)));
         }
+      }
+    }
+  }
+
+  /** Runs of row ids overlap what is stored wholly, in part or not at all, in several sequences. */
+  @Test
+  void prefetchesRunsOfRowIdsAsAMapHoldsThem() {
+    Random random = new Random(1);
+    Map<Binary, byte[]> model = new HashMap<>();
+    try (StoreResources resources = new StoreResources(32 << 20);
+        LoggedRocks store = LoggedRocks.open(folder, resources, Rocks.Workload.LOOKUPS)) {
+      WriteBuffer buffer = bufferOf(store);
+      for (int step = 0; step < 300; step++) {
+        List<byte[]> keys = new ArrayList<>();
+        for (int run = 0; run < 3; run++) {
+          long log = RowIds.logId(new UUID(0, 1), random.nextInt(4));
+          int first = 20 * step + random.nextInt(60);
+          IntStream.range(first, first + random.nextInt(20))
+              .forEach(
+                  offset ->
+                      keys.add(
+                          Bytes.concat(
+                              new byte[] {RANGE}, RowIds.ofRecord(log, offset, 0).at(0).bytes())));
+        }
+        Iterator<byte[]> prefetched = buffer.prefetch(keys, true);
+        for (byte[] key : keys) {
+          assertThat(buffer.getOver(key, prefetched.next())).isEqualTo(model.get(new Binary(key)));
+          if (random.nextInt(4) == 0) {
+            model.put(new Binary(key), Longs.toByteArray(step));
+            buffer.put(key, Longs.toByteArray(step));
+          }
+        }
+        buffer.drain((key, value) -> {});
+        buffer.commit(step);
       }
     }
   }

@@ -61,8 +61,7 @@ public record GeneratedOrders(long rows) implements Dataset {
 
   @Override
   public InputTopic.Event event(long position) {
-    Order order = order(position + 1);
-    return new InputTopic.Event(order.id(), order.json());
+    return order(position + 1).event();
   }
 
   /** The event of this number, counting from 1. */

@@ -1,6 +1,8 @@
 package dev.halite.benchmarks.datasets;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.halite.benchmarks.harness.InputTopic;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
@@ -24,9 +26,25 @@ public record Order(
     String note) {
   private static final ObjectMapper JSON = new ObjectMapper();
 
-  byte[] json() {
+  public Order withId(long newId) {
+    return new Order(
+        customerId, newId, storeId, goodsId, price, quantity, status, orderTime, revision, note);
+  }
+
+  /** The order as JSON, with its id for a key. */
+  public InputTopic.Event event() {
+    return new InputTopic.Event(id, json(this));
+  }
+
+  /** The same with one more field. */
+  public InputTopic.Event eventWith(String field, Object value) {
+    ObjectNode fields = JSON.valueToTree(this);
+    return new InputTopic.Event(id, json(fields.putPOJO(field, value)));
+  }
+
+  private static byte[] json(Object value) {
     try {
-      return JSON.writeValueAsBytes(this);
+      return JSON.writeValueAsBytes(value);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

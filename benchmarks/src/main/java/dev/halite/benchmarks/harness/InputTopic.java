@@ -68,8 +68,8 @@ public final class InputTopic implements AutoCloseable {
         / 1000;
   }
 
-  /** Returns when readers can see every staged event. */
-  private void release() {
+  /** Commits the staged events, and returns when readers can see them all. */
+  public void release() {
     producer.commitTransaction();
     List<String> topics = List.of(name);
     Timing.await(

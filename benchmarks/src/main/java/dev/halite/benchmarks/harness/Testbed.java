@@ -28,6 +28,7 @@ public final class Testbed implements Closeable {
       Files.createTempDirectory(
           "halite-benchmarks",
           PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx--x--x")));
+  private final URI registry = urlOf(Unused.port());
   private final Path logs;
   private final Child kafka;
   private final BrokerClient broker;
@@ -36,7 +37,6 @@ public final class Testbed implements Closeable {
   public Testbed(Path logs) throws IOException {
     this.logs = Files.createDirectories(logs);
     int port = Unused.port();
-    URI registry = urlOf(Unused.port());
     kafka =
         new Child(
             halite(
@@ -69,6 +69,10 @@ public final class Testbed implements Closeable {
 
   public BrokerClient broker() {
     return broker;
+  }
+
+  public URI registry() {
+    return registry;
   }
 
   public ProcessUsage brokerUsage() {

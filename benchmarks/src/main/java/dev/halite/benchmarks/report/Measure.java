@@ -24,6 +24,11 @@ public enum Measure {
   // The measures of the scenarios.
   DEBEZIUM("debezium", "events/s", 0.5),
   MIRROR_KEY("mirror-key", "events/s", 0.7),
+  KEYLESS("keyless", "events/s", 1.2),
+  KEYLESS_UUID("keyless-uuid", "events/s", 1.2),
+  MAPPING("mapping", "events/s", 0.8),
+  PROTOBUF("protobuf", "events/s", 1),
+  INFERENCE("inference", "ms", 1.25, Ratio.COST),
   RELEASE_TABLE("release, table", "events/s", 0.95),
   RELEASE_INDEX("release, table and index", "events/s", 0.95),
   RELEASE_QUERY("release, query", "ms", 1.1, Ratio.COST),

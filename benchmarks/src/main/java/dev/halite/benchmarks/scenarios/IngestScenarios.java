@@ -18,6 +18,28 @@ final class IngestScenarios {
   private static final int ROUNDS = 7;
   private static final String FILTER =
       "SELECT COUNT(*), MAX(price) FROM %s FORCE INDEX (idx) WHERE price BETWEEN ? AND ?";
+  private static final String MAPPING =
+      """
+      AS SELECT customerId, id, storeId, price, revision, note,
+        UPPER(status) AS status,
+        quantity * 12 + 1 AS quantity,
+        buyer->>'city' AS "buyer.city",
+        CASE WHEN price < 1000 THEN 'sample' ELSE goodsId END AS goodsId,
+        DATE_TRUNC('second', CAST(orderTime AS TIMESTAMP)) AS orderTime
+      WHERE status <> 'draft'
+      """;
+  private static final String MAPPED_TOTALS =
+      """
+      SELECT MAX(status), SUM(quantity), MAX("buyer.city"), COUNT(NULLIF(goodsId, 'sample')),
+        MAX(orderTime) FROM %s
+      """;
+
+  /** The same totals, from the rows of a source without the mapping. */
+  private static final String EXPECTED_TOTALS =
+      """
+      SELECT MAX(UPPER(status)), SUM(quantity * 12 + 1), MAX("buyer.city"),
+        COUNT(CASE WHEN price >= 1000 THEN 1 END), MAX(DATE_TRUNC('second', orderTime)) FROM %s
+      """;
 
   private IngestScenarios() {}
 
@@ -36,6 +58,46 @@ final class IngestScenarios {
     try (OrderTable own = OrderTable.mirror(run, "by_customer", OrderTable.KEY_BY_CUSTOMER);
         OrderTable same = OrderTable.mirror(run, "by_id", OrderTable.KEY_BY_ID)) {
       compareRates(run, Measure.MIRROR_KEY, own, same);
+    }
+  }
+
+  /** A table without a key against one whose key is a serial number. */
+  static void keyless(ScenarioRun run) throws IOException {
+    compareWithKey(run, Measure.KEYLESS, "id");
+  }
+
+  /** A table without a key against one whose key is a UUID, and so in random order. */
+  static void keylessUuid(ScenarioRun run) throws IOException {
+    compareWithKey(run, Measure.KEYLESS_UUID, "uuid");
+  }
+
+  /** No event is an update, so both tables end with the same rows. */
+  private static void compareWithKey(ScenarioRun run, Measure measure, String key)
+      throws IOException {
+    try (OrderTable keyless = OrderTable.insertOnly(run, "keyless", null);
+        OrderTable keyed = OrderTable.insertOnly(run, "keyed", key)) {
+      compareRates(run, measure, keyless, keyed);
+    }
+  }
+
+  /** Five expressions and a filter that passes every event, against a source without a mapping. */
+  static void mapping(ScenarioRun run) throws IOException {
+    try (OrderTable mapped = OrderTable.nested(run, "mapped", MAPPING);
+        OrderTable plain = OrderTable.nested(run, "plain", "")) {
+      compareRates(run, Measure.MAPPING, mapped, plain);
+      AnswerChecks.expect(
+          "the mapped columns",
+          mapped.fresh(MAPPED_TOTALS).rows(),
+          plain.fresh(EXPECTED_TOTALS).rows());
+    }
+  }
+
+  /** Protobuf through the registry against plain JSON. */
+  static void protobuf(ScenarioRun run) throws IOException {
+    String key = OrderTable.KEY_BY_CUSTOMER;
+    try (OrderTable protobuf = OrderTable.protobuf(run, "protobuf", key);
+        OrderTable json = OrderTable.json(run, run.node(), "plain", key)) {
+      compareRates(run, Measure.PROTOBUF, protobuf, json);
     }
   }
 

@@ -18,21 +18,20 @@ import java.util.Set;
 /** The scenarios by name. Each measures a promise of the manual, or a speed target. */
 public final class Scenarios {
   private static final ImmutableMap<String, Scenario> ALL =
-      ImmutableMap.of(
-          "debezium",
-          IngestScenarios::debezium,
-          "mirror-key",
-          IngestScenarios::mirrorKey,
-          "release",
-          IngestScenarios::release,
-          "moving-rows",
-          QueryScenarios::movingRows,
-          "deep-page",
-          QueryScenarios::deepPage,
-          "failover",
-          QueryScenarios::failover,
-          "file-memory",
-          FileMemory::run);
+      ImmutableMap.<String, Scenario>builder()
+          .put("debezium", IngestScenarios::debezium)
+          .put("mirror-key", IngestScenarios::mirrorKey)
+          .put("keyless", IngestScenarios::keyless)
+          .put("keyless-uuid", IngestScenarios::keylessUuid)
+          .put("mapping", IngestScenarios::mapping)
+          .put("protobuf", IngestScenarios::protobuf)
+          .put("inference", InferenceScenario::run)
+          .put("release", IngestScenarios::release)
+          .put("moving-rows", QueryScenarios::movingRows)
+          .put("deep-page", QueryScenarios::deepPage)
+          .put("failover", QueryScenarios::failover)
+          .put("file-memory", FileMemory::run)
+          .buildOrThrow();
 
   /** A scenario records its figures in the run, and throws on a wrong answer. */
   private interface Scenario {

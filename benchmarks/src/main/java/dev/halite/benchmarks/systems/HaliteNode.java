@@ -12,7 +12,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 
-/** One {@code halite serve} with default settings, on the testbed's broker. */
+/** One {@code halite serve} with default settings, on the testbed's broker and registry. */
 public final class HaliteNode implements SystemUnderTest {
   public static final String NAME = "halite";
 
@@ -43,6 +43,7 @@ public final class HaliteNode implements SystemUnderTest {
             "--cluster=" + cluster,
             "--data-dir=" + folder,
             "--port=" + url.getPort());
+    command.environment().put("HALITE_REGISTRY_URL", testbed.registry().toString());
     server = new Child(command, testbed.log(name));
     server.awaitReady(url.resolve("/health/ready"));
   }

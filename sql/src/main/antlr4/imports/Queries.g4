@@ -64,7 +64,7 @@ primary
     | (CAST | TRY_CAST) '(' expression AS type ')'                        # cast
     | EXTRACT '(' name FROM expression ')'                                # extract
     | MATCH '(' columnReference ')' AGAINST '(' expression ')'            # textMatch
-    | function=(IDENTIFIER | IF | TIME | TIMESTAMP)
+    | function=(IDENTIFIER | IF | REPLACE | TIME | TIMESTAMP)
       '(' ('*' | (ALL | DISTINCT)? expression (',' expression)*)? ')'     # call
     | columnReference                                                     # column
     | '(' expression ')'                                                  # parenthesized
@@ -97,12 +97,13 @@ reserved
     ;
 
 nonReserved
-    : ACTIVE | ADD | ADVISE | AGAINST | ALTER | ANALYZE | ASC | ASYNC | BY | BYTES | CAST | CELLS
-    | CHANGE | CHECK | COLUMN | COLUMNS | CONFLICT | CREATE | DATABASE | DATABASES | DELETE | DESC
-    | DESCRIBE | DISABLED | DISCARD | DO | DROP | END | ESCAPE | EXISTS | EXPLAIN | EXTRACT | FAMILY
-    | FIRST | FOR | FORCE | HASH | IF | ILIKE | INACTIVE | INCLUDE | INDEX | INDEXES | INFERRED
-    | INSERT | INTERVAL | INTO | KEY | LAST | MATCH | NOTHING | NULLS | OFFSET | ON | PARTITION | PARTITIONS
-    | PAUSE | PAUSED | PRECISION | RANGE | REBUILD | RECORDS | REJECTS | RENAME | REPLAY | RESUME
-    | ROWS | SEARCH | SET | SHOW | SKIP_RECORD | SOURCE | SOURCES | TABLE | TABLES | TIME | TIMESTAMP
-    | TO | TOPIC | TOPICS | TRY_CAST | TYPE | UNIQUE | UPDATE | UPSERT | USING | VALUES | WITH
+    : ACTIVE | ADD | ADVISE | AGAINST | ALTER | ANALYZE | ASC | ASYNC | BY | BYTES | CANCEL | CAST
+    | CELLS | CHANGE | CHECK | COLUMN | COLUMNS | CONFLICT | CREATE | DATABASE | DATABASES
+    | DELETE | DESC | DESCRIBE | DISABLED | DISCARD | DO | DROP | END | ESCAPE | EXISTS | EXPLAIN
+    | EXTRACT | FAMILY | FIRST | FOR | FORCE | HASH | IF | ILIKE | INACTIVE | INCLUDE | INDEX
+    | INDEXES | INFERRED | INSERT | INTERVAL | INTO | KEY | LAST | MATCH | NOTHING | NULLS
+    | OFFSET | ON | PARTITION | PARTITIONS | PAUSE | PAUSED | PRECISION | RANGE | REBUILD
+    | RECORDS | REJECTS | RENAME | REPLACE | REPLAY | RESUME | ROWS | SEARCH | SET | SHOW
+    | SKIP_RECORD | SOURCE | SOURCES | TABLE | TABLES | TIME | TIMESTAMP | TO | TOPIC | TOPICS
+    | TRY_CAST | TYPE | UNIQUE | UPDATE | UPSERT | USING | VALUES | WITH
     ;

@@ -124,8 +124,14 @@ public record Table(
   /** The indexes that users see, and their {@linkplain Index#twin twins}. */
   public List<Index> storedIndexes() {
     List<Index> stored = new ArrayList<>(indexes);
-    indexes.forEach(index -> index.twin().ifPresent(stored::add));
+    indexes.forEach(index -> Optional.ofNullable(index.twin()).ifPresent(stored::add));
     return stored;
+  }
+
+  /** This table without the old copies of its replaced indexes. */
+  public Table withoutReplacedIndexes() {
+    return withIndexes(
+        indexes.stream().map(index -> index.withTwin(index.successor().orElse(null))).toList());
   }
 
   /**

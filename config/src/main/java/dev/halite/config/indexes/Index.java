@@ -2,6 +2,8 @@ package dev.halite.config.indexes;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.Optional;
+import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +14,10 @@ import org.jspecify.annotations.Nullable;
  * @param code the code that computes the entries, if any; a row may then have several entries
  * @param jsonByValue whether JSON is stored in its order as a value. Release 0.1 sorted it by its
  *     text, and indexes with code never sort by it.
- * @param twinId the id of its {@link #twin}, or 0
+ * @param twin a second copy that users do not see, which exists only while the index is replaced. A
+ *     BUILDING twin is the successor, and the index answers queries until that is filled. Then the
+ *     two are {@linkplain #swapped swapped}, and the old one stays as the twin, for the requests
+ *     and cursors that had chosen it.
  */
 public record Index(
     @JsonProperty("id") long id,
@@ -22,11 +27,11 @@ public record Index(
     @JsonProperty("layout") IndexLayout layout,
     @JsonProperty("code") @Nullable IndexCode code,
     @JsonProperty("jsonByValue") boolean jsonByValue,
-    @JsonProperty("twinId") long twinId) {
+    @JsonProperty("twin") @Nullable Index twin) {
 
   public Index(
       long id, String name, State state, State goal, IndexLayout layout, @Nullable IndexCode code) {
-    this(id, name, state, goal, layout, code, code == null, 0);
+    this(id, name, state, goal, layout, code, code == null, null);
   }
 
   /** An index whose entries are copied from the row. */
@@ -65,40 +70,74 @@ public record Index(
   }
 
   public Index in(State newState) {
-    long twin = newState == State.DISABLED ? 0 : twinId;
-    return new Index(id, name, newState, newState, layout, code, jsonByValue, twin);
+    return new Index(
+        id,
+        name,
+        newState,
+        newState,
+        layout,
+        code,
+        jsonByValue,
+        newState == State.DISABLED ? null : twin);
   }
 
   /** This BUILDING index with another goal. */
   public Index buildingTo(State newGoal) {
-    return new Index(id, name, State.BUILDING, newGoal, layout, code, jsonByValue, twinId);
+    return new Index(id, name, State.BUILDING, newGoal, layout, code, jsonByValue, twin);
+  }
+
+  /** Whether the index holds an entry for every row. */
+  public boolean isFilled() {
+    return state == State.ACTIVE || state == State.INACTIVE;
+  }
+
+  /** The twin that is being filled to replace this index. */
+  public Optional<Index> successor() {
+    return Optional.ofNullable(twin).filter(copy -> !copy.isFilled());
+  }
+
+  /** This index with a twin or, given null, without one. */
+  public Index withTwin(@Nullable Index newTwin) {
+    return new Index(id, name, state, goal, layout, code, jsonByValue, newTwin);
+  }
+
+  /** This index with a successor of the same definition, under a new id. */
+  public Index withSuccessor(long newId) {
+    return withTwin(emptyCopy(newId));
+  }
+
+  /** This index and any successor in another state, which the successor takes once it is filled. */
+  public Index switchedTo(State newState) {
+    return newState == State.DISABLED
+        ? latest().in(newState)
+        : in(newState).withTwin(successor().map(next -> next.buildingTo(newState)).orElse(twin));
+  }
+
+  /** The filled successor, with this index as its twin. */
+  public Index swapped() {
+    Index next = successor().orElseThrow();
+    return next.in(next.goal()).withTwin(withTwin(null));
+  }
+
+  /** The definition that was given last: the successor's, if there is one. */
+  public Index latest() {
+    return successor().orElse(this);
   }
 
   /**
-   * A second copy of this index with JSON in the other order, which exists only during an upgrade.
-   * The old index, which sorts JSON by its text, answers queries while its twin is filled. Then the
-   * two are {@linkplain #swapped swapped}, and the old one stays for the requests that had already
-   * chosen it.
+   * Gives up those copies of the index whose entries are unusable. The index or its successor is
+   * then filled again; an old copy just goes.
    */
-  public Optional<Index> twin() {
-    State twinState = jsonByValue ? state : State.BUILDING;
-    return twinId == 0
-        ? Optional.empty()
-        : Optional.of(new Index(twinId, name, twinState, goal, layout, code, !jsonByValue, 0));
+  public Index withCopiesRebuilt(Predicate<Index> unusable, LongSupplier newIds) {
+    if (isMaintained() && unusable.test(this)) {
+      return latest().emptyCopy(newIds.getAsLong());
+    } else if (twin == null || !unusable.test(twin)) {
+      return this;
+    }
+    return withTwin(twin.isFilled() ? null : twin.emptyCopy(newIds.getAsLong()));
   }
 
-  /** This index with a twin or, given 0, without one. */
-  public Index withTwin(long newTwinId) {
-    return new Index(id, name, state, goal, layout, code, jsonByValue, newTwinId);
-  }
-
-  /** The twin with this index's state, and with this index as its twin. */
-  public Index swapped() {
-    return new Index(twinId, name, state, goal, layout, code, !jsonByValue, id);
-  }
-
-  /** This index under a new id, to be filled again. */
-  public Index rebuiltAs(long newId) {
+  private Index emptyCopy(long newId) {
     return new Index(newId, name, State.BUILDING, goal, layout, code);
   }
 }

@@ -97,6 +97,11 @@ public record Source(
     return new Source(id, name, options, startOffsets, pauseReason, blocker, all, lineage, traits);
   }
 
+  public Source renamed(String newName) {
+    return new Source(
+        id, newName, options, startOffsets, pauseReason, blocker, skipped, lineage, traits);
+  }
+
   public Source with(SourceOptions changed) {
     return new Source(
         id, name, changed, startOffsets, pauseReason, blocker, skipped, lineage, traits);

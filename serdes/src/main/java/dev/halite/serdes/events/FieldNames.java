@@ -123,7 +123,7 @@ final class FieldNames {
 
   private static boolean isTypeFixed(Column column, Table table) {
     return table.options().goesBy(column.field())
-        || table.indexes().stream()
+        || table.withoutReplacedIndexes().storedIndexes().stream()
             .map(index -> index.layout().time())
             .anyMatch(time -> time != null && time.field().equals(column.field()));
   }

@@ -38,10 +38,11 @@ definition
     | ALTER TABLE tableName alteration                                           # alterTable
     | ALTER TABLE tableName RESUME                                               # resumeTable
     | DROP TABLE ifExists? tableName                                             # dropTable
-    | CREATE UNIQUE? INDEX ifNotExists? name (USING SEARCH)? ON tableName
+    | CREATE (OR REPLACE)? UNIQUE? INDEX ifNotExists? name (USING SEARCH)? ON tableName
       '(' ('*' | keyPart (',' keyPart)*) ')' indexClause*                        # createIndex
     | ALTER INDEX name ON tableName state=(ACTIVE | INACTIVE | DISABLED | REBUILD)
       ASYNC?                                                                     # alterIndex
+    | ALTER INDEX name ON tableName CANCEL                                       # cancelIndex
     | DROP INDEX ifExists? name ON tableName                                     # dropIndex
     | CREATE SOURCE ifNotExists? name ON tableName WITH optionList (AS select)?  # createSource
     | ALTER SOURCE name ON tableName
@@ -75,6 +76,7 @@ alteration
     | DROP FAMILY ifExists? name                      # dropFamily
     | DROP COLUMN? ifExists? name                     # dropColumn
     | RENAME COLUMN? from=name TO to=name             # renameColumn
+    | RENAME TO to=name                               # renameTable
     | ALTER FAMILY name SET optionList                # alterFamily
     | ALTER COLUMN? name TYPE type                    # retypeColumn
     | SET optionList                                  # setOptions

@@ -15,6 +15,7 @@ import dev.halite.config.keys.Placement;
 import dev.halite.config.values.Durations;
 import dev.halite.config.values.Type;
 import dev.halite.sql.definitions.DefinitionText;
+import dev.halite.sql.parsing.Names;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
@@ -86,7 +87,10 @@ public record KeyAdvice(Table table, List<Field> key, KeySpread spread) {
           case GOOD ->
               key.size() == 1 ? search(List.of(new PartitionKey(key.get(0), 0)), null) : hashed();
         };
-    String name = "by_" + key.stream().map(table::nameOf).collect(joining("_"));
+    String name =
+        Names.unused(
+            "by_" + key.stream().map(table::nameOf).collect(joining("_")),
+            taken -> table.findIndex(taken).isPresent());
     return DefinitionText.createIndex(
         table, new Index(0, name, Index.State.ACTIVE, Index.State.ACTIVE, layout));
   }

@@ -13,6 +13,7 @@ import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.tree.QualifiedName;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 
@@ -46,13 +47,16 @@ final class CatalogEditor {
   /** Stores an edited copy of a table, unless nothing changed, and returns the resulting table. */
   Table edit(QualifiedName node, BiFunction<Catalog, Table, Table> edit) {
     TableName name = nameOf(node);
-    return name.in(
+    AtomicLong id = new AtomicLong();
+    Catalog changed =
         change(
             catalog -> {
               Table old = name.in(catalog);
               Table edited = edit.apply(catalog, old);
+              id.set(old.id());
               return edited.equals(old) ? Optional.empty() : put(old.options(), edited);
-            }));
+            });
+    return changed.findTable(id.get()).orElseThrow();
   }
 
   /**

@@ -10,6 +10,7 @@ import dev.halite.sql.tree.DefinitionStatement;
 import dev.halite.sql.tree.DefinitionStatement.AlterIndex;
 import dev.halite.sql.tree.DefinitionStatement.AlterSource;
 import dev.halite.sql.tree.DefinitionStatement.AlterTable;
+import dev.halite.sql.tree.DefinitionStatement.CancelIndex;
 import dev.halite.sql.tree.DefinitionStatement.CreateDatabase;
 import dev.halite.sql.tree.DefinitionStatement.CreateIndex;
 import dev.halite.sql.tree.DefinitionStatement.CreateSource;
@@ -57,6 +58,8 @@ public final class DefinitionRunner {
       indexes.create(create);
     } else if (statement instanceof AlterIndex alter) {
       indexes.alter(alter);
+    } else if (statement instanceof CancelIndex cancel) {
+      indexes.cancel(cancel);
     } else if (statement instanceof DropIndex drop) {
       indexes.drop(drop);
     } else if (statement instanceof CreateSource create) {

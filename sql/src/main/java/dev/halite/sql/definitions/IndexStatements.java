@@ -2,6 +2,7 @@ package dev.halite.sql.definitions;
 
 import com.google.common.primitives.Ints;
 import dev.halite.config.catalog.Catalog;
+import dev.halite.config.catalog.IndexUpgrades;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
@@ -13,6 +14,7 @@ import dev.halite.config.limits.Deadline;
 import dev.halite.plan.backend.Definitions;
 import dev.halite.sql.parsing.Names;
 import dev.halite.sql.tree.DefinitionStatement.AlterIndex;
+import dev.halite.sql.tree.DefinitionStatement.CancelIndex;
 import dev.halite.sql.tree.DefinitionStatement.CreateIndex;
 import dev.halite.sql.tree.DefinitionStatement.DropIndex;
 import java.time.Clock;
@@ -39,6 +41,10 @@ final class IndexStatements {
           create,
           "Only a primary key is unique: an index cannot refuse a row. Write CREATE INDEX, without"
               + " UNIQUE.");
+    } else if (create.orReplace() && create.ifNotExists()) {
+      throw DefinitionChecks.at(
+          create,
+          "OR REPLACE changes an existing index, and IF NOT EXISTS keeps it. Write one of them.");
     }
     String name = DefinitionChecks.newName(create.name());
     IndexClauses clauses = IndexClauses.of(create);
@@ -50,11 +56,18 @@ final class IndexStatements {
                 Index index =
                     emptyIndex(catalog, name, clauses.goal(), layout(table, create, clauses));
                 return table.withIndexes(ListEdits.plus(table.indexes(), index));
+              } else if (create.orReplace()) {
+                Index old = ownIndex(table, name);
+                Index next =
+                    emptyIndex(catalog, old.name(), clauses.goal(), layout(table, create, clauses));
+                return table.withIndexes(
+                    ListEdits.replacing(table.indexes(), old, replaced(old, next)));
               } else if (create.ifNotExists()) {
                 return table;
               }
               throw ErrorCode.ALREADY_EXISTS.error(
-                  "Table %s already has an index %s. Choose another name, or add IF NOT EXISTS.",
+                  "Table %s already has an index %s. Choose another name, or write CREATE OR"
+                      + " REPLACE INDEX or IF NOT EXISTS.",
                   table.name(), name);
             });
     if (!clauses.async()) {
@@ -72,9 +85,27 @@ final class IndexStatements {
               return table.withIndexes(
                   ListEdits.replacing(table.indexes(), old, altered(catalog, old, alter)));
             });
-    if (!alter.async()) {
+    if (!alter.async() && (alter.goal() == null || !changed.index(name).isFilled())) {
       awaitBuilt(changed, name);
     }
+  }
+
+  void cancel(CancelIndex cancel) {
+    editor.edit(
+        cancel.table(),
+        (catalog, table) -> {
+          Index index = ownIndex(table, cancel.name().value());
+          if (index.successor().isEmpty() || IndexUpgrades.isOutdated(table, index)) {
+            throw DefinitionChecks.at(
+                cancel,
+                "No statement is replacing index %s, which is %s, so there is nothing to cancel."
+                    + " DROP INDEX ends a first build.",
+                index.name(),
+                index.state());
+          }
+          return table.withIndexes(
+              ListEdits.replacing(table.indexes(), index, index.withTwin(null)));
+        });
   }
 
   void drop(DropIndex drop) {
@@ -111,16 +142,25 @@ final class IndexStatements {
   private static Index altered(Catalog catalog, Index old, AlterIndex alter) {
     State goal = alter.goal();
     if (goal == null) {
-      return emptyIndex(
-          catalog, old.name(), old.isMaintained() ? old.goal() : State.ACTIVE, old.layout());
-    } else if (goal == State.DISABLED) {
-      return old.in(goal);
+      Index latest = old.latest();
+      return replaced(
+          old,
+          emptyIndex(
+              catalog,
+              old.name(),
+              old.isMaintained() ? latest.goal() : State.ACTIVE,
+              latest.layout()));
+    } else if (goal == State.DISABLED || old.isFilled()) {
+      return old.switchedTo(goal);
     }
-    return switch (old.state()) {
-      case DISABLED -> emptyIndex(catalog, old.name(), goal, old.layout());
-      case BUILDING -> old.buildingTo(goal);
-      case ACTIVE, INACTIVE -> old.in(goal);
-    };
+    return old.isMaintained()
+        ? old.buildingTo(goal)
+        : emptyIndex(catalog, old.name(), goal, old.layout());
+  }
+
+  /** A filled index goes on answering until the new one is filled too. */
+  private static Index replaced(Index old, Index next) {
+    return old.isFilled() && next.isMaintained() ? old.withTwin(next) : next;
   }
 
   /** An index without entries, under an id that no stored entry has. */
@@ -130,7 +170,7 @@ final class IndexStatements {
   }
 
   private void awaitBuilt(Table table, String name) {
-    Index index = table.index(name);
+    Index index = table.index(name).latest();
     if (index.state() != State.BUILDING) {
       return;
     }
@@ -144,6 +184,21 @@ final class IndexStatements {
           "Index %s exists, but was not filled within the time limit. It goes on building: SHOW"
               + " INDEX FROM %s gives its progress.",
           index.name(), Names.quoted(table.name()));
+    }
+    Index now =
+        definitions
+            .current()
+            .findTable(table.id())
+            .flatMap(latest -> latest.findIndex(name))
+            .orElse(null);
+    if (now != null
+        && now.id() == table.index(name).id()
+        && now.id() != index.id()
+        && now.successor().isEmpty()) {
+      throw ErrorCode.LIMIT_EXCEEDED.error(
+          "Index %s of table %s was not replaced, and is as it was. Unless a statement cancelled"
+              + " that, a row is too large for the new index: SHOW REJECTS FROM %s names the row.",
+          name, table.name(), Names.quoted(table.name()));
     }
   }
 }

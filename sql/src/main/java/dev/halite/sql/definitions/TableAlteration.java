@@ -45,7 +45,19 @@ final class TableAlteration {
               + " CREATE INDEX work on it.",
           table.name());
     }
-    return alteration.within(() -> altered(alteration));
+    Table altered = alteration.within(() -> altered(alteration));
+    // The old copy of a replaced index may hold a column that has gone or changed.
+    return altered.withIndexes(
+        altered.indexes().stream()
+            .map(
+                index ->
+                    index.withCopiesRebuilt(copy -> !keepsTypes(copy, altered), catalog::newId))
+            .toList());
+  }
+
+  private boolean keepsTypes(Index index, Table altered) {
+    return index.layout().fields().stream()
+        .allMatch(field -> altered.has(field) && altered.typeOf(field).equals(table.typeOf(field)));
   }
 
   private Table altered(Alteration alteration) {
@@ -59,6 +71,8 @@ final class TableAlteration {
       return dropFamily(drop);
     } else if (alteration instanceof RenameColumn rename) {
       return renameColumn(rename);
+    } else if (alteration instanceof Alteration.RenameTable rename) {
+      return renameTable(rename);
     } else if (alteration instanceof RetypeColumn retype) {
       return retypeColumn(retype);
     } else if (alteration instanceof AlterFamily alter) {
@@ -132,6 +146,34 @@ final class TableAlteration {
     return table.withFields(table.columns(), ListEdits.minus(table.families(), family));
   }
 
+  /**
+   * The source that has the table's name is renamed too, so that the table's options still reach
+   * it.
+   */
+  private Table renameTable(Alteration.RenameTable rename) {
+    String name = DefinitionChecks.newName(rename.to());
+    if (catalog
+        .findTable(table.database(), name)
+        .filter(other -> other.id() != table.id())
+        .isPresent()) {
+      throw ErrorCode.ALREADY_EXISTS.error(
+          "Database %s already has a table %s. Choose another name, or rename that table first.",
+          table.database(), name);
+    }
+    boolean sourceNameIsFree =
+        name.equalsIgnoreCase(table.name()) || table.findSource(name).isEmpty();
+    return table
+        .withIdentity(table.id(), table.database(), name)
+        .withSources(
+            table.sources().stream()
+                .map(
+                    source ->
+                        sourceNameIsFree && source.name().equalsIgnoreCase(table.name())
+                            ? source.renamed(name)
+                            : source)
+                .toList());
+  }
+
   private Table renameColumn(RenameColumn rename) {
     Column old = TableFields.column(table, rename.from().value());
     if (old.hidden()) {
@@ -184,7 +226,7 @@ final class TableAlteration {
           "%s is part of the primary key of %s, so it cannot be %s. Create another table.",
           name, table.name(), action);
     }
-    for (Index index : table.indexes()) {
+    for (Index index : table.withoutReplacedIndexes().storedIndexes()) {
       if (index.layout().fields().stream().anyMatch(concerned)) {
         throw ErrorCode.INVALID_DEFINITION.error(
             "%s is in index %s, so it cannot be %s. First DROP INDEX %s ON %s.",

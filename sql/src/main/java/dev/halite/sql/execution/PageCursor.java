@@ -8,6 +8,7 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.indexes.Index;
+import dev.halite.config.indexes.IndexLayout;
 import dev.halite.config.values.Binary;
 import dev.halite.config.values.JsonText;
 import dev.halite.config.values.Type;
@@ -144,6 +145,17 @@ record PageCursor(
     return Base64.getUrlEncoder().withoutPadding().encodeToString(out.toByteArray());
   }
 
+  /** Whether a MATCH means the same in the old copy of a replaced index as in the present one. */
+  private static boolean searchesAlike(Index old, Index present) {
+    return !(old.layout() instanceof IndexLayout.Search search)
+        || search.columns().stream()
+            .filter(column -> column.analyzer() != null)
+            .allMatch(
+                column ->
+                    present.layout() instanceof IndexLayout.Search now
+                        && now.columns().contains(column));
+  }
+
   /** Returns the first page's path. Throws if the query differs, or if that path is gone. */
   Select.Forced pathIn(Table table, StatementRequest request) {
     if (query != hashOf(request) || returned < 0) {
@@ -157,7 +169,10 @@ record PageCursor(
     }
     return table
         .findIndex(indexId)
-        .filter(index -> index.state() == Index.State.ACTIVE)
+        .filter(
+            index ->
+                index.state() == Index.State.ACTIVE
+                    && searchesAlike(index, table.index(index.name())))
         .map(Select.Forced::new)
         .orElseThrow(
             () -> expired("the index that it reads has been dropped, rebuilt or deactivated"));

@@ -82,8 +82,8 @@ final class CatalogListings {
           switch (index.state()) {
             case BUILDING -> definitions.buildProgress(table, index, deadline);
             case ACTIVE, INACTIVE ->
-                IndexUpgrades.isOutdated(table, index)
-                    ? upgradeProgress(table, index, definitions, deadline)
+                index.successor().isPresent() || IndexUpgrades.isOutdated(table, index)
+                    ? successorProgress(table, index, definitions, deadline)
                     : 1;
             case DISABLED -> 0;
           };
@@ -97,12 +97,12 @@ final class CatalogListings {
     return listing;
   }
 
-  /** The upgrade's progress, which stays below 1 until the rebuilt copy has replaced the index. */
-  private static double upgradeProgress(
+  /** Stays below 1 until the successor has replaced the index. */
+  private static double successorProgress(
       Table table, Index index, Definitions definitions, Deadline deadline) {
     return index
-        .twin()
-        .map(twin -> Math.min(0.99, definitions.buildProgress(table, twin, deadline)))
+        .successor()
+        .map(next -> Math.min(0.99, definitions.buildProgress(table, next, deadline)))
         .orElse(0.0);
   }
 

@@ -11,6 +11,7 @@ import dev.halite.sql.grammar.SqlParser.AlterIndexContext;
 import dev.halite.sql.grammar.SqlParser.AlterSourceContext;
 import dev.halite.sql.grammar.SqlParser.AlterTableContext;
 import dev.halite.sql.grammar.SqlParser.AlterationContext;
+import dev.halite.sql.grammar.SqlParser.CancelIndexContext;
 import dev.halite.sql.grammar.SqlParser.CreateDatabaseContext;
 import dev.halite.sql.grammar.SqlParser.CreateIndexContext;
 import dev.halite.sql.grammar.SqlParser.CreateSourceContext;
@@ -24,6 +25,7 @@ import dev.halite.sql.grammar.SqlParser.DropSourceContext;
 import dev.halite.sql.grammar.SqlParser.DropTableContext;
 import dev.halite.sql.grammar.SqlParser.NameContext;
 import dev.halite.sql.grammar.SqlParser.RenameColumnContext;
+import dev.halite.sql.grammar.SqlParser.RenameTableContext;
 import dev.halite.sql.grammar.SqlParser.ResumePointContext;
 import dev.halite.sql.grammar.SqlParser.ResumeTableContext;
 import dev.halite.sql.grammar.SqlParser.RetypeColumnContext;
@@ -36,12 +38,14 @@ import dev.halite.sql.tree.Alteration.AlterFamily;
 import dev.halite.sql.tree.Alteration.DropColumn;
 import dev.halite.sql.tree.Alteration.DropFamily;
 import dev.halite.sql.tree.Alteration.RenameColumn;
+import dev.halite.sql.tree.Alteration.RenameTable;
 import dev.halite.sql.tree.Alteration.RetypeColumn;
 import dev.halite.sql.tree.Alteration.SetOptions;
 import dev.halite.sql.tree.DefinitionStatement;
 import dev.halite.sql.tree.DefinitionStatement.AlterIndex;
 import dev.halite.sql.tree.DefinitionStatement.AlterSource;
 import dev.halite.sql.tree.DefinitionStatement.AlterTable;
+import dev.halite.sql.tree.DefinitionStatement.CancelIndex;
 import dev.halite.sql.tree.DefinitionStatement.CreateDatabase;
 import dev.halite.sql.tree.DefinitionStatement.CreateIndex;
 import dev.halite.sql.tree.DefinitionStatement.CreateSource;
@@ -102,6 +106,7 @@ final class DefinitionTreeBuilder {
           table,
           name,
           create.ifNotExists() != null,
+          create.REPLACE() != null,
           create.UNIQUE() != null,
           create.SEARCH() != null,
           each(create.keyPart(), clauses::keyPart),
@@ -114,6 +119,8 @@ final class DefinitionTreeBuilder {
           name,
           alter.REBUILD() == null ? Index.State.valueOf(state) : null,
           alter.ASYNC() != null);
+    } else if (node instanceof CancelIndexContext) {
+      return new CancelIndex(span, table, name);
     } else if (node instanceof DropIndexContext drop) {
       return new DropIndex(span, table, name, drop.ifExists() != null);
     } else if (node instanceof CreateSourceContext create) {
@@ -142,6 +149,8 @@ final class DefinitionTreeBuilder {
       return new DropFamily(span, leaves.name(drop.name()), drop.ifExists() != null);
     } else if (node instanceof RenameColumnContext rename) {
       return new RenameColumn(span, leaves.name(rename.from), leaves.name(rename.to));
+    } else if (node instanceof RenameTableContext rename) {
+      return new RenameTable(span, leaves.name(rename.to));
     } else if (node instanceof RetypeColumnContext retype) {
       return new RetypeColumn(span, leaves.name(retype.name()), leaves.type(retype.type()));
     } else if (node instanceof AlterFamilyContext alter) {

@@ -4,6 +4,7 @@ import dev.halite.sql.grammar.SqlLexer;
 import dev.halite.sql.grammar.SqlParser;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.antlr.v4.runtime.misc.IntervalSet;
@@ -18,6 +19,8 @@ public final class Names {
       RESERVED.toList().stream()
           .map(SqlLexer.VOCABULARY::getSymbolicName)
           .collect(Collectors.toUnmodifiableSet());
+
+  private static final int LONGEST_SUGGESTED = 120;
 
   private Names() {}
 
@@ -35,6 +38,20 @@ public final class Names {
     return PLAIN.matcher(name).matches() && !RESERVED_WORDS.contains(name.toUpperCase(Locale.ROOT))
         ? name
         : '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  /** The start of this name, followed by the lowest number that makes it free if it is taken. */
+  public static String unused(String wanted, Predicate<String> isTaken) {
+    String base =
+        wanted.substring(
+            0,
+            wanted.offsetByCodePoints(
+                0, Math.min(wanted.codePointCount(0, wanted.length()), LONGEST_SUGGESTED)));
+    String name = base;
+    for (int number = 2; isTaken.test(name); number++) {
+      name = base + "_" + number;
+    }
+    return name;
   }
 
   private static IntervalSet wordsOf(int rule) {

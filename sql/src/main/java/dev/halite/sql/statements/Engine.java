@@ -3,6 +3,7 @@ package dev.halite.sql.statements;
 import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.catalog.Table;
+import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.limits.Budget;
 import dev.halite.plan.backend.Backend;
@@ -27,6 +28,7 @@ import dev.halite.sql.tree.Statement;
 import dev.halite.sql.tree.WriteStatement;
 import dev.halite.sql.writing.WriteRunner;
 import java.time.Clock;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs SQL. It keeps only syntax trees between requests, and any number of threads may share it.
@@ -76,12 +78,34 @@ public final class Engine {
     }
     Table table = target.table() == null ? null : open(target.table(), statement, request);
     if (statement instanceof QueryStatement query) {
-      return reads.run(query, table, request);
+      return read(query, table, request);
     } else if (statement instanceof WriteStatement write) {
       Binder binder = new Binder(request.params(), clock.millis(), Budget.of(request.deadline()));
       return writes.run(write, binder, requireNonNull(table), request);
     }
     return inspections.run((InspectionStatement) statement, table, request);
+  }
+
+  /** Plans again if the query's index is dropped or replaced while it runs. */
+  private StatementResult read(
+      QueryStatement query, @Nullable Table table, StatementRequest request) {
+    try {
+      return reads.run(query, table, request);
+    } catch (HaliteException error) {
+      Table latest =
+          table == null || error.code() != ErrorCode.NOT_FOUND
+              ? null
+              : backend
+                  .definitions()
+                  .lastKnown()
+                  .findTable(table.id())
+                  .filter(now -> now.version() > table.version())
+                  .orElse(null);
+      if (latest == null) {
+        throw error;
+      }
+      return read(query, latest, request);
+    }
   }
 
   /** The table is looked up again after waiting, since its sources may have added columns. */

@@ -13,6 +13,9 @@ public sealed interface Alteration extends SyntaxNode {
 
   record DropFamily(Span span, Identifier name, boolean ifExists) implements Alteration {}
 
+  /** {@code RENAME TO name}. */
+  record RenameTable(Span span, Identifier to) implements Alteration {}
+
   record RenameColumn(Span span, Identifier from, Identifier to) implements Alteration {}
 
   record RetypeColumn(Span span, Identifier name, DataType type) implements Alteration {}

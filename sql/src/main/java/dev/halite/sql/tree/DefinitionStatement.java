@@ -40,6 +40,7 @@ public sealed interface DefinitionStatement extends Statement {
       QualifiedName table,
       Identifier name,
       boolean ifNotExists,
+      boolean orReplace,
       boolean unique,
       boolean search,
       List<KeyPart> parts,
@@ -49,6 +50,10 @@ public sealed interface DefinitionStatement extends Statement {
   /** ALTER INDEX. The goal is null for REBUILD. */
   record AlterIndex(
       Span span, QualifiedName table, Identifier name, Index.@Nullable State goal, boolean async)
+      implements DefinitionStatement {}
+
+  /** ALTER INDEX ... CANCEL. */
+  record CancelIndex(Span span, QualifiedName table, Identifier name)
       implements DefinitionStatement {}
 
   record DropIndex(Span span, QualifiedName table, Identifier name, boolean ifExists)

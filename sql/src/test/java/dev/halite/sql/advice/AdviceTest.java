@@ -36,6 +36,9 @@ class AdviceTest {
     assertThat(advice).startsWith(verdict, keys);
     assertThat((String) advice.get(4)).contains(hint);
     engine.run((String) advice.get(4));
+    assertThat(engine.run("ADVISE PARTITION KEY (" + key + ") ON t").rows().get(0).get(4))
+        .asString()
+        .contains("by_" + key + "_2 ");
   }
 
   @Test

@@ -61,7 +61,11 @@ public final class MemoryCatalog implements Definitions, Sources {
   public void awaitBuilt(Table table, Index index, Deadline deadline) {
     List<Index> built =
         table.indexes().stream()
-            .map(each -> each.equals(index) ? each.in(each.goal()) : each)
+            .map(
+                each ->
+                    each.equals(index)
+                        ? each.in(each.goal())
+                        : index.equals(each.twin()) ? each.swapped() : each)
             .toList();
     catalog = catalog.apply(new CatalogChange.PutTable(table.withIndexes(built)), 0);
   }

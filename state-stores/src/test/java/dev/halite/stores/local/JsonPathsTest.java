@@ -58,6 +58,7 @@ class JsonPathsTest {
   void createTable() {
     node.sql("CREATE TABLE t (id INT PRIMARY KEY, g INT, j JSON) PARTITIONS 2");
     INDEXES.forEach((name, definition) -> node.sql("CREATE INDEX " + name + " " + definition));
+    node.holdSuccessors();
     changeIndexes(JsonPathsTest::asOfFirstRelease);
   }
 
@@ -67,13 +68,13 @@ class JsonPathsTest {
     random = new Random(seed);
     writeAndCheck();
 
-    changeIndexes(index -> index.withTwin(index.id() + 1));
+    changeIndexes(index -> index.withSuccessor(index.id() + 1));
     writeAndCheck();
 
     changeIndexes(Index::swapped);
     writeAndCheck();
 
-    changeIndexes(index -> index.withTwin(0));
+    changeIndexes(index -> index.withTwin(null));
     node.rebuild();
     writeAndCheck();
   }
@@ -85,7 +86,7 @@ class JsonPathsTest {
     assertThat(planOf("WHERE j = JSON '9'")).contains(" index ");
     assertThat(ordered).allSatisfy(rest -> assertThat(planOf(rest)).startsWith("Read table t"));
 
-    changeIndexes(index -> index.withTwin(index.id() + 1));
+    changeIndexes(index -> index.withSuccessor(index.id() + 1));
     changeIndexes(Index::swapped);
 
     assertThat(ordered).allSatisfy(rest -> assertThat(planOf(rest)).contains(" index "));
@@ -98,7 +99,7 @@ class JsonPathsTest {
     List<List<Object>> all = node.rows(query);
     String cursor = node.page(5, null, query).cursor();
 
-    changeIndexes(index -> index.withTwin(index.id() + 1));
+    changeIndexes(index -> index.withSuccessor(index.id() + 1));
     changeIndexes(Index::swapped);
 
     assertThat(node.page(1000, cursor, query).rows()).isEqualTo(all.subList(5, all.size()));
@@ -226,7 +227,14 @@ class JsonPathsTest {
 
   private static Index asOfFirstRelease(Index index) {
     return new Index(
-        index.id() + 2, index.name(), index.state(), index.goal(), index.layout(), null, false, 0);
+        index.id() + 2,
+        index.name(),
+        index.state(),
+        index.goal(),
+        index.layout(),
+        null,
+        false,
+        null);
   }
 
   private static String literal(int place) {

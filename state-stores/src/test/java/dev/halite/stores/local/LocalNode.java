@@ -53,6 +53,11 @@ public final class LocalNode implements AutoCloseable {
     return backend;
   }
 
+  /** Leaves each later successor of an index beside that index, until the test swaps them. */
+  void holdSuccessors() {
+    tables.swapsSuccessors = false;
+  }
+
   /** The only source of a table. */
   LocalSource source(String table) {
     return new LocalSource(tables, table, clock);

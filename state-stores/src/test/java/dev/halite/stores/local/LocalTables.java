@@ -24,6 +24,9 @@ final class LocalTables implements Definitions {
   private final Map<Long, LocalTable> running = new HashMap<>();
   private Catalog catalog = Catalog.EMPTY;
 
+  /** Whether a filled successor replaces its index at once. */
+  boolean swapsSuccessors = true;
+
   LocalTables(Path folder, StoreResources resources, Clock clock) {
     this.folder = folder;
     this.resources = resources;
@@ -48,7 +51,14 @@ final class LocalTables implements Definitions {
     decision.apply(catalog).ifPresent(this::apply);
     Catalog changed = catalog;
     for (Table table : changed.tables()) {
-      List<Index> built = table.indexes().stream().map(index -> index.in(index.goal())).toList();
+      List<Index> built =
+          table.indexes().stream()
+              .map(
+                  index ->
+                      index.successor().isPresent() && swapsSuccessors
+                          ? index.swapped()
+                          : index.in(index.goal()))
+              .toList();
       if (!built.equals(table.indexes())) {
         apply(new CatalogChange.PutTable(table.withIndexes(built)));
       }

@@ -98,7 +98,9 @@ public record Restores(Backend backend, SavedPositions positions) {
                   : Optional.of(
                       new CatalogChange.PutTable(
                           table.withIndexes(
-                              indexes.stream().map(index -> anew(index, catalog)).toList())));
+                              indexes.stream()
+                                  .map(index -> anew(index.latest(), catalog))
+                                  .toList())));
             },
             deadline);
     return find(after, staged.tableId()).indexes().stream()

@@ -149,15 +149,11 @@ public record LostLogEnds(Admin admin, TopicNames names, CatalogLog catalog) {
                 .toList());
   }
 
-  /** Rebuilds lost indexes. An index whose twin is lost drops it, and restarts its upgrade. */
+  /** Rebuilds lost indexes. */
   private static Table without(Set<Long> lost, Table table, Catalog catalog) {
     return table.withIndexes(
         table.indexes().stream()
-            .map(
-                index ->
-                    lost.contains(index.id())
-                        ? index.rebuiltAs(catalog.newId())
-                        : lost.contains(index.twinId()) ? index.withTwin(0) : index)
+            .map(index -> index.withCopiesRebuilt(copy -> lost.contains(copy.id()), catalog::newId))
             .toList());
   }
 

@@ -165,7 +165,7 @@ public record ClusterDefinitions(
       deadline.check();
       Waits.beforeRetry(RECHECK, deadline);
     }
-    if (table.indexes().stream().noneMatch(index -> index.state() == Index.State.BUILDING)) {
+    if (table.storedIndexes().stream().noneMatch(index -> index.state() == Index.State.BUILDING)) {
       visibility.awaitIndexes(table, deadline);
     }
   }

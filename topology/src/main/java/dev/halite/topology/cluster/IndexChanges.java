@@ -26,9 +26,10 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Finishes index statements in the background. A BUILDING index takes its goal state once it is
- * backfilled, or is disabled if the backfill fails. A dropped index's topic is released once no
- * task writes to it. The steps of {@link IndexUpgrades} also run here. Every node does this work,
- * so it survives the loss of any node; the catalog accepts only the first of equal changes.
+ * backfilled, or is disabled if the backfill fails. A filled successor replaces its index. A
+ * dropped index's topic is released once no task writes to it. The steps of {@link IndexUpgrades}
+ * also run here. Every node does this work, so it survives the loss of any node; the catalog
+ * accepts only the first of equal changes.
  */
 public final class IndexChanges {
   private static final Logger LOG = LoggerFactory.getLogger(IndexChanges.class);
@@ -99,7 +100,7 @@ public final class IndexChanges {
                   .map(same -> new CatalogChange.ForgetRetiredIndexes(same.id())),
           deadline);
     } else if (!unfillable.isEmpty()) {
-      change(table, unfillable, index -> index.in(Index.State.DISABLED), deadline);
+      change(table, unfillable, index -> onceUnfillable(table, index), deadline);
     } else if (filled.isEmpty()) {
       Waits.beforeRetry(RECHECK, deadline);
     } else {
@@ -110,6 +111,16 @@ public final class IndexChanges {
 
   private static Index onceFilled(Index index) {
     return index.state() == Index.State.BUILDING ? index.in(index.goal()) : index.swapped();
+  }
+
+  /**
+   * A failed replacement changes nothing. An index of release 0.1 would be tried for ever, so it is
+   * disabled.
+   */
+  private static Index onceUnfillable(Table table, Index index) {
+    return index.isFilled() && !IndexUpgrades.isOutdated(table, index)
+        ? index.withTwin(null)
+        : index.in(Index.State.DISABLED);
   }
 
   private Optional<CatalogChange> changeOfTwins(Catalog catalog, long tableId) {
@@ -128,7 +139,7 @@ public final class IndexChanges {
         deadline);
   }
 
-  /** Edits each index that is being backfilled, if its id or its twin's is in {@code ids}. */
+  /** Edits each index that is being backfilled, if its id or its successor's is in {@code ids}. */
   private static Optional<CatalogChange> edited(
       Table table, Set<Long> ids, UnaryOperator<Index> edit) {
     List<Index> indexes =
@@ -142,7 +153,7 @@ public final class IndexChanges {
 
   /** Another node may have finished the index since the ids were gathered. */
   private static boolean isFillingAny(Index index, Set<Long> ids) {
-    Index filling = index.twin().orElse(index);
+    Index filling = index.latest();
     return filling.state() == Index.State.BUILDING && ids.contains(filling.id());
   }
 

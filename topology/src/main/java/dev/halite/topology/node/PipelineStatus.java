@@ -59,9 +59,12 @@ public record PipelineStatus(
       names.put(PipelineId.ofChanges(table), table.options().changeTopic());
     }
     for (Index index : table.indexes()) {
+      Index twin = index.twin();
       if (index.hasTopic()) {
         names.put(PipelineId.of(index), index.name());
-        index.twin().ifPresent(twin -> names.put(PipelineId.of(twin), twin.name() + " (upgrade)"));
+      }
+      if (twin != null && twin.hasTopic()) {
+        names.put(PipelineId.of(twin), twin.name() + (twin.isFilled() ? " (old)" : " (new)"));
       }
     }
     return names;

@@ -153,9 +153,9 @@ final class SourceChanges {
         table.indexes().stream()
             .map(
                 index ->
-                    index.isMaintained() && !Collections.disjoint(index.layout().fields(), widened)
-                        ? index.rebuiltAs(catalog.newId())
-                        : index)
+                    index.withCopiesRebuilt(
+                        copy -> !Collections.disjoint(copy.layout().fields(), widened),
+                        catalog::newId))
             .toList();
     return table.withFields(List.copyOf(columns), table.families()).withIndexes(indexes);
   }

@@ -120,7 +120,7 @@ final class SourceProgress {
           catalog
               .latest()
               .findTable(table.id())
-              .flatMap(latest -> latest.findSource(source.name()))
+              .flatMap(latest -> latest.findSourceByLineage(source.lineage().id()))
               .orElse(null);
       if (now == null) {
         return true;

@@ -40,6 +40,19 @@ class LargeEntryTest {
 
     assertThat(node.freshRows("SHOW REJECTS FROM " + table).toString())
         .contains("index wide", "\"id\":7");
+    node.sql("CREATE INDEX narrow ON " + table + " (hash32(id), id) PARTITIONS 1");
+    assertThatThrownBy(
+            () ->
+                node.sql(
+                    "CREATE OR REPLACE INDEX narrow ON "
+                        + table
+                        + " (hash32(id), id) INCLUDE ("
+                        + each("f%d:text")
+                        + ") PARTITIONS 1"))
+        .hasMessageContainingAll("was not replaced", "SHOW REJECTS");
+    assertThat(node.sql("SELECT id FROM " + table + " FORCE INDEX (narrow)").rows())
+        .containsExactly(List.of(7L));
+
     node.sql("DELETE f0, f1, f2, f3, f4, f5, f6, f7 FROM " + table + " WHERE id = 7");
     node.sql("ALTER INDEX wide ON " + table + " REBUILD");
     assertThat(node.sql("SELECT id FROM " + table + " FORCE INDEX (wide)").rows())

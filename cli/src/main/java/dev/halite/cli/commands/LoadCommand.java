@@ -6,6 +6,7 @@ import dev.halite.cli.load.NewTable;
 import dev.halite.connectors.tables.ColumnType;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,6 +25,7 @@ import picocli.CommandLine.Parameters;
     },
     footerHeading = "%nExamples:%n",
     footer = {
+      "  halite load --create clicks clicks.jsonl",
       "  halite load --create --key id orders orders.csv",
       "  halite load --date-order dmy --decimal-mark comma orders 2025.csv 2026.csv"
     })
@@ -49,7 +51,7 @@ public final class LoadCommand extends ClientCommand {
       order = 2,
       split = ",",
       paramLabel = "COLUMN",
-      description = "The primary key of the new table.")
+      description = "The primary key of the new table. Without one, every row is kept.")
   private List<String> key = new ArrayList<>();
 
   @Option(
@@ -79,7 +81,12 @@ public final class LoadCommand extends ClientCommand {
     try (FileArguments inputs =
         new FileArguments(files, terminal.in(), fileOptions.readOptions())) {
       Loader loader =
-          new Loader(connect(database.nameFor(target)), inputs, fileOptions.spellings(), report);
+          new Loader(
+              connect(database.nameFor(target)),
+              inputs,
+              fileOptions.spellings(),
+              report,
+              Clock.systemUTC());
       if (create) {
         loader.createAndLoad(target.name(), definition);
       } else {
@@ -90,10 +97,7 @@ public final class LoadCommand extends ClientCommand {
   }
 
   private NewTable newTable() {
-    if (create && key.isEmpty()) {
-      throw new UsageException(
-          "--create needs --key, the column or columns that tell the rows apart.");
-    }
+
     if (!create && !(key.isEmpty() && types.isEmpty())) {
       throw new UsageException("--key and --type describe a new table, so they need --create.");
     }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import java.io.IOException;
 import java.io.StringReader;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -12,7 +13,8 @@ import java.util.Set;
 /**
  * The line of a CSV file's header, and its delimiter. Both are found by looking for a row that
  * names every key column. So nothing is guessed from the data, and any title above the header is
- * skipped.
+ * skipped. Without a key, the row must name some column; if there are no columns yet, {@link
+ * CsvShape} finds it.
  *
  * @param headerLine 0 for a file without a header
  * @param names blank for a column without a name; the last one has a name
@@ -25,6 +27,9 @@ record CsvLayout(char delimiter, long headerLine, List<String> names, boolean pa
   /** Finds the layout in the start of a file's text. */
   static CsvLayout find(String start, ReadOptions options, ExpectedColumns expected)
       throws IOException {
+    if (expected.isEmpty() && options.layout().columns().isEmpty()) {
+      return findByShape(start, options);
+    }
     List<CsvLayout> candidates = new ArrayList<>();
     for (char delimiter : delimiters(options)) {
       for (CsvRecord record : firstRecords(start, delimiter, options.layout().quotes())) {
@@ -45,8 +50,32 @@ record CsvLayout(char delimiter, long headerLine, List<String> names, boolean pa
             .thenComparingLong(CsvLayout::headerLine);
     return candidates.stream()
         .filter(layout -> letters(layout.names()).containsAll(key))
+        .filter(layout -> !key.isEmpty() || all.isEmpty() || layout.namesAnyOf(all))
         .min(bestFirst)
         .orElseThrow(() -> new IOException(explainMissing(start, options, expected)));
+  }
+
+  private static CsvLayout findByShape(String start, ReadOptions options) throws IOException {
+    Integer line = options.layout().headerLine();
+    List<CsvShape> shapes = new ArrayList<>();
+    for (char delimiter : delimiters(options)) {
+      shapes.add(
+          new CsvShape(
+              delimiter,
+              firstRecords(start, delimiter, options.layout().quotes()).stream()
+                  .filter(record -> line == null || record.line() >= line)
+                  .toList()));
+    }
+    CsvShape shape = Collections.min(shapes, CsvShape.BEST_FIRST);
+    return withHeader(
+        line == null ? shape.header() : shape.rowAt(line), shape.delimiter(), options);
+  }
+
+  /** A name such as {@code home:city} counts for its family. */
+  private boolean namesAnyOf(Set<String> columns) {
+    return score(columns) > 0
+        || names.stream()
+            .anyMatch(name -> columns.contains(NameMatch.letters(name.split(":", 2)[0])));
   }
 
   /**
@@ -102,16 +131,19 @@ record CsvLayout(char delimiter, long headerLine, List<String> names, boolean pa
 
   private static String explainMissing(
       String start, ReadOptions options, ExpectedColumns expected) {
-    String key = String.join(", ", expected.key());
+    String wanted =
+        expected.key().isEmpty()
+            ? "a column of the table"
+            : "the key (" + String.join(", ", expected.key()) + ")";
     if (!options.layout().columns().isEmpty()) {
-      return "--columns must name the key (%s) and every other field of a row. If it does, give the --delimiter."
-          .formatted(key);
+      return "--columns must name %severy field of a row. If it does, give the --delimiter."
+          .formatted(expected.isEmpty() ? "" : wanted + " and ");
     }
     long line = options.layout().headerLine() == null ? 1 : options.layout().headerLine();
     String text = start.lines().skip(line - 1).findFirst().orElse("");
-    return ("Found no header that names the key (%s); line %d is '%s'. Check the names, give the"
+    return ("Found no header that names %s; line %d is '%s'. Check the names, give the"
             + " --delimiter if it is not a comma, semicolon, tab or bar, or name the columns of"
             + " a file without a header with --columns.")
-        .formatted(key, line, text.substring(0, Math.min(text.length(), 200)));
+        .formatted(wanted, line, text.substring(0, Math.min(text.length(), 200)));
   }
 }

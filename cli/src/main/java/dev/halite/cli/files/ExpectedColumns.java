@@ -8,4 +8,9 @@ import java.util.List;
  *
  * @param all every column of the table; empty when the table is yet to be created
  */
-public record ExpectedColumns(List<String> key, Collection<String> all) {}
+public record ExpectedColumns(List<String> key, Collection<String> all) {
+  /** Whether no name is known: the table is yet to be created, and will have no key. */
+  boolean isEmpty() {
+    return key.isEmpty() && all.isEmpty();
+  }
+}

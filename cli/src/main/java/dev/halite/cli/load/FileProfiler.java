@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
@@ -37,6 +38,7 @@ final class FileProfiler {
   private final Map<String, String> firstSpellings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
   private boolean empty = true;
+  private @Nullable String firstProblem;
 
   private FileProfiler(
       Spellings spellings, List<String> key, FieldMapping mapping, boolean newTable) {
@@ -75,6 +77,11 @@ final class FileProfiler {
   /** Whether the files had neither a header nor a row, readable or not. */
   boolean isEmpty() {
     return empty;
+  }
+
+  /** The first row that could not be read, and why. */
+  Optional<String> firstProblem() {
+    return Optional.ofNullable(firstProblem);
   }
 
   /** The profiles by column, in the order of the files. */
@@ -125,6 +132,9 @@ final class FileProfiler {
     public void unreadable(long line, String reason) {
       // The load pass reports the unreadable row.
       empty = false;
+      if (firstProblem == null) {
+        firstProblem = file.position(line) + ": " + reason;
+      }
     }
 
     @Override
@@ -158,6 +168,12 @@ final class FileProfiler {
     private @Nullable ColumnProfile newColumn(String field) {
       if (field.equals(TableSchema.DELETE_FIELD)) {
         return null;
+      }
+      if (key.isEmpty() && TableSchema.namesRowId(field)) {
+        throw new LoadException(
+            ("%s: The field '%s' has the name of the hidden row id of a table without a key. Rename"
+                 + " it, or give a --key, which may be that field.")
+                .formatted(position(), field));
       }
       String column = Objects.requireNonNullElse(firstSpellings.putIfAbsent(field, field), field);
       ColumnProfile profile =

@@ -6,10 +6,12 @@ import dev.halite.cli.files.InputFile;
 import dev.halite.cli.files.NameMatch;
 import dev.halite.cli.files.RowHandler;
 import dev.halite.cli.spelling.Spellings;
+import dev.halite.config.keys.RowIds;
 import dev.halite.connectors.client.HaliteClient;
 import dev.halite.connectors.tables.ColumnType;
 import dev.halite.connectors.tables.TableSchema;
 import java.io.IOException;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,23 +30,23 @@ public final class Loader {
   private final Inputs inputs;
   private final Spellings spellings;
   private final LoadReport report;
+  private final Clock clock;
   private @Nullable ColumnConventions conventions;
 
-  public Loader(HaliteClient client, Inputs inputs, Spellings spellings, LoadReport report) {
+  public Loader(
+      HaliteClient client, Inputs inputs, Spellings spellings, LoadReport report, Clock clock) {
     this.client = client;
     this.inputs = inputs;
     this.spellings = spellings;
     this.report = report;
+    this.clock = clock;
   }
 
   public void load(String table) throws IOException {
     load(TableSchema.describe(client, table));
   }
 
-  /**
-   * Creates the table first, unless it is there with that key: a load that was interrupted can
-   * simply be run again.
-   */
+  /** Creates the table first, unless it exists with the same key, or likewise without one. */
   public void createAndLoad(String table, NewTable definition) throws IOException {
     Optional<TableSchema> existing = TableSchema.find(client, table);
     if (existing.isPresent()) {
@@ -54,8 +56,13 @@ public final class Loader {
           .toList()
           .equals(definition.key().stream().map(NameMatch::letters).toList())) {
         throw new LoadException(
-            "Table %s exists, with another key: %s. Drop it, or leave out --create."
-                .formatted(table, String.join(", ", key)));
+            "Table %s exists, %s. Drop it, or leave out --create."
+                .formatted(
+                    table,
+                    key.isEmpty()
+                        ? "without a key"
+                        : (definition.key().isEmpty() ? "with a key: " : "with another key: ")
+                            + String.join(", ", key)));
       }
       report.note("Table " + table + " exists already; its columns and types stand.");
       load(existing.get());
@@ -72,22 +79,40 @@ public final class Loader {
                   files.size() == 1 ? "is" : "are",
                   table));
     }
+    if (profiler.profiles().isEmpty()) {
+      throw new LoadException(
+          "No row has a field to make table %s from.%s"
+              .formatted(table, profiler.firstProblem().map(problem -> " " + problem).orElse("")));
+    }
     conventions = new ColumnConventions(profiler.profiles(), files);
     TableSchema schema = definition.infer(table, profiler.profiles(), conventions, report::note);
     client.sql(schema.createStatement());
     report.created(schema.createStatement());
     upload(schema, files);
-    noteRepeatedKeys(schema);
+    if (!schema.isKeyless()) {
+      noteRepeatedKeys(schema);
+    }
   }
 
   private void load(TableSchema table) throws IOException {
-    upload(table, inputs.inspect(new ExpectedColumns(table.key(), table.columns().keySet())));
+    List<InputFile> files =
+        inputs.inspect(new ExpectedColumns(table.key(), table.columns().keySet()));
+    if (table.isKeyless()) {
+      report.note(
+          "Table "
+              + table.name()
+              + " has no primary key, so every row is added, even one that was loaded before.");
+    }
+    upload(table, files);
   }
 
   private void upload(TableSchema table, List<InputFile> files) throws IOException {
     RowConverter converter =
         new RowConverter(
-            table, new ValueConverter(spellings, () -> conventions(table, files)), report::note);
+            table,
+            new ValueConverter(spellings, () -> conventions(table, files)),
+            RowIds.ofRequest(null, () -> new byte[0], clock.millis()),
+            report::note);
     try (Uploader uploader = new Uploader(client, table.name(), report)) {
       report.withProgress(
           "Loading",
@@ -110,7 +135,8 @@ public final class Loader {
         report.note(
             "The load stopped with at least "
                 + LoadReport.rows(report.loaded())
-                + " written. Running it again does no harm.");
+                + " written. Running it again "
+                + (table.isKeyless() ? "adds them a second time." : "does no harm."));
       }
       throw e;
     }

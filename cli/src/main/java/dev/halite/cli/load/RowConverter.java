@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.SerializableString;
 import com.fasterxml.jackson.core.io.SerializedString;
 import dev.halite.cli.files.FileValue;
 import dev.halite.cli.files.NameMatch;
+import dev.halite.config.keys.RowIds;
 import dev.halite.connectors.tables.ColumnType;
 import dev.halite.connectors.tables.TableSchema;
 import java.util.ArrayList;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RowConverter {
   private static final int MAX_NOTES = 50;
+  private static final SerializableString ROW_ID = new SerializedString(RowIds.COLUMN);
 
   /** Where a field goes: a column, or one qualifier of a family. */
   private record Target(SerializableString column, ColumnType.Kind type) {
@@ -31,19 +33,24 @@ final class RowConverter {
   /** A value on its way to the server. */
   record Cell(SerializableString column, FileValue value) {}
 
-  /** The cells of a row, and its {@link KeyHash}. */
+  /** The cells of a row, and its {@link KeyHash} or, without a key, its number in the load. */
   record Row(List<Cell> cells, long keyHash) {}
 
   private final TableSchema table;
   private final FieldMapping mapping;
   private final ValueConverter converter;
+  private final RowIds ids;
   private final Consumer<String> notes;
   private final Set<String> noted = new HashSet<>();
   private @Nullable List<String> fields;
   private int[] keyFields = {};
   private List<@Nullable Target> targets = List.of();
 
-  RowConverter(TableSchema table, ValueConverter converter, Consumer<String> notes) {
+  private long added;
+
+  /** A keyless table's rows take their ids from {@code ids}, and so sort in the files' order. */
+  RowConverter(TableSchema table, ValueConverter converter, RowIds ids, Consumer<String> notes) {
+    this.ids = ids;
     this.table = table;
     this.mapping = new FieldMapping(table.columns().keySet());
     this.converter = converter;
@@ -53,12 +60,19 @@ final class RowConverter {
   /** Prepares for rows with these fields. Reports each ignored or loosely matched field once. */
   void expect(List<String> names) throws RejectedRow {
     List<@Nullable String> columns = mapping.columnsOf(names);
-    fields = names;
+    fields = null;
     keyFields = table.key().stream().mapToInt(columns::indexOf).toArray();
     targets = new ArrayList<>();
     for (int i = 0; i < names.size(); i++) {
       targets.add(target(names.get(i), columns.get(i)));
     }
+    if (table.isKeyless() && !names.isEmpty() && targets.stream().allMatch(Objects::isNull)) {
+      throw new RejectedRow(
+          "None of the fields has a column in table "
+              + table.name()
+              + ". Check the names, or give the --value-path of nested rows.");
+    }
+    fields = names;
   }
 
   Row convert(List<String> names, List<FileValue> values) throws RejectedRow {
@@ -81,7 +95,22 @@ final class RowConverter {
         cells.add(new Cell(target.column(), convert(values.get(i), target)));
       }
     }
-    return new Row(cells, keyHash);
+    return table.isKeyless() ? withNewId(cells) : new Row(cells, keyHash);
+  }
+
+  private Row withNewId(List<Cell> cells) throws RejectedRow {
+    for (Cell cell : cells) {
+      if (cell.column().getValue().equals(TableSchema.DELETE_FIELD)
+          && cell.value().text().equals("true")) {
+        throw new RejectedRow(
+            "Table "
+                + table.name()
+                + " has no primary key, so a file cannot delete its rows. Use DELETE.");
+      }
+    }
+    long number = added++;
+    cells.add(new Cell(ROW_ID, FileValue.string(ids.at(number).toString())));
+    return new Row(cells, number);
   }
 
   private FileValue convert(FileValue value, Target target) throws RejectedRow {
@@ -102,9 +131,11 @@ final class RowConverter {
       // BINARY means that the value is sent unchanged; the server reads it by the family's type.
       return new Target(field, ColumnType.Kind.BINARY);
     }
-    note(
-        field,
-        "Field '%s' is left out: table %s has no column for it.".formatted(field, table.name()));
+    String why =
+        table.isKeyless() && TableSchema.namesRowId(field)
+            ? "each row gets a new id"
+            : "table " + table.name() + " has no column for it";
+    note(field, "Field '%s' is left out: %s.".formatted(field, why));
     return null;
   }
 

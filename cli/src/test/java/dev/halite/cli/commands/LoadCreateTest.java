@@ -117,7 +117,7 @@ class LoadCreateTest extends LoadFixture {
 
   @Test
   void flagsThatDoNotGoTogetherAreWrongUsage() throws IOException {
-    assertThat(load("a.csv", "id\n1", "--create").status()).isEqualTo(2);
+
     assertThat(load("a.csv", "id\n1", "--key", "id").status()).isEqualTo(2);
     assertThat(create("a.csv", "id\n1", "--type", "id=INT); DROP").status()).isEqualTo(2);
     assertThat(node.requests()).isEmpty();

@@ -131,7 +131,8 @@ final class SinkConfig extends AbstractConfig {
             ConfigDef.Type.LIST,
             "",
             Importance.MEDIUM,
-            "The primary key of a created table. By default, the fields of the record's key.")
+            "The primary key of a created table. By default, the fields of the record's key; if"
+                + " that has none, the table has no primary key.")
         .define(
             ON_UNKNOWN_FIELD,
             ConfigDef.Type.STRING,

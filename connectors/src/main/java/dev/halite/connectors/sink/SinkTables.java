@@ -67,8 +67,7 @@ final class SinkTables {
       String table, List<SinkChange> changes, BiConsumer<SinkRecord, DataException> unusable) {
     Optional<TableWriter> writer = Optional.ofNullable(known.get(table)).map(Described::writer);
     if (writer.isEmpty()) {
-      writer =
-          create(table, changes.stream().filter(change -> !change.isDelete()).toList(), unusable);
+      writer = create(table, changes, unusable);
     }
     return config.onUnknownField() == OnUnknownField.ADD
         ? writer.map(existing -> grow(existing, changes))
@@ -76,11 +75,12 @@ final class SinkTables {
   }
 
   private Optional<TableWriter> create(
-      String table, List<SinkChange> upserts, BiConsumer<SinkRecord, DataException> unusable) {
+      String table, List<SinkChange> changes, BiConsumer<SinkRecord, DataException> unusable) {
     if (!config.autoCreate()) {
       throw new ConnectException(
           "Table " + table + " does not exist. Create it, or set auto.create=true.");
     }
+    List<SinkChange> upserts = changes.stream().filter(change -> !change.isDelete()).toList();
     NewColumns fields = new NewColumns();
     for (SinkChange change : upserts) {
       fields.add(change.row(), change.form(), name -> true);
@@ -98,24 +98,43 @@ final class SinkTables {
       if (!key.isEmpty()
           && key.stream()
               .allMatch(name -> columns.keySet().stream().anyMatch(name::equalsIgnoreCase))) {
-        client.sql(new TableSchema(table, columns, key).createStatement());
-        return Optional.of(remember(TableSchema.describe(client, table)));
+        return Optional.of(create(new TableSchema(table, columns, key)));
       }
     }
     if (!upserts.isEmpty() && config.keyColumns().isEmpty()) {
+      requireNoKeyNeeded(table, changes);
+      columns.keySet().removeIf(TableSchema::namesRowId);
+      if (!columns.isEmpty()) {
+        LOG.warn(
+            "Table {} gets no primary key, so each record adds a row. To keep one row for each key,"
+                + " drop the table and set key.columns.",
+            table);
+        return Optional.of(create(new TableSchema(table, columns, List.of())));
+      }
+    }
+    String reason =
+        config.keyColumns().isEmpty()
+            ? "The record has no field that could be the first column of table "
+                + table
+                + ". Create the table."
+            : "The record lacks the key.columns " + config.keyColumns() + ".";
+    upserts.forEach(change -> unusable.accept(change.record(), new DataException(reason)));
+    return Optional.empty();
+  }
+
+  private TableWriter create(TableSchema schema) {
+    client.sql(schema.createStatement());
+    return remember(TableSchema.describe(client, schema.name()));
+  }
+
+  private static void requireNoKeyNeeded(String table, List<SinkChange> changes) {
+    if (changes.stream().anyMatch(change -> change.kind() != SinkChange.Kind.WRITE)) {
       throw new ConnectException(
           "Table "
               + table
-              + " cannot be created, since the records' keys have no fields to name its key. Set"
-              + " key.columns.");
+              + " cannot be created: its change events or tombstones need a primary key, and the"
+              + " records' keys have no fields to name one. Set key.columns.");
     }
-    upserts.forEach(
-        change ->
-            unusable.accept(
-                change.record(),
-                new DataException(
-                    "The record lacks the key.columns " + config.keyColumns() + ".")));
-    return Optional.empty();
   }
 
   /** Adds and widens columns, and describes the table again, since other tasks alter it too. */
@@ -138,8 +157,8 @@ final class SinkTables {
     NewColumns added = new NewColumns();
     WiderColumns widened = new WiderColumns(writer::widenableType);
     for (SinkChange change : changes) {
-      if (!change.isDelete()) {
-        added.add(change.row(), change.form(), name -> !writer.hasColumn(name));
+      if (writer.writesRowFor(change)) {
+        added.add(change.row(), change.form(), writer::lacksColumn);
         widened.add(change.row(), change.form());
       }
     }

@@ -13,8 +13,10 @@ import dev.halite.config.events.EventValueReader.Route;
 import dev.halite.config.events.ObjectFields;
 import dev.halite.config.events.TreeJson;
 import dev.halite.config.events.UnchangedValue;
+import dev.halite.config.keys.RowIds;
 import dev.halite.config.sources.EpochUnit;
 import dev.halite.config.sources.EpochUnits;
+import dev.halite.config.values.Binary;
 import dev.halite.config.values.Type;
 import dev.halite.connectors.sink.SinkConfig.OnUnknownField;
 import dev.halite.connectors.tables.ColumnType;
@@ -23,10 +25,13 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.connect.errors.DataException;
+import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Writes changes as lines for one table, as it was last described. */
@@ -92,10 +97,29 @@ final class TableWriter {
     return target != null && target.place() == Place.COLUMN ? target.type() : null;
   }
 
+  /**
+   * Whether the change writes a row. A keyless table only adds rows, so it takes no change event.
+   */
+  boolean writesRowFor(SinkChange change) {
+    return schema.isKeyless() ? change.kind() == SinkChange.Kind.WRITE : !change.isDelete();
+  }
+
+  /** Whether a column could be added for the field. */
+  boolean lacksColumn(String field) {
+    return !hasColumn(field) && !isRowId(field);
+  }
+
+  private boolean isRowId(String field) {
+    return schema.isKeyless() && TableSchema.namesRowId(field);
+  }
+
   /** The lines of JSON for a change, each with its line break. Throws DataException. */
   List<byte[]> lines(SinkChange change, SinkKeys topic) {
     try {
-      if (change.isDelete()) {
+      if (schema.isKeyless()) {
+        requirePlain(change);
+        return List.of(line(change, new ObjectFields(0, Map.of()), false));
+      } else if (change.isDelete()) {
         return keys.deletedBy(change, topic).stream().map(key -> line(change, key, true)).toList();
       }
       byte[] upsert = line(change, keys.missingFrom(change, topic), false);
@@ -104,6 +128,27 @@ final class TableWriter {
     } catch (HaliteException misfit) {
       throw new DataException(misfit.getMessage(), misfit);
     }
+  }
+
+  private void requirePlain(SinkChange change) {
+    if (change.kind() == SinkChange.Kind.TOMBSTONE) {
+      throw new DataException(
+          ("The record is a tombstone, and table %s has no primary key to find its row by. Use a"
+               + " table with a key, or set delete.enabled=false to skip tombstones.")
+              .formatted(table()));
+    } else if (!writesRowFor(change)) {
+      throw new DataException(
+          ("The record is a change event, and table %s has no primary key to find its row by. Use a"
+                  + " table with a key, or set envelope=none to keep each event as a row.")
+              .formatted(table()));
+    }
+  }
+
+  /** Follows the record's place in Kafka before any transform, so a redelivery has the same id. */
+  private static Binary rowIdOf(SinkRecord record) {
+    long logId = RowIds.logId(record.originalTopic(), record.originalKafkaPartition());
+    long timestamp = Objects.requireNonNullElse(record.timestamp(), ConsumerRecord.NO_TIMESTAMP);
+    return RowIds.ofRecord(logId, record.originalKafkaOffset(), timestamp).at(0);
   }
 
   private byte[] line(SinkChange change, ObjectFields key, boolean deletes) {
@@ -119,6 +164,9 @@ final class TableWriter {
       }
       for (int i = 0; i < key.size(); i++) {
         write(requireNonNull(targetOf(key.name(i))), key.value(i), reader, json);
+      }
+      if (schema.isKeyless()) {
+        json.writeStringField(RowIds.COLUMN, rowIdOf(change.record()).toString());
       }
       if (deletes) {
         json.writeBooleanField(TableSchema.DELETE_FIELD, true);
@@ -144,7 +192,13 @@ final class TableWriter {
       Target target = targetOf(row.name(i));
       Object node = row.value(i);
       if (UnchangedValue.is(node)) {
-        if (target != null
+        if (target != null && schema.isKeyless()) {
+          throw new DataException(
+              ("The record leaves out the unchanged value of column %s, and table %s has no primary"
+                   + " key to find that value by. Set REPLICA IDENTITY FULL on the database's"
+                   + " table.")
+                  .formatted(row.name(i), table()));
+        } else if (target != null
             && (change.kind() == SinkChange.Kind.INSERT || keys.formerKey(change) != null)) {
           throw new DataException(
               "The row has changed its key, and the sink cannot take the unchanged value of column %s with it. %s"
@@ -213,6 +267,11 @@ final class TableWriter {
   private void leaveOut(String field, @Nullable Object node) {
     if (node == null) {
       return;
+    } else if (onUnknownField != OnUnknownField.IGNORE && isRowId(field)) {
+      throw new DataException(
+          ("The field '%s' has the name of the hidden row id of table %s. Rename it with the"
+                  + " ReplaceField transform, or set on.unknown.field=ignore.")
+              .formatted(field, table()));
     } else if (onUnknownField != OnUnknownField.IGNORE) {
       throw new DataException(
           "Table %s has no column for the field '%s'. Add one, or set on.unknown.field=ignore."

@@ -3,6 +3,7 @@ package dev.halite.connectors.tables;
 import static dev.halite.connectors.client.HaliteClient.quote;
 import static java.util.stream.Collectors.joining;
 
+import dev.halite.config.keys.RowIds;
 import dev.halite.connectors.client.HaliteClient;
 import dev.halite.connectors.client.HaliteClientException;
 import dev.halite.connectors.client.Result;
@@ -14,7 +15,10 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A table's columns and families, in order, and the names of its key columns. */
+/**
+ * A table's columns and families, in order, and the names of its key columns. A table without a
+ * primary key has none: its hidden row id is not listed.
+ */
 public record TableSchema(String name, Map<String, ColumnType> columns, List<String> key) {
   /** The field that makes a line of the rows route a delete. */
   public static final String DELETE_FIELD = "_delete";
@@ -52,6 +56,15 @@ public record TableSchema(String name, Map<String, ColumnType> columns, List<Str
     }
   }
 
+  public boolean isKeyless() {
+    return key.isEmpty();
+  }
+
+  /** Whether the name is that of the hidden id, which no column of a keyless table may have. */
+  public static boolean namesRowId(String name) {
+    return name.equalsIgnoreCase(RowIds.COLUMN);
+  }
+
   /** Whether a field is named {@code family:qualifier}, for one of this table's families. */
   public boolean isQualifier(String field) {
     int colon = field.indexOf(':');
@@ -65,9 +78,16 @@ public record TableSchema(String name, Map<String, ColumnType> columns, List<Str
 
   /** The statement that creates this table unless one of its name exists, a column on each line. */
   public String createStatement() {
-    return columns.entrySet().stream()
-            .map(column -> "  " + quote(column.getKey()) + " " + column.getValue().sql() + ",\n")
-            .collect(joining("", "CREATE TABLE IF NOT EXISTS " + quote(name) + " (\n", ""))
-        + key.stream().map(HaliteClient::quote).collect(joining(", ", "  PRIMARY KEY (", "))"));
+    List<String> elements = new ArrayList<>();
+    columns.forEach((column, type) -> elements.add(quote(column) + " " + type.sql()));
+    if (!isKeyless()) {
+      elements.add(
+          key.stream().map(HaliteClient::quote).collect(joining(", ", "PRIMARY KEY (", ")")));
+    }
+    return "CREATE TABLE IF NOT EXISTS "
+        + quote(name)
+        + " (\n  "
+        + String.join(",\n  ", elements)
+        + ")";
   }
 }

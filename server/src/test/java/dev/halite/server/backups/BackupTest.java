@@ -161,6 +161,33 @@ class BackupTest {
   }
 
   @Test
+  void tablesWithoutAKeyKeepTheirIdsAndTheirSourcesAddNothingTwice() {
+    String topic = Unused.name("clicks");
+    String event = "{\"data\": [{\"n\": 1}, {\"n\": 1}, {\"n\": 0}]}";
+    SharedKafka.topics().produce(topic, event);
+    String from = " WITH (KAFKA_TOPIC = '" + topic + "', VALUE_PATH = 'data')";
+    original.sql("CREATE TABLE shop.inferred PARTITIONS 2" + from);
+    original.sql("CREATE TABLE shop.mapped (n INT, pos BIGINT) PARTITIONS 1");
+    original.sql(
+        "CREATE SOURCE mapped ON shop.mapped"
+            + from
+            + " AS SELECT n + 1 AS n, _offset AS pos WHERE n > 0");
+    assertThat(original.freshRows("SELECT * FROM shop.inferred")).hasSize(3);
+    assertThat(original.freshRows("SELECT * FROM shop.mapped")).hasSize(2);
+
+    restore(backup()).assertDone();
+    SharedKafka.topics().produce(topic, "{\"data\": {\"n\": 2, \"more\": true}}");
+    for (String table : List.of("inferred", "mapped")) {
+      copy.sql("ALTER SOURCE %s ON shop.%<s RESUME FROM 'earliest'".formatted(table));
+      for (String question : List.of("SELECT _rowid, * FROM shop.", "SHOW CREATE TABLE shop.")) {
+        assertThat(copy.freshRows(question + table))
+            .isEqualTo(original.freshRows(question + table));
+      }
+    }
+    assertThat(copy.freshRows("SELECT * FROM shop.mapped")).hasToString("[[2, 0], [2, 0], [3, 1]]");
+  }
+
+  @Test
   void refusesWhatIsNotWholeOrIsNewerBeforeAnythingChanges() throws IOException {
     Path folder = backupOfTwoRows();
     Random random = new Random(3);

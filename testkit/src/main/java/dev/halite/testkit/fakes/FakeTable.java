@@ -19,7 +19,8 @@ import java.util.regex.Pattern;
  */
 public final class FakeTable implements Function<Request, Reply> {
   private static final Pattern COLUMN =
-      Pattern.compile("(?:\n  |(?:ADD|ALTER) COLUMN )\"(.*)\" (?:TYPE )?([A-Z]+(?:\\(.*\\))?)");
+      Pattern.compile(
+          "(?:\n  |(?:ADD|ALTER) COLUMN )\"(.*)\" (?:TYPE )?([A-Z]+(?:\\([\\d, ]*\\))?)");
 
   private final Map<String, String> types = new LinkedHashMap<>();
   private final List<String> key = new ArrayList<>();
@@ -29,12 +30,16 @@ public final class FakeTable implements Function<Request, Reply> {
    * Makes the table exist, with columns such as {@code "id INT"}, of which the first is the key.
    */
   public synchronized void define(String... columns) {
+    defineKeyless(columns);
+    key.add(types.keySet().iterator().next());
+  }
+
+  public synchronized void defineKeyless(String... columns) {
     for (String column : columns) {
       types.put(
           column.substring(0, column.lastIndexOf(' ')),
           column.substring(column.lastIndexOf(' ') + 1));
     }
-    key.add(types.keySet().iterator().next());
   }
 
   public synchronized List<String> columns() {
@@ -60,7 +65,7 @@ public final class FakeTable implements Function<Request, Reply> {
     for (Matcher column = COLUMN.matcher(sql); column.find(); ) {
       types.put(column.group(1), column.group(2));
     }
-    if (sql.startsWith("CREATE")) {
+    if (sql.startsWith("CREATE") && sql.contains("PRIMARY KEY")) {
       key.addAll(
           List.of(
               sql.replaceFirst("(?s).*PRIMARY KEY \\(\"(.*)\"\\)\\)", "$1").split("\", \"", -1)));

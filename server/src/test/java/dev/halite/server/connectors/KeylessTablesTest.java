@@ -112,7 +112,7 @@ class KeylessTablesTest {
           "CREATE TABLE origin (n INT) PARTITIONS 1 WITH (CHANGE_TOPIC = '%s', CHANGE_FORMAT = '%s')"
               .formatted(table, format));
       own.sql(
-          "CREATE TABLE copy (_rowid VARBINARY PRIMARY KEY, n INT) PARTITIONS 1 WITH (KAFKA_TOPIC = '%s', VALUE_FORMAT = '%s')"
+          "CREATE TABLE copy (_rowid VARBINARY PRIMARY KEY, n INT) PARTITIONS 1 WITH (KAFKA_TOPIC = '%s', VALUE_FORMAT = '%s', KEY_FORMAT = '%<s')"
               .formatted(table, format));
       own.sql("INSERT INTO origin VALUES (1), (1), (2), (3)");
       own.sql("UPDATE origin SET n = 4 WHERE n = 3");

@@ -75,6 +75,11 @@ export function grid(label, columns, rows) {
   );
 }
 
+/** A line of a side list. */
+export function entry(tag, attributes, label, note = []) {
+  return element(tag, { class: "entry", ...attributes }, element("span", { title: label }, label), element("small", {}, note));
+}
+
 export const badge = (tone, label) => element("span", { class: `badge ${tone}` }, label);
 
 /** An error or a warning. */

@@ -1,8 +1,6 @@
 import { KEYWORDS, MODE, quote } from "./language.js";
 import { firstToken, isFinished, offsetOf, statementAt, statementsOf } from "./statements.js";
 
-const DRAFT = "halite.draft";
-
 /** The SQL editor. Tab leaves it, as it does any other field; Ctrl-Space completes. */
 export class Editor {
   #view;
@@ -10,11 +8,14 @@ export class Editor {
   #chosen = [];
   #onChoice;
 
-  /** `names()` gives the tables, columns and indexes to complete. `onChoice` is called with `current()` whenever that may change. */
-  constructor(container, names, onChoice) {
+  /**
+   * `names()` gives the tables, columns and indexes to complete. `onChoice` is called with `current()` whenever that may change.
+   * With a `draftKey`, the text is kept under that key until the tab is closed.
+   */
+  constructor(container, { names = () => [], onChoice = () => {}, draftKey } = {}) {
     this.#onChoice = onChoice;
     this.#view = CodeMirror(container, {
-      value: sessionStorage.getItem(DRAFT) ?? "",
+      value: (draftKey && sessionStorage.getItem(draftKey)) ?? "",
       mode: MODE,
       theme: "halite",
       lineNumbers: true,
@@ -26,10 +27,22 @@ export class Editor {
     });
     this.#view.on("change", () => {
       this.clearMistake();
-      sessionStorage.setItem(DRAFT, this.#view.getValue());
+      if (draftKey) {
+        sessionStorage.setItem(draftKey, this.text);
+      }
     });
     this.#view.on("cursorActivity", () => this.#markCurrent());
     this.#markCurrent();
+  }
+
+  get text() {
+    return this.#view.getValue();
+  }
+
+  /** Replaces the text, and forgets what could be undone. */
+  set text(text) {
+    this.#view.setValue(text);
+    this.#view.clearHistory();
   }
 
   get isEmpty() {

@@ -1,8 +1,8 @@
 // What the editor knows of Halite's SQL: its keywords, and when a name needs quotes.
 
 const sqlite = CodeMirror.resolveMode("text/x-sqlite");
-const OWN_WORDS = `advise against async cells columns databases describe false family force hash ilike include interval
-  partition partitions pause paused range rebuild records rejects resume rows search show source sources tables true upsert`;
+const OWN_WORDS = `advise against async cells columns databases describe false family force hash ilike include inferred
+  interval partition partitions pause paused range rebuild records rejects resume rows search show source sources tables topic topics true upsert`;
 
 /** CodeMirror's mode. */
 export const MODE = {
@@ -12,6 +12,9 @@ export const MODE = {
 };
 
 export const KEYWORDS = Object.keys(MODE.keywords).map((word) => word.toUpperCase()).sort();
+
+/** A text as a string of SQL. */
+export const literal = (text) => `'${text.replaceAll("'", "''")}'`;
 
 /** A name as SQL, in quotes if it may need them. */
 export function quote(name) {

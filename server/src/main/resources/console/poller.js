@@ -8,7 +8,7 @@ const LONGEST_PAUSE_MILLIS = 30_000;
  * Returns a function that runs `work` now, and then again and again while the tab is visible. One run
  * goes on at a time, so that an old reply never overwrites a newer one.
  */
-export function poller(work) {
+export function poller(work, shortestPause = SHORTEST_PAUSE_MILLIS, longestPause = LONGEST_PAUSE_MILLIS) {
   let timer;
   let working = false;
   let wantedAgain = false;
@@ -25,7 +25,7 @@ export function poller(work) {
       await work();
     } finally {
       working = false;
-      const pause = d3.median([SHORTEST_PAUSE_MILLIS, PAUSE_PER_WORK * (performance.now() - start), LONGEST_PAUSE_MILLIS]);
+      const pause = d3.median([shortestPause, PAUSE_PER_WORK * (performance.now() - start), longestPause]);
       timer = setTimeout(poll, wantedAgain ? 0 : pause);
     }
   }

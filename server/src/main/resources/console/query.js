@@ -26,16 +26,17 @@ export class QueryView {
   constructor(page) {
     this.#page = page;
     this.#tables = new Tables(page, {
-      browse: (table) => {
-        this.#editor.append(firstRows(table));
-        this.#run(this.#editor.current());
-      },
+      browse: (table) => this.browse({ database: page.database, table }),
       map: (table, index) => {
         this.#showMap({ database: page.database, table, index }, null);
         page.refresh();
       },
     });
-    this.#editor = new Editor(byId("editor"), () => this.#tables.allNames, (statements) => fill(byId("choice"), choiceOf(statements)));
+    this.#editor = new Editor(byId("editor"), {
+      names: () => this.#tables.allNames,
+      onChoice: (statements) => fill(byId("choice"), choiceOf(statements)),
+      draftKey: "halite.draft",
+    });
     this.#runner = new Runner(this.#editor, page, (reply) => this.#highlightReads(reply));
     byId("run").addEventListener("click", () => this.#run(this.#editor.current()));
     byId("run-all").addEventListener("click", () => this.#run(this.#editor.all()));
@@ -50,6 +51,12 @@ export class QueryView {
 
   show() {
     this.#editor.show();
+  }
+
+  /** Appends a query for a table's first rows, and runs it. */
+  browse({ database, table }) {
+    this.#editor.append(firstRows(table, database === this.#page.database ? null : database));
+    this.#run(this.#editor.current());
   }
 
   async refresh(database) {
@@ -121,6 +128,7 @@ export class QueryView {
     byId("results").replaceChildren(
       table === undefined
         ? blank("No tables yet", "Point one at a Kafka topic, and its rows will be here in a moment.",
+            element("a", { class: "button primary", href: "#topics" }, "Choose a topic"),
             element("button", { id: "example", onclick: writeExample }, "Write an example"))
         : blank("Results appear here", "Ctrl-Enter runs the shaded statement. Ctrl-Space completes a name."),
     );
@@ -141,4 +149,4 @@ function choiceOf(statements) {
     : `Runs line ${line}: ${text.slice(0, 200).replace(/\s+/g, " ")}`;
 }
 
-const firstRows = (table) => `SELECT * FROM ${quote(table)} LIMIT 1000;`;
+const firstRows = (table, database) => `SELECT * FROM ${database ? `${quote(database)}.` : ""}${quote(table)} LIMIT 1000;`;

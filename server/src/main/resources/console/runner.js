@@ -2,6 +2,7 @@ import { Failure, orFailure, sql } from "./api.js";
 import { blank, byId, count, counted, element, fill, problem, replace } from "./dom.js";
 import { sourceHints } from "./hints.js";
 import { resultsOf } from "./results.js";
+import { placeOf } from "./statements.js";
 
 const PAGE_ROWS = 100;
 
@@ -137,14 +138,6 @@ export class Runner {
       rows.before(...hints.map((hint) => element("p", { class: "hint", role: "status" }, hint)));
     }
   }
-}
-
-/** The position in the editor of a failure, whose own `line` and `column` count from the start of its statement. */
-function placeOf(statement, { line, column }) {
-  if (!line) {
-    return `Line ${statement.line}`;
-  }
-  return `Line ${statement.line + line - 1}, column ${line === 1 ? statement.column + column - 1 : column}`;
 }
 
 function progressOf({ length }, done) {

@@ -44,7 +44,7 @@ export class SourcesView {
     fill(
       byId("sources"),
       sources.length === 0
-        ? blank("No sources", "A table gets one from WITH (KAFKA_TOPIC = '…'), or from CREATE SOURCE.")
+        ? blank("No sources", "A table gets one in Topics, from WITH (KAFKA_TOPIC = '…'), or from CREATE SOURCE.")
         : grid("Sources", SOURCE_COLUMNS, sources.map((source) => this.#row(source))),
     );
     const rejecting = sources.filter(hasRejects);

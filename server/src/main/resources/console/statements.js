@@ -1,7 +1,7 @@
 // Finds statements and tokens in SQL text. StatementEndsTest checks this file against the grammar.
 
 /** A closed comment, which is captured; an unclosed one; a quotation; a word; or any other character but a space. */
-const TOKEN = /(--[^\r\n]*|\/\*[^]*?\*\/)|\/\*[^]*|'[^']*'?|"[^"]*"?|`[^`]*`?|[\p{L}\p{N}_]+|[^\s\x85]/gu;
+const TOKEN = /(--[^\r\n]*|\/\*[^]*?\*\/)|\/\*[^]*|(?:'[^']*'?)+|(?:"[^"]*"?)+|(?:`[^`]*`?)+|[\p{L}\p{M}\p{N}_$]+|[^\s\x85]/gu;
 
 /** The statements of a script, each with its `text`, the offset of its `start`, and that of its `end`, after any semicolon. */
 export function statementsOf(script) {
@@ -45,6 +45,17 @@ export function offsetOf(text, line, column) {
   const before = lines.slice(0, line - 1).reduce((sum, each) => sum + each.length + 1, 0);
   return before + [...(lines[line - 1] ?? "")].slice(0, column - 1).join("").length;
 }
+
+/** The position in the editor of a failure, whose own `line` and `column` count from the start of its statement. */
+export function placeOf(statement, { line, column }) {
+  if (!line) {
+    return `Line ${statement.line}`;
+  }
+  return `Line ${statement.line + line - 1}, column ${line === 1 ? statement.column + column - 1 : column}`;
+}
+
+/** The tokens of a text but its comments, each with its `text` and `index`. */
+export const tokensOf = (script) => [...script.matchAll(TOKEN)].filter(([, comment]) => !comment).map(({ 0: text, index }) => ({ text, index }));
 
 /** The token at the start of a text, or else its first character. */
 export function firstToken(text) {

@@ -1,5 +1,5 @@
 import { Failure, listing, orFailure } from "./api.js";
-import { badge, byId, element, fill } from "./dom.js";
+import { badge, byId, element, entry, fill } from "./dom.js";
 import { quote } from "./language.js";
 
 /** The most folded tables that one refresh checks for a new index build. The others get their turn later. */
@@ -114,7 +114,7 @@ export class Tables {
           {},
           entry("button", { class: "entry link", "data-key": `rows ${name}`, onclick: () => this.#actions.browse(name) }, "Show rows"),
           element("h3", {}, "Indexes"),
-          this.#path(name, null, "Primary key", "table"),
+          this.#path(name, null, details.columns.some((column) => column.IS_PRIMARY_KEY) ? "Primary key" : "Rows, without a key", "table"),
           details.indexes.map((index) => this.#path(name, index.INDEX_NAME, index.INDEX_NAME, stateOf(index))),
           element("h3", {}, "Columns"),
           details.columns.map((column) =>
@@ -144,10 +144,6 @@ async function describe(database, table) {
 }
 
 const listIndexes = (database, table) => listing(database, `SHOW INDEX FROM ${quote(table)}`);
-
-function entry(tag, attributes, label, note = []) {
-  return element(tag, { class: "entry", ...attributes }, element("span", { title: label }, label), element("small", {}, note));
-}
 
 /** An index that is being upgraded keeps its state, and only its progress shows the build. */
 const isBuilding = ({ INDEX_STATE: state, INDEX_PROGRESS: progress }) => state === "BUILDING" || (state !== "DISABLED" && progress < 1);

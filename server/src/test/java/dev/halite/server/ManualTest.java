@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.halite.cli.commands.SqlCommand;
+import dev.halite.server.demo.Demo;
 import dev.halite.server.testing.Http;
 import dev.halite.server.testing.TestNode;
 import dev.halite.server.testing.TestRegistry;
@@ -13,6 +14,7 @@ import dev.halite.testkit.kafka.SharedKafka;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -55,7 +57,8 @@ class ManualTest {
     node.sql("CREATE DATABASE " + database);
     try {
       String printed = "";
-      for (MatchResult block : BLOCK.matcher(Files.readString(page)).results().toList()) {
+      for (MatchResult block :
+          BLOCK.matcher(withDemoClicks(Files.readString(page))).results().toList()) {
         String text = block.group(2);
         if (block.group(1).equals("sql")) {
           printed = run(database, text);
@@ -102,6 +105,19 @@ class ManualTest {
             .contains(link.group(2));
       }
     }
+  }
+
+  /**
+   * Gives a page that starts the demo its clicks, in a topic of its own, since other pages produce
+   * clicks too.
+   */
+  private static String withDemoClicks(String page) {
+    if (!page.contains("\n./halite dev --demo")) {
+      return page;
+    }
+    String topic = Unused.name("clicks");
+    Demo.feedClicks(SharedKafka.bootstrapServers(), topic, Clock.systemUTC()).close();
+    return page.replace("'" + Demo.CLICKS_TOPIC + "'", "'" + topic + "'");
   }
 
   private String run(String database, String script) {

@@ -20,7 +20,7 @@ final class DevCommand extends ServerCommand {
   @Option(
       names = "--demo",
       description =
-          "Creates the table orders, feeds it through a topic, and prints queries to try.")
+          "Feeds the topics clicks and orders, makes a table of orders, and prints queries to try.")
   boolean demo;
 
   @Option(

@@ -9,13 +9,15 @@ import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.statements.Engine;
 import java.io.PrintWriter;
 import java.net.URI;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 
 /** The demo's definitions, and the queries that show what each is for. */
 public final class Demo {
-  public static final String TOPIC = "orders";
+  public static final String CLICKS_TOPIC = "clicks";
 
+  private static final String ORDERS_TOPIC = "orders";
   private static final Duration TIMEOUT = Duration.ofMinutes(5);
   private static final long QUERY_BYTES = 1 << 20;
 
@@ -40,6 +42,9 @@ public final class Demo {
             RANGE_TIME_PARTITION_TTL = '90d')
           """,
           "SELECT COUNT(*) FROM orders");
+
+  static final String CLICKS_TABLE =
+      "CREATE TABLE clicks WITH (KAFKA_TOPIC = '" + CLICKS_TOPIC + "')";
 
   /** A query to try, and what it shows. */
   record Suggestion(String lesson, String sql) {}
@@ -68,6 +73,15 @@ public final class Demo {
 
   private Demo() {}
 
+  public static DemoFeed feedOrders(String bootstrapServers, Clock clock) {
+    return DemoFeed.start(bootstrapServers, ORDERS_TOPIC, new DemoOrders(), clock);
+  }
+
+  /** The clicks get no table: making one is the first step of the README and the tutorial. */
+  public static DemoFeed feedClicks(String bootstrapServers, String topic, Clock clock) {
+    return DemoFeed.start(bootstrapServers, topic, new DemoClicks(), clock);
+  }
+
   /** Creates whatever is missing, and returns once the orders so far can be queried. */
   public static void define(Engine engine) {
     try {
@@ -81,13 +95,17 @@ public final class Demo {
     out.println();
     out.println(
         "Orders are flowing from the topic "
-            + TOPIC
+            + ORDERS_TOPIC
             + " into the table orders. Open the console, or a shell in another terminal:");
     out.println();
     out.println("  " + url);
     out.println("  ./halite sql --url " + url);
     out.println();
-    out.println("Then try these:");
+    out.println("Clicks are flowing into another topic. Make a table of it, in Topics or with:");
+    out.println();
+    out.println("  " + CLICKS_TABLE + ";");
+    out.println();
+    out.println("Then try these on the orders:");
     for (Suggestion suggestion : SUGGESTIONS) {
       out.println();
       out.println("  -- " + suggestion.lesson());

@@ -7,8 +7,8 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.SplittableRandom;
 
-/** Made-up orders. An order's number determines every field but its time. */
-final class DemoOrders {
+/** Made-up orders, keyed by their numbers. */
+final class DemoOrders implements DemoEvents {
   private static final int STORES = 40;
   private static final List<String> COLOURS =
       List.of("red", "blue", "green", "yellow", "white", "black", "copper", "striped");
@@ -19,9 +19,18 @@ final class DemoOrders {
   private static final List<String> STATUSES =
       List.of("placed", "paid", "shipped", "delivered", "returned");
 
-  private DemoOrders() {}
+  @Override
+  public int pastCount() {
+    return 20_000;
+  }
 
-  static String json(long number, Instant time) {
+  @Override
+  public String key(long number) {
+    return String.valueOf(number);
+  }
+
+  @Override
+  public String json(long number, Instant time) {
     SplittableRandom random = new SplittableRandom(number);
     int goods = skewed(random, COLOURS.size() * MATERIALS.size() * THINGS.size());
     return JsonNodeFactory.instance

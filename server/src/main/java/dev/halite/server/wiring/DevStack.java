@@ -4,7 +4,6 @@ import dev.halite.config.settings.Setting;
 import dev.halite.config.settings.Settings;
 import dev.halite.server.broker.EmbeddedBroker;
 import dev.halite.server.demo.Demo;
-import dev.halite.server.demo.OrderFeed;
 import dev.halite.server.process.DataFolder;
 import dev.halite.server.process.Lifetime;
 import dev.halite.server.process.Ports;
@@ -37,7 +36,8 @@ public record DevStack(Path dataDir, int port, int kafkaPort, int registryPort, 
     server.becomeReady(
         engine -> {
           if (demo) {
-            lifetime.own(OrderFeed.start(kafka, Demo.TOPIC, clock));
+            lifetime.own(Demo.feedOrders(kafka, clock));
+            lifetime.own(Demo.feedClicks(kafka, Demo.CLICKS_TOPIC, clock));
             Demo.define(engine);
           }
         });

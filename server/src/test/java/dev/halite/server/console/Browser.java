@@ -88,21 +88,26 @@ final class Browser implements AutoCloseable {
 
   /** Replaces the editor's text by typing. */
   void write(String sql) {
-    click(".CodeMirror");
+    click("#editor .CodeMirror");
     pressWithControl("a");
     press(sql);
   }
 
   /** Replaces the editor's text at once, and puts the cursor in place of its {@code |}. */
   void paste(String sql) {
+    paste("#editor", sql);
+  }
+
+  void paste(String container, String sql) {
     script(
         """
-        const editor = document.querySelector(".CodeMirror").CodeMirror;
+        const editor = document.querySelector(arguments[1] + " .CodeMirror").CodeMirror;
         editor.setValue(arguments[0].replace("|", ""));
         editor.setCursor(editor.posFromIndex(arguments[0].indexOf("|")));
         editor.focus();
         """,
-        sql);
+        sql,
+        container);
   }
 
   /** Makes the page refresh now, as it does when its tab is shown again. */

@@ -20,10 +20,11 @@ import org.openqa.selenium.Keys;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class ConsoleFixture {
   static final String TOKEN = "an-admin-token-for-tests";
+  static final String READ_TOKEN = "a-read-token-for-the-tests";
   static final String MARKUP = "<img src=x onerror=alert(1)>";
   static final String CELLS = "#results td .value";
 
-  private final Path tokens = Unused.file(TOKEN + " admin\n");
+  private final Path tokens = Unused.file(TOKEN + " admin\n" + READ_TOKEN + " read\n");
 
   @AutoClose
   final TestNode node =
@@ -35,7 +36,7 @@ abstract class ConsoleFixture {
 
   @BeforeEach
   void signIn() {
-    browser.open(node.url());
+    browser.open(node.url().resolve("/#query"));
     browser.type("#token", TOKEN, Keys.ENTER);
     browser.awaitText("#results", "No tables yet");
   }

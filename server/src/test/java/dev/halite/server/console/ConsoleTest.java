@@ -35,7 +35,7 @@ class ConsoleTest extends ConsoleFixture {
     browser.type("#token", TOKEN, Keys.ENTER);
 
     browser.awaitText("#results", "No tables yet");
-    browser.awaitText(".CodeMirror", "SELECT 'my draft'");
+    browser.awaitText("#editor .CodeMirror", "SELECT 'my draft'");
   }
 
   @Test
@@ -116,7 +116,7 @@ class ConsoleTest extends ConsoleFixture {
   void aScriptIsNotDoneBeforeItsEndAndEscapeCancelsItFromAnywhere() {
     replies.hold("^SELECT 2");
     browser.paste("DROP TABLE IF EXISTS absent;\nSELECT 2;\nSELECT 3|");
-    for (String elsewhere : List.of("h1", ".CodeMirror", "nav a[href='#nodes']")) {
+    for (String elsewhere : List.of("h1", "#editor .CodeMirror", "nav a[href='#nodes']")) {
       browser.click("#run-all");
       browser.awaitText("#results", "Running statement 2 of 3");
       assertThat(browser.text("#workbench")).doesNotContain("Done");

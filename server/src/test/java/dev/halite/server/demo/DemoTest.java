@@ -42,6 +42,10 @@ class DemoTest {
         .map(answer -> answer.stats().path("index").asText("table"))
         .containsExactly("table", "by_goods", "by_time", "by_goods");
 
+    client.sql(Demo.CLICKS_TABLE);
+    assertThat(client.sql(SqlRequest.of("SELECT page FROM clicks WHERE visit = 1").fresh()).rows())
+        .hasSize(4);
+
     Child rival = launchDemo();
     assertThat(rival.awaitExit()).isEqualTo(1);
     assertThat(rival.output()).hasLineCount(1).contains("in use by another Halite process");

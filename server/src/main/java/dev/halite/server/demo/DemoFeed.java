@@ -18,11 +18,10 @@ import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 
 /**
- * An ordinary Kafka producer: four weeks of past orders, then a new one every ten seconds. Orders
+ * An ordinary Kafka producer: four weeks of past events, then a new one every ten seconds. Events
  * are numbered by their offset, so a second start carries on where the first stopped.
  */
-public final class OrderFeed implements AutoCloseable {
-  private static final int PAST_ORDERS = 20_000;
+public final class DemoFeed implements AutoCloseable {
   private static final Duration PAST = Duration.ofDays(28);
 
   private static final Duration TICK = Duration.ofSeconds(10);
@@ -31,23 +30,25 @@ public final class OrderFeed implements AutoCloseable {
       Executors.newSingleThreadScheduledExecutor(task -> new Thread(task, "halite-demo"));
   private final Producer<String, String> producer;
   private final String topic;
+  private final DemoEvents events;
   private final Clock clock;
   private long sent;
 
-  private OrderFeed(Map<String, Object> kafka, String topic, Clock clock) {
+  private DemoFeed(Map<String, Object> kafka, String topic, DemoEvents events, Clock clock) {
     this.producer = new KafkaProducer<>(kafka, new StringSerializer(), new StringSerializer());
     this.topic = topic;
+    this.events = events;
     this.clock = clock;
   }
 
-  /** Returns once the past orders are in the topic, which the broker creates if need be. */
+  /** Returns once the past events are in the topic, which the broker creates if need be. */
   @SuppressWarnings("FutureReturnValueIgnored") // The timer runs until it is closed.
-  public static OrderFeed start(String bootstrapServers, String topic, Clock clock) {
+  static DemoFeed start(String bootstrapServers, String topic, DemoEvents events, Clock clock) {
     Map<String, Object> kafka =
         Map.of(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, bootstrapServers);
-    OrderFeed feed = new OrderFeed(kafka, topic, clock);
+    DemoFeed feed = new DemoFeed(kafka, topic, events, clock);
     feed.sent = endOffset(kafka, new TopicPartition(topic, 0));
-    feed.send(PAST_ORDERS - feed.sent);
+    feed.send(events.pastCount() - feed.sent);
     feed.producer.flush();
     feed.timer.scheduleWithFixedDelay(
         () -> feed.send(1), 0, TICK.toMillis(), TimeUnit.MILLISECONDS);
@@ -60,15 +61,14 @@ public final class OrderFeed implements AutoCloseable {
     producer.close(TICK);
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // The producer retries; a lost order harms nothing.
+  @SuppressWarnings("FutureReturnValueIgnored") // The producer retries; a lost event harms nothing.
   private void send(long count) {
+    int past = events.pastCount();
     Instant now = clock.instant();
     for (long end = sent + count; sent < end; sent++) {
-      Instant time =
-          now.minus(PAST.dividedBy(PAST_ORDERS).multipliedBy(Math.max(0, PAST_ORDERS - sent)));
+      Instant time = now.minus(PAST.dividedBy(past).multipliedBy(Math.max(0, past - sent)));
       producer.send(
-          new ProducerRecord<>(
-              topic, 0, String.valueOf(sent + 1), DemoOrders.json(sent + 1, time)));
+          new ProducerRecord<>(topic, 0, events.key(sent + 1), events.json(sent + 1, time)));
     }
   }
 

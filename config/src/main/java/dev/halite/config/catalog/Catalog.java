@@ -4,6 +4,7 @@ import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.Suggestions;
 import dev.halite.config.indexes.Index;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,8 +16,14 @@ import java.util.stream.Stream;
  * Every definition at one moment.
  *
  * @param version the number of changes so far
+ * @param followed by the name of each database that follows topics
  */
-public record Catalog(long version, List<String> databases, List<Table> tables, LogHistory logs) {
+public record Catalog(
+    long version,
+    List<String> databases,
+    List<Table> tables,
+    Map<String, FollowedTopics> followed,
+    LogHistory logs) {
   public static final String DEFAULT_DATABASE = "default";
 
   /** Holds the tables of a restore until all are complete. Users cannot create it. */
@@ -27,7 +34,7 @@ public record Catalog(long version, List<String> databases, List<Table> tables, 
   private static final int RANDOM_ID_BITS = 24;
 
   public Catalog(long version, List<String> databases, List<Table> tables) {
-    this(version, databases, tables, LogHistory.EMPTY);
+    this(version, databases, tables, Map.of(), LogHistory.EMPTY);
   }
 
   /**
@@ -104,6 +111,9 @@ public record Catalog(long version, List<String> databases, List<Table> tables, 
     tables.forEach(table -> newTables.put(table.id(), table));
     if (change instanceof CatalogChange.CreateDatabase create) {
       newDatabases.add(create.name());
+    } else if (change instanceof CatalogChange.FollowTopics follow
+        && findDatabase(follow.database()).isEmpty()) {
+      newDatabases.add(follow.database());
     } else if (change instanceof CatalogChange.DropDatabase drop) {
       newDatabases.removeIf(drop.name()::equalsIgnoreCase);
       newTables.values().removeIf(table -> table.database().equalsIgnoreCase(drop.name()));
@@ -125,7 +135,24 @@ public record Catalog(long version, List<String> databases, List<Table> tables, 
         version + 1,
         List.copyOf(newDatabases),
         remaining,
+        followedAfter(change, newDatabases),
         logs.after(change, version + 1, remaining));
+  }
+
+  private Map<String, FollowedTopics> followedAfter(CatalogChange change, List<String> remaining) {
+    Map<String, FollowedTopics> next = new HashMap<>(followed);
+    if (change instanceof CatalogChange.FollowTopics follow) {
+      FollowedTopics topics = follow.topics();
+      List<Table> existing =
+          tables.stream().filter(table -> table.database().equals(follow.database())).toList();
+      next.compute(
+          follow.database(), (name, old) -> topics == null ? null : topics.readBy(existing));
+    } else if (change instanceof CatalogChange.PutTable put) {
+      next.computeIfPresent(
+          put.table().database(), (name, topics) -> topics.readBy(List.of(put.table())));
+    }
+    next.keySet().retainAll(remaining);
+    return Map.copyOf(next);
   }
 
   private List<Long> retiredBy(Table next) {

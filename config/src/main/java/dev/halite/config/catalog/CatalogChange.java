@@ -3,11 +3,22 @@ package dev.halite.config.catalog;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A change from one catalog version to the next. It has been validated already. */
 public sealed interface CatalogChange {
   @JsonTypeName("CreateDatabase")
   record CreateDatabase(@JsonProperty("name") String name) implements CatalogChange {}
+
+  /**
+   * Sets the topics that a database follows or, given null, stops it following. Creates the
+   * database if it is missing.
+   */
+  @JsonTypeName("FollowTopics")
+  record FollowTopics(
+      @JsonProperty("database") String database,
+      @JsonProperty("topics") @Nullable FollowedTopics topics)
+      implements CatalogChange {}
 
   /** Removes a database with its tables. */
   @JsonTypeName("DropDatabase")

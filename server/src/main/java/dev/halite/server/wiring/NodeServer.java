@@ -25,6 +25,7 @@ import dev.halite.server.peers.PeerRoute;
 import dev.halite.server.process.Lifetime;
 import dev.halite.server.security.ClusterSecret;
 import dev.halite.server.security.Tls;
+import dev.halite.sql.definitions.TopicFollower;
 import dev.halite.sql.reading.RowReader;
 import dev.halite.sql.statements.Engine;
 import dev.halite.topology.node.Node;
@@ -42,6 +43,7 @@ import org.slf4j.LoggerFactory;
 public final class NodeServer implements AutoCloseable {
   private static final Duration KAFKA_TIMEOUT = Duration.ofSeconds(15);
   private static final Duration READY_POLL = Duration.ofMillis(10);
+  private static final Duration FOLLOW_PAUSE = Duration.ofSeconds(2);
 
   /** Requests' bodies, parse trees, rows and groups may fill this share of the heap. */
   private static final double REQUEST_SHARE = 0.25;
@@ -59,6 +61,9 @@ public final class NodeServer implements AutoCloseable {
     this.scripts = parts.own(scripts);
     this.node = parts.own(node);
     this.engine = new Engine(node.backend(), clock);
+    TopicFollower follower = new TopicFollower(node.backend(), clock);
+    node.repeatOnOneNode(
+        "follow the topics of databases", FOLLOW_PAUSE, follower::hasWork, follower::follow);
   }
 
   /** Starts the node and its listener. It reports ready once {@link #becomeReady} has returned. */

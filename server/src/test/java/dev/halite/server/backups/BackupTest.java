@@ -81,6 +81,7 @@ class BackupTest {
     model.values().removeIf(n -> n == 0);
     original.sql("ALTER TABLE shop.t DROP COLUMN gone");
     original.sql("ALTER TABLE shop.t DROP FAMILY old");
+    original.sql("ALTER DATABASE shop SET (KAFKA_TOPIC_PREFIX = '" + Unused.name("none") + "')");
 
     restore(backup()).assertDone();
 
@@ -89,6 +90,7 @@ class BackupTest {
     for (String question :
         List.of(
             "SHOW DATABASES",
+            "SHOW CREATE DATABASE shop",
             "SHOW CREATE TABLE shop.t",
             "SHOW INDEX FROM shop.t",
             "SHOW COLUMNS FROM shop.t FAMILY home",

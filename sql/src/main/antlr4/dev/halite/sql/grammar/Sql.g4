@@ -30,7 +30,8 @@ assignment: field '=' expression;
 usingTimestamp: USING TIMESTAMP value;
 
 definition
-    : CREATE DATABASE ifNotExists? name                                          # createDatabase
+    : CREATE DATABASE ifNotExists? name (WITH optionList)?                       # createDatabase
+    | ALTER DATABASE name SET optionList                                         # alterDatabase
     | DROP DATABASE ifExists? name                                               # dropDatabase
     | CREATE TABLE ifNotExists? tableName
       ('(' (tableElement (',' tableElement)* (',' STAR)? | STAR) ')')?
@@ -107,6 +108,7 @@ inspection
     | SHOW TOPICS                                                    # showTopics
     | SHOW DATABASES                                                 # showDatabases
     | SHOW TABLES ((FROM | IN) name)?                                # showTables
+    | SHOW CREATE DATABASE name                                      # showCreateDatabase
     | SHOW CREATE TABLE tableName                                    # showCreateTable
     | SHOW (INDEX | INDEXES) (FROM | ON) tableName                   # showIndexes
     | SHOW PARTITIONS FROM tableName (INDEX name)?                   # showPartitions

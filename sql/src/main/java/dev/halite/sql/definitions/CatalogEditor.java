@@ -5,10 +5,12 @@ import dev.halite.config.catalog.CatalogChange;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.catalog.TableOptions;
 import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.limits.Deadline;
 import dev.halite.config.sources.Source;
 import dev.halite.config.sources.SourceOptions;
 import dev.halite.plan.backend.Backend;
 import dev.halite.sql.parsing.TableName;
+import dev.halite.sql.requests.Permissions;
 import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.tree.QualifiedName;
 import java.util.Objects;
@@ -20,15 +22,24 @@ import java.util.function.Function;
 /** Makes the catalog change of one request. Any function passed in may run more than once. */
 final class CatalogEditor {
   private final Backend backend;
-  private final StatementRequest request;
+  private final String database;
+  private final Permissions permissions;
+  private final Deadline deadline;
 
   CatalogEditor(Backend backend, StatementRequest request) {
+    this(backend, request.database(), request.permissions(), request.deadline());
+  }
+
+  /** {@code database} is that of names which give none. */
+  CatalogEditor(Backend backend, String database, Permissions permissions, Deadline deadline) {
     this.backend = backend;
-    this.request = request;
+    this.database = database;
+    this.permissions = permissions;
+    this.deadline = deadline;
   }
 
   TableName nameOf(QualifiedName name) {
-    return TableName.of(name, request.database());
+    return TableName.of(name, database);
   }
 
   Table find(QualifiedName node) {
@@ -37,11 +48,11 @@ final class CatalogEditor {
 
   /** Refuses a topic that the caller may not use for a table. */
   void requireTopic(String topic, Table table) {
-    request.permissions().requireTopic(topic, table.database());
+    permissions.requireTopic(topic, table.database());
   }
 
   Catalog change(Function<Catalog, Optional<CatalogChange>> decision) {
-    return backend.definitions().change(decision, request.deadline());
+    return backend.definitions().change(decision, deadline);
   }
 
   /** Stores an edited copy of a table, unless nothing changed, and returns the resulting table. */

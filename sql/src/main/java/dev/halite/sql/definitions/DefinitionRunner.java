@@ -2,11 +2,11 @@ package dev.halite.sql.definitions;
 
 import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.CatalogChange;
-import dev.halite.config.errors.ErrorCode;
 import dev.halite.plan.backend.Backend;
 import dev.halite.sql.parsing.TableName;
 import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.tree.DefinitionStatement;
+import dev.halite.sql.tree.DefinitionStatement.AlterDatabase;
 import dev.halite.sql.tree.DefinitionStatement.AlterIndex;
 import dev.halite.sql.tree.DefinitionStatement.AlterSource;
 import dev.halite.sql.tree.DefinitionStatement.AlterTable;
@@ -40,9 +40,11 @@ public final class DefinitionRunner {
     IndexStatements indexes =
         new IndexStatements(editor, backend.definitions(), clock, request.deadline());
     if (statement instanceof CreateDatabase create) {
-      editor.change(catalog -> createDatabase(create, catalog));
+      editor.change(catalog -> DatabaseStatements.create(create, catalog, request.permissions()));
+    } else if (statement instanceof AlterDatabase alter) {
+      editor.change(catalog -> DatabaseStatements.alter(alter, catalog, request.permissions()));
     } else if (statement instanceof DropDatabase drop) {
-      editor.change(catalog -> dropDatabase(drop, catalog));
+      editor.change(catalog -> DatabaseStatements.drop(drop, catalog));
     } else if (statement instanceof CreateTable create) {
       editor.change(new TableCreation(editor, sources, create)::decide);
     } else if (statement instanceof AlterTable alter) {
@@ -69,31 +71,6 @@ public final class DefinitionRunner {
     } else {
       sources.drop((DropSource) statement);
     }
-  }
-
-  private static Optional<CatalogChange> createDatabase(CreateDatabase create, Catalog catalog) {
-    String name = DefinitionChecks.newName(create.name());
-    if (name.equalsIgnoreCase(Catalog.RESTORE_DATABASE)) {
-      throw DefinitionChecks.at(
-          create.name(), "The name %s is kept for halite restore. Choose another.", name);
-    } else if (catalog.findDatabase(name).isEmpty()) {
-      return Optional.of(new CatalogChange.CreateDatabase(name));
-    } else if (create.ifNotExists()) {
-      return Optional.empty();
-    }
-    throw ErrorCode.ALREADY_EXISTS.error(
-        "Database %s already exists. Choose another name, or add IF NOT EXISTS.", name);
-  }
-
-  private static Optional<CatalogChange> dropDatabase(DropDatabase drop, Catalog catalog) {
-    String name = drop.name().value();
-    if (name.equalsIgnoreCase(Catalog.DEFAULT_DATABASE)) {
-      throw DefinitionChecks.at(
-          drop.name(), "The default database always exists. Drop its tables instead.");
-    } else if (drop.ifExists() && catalog.findDatabase(name).isEmpty()) {
-      return Optional.empty();
-    }
-    return Optional.of(new CatalogChange.DropDatabase(catalog.database(name)));
   }
 
   private static Optional<CatalogChange> dropTable(

@@ -1,5 +1,7 @@
 package dev.halite.sql.definitions;
 
+import dev.halite.config.catalog.Catalog;
+import dev.halite.config.catalog.FollowedTopics;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Column;
 import dev.halite.config.columns.Family;
@@ -38,6 +40,15 @@ public final class DefinitionText {
       }
     }
     return statements;
+  }
+
+  public static String createDatabase(Catalog catalog, String name) {
+    String database = catalog.database(name);
+    FollowedTopics followed = catalog.followed().get(database);
+    return "CREATE DATABASE %s%s;"
+        .formatted(
+            Names.quoted(database),
+            followed == null ? "" : list(" WITH ", OptionText.of(followed)));
   }
 
   public static String createIndex(Table table, Index index) {

@@ -1,5 +1,6 @@
 package dev.halite.sql.definitions;
 
+import dev.halite.config.catalog.FollowedTopics;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.catalog.TableOptions;
 import dev.halite.config.columns.Family;
@@ -11,6 +12,7 @@ import dev.halite.config.values.Type;
 import dev.halite.config.values.ValueText;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The options of a definition as {@code name = value}, leaving out those at their defaults. */
@@ -41,6 +43,13 @@ final class OptionText {
       text.quoted(TableOptionsReader.CHANGE_TOPIC, given.changeTopic());
       text.choice(TableOptionsReader.CHANGE_FORMAT, given.changeFormat(), usual.changeFormat());
     }
+    return text.options;
+  }
+
+  static List<String> of(FollowedTopics followed) {
+    OptionText text = new OptionText();
+    text.quoted(DatabaseStatements.KAFKA_TOPIC_PREFIX, followed.prefix());
+    new TreeMap<>(followed.options()).forEach(text::quoted);
     return text.options;
   }
 

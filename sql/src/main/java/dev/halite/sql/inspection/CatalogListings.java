@@ -37,6 +37,12 @@ final class CatalogListings {
     return listing;
   }
 
+  static Listing definition(Catalog catalog, String database) {
+    Listing listing = new Listing().text("STATEMENT");
+    listing.add(DefinitionText.createDatabase(catalog, database));
+    return listing;
+  }
+
   static Listing definition(Table table) {
     Listing listing = new Listing().text("STATEMENT");
     DefinitionText.statements(table).forEach(listing::add);

@@ -15,6 +15,7 @@ import dev.halite.sql.tree.InspectionStatement.CheckTable;
 import dev.halite.sql.tree.InspectionStatement.DescribeTopic;
 import dev.halite.sql.tree.InspectionStatement.ShowChangeTopics;
 import dev.halite.sql.tree.InspectionStatement.ShowColumns;
+import dev.halite.sql.tree.InspectionStatement.ShowCreateDatabase;
 import dev.halite.sql.tree.InspectionStatement.ShowCreateTable;
 import dev.halite.sql.tree.InspectionStatement.ShowDatabases;
 import dev.halite.sql.tree.InspectionStatement.ShowIndexes;
@@ -59,6 +60,8 @@ public final class InspectionRunner {
     } else if (statement instanceof ShowTables show) {
       return CatalogListings.tables(
           catalog.tablesOf(show.database() == null ? request.database() : show.database().value()));
+    } else if (statement instanceof ShowCreateDatabase show) {
+      return CatalogListings.definition(catalog, show.name().value());
     } else if (statement instanceof ShowTopics) {
       return TopicListings.topics(backend.sources(), catalog, request);
     } else if (statement instanceof DescribeTopic describe) {
@@ -75,7 +78,9 @@ public final class InspectionRunner {
           .forEach(table -> backend.sources().awaitHandled(table, request.deadline()));
       tables = backend.definitions().current().tablesOf(request.database());
     }
-    return SourceListings.sources(backend.sources(), tables, request);
+    Listing listing = SourceListings.sources(backend.sources(), tables, request);
+    SourceListings.addUnreadTopics(listing, catalog, request);
+    return listing;
   }
 
   private Listing inspect(InspectionStatement statement, Table table, StatementRequest request) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * only selects a sentence that is built from the table's definition.
  */
 final class Redaction {
-  private static final String ASK_AN_ADMIN = " An admin of the database sees more.";
+  static final String ASK_AN_ADMIN = " An admin of the database sees more.";
 
   /** Matches the start of a paused source's message, including one written by release 0.1. */
   private static final Pattern AT_RECORD = Pattern.compile("Paused at offset \\d+ of \\S+\\. ");

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Utf8;
 import com.google.common.primitives.Ints;
+import dev.halite.config.catalog.Catalog;
+import dev.halite.config.catalog.FollowedTopics;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.limits.Deadline;
@@ -16,6 +18,7 @@ import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.tree.InspectionStatement.ShowRejects;
 import java.util.Base64;
 import java.util.List;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** SHOW SOURCES, SHOW CHANGE TOPICS, SHOW REJECTS and SHOW PAUSED RECORDS. */
@@ -50,6 +53,30 @@ final class SourceListings {
       }
     }
     return listing;
+  }
+
+  /** Adds to SHOW SOURCES the topics that the database follows, and cannot make tables of yet. */
+  static void addUnreadTopics(Listing sources, Catalog catalog, StatementRequest request) {
+    String database = catalog.database(request.database());
+    FollowedTopics followed = catalog.followed().get(database);
+    if (followed != null) {
+      boolean whole = request.permissions().allows(Permissions.Role.ADMIN, database);
+      new TreeMap<>(followed.faults())
+          .forEach(
+              (topic, fault) -> {
+                String name = followed.tableNameOf(topic);
+                sources.add(
+                    name,
+                    name,
+                    topic,
+                    "WAITING",
+                    0,
+                    0,
+                    0,
+                    "The topic has no table yet." + (whole ? " " + fault : Redaction.ASK_AN_ADMIN),
+                    0);
+              });
+    }
   }
 
   static Listing changeTopics(Sources sources, List<Table> tables, Deadline deadline) {

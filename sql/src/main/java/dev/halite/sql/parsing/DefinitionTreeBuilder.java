@@ -6,6 +6,7 @@ import static dev.halite.sql.parsing.LeafBuilder.optional;
 import dev.halite.config.indexes.Index;
 import dev.halite.sql.grammar.SqlParser.AddColumnContext;
 import dev.halite.sql.grammar.SqlParser.AddFamilyContext;
+import dev.halite.sql.grammar.SqlParser.AlterDatabaseContext;
 import dev.halite.sql.grammar.SqlParser.AlterFamilyContext;
 import dev.halite.sql.grammar.SqlParser.AlterIndexContext;
 import dev.halite.sql.grammar.SqlParser.AlterSourceContext;
@@ -42,6 +43,7 @@ import dev.halite.sql.tree.Alteration.RenameTable;
 import dev.halite.sql.tree.Alteration.RetypeColumn;
 import dev.halite.sql.tree.Alteration.SetOptions;
 import dev.halite.sql.tree.DefinitionStatement;
+import dev.halite.sql.tree.DefinitionStatement.AlterDatabase;
 import dev.halite.sql.tree.DefinitionStatement.AlterIndex;
 import dev.halite.sql.tree.DefinitionStatement.AlterSource;
 import dev.halite.sql.tree.DefinitionStatement.AlterTable;
@@ -78,7 +80,14 @@ final class DefinitionTreeBuilder {
   DefinitionStatement definition(DefinitionContext node) {
     Span span = leaves.span(node);
     if (node instanceof CreateDatabaseContext create) {
-      return new CreateDatabase(span, leaves.name(create.name()), create.ifNotExists() != null);
+      return new CreateDatabase(
+          span,
+          leaves.name(create.name()),
+          create.ifNotExists() != null,
+          optional(create.optionList(), clauses::options));
+    } else if (node instanceof AlterDatabaseContext alter) {
+      return new AlterDatabase(
+          span, leaves.name(alter.name()), clauses.options(alter.optionList()));
     } else if (node instanceof DropDatabaseContext drop) {
       return new DropDatabase(span, leaves.name(drop.name()), drop.ifExists() != null);
     }

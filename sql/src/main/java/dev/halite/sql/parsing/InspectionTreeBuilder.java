@@ -11,6 +11,7 @@ import dev.halite.sql.grammar.SqlParser.InspectionContext;
 import dev.halite.sql.grammar.SqlParser.NameContext;
 import dev.halite.sql.grammar.SqlParser.ShowChangeTopicsContext;
 import dev.halite.sql.grammar.SqlParser.ShowColumnsContext;
+import dev.halite.sql.grammar.SqlParser.ShowCreateDatabaseContext;
 import dev.halite.sql.grammar.SqlParser.ShowCreateTableContext;
 import dev.halite.sql.grammar.SqlParser.ShowDatabasesContext;
 import dev.halite.sql.grammar.SqlParser.ShowIndexesContext;
@@ -29,6 +30,7 @@ import dev.halite.sql.tree.InspectionStatement.CheckTable;
 import dev.halite.sql.tree.InspectionStatement.DescribeTopic;
 import dev.halite.sql.tree.InspectionStatement.ShowChangeTopics;
 import dev.halite.sql.tree.InspectionStatement.ShowColumns;
+import dev.halite.sql.tree.InspectionStatement.ShowCreateDatabase;
 import dev.halite.sql.tree.InspectionStatement.ShowCreateTable;
 import dev.halite.sql.tree.InspectionStatement.ShowDatabases;
 import dev.halite.sql.tree.InspectionStatement.ShowIndexes;
@@ -50,6 +52,8 @@ final class InspectionTreeBuilder {
     Identifier name = leaves.optionalName(node.getRuleContext(NameContext.class, 0));
     if (node instanceof ShowDatabasesContext) {
       return new ShowDatabases(span);
+    } else if (node instanceof ShowCreateDatabaseContext show) {
+      return new ShowCreateDatabase(span, leaves.name(show.name()));
     } else if (node instanceof ShowTopicsContext) {
       return new ShowTopics(span);
     } else if (node instanceof DescribeTopicContext describe) {

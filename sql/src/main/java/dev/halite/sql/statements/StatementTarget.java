@@ -4,10 +4,12 @@ import dev.halite.sql.parsing.TableName;
 import dev.halite.sql.requests.Permissions;
 import dev.halite.sql.requests.Permissions.Role;
 import dev.halite.sql.tree.DefinitionStatement;
+import dev.halite.sql.tree.DefinitionStatement.AlterDatabase;
 import dev.halite.sql.tree.DefinitionStatement.CreateDatabase;
 import dev.halite.sql.tree.DefinitionStatement.DropDatabase;
 import dev.halite.sql.tree.InspectionStatement.AdvisePartitions;
 import dev.halite.sql.tree.InspectionStatement.DescribeTopic;
+import dev.halite.sql.tree.InspectionStatement.ShowCreateDatabase;
 import dev.halite.sql.tree.InspectionStatement.ShowDatabases;
 import dev.halite.sql.tree.InspectionStatement.ShowTables;
 import dev.halite.sql.tree.InspectionStatement.ShowTopics;
@@ -47,6 +49,10 @@ record StatementTarget(Role role, @Nullable String database, @Nullable TableName
   private static @Nullable String databaseOf(Statement statement, String defaultDatabase) {
     if (statement instanceof CreateDatabase create) {
       return create.name().value();
+    } else if (statement instanceof AlterDatabase alter) {
+      return alter.name().value();
+    } else if (statement instanceof ShowCreateDatabase show) {
+      return show.name().value();
     } else if (statement instanceof DropDatabase drop) {
       return drop.name().value();
     } else if (statement instanceof ShowTables show && show.database() != null) {

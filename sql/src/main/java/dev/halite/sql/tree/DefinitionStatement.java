@@ -7,7 +7,11 @@ import org.jspecify.annotations.Nullable;
 
 /** CREATE, ALTER or DROP. */
 public sealed interface DefinitionStatement extends Statement {
-  record CreateDatabase(Span span, Identifier name, boolean ifNotExists)
+  record CreateDatabase(
+      Span span, Identifier name, boolean ifNotExists, @Nullable OptionList options)
+      implements DefinitionStatement {}
+
+  record AlterDatabase(Span span, Identifier name, OptionList options)
       implements DefinitionStatement {}
 
   record DropDatabase(Span span, Identifier name, boolean ifExists)
@@ -22,7 +26,19 @@ public sealed interface DefinitionStatement extends Statement {
       boolean openList,
       @Nullable PartitionCount partitions,
       @Nullable OptionList options)
-      implements DefinitionStatement {}
+      implements DefinitionStatement {
+    /** The statement that infers a whole table, with every part of it at one position. */
+    public static CreateTable inferring(Span span, String name, List<OptionList.Option> options) {
+      return new CreateTable(
+          span,
+          new QualifiedName(span, null, new Identifier(span, name)),
+          /* ifNotExists= */ false,
+          List.of(),
+          /* openList= */ true,
+          null,
+          new OptionList(span, options));
+    }
+  }
 
   /** ALTER TABLE, except RESUME. */
   record AlterTable(Span span, QualifiedName table, Alteration alteration)

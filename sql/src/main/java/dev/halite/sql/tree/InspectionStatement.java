@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 public sealed interface InspectionStatement extends Statement {
   record ShowDatabases(Span span) implements InspectionStatement {}
 
+  record ShowCreateDatabase(Span span, Identifier name) implements InspectionStatement {}
+
   record ShowTopics(Span span) implements InspectionStatement {}
 
   record DescribeTopic(Span span, Constant topic, @Nullable OptionList options)

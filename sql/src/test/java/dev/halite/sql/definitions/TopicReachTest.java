@@ -87,4 +87,9 @@ class TopicReachTest {
     engine.refusal(ErrorCode.FORBIDDEN, "SHOW TOPICS");
     engine.refusal(ErrorCode.FORBIDDEN, "DESCRIBE TOPIC 'ours'");
   }
+
+  @Test
+  void aPrefixNeedsTheRightToEveryTopicUnderIt() {
+    engine.refusal(ErrorCode.FORBIDDEN, "ALTER DATABASE default SET (KAFKA_TOPIC_PREFIX = 'ours')");
+  }
 }

@@ -1,8 +1,10 @@
 package dev.halite.topology.backups;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.halite.config.catalog.FollowedTopics;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
@@ -22,14 +24,21 @@ final class BackupMetadata {
   private static final Format FORMAT = new Format("backup", 2);
 
   static final RecordCodec<Databases> DATABASES =
-      RecordCodec.stored("database list", 1, Databases.class);
+      RecordCodec.stored("database list", 2, Databases.class);
   static final RecordCodec<Definition> DEFINITION =
       RecordCodec.stored("table backup", 2, Definition.class);
 
   private BackupMetadata() {}
 
-  /** The names of all databases, with or without tables. */
-  record Databases(@JsonProperty("names") List<String> names) {}
+  /** The names of all databases, with or without tables, and the topics that they follow. */
+  record Databases(
+      @JsonProperty("names") List<String> names,
+      @JsonProperty("followed") Map<String, FollowedTopics> followed) {
+    /** Release 0.1 stored only the names. */
+    Databases {
+      followed = requireNonNullElse(followed, Map.of());
+    }
+  }
 
   /**
    * A table as it was after its last row had been copied.

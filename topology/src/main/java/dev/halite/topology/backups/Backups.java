@@ -99,7 +99,8 @@ public record Backups(
       if (table == null) {
         return new End(
             BackupMetadata.encode(
-                new BackupMetadata.Databases(now.databases()), BackupMetadata.DATABASES),
+                new BackupMetadata.Databases(now.databases(), now.followed()),
+                BackupMetadata.DATABASES),
             now.tables().stream().map(each -> String.valueOf(each.id())).toList());
       }
       try {

@@ -116,7 +116,8 @@ public record Restores(Backend backend, SavedPositions positions) {
     Catalog before = backend.definitions().current();
     // A name that is taken fails the restore before any table has been published.
     tables.forEach(staged -> published(staged, before));
-    for (String database : BackupMetadata.decode(databases, BackupMetadata.DATABASES).names()) {
+    BackupMetadata.Databases saved = BackupMetadata.decode(databases, BackupMetadata.DATABASES);
+    for (String database : saved.names()) {
       createDatabase(database, Deadline.after(perChange));
     }
     for (Staged staged : tables) {
@@ -124,6 +125,15 @@ public record Restores(Backend backend, SavedPositions positions) {
           catalog -> published(staged, catalog).map(CatalogChange.PutTable::new),
           Deadline.after(perChange));
     }
+    saved
+        .followed()
+        .forEach(
+            (database, topics) ->
+                change(
+                    catalog ->
+                        Optional.of(
+                            new CatalogChange.FollowTopics(catalog.database(database), topics)),
+                    Deadline.after(perChange)));
     change(
         catalog -> catalog.findDatabase(RESTORE_DATABASE).map(CatalogChange.DropDatabase::new),
         Deadline.after(perChange));

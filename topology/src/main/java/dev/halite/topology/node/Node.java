@@ -45,6 +45,7 @@ import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -57,6 +58,7 @@ public final class Node implements AutoCloseable {
   private static final Duration CONNECT_LIMIT = Duration.ofSeconds(20);
 
   private final Closer closer;
+  private final BackgroundJobs jobs;
   private final CatalogLog catalog;
   private final ClusterMembers members;
   private final URI self;
@@ -139,7 +141,7 @@ public final class Node implements AutoCloseable {
 
     resources = new StoreResources(settings.get(Setting.MEMORY_MAX_BYTES));
     closer.register(resources::close);
-    BackgroundJobs jobs = new BackgroundJobs();
+    jobs = new BackgroundJobs();
     closer.register(jobs::close);
     pipelines = new Pipelines(streams, kafka.admin(), jobs);
     ChangeProgress publishers = new ChangeProgress(kafka.admin(), names, pipelines);
@@ -250,6 +252,22 @@ public final class Node implements AutoCloseable {
 
   public Backend backend() {
     return backend;
+  }
+
+  /**
+   * Repeats a job, while it is due, on the first of the live nodes only. Two nodes may overlap
+   * while that one changes, so the job must be safe to run twice.
+   */
+  public void repeatOnOneNode(String name, Duration pause, BooleanSupplier isDue, Runnable job) {
+    jobs.repeat(
+        name,
+        pause,
+        () -> {
+          if (isDue.getAsBoolean()
+              && members.live(Deadline.after(CONNECT_LIMIT)).iterator().next().equals(self)) {
+            job.run();
+          }
+        });
   }
 
   public Backups backups() {

@@ -62,7 +62,9 @@ final class PlainMapper {
   }
 
   DecodeResult tombstone(Event event, Origin origin, ArrivalOrder arrival) {
-    if (keyless) {
+    if (mapping.excludesKey(dialect.reader())) {
+      return FILTERED_OUT;
+    } else if (keyless) {
       throw ErrorCode.INVALID_VALUE.error(
           "The record has no value, so it deletes the row with its key, but table %s has no primary"
               + " key. To apply such records, use a table with one.",

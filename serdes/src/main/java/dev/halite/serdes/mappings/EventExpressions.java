@@ -51,6 +51,8 @@ final class EventExpressions {
   /** More than the days from 1970 to the year 9999. */
   private static final long MOST_DAYS = 3_000_000;
 
+  private static final Literal WHOLE_VALUE = new Literal("$", Type.VARCHAR);
+
   private final Mapping mapping;
   private final EpochUnits units;
   private final CurrentEvent event;
@@ -106,13 +108,17 @@ final class EventExpressions {
   private Expression argumentOf(Call call, Expression argument) {
     TreePath path = argument.type().equals(Type.JSON) ? pathOf(argument) : null;
     Operator operator = call.operator();
-    if (path == null) {
+    if (CONCATENATIONS.contains(operator) && argument.type().equals(Type.JSON)) {
+      // Every field is JSON here, and its quotes must not end up in the joined text.
+      return path != null
+          ? slot(path, Type.VARCHAR, EventExpressions::textOf)
+          : new Call(Operator.JSON_VALUE, List.of(overTrees(argument), WHOLE_VALUE), Type.VARCHAR);
+    } else if (path == null) {
       return overTrees(argument);
     } else if (operator == Operator.CAST || operator == Operator.TRY_CAST) {
       EpochUnit unit = units.of(path.input().field());
       return slot(path, Type.JSON, node -> castOperandOf(node, call, unit));
-    } else if (CONCATENATIONS.contains(operator) && path.steps().isEmpty()) {
-      return slot(path, Type.VARCHAR, EventExpressions::textOf);
+
     } else if (COMPARISONS.contains(operator)) {
       // JSON is equal by its text, and 1.0 must equal 1.
       return slot(

@@ -34,6 +34,7 @@ public final class EventMapper {
   private final Budget budget = Budget.ofRecord();
   private final CurrentEvent event = new CurrentEvent(budget);
   private final ValueReader filter;
+  private final KeyFilter keyFilter;
   private final List<CompiledOutput> outputs = new ArrayList<>();
   private final Set<String> outputNames = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
@@ -61,6 +62,7 @@ public final class EventMapper {
     EventExpressions expressions =
         new EventExpressions(mapping, options.epochUnits(), event, budget);
     filter = expressions.compile(mapping.filter());
+    keyFilter = new KeyFilter(mapping, expressions, event);
     for (NamedValue output : mapping.outputs()) {
       String copied = mapping.fieldCopiedBy(output);
       int keyPosition =
@@ -198,6 +200,12 @@ public final class EventMapper {
       }
     }
     return key;
+  }
+
+  /** Whether the filter leaves out every record that has the current one's key. */
+  public boolean excludesKey(EventValueReader reader) {
+    budget.releaseTo(0);
+    return keyFilter.excludesKey(reader);
   }
 
   private ObjectFields asFirstKeyField(Object value) {

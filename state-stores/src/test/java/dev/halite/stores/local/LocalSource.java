@@ -166,6 +166,11 @@ final class LocalSource {
       send(origin, arrival);
       return;
     }
+    if (decoded instanceof DecodeResult.NeedsTraits needs) {
+      edit(source -> source.with(needs.traits()));
+      send(origin, arrival);
+      return;
+    }
     assertThat(decoded).isInstanceOf(DecodeResult.Accepted.class);
     stores().sendAll(((DecodeResult.Accepted) decoded).mutations());
   }

@@ -164,6 +164,32 @@ class MappingTest {
     assertThat(rows()).isEqualTo("[[A, 1]]");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"tenant = 'a'", "n > 0 AND _key->>'tenant' = 'a' AND _offset IS NOT NULL"})
+  void aTombstoneWhoseKeyTheFilterExcludesDeletesNothing(String filter) {
+    LocalSource source = create("id INT PRIMARY KEY, n INT", "", "SELECT id, n WHERE " + filter);
+    source.apply(0, NOW, "{'tenant': 'a', 'id': 1}", "{'tenant': 'a', 'id': 1, 'n': 1}");
+    source.apply(0, NOW, "{'tenant': 'a', 'id': 2}", "{'tenant': 'a', 'id': 2, 'n': 2}");
+    source.apply(0, NOW, "{'tenant': 'a', 'id': 3}", "{'tenant': 'a', 'id': 3, 'n': 3}");
+    source.apply(0, NOW, "{'tenant': 'b', 'id': 1}", null);
+    source.apply(0, NOW, "{'tenant': 'a', 'id': 2}", null);
+    assertThat(rows()).isEqualTo("[[1, 1], [3, 3]]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "COALESCE(nick, u.name) || '!'",
+        "CONCAT(u->'name', '!')",
+        "CONCAT_WS('', CASE WHEN nick IS NULL THEN u.name ELSE nick END, nick, '!')"
+      })
+  void textIsJoinedWithoutItsQuotes(String expression) {
+    LocalSource source = create("joined VARCHAR", "", "SELECT " + expression + " AS joined");
+    source.apply(0, NOW, null, "{'u': {'name': 'Ann'}}");
+    assertThat(rows()).isEqualTo("[[Ann!]]");
+  }
+
   @Test
   void theRecordsKeyNeverStandsInForAComputedOne() {
     LocalSource source =

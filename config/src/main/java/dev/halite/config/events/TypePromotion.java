@@ -67,37 +67,54 @@ public final class TypePromotion {
       @Nullable Type declared,
       EventValueReader reader,
       @Nullable EpochUnit unit) {
-    if (node == null
-        || declared != null
-        || !(column.equals(Type.TIMESTAMP) || column.equals(Type.DATE))) {
+    if (node == null || !hasDate(column)) {
       return of(column, node, declared, reader);
+    } else if (declared != null) {
+      return hasDate(declared) ? commonOf(column, declared) : of(column, node, declared, reader);
     } else if (node instanceof String && column.equals(Type.TIMESTAMP)) {
       return of(column, node, null, reader);
     }
     Type own = InferredType.withTimes(node, reader.readsChanges());
-    if (own.equals(Type.TIMESTAMP) || own.equals(Type.DATE)) {
-      Type wide = own.equals(column) ? column : Type.TIMESTAMP;
+    if (hasDate(own)) {
+      Type wide = commonOf(column, own);
       return node instanceof String text && !holdsText(wide, text, null, reader)
           ? Type.VARCHAR
           : wide;
     } else if (own.isNumeric()) {
-      return unit != null || reader.readsChanges() || isRecentTime(column, node, reader)
-          ? column
-          : Type.VARCHAR;
+      return toHoldCount(column, node, reader, unit);
     }
     return of(column, node, null, reader);
   }
 
-  /** Whether a number without a unit reads as a time in the years 1990 to 2099. */
-  private static boolean isRecentTime(Type column, Object number, EventValueReader reader) {
+  private static boolean hasDate(Type type) {
+    return type.equals(Type.TIMESTAMP) || type.equals(Type.DATE);
+  }
+
+  private static Type commonOf(Type one, Type other) {
+    return one.equals(other) ? one : Type.TIMESTAMP;
+  }
+
+  /**
+   * The type for a bare number in a DATE or TIMESTAMP column. Unless it is known to count time, it
+   * must read as a time in the years 1990 to 2099.
+   */
+  private static Type toHoldCount(
+      Type column, Object number, EventValueReader reader, @Nullable EpochUnit unit) {
+    boolean countsTime = unit != null || reader.readsChanges();
     try {
-      Object value = Coercion.toType(reader.read(number, column, null), column);
-      return Coercion.toType(value, Type.TIMESTAMP) instanceof Instant time
-          && time.isAfter(EARLIEST_GUESS)
-          && time.isBefore(LATEST_GUESS);
+      Object value = reader.read(number, column, unit);
+      Type wide = value instanceof Instant ? Type.TIMESTAMP : column;
+      return countsTime || isRecent(Coercion.toType(value, wide)) ? wide : Type.VARCHAR;
     } catch (HaliteException misfit) {
-      return false;
+      // The record's error then names EPOCH_UNIT, which is the remedy.
+      return countsTime ? column : Type.VARCHAR;
     }
+  }
+
+  private static boolean isRecent(@Nullable Object moment) {
+    return Coercion.toType(moment, Type.TIMESTAMP) instanceof Instant time
+        && time.isAfter(EARLIEST_GUESS)
+        && time.isBefore(LATEST_GUESS);
   }
 
   /** Text fits a number or a boolean only if it prints back unchanged, unlike {@code 007}. */

@@ -36,13 +36,7 @@ final class CommonType {
    */
   void add(@Nullable Object node, @Nullable Type ofSchema) {
     if (ofSchema != null) {
-      declared =
-          declared == null
-                  || (declared.isNumeric()
-                      && ofSchema.isNumeric()
-                      && Widening.isLossless(declared, ofSchema))
-              ? ofSchema
-              : declared;
+      declared = declared == null || isWider(ofSchema, declared) ? ofSchema : declared;
     } else if (node != null && !UnchangedValue.is(node)) {
       Type own = InferredType.withTimes(node, changeEvents);
       if (own.isNumeric() && !(node instanceof ObjectFields)) {
@@ -72,5 +66,12 @@ final class CommonType {
       return Type.TIMESTAMP;
     }
     return kinds.contains(Type.JSON) ? Type.JSON : Type.VARCHAR;
+  }
+
+  /**
+   * VARCHAR and JSON hold anything, but an old schema that has them does not outvote the newest.
+   */
+  private static boolean isWider(Type type, Type than) {
+    return (type.isNumeric() || type.equals(Type.TIMESTAMP)) && Widening.isLossless(than, type);
   }
 }

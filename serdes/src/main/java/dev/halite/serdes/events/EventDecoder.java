@@ -23,9 +23,6 @@ import java.util.Map;
 /** Turns the records of one source into mutations of one version of its table. For one thread. */
 public final class EventDecoder {
 
-  /** The most records whose new columns are added in one change of the catalog. */
-  private static final int MOST_LOOKAHEAD = 1000;
-
   private final Table table;
   private final Source source;
   private final Envelope envelope;
@@ -124,7 +121,7 @@ public final class EventDecoder {
       DecodeResult.NeedsColumns first, Iterator<DecodeResult> later) {
     List<Map<String, Type>> wanted = new ArrayList<>(List.of(first.columns()));
     try {
-      for (int seen = 0; seen < MOST_LOOKAHEAD && later.hasNext(); seen++) {
+      for (int seen = 0; seen < UnknownFields.MOST_LOOKAHEAD && later.hasNext(); seen++) {
         if (later.next() instanceof DecodeResult.NeedsColumns more) {
           wanted.add(more.columns());
         }

@@ -8,6 +8,7 @@ import dev.halite.config.keys.RowIds;
 import dev.halite.config.limits.Budget;
 import dev.halite.config.sources.Source;
 import dev.halite.config.sources.TopicTraits;
+import dev.halite.config.values.Type;
 import dev.halite.plan.mutations.ArrivalOrder;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.plan.mutations.Mutation.Stamp;
@@ -19,6 +20,7 @@ import dev.halite.serdes.mappings.EventMapper;
 import dev.halite.serdes.mutations.RowSize;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Turns records that are not change events into mutations. For one thread. */
@@ -111,6 +113,7 @@ final class PlainMapper {
     RecordPuts puts = new RecordPuts(table);
     SharedKey sharedKey = new SharedKey(mapper, keys, event);
     DecodeResult obstacle = null;
+    List<Map<String, Type>> wanted = new ArrayList<>();
     int ignoredFields = 0;
     for (EventRow row : all) {
       try {
@@ -123,9 +126,14 @@ final class PlainMapper {
         budget.claim(RowSize.of(put));
         puts.add(put);
         // The other rows are still read, so that a record with an error adds no column.
-        DecodeResult decided = obstacle != null ? obstacle : unknownFields.decide(List.of(), draft);
+        if (obstacle != null || wanted.size() == UnknownFields.MOST_LOOKAHEAD) {
+          continue;
+        }
+        DecodeResult decided = unknownFields.decide(List.of(), draft);
         if (decided instanceof DecodeResult.Accepted accepted) {
           ignoredFields += accepted.ignoredFields();
+        } else if (decided instanceof DecodeResult.NeedsColumns needs) {
+          wanted.add(needs.columns());
         } else {
           obstacle = decided;
         }
@@ -135,9 +143,12 @@ final class PlainMapper {
             : problem.about("Row " + (row.position() + 1) + " of " + all.size());
       }
     }
-    return obstacle != null
-        ? obstacle
-        : new DecodeResult.Accepted(puts.toWrites(origin, arrival), ignoredFields);
+    if (obstacle != null) {
+      return obstacle;
+    }
+    return wanted.isEmpty()
+        ? new DecodeResult.Accepted(puts.toWrites(origin, arrival), ignoredFields)
+        : unknownFields.needsOf(wanted);
   }
 
   /** The row's draft, or null if the mapping's filter drops the row. */

@@ -24,6 +24,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies ON_UNKNOWN_FIELD. */
 final class UnknownFields {
+  /**
+   * The most records, or rows of one record, whose new columns are added in one change of the
+   * catalog.
+   */
+  static final int MOST_LOOKAHEAD = 1000;
+
   private static final String REST = OnUnknownField.REST_COLUMN;
 
   private final Table table;
@@ -104,8 +110,8 @@ final class UnknownFields {
   }
 
   /**
-   * One change for the columns that several records ask for, unless their names turn out to be
-   * data.
+   * One change for the columns that several rows or records ask for, unless their names turn out to
+   * be data.
    */
   DecodeResult.Needs needsOf(List<Map<String, Type>> wanted) {
     Map<String, Type> columns = new LinkedHashMap<>();

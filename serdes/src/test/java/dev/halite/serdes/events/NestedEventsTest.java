@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -64,6 +65,16 @@ class NestedEventsTest {
     whole.onUnknownField = OnUnknownField.PAUSE;
     assertThat(whole.read(null, "{'id': 1, 'buyer': {'city': 'Oslo', 'zip': 7}}"))
         .isEqualTo("MERGE [1] buyer={'city':'Oslo','zip':7} buyer.city=Oslo");
+  }
+
+  @Test
+  void theRowsOfOneRecordAskForTheirColumnsTogether() {
+    feed.onUnknownField = OnUnknownField.ADD;
+    assertThat(feed.decode(null, "[{'id': 1, 'a': 1}, {'id': 2, 'b': true}]"))
+        .isEqualTo(new DecodeResult.NeedsColumns(Map.of("a", Type.BIGINT, "b", Type.BOOLEAN)));
+    List<String> rows =
+        IntStream.range(0, 2000).mapToObj(i -> "{'id': 1, 'u" + i + "': 1}").toList();
+    assertThat(feed.decode(null, rows.toString())).isEqualTo(new DecodeResult.NeedsCollecting());
   }
 
   @Test

@@ -173,7 +173,15 @@ public final class TableInference {
                 all.put(name, type);
               }
             });
+    if (declaredKey.size() == 1
+        && declaredKey.get(0).equalsIgnoreCase(SampledKeys.OWN_COLUMN)
+        && !keys.isEmpty()) {
+      keys.typeOfOwnColumn().ifPresent(type -> all.putIfAbsent(SampledKeys.OWN_COLUMN, type));
+    }
     all.putAll(fields);
+    // An event's own field of this name shares the column with those that are collected.
+    all.replaceAll(
+        (name, type) -> name.equalsIgnoreCase(OnUnknownField.REST_COLUMN) ? Type.JSON : type);
     SourceOptions chosen = options;
     if (columns.namesAreData() && options.onUnknownField().keepsFields()) {
       chosen = chosen.with(OnUnknownField.COLLECT);
@@ -182,6 +190,11 @@ public final class TableInference {
     if (!key.isEmpty() && !changeEvents) {
       // Compaction keeps only a key's last record, so a merge would depend on when it ran.
       chosen = chosen.reading(chosen.valueFormat(), chosen.envelope(), WriteMode.REPLACE);
+    } else if (wanted.isEmpty()
+        && chosen.envelope() == Envelope.AUTO
+        && chosen.valueFormat() != SourceOptions.Format.STRING) {
+      // Otherwise one later event that resembles a change event would pause the source.
+      chosen = chosen.reading(chosen.valueFormat(), Envelope.NONE, chosen.writeMode());
     }
     return new InferredTable(all, key, chosen, changeEvents, List.copyOf(examples));
   }
@@ -244,10 +257,8 @@ public final class TableInference {
           topic, sample.cleanup() == Cleanup.NO_TOPIC ? "does not exist" : "is empty", topic);
     }
     return ErrorCode.INVALID_DEFINITION.error(
-        "None of the %,d records sampled from topic %s has a field with a value, so there is"
-            + " nothing to infer columns from. %s",
-        sample.records().size(),
-        topic,
-        format.firstFault().orElse("Produce such a record, or declare the columns."));
+        "No record sampled from topic %s has a field with a value, so there is nothing to infer"
+            + " columns from. %s",
+        topic, format.firstFault().orElse("Produce such a record, or declare the columns."));
   }
 }

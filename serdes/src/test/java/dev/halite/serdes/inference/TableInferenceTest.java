@@ -210,6 +210,20 @@ Struct{id=7} | {'id': 7} | {id=BIGINT} [id]
   }
 
   @Test
+  void aDeclaredKeyMayBeTheRecordsWholeKey() {
+    add("k", "{'a': 1}");
+    declaredKey = List.of("_key");
+    assertThat(table()).isEqualTo("{_key=VARCHAR, a=BIGINT} []");
+  }
+
+  @Test
+  void aTableOfPlainEventsTakesEveryLaterEventAsARow() {
+    add("k", "{'a': 1, '_rest': 'text'}");
+    assertThat(table()).isEqualTo("{a=BIGINT, _rest=JSON} []");
+    assertThat(infer().options().envelope()).isEqualTo(Envelope.NONE);
+  }
+
+  @Test
   void whatCannotBeInferredIsRefusedWithARemedy() {
     assertThatThrownBy(this::infer).hasMessageContainingAll("topic is empty", "Produce a record");
     add(null, "[".repeat(200) + "]".repeat(200));

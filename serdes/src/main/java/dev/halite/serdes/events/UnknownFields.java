@@ -141,12 +141,16 @@ final class UnknownFields {
       return List.of();
     }
     ObjectFields row = draft.fields();
+    // A null is no reason to add the column, but it must replace a value that was collected before.
+    boolean keepsNulls =
+        table.findColumn(REST).filter(rest -> rest.type().equals(Type.JSON)).isPresent();
     return draft.unknown().stream()
         .filter(position -> !isUsed(row.name(position)) && !mapper.isFormerName(row.name(position)))
         .filter(
             position ->
                 options.onUnknownField() == OnUnknownField.COLLECT
-                    || (row.value(position) != null && !canBeColumn(row.name(position))))
+                    || ((keepsNulls || row.value(position) != null)
+                        && !canBeColumn(row.name(position))))
         .toList();
   }
 

@@ -78,6 +78,14 @@ class NestedEventsTest {
   }
 
   @Test
+  void aNullReplacesTheCollectedValueOfItsField() {
+    Feed collecting = new Feed(1, "id INT, a INT, _rest JSON");
+    collecting.onUnknownField = OnUnknownField.ADD;
+    assertThat(collecting.read(null, "{'id': 1, 'a': 1, 'A': null}"))
+        .isEqualTo("MERGE [1] a=1 _rest={'A':null}");
+  }
+
+  @Test
   void keysAndFamiliesMayBeNested() {
     Feed nested = new Feed(1, "buyer.id VARCHAR").withFamily("buyer.tags", Type.VARCHAR);
     assertThat(nested.read(null, "{'buyer': {'id': 'a', 'tags': {'x': 'y'}}}"))

@@ -79,7 +79,7 @@ final class CsvShape {
       String text = String.join(String.valueOf(delimiter), row.fields());
       throw new IOException(
           ("Line %d, '%s', may not be the header. Give the header's line with --header-line, or"
-               + " name the columns of a file without a header with --columns.")
+                  + " name the columns of a file without a header with --columns.")
               .formatted(row.line(), text.substring(0, Math.min(text.length(), SHOWN_LENGTH))));
     }
     throw new IOException(

@@ -172,7 +172,7 @@ final class FileProfiler {
       if (key.isEmpty() && TableSchema.namesRowId(field)) {
         throw new LoadException(
             ("%s: The field '%s' has the name of the hidden row id of a table without a key. Rename"
-                 + " it, or give a --key, which may be that field.")
+                    + " it, or give a --key, which may be that field.")
                 .formatted(position(), field));
       }
       String column = Objects.requireNonNullElse(firstSpellings.putIfAbsent(field, field), field);

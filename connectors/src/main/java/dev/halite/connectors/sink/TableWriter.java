@@ -134,7 +134,7 @@ final class TableWriter {
     if (change.kind() == SinkChange.Kind.TOMBSTONE) {
       throw new DataException(
           ("The record is a tombstone, and table %s has no primary key to find its row by. Use a"
-               + " table with a key, or set delete.enabled=false to skip tombstones.")
+                  + " table with a key, or set delete.enabled=false to skip tombstones.")
               .formatted(table()));
     } else if (!writesRowFor(change)) {
       throw new DataException(
@@ -195,8 +195,8 @@ final class TableWriter {
         if (target != null && schema.isKeyless()) {
           throw new DataException(
               ("The record leaves out the unchanged value of column %s, and table %s has no primary"
-                   + " key to find that value by. Set REPLICA IDENTITY FULL on the database's"
-                   + " table.")
+                      + " key to find that value by. Set REPLICA IDENTITY FULL on the database's"
+                      + " table.")
                   .formatted(row.name(i), table()));
         } else if (target != null
             && (change.kind() == SinkChange.Kind.INSERT || keys.formerKey(change) != null)) {

@@ -22,7 +22,6 @@ import java.util.Map;
 
 /** Turns the records of one source into mutations of one version of its table. For one thread. */
 public final class EventDecoder {
-
   private final Table table;
   private final Source source;
   private final Envelope envelope;

@@ -85,7 +85,7 @@ final class RecordKeys {
     }
     PayloadReader.requireSize(key.length);
     Long integer = KeySpellings.integerOf(key);
-    if (firstKeyType.kind() == Type.Kind.VARBINARY
+    if ((firstKeyType.kind() == Type.Kind.VARBINARY && !isStructuredKeyOfBytes(key))
         || (traits.keyForm() == KeyForm.TEXT && isTextKey())) {
       return literalOf(key);
     }
@@ -279,6 +279,14 @@ final class RecordKeys {
   /** Under KEY_FORMAT 'json', a key that does not start like JSON is read as an untyped key. */
   private boolean isDeclaredJson(byte[] key) {
     return format == Format.JSON && (key.length == 0 || "{[\" \n".indexOf(key[0]) >= 0);
+  }
+
+  /**
+   * Any bytes can be a VARBINARY key, so a key is parsed only if the topic's other records had such
+   * keys.
+   */
+  private boolean isStructuredKeyOfBytes(byte[] key) {
+    return traits.keyForm() == KeyForm.STRUCTURED && KeyText.looksStructured(key);
   }
 
   private boolean isTextKey() {

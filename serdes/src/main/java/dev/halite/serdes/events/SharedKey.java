@@ -1,5 +1,7 @@
 package dev.halite.serdes.events;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Supplier;
 import com.google.common.base.Suppliers;
 import java.util.HashMap;
@@ -37,9 +39,14 @@ final class SharedKey {
   }
 
   private @Nullable Object read(int position, RowMapper.Draft draft) {
-    Object part = literal.get().map(text -> mapper.keyPartIn(text, position, draft)).orElse(null);
+    Object part =
+        requireNonNull(literal.get())
+            .map(text -> mapper.keyPartIn(text, position, draft))
+            .orElse(null);
     return part != null
         ? part
-        : tree.get().map(key -> mapper.keyPartIn(key, position, draft)).orElse(null);
+        : requireNonNull(tree.get())
+            .map(key -> mapper.keyPartIn(key, position, draft))
+            .orElse(null);
   }
 }

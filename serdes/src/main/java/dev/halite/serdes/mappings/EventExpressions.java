@@ -118,7 +118,6 @@ final class EventExpressions {
     } else if (operator == Operator.CAST || operator == Operator.TRY_CAST) {
       EpochUnit unit = units.of(path.input().field());
       return slot(path, Type.JSON, node -> castOperandOf(node, call, unit));
-
     } else if (COMPARISONS.contains(operator)) {
       // JSON is equal by its text, and 1.0 must equal 1.
       return slot(

@@ -1,6 +1,5 @@
 package dev.halite.serdes.protobuf;
 
-import com.google.common.collect.Iterables;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.DescriptorProtos.FieldDescriptorProto;
 import com.google.protobuf.Descriptors.FieldDescriptor;
@@ -45,7 +44,8 @@ final class FieldMeta {
   }
 
   private static String textOf(UnknownFieldSet message, int number) {
-    return Iterables.getLast(valuesOf(message, number), ByteString.EMPTY).toStringUtf8();
+    List<ByteString> values = valuesOf(message, number);
+    return values.isEmpty() ? "" : values.get(values.size() - 1).toStringUtf8();
   }
 
   /** Copies the parameters from the options of parsed text to the field's descriptor. */

@@ -261,4 +261,12 @@ class JsonEventsTest {
       assertThat(added.read("1", "{'x': " + next + "}")).isEqualTo(result);
     }
   }
+
+  @Test
+  void aTombstoneFindsABinaryKeyInJsonOnceTheTopicHasShownSuchKeys() {
+    Feed bytes = new Feed(1, "id VARBINARY");
+    assertThat(bytes.read("ab", null)).isEqualTo("DELETE [YWI=]");
+    assertThat(bytes.read("{'id': 'AQI='}", "{'id': 'AQI='}")).isEqualTo("MERGE [AQI=]");
+    assertThat(bytes.read("{'id': 'AQI='}", null)).isEqualTo("DELETE [AQI=]");
+  }
 }

@@ -16,6 +16,7 @@ import dev.halite.plan.mappings.Mapping;
 import dev.halite.plan.mutations.Origin;
 import dev.halite.plan.mutations.SourceMutation;
 import dev.halite.serdes.inference.TableInference;
+import dev.halite.serdes.inference.TopicSample;
 import dev.halite.serdes.mappings.MappingCodec;
 import dev.halite.serdes.registry.RegistryClient;
 import dev.halite.stores.partition.TableStore;
@@ -51,6 +52,14 @@ record ClusterSources(
   private static final Duration REPORT_LIMIT = Duration.ofSeconds(2);
 
   private static final Duration RECHECK = Duration.ofMillis(100);
+
+  /**
+   * Longer than a record waits for a schema that the registry lacks. It is then left out of a
+   * sample.
+   */
+  private static final Duration SCHEMA_WAIT = Duration.ofSeconds(12);
+
+  private static final Duration SCHEMA_RETRY = Duration.ofMillis(500);
 
   @Override
   public Status status(Table table, Source source, Deadline deadline) {
@@ -254,13 +263,20 @@ record ClusterSources(
   public InferredTable infer(
       Table draft, List<String> declaredKey, SourceOptions options, Deadline deadline) {
     check(options, "Table " + draft.name());
-    return TableInference.infer(
-        draft,
-        declaredKey,
-        options,
-        TopicSampler.sample(options.topic(), services, deadline),
-        new TableInference.Schemas(registry, services.registered().apply(options.topic())),
-        services.clock());
+    TopicSample sample = TopicSampler.sample(options.topic(), services, deadline);
+    TableInference.Schemas schemas =
+        new TableInference.Schemas(registry, services.registered().apply(options.topic()));
+    Deadline patience = deadline.atMost(SCHEMA_WAIT);
+    while (true) {
+      try {
+        return TableInference.infer(draft, declaredKey, options, sample, schemas, services.clock());
+      } catch (HaliteException failure) {
+        if (failure.code() != ErrorCode.UNAVAILABLE || patience.hasPassed()) {
+          throw failure;
+        }
+        Waits.beforeRetry(SCHEMA_RETRY, patience);
+      }
+    }
   }
 
   @Override

@@ -1,12 +1,11 @@
 package dev.halite.serdes.events;
 
-import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Supplier;
 import com.google.common.base.Suppliers;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,14 +38,9 @@ final class SharedKey {
   }
 
   private @Nullable Object read(int position, RowMapper.Draft draft) {
-    Object part =
-        requireNonNull(literal.get())
-            .map(text -> mapper.keyPartIn(text, position, draft))
-            .orElse(null);
+    Object part = literal.get().map(text -> mapper.keyPartIn(text, position, draft)).orElse(null);
     return part != null
         ? part
-        : requireNonNull(tree.get())
-            .map(key -> mapper.keyPartIn(key, position, draft))
-            .orElse(null);
+        : tree.get().map(key -> mapper.keyPartIn(key, position, draft)).orElse(null);
   }
 }

@@ -38,7 +38,7 @@ class AdviceTest {
     engine.run((String) advice.get(4));
     assertThat(engine.run("ADVISE PARTITION KEY (" + key + ") ON t").rows().get(0).get(4))
         .asString()
-        .contains("by_" + key + "_2 ");
+        .contains("by_" + key.replace(", ", "_") + "_2 ");
   }
 
   @Test

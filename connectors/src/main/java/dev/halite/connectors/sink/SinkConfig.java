@@ -132,7 +132,7 @@ final class SinkConfig extends AbstractConfig {
             "",
             Importance.MEDIUM,
             "The primary key of a created table. By default, the fields of the record's key; if"
-                + " that has none, the table has no primary key.")
+                + " the records have no keys, the table has none.")
         .define(
             ON_UNKNOWN_FIELD,
             ConfigDef.Type.STRING,

@@ -127,13 +127,21 @@ final class SinkTables {
     return remember(TableSchema.describe(client, schema.name()));
   }
 
+  /** A table without a key would drop the records' keys, and keep each update as another row. */
   private static void requireNoKeyNeeded(String table, List<SinkChange> changes) {
-    if (changes.stream().anyMatch(change -> change.kind() != SinkChange.Kind.WRITE)) {
+    if (changes.stream().anyMatch(change -> change.record().key() != null)) {
       throw new ConnectException(
           "Table "
               + table
-              + " cannot be created: its change events or tombstones need a primary key, and the"
-              + " records' keys have no fields to name one. Set key.columns.");
+              + " cannot be created, since the records' keys have no fields to name its key. Set"
+              + " key.columns. To keep every record as a row, create the table without a primary"
+              + " key.");
+    } else if (changes.stream().anyMatch(change -> change.kind() != SinkChange.Kind.WRITE)) {
+      throw new ConnectException(
+          "Table "
+              + table
+              + " cannot be created: its change events need a primary key, and the records have no"
+              + " keys. Set key.columns.");
     }
   }
 

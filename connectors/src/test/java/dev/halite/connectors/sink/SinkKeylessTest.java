@@ -16,7 +16,7 @@ class SinkKeylessTest extends SinkFixture {
   @Test
   void createsATableWithoutAKeyAndSendsEachRecordsPlace() {
     start("auto.create=true");
-    put(at("t", 0, 7, 1000L), record("user", CLICK));
+    put(at("t", 0, 7, 1000L), record(null, CLICK));
     assertThat(node.statements())
         .contains("CREATE TABLE IF NOT EXISTS \"t\" (\n  \"page\" VARCHAR)");
     assertThat(table.lines())

@@ -129,8 +129,7 @@ class SinkRecordsTest extends SinkFixture {
     assertThatThrownBy(() -> put(record("1", Map.of("a", 1))))
         .hasMessageContaining("auto.create=true");
     start("auto.create=true");
-    assertThatThrownBy(() -> put(record("1", Map.of("a", 1)), record("1", null)))
-        .hasMessageContaining("key.columns");
+    assertThatThrownBy(() -> put(record("1", Map.of("a", 1)))).hasMessageContaining("key.columns");
   }
 
   @Test

@@ -97,7 +97,6 @@ public final class LoadCommand extends ClientCommand {
   }
 
   private NewTable newTable() {
-
     if (!create && !(key.isEmpty() && types.isEmpty())) {
       throw new UsageException("--key and --type describe a new table, so they need --create.");
     }

@@ -69,7 +69,7 @@ final class CsvShape {
     CsvRecord complete =
         rows.stream().filter(row -> isComplete(row) && hasOnlyNames(row)).findFirst().orElse(null);
     for (CsvRecord row : rows) {
-      if (row.equals(complete)) {
+      if (row.equals(complete) && !standsAboveHeader(row)) {
         return row;
       } else if (isTitle(row, complete)) {
         continue;
@@ -84,6 +84,19 @@ final class CsvShape {
     }
     throw new IOException(
         "Found no header. Give its line with --header-line, or name the columns with --columns.");
+  }
+
+  /** Whether the next row has only names too, with one of them above a column of values. */
+  private boolean standsAboveHeader(CsvRecord row) {
+    List<CsvRecord> below = regular.stream().filter(other -> other.line() > row.line()).toList();
+    if (below.size() < 2 || !isComplete(below.get(0)) || !hasOnlyNames(below.get(0))) {
+      return false;
+    }
+    List<CsvRecord> data = below.subList(1, below.size());
+    return used.stream()
+        .filter(filledIn(below.get(0))::get)
+        .anyMatch(
+            column -> data.stream().allMatch(each -> isValue(each.fields().get(column).strip())));
   }
 
   /** Whether there are several columns, and not just the halves of numbers with a decimal comma. */

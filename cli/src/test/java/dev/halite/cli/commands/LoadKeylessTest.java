@@ -34,7 +34,15 @@ class LoadKeylessTest extends LoadFixture {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"Oslo,1/Riga,2", "town,2019/Oslo,1", "a,,c/x,y,z", "By,me/a,b,c/1,2,3"})
+  @ValueSource(
+      strings = {
+        "Oslo,1/Riga,2",
+        "town,2019/Oslo,1",
+        "a,,c/x,y,z",
+        "By,me/a,b,c/1,2,3",
+        "By,me/id,name/1,x/2,y",
+        "By,me//id,name/1,x"
+      })
   void stopsIfTheHeaderIsInDoubt(String lines) throws IOException {
     assertThat(load("a.csv", lines.replace('/', '\n'), "--create").err())
         .contains("Line 1", "--header-line", "--columns");

@@ -20,6 +20,12 @@ public final class IndexUpgrades {
     return index.isFilled() && !table.fieldsOutOfOrder(index).isEmpty();
   }
 
+  /** Whether the index's successor is its upgrade, and not a definition that a statement gave. */
+  public static boolean isUpgrading(Table table, Index index) {
+    return isOutdated(table, index)
+        && index.successor().filter(next -> next.layout().equals(index.layout())).isPresent();
+  }
+
   /** Adds a successor to each outdated index, and drops replaced ones after {@link #GRACE}. */
   public static Table withDueTwins(Catalog catalog, Table table, long now) {
     boolean graceEnded = now - table.changedAt() >= GRACE.toMillis();

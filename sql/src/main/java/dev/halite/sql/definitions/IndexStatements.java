@@ -95,7 +95,7 @@ final class IndexStatements {
         cancel.table(),
         (catalog, table) -> {
           Index index = ownIndex(table, cancel.name().value());
-          if (index.successor().isEmpty() || IndexUpgrades.isOutdated(table, index)) {
+          if (index.successor().isEmpty() || IndexUpgrades.isUpgrading(table, index)) {
             throw DefinitionChecks.at(
                 cancel,
                 "No statement is replacing index %s, which is %s, so there is nothing to cancel."

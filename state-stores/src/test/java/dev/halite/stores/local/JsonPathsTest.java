@@ -3,6 +3,7 @@ package dev.halite.stores.local;
 import static dev.halite.stores.Deadlines.ample;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.halite.config.catalog.CatalogChange;
 import dev.halite.config.catalog.Table;
@@ -90,6 +91,16 @@ class JsonPathsTest {
     changeIndexes(Index::swapped);
 
     assertThat(ordered).allSatisfy(rest -> assertThat(planOf(rest)).contains(" index "));
+  }
+
+  @Test
+  void anotherDefinitionOfAnOldIndexCanBeCancelledButItsUpgradeCannot() {
+    node.sql("CREATE OR REPLACE INDEX beside ON t (g) ASYNC");
+    node.sql("ALTER INDEX beside ON t CANCEL");
+
+    changeIndexes(index -> index.withSuccessor(index.id() + 1));
+    assertThatThrownBy(() -> node.sql("ALTER INDEX beside ON t CANCEL"))
+        .hasMessageContaining("nothing to cancel");
   }
 
   @Test

@@ -114,11 +114,11 @@ public final class IndexChanges {
   }
 
   /**
-   * A failed replacement changes nothing. An index of release 0.1 would be tried for ever, so it is
+   * A failed replacement changes nothing. A failed upgrade would be tried for ever, so its index is
    * disabled.
    */
   private static Index onceUnfillable(Table table, Index index) {
-    return index.isFilled() && !IndexUpgrades.isOutdated(table, index)
+    return index.isFilled() && !IndexUpgrades.isUpgrading(table, index)
         ? index.withTwin(null)
         : index.in(Index.State.DISABLED);
   }

@@ -127,6 +127,7 @@ public final class TopicFollower {
                 .flatMap(
                     now -> {
                       requireRoom(catalog, database);
+                      requireFreeName(catalog, database, now.tableNameOf(topic));
                       return creation.decide(catalog);
                     }));
   }
@@ -137,6 +138,15 @@ public final class TopicFollower {
           "Database %s has %d tables, and creates no more by itself. Drop those that you do not"
               + " need, or run CREATE TABLE for this topic.",
           database, catalog.tablesOf(database).size());
+    }
+  }
+
+  private static void requireFreeName(Catalog catalog, String database, String name) {
+    if (catalog.findTable(database, name).isPresent()) {
+      throw ErrorCode.ALREADY_EXISTS.error(
+          "Database %s already has a table %s. Rename that table, or run CREATE TABLE for this"
+              + " topic under another name.",
+          database, name);
     }
   }
 

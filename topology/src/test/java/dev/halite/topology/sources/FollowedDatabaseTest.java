@@ -70,6 +70,10 @@ class FollowedDatabaseTest {
     assertThat(sql("SHOW TABLES FROM $")).isEqualTo("[[empty]]");
     assertThat(faults()).isEmpty();
 
+    create("EMPTY");
+    follower.follow();
+    assertThat(faults().values()).singleElement().asString().contains("Rename that table");
+
     sql("ALTER DATABASE $ SET (KAFKA_TOPIC_PREFIX = 'none')");
     assertThat(sql("SHOW CREATE DATABASE $")).isEqualTo("[[CREATE DATABASE " + shop + ";]]");
   }

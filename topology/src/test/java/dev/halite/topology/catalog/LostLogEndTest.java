@@ -61,7 +61,9 @@ class LostLogEndTest {
     run(
         node -> {
           assertHalted(node, "UPSERT INTO t VALUES (99, 1)");
-          assertHalted(node, "SELECT COUNT(*) FROM t FORCE INDEX (salted)");
+          // This reads the index, or the table if the index has noticed its own loss and is being
+          // rebuilt.
+          assertHalted(node, "SELECT COUNT(*) FROM t WHERE n = 1");
           assertThat(storeFiles()).isNotEmpty().containsAll(files);
 
           node.sql("ALTER TABLE t RESUME");

@@ -57,7 +57,7 @@ class InferredTableTest {
     assertThat(columns()).contains("middle TIMESTAMP");
     assertThat(table.sql("SHOW TOPICS"))
         .contains(List.of(table.name, 2L, 1501L, table.name))
-        .noneMatch(row -> row.get(0).toString().endsWith(".mutations"));
+        .noneMatch(row -> row.get(0).toString().startsWith("shared"));
   }
 
   @Test

@@ -53,7 +53,8 @@ class AvroRoundTripTest {
       try (DevRegistry registry = DevRegistry.start(SharedKafka.bootstrapServers(), port)) {
         awaitChangeTopic("RUNNING, 0, null");
         awaitStatus("[RUNNING, 0, 5, 0, null]");
-        assertThat(freshRows()).isEqualTo("[[1, 1], [3, 3], [4, 4]]");
+        assertThat(freshRows())
+            .isEqualTo("[[1, 1, null, null], [3, 3, 3, null], [4, 4, null, null]]");
       }
     }
   }

@@ -70,7 +70,8 @@ public final class Setting<T> {
       define("cluster.secret", TEXT, null, "Guards calls between nodes; the same on all of them.");
 
   public static final Setting<String> REGISTRY_URL =
-      define("registry.url", TEXT, null, "The schema registry, for Avro.");
+      define(
+          "registry.url", TEXT, null, "The schema registry, for Avro, Protobuf and JSON Schema.");
   public static final Setting<String> REGISTRY_AUTH_BASIC =
       define("registry.auth.basic", TEXT, null, "`user:password` for the registry.");
   public static final Setting<String> REGISTRY_AUTH_BEARER =

@@ -40,7 +40,6 @@ final class CsvShape {
 
   CsvShape(char delimiter, List<CsvRecord> records) {
     this.delimiter = delimiter;
-
     this.rows = records.stream().filter(record -> !record.filled().isEmpty()).toList();
     this.regular =
         rows.stream().collect(Collectors.groupingBy(row -> row.fields().size())).values().stream()

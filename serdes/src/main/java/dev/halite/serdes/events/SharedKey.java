@@ -1,6 +1,5 @@
 package dev.halite.serdes.events;
 
-
 import com.google.common.base.Suppliers;
 import java.util.HashMap;
 import java.util.Map;

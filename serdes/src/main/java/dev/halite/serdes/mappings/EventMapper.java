@@ -34,7 +34,7 @@ public final class EventMapper {
   private final Budget budget = Budget.ofRecord();
   private final CurrentEvent event = new CurrentEvent(budget);
   private final ValueReader filter;
-  private final KeyFilter keyFilter;
+  private final TombstoneFilter tombstoneFilter;
   private final List<CompiledOutput> outputs = new ArrayList<>();
   private final Set<String> outputNames = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
@@ -62,7 +62,7 @@ public final class EventMapper {
     EventExpressions expressions =
         new EventExpressions(mapping, options.epochUnits(), event, budget);
     filter = expressions.compile(mapping.filter());
-    keyFilter = new KeyFilter(mapping, expressions, event);
+    tombstoneFilter = new TombstoneFilter(mapping, expressions, event);
     for (NamedValue output : mapping.outputs()) {
       String copied = mapping.fieldCopiedBy(output);
       int keyPosition =
@@ -205,7 +205,7 @@ public final class EventMapper {
   /** Whether the filter leaves out every record that has the current one's key. */
   public boolean excludesKey(EventValueReader reader) {
     budget.releaseTo(0);
-    return keyFilter.excludesKey(reader);
+    return tombstoneFilter.excludesKey(reader);
   }
 
   private ObjectFields asFirstKeyField(Object value) {

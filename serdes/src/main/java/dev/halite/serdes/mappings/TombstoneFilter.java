@@ -22,7 +22,7 @@ import java.util.List;
  * value that fails one must not delete the row of another record key, such as another tenant's. For
  * one thread.
  */
-final class KeyFilter {
+final class TombstoneFilter {
   private static final EventInput KEY = new EventInput(RecordPart.KEY, "");
 
   private final CurrentEvent event;
@@ -30,7 +30,7 @@ final class KeyFilter {
 
   private record Conjunct(ValueReader reader, List<EventInput> inputs) {}
 
-  KeyFilter(Mapping mapping, EventExpressions expressions, CurrentEvent event) {
+  TombstoneFilter(Mapping mapping, EventExpressions expressions, CurrentEvent event) {
     this.event = event;
     List<Expression> terms =
         mapping.filter() instanceof Call call && call.operator() == Operator.AND

@@ -33,6 +33,10 @@ public record Catalog(
 
   private static final int RANDOM_ID_BITS = 24;
 
+  public Catalog {
+    tables = new TableList(tables);
+  }
+
   public Catalog(long version, List<String> databases, List<Table> tables) {
     this(version, databases, tables, Map.of(), LogHistory.EMPTY);
   }
@@ -67,7 +71,22 @@ public record Catalog(
   }
 
   public Optional<Table> findTable(long id) {
-    return tables.stream().filter(table -> table.id() == id).findFirst();
+    return findOwner(id).filter(table -> table.id() == id);
+  }
+
+  /** The table that has this id, or that has a source or a maintained or retired index with it. */
+  public Optional<Table> findOwner(long id) {
+    return tablesIn(id).stream().findFirst();
+  }
+
+  /** The tables that lie in a pool, or that have an index in it. */
+  public List<Table> tablesIn(long pool) {
+    return ((TableList) tables).using(pool);
+  }
+
+  /** Whether the data of an object or a pool is garbage: it was dropped, or lost a race. */
+  public boolean isGone(long id) {
+    return isPast(id) && tablesIn(id).isEmpty();
   }
 
   /** The tables that are not halted. */
@@ -122,9 +141,10 @@ public record Catalog(
           put.table().id(), put.table().stamped(version + 1, now, retiredBy(put.table())));
     } else if (change instanceof CatalogChange.DropTable drop) {
       newTables.remove(drop.id());
-    } else if (change instanceof CatalogChange.ResumeTable resume) {
-      newTables.computeIfPresent(
-          resume.tableId(), (id, table) -> table.stamped(version + 1, now, table.retiredIndexes()));
+    } else if (change instanceof CatalogChange.ResumePool resume) {
+      for (Table table : tablesIn(resume.pool())) {
+        newTables.put(table.id(), table.stamped(version + 1, now, table.retiredIndexes()));
+      }
     } else if (change instanceof CatalogChange.ForgetRetiredIndexes forget) {
       newTables.computeIfPresent(
           forget.tableId(),

@@ -38,14 +38,20 @@ public sealed interface CatalogChange {
       @JsonProperty("sourceId") long sourceId, @JsonProperty("partitions") List<Integer> partitions)
       implements CatalogChange {}
 
-  /** Stops a table, its indexes and its sources, since Kafka has lost the end of a log. */
-  @JsonTypeName("HaltTable")
-  record HaltTable(@JsonProperty("tableId") long tableId, @JsonProperty("reason") String reason)
+  /**
+   * Stops a pool's tables, with their indexes and sources, since Kafka has lost the end of a log.
+   */
+  @JsonTypeName("HaltPool")
+  record HaltPool(@JsonProperty("pool") long pool, @JsonProperty("reason") String reason)
       implements CatalogChange {}
 
-  /** Restarts a halted table from the records that Kafka still holds. */
-  @JsonTypeName("ResumeTable")
-  record ResumeTable(@JsonProperty("tableId") long tableId) implements CatalogChange {}
+  /** Restarts the tables of a halted pool from the records that Kafka still holds. */
+  @JsonTypeName("ResumePool")
+  record ResumePool(@JsonProperty("pool") long pool) implements CatalogChange {}
+
+  /** Keeps new tables and indexes out of a pool whose topics have lost records. */
+  @JsonTypeName("ClosePool")
+  record ClosePool(@JsonProperty("pool") long pool) implements CatalogChange {}
 
   /** Records that no task writes to a table's retired indexes any more. */
   @JsonTypeName("ForgetRetiredIndexes")

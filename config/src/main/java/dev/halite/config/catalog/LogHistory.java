@@ -15,12 +15,16 @@ import java.util.stream.Collectors;
  *
  * @param positioned by source, the partitions in which it has logged a position. If such a
  *     partition has no position, Kafka has lost it.
- * @param halted by table, why it has stopped: Kafka has lost the end of one of its logs
- * @param resumed by table, the version of the catalog that last ended a halt
+ * @param halted by pool of tables, why it has stopped: Kafka has lost the end of one of its logs
+ * @param resumed by pool of tables, the version of the catalog that last ended a halt
+ * @param closed the pools that take no more tenants
  */
 public record LogHistory(
-    Map<Long, Set<Integer>> positioned, Map<Long, String> halted, Map<Long, Long> resumed) {
-  static final LogHistory EMPTY = new LogHistory(Map.of(), Map.of(), Map.of());
+    Map<Long, Set<Integer>> positioned,
+    Map<Long, String> halted,
+    Map<Long, Long> resumed,
+    Set<Long> closed) {
+  static final LogHistory EMPTY = new LogHistory(Map.of(), Map.of(), Map.of(), Set.of());
 
   public Set<Integer> positionedIn(Source source) {
     return positioned.getOrDefault(source.id(), Set.of());
@@ -28,26 +32,33 @@ public record LogHistory(
 
   /** Throws UNAVAILABLE, with the cause and the remedy, if the table is halted. */
   public void requireRunning(Table table) {
-    String reason = halted.get(table.id());
+    String reason = halted.get(table.poolOf(table.id()));
     if (reason != null) {
       throw ErrorCode.UNAVAILABLE.error(
           "Table %s is halted: %s Nothing has been deleted. Bring back the broker that has those"
               + " records, if one does. Then run ALTER TABLE %s RESUME, which goes on from what"
-              + " Kafka holds and gives up the rest.",
-          table.name(), reason, table.name());
+              + " Kafka holds and gives up the rest%s.",
+          table.name(),
+          reason,
+          table.name(),
+          table.isPooled() ? ", for all tables of its pool" : "");
     }
   }
 
   public boolean isHalted(Table table) {
-    return halted.containsKey(table.id());
+    return halted.containsKey(table.poolOf(table.id()));
+  }
+
+  public boolean isClosed(long pool) {
+    return closed.contains(pool);
   }
 
   /**
-   * The catalog version that last resumed a table, or 0. Stores built before that version may hold
+   * The catalog version that last resumed a pool, or 0. Stores built before that version may hold
    * records that Kafka has lost.
    */
-  public long resumedAt(long tableId) {
-    return resumed.getOrDefault(tableId, 0L);
+  public long resumedAt(long pool) {
+    return resumed.getOrDefault(pool, 0L);
   }
 
   /** The history after the change that leads to a version with these tables. */
@@ -55,11 +66,14 @@ public record LogHistory(
     Map<Long, Set<Integer>> newPositioned = new HashMap<>(positioned);
     Map<Long, String> newHalted = new HashMap<>(halted);
     Map<Long, Long> newResumed = new HashMap<>(resumed);
-    if (change instanceof CatalogChange.HaltTable halt) {
-      newHalted.put(halt.tableId(), halt.reason());
-    } else if (change instanceof CatalogChange.ResumeTable resume) {
-      newHalted.remove(resume.tableId());
-      newResumed.put(resume.tableId(), version);
+    Set<Long> newClosed = new HashSet<>(closed);
+    if (change instanceof CatalogChange.ClosePool close) {
+      newClosed.add(close.pool());
+    } else if (change instanceof CatalogChange.HaltPool halt) {
+      newHalted.put(halt.pool(), halt.reason());
+    } else if (change instanceof CatalogChange.ResumePool resume) {
+      newHalted.remove(resume.pool());
+      newResumed.put(resume.pool(), version);
     } else if (change instanceof CatalogChange.NotePositions note) {
       Set<Integer> all = new HashSet<>(note.partitions());
       all.addAll(positioned.getOrDefault(note.sourceId(), Set.of()));
@@ -72,9 +86,14 @@ public record LogHistory(
                 .flatMap(table -> table.sources().stream())
                 .map(Source::id)
                 .collect(Collectors.toSet()));
-    Set<Long> tableIds = tables.stream().map(Table::id).collect(Collectors.toSet());
-    newHalted.keySet().retainAll(tableIds);
-    newResumed.keySet().retainAll(tableIds);
-    return new LogHistory(Map.copyOf(newPositioned), Map.copyOf(newHalted), Map.copyOf(newResumed));
+    Set<Long> pools =
+        tables.stream().map(table -> table.poolOf(table.id())).collect(Collectors.toSet());
+    newHalted.keySet().retainAll(pools);
+    newResumed.keySet().retainAll(pools);
+    return new LogHistory(
+        Map.copyOf(newPositioned),
+        Map.copyOf(newHalted),
+        Map.copyOf(newResumed),
+        Set.copyOf(newClosed));
   }
 }

@@ -1,5 +1,7 @@
 package dev.halite.config.catalog;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.halite.config.columns.Column;
 import dev.halite.config.columns.Family;
@@ -13,10 +15,14 @@ import dev.halite.config.keys.Placement;
 import dev.halite.config.sources.Source;
 import dev.halite.config.values.Type;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -27,6 +33,8 @@ import java.util.stream.Stream;
  * @param lastFieldId the highest id ever given to a column or a family
  * @param retiredIndexes ids of indexes that are gone, but whose topics must stay until every task
  *     of the table has stopped writing to them; set by the catalog
+ * @param tenancies by id, the places of the table and its indexes in shared pools; set by {@link
+ *     Pools}
  */
 public record Table(
     @JsonProperty("id") long id,
@@ -42,7 +50,12 @@ public record Table(
     @JsonProperty("options") TableOptions options,
     @JsonProperty("indexes") List<Index> indexes,
     @JsonProperty("retiredIndexes") List<Long> retiredIndexes,
-    @JsonProperty("sources") List<Source> sources) {
+    @JsonProperty("sources") List<Source> sources,
+    @JsonProperty("tenancies") Map<Long, Tenancy> tenancies) {
+  /** Release 0.1 had no shared pools. */
+  public Table {
+    tenancies = requireNonNullElse(tenancies, Map.of());
+  }
 
   /** A table without families, options, indexes or sources. */
   public static Table of(
@@ -62,7 +75,8 @@ public record Table(
         TableOptions.DEFAULT,
         List.of(),
         List.of(),
-        List.of());
+        List.of(),
+        Map.of());
   }
 
   /**
@@ -251,6 +265,33 @@ public record Table(
     };
   }
 
+  /** The place of this table, or of one of its indexes; empty if that has a pool of its own. */
+  public Optional<Tenancy> tenancyOf(long objectId) {
+    return Optional.ofNullable(tenancies.get(objectId));
+  }
+
+  /** The id of the pool that holds this table, or one of its indexes. */
+  public long poolOf(long objectId) {
+    return tenancyOf(objectId).map(Tenancy::pool).orElse(objectId);
+  }
+
+  /** Whether the table shares its pool with others. */
+  public boolean isPooled() {
+    return tenancies.containsKey(id);
+  }
+
+  /**
+   * The ids of all that has topics, stores or positions for this table: objects, and their pools.
+   */
+  Set<Long> idsInUse() {
+    Set<Long> ids = new HashSet<>(retiredIndexes);
+    ids.add(id);
+    storedIndexes().stream().filter(Index::isMaintained).forEach(index -> ids.add(index.id()));
+    sources.forEach(source -> ids.add(source.id()));
+    tenancies.values().forEach(tenancy -> ids.add(tenancy.pool()));
+    return ids;
+  }
+
   public Placement placement() {
     return Placement.hashing(key.partitionFields(), partitions);
   }
@@ -339,11 +380,26 @@ public record Table(
     return copy.toTable();
   }
 
+  Table withTenancies(Map<Long, Tenancy> newTenancies) {
+    Copy copy = new Copy();
+    copy.tenancies = newTenancies;
+    return copy.toTable();
+  }
+
+  /** Also drops the tenancies of indexes that are neither stored nor retired. */
   Table stamped(long newVersion, long now, List<Long> retired) {
     Copy copy = new Copy();
     copy.version = newVersion;
     copy.changedAt = now;
     copy.retiredIndexes = retired;
+    copy.tenancies =
+        tenancies.entrySet().stream()
+            .filter(
+                each ->
+                    each.getKey() == id
+                        || retired.contains(each.getKey())
+                        || findIndex(each.getKey()).filter(Index::hasTopic).isPresent())
+            .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
     return copy.toTable();
   }
 
@@ -362,6 +418,7 @@ public record Table(
     List<Index> indexes = indexes();
     List<Long> retiredIndexes = retiredIndexes();
     List<Source> sources = sources();
+    Map<Long, Tenancy> tenancies = tenancies();
 
     Table toTable() {
       return new Table(
@@ -378,7 +435,8 @@ public record Table(
           options,
           indexes,
           retiredIndexes,
-          sources);
+          sources,
+          tenancies);
     }
   }
 }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ttlMillis the life of a cell or, with {@code ttlColumn}, of a row; null for none
  * @param documents set if the table is a document database
+ * @param ownPool whether the table has asked for a pool of its own
  */
 public record TableOptions(
     @JsonProperty("ttlMillis") @Nullable Long ttlMillis,
@@ -20,7 +21,8 @@ public record TableOptions(
     @JsonProperty("tombstoneTtlMillis") long tombstoneTtlMillis,
     @JsonProperty("changeTopic") @Nullable String changeTopic,
     @JsonProperty("changeFormat") SourceOptions.Format changeFormat,
-    @JsonProperty("documents") @Nullable DocumentOptions documents) {
+    @JsonProperty("documents") @Nullable DocumentOptions documents,
+    @JsonProperty("ownPool") boolean ownPool) {
   public static final TableOptions DEFAULT =
       new TableOptions(
           /* ttlMillis= */ null,
@@ -30,7 +32,8 @@ public record TableOptions(
           /* tombstoneTtlMillis= */ Duration.ofDays(7).toMillis(),
           /* changeTopic= */ null,
           SourceOptions.Format.JSON,
-          /* documents= */ null);
+          /* documents= */ null,
+          /* ownPool= */ false);
 
   /** Whether this field is the TTL column or the version column. */
   public boolean goesBy(Field field) {
@@ -46,6 +49,7 @@ public record TableOptions(
         tombstoneTtlMillis,
         null,
         changeFormat,
-        documents);
+        documents,
+        ownPool);
   }
 }

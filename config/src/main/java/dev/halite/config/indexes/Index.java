@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  *     BUILDING twin is the successor, and the index answers queries until that is filled. Then the
  *     two are {@linkplain #swapped swapped}, and the old one stays as the twin, for the requests
  *     and cursors that had chosen it.
+ * @param ownPool whether the index has asked for a pool of its own
  */
 public record Index(
     @JsonProperty("id") long id,
@@ -27,11 +28,12 @@ public record Index(
     @JsonProperty("layout") IndexLayout layout,
     @JsonProperty("code") @Nullable IndexCode code,
     @JsonProperty("jsonByValue") boolean jsonByValue,
-    @JsonProperty("twin") @Nullable Index twin) {
+    @JsonProperty("twin") @Nullable Index twin,
+    @JsonProperty("ownPool") boolean ownPool) {
 
   public Index(
       long id, String name, State state, State goal, IndexLayout layout, @Nullable IndexCode code) {
-    this(id, name, state, goal, layout, code, code == null, null);
+    this(id, name, state, goal, layout, code, code == null, null, false);
   }
 
   /** An index whose entries are copied from the row. */
@@ -78,12 +80,13 @@ public record Index(
         layout,
         code,
         jsonByValue,
-        newState == State.DISABLED ? null : twin);
+        newState == State.DISABLED ? null : twin,
+        ownPool);
   }
 
   /** This BUILDING index with another goal. */
   public Index buildingTo(State newGoal) {
-    return new Index(id, name, State.BUILDING, newGoal, layout, code, jsonByValue, twin);
+    return new Index(id, name, State.BUILDING, newGoal, layout, code, jsonByValue, twin, ownPool);
   }
 
   /** Whether the index holds an entry for every row. */
@@ -98,7 +101,11 @@ public record Index(
 
   /** This index with a twin or, given null, without one. */
   public Index withTwin(@Nullable Index newTwin) {
-    return new Index(id, name, state, goal, layout, code, jsonByValue, newTwin);
+    return new Index(id, name, state, goal, layout, code, jsonByValue, newTwin, ownPool);
+  }
+
+  public Index withOwnPool(boolean own) {
+    return new Index(id, name, state, goal, layout, code, jsonByValue, twin, own);
   }
 
   /** This index with a successor of the same definition, under a new id. */
@@ -138,6 +145,6 @@ public record Index(
   }
 
   private Index emptyCopy(long newId) {
-    return new Index(newId, name, State.BUILDING, goal, layout, code);
+    return new Index(newId, name, State.BUILDING, goal, layout, code).withOwnPool(ownPool);
   }
 }

@@ -103,8 +103,14 @@ public final class Setting<T> {
       define(
           "stream.threads",
           count(1),
-          "1",
-          "Threads for each source, table and repartitioned index.");
+          null,
+          "Threads for each pipeline, up to its partitions. Without it, one for each core.");
+  public static final Setting<Integer> POOL_PARTITIONS =
+      define(
+          "pool.partitions",
+          count(0),
+          "0",
+          "Partitions of a new shared pool. A table or index with more gets a pool of its own.");
 
   public static final Setting<Long> MEMORY_MAX_BYTES =
       define(

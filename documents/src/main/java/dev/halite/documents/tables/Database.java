@@ -136,6 +136,14 @@ public record Database(Table table) {
 
   private static TableOptions optionsOf(DocumentOptions documents) {
     return new TableOptions(
-        null, null, 1, null, TOMBSTONE_LIFE.toMillis(), null, SourceOptions.Format.JSON, documents);
+        null,
+        null,
+        1,
+        null,
+        TOMBSTONE_LIFE.toMillis(),
+        null,
+        SourceOptions.Format.JSON,
+        documents,
+        false);
   }
 }

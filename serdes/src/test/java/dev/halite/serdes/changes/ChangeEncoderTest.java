@@ -33,7 +33,7 @@ class ChangeEncoderTest {
 
   private ChangeEncoder encoder(Table table, Format format) {
     return new ChangeEncoder(
-        table.withOptions(new TableOptions(null, null, 1, null, 1, "out", format, null)),
+        table.withOptions(new TableOptions(null, null, 1, null, 1, "out", format, null, false)),
         "out",
         registry.client());
   }

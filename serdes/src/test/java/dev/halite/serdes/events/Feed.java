@@ -102,7 +102,9 @@ public final class Feed {
 
   public Feed withVersionColumn(String name) {
     Field column = table.findColumn(name).orElseThrow().field();
-    table = table.withOptions(new TableOptions(null, null, 1, column, 1, null, Format.JSON, null));
+    table =
+        table.withOptions(
+            new TableOptions(null, null, 1, column, 1, null, Format.JSON, null, false));
     return this;
   }
 

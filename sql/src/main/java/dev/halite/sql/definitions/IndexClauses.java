@@ -29,7 +29,8 @@ record IndexClauses(
     Options options =
         new Options(
             with == null ? null : with.options(),
-            ListEdits.plus(TimePartitioningReader.NAMES, INDEX_STATE));
+            ListEdits.plus(
+                ListEdits.plus(TimePartitioningReader.NAMES, INDEX_STATE), PoolChoice.OPTION));
     if (time == null && options.hasAny(TimePartitioningReader.NAMES)) {
       throw DefinitionChecks.at(
           create,

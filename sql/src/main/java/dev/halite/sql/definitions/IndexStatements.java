@@ -53,13 +53,11 @@ final class IndexStatements {
             create.table(),
             (catalog, table) -> {
               if (table.findIndex(name).isEmpty()) {
-                Index index =
-                    emptyIndex(catalog, name, clauses.goal(), layout(table, create, clauses));
+                Index index = declaredIndex(catalog, table, name, create, clauses);
                 return table.withIndexes(ListEdits.plus(table.indexes(), index));
               } else if (create.orReplace()) {
                 Index old = ownIndex(table, name);
-                Index next =
-                    emptyIndex(catalog, old.name(), clauses.goal(), layout(table, create, clauses));
+                Index next = declaredIndex(catalog, table, old.name(), create, clauses);
                 return table.withIndexes(
                     ListEdits.replacing(table.indexes(), old, replaced(old, next)));
               } else if (create.ifNotExists()) {
@@ -128,6 +126,22 @@ final class IndexStatements {
     return index;
   }
 
+  private Index declaredIndex(
+      Catalog catalog, Table table, String name, CreateIndex create, IndexClauses clauses) {
+    Index index = emptyIndex(catalog, name, clauses.goal(), layout(table, create, clauses));
+    boolean ownPool = PoolChoice.isOwnIn(clauses.options()).orElse(false);
+    if (ownPool && !index.isRepartitioned()) {
+      throw clauses
+          .options()
+          .refusal(
+              PoolChoice.OPTION,
+              "Index %s is stored with its table's rows, so it has the table's PLACEMENT. Leave the"
+                  + " option out, or start its key with a hash.",
+              name);
+    }
+    return index.withOwnPool(ownPool);
+  }
+
   private IndexLayout layout(Table table, CreateIndex create, IndexClauses clauses) {
     int defaultPartitions =
         Ints.constrainToRange(
@@ -146,16 +160,17 @@ final class IndexStatements {
       return replaced(
           old,
           emptyIndex(
-              catalog,
-              old.name(),
-              old.isMaintained() ? latest.goal() : State.ACTIVE,
-              latest.layout()));
+                  catalog,
+                  old.name(),
+                  old.isMaintained() ? latest.goal() : State.ACTIVE,
+                  latest.layout())
+              .withOwnPool(latest.ownPool()));
     } else if (goal == State.DISABLED || old.isFilled()) {
       return old.switchedTo(goal);
     }
     return old.isMaintained()
         ? old.buildingTo(goal)
-        : emptyIndex(catalog, old.name(), goal, old.layout());
+        : emptyIndex(catalog, old.name(), goal, old.layout()).withOwnPool(old.ownPool());
   }
 
   /** A filled index goes on answering until the new one is filled too. */

@@ -43,6 +43,7 @@ final class OptionText {
       text.quoted(TableOptionsReader.CHANGE_TOPIC, given.changeTopic());
       text.choice(TableOptionsReader.CHANGE_FORMAT, given.changeFormat(), usual.changeFormat());
     }
+    text.choice(PoolChoice.OPTION, PoolChoice.of(given.ownPool()), PoolChoice.SHARED);
     return text.options;
   }
 
@@ -85,6 +86,7 @@ final class OptionText {
   static List<String> of(Table table, Index index) {
     OptionText text = new OptionText();
     text.choice(IndexClauses.INDEX_STATE, index.goal(), Index.State.ACTIVE);
+    text.choice(PoolChoice.OPTION, PoolChoice.of(index.ownPool()), PoolChoice.SHARED);
     TimePartitioning time = index.layout().time();
     if (time != null) {
       text.duration(TimePartitioningReader.START, time.startMillis());

@@ -30,7 +30,8 @@ final class TableOptionsReader {
                   VERSION_COLUMN,
                   TOMBSTONE_TTL,
                   CHANGE_TOPIC,
-                  CHANGE_FORMAT),
+                  CHANGE_FORMAT,
+                  PoolChoice.OPTION),
               SourceOptionsReader.NAMES.stream())
           .toList();
 
@@ -52,7 +53,8 @@ final class TableOptionsReader {
                 .choice(
                     CHANGE_FORMAT, List.of(SourceOptions.Format.JSON, SourceOptions.Format.AVRO))
                 .orElse(old.changeFormat()),
-            old.documents());
+            old.documents(),
+            PoolChoice.isOwnIn(options).orElse(old.ownPool()));
     boolean namesTtlColumn = options.has(TTL_COLUMN) && changed.ttlColumn() != null;
     if (namesTtlColumn && changed.ttlMillis() == null && !options.has(TTL)) {
       throw options.refusal(

@@ -245,7 +245,8 @@ class JsonPathsTest {
         index.layout(),
         null,
         false,
-        null);
+        null,
+        false);
   }
 
   private static String literal(int place) {

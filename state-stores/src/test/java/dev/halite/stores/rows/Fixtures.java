@@ -66,7 +66,8 @@ final class Fixtures {
   }
 
   static TableOptions ttl(Long millis, Field column) {
-    return new TableOptions(millis, column, 1, null, 1000, null, SourceOptions.Format.JSON, null);
+    return new TableOptions(
+        millis, column, 1, null, 1000, null, SourceOptions.Format.JSON, null, false);
   }
 
   static Index active(long id, IndexLayout layout) {

@@ -88,7 +88,8 @@ final class RandomChanges {
                 pick(50L, 400L),
                 "feed",
                 SourceOptions.Format.JSON,
-                null))
+                null,
+                false))
         .withFields(table.columns(), Fixtures.families(pick(1, 3), pick(null, 40L, 300L)));
   }
 

@@ -172,7 +172,8 @@ public record Restores(Backend backend, SavedPositions positions) {
   private static Index anew(Index index, Catalog catalog) {
     Index.State state = index.isMaintained() ? Index.State.BUILDING : index.state();
     return new Index(
-        catalog.newId(), index.name(), state, index.goal(), index.layout(), index.code());
+            catalog.newId(), index.name(), state, index.goal(), index.layout(), index.code())
+        .withOwnPool(index.ownPool());
   }
 
   /** Returns the table under its final name; empty if it has been renamed already. */

@@ -1,8 +1,8 @@
 package dev.halite.topology.barriers;
 
 import dev.halite.config.catalog.Table;
-import dev.halite.config.indexes.Index;
 import dev.halite.serdes.mutations.MutationCodec;
+import dev.halite.topology.kafka.Address;
 import dev.halite.topology.kafka.KafkaClients;
 import dev.halite.topology.kafka.TopicNames;
 import java.util.Arrays;
@@ -30,13 +30,12 @@ public final class Barriers {
 
   public CompletableFuture<RecordMetadata> toTable(Table table, int partition) {
     return kafka.send(
-        names.mutations(table),
-        partition,
-        null,
-        MutationCodec.encode(table.version(), null, new byte[0]));
+        names.mutationRecord(
+            table, partition, MutationCodec.encode(table.version(), null, new byte[0])));
   }
 
-  public CompletableFuture<RecordMetadata> toIndex(Index index, int partition) {
-    return kafka.send(names.entries(index.id()), partition, ENTRY_KEY, new byte[0]);
+  public CompletableFuture<RecordMetadata> toIndex(Address index, int partition) {
+    return kafka.send(
+        index.recordOf(names.input(index.pipeline()), partition, ENTRY_KEY, new byte[0]));
   }
 }

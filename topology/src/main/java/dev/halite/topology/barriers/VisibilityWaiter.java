@@ -42,7 +42,7 @@ public final class VisibilityWaiter {
     for (Index index : latest.storedIndexes()) {
       if (index.hasTopic()) {
         Router.Target target = Router.Target.all(latest, index);
-        sent.put(target, send(target, partition -> barriers.toIndex(index, partition)));
+        sent.put(target, send(target, partition -> barriers.toIndex(target.address(), partition)));
       }
     }
     sent.forEach(
@@ -50,7 +50,7 @@ public final class VisibilityWaiter {
           try {
             pass(target, records, deadline);
           } catch (HaliteException e) {
-            if (!target.pipeline().hasEndedIn(catalog.latest())) {
+            if (!target.address().hasEndedIn(catalog.latest())) {
               throw e;
             }
           }

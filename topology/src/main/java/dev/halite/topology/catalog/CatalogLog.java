@@ -5,6 +5,7 @@ import com.google.common.collect.Maps;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.CatalogChange;
+import dev.halite.config.catalog.Pools;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.limits.Deadline;
@@ -36,6 +37,7 @@ public final class CatalogLog implements AutoCloseable {
   private final TopicPartition log;
   private final Clock clock;
   private final Duration lease;
+  private final int poolShards;
   private final LogFollower follower;
   private final Map<String, CompletableFuture<Optional<Catalog>>> proposals =
       new ConcurrentHashMap<>();
@@ -47,7 +49,13 @@ public final class CatalogLog implements AutoCloseable {
    * After {@code lease}, a node that has not seen the end of the log no longer counts as current.
    */
   public CatalogLog(
-      KafkaClients kafka, TopicNames names, Topics topics, Duration lease, Clock clock) {
+      KafkaClients kafka,
+      TopicNames names,
+      Topics topics,
+      Duration lease,
+      int poolShards,
+      Clock clock) {
+    this.poolShards = poolShards;
     this.kafka = kafka;
     this.topics = topics;
     this.log = new TopicPartition(names.catalog(), 0);
@@ -115,8 +123,8 @@ public final class CatalogLog implements AutoCloseable {
   }
 
   /**
-   * Asks {@code decision} for a change, creates the change's topics and logs it. Repeats that with
-   * the newer catalog whenever another change is logged first.
+   * Asks {@code decision} for a change, places its new objects in pools, creates its topics and
+   * logs it. Repeats that with the newer catalog whenever another change is logged first.
    *
    * @return the catalog just after the change
    */
@@ -138,10 +146,14 @@ public final class CatalogLog implements AutoCloseable {
     follower.close();
   }
 
-  private Optional<Catalog> propose(Catalog checked, CatalogChange change, Deadline deadline) {
+  private Optional<Catalog> propose(Catalog checked, CatalogChange decided, Deadline deadline) {
+    CatalogChange change =
+        decided instanceof CatalogChange.PutTable put
+            ? new CatalogChange.PutTable(new Pools(checked, poolShards).place(put.table()))
+            : decided;
     Map<String, Uuid> created =
         change instanceof CatalogChange.PutTable put
-            ? topics.createFor(put.table(), checked.findTable(put.table().id()), deadline)
+            ? topics.createFor(put.table(), checked, deadline)
             : Map.of();
     CatalogCommand command =
         new CatalogCommand(

@@ -80,7 +80,7 @@ public record LostLogEnds(Admin admin, TopicNames names, CatalogLog catalog) {
                       table ->
                           !latest.logs().isHalted(table)
                               && latest.logs().resumedAt(id) == lost.resumedAt())
-                  .map(table -> new CatalogChange.HaltTable(id, reason)),
+                  .map(table -> new CatalogChange.HaltPool(id, reason)),
           Deadline.after(LIMIT));
     }
     return ErrorCode.UNAVAILABLE.error("%s", reason);
@@ -125,7 +125,7 @@ public record LostLogEnds(Admin admin, TopicNames names, CatalogLog catalog) {
                 .map(table -> new CatalogChange.PutTable(restarted(table, latest))),
         deadline);
     return catalog.change(
-        latest -> halted(latest, tableId).map(table -> new CatalogChange.ResumeTable(tableId)),
+        latest -> halted(latest, tableId).map(table -> new CatalogChange.ResumePool(tableId)),
         deadline);
   }
 

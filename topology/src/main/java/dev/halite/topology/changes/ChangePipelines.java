@@ -6,6 +6,8 @@ import dev.halite.config.limits.Deadline;
 import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.serdes.registry.RegistryClient;
 import dev.halite.topology.catalog.CatalogLog;
+import dev.halite.topology.kafka.Jobs;
+import dev.halite.topology.kafka.KafkaClients;
 import dev.halite.topology.kafka.PipelineId;
 import dev.halite.topology.kafka.TopicNames;
 import dev.halite.topology.kafka.Topics;
@@ -15,13 +17,12 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.TopicPartition;
 
 /** Supplies and maintains the pipelines that publish tables' changes. */
 public record ChangePipelines(
-    Admin admin,
+    KafkaClients kafka,
     TopicNames names,
     Topics topics,
     RecordLimits limits,
@@ -29,6 +30,10 @@ public record ChangePipelines(
     RegistryClient registry,
     ChangeProgress progress) {
   private static final Duration LIMIT = Duration.ofSeconds(30);
+
+  public void schedule(Jobs jobs) {
+    jobs.repeat("trim published changes", Duration.ofSeconds(30), this::trimPublished);
+  }
 
   public List<PipelineSpec> neededBy(Catalog definitions) {
     return publishing(definitions).stream().map(this::specOf).toList();
@@ -38,7 +43,7 @@ public record ChangePipelines(
    * Trims the changes that have been published. A publisher whose group offsets have expired starts
    * at the first remaining record, so it can repeat changes, in order, but never miss one.
    */
-  public void trimPublished() {
+  private void trimPublished() {
     Deadline deadline = Deadline.after(LIMIT);
     Map<TopicPartition, RecordsToDelete> published = new HashMap<>();
     for (Table table : publishing(catalog.latest())) {
@@ -48,7 +53,8 @@ public record ChangePipelines(
               (partition, offset) ->
                   published.put(partition, RecordsToDelete.beforeOffset(offset)));
     }
-    Waits.forKafka(admin.deleteRecords(published).all(), "trim published changes", deadline);
+    Waits.forKafka(
+        kafka.admin().deleteRecords(published).all(), "trim published changes", deadline);
   }
 
   private static List<Table> publishing(Catalog definitions) {
@@ -61,9 +67,10 @@ public record ChangePipelines(
     return new PipelineSpec(
         PipelineId.ofChanges(table),
         names.changes(table),
+        table.partitions(),
         PipelineSpec.Log.NONE,
         table.options().changeTopic() + " " + table.options().changeFormat(),
         (partition, folder) ->
-            new ChangePublisher(table, catalog, topics, registry, names.rejects(table), limits));
+            new ChangePublisher(table, catalog, topics, registry, names, limits));
   }
 }

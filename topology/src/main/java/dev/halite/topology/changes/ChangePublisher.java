@@ -12,6 +12,7 @@ import dev.halite.serdes.changes.ChangeRecord;
 import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.serdes.registry.RegistryClient;
 import dev.halite.topology.catalog.CatalogLog;
+import dev.halite.topology.kafka.TopicNames;
 import dev.halite.topology.kafka.Topics;
 import dev.halite.topology.rejects.RefusedRow;
 import dev.halite.topology.rejects.StoredReject;
@@ -38,7 +39,7 @@ final class ChangePublisher implements StatelessTask {
   private final CatalogLog catalog;
   private final Topics topics;
   private final RegistryClient registry;
-  private final String rejectsTopic;
+  private final TopicNames names;
   private final RecordLimits limits;
   private Table table;
   private int topicRecordBytes;
@@ -50,10 +51,10 @@ final class ChangePublisher implements StatelessTask {
       CatalogLog catalog,
       Topics topics,
       RegistryClient registry,
-      String rejectsTopic,
+      TopicNames names,
       RecordLimits limits) {
     this.limits = limits;
-    this.rejectsTopic = rejectsTopic;
+    this.names = names;
     this.table = table;
     this.catalog = catalog;
     this.topics = topics;
@@ -121,7 +122,7 @@ final class ChangePublisher implements StatelessTask {
                 null,
                 keyAsJson(change)))
         .within(limits)
-        .toRecord(rejectsTopic);
+        .toRecord(names, table);
   }
 
   private byte[] keyAsJson(ChangeRecord change) {

@@ -79,7 +79,7 @@ public record ClusterDefinitions(
 
   @Override
   public void resume(Table table, Deadline deadline) {
-    Catalog next = lostEnds.resume(table.id(), deadline);
+    Catalog next = lostEnds.resume(table.poolOf(table.id()), deadline);
     try {
       awaitEveryNode(next.version(), deadline);
       next.findTable(table.id()).ifPresent(resumed -> awaitSettled(resumed, deadline));

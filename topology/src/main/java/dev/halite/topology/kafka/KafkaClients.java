@@ -105,10 +105,14 @@ public final class KafkaClients implements AutoCloseable {
   /** Sends outside any transaction, in order for each partition. */
   public CompletableFuture<RecordMetadata> send(
       String topic, int partition, byte @Nullable [] key, byte @Nullable [] value) {
+    return send(new ProducerRecord<>(topic, partition, key, value));
+  }
+
+  public CompletableFuture<RecordMetadata> send(ProducerRecord<byte[], byte[]> record) {
     CompletableFuture<RecordMetadata> sent = new CompletableFuture<>();
     var unused =
         producer.send(
-            new ProducerRecord<>(topic, partition, key, value),
+            record,
             (written, failure) -> {
               if (failure == null) {
                 sent.complete(written);

@@ -5,9 +5,15 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.sources.Source;
 
-/** Names one Streams application, and so its group, its topics and its state folder. */
+/**
+ * Names one Streams application, and so its group, its topics and its state folder.
+ *
+ * @param id a shared pool's, or that of the object whose own pool this is
+ */
 public record PipelineId(Kind kind, long id) {
-  /** What a pipeline does. CHANGES publishes a table's changed rows, and has the table's id. */
+  /**
+   * What a pipeline does. CHANGES publishes the changed rows of a pool of tables, and has its id.
+   */
   public enum Kind {
     SOURCE,
     TABLE,
@@ -16,11 +22,11 @@ public record PipelineId(Kind kind, long id) {
   }
 
   public static PipelineId of(Table table) {
-    return new PipelineId(Kind.TABLE, table.id());
+    return new PipelineId(Kind.TABLE, table.poolOf(table.id()));
   }
 
-  public static PipelineId of(Index index) {
-    return new PipelineId(Kind.INDEX, index.id());
+  public static PipelineId of(Table table, Index index) {
+    return new PipelineId(Kind.INDEX, table.poolOf(index.id()));
   }
 
   public static PipelineId of(Source source) {
@@ -36,25 +42,8 @@ public record PipelineId(Kind kind, long id) {
     return kind == Kind.TABLE || kind == Kind.INDEX;
   }
 
-  /** Whether the pipeline's data is garbage: its owner was dropped, or its creation lost a race. */
+  /** Whether the pipeline's data is garbage: it has no tenant left, or its creation lost a race. */
   public boolean isGoneFrom(Catalog catalog) {
-    return catalog.isPast(id) && catalog.tables().stream().noneMatch(this::belongsTo);
-  }
-
-  /** Whether the pipeline will never answer again: it is gone, or its index is retired. */
-  public boolean hasEndedIn(Catalog catalog) {
-    return isGoneFrom(catalog)
-        || (kind == Kind.INDEX
-            && catalog.tables().stream().anyMatch(table -> table.retiredIndexes().contains(id)));
-  }
-
-  public boolean belongsTo(Table table) {
-    return switch (kind) {
-      case TABLE, CHANGES -> table.id() == id;
-      case INDEX ->
-          table.findIndex(id).filter(Index::isMaintained).isPresent()
-              || table.retiredIndexes().contains(id);
-      case SOURCE -> table.sources().stream().anyMatch(source -> source.id() == id);
-    };
+    return catalog.isGone(id);
   }
 }

@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.kafka.clients.producer.ProducerRecord;
 
 /**
  * The names of a cluster's topics and groups. Every name that belongs to a pipeline starts with
@@ -74,20 +75,31 @@ public final class TopicNames {
   }
 
   public String mutations(Table table) {
-    return application(PipelineId.of(table)) + ".mutations";
+    return input(PipelineId.of(table));
+  }
+
+  /** The mutation topic of a pool of tables, or the entry topic of a pool of indexes. */
+  public String input(PipelineId pool) {
+    return application(pool) + (pool.kind() == PipelineId.Kind.TABLE ? ".mutations" : ".entries");
+  }
+
+  /** The record that carries a batch of mutations to one of a table's partitions. */
+  public ProducerRecord<byte[], byte[]> mutationRecord(Table table, int partition, byte[] batch) {
+    return Address.of(table).recordOf(mutations(table), partition, null, batch);
+  }
+
+  /** The record that carries a changed row from one of a table's partitions to its publisher. */
+  public ProducerRecord<byte[], byte[]> changeRecord(Table table, int partition, byte[] change) {
+    return new ProducerRecord<>(changes(table), partition, null, change);
   }
 
   public String rejects(Table table) {
-    return application(PipelineId.of(table)) + ".rejects";
+    return application(new PipelineId(PipelineId.Kind.TABLE, table.id())) + ".rejects";
   }
 
   /** A table's changed rows, until they have been published to its CHANGE_TOPIC. */
   public String changes(Table table) {
-    return application(PipelineId.of(table)) + ".changes";
-  }
-
-  public String entries(long indexId) {
-    return application(new PipelineId(PipelineId.Kind.INDEX, indexId)) + ".entries";
+    return application(new PipelineId(PipelineId.Kind.TABLE, table.id())) + ".changes";
   }
 
   /**

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.CreateTopicsOptions;
 import org.apache.kafka.clients.admin.CreateTopicsResult;
@@ -128,14 +129,17 @@ public final class Topics {
   }
 
   /**
-   * Creates the topics that a definition needs and its previous version did not. This precedes
+   * Creates the topics that a definition needs and no table of the catalog has. This precedes
    * logging the change, so every topic that the catalog names has existed.
    *
    * @return the ids of the new topics, by name
    */
-  public Map<String, Uuid> createFor(Table table, Optional<Table> previous, Deadline deadline) {
+  public Map<String, Uuid> createFor(Table table, Catalog before, Deadline deadline) {
     List<Wanted> missing = neededBy(table);
-    previous.map(this::neededBy).ifPresent(missing::removeAll);
+    missing.removeIf(
+        topic ->
+            before.tablesIn(names.ownerOf(topic.name()).orElseThrow().id()).stream()
+                .anyMatch(user -> neededBy(user).contains(topic)));
     return missing.isEmpty() ? Map.of() : create(missing, deadline);
   }
 
@@ -157,20 +161,21 @@ public final class Topics {
 
   private List<Wanted> neededBy(Table table) {
     List<Wanted> topics = new ArrayList<>();
-    topics.add(new Wanted(names.mutations(table), table.partitions(), TopicKind.KEPT));
-    topics.add(
-        new Wanted(names.changelog(PipelineId.of(table)), table.partitions(), TopicKind.COMPACTED));
+    int shards = Address.of(table).shards();
+    topics.add(new Wanted(names.mutations(table), shards, TopicKind.KEPT));
+    topics.add(new Wanted(names.changelog(PipelineId.of(table)), shards, TopicKind.COMPACTED));
     topics.add(new Wanted(names.rejects(table), 1, TopicKind.KEPT));
     if (table.options().changeTopic() != null) {
       topics.add(new Wanted(names.changes(table), table.partitions(), TopicKind.KEPT));
     }
     for (Index index : table.storedIndexes()) {
       if (index.hasTopic()) {
+        Address address = Address.of(table, index);
         topics.add(
-            new Wanted(names.entries(index.id()), index.layout().partitions(), TopicKind.ENTRIES));
+            new Wanted(names.input(address.pipeline()), address.shards(), TopicKind.ENTRIES));
       }
     }
-    return topics;
+    return topics.stream().distinct().collect(Collectors.toCollection(ArrayList::new));
   }
 
   /** Returns the ids of the topics that did not exist yet, by name. */

@@ -1,10 +1,9 @@
 package dev.halite.topology.node;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.halite.topology.kafka.Jobs;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
@@ -12,25 +11,16 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Runs a node's background work. Each repeating job has its own thread, so a job that waits for
- * Kafka delays no other.
- */
-final class BackgroundJobs implements Executor, AutoCloseable {
+/** Gives each repeating job a thread of its own. */
+final class BackgroundJobs implements Jobs, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(BackgroundJobs.class);
 
   private final ExecutorService threads =
       Executors.newCachedThreadPool(
           new ThreadFactoryBuilder().setDaemon(true).setNameFormat("halite-chore-%d").build());
 
-  /** Repeating work. A failure is logged, and the job runs again after its pause. */
-  interface Job {
-    void run() throws IOException;
-  }
-
-  /** Runs a job now and after each pause. Running the returned action ends the pause early. */
-  @CanIgnoreReturnValue
-  Runnable repeat(String name, Duration pause, Job job) {
+  @Override
+  public Runnable repeat(String name, Duration pause, Job job) {
     Semaphore wakeUps = new Semaphore(0);
     threads.execute(
         () -> {

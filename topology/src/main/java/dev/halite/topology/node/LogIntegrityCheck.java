@@ -34,7 +34,7 @@ record LogIntegrityCheck(Admin admin, TopicNames names, CatalogLog catalog) {
   /** A topic of a table or, if {@code index} is set, of that index. */
   record Log(Table table, @Nullable Index index, String topic, boolean compacted) {
     PipelineId pipeline() {
-      return index == null ? PipelineId.of(table) : PipelineId.of(index);
+      return index == null ? PipelineId.of(table) : PipelineId.of(table, index);
     }
   }
 
@@ -53,7 +53,9 @@ record LogIntegrityCheck(Admin admin, TopicNames names, CatalogLog catalog) {
       logs.add(new Log(table, null, names.mutations(table), false));
       table.storedIndexes().stream()
           .filter(Index::hasTopic)
-          .forEach(index -> logs.add(new Log(table, index, names.entries(index.id()), true)));
+          .forEach(
+              index ->
+                  logs.add(new Log(table, index, names.input(PipelineId.of(table, index)), true)));
     }
     return logs;
   }

@@ -132,7 +132,12 @@ public final class Node implements AutoCloseable {
     members.join(deadline);
     catalog =
         new CatalogLog(
-            kafka, names, topics, GroupLease.leaseWithin(streams.sessionTimeout()), clock);
+            kafka,
+            names,
+            topics,
+            GroupLease.leaseWithin(streams.sessionTimeout()),
+            settings.get(Setting.POOL_PARTITIONS),
+            clock);
     closer.register(catalog::close);
     catalog.start(deadline);
     folder.requireCatalogReaches(catalog.latest().version(), names.catalog());
@@ -197,7 +202,7 @@ public final class Node implements AutoCloseable {
             folder);
     ResourceCleaner cleaner = new ResourceCleaner(kafka.admin(), names, catalog, pipelines, folder);
     ChangePipelines changes =
-        new ChangePipelines(kafka.admin(), names, topics, limits, catalog, registry, publishers);
+        new ChangePipelines(kafka, names, topics, limits, catalog, registry, publishers);
     Runnable reconcile =
         jobs.repeat(
             "run the pipelines",
@@ -218,21 +223,8 @@ public final class Node implements AutoCloseable {
             "note the catalog's version",
             Duration.ofSeconds(5),
             () -> folder.noteCatalog(catalog.latest().version())));
-    jobs.repeat(
-        "check the sources' topics",
-        Duration.ofMillis(200),
-        () -> {
-          if (sources.watchTopics()) {
-            reconcile.run();
-          }
-        });
-    jobs.repeat("check what tables have refused", Duration.ofSeconds(1), sources::guard);
-    jobs.repeat("trim rejects", Duration.ofHours(1), sources::trimRejects);
-    jobs.repeat("keep the sources' positions", Duration.ofSeconds(1), sources::guardPositions);
-    jobs.repeat(
-        "check the positions' topic",
-        Duration.ofSeconds(5),
-        () -> sources.checkPositionsTopic(topics));
+    sources.schedule(jobs, topics, reconcile);
+    changes.schedule(jobs);
     catalog.onChange(
         jobs.repeat(
             "finish index changes",
@@ -243,11 +235,8 @@ public final class Node implements AutoCloseable {
         "abort abandoned transactions",
         Duration.ofMillis(250),
         new AbandonedTransactions(kafka.admin(), streams, pipelines)::abort);
-    jobs.repeat("check the logs of stores", Duration.ofSeconds(5), guard::checkLogs);
-    jobs.repeat("check the age of stores", Duration.ofSeconds(5), guard::checkAges);
-    jobs.repeat("remove what was dropped", Duration.ofSeconds(5), cleaner::removeLeftovers);
-    jobs.repeat("trim applied mutations", Duration.ofSeconds(30), cleaner::trimMutations);
-    jobs.repeat("trim published changes", Duration.ofSeconds(30), changes::trimPublished);
+    guard.schedule(jobs);
+    cleaner.schedule(jobs);
   }
 
   public Backend backend() {

@@ -61,10 +61,11 @@ public record PipelineStatus(
     for (Index index : table.indexes()) {
       Index twin = index.twin();
       if (index.hasTopic()) {
-        names.put(PipelineId.of(index), index.name());
+        names.put(PipelineId.of(table, index), index.name());
       }
       if (twin != null && twin.hasTopic()) {
-        names.put(PipelineId.of(twin), twin.name() + (twin.isFilled() ? " (old)" : " (new)"));
+        names.put(
+            PipelineId.of(table, twin), twin.name() + (twin.isFilled() ? " (old)" : " (new)"));
       }
     }
     return names;

@@ -3,6 +3,7 @@ package dev.halite.topology.node;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.limits.Deadline;
 import dev.halite.topology.catalog.CatalogLog;
+import dev.halite.topology.kafka.Jobs;
 import dev.halite.topology.kafka.TopicNames;
 import dev.halite.topology.kafka.Waits;
 import dev.halite.topology.requests.PartitionRequest;
@@ -30,7 +31,12 @@ record ResourceCleaner(
   /** Asks how far a partition has come, without waiting for it. */
   private static final PartitionRequest ANY_DEFINITION = new PartitionRequest.Adopt(-1);
 
-  void removeLeftovers() throws IOException {
+  void schedule(Jobs jobs) {
+    jobs.repeat("remove what was dropped", Duration.ofSeconds(5), this::removeLeftovers);
+    jobs.repeat("trim applied mutations", Duration.ofSeconds(30), this::trimMutations);
+  }
+
+  private void removeLeftovers() throws IOException {
     folder.deleteIf(this::isLeftover);
     if (catalog.isCurrent()) {
 
@@ -52,7 +58,7 @@ record ResourceCleaner(
    * Trims the mutation partitions that this node owns to just past what their stores have
    * committed.
    */
-  void trimMutations() {
+  private void trimMutations() {
     Deadline deadline = Deadline.after(LIMIT);
     Map<TopicPartition, RecordsToDelete> applied = new HashMap<>();
     for (Table table : catalog.latest().tables()) {

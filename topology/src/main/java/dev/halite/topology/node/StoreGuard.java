@@ -9,6 +9,7 @@ import dev.halite.config.limits.Deadline;
 import dev.halite.stores.partition.CorruptStoreException;
 import dev.halite.topology.catalog.LostLogEnds;
 import dev.halite.topology.kafka.AppliedOffset;
+import dev.halite.topology.kafka.Jobs;
 import dev.halite.topology.kafka.PipelineId;
 import dev.halite.topology.kafka.Topics;
 import dev.halite.topology.routing.Router;
@@ -56,6 +57,11 @@ final class StoreGuard {
     this.tombstoneLife = tombstoneLife;
     this.pipelines = pipelines;
     this.folder = folder;
+  }
+
+  void schedule(Jobs jobs) {
+    jobs.repeat("check the logs of stores", Duration.ofSeconds(5), this::checkLogs);
+    jobs.repeat("check the age of stores", Duration.ofSeconds(5), this::checkAges);
   }
 
   /** Wraps a pipeline so that it fails instead of opening a store that may be incomplete. */

@@ -7,6 +7,7 @@ import dev.halite.config.sources.Source;
 import dev.halite.plan.backend.Sources;
 import dev.halite.plan.mutations.Origin;
 import dev.halite.serdes.mutations.RecordLimits;
+import dev.halite.topology.kafka.TopicNames;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -123,7 +124,8 @@ public record StoredReject(
         cut, headersFit ? headers : List.of(), source, time, timestamp, logId, held, rendered);
   }
 
-  public ProducerRecord<byte[], byte[]> toRecord(String rejectsTopic) {
+  public ProducerRecord<byte[], byte[]> toRecord(TopicNames names, Table table) {
+    String rejectsTopic = names.rejects(table);
     ProducerRecord<byte[], byte[]> record =
         new ProducerRecord<>(rejectsTopic, 0, shown.key(), shown.payload(), headers);
     BiConsumer<String, Object> add =

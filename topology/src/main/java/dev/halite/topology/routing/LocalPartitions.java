@@ -7,6 +7,7 @@ import dev.halite.serdes.records.RecordCodec;
 import dev.halite.stores.partition.CorruptStoreException;
 import dev.halite.stores.partition.StoreFailedException;
 import dev.halite.topology.catalog.CatalogLog;
+import dev.halite.topology.kafka.Address;
 import dev.halite.topology.requests.PartitionRequest;
 import dev.halite.topology.requests.PartitionResponse;
 import dev.halite.topology.streams.PartitionTask;
@@ -87,6 +88,7 @@ public final class LocalPartitions {
    */
   Map<Integer, RoutedResponse> ask(
       Pipeline pipeline,
+      Address address,
       Map<Integer, PartitionTask> tasks,
       PartitionRequest request,
       boolean copies,
@@ -104,7 +106,9 @@ public final class LocalPartitions {
                             new RoutedResponse(
                                 answer,
                                 self,
-                                current ? null : pipeline.recordsBehind(task.getKey()))));
+                                current
+                                    ? null
+                                    : pipeline.recordsBehind(address.shardOf(task.getKey())))));
           }
         };
     List<Map.Entry<Integer, PartitionTask>> each = List.copyOf(tasks.entrySet());
@@ -121,12 +125,13 @@ public final class LocalPartitions {
       if (request instanceof PeerRequest.Ask ask) {
         return new PeerReply.Answered(
             pipelines
-                .find(ask.pipeline())
+                .find(ask.address().pipeline())
                 .map(
                     pipeline ->
                         ask(
                             pipeline,
-                            pipeline.tasks(ask.partitions()),
+                            ask.address(),
+                            pipeline.tasksOf(ask.address(), ask.partitions()),
                             ask.question(),
                             ask.copies(),
                             deadline))

@@ -1,6 +1,6 @@
 package dev.halite.topology.routing;
 
-import dev.halite.topology.kafka.PipelineId;
+import dev.halite.topology.kafka.Address;
 import dev.halite.topology.requests.PartitionRequest;
 import java.util.Set;
 
@@ -9,11 +9,11 @@ sealed interface PeerRequest {
   long timeoutMillis();
 
   /**
-   * Asks the partitions of a pipeline that the node has; with {@code copies}, also those that are
-   * not current.
+   * Asks the partitions of a table or an index that the node has; with {@code copies}, also those
+   * that are not current.
    */
   record Ask(
-      PipelineId pipeline,
+      Address address,
       Set<Integer> partitions,
       PartitionRequest question,
       boolean copies,

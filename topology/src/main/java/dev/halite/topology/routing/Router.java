@@ -11,6 +11,7 @@ import dev.halite.config.indexes.Index;
 import dev.halite.config.limits.Deadline;
 import dev.halite.serdes.records.RecordCodec;
 import dev.halite.topology.catalog.CatalogLog;
+import dev.halite.topology.kafka.Address;
 import dev.halite.topology.kafka.PipelineId;
 import dev.halite.topology.kafka.Waits;
 import dev.halite.topology.requests.PartitionRequest;
@@ -71,15 +72,19 @@ public final class Router {
    *
    * @param name the table or index as errors name it, such as {@code table orders}
    */
-  public record Target(PipelineId pipeline, String name, Set<Integer> partitions) {
+  public record Target(Address address, String name, Set<Integer> partitions) {
     /** Partitions of a repartitioned index or, given null, of the table. */
     public static Target of(Table table, @Nullable Index index, Set<Integer> partitions) {
       return index == null
-          ? new Target(PipelineId.of(table), "table " + table.name(), partitions)
+          ? new Target(Address.of(table), "table " + table.name(), partitions)
           : new Target(
-              PipelineId.of(index),
+              Address.of(table, index),
               "index " + index.name() + " of table " + table.name(),
               partitions);
+    }
+
+    public PipelineId pipeline() {
+      return address.pipeline();
     }
 
     public static Target all(Table table, @Nullable Index index) {
@@ -108,14 +113,16 @@ public final class Router {
       requireNotHalted(target.pipeline());
       Pipeline pipeline = pipelines.find(target.pipeline()).orElse(null);
       if (pipeline != null && !missing.isEmpty()) {
-        replies.putAll(askOnce(pipeline, Set.copyOf(missing), request, false, deadline));
+        replies.putAll(
+            askOnce(pipeline, target.address(), Set.copyOf(missing), request, false, deadline));
         if (allowStale && !missing.isEmpty()) {
-          replies.putAll(askOnce(pipeline, Set.copyOf(missing), request, true, deadline));
+          replies.putAll(
+              askOnce(pipeline, target.address(), Set.copyOf(missing), request, true, deadline));
         }
       }
       if (missing.isEmpty()) {
         return replies;
-      } else if (target.pipeline().hasEndedIn(catalog.latest())) {
+      } else if (target.address().hasEndedIn(catalog.latest())) {
         throw ErrorCode.NOT_FOUND.error(
             "The %s was dropped or rebuilt while this request ran. Send it again.", target.name());
       } else if (deadline.hasPassed()) {
@@ -138,7 +145,7 @@ public final class Router {
    */
   public void requireWritable(Table table, Deadline deadline) {
     PipelineId id = PipelineId.of(table);
-    while (!pipelines.hasTried(id) && !id.hasEndedIn(catalog.latest())) {
+    while (!pipelines.hasTried(id) && !Address.of(table).hasEndedIn(catalog.latest())) {
       requireNotHalted(id);
       if (deadline.hasPassed()) {
         throw ErrorCode.UNAVAILABLE.error(
@@ -152,7 +159,7 @@ public final class Router {
   private void requireNotHalted(PipelineId pipeline) {
     Catalog latest = catalog.latest();
     if (!latest.logs().halted().isEmpty()) {
-      latest.tables().stream().filter(pipeline::belongsTo).forEach(latest.logs()::requireRunning);
+      latest.tablesIn(pipeline.id()).forEach(latest.logs()::requireRunning);
     }
   }
 
@@ -184,28 +191,28 @@ public final class Router {
 
   private Map<Integer, RoutedResponse> askOnce(
       Pipeline pipeline,
+      Address address,
       Set<Integer> partitions,
       PartitionRequest request,
       boolean copies,
       Deadline deadline) {
     Map<Integer, PartitionTask> here =
-        copies ? pipeline.tasks(partitions) : pipeline.owners(partitions);
+        copies ? pipeline.tasksOf(address, partitions) : pipeline.ownersOf(address, partitions);
     Set<Integer> elsewhere = Sets.difference(partitions, here.keySet());
 
     Map<Pipeline.Assignment, CompletableFuture<byte[]>> calls = new HashMap<>();
     for (Pipeline.Assignment node :
         elsewhere.isEmpty() ? List.<Pipeline.Assignment>of() : pipeline.assignments()) {
+      Set<Integer> shards = copies ? Sets.union(node.active(), node.standby()) : node.active();
       Set<Integer> share =
-          Set.copyOf(
-              Sets.intersection(
-                  elsewhere, copies ? Sets.union(node.active(), node.standby()) : node.active()));
+          Set.copyOf(Sets.filter(elsewhere, each -> shards.contains(address.shardOf(each))));
       if (!share.isEmpty() && !node.node().equals(self)) {
         calls.put(
             node,
             call(
                 node.node(),
                 new PeerRequest.Ask(
-                    pipeline.spec().id(),
+                    address,
                     share,
                     request.restrictedTo(share),
                     copies,
@@ -213,7 +220,8 @@ public final class Router {
       }
     }
     try {
-      Map<Integer, RoutedResponse> replies = local.ask(pipeline, here, request, copies, deadline);
+      Map<Integer, RoutedResponse> replies =
+          local.ask(pipeline, address, here, request, copies, deadline);
       calls.forEach((node, call) -> replies.putAll(repliesOf(pipeline, node, call, deadline)));
       return replies;
     } finally {

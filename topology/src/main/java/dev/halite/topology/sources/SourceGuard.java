@@ -110,7 +110,7 @@ final class SourceGuard {
     Router.Target all = Router.Target.all(table, null);
     try {
       return pipelines.find(all.pipeline()).stream()
-          .flatMap(pipeline -> pipeline.owners(all.partitions()).values().stream())
+          .flatMap(pipeline -> pipeline.ownersOf(all.address(), all.partitions()).values().stream())
           .map(
               task ->
                   ((PartitionResponse.TableProgress)

@@ -12,6 +12,7 @@ import dev.halite.serdes.schemas.RegistryPayloads;
 import dev.halite.topology.barriers.VisibilityWaiter;
 import dev.halite.topology.catalog.CatalogLog;
 import dev.halite.topology.changes.ChangeProgress;
+import dev.halite.topology.kafka.Jobs;
 import dev.halite.topology.kafka.KafkaClients;
 import dev.halite.topology.kafka.PipelineId;
 import dev.halite.topology.kafka.TopicNames;
@@ -29,7 +30,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
 import java.util.stream.Collectors;
 
 /** A node's sources: the pipelines to run for them, and their periodic checks. */
@@ -59,7 +59,7 @@ public final class SourcePipelines implements AutoCloseable {
       OriginalRecords originals,
       ChangeProgress publishers,
       RegistryClient registry,
-      Executor background) {}
+      Jobs jobs) {}
 
   /**
    * Starts to follow the positions' topic, which must exist.
@@ -85,15 +85,32 @@ public final class SourcePipelines implements AutoCloseable {
             clock);
     watch = new TopicWatch(topics);
     TableBroadcasts broadcasts = new TableBroadcasts(services, node.visibility());
-    changes = new SourceChanges(services, broadcasts, node.background());
+    changes = new SourceChanges(services, broadcasts, node.jobs());
     rejects = new SourceRejects(services, changes, node.originals());
     SourceProgress progress =
         new SourceProgress(node.catalog(), positions, topics, node.pipelines());
     visibility = new SourceVisibility(services, progress, broadcasts, rejects, changes);
-    guard = new SourceGuard(visibility, node.pipelines(), node.background());
+    guard = new SourceGuard(visibility, node.pipelines(), node.jobs());
     statements =
         new ClusterSources(services, visibility, node.router(), node.publishers(), node.registry());
     positions.start();
+  }
+
+  /** Starts the periodic checks. {@code reconcile} is run when {@link #neededBy} has changed. */
+  public void schedule(Jobs jobs, Topics topics, Runnable reconcile) {
+    jobs.repeat(
+        "check the sources' topics",
+        Duration.ofMillis(200),
+        () -> {
+          if (watchTopics()) {
+            reconcile.run();
+          }
+        });
+    jobs.repeat("check what tables have refused", Duration.ofSeconds(1), this::guard);
+    jobs.repeat("trim rejects", Duration.ofHours(1), this::trimRejects);
+    jobs.repeat("keep the sources' positions", Duration.ofSeconds(1), this::guardPositions);
+    jobs.repeat(
+        "check the positions' topic", Duration.ofSeconds(5), () -> checkPositionsTopic(topics));
   }
 
   public Sources statements() {
@@ -105,7 +122,7 @@ public final class SourcePipelines implements AutoCloseable {
   }
 
   /** Describes the sources' topics again, and returns whether that changes {@link #neededBy}. */
-  public boolean watchTopics() {
+  private boolean watchTopics() {
     Catalog catalog = services.catalog().latest();
     services.positions().forgetDropped(catalog);
     return watch.refresh(
@@ -116,25 +133,25 @@ public final class SourcePipelines implements AutoCloseable {
   }
 
   /** Pauses sources whose records their tables have refused, or cannot apply. */
-  public void guard() {
+  private void guard() {
     guard.check(services.catalog().latest());
   }
 
   /** Pauses the sources that have lost a position. */
-  public void guardPositions() throws IOException {
+  private void guardPositions() throws IOException {
     seen.save();
     services.lostPositions().check();
   }
 
   /** Replaces the positions' topic if it was deleted, and follows the new one. */
-  public void checkPositionsTopic(Topics topics) {
+  private void checkPositionsTopic(Topics topics) {
     Deadline deadline = Deadline.after(TAKEOVER_LIMIT);
     topics.ensurePositions(deadline);
     services.positions().checkTopic(deadline);
   }
 
   /** Trims rejects that have been replayed or discarded, or have expired. */
-  public void trimRejects() {
+  private void trimRejects() {
     for (Table table : services.catalog().latest().tables()) {
       rejects.trim(table, Deadline.after(TRIM_LIMIT));
     }
@@ -169,6 +186,7 @@ public final class SourcePipelines implements AutoCloseable {
     return new PipelineSpec(
         PipelineId.of(source),
         topic.name(),
+        topic.partitionCount(),
         PipelineSpec.Log.NONE,
         topic.toString(),
         (partition, folder) ->

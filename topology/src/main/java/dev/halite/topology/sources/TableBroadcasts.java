@@ -68,10 +68,12 @@ record TableBroadcasts(SourceServices services, VisibilityWaiter visibility) {
                     services
                         .kafka()
                         .send(
-                            services.names().mutations(table),
-                            partition,
-                            null,
-                            MutationCodec.encode(table.version(), null, body))));
+                            services
+                                .names()
+                                .mutationRecord(
+                                    table,
+                                    partition,
+                                    MutationCodec.encode(table.version(), null, body)))));
     batcher.add(request);
     batcher.flush();
     sent.forEach(

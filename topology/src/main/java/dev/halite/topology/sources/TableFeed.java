@@ -14,6 +14,7 @@ import dev.halite.serdes.mutations.MutationBatcher;
 import dev.halite.serdes.mutations.MutationCodec;
 import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.serdes.mutations.RowSize;
+import dev.halite.topology.kafka.TopicNames;
 import dev.halite.topology.rejects.StoredReject;
 import java.util.List;
 import java.util.function.Consumer;
@@ -29,7 +30,7 @@ final class TableFeed {
   private final Table table;
   private final Source source;
   private final Consumer<ProducerRecord<byte[], byte[]>> sender;
-  private final String rejectsTopic;
+  private final TopicNames names;
   private final RecordLimits limits;
   private final EventDecoder decoder;
   private final MutationBatcher batcher;
@@ -42,23 +43,20 @@ final class TableFeed {
     this.table = table;
     this.source = source;
     this.sender = sender;
-    this.rejectsTopic = services.names().rejects(table);
+    this.names = services.names();
     this.limits = services.limits();
     this.decoder =
         new EventDecoder(
             table, source, services.registered().apply(source.options().topic()), services.clock());
-    String topic = services.names().mutations(table);
+
     this.batcher =
         new MutationBatcher(
             table,
             limits.mutationBytes(),
             (partition, body) ->
                 sender.accept(
-                    new ProducerRecord<>(
-                        topic,
-                        partition,
-                        null,
-                        MutationCodec.encode(table.version(), null, body))));
+                    names.mutationRecord(
+                        table, partition, MutationCodec.encode(table.version(), null, body))));
   }
 
   Table table() {
@@ -120,7 +118,7 @@ final class TableFeed {
   }
 
   void reject(StoredReject reject) {
-    sender.accept(reject.toRecord(rejectsTopic));
+    sender.accept(reject.toRecord(names, table));
   }
 
   void flush() {

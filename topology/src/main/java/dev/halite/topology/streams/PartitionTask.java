@@ -5,6 +5,7 @@ import dev.halite.topology.kafka.AppliedOffset;
 import dev.halite.topology.requests.PartitionRequest;
 import dev.halite.topology.requests.PartitionResponse;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +56,14 @@ public interface PartitionTask {
    * Throws UNAVAILABLE if the caller should ask again, here or wherever the partition has moved.
    */
   PartitionResponse answer(PartitionRequest request, Deadline deadline);
+
+  /**
+   * The task that answers for a table or an index in this partition of the pipeline, if there is
+   * one. Any thread may call this.
+   */
+  default Optional<PartitionTask> tenant(long id) {
+    return Optional.of(this);
+  }
 
   /** Releases the task. Work since the last {@link #committed} was aborted, and must be dropped. */
   void close();

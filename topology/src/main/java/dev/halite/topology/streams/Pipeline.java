@@ -2,6 +2,7 @@ package dev.halite.topology.streams;
 
 import com.google.common.base.Ticker;
 import com.google.common.collect.Sets;
+import dev.halite.topology.kafka.Address;
 import dev.halite.topology.kafka.BoundedConsumer;
 import dev.halite.topology.kafka.TopicNames;
 import java.net.URI;
@@ -14,6 +15,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
@@ -138,6 +140,33 @@ public final class Pipeline {
       }
     }
     return owners;
+  }
+
+  /** This node's tasks for some partitions of a table or an index, owners and copies alike. */
+  public Map<Integer, PartitionTask> tasksOf(Address address, Set<Integer> partitions) {
+    return tenantsIn(this::tasks, address, partitions);
+  }
+
+  /** As {@link #tasksOf}, for the tasks that are current. */
+  public Map<Integer, PartitionTask> ownersOf(Address address, Set<Integer> partitions) {
+    Map<Integer, PartitionTask> owners = tenantsIn(this::owners, address, partitions);
+    owners.values().removeIf(task -> !task.isCurrent());
+    return owners;
+  }
+
+  private static Map<Integer, PartitionTask> tenantsIn(
+      Function<Set<Integer>, Map<Integer, PartitionTask>> finder,
+      Address address,
+      Set<Integer> partitions) {
+    Map<Integer, PartitionTask> tenants = new HashMap<>();
+    finder
+        .apply(partitions.stream().map(address::shardOf).collect(Collectors.toSet()))
+        .forEach(
+            (shard, task) ->
+                task.tenant(address.id())
+                    .ifPresent(
+                        tenant -> tenants.put(address.partitionIn(shard).orElseThrow(), tenant)));
+    return tenants;
   }
 
   /** Every node's share; empty while the pipeline starts or stops. */

@@ -7,24 +7,31 @@ import java.util.function.Function;
 /**
  * A pipeline that a node should run.
  *
+ * @param partitions of the input; the pipeline has no more threads than these
  * @param revision the pipeline is restarted when this changes
  * @param consumers makes the consumer of the input
  */
 public record PipelineSpec(
     PipelineId id,
     String inputTopic,
+    int partitions,
     Log log,
     String revision,
     TaskOpener tasks,
     Function<InputConsumer.Setup, InputConsumer> consumers) {
   /** A pipeline with an ordinary consumer. */
   public PipelineSpec(
-      PipelineId id, String inputTopic, Log log, String revision, TaskOpener tasks) {
-    this(id, inputTopic, log, revision, tasks, InputConsumer::new);
+      PipelineId id,
+      String inputTopic,
+      int partitions,
+      Log log,
+      String revision,
+      TaskOpener tasks) {
+    this(id, inputTopic, partitions, log, revision, tasks, InputConsumer::new);
   }
 
   public PipelineSpec withTasks(TaskOpener opener) {
-    return new PipelineSpec(id, inputTopic, log, revision, opener, consumers);
+    return new PipelineSpec(id, inputTopic, partitions, log, revision, opener, consumers);
   }
 
   /** What tasks restore from. */

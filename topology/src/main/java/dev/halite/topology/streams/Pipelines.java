@@ -174,19 +174,20 @@ public final class Pipelines implements AutoCloseable {
         }
       }
     }
-    leave(name);
+    leave(spec);
   }
 
   /**
    * Removes this node from the group. A failed thread would otherwise get its old assignment back
    * without a rebalance, and fail for ever if that assignment is an error.
    */
-  private void leave(String group) {
+  private void leave(PipelineSpec spec) {
+    String group = settings.names().application(spec.id());
     try {
       Waits.forKafka(
           admin
               .removeMembersFromConsumerGroup(
-                  group, new RemoveMembersFromConsumerGroupOptions(settings.members()))
+                  group, new RemoveMembersFromConsumerGroupOptions(settings.members(spec)))
               .all(),
           "remove this node from the group " + group,
           Deadline.after(settings.sessionTimeout()));

@@ -39,8 +39,8 @@ public record StreamsSettings(
   }
 
   /** The static members of a pipeline's group on this node: Streams numbers them by thread. */
-  List<MemberToRemove> members() {
-    return IntStream.rangeClosed(1, settings.get(Setting.STREAM_THREADS))
+  List<MemberToRemove> members(PipelineSpec spec) {
+    return IntStream.rangeClosed(1, threadsOf(spec))
         .mapToObj(thread -> new MemberToRemove(instanceId() + "-" + thread))
         .toList();
   }
@@ -85,7 +85,7 @@ public record StreamsSettings(
     config.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
     config.put("enable.transactional.statestores", true);
     config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, longestCommitInterval().toMillis());
-    config.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, settings.get(Setting.STREAM_THREADS));
+    config.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, threadsOf(spec));
     config.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, settings.get(Setting.STANDBY_REPLICAS));
     config.put(StreamsConfig.REPLICATION_FACTOR_CONFIG, replicationFactor);
     config.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 0);
@@ -107,6 +107,12 @@ public record StreamsSettings(
     return spec.log() == PipelineSpec.Log.INPUT
         ? longestCommitInterval()
         : settings.get(Setting.COMMIT_INTERVAL);
+  }
+
+  private int threadsOf(PipelineSpec spec) {
+    return Math.min(
+        spec.partitions(),
+        settings.find(Setting.STREAM_THREADS).orElseGet(Runtime.getRuntime()::availableProcessors));
   }
 
   private Duration longestCommitInterval() {

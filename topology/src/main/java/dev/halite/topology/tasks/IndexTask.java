@@ -8,9 +8,9 @@ import dev.halite.config.limits.Deadline;
 import dev.halite.stores.partition.IndexStore;
 import dev.halite.topology.barriers.Barriers;
 import dev.halite.topology.catalog.LostLogEnds;
+import dev.halite.topology.kafka.Address;
 import dev.halite.topology.kafka.AppliedOffset;
 import dev.halite.topology.kafka.KafkaClients;
-import dev.halite.topology.kafka.PipelineId;
 import dev.halite.topology.kafka.TopicKind;
 import dev.halite.topology.kafka.TopicNames;
 import dev.halite.topology.kafka.Waits;
@@ -39,6 +39,7 @@ final class IndexTask extends StoreTask<IndexStore> {
   private static final long LONGEST_LAG_MILLIS =
       TopicKind.COMPACTION_LAG.minusMinutes(10).toMillis();
 
+  private final Address address;
   private final Index index;
   private final KafkaClients kafka;
   private final String topic;
@@ -57,6 +58,7 @@ final class IndexTask extends StoreTask<IndexStore> {
 
   IndexTask(
       IndexStore store,
+      Address address,
       Index index,
       int partition,
       KafkaClients kafka,
@@ -66,7 +68,8 @@ final class IndexTask extends StoreTask<IndexStore> {
     super(store, partition, MaintenanceRate.ofIndex(index.layout().partitions()), lostEnds);
     this.index = index;
     this.kafka = kafka;
-    this.topic = names.entries(index.id());
+    this.address = address;
+    this.topic = names.input(address.pipeline());
     this.barriers = barriers;
 
     this.appliedOffset = store.durableOffset().orElse(-1);
@@ -77,7 +80,7 @@ final class IndexTask extends StoreTask<IndexStore> {
   public List<AppliedOffset> appliedOffsets() {
     return List.of(
         new AppliedOffset(
-            PipelineId.of(index), 0, new TopicPartition(topic, partition), appliedOffset));
+            address.pipeline(), 0, new TopicPartition(topic, partition), appliedOffset));
   }
 
   @Override
@@ -145,7 +148,7 @@ final class IndexTask extends StoreTask<IndexStore> {
 
   @Override
   CompletableFuture<RecordMetadata> sendBarrier() {
-    return barriers.toIndex(index, partition);
+    return barriers.toIndex(address, partition);
   }
 
   @Override

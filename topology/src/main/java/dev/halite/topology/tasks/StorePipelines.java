@@ -14,6 +14,7 @@ import dev.halite.stores.sorted.SortedIndexStore;
 import dev.halite.topology.barriers.Barriers;
 import dev.halite.topology.catalog.CatalogLog;
 import dev.halite.topology.catalog.LostLogEnds;
+import dev.halite.topology.kafka.Address;
 import dev.halite.topology.kafka.KafkaClients;
 import dev.halite.topology.kafka.PipelineId;
 import dev.halite.topology.kafka.TopicNames;
@@ -50,6 +51,7 @@ public record StorePipelines(
     return new PipelineSpec(
         PipelineId.of(table),
         names.mutations(table),
+        table.partitions(),
         PipelineSpec.Log.CHANGELOG,
         resumedAt == 0 ? "" : "resumed at " + resumedAt,
         (partition, folder) ->
@@ -69,8 +71,9 @@ public record StorePipelines(
 
   private PipelineSpec of(Table table, Index index) {
     return new PipelineSpec(
-        PipelineId.of(index),
-        names.entries(index.id()),
+        PipelineId.of(table, index),
+        names.input(PipelineId.of(table, index)),
+        index.layout().partitions(),
         PipelineSpec.Log.INPUT,
         "",
         (partition, folder) -> {
@@ -78,7 +81,8 @@ public record StorePipelines(
               index.layout() instanceof IndexLayout.Search
                   ? SearchStore.open(folder, resources, clock, table, index)
                   : SortedIndexStore.open(folder, resources, table, index);
-          return new IndexTask(store, index, partition, kafka, names, barriers, lostEnds);
+          return new IndexTask(
+              store, Address.of(table, index), index, partition, kafka, names, barriers, lostEnds);
         });
   }
 }

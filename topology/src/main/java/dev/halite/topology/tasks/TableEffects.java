@@ -17,6 +17,7 @@ import dev.halite.serdes.mutations.MutationCodec;
 import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.stores.moves.MoveNotes;
 import dev.halite.stores.partition.TableStore;
+import dev.halite.topology.kafka.Address;
 import dev.halite.topology.kafka.TopicNames;
 import dev.halite.topology.rejects.OriginalRecords;
 import dev.halite.topology.rejects.RefusedRow;
@@ -30,7 +31,6 @@ import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -43,12 +43,14 @@ final class TableEffects implements TableStore.Effects {
   private final TopicNames names;
   private final Supplier<Table> table;
   private final int partition;
-  private final Map<Long, String> entryTopics = new HashMap<>();
+  private final Map<Long, EntryTopic> entryTopics = new HashMap<>();
   private final OriginalRecords originals;
   private final RecordLimits limits;
   private final MutationBatcher forwarded;
   private final MoveNotes moves;
   private long mutationOffset;
+
+  private record EntryTopic(Address index, String name) {}
 
   TableEffects(
       TaskContext context,
@@ -65,10 +67,9 @@ final class TableEffects implements TableStore.Effects {
             table.get(),
             (target, body) ->
                 context.send(
-                    new ProducerRecord<>(
-                        names.mutations(table.get()),
+                    names.mutationRecord(
+                        table.get(),
                         target,
-                        null,
                         MutationCodec.encode(table.get().version(), null, body))));
     this.context = context;
     this.names = names;
@@ -84,9 +85,13 @@ final class TableEffects implements TableStore.Effects {
 
   @Override
   public void entry(long indexId, int indexPartition, byte[] key, byte @Nullable [] value) {
-    context.send(
-        new ProducerRecord<>(
-            entryTopics.computeIfAbsent(indexId, names::entries), indexPartition, key, value));
+    EntryTopic topic = entryTopics.computeIfAbsent(indexId, this::entryTopicOf);
+    context.send(topic.index().recordOf(topic.name(), indexPartition, key, value));
+  }
+
+  private EntryTopic entryTopicOf(long indexId) {
+    Address index = Address.of(table.get(), table.get().findIndex(indexId).orElseThrow());
+    return new EntryTopic(index, names.input(index.pipeline()));
   }
 
   @Override
@@ -99,7 +104,7 @@ final class TableEffects implements TableStore.Effects {
     Table definition = table.get();
     byte[] change = ChangeRecord.encode(definition, key, row);
     if (change.length <= limits.mutationBytes()) {
-      context.send(new ProducerRecord<>(names.changes(definition), partition, null, change));
+      context.send(names.changeRecord(definition, partition, change));
     } else {
       String reason = RefusedRow.tooLargeToPublish(change.length);
       refused(
@@ -114,13 +119,12 @@ final class TableEffects implements TableStore.Effects {
     Sources.Reject reject =
         new Sources.Reject(
             names.mutations(definition),
-            partition,
+            Address.of(definition).shardOf(partition),
             mutationOffset,
             refusal.message(),
             null,
             RefusedRow.asJson(definition, refusal.key(), mutation));
-    context.send(
-        StoredReject.ofStatement(reject).within(limits).toRecord(names.rejects(definition)));
+    context.send(StoredReject.ofStatement(reject).within(limits).toRecord(names, definition));
   }
 
   @Override
@@ -166,7 +170,7 @@ final class TableEffects implements TableStore.Effects {
                         held,
                         true))
             .within(limits);
-    context.send(reject.toRecord(names.rejects(definition)));
+    context.send(reject.toRecord(names, definition));
     return reject.bytes();
   }
 }

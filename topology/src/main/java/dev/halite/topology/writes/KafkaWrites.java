@@ -135,7 +135,7 @@ public final class KafkaWrites implements Writes {
               new MutationBatch.Request(requestId, batches.size(), last, scan, awaited),
               body);
       CompletableFuture<RecordMetadata> sending =
-          kafka.send(names.mutations(table), partition, null, batch);
+          kafka.send(names.mutationRecord(table, partition, batch));
       batches.add(sending);
       if (sending.isCompletedExceptionally() || deadline.hasPassed()) {
         try {

@@ -2,6 +2,7 @@ package dev.halite.topology.barriers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.halite.topology.kafka.Address;
 import dev.halite.topology.kafka.PipelineId;
 import dev.halite.topology.routing.Router;
 import java.util.Set;
@@ -13,7 +14,10 @@ class VisibilityWaiterTest {
   @Test
   void triesNoMorePartitionsOnceKafkaHasRefusedABarrier() {
     Router.Target target =
-        new Router.Target(new PipelineId(PipelineId.Kind.TABLE, 1), "table t", Set.of(0, 1, 2));
+        new Router.Target(
+            new Address(new PipelineId(PipelineId.Kind.TABLE, 1), 1, 3, null),
+            "table t",
+            Set.of(0, 1, 2));
 
     var sent =
         VisibilityWaiter.send(

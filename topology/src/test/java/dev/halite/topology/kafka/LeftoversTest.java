@@ -69,10 +69,10 @@ class LeftoversTest {
     apply(new CatalogChange.PutTable(table.withIndexes(List.of(index))));
     apply(new CatalogChange.PutTable(table));
     apply(new CatalogChange.PutTable(table));
-    assertThat(PipelineId.of(index).isGoneFrom(catalog)).isFalse();
+    assertThat(PipelineId.of(table, index).isGoneFrom(catalog)).isFalse();
 
     apply(new CatalogChange.ForgetRetiredIndexes(table.id()));
-    assertThat(PipelineId.of(index).isGoneFrom(catalog)).isTrue();
+    assertThat(PipelineId.of(table, index).isGoneFrom(catalog)).isTrue();
   }
 
   private Table newTable() {

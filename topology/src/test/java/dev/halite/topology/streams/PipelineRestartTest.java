@@ -65,7 +65,7 @@ class PipelineRestartTest {
   private void reconcileUntil(String revision, BooleanSupplier condition) {
     PipelineSpec spec =
         new PipelineSpec(
-            ID, topic, PipelineSpec.Log.NONE, revision, (partition, folder) -> new IdleTask());
+            ID, topic, 1, PipelineSpec.Log.NONE, revision, (partition, folder) -> new IdleTask());
     patiently()
         .until(
             () -> {

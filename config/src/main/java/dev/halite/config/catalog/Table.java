@@ -35,6 +35,8 @@ import java.util.stream.Stream;
  *     of the table has stopped writing to them; set by the catalog
  * @param tenancies by id, the places of the table and its indexes in shared pools; set by {@link
  *     Pools}
+ * @param firstId the id that the table had before its first change of layout, or 0 if it has had
+ *     none
  */
 public record Table(
     @JsonProperty("id") long id,
@@ -51,7 +53,9 @@ public record Table(
     @JsonProperty("indexes") List<Index> indexes,
     @JsonProperty("retiredIndexes") List<Long> retiredIndexes,
     @JsonProperty("sources") List<Source> sources,
-    @JsonProperty("tenancies") Map<Long, Tenancy> tenancies) {
+    @JsonProperty("tenancies") Map<Long, Tenancy> tenancies,
+    @JsonProperty("firstId") long firstId) {
+
   /** Release 0.1 had no shared pools. */
   public Table {
     tenancies = requireNonNullElse(tenancies, Map.of());
@@ -76,7 +80,15 @@ public record Table(
         List.of(),
         List.of(),
         List.of(),
-        Map.of());
+        Map.of(),
+        0);
+  }
+
+  /**
+   * The id that the table was created with. A change of layout gives it a new id, but keeps this.
+   */
+  public long lineageId() {
+    return firstId == 0 ? id : firstId;
   }
 
   /**
@@ -375,6 +387,7 @@ public record Table(
   public Table withIdentity(long newId, String newDatabase, String newName) {
     Copy copy = new Copy();
     copy.id = newId;
+    copy.firstId = newId == id ? firstId : 0;
     copy.database = newDatabase;
     copy.name = newName;
     return copy.toTable();
@@ -419,6 +432,7 @@ public record Table(
     List<Long> retiredIndexes = retiredIndexes();
     List<Source> sources = sources();
     Map<Long, Tenancy> tenancies = tenancies();
+    long firstId = firstId();
 
     Table toTable() {
       return new Table(
@@ -436,7 +450,8 @@ public record Table(
           indexes,
           retiredIndexes,
           sources,
-          tenancies);
+          tenancies,
+          firstId);
     }
   }
 }

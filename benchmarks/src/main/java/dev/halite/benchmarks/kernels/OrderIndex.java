@@ -24,6 +24,7 @@ import dev.halite.plan.text.Analyzers;
 import dev.halite.serdes.entries.Entry;
 import dev.halite.serdes.entries.EntryCodec;
 import dev.halite.serdes.keys.KeyCodec;
+import dev.halite.stores.rocks.StoreLocation;
 import dev.halite.stores.rocks.StoreResources;
 import dev.halite.stores.search.SearchStore;
 import java.nio.file.Path;
@@ -95,7 +96,7 @@ public final class OrderIndex implements AutoCloseable {
             .toList();
     IndexLayout layout = new IndexLayout.Search(columns, List.of(), 1, null);
     Index index = new Index(2, "idx", Index.State.ACTIVE, Index.State.ACTIVE, layout);
-    store = SearchStore.open(folder, resources, Clock.systemUTC(), TABLE, index);
+    store = SearchStore.open(StoreLocation.of(folder), resources, Clock.systemUTC(), TABLE, index);
     offset = store.durableOffset().orElse(-1) + 1;
   }
 

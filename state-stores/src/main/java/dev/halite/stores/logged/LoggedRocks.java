@@ -5,8 +5,8 @@ import dev.halite.config.limits.Deadline;
 import dev.halite.serdes.bytes.Format;
 import dev.halite.stores.rocks.Rocks;
 import dev.halite.stores.rocks.Snapshot;
+import dev.halite.stores.rocks.StoreLocation;
 import dev.halite.stores.rocks.StoreResources;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -56,14 +56,24 @@ public final class LoggedRocks implements AutoCloseable {
     durableOffset = offset;
   }
 
-  public static LoggedRocks open(Path folder, StoreResources resources, Rocks.Workload workload) {
-    Rocks rocks = Rocks.open(folder, resources, workload);
+  public static LoggedRocks open(
+      StoreLocation location, StoreResources resources, Rocks.Workload workload) {
+    return over(location.open(resources, workload), resources);
+  }
+
+  /** Takes over an open instance or view, and closes it in the end. */
+  public static LoggedRocks over(Rocks rocks, StoreResources resources) {
     try {
       return new LoggedRocks(rocks, resources.background());
     } catch (RuntimeException e) {
       rocks.close();
       throw e;
     }
+  }
+
+  /** Whether a store is a copy of a log, and holds any of it. */
+  public static boolean isIn(Rocks rocks) {
+    return rocks.get(OFFSET_KEY) != null;
   }
 
   public OptionalLong durableOffset() {
@@ -168,7 +178,11 @@ public final class LoggedRocks implements AutoCloseable {
             }
           }
         });
-    unflushed = true;
+    if (rocks.isView()) {
+      durableOffset = offset;
+    } else {
+      unflushed = true;
+    }
   }
 
   private void flushInBackground(long written) {

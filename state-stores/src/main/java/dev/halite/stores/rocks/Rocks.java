@@ -1,47 +1,33 @@
 package dev.halite.stores.rocks;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.rocksdb.SizeApproximationFlag.INCLUDE_FILES;
 import static org.rocksdb.SizeApproximationFlag.INCLUDE_MEMTABLES;
 
-import com.google.common.io.MoreFiles;
 import dev.halite.config.errors.ErrorCode;
-import dev.halite.stores.partition.CorruptStoreException;
-import dev.halite.stores.partition.StoreFailedException;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
-import java.util.concurrent.locks.StampedLock;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.CompactRangeOptions;
 import org.rocksdb.FlushOptions;
 import org.rocksdb.Range;
-import org.rocksdb.ReadOptions;
-import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.Slice;
-import org.rocksdb.Status;
 import org.rocksdb.WriteBatch;
-import org.rocksdb.WriteOptions;
 
 /**
- * One RocksDB instance, safe to use from any thread even while it is being closed: calls then fail
- * with UNAVAILABLE. It has no write-ahead log, since Kafka is the log. After a crash it holds each
- * batch whole or not at all, in order, and at least those written before the last {@link #flush}.
+ * A store's keys in RocksDB: a whole instance, or those {@linkplain #under under a prefix}. It is
+ * safe to use from any thread even while it is being closed: calls then fail with UNAVAILABLE.
+ *
+ * <p>An instance has no write-ahead log, since Kafka is the log. After a crash it holds each batch
+ * whole or not at all, in order, and at least those written before the last {@link #flush}.
  */
 public final class Rocks implements AutoCloseable {
-  private final Path folder;
-  private final RocksOptions options;
-  private final RocksDB database;
-  private final WriteOptions unlogged = new WriteOptions().setDisableWAL(true);
-  private final ReadOptions latest = MultiGet.newOptions();
+  /** In a shared instance, a smaller range is not worth rewriting its neighbours' keys for. */
+  private static final long LEAST_SHARED_COMPACTION_BYTES = 256 << 10;
 
-  /** Read-locked by each call and each open snapshot, and write-locked to close the instance. */
-  private final StampedLock guard = new StampedLock();
-
+  private final RocksInstance instance;
+  private final KeyPrefix prefix;
   private volatile boolean closed;
 
   /** How a store reads, which decides how its files are laid out. */
@@ -56,7 +42,30 @@ public final class Rocks implements AutoCloseable {
 
   @FunctionalInterface
   public interface Changes {
-    void addTo(WriteBatch batch) throws RocksDBException;
+    void addTo(Batch batch) throws RocksDBException;
+  }
+
+  /** Collects the changes of one {@link #write}. */
+  public static final class Batch {
+    private final WriteBatch batch;
+    private final KeyPrefix prefix;
+
+    private Batch(WriteBatch batch, KeyPrefix prefix) {
+      this.batch = batch;
+      this.prefix = prefix;
+    }
+
+    public void put(byte[] key, byte[] value) throws RocksDBException {
+      batch.put(prefix.add(key), value);
+    }
+
+    public void delete(byte[] key) throws RocksDBException {
+      batch.delete(prefix.add(key));
+    }
+
+    public void deleteRange(byte[] from, byte[] to) throws RocksDBException {
+      batch.deleteRange(prefix.add(from), prefix.add(to));
+    }
   }
 
   @FunctionalInterface
@@ -64,40 +73,41 @@ public final class Rocks implements AutoCloseable {
     void run() throws RocksDBException;
   }
 
-  private Rocks(Path folder, RocksOptions options, RocksDB database) {
-    this.folder = folder;
-    this.options = options;
-    this.database = database;
-  }
-
-  public static boolean existsIn(Path folder) {
-    return Files.exists(folder.resolve("CURRENT"));
+  private Rocks(RocksInstance instance, KeyPrefix prefix) {
+    this.instance = instance;
+    this.prefix = prefix;
   }
 
   /** Opens the instance in a folder, creating both if need be. */
   public static Rocks open(Path folder, StoreResources resources, Workload workload) {
-    try {
-      Files.createDirectories(folder);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    RocksOptions options = resources.optionsFor(workload);
-    try {
-      return new Rocks(folder, options, RocksDB.open(options.get(), folder.toString()));
-    } catch (RocksDBException e) {
-      options.close();
-      throw lacksManifest(folder) ? new CorruptStoreException(folder, e) : failure(folder, e);
-    }
+    return new Rocks(RocksInstance.open(folder, resources, workload), KeyPrefix.NONE);
+  }
+
+  /** A view of the keys that start with a prefix. Closing it leaves the instance open. */
+  public Rocks under(byte[] start) {
+    return new Rocks(instance, new KeyPrefix(prefix.add(start)));
+  }
+
+  /**
+   * Whether this is a view. Only the whole instance is flushed, so a view's batch is as durable as
+   * any that is written to the instance after it.
+   */
+  public boolean isView() {
+    return !prefix.isEmpty();
+  }
+
+  public Path folder() {
+    return instance.folder();
   }
 
   public byte @Nullable [] get(byte[] key) {
     long stamp = enter();
     try {
-      return database.get(key);
+      return instance.database.get(prefix.add(key));
     } catch (RocksDBException e) {
-      throw failure(e);
+      throw instance.failure(e);
     } finally {
-      leave(stamp);
+      instance.leave(stamp);
     }
   }
 
@@ -105,18 +115,21 @@ public final class Rocks implements AutoCloseable {
   public Iterator<byte @Nullable []> multiGet(List<byte[]> keys) {
     long stamp = enter();
     try {
-      return MultiGet.read(database, latest, keys, this::get);
+      return MultiGet.read(
+          instance.database,
+          instance.latest,
+          prefix.addToEach(keys),
+          key -> get(prefix.remove(key)));
     } catch (RocksDBException e) {
-      throw failure(e);
+      throw instance.failure(e);
     } finally {
-      leave(stamp);
+      instance.leave(stamp);
     }
   }
 
   /** The contents as they are now. Closing the instance waits until the snapshot is closed. */
   public Snapshot snapshot() {
-    long stamp = enter();
-    return new Snapshot(this, database, stamp);
+    return new Snapshot(instance, prefix, enter());
   }
 
   /** Applies changes atomically. */
@@ -124,29 +137,39 @@ public final class Rocks implements AutoCloseable {
     guarded(
         () -> {
           try (WriteBatch batch = new WriteBatch()) {
-            changes.addTo(batch);
-            database.write(unlogged, batch);
+            changes.addTo(new Batch(batch, prefix));
+            instance.database.write(instance.unlogged, batch);
           }
         });
   }
 
-  /** Returns when all that was written is on disk. */
+  /** Returns when all that was written is on disk, unless this {@link #isView}. */
   public void flush() {
+    if (isView()) {
+      return;
+    }
     guarded(
         () -> {
           try (FlushOptions waiting = new FlushOptions().setWaitForFlush(true)) {
-            database.flush(waiting.setAllowWriteStall(true));
+            instance.database.flush(waiting.setAllowWriteStall(true));
           }
         });
   }
 
   /** Rewrites the files that hold a range of keys, giving back the space of what was deleted. */
   public void compact(byte[] from, byte[] to) {
+    if (isView() && approximateBytes(from, to) < LEAST_SHARED_COMPACTION_BYTES) {
+      return;
+    }
     guarded(
         () -> {
           try (CompactRangeOptions shared = new CompactRangeOptions()) {
             shared.setExclusiveManualCompaction(false).setAllowWriteStall(true);
-            database.compactRange(database.getDefaultColumnFamily(), from, to, shared);
+            instance.database.compactRange(
+                instance.database.getDefaultColumnFamily(),
+                prefix.add(from),
+                prefix.add(to),
+                shared);
           }
         });
   }
@@ -154,63 +177,21 @@ public final class Rocks implements AutoCloseable {
   /** An estimate of the space that a range of keys takes, on disk and in memory. */
   public long approximateBytes(byte[] from, byte[] to) {
     long stamp = enter();
-    try (Slice lower = new Slice(from);
-        Slice upper = new Slice(to)) {
+    try (Slice lower = new Slice(prefix.add(from));
+        Slice upper = new Slice(prefix.add(to))) {
       List<Range> ranges = List.of(new Range(lower, upper));
-      return database.getApproximateSizes(ranges, INCLUDE_FILES, INCLUDE_MEMTABLES)[0];
+      return instance.database.getApproximateSizes(ranges, INCLUDE_FILES, INCLUDE_MEMTABLES)[0];
     } finally {
-      leave(stamp);
+      instance.leave(stamp);
     }
   }
 
-  /** Waits for open readers, whose next call fails. Writes that were not flushed may be lost. */
+  /** Closing a whole instance waits for open readers, and may lose writes that were not flushed. */
   @Override
-  public synchronized void close() {
-    if (closed) {
-      return;
-    }
+  public void close() {
     closed = true;
-    database.cancelAllBackgroundWork(false);
-    long stamp = guard.writeLock();
-    try {
-      database.close();
-      unlogged.close();
-      latest.close();
-      options.close();
-    } finally {
-      guard.unlockWrite(stamp);
-    }
-  }
-
-  private void guarded(Action action) {
-    long stamp = enter();
-    try {
-      action.run();
-    } catch (RocksDBException e) {
-      throw failure(e);
-    } finally {
-      leave(stamp);
-    }
-  }
-
-  private long enter() {
-    long stamp = guard.tryReadLock();
-    if (stamp == 0 || closed) {
-      if (stamp != 0) {
-        leave(stamp);
-      }
-      throw unavailable();
-    }
-    return stamp;
-  }
-
-  void leave(long stamp) {
-    guard.unlockRead(stamp);
-  }
-
-  void checkOpen() {
-    if (closed) {
-      throw unavailable();
+    if (!isView()) {
+      instance.close();
     }
   }
 
@@ -220,26 +201,21 @@ public final class Rocks implements AutoCloseable {
         "A partition has just been closed on this node, as it moved or was dropped. Try again.");
   }
 
-  RuntimeException failure(RocksDBException cause) {
-    return closed ? unavailable() : failure(folder, cause);
-  }
-
-  /** Detects a missing manifest, which RocksDB reports as an I/O error and not as corruption. */
-  private static boolean lacksManifest(Path folder) {
+  private void guarded(Action action) {
+    long stamp = enter();
     try {
-      String manifest = new String(Files.readAllBytes(folder.resolve("CURRENT")), UTF_8).strip();
-      return MoreFiles.listFiles(folder).stream()
-          .noneMatch(file -> file.getFileName().toString().equals(manifest));
-    } catch (IOException unreadable) {
-      return false;
+      action.run();
+    } catch (RocksDBException e) {
+      throw instance.failure(e);
+    } finally {
+      instance.leave(stamp);
     }
   }
 
-  private static RuntimeException failure(Path folder, RocksDBException cause) {
-    Status status = cause.getStatus();
-    boolean damaged = status != null && status.getCode() == Status.Code.Corruption;
-    return damaged
-        ? new CorruptStoreException(folder, cause)
-        : new StoreFailedException(folder, cause);
+  private long enter() {
+    if (closed) {
+      throw unavailable();
+    }
+    return instance.enter();
   }
 }

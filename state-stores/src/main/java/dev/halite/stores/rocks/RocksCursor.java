@@ -1,7 +1,6 @@
 package dev.halite.stores.rocks;
 
 import org.rocksdb.ReadOptions;
-import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
 import org.rocksdb.Slice;
@@ -11,22 +10,25 @@ import org.rocksdb.Slice;
  * key; a damaged file is an exception, never an early end.
  */
 public final class RocksCursor implements AutoCloseable {
-  private final Rocks owner;
+  private final RocksInstance owner;
+  private final KeyPrefix prefix;
   private final Slice lower;
   private final Slice upper;
   private final ReadOptions options;
   private final RocksIterator iterator;
 
-  RocksCursor(Rocks owner, RocksDB database, org.rocksdb.Snapshot moment, byte[] from, byte[] to) {
+  RocksCursor(
+      RocksInstance owner, KeyPrefix prefix, org.rocksdb.Snapshot moment, byte[] from, byte[] to) {
     this.owner = owner;
-    lower = new Slice(from);
-    upper = new Slice(to);
+    this.prefix = prefix;
+    lower = new Slice(prefix.add(from));
+    upper = new Slice(prefix.add(to));
     options =
         new ReadOptions()
             .setSnapshot(moment)
             .setIterateLowerBound(lower)
             .setIterateUpperBound(upper);
-    iterator = database.newIterator(options);
+    iterator = owner.database.newIterator(options);
   }
 
   public boolean first() {
@@ -41,7 +43,7 @@ public final class RocksCursor implements AutoCloseable {
 
   /** Moves to the first key at or after this one. */
   public boolean seek(byte[] key) {
-    iterator.seek(key);
+    iterator.seek(prefix.add(key));
     return found();
   }
 
@@ -56,7 +58,7 @@ public final class RocksCursor implements AutoCloseable {
   }
 
   public byte[] key() {
-    return iterator.key();
+    return prefix.remove(iterator.key());
   }
 
   public byte[] value() {

@@ -10,7 +10,7 @@ import org.rocksdb.InfoLogLevel;
 import org.rocksdb.Options;
 import org.rocksdb.WriteBufferManager;
 
-/** The options of one of a node's hundreds of instances. Close them after the instance. */
+/** The options of one instance. Close them after the instance. */
 final class RocksOptions implements AutoCloseable {
   private static final long KIB = 1024;
   private static final long MIB = 1024 * KIB;

@@ -8,18 +8,20 @@ import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 
-/** An unchanging view of an instance, for one thread at a time. Closing it closes its cursors. */
+/** An unchanging view of a store, for one thread at a time. Closing it closes its cursors. */
 public final class Snapshot implements AutoCloseable {
-  private final Rocks owner;
+  private final RocksInstance owner;
+  private final KeyPrefix prefix;
   private final RocksDB database;
   private final long stamp;
   private final org.rocksdb.Snapshot moment;
   private final ReadOptions options;
   private final List<RocksCursor> cursors = new ArrayList<>();
 
-  Snapshot(Rocks owner, RocksDB database, long stamp) {
+  Snapshot(RocksInstance owner, KeyPrefix prefix, long stamp) {
     this.owner = owner;
-    this.database = database;
+    this.prefix = prefix;
+    this.database = owner.database;
     this.stamp = stamp;
     moment = database.getSnapshot();
     options = MultiGet.newOptions().setSnapshot(moment);
@@ -33,7 +35,7 @@ public final class Snapshot implements AutoCloseable {
   public byte @Nullable [] get(byte[] key) {
     owner.checkOpen();
     try {
-      return database.get(options, key);
+      return database.get(options, prefix.add(key));
     } catch (RocksDBException e) {
       throw owner.failure(e);
     }
@@ -43,7 +45,8 @@ public final class Snapshot implements AutoCloseable {
   public Iterator<byte @Nullable []> multiGet(List<byte[]> keys) {
     owner.checkOpen();
     try {
-      return MultiGet.read(database, options, keys, this::get);
+      return MultiGet.read(
+          database, options, prefix.addToEach(keys), key -> get(prefix.remove(key)));
     } catch (RocksDBException e) {
       throw owner.failure(e);
     }
@@ -53,7 +56,7 @@ public final class Snapshot implements AutoCloseable {
   public RocksCursor cursor(byte[] from, byte[] to) {
     owner.checkOpen();
     cursors.removeIf(RocksCursor::isClosed);
-    RocksCursor cursor = new RocksCursor(owner, database, moment, from, to);
+    RocksCursor cursor = new RocksCursor(owner, prefix, moment, from, to);
     cursors.add(cursor);
     return cursor;
   }

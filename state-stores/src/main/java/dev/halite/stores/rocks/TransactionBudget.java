@@ -15,6 +15,12 @@ public final class TransactionBudget {
   /** Well below the time after which Kafka aborts a transaction. */
   private static final long MOST_MILLIS = 3000;
 
+  /** The time that a task may always use, so that a neighbour's costly writes cannot starve it. */
+  private static final long OWN_MILLIS = 20;
+
+  /** Not even that time is left once the transaction has run this long. */
+  private static final long LAST_MILLIS = 5000;
+
   private final long mostBytes;
   private final AtomicLong nodeBytes = new AtomicLong();
   private final ThreadLocal<ThreadUsage> usage = ThreadLocal.withInitial(ThreadUsage::new);
@@ -39,6 +45,7 @@ public final class TransactionBudget {
     private final Clock clock;
     private ThreadUsage thread = usage.get();
     private long bytes;
+    private long millis;
     private long chargedUntil;
 
     private Account(Clock clock) {
@@ -59,6 +66,7 @@ public final class TransactionBudget {
       long now = clock.millis();
       if (now > chargedUntil) {
         thread.millis().addAndGet(now - chargedUntil);
+        millis += now - chargedUntil;
       }
       chargedUntil = now;
       hold(bufferedBytes);
@@ -67,7 +75,7 @@ public final class TransactionBudget {
 
     /** Whether the task must wait for a commit before it changes another row. */
     public boolean isSpent() {
-      return hasUsed(mostBytes, MOST_MILLIS);
+      return hasUsed(mostBytes, millis < OWN_MILLIS ? LAST_MILLIS : MOST_MILLIS);
     }
 
     /** Whether half of the budget is used. Committing then keeps it from running out. */
@@ -78,6 +86,7 @@ public final class TransactionBudget {
     /** Ends the thread's transaction. The task is still charged for {@code bufferedBytes}. */
     public void release(long bufferedBytes) {
       thread.millis().set(0);
+      millis = 0;
       hold(bufferedBytes);
     }
 

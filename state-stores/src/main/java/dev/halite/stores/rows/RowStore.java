@@ -24,13 +24,13 @@ import dev.halite.stores.partition.RowCopy;
 import dev.halite.stores.partition.TableStore;
 import dev.halite.stores.rocks.Rocks;
 import dev.halite.stores.rocks.Snapshot;
+import dev.halite.stores.rocks.StoreLocation;
 import dev.halite.stores.rocks.StoreResources;
 import dev.halite.stores.rocks.TransactionBudget;
 import dev.halite.stores.scans.RowCopier;
 import dev.halite.stores.scans.RowCounter;
 import dev.halite.stores.scans.TableQuery;
 import dev.halite.stores.scans.TableSnapshot;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
@@ -73,13 +73,13 @@ public final class RowStore implements TableStore {
   }
 
   public static RowStore open(
-      Path folder,
+      StoreLocation location,
       StoreResources resources,
       Clock clock,
       RecordLimits limits,
       TableRules.Provider rules) {
     return new RowStore(
-        LoggedRocks.open(folder, resources, Rocks.Workload.LOOKUPS),
+        LoggedRocks.open(location, resources, Rocks.Workload.LOOKUPS),
         resources.transactions(),
         clock,
         limits,

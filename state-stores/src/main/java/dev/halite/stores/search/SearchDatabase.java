@@ -3,21 +3,20 @@ package dev.halite.stores.search;
 import dev.halite.serdes.bytes.ByteWriter;
 import dev.halite.stores.rocks.Rocks;
 import dev.halite.stores.rocks.Snapshot;
+import dev.halite.stores.rocks.StoreLocation;
 import dev.halite.stores.rocks.StoreResources;
 import dev.halite.stores.search.blocks.Block;
 import dev.halite.stores.search.pages.StoredSet;
 import dev.halite.stores.search.segments.Pages;
 import dev.halite.stores.search.sets.EntrySet;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.RocksDBException;
-import org.rocksdb.WriteBatch;
 
 /**
- * A store's RocksDB instance, which is not created before the first checkpoint.
+ * A store's keys in RocksDB. An instance of its own is not created before the first checkpoint.
  *
  * <pre>
  * 01 block id ...   the pages of a block
@@ -25,27 +24,28 @@ import org.rocksdb.WriteBatch;
  * 03                the manifest
  * </pre>
  *
- * <p>New pages, the deletes with the manifest, and erasures are flushed apart. Block ids grow, so a
- * file of pages overlaps no other, and RocksDB moves it down without ever rewriting it.
+ * <p>In such an instance, new pages, the deletes with the manifest, and erasures are flushed apart.
+ * Block ids grow, so a file of pages overlaps no other, and RocksDB moves it down without ever
+ * rewriting it.
  */
 final class SearchDatabase implements AutoCloseable {
   private static final int DELETES = 2;
   private static final byte[] MANIFEST = {3};
   private static final int BLOCK_ID_BYTES = 6;
 
-  private final Path folder;
+  private final StoreLocation location;
   private final StoreResources resources;
   private volatile @Nullable Rocks rocks;
 
-  SearchDatabase(Path folder, StoreResources resources) {
-    this.folder = folder;
+  SearchDatabase(StoreLocation location, StoreResources resources) {
+    this.location = location;
     this.resources = resources;
-    this.rocks = Rocks.existsIn(folder) ? open() : null;
+    this.rocks = location.exists() ? open() : null;
   }
 
   /** A source of pages that reads the latest state, without a snapshot. */
   Pages latest() {
-    return new Pages(folder, this::get);
+    return new Pages(location.folder(), this::get);
   }
 
   /** A snapshot of the pages, or null if the database has not been created yet. */
@@ -56,7 +56,7 @@ final class SearchDatabase implements AutoCloseable {
 
   Pages pagesOf(@Nullable Snapshot snapshot) {
     Function<byte[], byte @Nullable []> none = key -> null;
-    return new Pages(folder, snapshot == null ? none : snapshot::get);
+    return new Pages(location.folder(), snapshot == null ? none : snapshot::get);
   }
 
   Manifest manifest() {
@@ -69,7 +69,8 @@ final class SearchDatabase implements AutoCloseable {
     return bytes == null ? EntrySet.NONE : StoredSet.decode(bytes);
   }
 
-  static void putDeletes(WriteBatch batch, long blockId, EntrySet deletes) throws RocksDBException {
+  static void putDeletes(Rocks.Batch batch, long blockId, EntrySet deletes)
+      throws RocksDBException {
     batch.put(deletesKey(blockId), StoredSet.encode(deletes));
   }
 
@@ -150,7 +151,7 @@ final class SearchDatabase implements AutoCloseable {
   }
 
   private Rocks open() {
-    return Rocks.open(folder, resources, Rocks.Workload.PAGES);
+    return location.open(resources, Rocks.Workload.PAGES);
   }
 
   private static byte[] deletesKey(long blockId) {

@@ -3,7 +3,9 @@ package dev.halite.stores.search;
 import static dev.halite.config.indexes.TimePartitioning.CATCH_ALL;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.FluentIterable;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.indexes.IndexLayout;
@@ -19,19 +21,22 @@ import dev.halite.serdes.entries.MoveNote;
 import dev.halite.stores.moves.MoveLog;
 import dev.halite.stores.moves.MoveRollback;
 import dev.halite.stores.partition.IndexStore;
+import dev.halite.stores.rocks.StoreLocation;
 import dev.halite.stores.rocks.StoreResources;
 import dev.halite.stores.search.blocks.Block;
 import dev.halite.stores.search.queries.Search;
 import dev.halite.stores.search.queries.SliceCounter;
 import dev.halite.stores.search.queries.StoreView;
+import dev.halite.stores.search.segments.Pages;
 import dev.halite.stores.search.segments.SearchSchema;
 import dev.halite.stores.search.segments.Segment;
 import dev.halite.stores.search.segments.SegmentView;
+import dev.halite.stores.search.segments.TermCursor;
 import dev.halite.stores.search.sets.EntrySet;
 import dev.halite.stores.search.tails.Tail;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
@@ -89,26 +94,61 @@ public final class SearchStore implements IndexStore {
     resources.tails().join(checkpoints);
   }
 
-  /** Opens the store in a folder. A new one touches no file before its first checkpoint. */
+  /** Opens the store. A new one touches no file before its first checkpoint. */
   public static SearchStore open(
-      Path folder, StoreResources resources, Clock clock, Table table, Index index) {
-    return open(folder, resources, clock, table, index, SegmentLimits.DEFAULT);
+      StoreLocation location, StoreResources resources, Clock clock, Table table, Index index) {
+    return open(location, resources, clock, table, index, SegmentLimits.DEFAULT);
   }
 
   static SearchStore open(
-      Path folder,
+      StoreLocation location,
       StoreResources resources,
       Clock clock,
       Table table,
       Index index,
       SegmentLimits limits) {
-    SearchDatabase database = new SearchDatabase(folder, resources);
+    SearchDatabase database = new SearchDatabase(location, resources);
     try {
       return new SearchStore(database, resources, clock, table, index, limits);
     } catch (RuntimeException e) {
       database.close();
       throw e;
     }
+  }
+
+  /**
+   * The keys of its log that a closed store holds, some of them perhaps deleted since. This needs
+   * no definition, so it works for an index that has been dropped.
+   */
+  public static Iterator<byte[]> logKeysIn(
+      StoreLocation.Shared location, StoreResources resources) {
+    SearchDatabase database = new SearchDatabase(location, resources);
+    Manifest manifest = database.manifest();
+    return FluentIterable.from(manifest.blocks())
+        .transformAndConcat(
+            listed ->
+                keysOf(
+                    new Block(
+                        listed.id(),
+                        listed.entries(),
+                        listed.bytes(),
+                        SearchSchema.KEYS_ONLY,
+                        resources.pages()),
+                    database.latest()))
+        .append(
+            Lists.transform(
+                manifest.moves(),
+                last -> new MoveNote.Mark(last.source(), last.epoch()).encodeKey()))
+        .iterator();
+  }
+
+  private static List<byte[]> keysOf(Block block, Pages pages) {
+    List<byte[]> keys = new ArrayList<>(block.size());
+    for (TermCursor terms = block.read(block.size(), pages).terms(SearchSchema.KEY);
+        terms.next(); ) {
+      keys.add(terms.term());
+    }
+    return keys;
   }
 
   @Override

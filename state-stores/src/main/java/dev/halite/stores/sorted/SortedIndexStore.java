@@ -27,8 +27,8 @@ import dev.halite.stores.rocks.MoveBudget;
 import dev.halite.stores.rocks.Rocks;
 import dev.halite.stores.rocks.RocksCursor;
 import dev.halite.stores.rocks.Snapshot;
+import dev.halite.stores.rocks.StoreLocation;
 import dev.halite.stores.rocks.StoreResources;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -56,8 +56,8 @@ public final class SortedIndexStore implements IndexStore {
   }
 
   public static SortedIndexStore open(
-      Path folder, StoreResources resources, Table table, Index index) {
-    LoggedRocks entries = LoggedRocks.open(folder, resources, Rocks.Workload.SCANS);
+      StoreLocation location, StoreResources resources, Table table, Index index) {
+    LoggedRocks entries = LoggedRocks.open(location, resources, Rocks.Workload.SCANS);
     try {
       return new SortedIndexStore(entries, resources.moves(), table, index);
     } catch (RuntimeException e) {

@@ -20,6 +20,7 @@ import dev.halite.stores.moves.MoveNotes;
 import dev.halite.stores.partition.IndexStore;
 import dev.halite.stores.partition.PartitionStore;
 import dev.halite.stores.partition.TableStore;
+import dev.halite.stores.rocks.StoreLocation;
 import dev.halite.stores.rocks.StoreResources;
 import dev.halite.stores.rows.RowStore;
 import dev.halite.stores.search.SearchStore;
@@ -80,7 +81,7 @@ final class LocalTable implements TableStore.Effects {
 
   private TableStore openRows(Path path) {
     return RowStore.open(
-        path,
+        StoreLocation.of(path),
         resources,
         clock,
         new RecordLimits(RecordLimits.MOST_RECORD_BYTES, FAMILY_MAX_BYTES),
@@ -89,8 +90,8 @@ final class LocalTable implements TableStore.Effects {
 
   private IndexStore openIndex(Path path, Table table, Index index) {
     return index.layout() instanceof IndexLayout.Search
-        ? SearchStore.open(path, resources, clock, table, index)
-        : SortedIndexStore.open(path, resources, table, index);
+        ? SearchStore.open(StoreLocation.of(path), resources, clock, table, index)
+        : SortedIndexStore.open(StoreLocation.of(path), resources, table, index);
   }
 
   private <S extends PartitionStore> List<LoggedStore<S>> open(

@@ -7,6 +7,7 @@ import com.google.common.io.MoreFiles;
 import com.google.common.primitives.Longs;
 import dev.halite.stores.partition.CorruptStoreException;
 import dev.halite.stores.rocks.Rocks;
+import dev.halite.stores.rocks.StoreLocation;
 import dev.halite.stores.rocks.StoreResources;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -40,7 +41,8 @@ class DamagedFilesTest {
     try (StoreResources resources = new StoreResources(32 << 20)) {
       Path sound = root.resolve("sound");
       for (int first : List.of(0, RECORDS / 2)) {
-        try (LoggedRocks store = LoggedRocks.open(sound, resources, Rocks.Workload.LOOKUPS)) {
+        try (LoggedRocks store =
+            LoggedRocks.open(StoreLocation.of(sound), resources, Rocks.Workload.LOOKUPS)) {
           restore(store, first, first + RECORDS / 2);
         }
       }
@@ -51,7 +53,8 @@ class DamagedFilesTest {
         }
         inflict(damage, copy.resolve(victim.getFileName()));
 
-        try (LoggedRocks store = LoggedRocks.open(copy, resources, Rocks.Workload.LOOKUPS)) {
+        try (LoggedRocks store =
+            LoggedRocks.open(StoreLocation.of(copy), resources, Rocks.Workload.LOOKUPS)) {
           restore(store, store.durableOffset().orElse(-1) + 1, RECORDS);
           for (long record = 0; record < RECORDS; record++) {
             assertThat(store.get(keyOf(record)))

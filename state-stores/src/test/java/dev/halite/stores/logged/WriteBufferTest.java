@@ -8,6 +8,7 @@ import com.google.common.primitives.Longs;
 import dev.halite.config.keys.RowIds;
 import dev.halite.config.values.Binary;
 import dev.halite.stores.rocks.Rocks;
+import dev.halite.stores.rocks.StoreLocation;
 import dev.halite.stores.rocks.StoreResources;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -35,7 +36,8 @@ class WriteBufferTest {
     Random random = new Random(seed);
     Map<Integer, byte[]> model = new HashMap<>();
     try (StoreResources resources = new StoreResources(32 << 20);
-        LoggedRocks store = LoggedRocks.open(folder, resources, Rocks.Workload.LOOKUPS)) {
+        LoggedRocks store =
+            LoggedRocks.open(StoreLocation.of(folder), resources, Rocks.Workload.LOOKUPS)) {
       WriteBuffer buffer = bufferOf(store);
       for (int step = 0; step < 240; step++) {
         int written = step + random.nextInt(8);
@@ -66,7 +68,8 @@ class WriteBufferTest {
     Random random = new Random(1);
     Map<Binary, byte[]> model = new HashMap<>();
     try (StoreResources resources = new StoreResources(32 << 20);
-        LoggedRocks store = LoggedRocks.open(folder, resources, Rocks.Workload.LOOKUPS)) {
+        LoggedRocks store =
+            LoggedRocks.open(StoreLocation.of(folder), resources, Rocks.Workload.LOOKUPS)) {
       WriteBuffer buffer = bufferOf(store);
       for (int step = 0; step < 300; step++) {
         List<byte[]> keys = new ArrayList<>();
@@ -97,7 +100,8 @@ class WriteBufferTest {
   @Test
   void aSliceOfLargeValuesEndsEarlyAndSkipsNoKey() {
     try (StoreResources resources = new StoreResources(32 << 20);
-        LoggedRocks store = LoggedRocks.open(folder, resources, Rocks.Workload.LOOKUPS)) {
+        LoggedRocks store =
+            LoggedRocks.open(StoreLocation.of(folder), resources, Rocks.Workload.LOOKUPS)) {
       WriteBuffer buffer = bufferOf(store);
       List.of(1, 3, 4).forEach(number -> buffer.put(keyOf(number), new byte[600_000]));
       buffer.drain((key, value) -> {});

@@ -22,6 +22,7 @@ import dev.halite.plan.partition.SliceSize;
 import dev.halite.plan.rules.TableRules;
 import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.stores.partition.TableStore;
+import dev.halite.stores.rocks.StoreLocation;
 import dev.halite.stores.rocks.StoreResources;
 import dev.halite.stores.sorted.SortedIndexStore;
 import dev.halite.testkit.Unused;
@@ -146,7 +147,8 @@ final class TaskHarness implements TableStore.Effects, AutoCloseable {
   }
 
   SortedIndexStore openIndex(Index index) {
-    return SortedIndexStore.open(root.resolve(index.name()), resources, table, index);
+    return SortedIndexStore.open(
+        StoreLocation.of(root.resolve(index.name())), resources, table, index);
   }
 
   /** The keys in the log that compaction would keep for good. */
@@ -172,7 +174,8 @@ final class TaskHarness implements TableStore.Effects, AutoCloseable {
           now += tick;
           return Instant.ofEpochMilli(now);
         };
-    return RowStore.open(root.resolve(folder), resources, ticking.withZone(UTC), limits, rules);
+    return RowStore.open(
+        StoreLocation.of(root.resolve(folder)), resources, ticking.withZone(UTC), limits, rules);
   }
 
   /** Offers the whole log, since a store skips what it has. */

@@ -16,6 +16,7 @@ import dev.halite.plan.predicates.Domain;
 import dev.halite.plan.predicates.Range;
 import dev.halite.serdes.entries.Entry;
 import dev.halite.serdes.entries.EntryCodec;
+import dev.halite.stores.rocks.StoreLocation;
 import dev.halite.stores.rocks.StoreResources;
 import dev.halite.testkit.SettableClock;
 import java.nio.file.Path;
@@ -37,7 +38,8 @@ class FullBlockTest {
   void answersAsAPlainModelDoes(@TempDir Path folder) {
     try (StoreResources resources = new StoreResources(512 << 20);
         SearchStore store =
-            SearchStore.open(folder, resources, clock, Goods.TABLE, Goods.index(null))) {
+            SearchStore.open(
+                StoreLocation.of(folder), resources, clock, Goods.TABLE, Goods.index(null))) {
       for (int offset = 0; offset < ROWS; offset++) {
         put(store, offset, offset > 66_000 && offset % 2 == 0 ? random.nextInt(offset) : offset);
       }
@@ -66,7 +68,7 @@ class FullBlockTest {
     try (StoreResources resources = new StoreResources(64 << 20);
         SearchStore store =
             SearchStore.open(
-                folder,
+                StoreLocation.of(folder),
                 resources,
                 clock,
                 Goods.TABLE,

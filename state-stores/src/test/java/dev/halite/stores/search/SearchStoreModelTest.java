@@ -17,6 +17,7 @@ import dev.halite.plan.partition.SliceSize;
 import dev.halite.plan.predicates.Condition;
 import dev.halite.serdes.entries.Entry;
 import dev.halite.serdes.entries.EntryCodec;
+import dev.halite.stores.rocks.StoreLocation;
 import dev.halite.stores.rocks.StoreResources;
 import dev.halite.testkit.SettableClock;
 import java.io.IOException;
@@ -162,7 +163,9 @@ class SearchStoreModelTest {
   }
 
   private void open() {
-    store = SearchStore.open(folder, resources, clock, Goods.TABLE, Goods.index(time), limits);
+    store =
+        SearchStore.open(
+            StoreLocation.of(folder), resources, clock, Goods.TABLE, Goods.index(time), limits);
     for (int offset = Math.max(0, (int) store.durableOffset().orElse(0) - 3);
         offset < log.size();
         offset++) {

@@ -20,6 +20,7 @@ import dev.halite.plan.partition.SliceSize;
 import dev.halite.plan.predicates.Condition;
 import dev.halite.serdes.entries.EntryCodec;
 import dev.halite.stores.partition.CorruptStoreException;
+import dev.halite.stores.rocks.StoreLocation;
 import dev.halite.stores.rocks.StoreResources;
 import dev.halite.stores.search.blocks.Block;
 import dev.halite.testkit.SettableClock;
@@ -99,7 +100,8 @@ class SearchStoreTest {
       Files.write(copy.resolve(name), files.get(name).array());
     }
     store.close();
-    store = SearchStore.open(copy, resources, clock, Goods.TABLE, Goods.index(null));
+    store =
+        SearchStore.open(StoreLocation.of(copy), resources, clock, Goods.TABLE, Goods.index(null));
     assertThat(store.durableOffset()).hasValue(199);
     assertThat(countAndSum()).containsExactly(180L, 20L);
   }
@@ -123,14 +125,14 @@ class SearchStoreTest {
     put(-1, 1, null, 5);
     store.close();
     byte[] stray = Block.keyFilterKey(1);
-    try (SearchDatabase disk = new SearchDatabase(folder, resources)) {
+    try (SearchDatabase disk = new SearchDatabase(StoreLocation.of(folder), resources)) {
       disk.writePages(batch -> batch.put(stray, new byte[] {1}));
     }
 
     open(null, SegmentLimits.DEFAULT);
     assertThat(countAndSum()).containsExactly(1L, 5L);
     store.close();
-    try (SearchDatabase disk = new SearchDatabase(folder, resources)) {
+    try (SearchDatabase disk = new SearchDatabase(StoreLocation.of(folder), resources)) {
       assertThat(disk.latest().find(stray)).isNull();
     }
   }
@@ -150,7 +152,11 @@ class SearchStoreTest {
     store.close();
     store =
         SearchStore.open(
-            folder, resources, clock, Goods.TABLE, Goods.index(Goods.ROLLING, "standard"));
+            StoreLocation.of(folder),
+            resources,
+            clock,
+            Goods.TABLE,
+            Goods.index(Goods.ROLLING, "standard"));
     assertThat(countAndSum()).contains(101L);
     assertThat(store.query(Goods.TABLE, audit, ample()).rows().get(0)).contains(0L);
   }
@@ -315,7 +321,9 @@ class SearchStoreTest {
   }
 
   private void open(TimePartitioning time, SegmentLimits limits) {
-    store = SearchStore.open(folder, resources, clock, Goods.TABLE, Goods.index(time), limits);
+    store =
+        SearchStore.open(
+            StoreLocation.of(folder), resources, clock, Goods.TABLE, Goods.index(time), limits);
   }
 
   private void put(long slot, long id, Instant time, long amount) {

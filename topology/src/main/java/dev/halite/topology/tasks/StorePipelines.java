@@ -7,6 +7,7 @@ import dev.halite.config.indexes.IndexLayout;
 import dev.halite.plan.rules.TableRules;
 import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.stores.partition.IndexStore;
+import dev.halite.stores.rocks.StoreLocation;
 import dev.halite.stores.rocks.StoreResources;
 import dev.halite.stores.rows.RowStore;
 import dev.halite.stores.search.SearchStore;
@@ -56,7 +57,7 @@ public record StorePipelines(
         resumedAt == 0 ? "" : "resumed at " + resumedAt,
         (partition, folder) ->
             new TableTask(
-                RowStore.open(folder, resources, clock, limits, rules),
+                RowStore.open(StoreLocation.of(folder), resources, clock, limits, rules),
                 table,
                 partition,
                 catalog,
@@ -79,8 +80,8 @@ public record StorePipelines(
         (partition, folder) -> {
           IndexStore store =
               index.layout() instanceof IndexLayout.Search
-                  ? SearchStore.open(folder, resources, clock, table, index)
-                  : SortedIndexStore.open(folder, resources, table, index);
+                  ? SearchStore.open(StoreLocation.of(folder), resources, clock, table, index)
+                  : SortedIndexStore.open(StoreLocation.of(folder), resources, table, index);
           return new IndexTask(
               store, Address.of(table, index), index, partition, kafka, names, barriers, lostEnds);
         });

@@ -69,6 +69,7 @@ public final class KafkaWrites implements Writes {
     private final Map<Integer, List<CompletableFuture<RecordMetadata>>> sent = new HashMap<>();
     private long scan;
     private long plainRows;
+    private long sentBytes;
     private boolean decidedByTable;
     private boolean awaited;
 
@@ -137,6 +138,7 @@ public final class KafkaWrites implements Writes {
       CompletableFuture<RecordMetadata> sending =
           kafka.send(names.mutationRecord(table, partition, batch));
       batches.add(sending);
+      sentBytes += batch.length;
       if (sending.isCompletedExceptionally() || deadline.hasPassed()) {
         try {
           Waits.forKafka(sending, "take a write to table " + table.name(), deadline);
@@ -157,7 +159,7 @@ public final class KafkaWrites implements Writes {
                           partition,
                           Waits.forKafka(batch, "take a write to table " + table.name(), deadline)
                               .offset())));
-      backpressure.wrote(table, offsets);
+      backpressure.wrote(table, offsets, sentBytes);
       return offsets;
     }
 

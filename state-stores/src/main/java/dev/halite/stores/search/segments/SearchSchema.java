@@ -28,6 +28,9 @@ public final class SearchSchema {
 
   public static final int ROW_EXPIRY = 2;
 
+  /** Reads the keys of any index. */
+  public static final SearchSchema KEYS_ONLY = new SearchSchema();
+
   private static final int ENTRY_FIELDS = 3;
   private static final int COLUMN_FIELDS = 4;
 
@@ -59,6 +62,10 @@ public final class SearchSchema {
     public int words() {
       return values + 3;
     }
+  }
+
+  private SearchSchema() {
+    time = null;
   }
 
   public SearchSchema(Table table, Index index) {

@@ -109,7 +109,7 @@ public final class Setting<T> {
       define(
           "pool.partitions",
           count(0),
-          "0",
+          "8",
           "Partitions of a new shared pool. A table or index with more gets a pool of its own.");
 
   public static final Setting<Long> MEMORY_MAX_BYTES =

@@ -8,8 +8,8 @@ import dev.halite.config.catalog.CatalogChange;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
-import dev.halite.config.indexes.Index;
 import dev.halite.config.limits.Deadline;
+import dev.halite.topology.kafka.Address;
 import dev.halite.topology.kafka.AppliedOffset;
 import dev.halite.topology.kafka.PipelineId;
 import dev.halite.topology.kafka.TopicNames;
@@ -17,8 +17,7 @@ import dev.halite.topology.kafka.Waits;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.function.BiFunction;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsResult;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -27,14 +26,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Acts when Kafka has lost the end of a log that a store has applied. An index is rebuilt. A table
- * is halted in the catalog, so that no node continues from the shorter log until a user resumes it.
+ * Acts when Kafka has lost the end of a log that a store has applied. Indexes are rebuilt. A pool
+ * of tables is halted in the catalog, so that no node continues from the shorter log until a user
+ * resumes it.
  */
 public record LostLogEnds(Admin admin, TopicNames names, CatalogLog catalog) {
   private static final Logger LOG = LoggerFactory.getLogger(LostLogEnds.class);
   private static final Duration LIMIT = Duration.ofSeconds(15);
 
-  /** How long nodes get to leave the group of a halted table by themselves. */
+  /** How long nodes get to leave the group of a halted pool by themselves. */
   private static final Duration LEAVING = Duration.ofSeconds(5);
 
   private static final Duration RECHECK = Duration.ofMillis(200);
@@ -61,7 +61,7 @@ public record LostLogEnds(Admin admin, TopicNames names, CatalogLog catalog) {
         .toList();
   }
 
-  /** Halts the table or rebuilds the index, and returns the error that stops the pipeline. */
+  /** Halts the tables or rebuilds the indexes, and returns the error that stops the pipeline. */
   @CanIgnoreReturnValue
   public HaliteException report(AppliedOffset lost) {
     String reason =
@@ -69,13 +69,13 @@ public record LostLogEnds(Admin admin, TopicNames names, CatalogLog catalog) {
             .formatted(lost.log(), lost.offset());
     long id = lost.pipeline().id();
     if (lost.pipeline().kind() == PipelineId.Kind.INDEX) {
-      rebuild(id, lost.log().topic());
+      abandonIndexes(id, lost.log().topic());
     } else {
-      LOG.error("{} Its table is halted.", reason);
+      LOG.error("{} Its tables are halted.", reason);
       catalog.change(
           latest ->
-              latest
-                  .findTable(id)
+              latest.tablesIn(id).stream()
+                  .findAny()
                   .filter(
                       table ->
                           !latest.logs().isHalted(table)
@@ -86,29 +86,43 @@ public record LostLogEnds(Admin admin, TopicNames names, CatalogLog catalog) {
     return ErrorCode.UNAVAILABLE.error("%s", reason);
   }
 
-  /** Starts a rebuild of an index whose topic has lost records. */
-  public void rebuild(long indexId, String topic) {
-    LOG.warn("The topic {} has lost records, so its index is being built again", topic);
+  /** Closes a pool of indexes whose topic has lost records, which makes them be built again. */
+  public void abandonIndexes(long pool, String topic) {
+    LOG.warn("The topic {} has lost records, so its indexes are being built again", topic);
+    close(pool, Deadline.after(LIMIT));
+  }
+
+  /** Keeps new tenants out of a pool. */
+  public void close(long pool, Deadline deadline) {
     catalog.change(
         latest ->
-            latest.tables().stream()
-                .filter(table -> table.findIndex(indexId).filter(Index::isMaintained).isPresent())
-                .findAny()
-                .map(table -> new CatalogChange.PutTable(without(Set.of(indexId), table, latest))),
-        Deadline.after(LIMIT));
+            latest.isGone(pool) || latest.logs().isClosed(pool)
+                ? Optional.empty()
+                : Optional.of(new CatalogChange.ClosePool(pool)),
+        deadline);
+  }
+
+  /** Starts a rebuild of each index that is still in a closed pool. */
+  public void rebuildAbandoned() {
+    Catalog known = catalog.latest();
+    known.logs().closed().stream()
+        .flatMap(pool -> known.tablesIn(pool).stream())
+        .distinct()
+        .forEach(
+            table -> edit(table.id(), LostLogEnds::withoutAbandonedIndexes, Deadline.after(LIMIT)));
   }
 
   /**
-   * Resumes a halted table from what Kafka holds. Its indexes and sources may be ahead of those
-   * rows, so indexes are rebuilt and sources paused. Its group's offsets may lie beyond records
-   * that the table has yet to apply, so the group is deleted.
+   * Resumes a halted pool from what Kafka holds. Its tables' indexes and sources may be ahead of
+   * those rows, so indexes are rebuilt and sources paused. Its group's offsets may lie beyond
+   * records that the tables have yet to apply, so the group is deleted.
    *
-   * @return the catalog just after the table has resumed
+   * @return the catalog just after the pool has resumed
    */
-  public Catalog resume(long tableId, Deadline deadline) {
-    String group = names.application(new PipelineId(PipelineId.Kind.TABLE, tableId));
+  public Catalog resume(long pool, Deadline deadline) {
+    String group = names.application(new PipelineId(PipelineId.Kind.TABLE, pool));
     Deadline leaving = Deadline.after(LEAVING);
-    while (catalog.latest().logs().halted().containsKey(tableId) && !isDeleted(group, deadline)) {
+    while (isHalted(pool, catalog.latest()) && !isDeleted(group, deadline)) {
       if (deadline.hasPassed()) {
         throw ErrorCode.UNAVAILABLE.error(
             "A node has yet to leave the group %s. Try again.", group);
@@ -119,41 +133,65 @@ public record LostLogEnds(Admin admin, TopicNames names, CatalogLog catalog) {
       }
       Waits.beforeRetry(RECHECK, deadline);
     }
+    Catalog halted = catalog.current();
+    List<Table> tables = isHalted(pool, halted) ? halted.tablesIn(pool) : List.of();
+    tables.stream()
+        .flatMap(Address::allOf)
+        .map(Address::pipeline)
+        .filter(each -> each.kind() == PipelineId.Kind.INDEX)
+        .distinct()
+        .forEach(indexes -> close(indexes.id(), deadline));
+    for (Table table : tables) {
+      edit(
+          table.id(),
+          (found, latest) ->
+              isHalted(pool, latest)
+                  ? withSourcesPaused(withoutAbandonedIndexes(found, latest))
+                  : found,
+          deadline);
+    }
+    return catalog.change(
+        latest ->
+            isHalted(pool, latest)
+                ? Optional.of(new CatalogChange.ResumePool(pool))
+                : Optional.empty(),
+        deadline);
+  }
+
+  private static boolean isHalted(long pool, Catalog known) {
+    return known.logs().halted().containsKey(pool);
+  }
+
+  private void edit(long tableId, BiFunction<Table, Catalog, Table> edit, Deadline deadline) {
     catalog.change(
         latest ->
-            halted(latest, tableId)
-                .map(table -> new CatalogChange.PutTable(restarted(table, latest))),
-        deadline);
-    return catalog.change(
-        latest -> halted(latest, tableId).map(table -> new CatalogChange.ResumePool(tableId)),
+            latest
+                .findTable(tableId)
+                .flatMap(
+                    table ->
+                        Optional.of(edit.apply(table, latest))
+                            .filter(edited -> !edited.equals(table)))
+                .map(CatalogChange.PutTable::new),
         deadline);
   }
 
-  private static Optional<Table> halted(Catalog catalog, long tableId) {
-    return catalog.findTable(tableId).filter(catalog.logs()::isHalted);
-  }
-
-  private static Table restarted(Table table, Catalog catalog) {
+  private static Table withSourcesPaused(Table table) {
     String reason =
         "Kafka lost some of the writes to table %s, perhaps with records of this source. RESUME it FROM a time before that to read them again, or FROM 'latest' to go on without them."
             .formatted(table.name());
-    Set<Long> indexes =
-        table.storedIndexes().stream()
-            .filter(Index::hasTopic)
-            .map(Index::id)
-            .collect(Collectors.toSet());
-    return without(indexes, table, catalog)
-        .withSources(
-            table.sources().stream()
-                .map(source -> source.pauseReason() == null ? source.paused(reason) : source)
-                .toList());
+    return table.withSources(
+        table.sources().stream()
+            .map(source -> source.pauseReason() == null ? source.paused(reason) : source)
+            .toList());
   }
 
-  /** Rebuilds lost indexes. */
-  private static Table without(Set<Long> lost, Table table, Catalog catalog) {
+  private static Table withoutAbandonedIndexes(Table table, Catalog known) {
     return table.withIndexes(
         table.indexes().stream()
-            .map(index -> index.withCopiesRebuilt(copy -> lost.contains(copy.id()), catalog::newId))
+            .map(
+                index ->
+                    index.withCopiesRebuilt(
+                        copy -> known.logs().isClosed(table.poolOf(copy.id())), known::newId))
             .toList());
   }
 

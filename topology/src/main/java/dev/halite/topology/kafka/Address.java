@@ -8,6 +8,9 @@ import dev.halite.config.catalog.Tenancy;
 import dev.halite.config.indexes.Index;
 import java.util.Arrays;
 import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +37,13 @@ public record Address(PipelineId pipeline, long id, int partitions, @Nullable Te
             index.id(),
             index.layout().partitions(),
             table.tenancies().get(index.id()));
+  }
+
+  /** The addresses of a table and of each of its indexes that has a topic. */
+  public static Stream<Address> allOf(Table table) {
+    return Stream.concat(
+        Stream.of(of(table)),
+        table.storedIndexes().stream().filter(Index::hasTopic).map(index -> of(table, index)));
   }
 
   /** The start of a tenant's keys. */
@@ -68,6 +78,13 @@ public record Address(PipelineId pipeline, long id, int partitions, @Nullable Te
   public OptionalInt partitionIn(int shard) {
     int partition = tenancy == null ? shard : tenancy.partitionIn(shard);
     return partition < partitions ? OptionalInt.of(partition) : OptionalInt.empty();
+  }
+
+  /** The object's partitions in some shards. */
+  public Set<Integer> partitionsIn(Set<Integer> shards) {
+    return shards.stream()
+        .flatMap(shard -> partitionIn(shard).stream().boxed())
+        .collect(Collectors.toSet());
   }
 
   /** A record for one of the object's partitions, on one of its pool's topics. */

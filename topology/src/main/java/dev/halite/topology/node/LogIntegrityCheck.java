@@ -3,19 +3,18 @@ package dev.halite.topology.node;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
-import dev.halite.config.catalog.Table;
-import dev.halite.config.indexes.Index;
 import dev.halite.config.limits.Deadline;
 import dev.halite.topology.catalog.CatalogLog;
+import dev.halite.topology.kafka.Address;
 import dev.halite.topology.kafka.PipelineId;
 import dev.halite.topology.kafka.TopicIds;
 import dev.halite.topology.kafka.TopicNames;
 import dev.halite.topology.kafka.Waits;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
@@ -23,7 +22,6 @@ import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Detects lost records in the topics that stores are built from. A topic that was deleted and made
@@ -31,12 +29,8 @@ import org.jspecify.annotations.Nullable;
  * recorded. A compacted topic that was trimmed no longer starts at offset 0.
  */
 record LogIntegrityCheck(Admin admin, TopicNames names, CatalogLog catalog) {
-  /** A topic of a table or, if {@code index} is set, of that index. */
-  record Log(Table table, @Nullable Index index, String topic, boolean compacted) {
-    PipelineId pipeline() {
-      return index == null ? PipelineId.of(table) : PipelineId.of(table, index);
-    }
-  }
+  /** A topic of a pool. */
+  record Log(PipelineId pipeline, int shards, String topic, boolean compacted) {}
 
   /** How a log has lost records. */
   enum Damage {
@@ -47,17 +41,20 @@ record LogIntegrityCheck(Admin admin, TopicNames names, CatalogLog catalog) {
   }
 
   List<Log> all() {
-    List<Log> logs = new ArrayList<>();
-    for (Table table : catalog.latest().tables()) {
-      logs.add(new Log(table, null, names.changelog(PipelineId.of(table)), true));
-      logs.add(new Log(table, null, names.mutations(table), false));
-      table.storedIndexes().stream()
-          .filter(Index::hasTopic)
-          .forEach(
-              index ->
-                  logs.add(new Log(table, index, names.input(PipelineId.of(table, index)), true)));
-    }
-    return logs;
+    return catalog.latest().tables().stream()
+        .flatMap(Address::allOf)
+        .flatMap(this::logsOf)
+        .distinct()
+        .toList();
+  }
+
+  private Stream<Log> logsOf(Address address) {
+    PipelineId pool = address.pipeline();
+    boolean ofTables = pool.kind() == PipelineId.Kind.TABLE;
+    Log input = new Log(pool, address.shards(), names.input(pool), !ofTables);
+    return ofTables
+        ? Stream.of(new Log(pool, address.shards(), names.changelog(pool), true), input)
+        : Stream.of(input);
   }
 
   /** Returns the damaged logs among these, with two calls to Kafka. */

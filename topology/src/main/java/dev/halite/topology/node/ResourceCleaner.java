@@ -1,35 +1,59 @@
 package dev.halite.topology.node;
 
-import dev.halite.config.catalog.Table;
+import com.google.common.collect.Maps;
 import dev.halite.config.limits.Deadline;
 import dev.halite.topology.catalog.CatalogLog;
+import dev.halite.topology.kafka.AppliedOffset;
 import dev.halite.topology.kafka.Jobs;
+import dev.halite.topology.kafka.PipelineId;
 import dev.halite.topology.kafka.TopicNames;
 import dev.halite.topology.kafka.Waits;
-import dev.halite.topology.requests.PartitionRequest;
-import dev.halite.topology.requests.PartitionResponse;
-import dev.halite.topology.routing.Router;
-import dev.halite.topology.streams.PartitionTask;
+import dev.halite.topology.streams.Pipeline;
 import dev.halite.topology.streams.Pipelines;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.TopicPartition;
 
 /**
- * Deletes the topics, groups and folders of dropped objects, and trims applied mutations. It
- * compares what exists with the catalog, so it also finishes a drop that a crash interrupted.
+ * Deletes the topics, groups and folders of pools that have no tenant left, and trims applied
+ * mutations. It compares what exists with the catalog, so it also finishes a drop that a crash
+ * interrupted.
  */
-record ResourceCleaner(
-    Admin admin, TopicNames names, CatalogLog catalog, Pipelines pipelines, StateFolder folder) {
+final class ResourceCleaner {
   private static final Duration LIMIT = Duration.ofSeconds(30);
 
-  /** Asks how far a partition has come, without waiting for it. */
-  private static final PartitionRequest ANY_DEFINITION = new PartitionRequest.Adopt(-1);
+  /**
+   * How long a topic outlives its owner. A shared thread that has yet to read of the drop may still
+   * write to it, and would stall if it were gone.
+   */
+  private static final Duration GRACE = Duration.ofSeconds(9);
+
+  private final Admin admin;
+  private final TopicNames names;
+  private final CatalogLog catalog;
+  private final Pipelines pipelines;
+  private final StateFolder folder;
+
+  /** The end of each leftover topic's grace. */
+  private final Map<String, Deadline> doomed = new HashMap<>();
+
+  ResourceCleaner(
+      Admin admin, TopicNames names, CatalogLog catalog, Pipelines pipelines, StateFolder folder) {
+    this.admin = admin;
+    this.names = names;
+    this.catalog = catalog;
+    this.pipelines = pipelines;
+    this.folder = folder;
+  }
 
   void schedule(Jobs jobs) {
     jobs.repeat("remove what was dropped", Duration.ofSeconds(5), this::removeLeftovers);
@@ -39,13 +63,15 @@ record ResourceCleaner(
   private void removeLeftovers() throws IOException {
     folder.deleteIf(this::isLeftover);
     if (catalog.isCurrent()) {
-
       Deadline deadline = Deadline.after(LIMIT);
-      // A delete may fail if another node was first or is still in the group. The next run retries.
-      admin.deleteTopics(
+      Set<String> topics =
           Waits.forKafka(admin.listTopics().names(), "list topics", deadline).stream()
               .filter(this::isLeftover)
-              .toList());
+              .collect(Collectors.toSet());
+      doomed.keySet().retainAll(topics);
+      topics.forEach(topic -> doomed.putIfAbsent(topic, Deadline.after(GRACE)));
+      // A delete may fail if another node was first or is still in the group. The next run retries.
+      admin.deleteTopics(List.copyOf(Maps.filterValues(doomed, Deadline::hasPassed).keySet()));
       admin.deleteConsumerGroups(
           Waits.forKafka(admin.listGroups().all(), "list groups", deadline).stream()
               .map(GroupListing::groupId)
@@ -59,28 +85,21 @@ record ResourceCleaner(
    * committed.
    */
   private void trimMutations() {
-    Deadline deadline = Deadline.after(LIMIT);
-    Map<TopicPartition, RecordsToDelete> applied = new HashMap<>();
-    for (Table table : catalog.latest().tables()) {
-      ownedPartitionsOf(table)
-          .forEach(
-              (partition, task) -> {
-                PartitionResponse.TableProgress reply =
-                    (PartitionResponse.TableProgress) task.answer(ANY_DEFINITION, deadline);
-                applied.put(
-                    new TopicPartition(names.mutations(table), partition),
-                    RecordsToDelete.beforeOffset(reply.progress().mutationOffset() + 1));
-              });
-    }
-    Waits.forKafka(admin.deleteRecords(applied).all(), "trim the mutation topics", deadline);
+    Map<TopicPartition, RecordsToDelete> applied =
+        pipelines.all().stream()
+            .filter(pipeline -> pipeline.spec().id().kind() == PipelineId.Kind.TABLE)
+            .flatMap(ResourceCleaner::appliedMutations)
+            .collect(
+                Collectors.toMap(
+                    AppliedOffset::log, each -> RecordsToDelete.beforeOffset(each.offset() + 1)));
+    Waits.forKafka(
+        admin.deleteRecords(applied).all(), "trim the mutation topics", Deadline.after(LIMIT));
   }
 
-  private Map<Integer, PartitionTask> ownedPartitionsOf(Table table) {
-    Router.Target all = Router.Target.all(table, null);
-    return pipelines
-        .find(all.pipeline())
-        .map(pipeline -> pipeline.owners(all.partitions()))
-        .orElse(Map.of());
+  private static Stream<AppliedOffset> appliedMutations(Pipeline pipeline) {
+    return pipeline.owners(pipeline.partitions()).values().stream()
+        .flatMap(task -> task.appliedOffsets().stream())
+        .filter(each -> each.log().topic().equals(pipeline.spec().inputTopic()));
   }
 
   private boolean isLeftover(String name) {

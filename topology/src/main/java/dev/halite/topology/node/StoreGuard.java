@@ -4,7 +4,6 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
-import dev.halite.config.indexes.Index;
 import dev.halite.config.limits.Deadline;
 import dev.halite.stores.partition.CorruptStoreException;
 import dev.halite.topology.catalog.LostLogEnds;
@@ -12,7 +11,6 @@ import dev.halite.topology.kafka.AppliedOffset;
 import dev.halite.topology.kafka.Jobs;
 import dev.halite.topology.kafka.PipelineId;
 import dev.halite.topology.kafka.Topics;
-import dev.halite.topology.routing.Router;
 import dev.halite.topology.streams.PartitionTask;
 import dev.halite.topology.streams.Pipeline;
 import dev.halite.topology.streams.PipelineSpec;
@@ -22,6 +20,7 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -44,6 +43,8 @@ final class StoreGuard {
   private final Cache<PipelineId, String> justChecked =
       Caffeine.newBuilder().expireAfterWrite(Duration.ofSeconds(1)).build();
 
+  private Set<LogIntegrityCheck.Log> damagedBefore = Set.of();
+
   StoreGuard(
       LogIntegrityCheck logs,
       LostLogEnds lostEnds,
@@ -62,6 +63,12 @@ final class StoreGuard {
   void schedule(Jobs jobs) {
     jobs.repeat("check the logs of stores", Duration.ofSeconds(5), this::checkLogs);
     jobs.repeat("check the age of stores", Duration.ofSeconds(5), this::checkAges);
+    logs.catalog()
+        .onChange(
+            jobs.repeat(
+                "rebuild the indexes of closed pools",
+                Duration.ofSeconds(5),
+                lostEnds::rebuildAbandoned));
   }
 
   /** Wraps a pipeline so that it fails instead of opening a store that may be incomplete. */
@@ -77,7 +84,7 @@ final class StoreGuard {
   }
 
   /** Notes which stores follow their logs, and restarts any that has not done so for too long. */
-  void checkAges() throws IOException {
+  private void checkAges() throws IOException {
     for (Pipeline pipeline : pipelines.all()) {
       if (pipeline.spec().id().holdsData()) {
         String name = logs.names().application(pipeline.spec().id());
@@ -93,8 +100,8 @@ final class StoreGuard {
     }
   }
 
-  /** Stops each table whose log is damaged, and rebuilds each such index. */
-  void checkLogs() {
+  /** Stops each pool of tables whose log is damaged, and rebuilds the indexes of each such pool. */
+  private void checkLogs() {
     if (!logs.catalog().isCurrent()) {
       return;
     }
@@ -103,22 +110,11 @@ final class StoreGuard {
     Map<LogIntegrityCheck.Log, LogIntegrityCheck.Damage> damaged = logs.damageAmong(all, deadline);
     damaged.forEach(
         (log, damage) -> {
-          if (log.pipeline().isGoneFrom(logs.catalog().latest())) {
-            return;
-          }
-          Index index = log.index();
-          if (index == null) {
-            pipelines
-                .find(log.pipeline())
-                .ifPresent(pipeline -> pipeline.fail(errorOf(log, damage)));
-            return;
-          }
-          // A table that writes to a missing partition stalls, and could adopt no new index.
-          topics.ensureCompacted(log.topic(), index.layout().partitions(), deadline);
-          if (damage != LogIntegrityCheck.Damage.MISSING) {
-            lostEnds.rebuild(index.id(), log.topic());
+          if (!log.pipeline().isGoneFrom(logs.catalog().latest())) {
+            handle(log, damage, deadline);
           }
         });
+    damagedBefore = damaged.keySet();
     lostEnds
         .lostAmong(
             all.stream()
@@ -126,6 +122,23 @@ final class StoreGuard {
                 .flatMap(log -> appliedHere(log).stream())
                 .toList())
         .forEach(lostEnds::report);
+  }
+
+  private void handle(
+      LogIntegrityCheck.Log log, LogIntegrityCheck.Damage damage, Deadline deadline) {
+    boolean isMissing = damage == LogIntegrityCheck.Damage.MISSING;
+    if (log.pipeline().kind() == PipelineId.Kind.TABLE) {
+      pipelines.find(log.pipeline()).ifPresent(pipeline -> pipeline.fail(errorOf(log, damage)));
+      if (!isMissing || damagedBefore.contains(log)) {
+        lostEnds.close(log.pipeline().id(), deadline);
+      }
+      return;
+    }
+    // A table that writes to a missing partition stalls, and could adopt no new index.
+    topics.ensureCompacted(log.topic(), log.shards(), deadline);
+    if (!isMissing) {
+      lostEnds.abandonIndexes(log.pipeline().id(), log.topic());
+    }
   }
 
   private void requireWhole(PipelineSpec spec) {
@@ -159,20 +172,19 @@ final class StoreGuard {
   }
 
   private List<AppliedOffset> appliedHere(LogIntegrityCheck.Log log) {
-    Router.Target all = Router.Target.all(log.table(), log.index());
-    Pipeline pipeline = pipelines.find(all.pipeline()).orElse(null);
+    Pipeline pipeline = pipelines.find(log.pipeline()).orElse(null);
     if (pipeline == null) {
       return List.of();
     }
     try {
-      return pipeline.tasks(all.partitions()).values().stream()
+      return pipeline.tasks(pipeline.partitions()).values().stream()
           .flatMap(task -> task.appliedOffsets().stream())
           .filter(applied -> applied.log().topic().equals(log.topic()))
           .toList();
     } catch (CorruptStoreException damaged) {
       pipeline.fail(damaged);
     } catch (HaliteException closed) {
-      LOG.debug("A store of the {} was closed while it was checked", all.name(), closed);
+      LOG.debug("A store of {} was closed while it was checked", log.topic(), closed);
     }
     return List.of();
   }
@@ -181,19 +193,24 @@ final class StoreGuard {
     folder.requireUsable(logs.names().application(spec.id()), spec.revision(), tombstoneLife);
   }
 
-  private static HaliteException errorOf(
-      LogIntegrityCheck.Log log, LogIntegrityCheck.Damage damage) {
+  private HaliteException errorOf(LogIntegrityCheck.Log log, LogIntegrityCheck.Damage damage) {
     String cause =
         switch (damage) {
           case MISSING -> "does not exist";
           case REPLACED -> "was deleted and made again";
           case TRIMMED -> "was trimmed";
         };
-    return log.index() == null
+    String subject =
+        logs.catalog()
+            .latest()
+            .findTable(log.pipeline().id())
+            .map(table -> "Table " + table.name())
+            .orElse("Its pool");
+    return log.pipeline().kind() == PipelineId.Kind.TABLE
         ? ErrorCode.INTERNAL.error(
-            "Table %s has lost rows, since the topic %s %s. Drop the table and load it again, or"
+            "%s has lost rows, since the topic %s %s. Drop the table and load it again, or"
                 + " restore a backup",
-            log.table().name(), log.topic(), cause)
+            subject, log.topic(), cause)
         : ErrorCode.INTERNAL.error(
             "The topic %s %s, so the index will be built again", log.topic(), cause);
   }

@@ -8,6 +8,7 @@ import dev.halite.stores.partition.CorruptStoreException;
 import dev.halite.stores.partition.StoreFailedException;
 import dev.halite.topology.catalog.CatalogLog;
 import dev.halite.topology.kafka.Address;
+import dev.halite.topology.kafka.PipelineId;
 import dev.halite.topology.requests.PartitionRequest;
 import dev.halite.topology.requests.PartitionResponse;
 import dev.halite.topology.streams.PartitionTask;
@@ -18,10 +19,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Answers requests from the partitions on this node, for the node itself and for its peers. */
@@ -56,7 +59,12 @@ public final class LocalPartitions {
         && status.lag() <= CAUGHT_UP_LAG;
   }
 
+  /** Counts the partitions of tables and indexes, however they lie in pools. */
   NodeStatus status() {
+    Map<PipelineId, List<Address>> tenants =
+        catalog.latest().tables().stream()
+            .flatMap(Address::allOf)
+            .collect(Collectors.groupingBy(Address::pipeline));
     int active = 0;
     int standby = 0;
     int restoring = 0;
@@ -64,14 +72,12 @@ public final class LocalPartitions {
     for (Pipeline pipeline : pipelines.all()) {
       for (Pipeline.Assignment share : pipeline.assignments()) {
         if (pipeline.spec().id().holdsData() && share.node().toString().equals(self)) {
-          active += share.active().size();
-          standby += share.standby().size();
-          restoring +=
-              share.active().size()
-                  - (int)
-                      pipeline.tasks(share.active()).values().stream()
-                          .filter(PartitionTask::isCurrent)
-                          .count();
+          for (Address tenant : tenants.getOrDefault(pipeline.spec().id(), List.of())) {
+            Set<Integer> owned = tenant.partitionsIn(share.active());
+            active += owned.size();
+            standby += tenant.partitionsIn(share.standby()).size();
+            restoring += owned.size() - pipeline.ownersOf(tenant, owned).size();
+          }
           lag +=
               Stream.concat(share.active().stream(), share.standby().stream())
                   .mapToLong(pipeline::recordsBehind)

@@ -19,6 +19,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -140,6 +141,11 @@ public final class Pipeline {
       }
     }
     return owners;
+  }
+
+  /** The numbers of all partitions of the pipeline's input. */
+  public Set<Integer> partitions() {
+    return IntStream.range(0, spec.partitions()).boxed().collect(Collectors.toSet());
   }
 
   /** This node's tasks for some partitions of a table or an index, owners and copies alike. */

@@ -80,7 +80,10 @@ final class IndexTask extends StoreTask<IndexStore> {
   public List<AppliedOffset> appliedOffsets() {
     return List.of(
         new AppliedOffset(
-            address.pipeline(), 0, new TopicPartition(topic, partition), appliedOffset));
+            address.pipeline(),
+            0,
+            new TopicPartition(topic, address.shardOf(partition)),
+            appliedOffset));
   }
 
   @Override
@@ -166,7 +169,8 @@ final class IndexTask extends StoreTask<IndexStore> {
       // Only a recent record clears the flag, and an idle table would send none.
       var unused = sendBarrier();
     }
-    return store.maintain(key -> tombstones.add(kafka.send(topic, partition, key, null)), deadline);
+    return store.maintain(
+        key -> tombstones.add(kafka.send(address.recordOf(topic, partition, key, null))), deadline);
   }
 
   @Override

@@ -16,6 +16,7 @@ import dev.halite.stores.partition.TableStore;
 import dev.halite.topology.barriers.Barriers;
 import dev.halite.topology.catalog.CatalogLog;
 import dev.halite.topology.catalog.LostLogEnds;
+import dev.halite.topology.kafka.Address;
 import dev.halite.topology.kafka.AppliedOffset;
 import dev.halite.topology.kafka.KafkaClients;
 import dev.halite.topology.kafka.PipelineId;
@@ -54,7 +55,7 @@ final class TableTask extends StoreTask<TableStore> {
 
   private final RecordLimits limits;
 
-  /** The table version of the last RESUME, or 0. The pipeline restarts when it changes. */
+  /** The version of the pool's last RESUME, or 0. The pipeline restarts when it changes. */
   private final long resumedAt;
 
   private volatile long changelogOffset;
@@ -107,9 +108,13 @@ final class TableTask extends StoreTask<TableStore> {
   @Override
   public void activate(TaskContext context) {
     boolean resuming = isResuming();
-    if (!resuming) {
+    // In a shared pool, the shard makes this check.
+    if (!resuming && !table.isPooled()) {
       requireWholeChangelog();
     }
+    // The store's definition may name an index whose topic only a newer catalog knows.
+    long adopted = store.progress().tableVersion();
+    catalog.await(read -> read.version() >= adopted, Deadline.after(KAFKA_WAIT));
     owner =
         new Owner(
             context,
@@ -239,7 +244,10 @@ final class TableTask extends StoreTask<TableStore> {
 
   private AppliedOffset appliedOf(String topic, long offset) {
     return new AppliedOffset(
-        PipelineId.of(table), resumedAt, new TopicPartition(topic, partition), offset);
+        PipelineId.of(table),
+        resumedAt,
+        new TopicPartition(topic, Address.of(table).shardOf(partition)),
+        offset);
   }
 
   /** Whether a batch may start a scan, which an idle task would notice only seconds later. */

@@ -80,7 +80,7 @@ class LostTopicsTest {
   @Test
   void anIndexAnswersNothingWhileItReadsRecordsThatCompactionMayHaveReached() throws Exception {
     try (DirectNode node = startWithRows()) {
-      node.sql("CREATE INDEX salted USING SEARCH ON t (n) PARTITION BY hash(n) PARTITIONS 2");
+      node.sql("CREATE INDEX salted USING SEARCH ON t (n) PARTITIONS 2 WITH (PLACEMENT = 'own')");
       String entries = topic("entries");
       assertThat(topics.settingOf(entries, "min.compaction.lag.ms")).isEqualTo("3600000");
 

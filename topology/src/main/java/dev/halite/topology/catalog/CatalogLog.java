@@ -116,8 +116,16 @@ public final class CatalogLog implements AutoCloseable {
   @CanIgnoreReturnValue
   public Catalog await(Predicate<Catalog> condition, Deadline deadline) {
     if (!follower.await(() -> condition.test(catalog), deadline)) {
-      throw ErrorCode.UNAVAILABLE.error(
-          "This node has not caught up with the catalog in %s. Try again.", log.topic());
+      throw behind();
+    }
+    return catalog;
+  }
+
+  /** Returns the catalog once this node has read all that is in the log now. */
+  @CanIgnoreReturnValue
+  public Catalog catchUp(Deadline deadline) {
+    if (!follower.catchUp(deadline)) {
+      throw behind();
     }
     return catalog;
   }
@@ -175,6 +183,11 @@ public final class CatalogLog implements AutoCloseable {
     } finally {
       proposals.remove(command.id());
     }
+  }
+
+  private HaliteException behind() {
+    return ErrorCode.UNAVAILABLE.error(
+        "This node has not caught up with the catalog in %s. Try again.", log.topic());
   }
 
   private void throwLostRecords() {

@@ -75,7 +75,7 @@ abstract class Shard implements PartitionTask {
     this.number = number;
     this.store = store;
     this.services = services;
-    purge = new TenantPurge(store);
+    purge = new TenantPurge(store, id -> services.catalog().latest().isPast(id));
     tenants = new Tenants(pool, number, store, services);
     logOffset = store.durableOffset().orElse(-1);
   }
@@ -235,13 +235,12 @@ abstract class Shard implements PartitionTask {
   }
 
   private @Nullable Tenant lookUp(long id) {
-    Catalog catalog = services.catalog().latest();
     if (lastLookup != null
         && lastLookup.id() == id
-        && lastLookup.catalogVersion() == catalog.version()) {
+        && lastLookup.catalogVersion() == services.catalog().latest().version()) {
       return lastLookup.tenant();
     }
-    catalog = catalog.isPast(id) ? catalog : tenants.catalogSince(id);
+    Catalog catalog = tenants.catalogFor(id);
     Tenant tenant = tenants.open(id, catalog);
     Owner owning = owner;
     if (tenant == null) {

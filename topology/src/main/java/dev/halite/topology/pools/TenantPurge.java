@@ -13,6 +13,7 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,7 @@ final class TenantPurge {
   private static final int KEYS_PER_STEP = 4096;
 
   private final ShardStore store;
+  private final LongPredicate isPast;
 
   /** The tenants whose end marks have yet to be sent. */
   private final Deque<Long> dropped = new ArrayDeque<>();
@@ -45,8 +47,12 @@ final class TenantPurge {
     CompletableFuture<?> send(byte[] logKey);
   }
 
-  TenantPurge(ShardStore store) {
+  /**
+   * Strays are spared until their id {@code isPast}, since the catalog may yet get its end back.
+   */
+  TenantPurge(ShardStore store, LongPredicate isPast) {
     this.store = store;
+    this.isPast = isPast;
   }
 
   static boolean isEndMark(byte[] logKey, byte @Nullable [] value) {
@@ -119,7 +125,7 @@ final class TenantPurge {
       keys = Iterators.transform(store.logKeysOf(tenant), key -> logKeyOf(tenant, key));
     } else if (hasNewStrays) {
       hasNewStrays = false;
-      keys = store.strays();
+      keys = Iterators.filter(store.strays(), key -> isPast.test(Address.tenantOf(key)));
     }
     return keys != null;
   }

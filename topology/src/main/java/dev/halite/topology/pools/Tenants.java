@@ -12,10 +12,12 @@ import dev.halite.topology.kafka.Address;
 import dev.halite.topology.kafka.PipelineId;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +35,7 @@ final class Tenants {
   private final ShardStore store;
   private final ShardServices services;
   private final Map<Long, Tenant> open = new ConcurrentHashMap<>();
+  private final Set<Long> orphans = new HashSet<>();
   private final Cache<Long, Boolean> woken =
       Caffeine.newBuilder().expireAfterWrite(WAKE_INTERVAL).executor(Runnable::run).build();
 
@@ -85,20 +88,30 @@ final class Tenants {
   }
 
   /**
-   * A catalog that has reached a tenant's creation. The node that wrote its record may be ahead.
+   * A catalog that knows a tenant whose record has arrived, though the record's writer may be ahead
+   * of this node. If even the whole log does not reach the id, Kafka has lost the catalog's end.
    */
-  Catalog catalogSince(long id) {
-    return services.catalog().await(read -> read.isPast(id), Deadline.after(CATALOG_WAIT));
+  @CanIgnoreReturnValue
+  Catalog catalogFor(long id) {
+    Catalog catalog = services.catalog().latest();
+    if (!catalog.isPast(id) && !orphans.contains(id)) {
+      catalog = services.catalog().catchUp(Deadline.after(CATALOG_WAIT));
+      if (!catalog.isPast(id)) {
+        orphans.add(id);
+      }
+    }
+    return catalog;
   }
 
+  /** Returns once this node knows that a tenant has ended, as its end mark has shown. */
   void awaitEnded(long id) {
-    services
-        .catalog()
-        .await(read -> read.isPast(id) && hasEnded(id, read), Deadline.after(CATALOG_WAIT));
+    if (!hasEnded(id, catalogFor(id))) {
+      services.catalog().catchUp(Deadline.after(CATALOG_WAIT));
+    }
   }
 
   boolean hasEnded(long id, Catalog catalog) {
-    return catalog.isPast(id) && definitionOf(id, catalog).isEmpty();
+    return definitionOf(id, catalog).isEmpty();
   }
 
   /** Sends a barrier to a tenant that is not open, which makes the shard's thread open it. */

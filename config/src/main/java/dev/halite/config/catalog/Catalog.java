@@ -156,7 +156,7 @@ public record Catalog(
         List.copyOf(newDatabases),
         remaining,
         followedAfter(change, newDatabases),
-        logs.after(change, version + 1, remaining));
+        logs.after(change, version + 1, tables, remaining));
   }
 
   private Map<String, FollowedTopics> followedAfter(CatalogChange change, List<String> remaining) {

@@ -23,8 +23,10 @@ public record LogHistory(
     Map<Long, Set<Integer>> positioned,
     Map<Long, String> halted,
     Map<Long, Long> resumed,
-    Set<Long> closed) {
-  static final LogHistory EMPTY = new LogHistory(Map.of(), Map.of(), Map.of(), Set.of());
+    Set<Long> closed,
+    SourceMoves moves) {
+  static final LogHistory EMPTY =
+      new LogHistory(Map.of(), Map.of(), Map.of(), Set.of(), SourceMoves.NONE);
 
   public Set<Integer> positionedIn(Source source) {
     return positioned.getOrDefault(source.id(), Set.of());
@@ -62,7 +64,7 @@ public record LogHistory(
   }
 
   /** The history after the change that leads to a version with these tables. */
-  LogHistory after(CatalogChange change, long version, List<Table> tables) {
+  LogHistory after(CatalogChange change, long version, List<Table> before, List<Table> tables) {
     Map<Long, Set<Integer>> newPositioned = new HashMap<>(positioned);
     Map<Long, String> newHalted = new HashMap<>(halted);
     Map<Long, Long> newResumed = new HashMap<>(resumed);
@@ -94,6 +96,7 @@ public record LogHistory(
         Map.copyOf(newPositioned),
         Map.copyOf(newHalted),
         Map.copyOf(newResumed),
-        Set.copyOf(newClosed));
+        Set.copyOf(newClosed),
+        moves.after(before, tables, version));
   }
 }

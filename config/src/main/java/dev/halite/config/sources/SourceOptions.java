@@ -6,7 +6,9 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a source reads its topic. Each component but the mapping is the SQL option of the same name.
+ * How a source reads its topic. Each component but the last two is the SQL option of the same name.
+ *
+ * @param ownPool whether PLACEMENT gives the source a pipeline of its own
  */
 public record SourceOptions(
     @JsonProperty("topic") String topic,
@@ -21,7 +23,8 @@ public record SourceOptions(
     @JsonProperty("timestampField") @Nullable String timestampField,
     @JsonProperty("epochUnits") EpochUnits epochUnits,
     @JsonProperty("valuePath") @Nullable String valuePath,
-    @JsonProperty("mapping") @Nullable SourceMapping mapping) {
+    @JsonProperty("mapping") @Nullable SourceMapping mapping,
+    @JsonProperty("ownPool") boolean ownPool) {
   public SourceOptions {
     epochUnits = requireNonNullElse(epochUnits, EpochUnits.NONE);
   }
@@ -49,7 +52,8 @@ public record SourceOptions(
         timestampField,
         epochUnits,
         valuePath,
-        mapping);
+        mapping,
+        ownPool);
   }
 
   public SourceOptions with(OnUnknownField response) {
@@ -66,7 +70,8 @@ public record SourceOptions(
         timestampField,
         epochUnits,
         valuePath,
-        mapping);
+        mapping,
+        ownPool);
   }
 
   public SourceOptions withMapping(@Nullable SourceMapping newMapping) {
@@ -83,7 +88,26 @@ public record SourceOptions(
         timestampField,
         epochUnits,
         valuePath,
-        newMapping);
+        newMapping,
+        ownPool);
+  }
+
+  public SourceOptions withOwnPool(boolean own) {
+    return new SourceOptions(
+        topic,
+        valueFormat,
+        keyFormat,
+        envelope,
+        versionField,
+        onError,
+        onUnknownField,
+        writeMode,
+        startFrom,
+        timestampField,
+        epochUnits,
+        valuePath,
+        mapping,
+        own);
   }
 
   /** The encoding of a key or a value; only keys can be NONE, to be ignored. */

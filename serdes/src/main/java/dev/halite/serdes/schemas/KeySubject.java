@@ -1,6 +1,7 @@
 package dev.halite.serdes.schemas;
 
 import dev.halite.config.errors.HaliteException;
+import dev.halite.serdes.registry.Lookups;
 import dev.halite.serdes.registry.RegistryClient;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,13 +29,13 @@ final class KeySubject {
    * Throws UNAVAILABLE only if the registry has never answered, so that an outage does not stop a
    * topic of plain keys.
    */
-  boolean exists() {
+  boolean exists(Lookups lookups) {
     Instant checked = absentAt;
     if (found || (checked != null && clock.instant().isBefore(checked.plus(RECHECK)))) {
       return found;
     }
     try {
-      if (registry.latest(subject).isPresent()) {
+      if (lookups.get(subject, () -> registry.latest(subject).isPresent())) {
         found = true;
       }
     } catch (HaliteException outage) {

@@ -7,6 +7,8 @@ import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.serdes.events.Event;
 import dev.halite.serdes.events.PayloadReader;
+import dev.halite.serdes.registry.BackgroundLookups;
+import dev.halite.serdes.registry.Lookups;
 import dev.halite.serdes.registry.RegistryClient;
 import dev.halite.serdes.registry.SchemaBundle;
 import dev.halite.serdes.registry.SchemaText;
@@ -14,6 +16,7 @@ import dev.halite.serdes.registry.WriterSchema;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -76,11 +79,34 @@ public final class RegistryPayloads implements PayloadReader {
   }
 
   /** A factory that shares one reader for each topic, for as long as any caller keeps it. */
-  public static Function<String, PayloadReader> byTopic(
+  public static Function<String, RegistryPayloads> byTopic(
       RegistryClient registry, InstantSource clock) {
-    Map<String, PayloadReader> byTopic = new MapMaker().weakValues().makeMap();
+    Map<String, RegistryPayloads> byTopic = new MapMaker().weakValues().makeMap();
     return topic ->
         byTopic.computeIfAbsent(topic, name -> new RegistryPayloads(registry, name, clock));
+  }
+
+  /**
+   * This reader for a thread that must not wait. Where the registry has to be asked, it throws
+   * {@link BackgroundLookups.Pending}, and the caller tries again.
+   */
+  public PayloadReader withoutWaiting(BackgroundLookups lookups) {
+    return new PayloadReader() {
+      @Override
+      public @Nullable Object read(Event event, Part part) {
+        return RegistryPayloads.this.read(event, part, lookups);
+      }
+
+      @Override
+      public boolean recognises(Event event, Part part) {
+        return RegistryPayloads.this.recognises(event, part, lookups);
+      }
+
+      @Override
+      public boolean suspectsKey(Event event) {
+        return RegistryPayloads.this.suspectsKey(event, lookups);
+      }
+    };
   }
 
   public static String schemaHeaderOf(Part part) {
@@ -98,6 +124,10 @@ public final class RegistryPayloads implements PayloadReader {
    */
   @Override
   public boolean recognises(Event event, Part part) {
+    return recognises(event, part, Lookups.DIRECT);
+  }
+
+  private boolean recognises(Event event, Part part, Lookups lookups) {
     byte[] bytes = part.of(event);
     if (bytes == null || !registry.isConfigured()) {
       return false;
@@ -105,7 +135,7 @@ public final class RegistryPayloads implements PayloadReader {
     boolean hasHeader = event.headers().get(schemaHeaderOf(part)) != null;
     boolean hasId = hasHeader || PayloadReader.startsWithSchemaId(bytes);
     if (part == Part.KEY) {
-      return hasId && !hasPlainValues(event) && (hasHeader || keySubject.exists());
+      return hasId && !hasPlainValues(event) && (hasHeader || keySubject.exists(lookups));
     } else if (!hasId && !sawPlainValue) {
       sawPlainValue = true;
     }
@@ -120,6 +150,10 @@ public final class RegistryPayloads implements PayloadReader {
 
   @Override
   public boolean suspectsKey(Event event) {
+    return suspectsKey(event, Lookups.DIRECT);
+  }
+
+  private boolean suspectsKey(Event event, Lookups lookups) {
     byte[] key = event.key();
     if (key == null
         || !registry.isConfigured()
@@ -130,7 +164,7 @@ public final class RegistryPayloads implements PayloadReader {
     SchemaId id = new SchemaId(Part.KEY, takeSchemaId(ByteBuffer.wrap(key), Part.KEY));
     try {
       if (!readers.containsKey(id)) {
-        readers.put(id, fetch(id));
+        readers.put(id, fetch(id, lookups));
       }
       return true;
     } catch (HaliteException problem) {
@@ -143,6 +177,10 @@ public final class RegistryPayloads implements PayloadReader {
 
   @Override
   public @Nullable Object read(Event event, Part part) {
+    return read(event, part, Lookups.DIRECT);
+  }
+
+  private @Nullable Object read(Event event, Part part, Lookups lookups) {
     byte[] bytes = part.of(event);
     if (bytes == null) {
       return null;
@@ -150,7 +188,7 @@ public final class RegistryPayloads implements PayloadReader {
     byte[] header = event.headers().get(schemaHeaderOf(part));
     ByteBuffer payload = ByteBuffer.wrap(bytes);
     ByteBuffer frame = header != null ? ByteBuffer.wrap(header) : payload;
-    WriterSchema reader = readerOf(new SchemaId(part, takeSchemaId(frame, part)), event);
+    WriterSchema reader = readerOf(new SchemaId(part, takeSchemaId(frame, part)), event, lookups);
     if (part == Part.KEY) {
       return reader.read(frame, payload);
     }
@@ -182,11 +220,11 @@ public final class RegistryPayloads implements PayloadReader {
         magic, part);
   }
 
-  private WriterSchema readerOf(SchemaId id, Event event) {
+  private WriterSchema readerOf(SchemaId id, Event event, Lookups lookups) {
     WriterSchema reader = readers.get(id);
     if (reader == null) {
       try {
-        reader = fetch(id);
+        reader = fetch(id, lookups);
       } catch (HaliteException problem) {
         throw problem.code() == ErrorCode.NOT_FOUND ? missing(id, event, problem) : problem;
       }
@@ -206,11 +244,15 @@ public final class RegistryPayloads implements PayloadReader {
     return ErrorCode.INVALID_VALUE.error("%s", cause.getMessage());
   }
 
-  private WriterSchema fetch(SchemaId id) {
+  private WriterSchema fetch(SchemaId id, Lookups lookups) {
     HaliteException refusal = refusals.getIfPresent(id);
     if (refusal != null) {
       throw refusal;
     }
+    return lookups.get(List.of(topic, id), () -> lookUp(id));
+  }
+
+  private WriterSchema lookUp(SchemaId id) {
     try {
       Optional<SchemaText> found =
           id.id() instanceof UUID guid

@@ -122,7 +122,8 @@ public final class Feed {
         timestampField,
         epochUnits,
         valuePath,
-        null);
+        null,
+        false);
   }
 
   /**

@@ -24,7 +24,7 @@ class RegistryPayloadsTest {
 
   @AutoClose private final FakeRegistry registry = new FakeRegistry();
   private volatile Instant now = Instant.parse("2024-06-10T00:00:00Z");
-  private final Function<String, PayloadReader> readers =
+  private final Function<String, RegistryPayloads> readers =
       RegistryPayloads.byTopic(registry.client(), () -> now);
   private final PayloadReader orders = readers.apply("orders");
 

@@ -80,6 +80,7 @@ final class OptionText {
     text.quoted(
         SourceOptionsReader.EPOCH_UNIT,
         EpochUnitsText.of(given.epochUnits(), table, given.timestampField()));
+    text.choice(PoolChoice.OPTION, PoolChoice.of(given.ownPool()), PoolChoice.SHARED);
     return text.options;
   }
 

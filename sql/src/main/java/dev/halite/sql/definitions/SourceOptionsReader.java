@@ -64,7 +64,8 @@ final class SourceOptionsReader {
         null,
         EpochUnits.NONE,
         null,
-        null);
+        null,
+        false);
   }
 
   /** The options of a new source. */
@@ -108,6 +109,7 @@ final class SourceOptionsReader {
                 name -> options.read(name, EpochUnitsText::parse, EpochUnitsText.EXPECTED)),
             EpochUnits.NONE),
         options.removable(VALUE_PATH, old.valuePath(), path),
-        old.mapping());
+        old.mapping(),
+        old.ownPool());
   }
 }

@@ -22,6 +22,10 @@ import org.jspecify.annotations.Nullable;
 /** CREATE, ALTER and DROP SOURCE, and the source options among those of a table. */
 final class SourceStatements {
 
+  /** PLACEMENT is a source's option only here. Among a table's options it is the table's. */
+  private static final List<String> OPTIONS =
+      ListEdits.plus(SourceOptionsReader.NAMES, PoolChoice.OPTION);
+
   private final CatalogEditor editor;
   private final Sources sources;
   private final Deadline deadline;
@@ -34,12 +38,12 @@ final class SourceStatements {
 
   void create(CreateSource create) {
     String name = DefinitionChecks.newName(create.name());
-    Options options = new Options(create.options(), SourceOptionsReader.NAMES);
+    Options options = new Options(create.options(), OPTIONS);
     editor.edit(
         create.table(),
         (catalog, table) -> {
           if (table.findSource(name).isEmpty()) {
-            SourceOptions given = SourceOptionsReader.read(options);
+            SourceOptions given = placed(SourceOptionsReader.read(options), options);
             return added(catalog, table, name, mapped(given, create.mapping(), table), options);
           } else if (create.ifNotExists()) {
             return table;
@@ -53,10 +57,13 @@ final class SourceStatements {
   void alter(AlterSource alter) {
     String name = alter.name().value();
     if (alter.action() instanceof SetSourceOptions set) {
-      Options options = new Options(set.options(), SourceOptionsReader.NAMES);
+      Options options = new Options(set.options(), OPTIONS);
       editor.edit(
           alter.table(),
-          (catalog, table) -> withOptions(catalog, table, source(table, name), options));
+          (catalog, table) -> {
+            Source old = source(table, name);
+            return withOptions(catalog, table, old.with(placed(old.options(), options)), options);
+          });
     } else if (alter.action() instanceof SourceAction.SetMapping set) {
       editor.edit(
           alter.table(),
@@ -122,6 +129,10 @@ final class SourceStatements {
   Table addInferred(Catalog catalog, Table table, SourceOptions inferred, Options options) {
     return added(
         catalog, table, table.name(), SourceOptionsReader.apply(inferred, options), options);
+  }
+
+  private static SourceOptions placed(SourceOptions source, Options options) {
+    return PoolChoice.isOwnIn(options).map(source::withOwnPool).orElse(source);
   }
 
   private SourceOptions mapped(SourceOptions options, @Nullable SelectQuery select, Table table) {

@@ -112,6 +112,11 @@ public final class CatalogLog implements AutoCloseable {
     return catalog;
   }
 
+  /** Returns a catalog with every change that has been logged so far, or throws UNAVAILABLE. */
+  public Catalog caughtUp(Deadline deadline) {
+    return follower.catchUp(deadline) ? catalog : await(never -> false, deadline);
+  }
+
   /** Waits for a catalog that meets a condition, or throws UNAVAILABLE. */
   @CanIgnoreReturnValue
   public Catalog await(Predicate<Catalog> condition, Deadline deadline) {

@@ -1,6 +1,7 @@
 package dev.halite.topology.kafka;
 
 import dev.halite.config.catalog.Catalog;
+import dev.halite.config.catalog.SourceMoves;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.sources.Source;
@@ -29,8 +30,12 @@ public record PipelineId(Kind kind, long id) {
     return new PipelineId(Kind.INDEX, table.poolOf(index.id()));
   }
 
-  public static PipelineId of(Source source) {
-    return new PipelineId(Kind.SOURCE, source.id());
+  public static PipelineId of(Table table, Source source) {
+    return of(SourceMoves.Place.of(table, source));
+  }
+
+  public static PipelineId of(SourceMoves.Place place) {
+    return new PipelineId(Kind.SOURCE, place.pool());
   }
 
   public static PipelineId ofChanges(Table table) {

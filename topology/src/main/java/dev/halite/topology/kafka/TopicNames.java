@@ -30,7 +30,7 @@ public final class TopicNames {
     this.ofPipeline =
         Pattern.compile(
             cluster
-                + "\\.(source|table|index|changes)\\.([0-9a-f]{7,15})(\\.(mutations|rejects|changes|entries)|-"
+                + "\\.(source|table|index|changes)\\.([0-9a-f]{7,15})(\\.(mutations|rejects|changes|entries|shards)|-"
                 + STORE
                 + "-changelog)?");
   }
@@ -81,6 +81,11 @@ public final class TopicNames {
   /** The mutation topic of a pool of tables, or the entry topic of a pool of indexes. */
   public String input(PipelineId pool) {
     return application(pool) + (pool.kind() == PipelineId.Kind.TABLE ? ".mutations" : ".entries");
+  }
+
+  /** The empty topic by whose partitions Kafka Streams distributes a pool's sources. */
+  public String shards(long pool) {
+    return application(new PipelineId(PipelineId.Kind.SOURCE, pool)) + ".shards";
   }
 
   /** The record that carries a batch of mutations to one of a table's partitions. */

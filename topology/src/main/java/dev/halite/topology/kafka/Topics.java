@@ -159,12 +159,30 @@ public final class Topics {
     }
   }
 
+  /**
+   * Creates the shards' topic of a table's pool again, if it has been deleted. It holds nothing.
+   */
+  public void ensureShards(Table table, Deadline deadline) {
+    Wanted topic = shardsOf(table);
+    if (!listed(deadline).contains(topic.name())) {
+      create(List.of(topic), deadline);
+    }
+  }
+
+  private Wanted shardsOf(Table table) {
+    return new Wanted(
+        names.shards(table.poolOf(table.id())), Address.of(table).shards(), TopicKind.KEPT);
+  }
+
   private List<Wanted> neededBy(Table table) {
     List<Wanted> topics = new ArrayList<>();
     int shards = Address.of(table).shards();
     topics.add(new Wanted(names.mutations(table), shards, TopicKind.KEPT));
     topics.add(new Wanted(names.changelog(PipelineId.of(table)), shards, TopicKind.COMPACTED));
     topics.add(new Wanted(names.rejects(table), 1, TopicKind.KEPT));
+    if (table.isPooled()) {
+      topics.add(shardsOf(table));
+    }
     if (table.options().changeTopic() != null) {
       topics.add(new Wanted(names.changes(table), table.partitions(), TopicKind.KEPT));
     }

@@ -46,17 +46,22 @@ public final class Waits {
   /** As {@link #forKafka}, but returns empty if the call fails with the expected exception. */
   public static <T> Optional<T> forKafkaUnless(
       Class<? extends Throwable> expected, KafkaFuture<T> call, String doing, Deadline deadline) {
-    return forKafka(
-        call.toCompletionStage()
-            .toCompletableFuture()
-            .thenApply(Optional::of)
-            .exceptionallyCompose(
-                failure ->
-                    expected.isInstance(Throwables.getRootCause(failure))
-                        ? CompletableFuture.completedFuture(Optional.empty())
-                        : CompletableFuture.failedFuture(failure)),
-        doing,
-        deadline);
+    return forKafka(unless(expected, call), doing, deadline);
+  }
+
+  /**
+   * The result of a call to Kafka, which is empty if the call fails with the expected exception.
+   */
+  public static <T> CompletableFuture<Optional<T>> unless(
+      Class<? extends Throwable> expected, KafkaFuture<T> call) {
+    return call.toCompletionStage()
+        .toCompletableFuture()
+        .thenApply(Optional::of)
+        .exceptionallyCompose(
+            failure ->
+                expected.isInstance(Throwables.getRootCause(failure))
+                    ? CompletableFuture.completedFuture(Optional.empty())
+                    : CompletableFuture.failedFuture(failure));
   }
 
   /** A pause between two tries, which ends at the deadline at the latest. */

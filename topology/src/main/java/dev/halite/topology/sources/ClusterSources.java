@@ -21,7 +21,6 @@ import dev.halite.serdes.mappings.MappingCodec;
 import dev.halite.serdes.registry.RegistryClient;
 import dev.halite.stores.partition.TableStore;
 import dev.halite.topology.changes.ChangeProgress;
-import dev.halite.topology.kafka.PipelineId;
 import dev.halite.topology.kafka.Waits;
 import dev.halite.topology.requests.PartitionRequest;
 import dev.halite.topology.requests.PartitionResponse;
@@ -34,7 +33,6 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.jspecify.annotations.Nullable;
 
 /** Implements {@link Sources}, through which statements inspect and control sources. */
@@ -50,8 +48,6 @@ record ClusterSources(
    * statement when something is down.
    */
   private static final Duration REPORT_LIMIT = Duration.ofSeconds(2);
-
-  private static final Duration RECHECK = Duration.ofMillis(100);
 
   /**
    * Longer than a record waits for a schema that the registry lacks. It is then left out of a
@@ -148,17 +144,7 @@ record ClusterSources(
 
   @Override
   public Map<Integer, Long> stoppedAt(Source source, Deadline deadline) {
-    String group = services.names().application(PipelineId.of(source));
-    while (Waits.forKafkaUnless(
-            GroupIdNotFoundException.class,
-            services.kafka().admin().describeConsumerGroups(List.of(group)).all(),
-            "list the members of " + group,
-            deadline)
-        .filter(groups -> groups.values().stream().anyMatch(found -> !found.members().isEmpty()))
-        .isPresent()) {
-      deadline.check();
-      Waits.beforeRetry(RECHECK, deadline);
-    }
+    new Handovers(services).awaitStopped(source, deadline);
     Optional<String> loss = services.lostPositions().lossOf(source, deadline);
     if (loss.isPresent()) {
       throw ErrorCode.BAD_REQUEST.error("%s", loss.get());

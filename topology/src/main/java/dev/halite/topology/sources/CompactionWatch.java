@@ -1,21 +1,16 @@
 package dev.halite.topology.sources;
 
 import com.google.common.collect.Comparators;
-import dev.halite.config.errors.HaliteException;
-import dev.halite.config.limits.Deadline;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Detects that compaction may have removed a tombstone before a partition's reader reached it. That
  * can happen only if an unread record is older than the topic's {@code delete.retention.ms}.
  */
 final class CompactionWatch {
-  private static final Logger LOG = LoggerFactory.getLogger(CompactionWatch.class);
-  private static final Duration CALL_LIMIT = Duration.ofSeconds(3);
   private static final Duration SHORTEST_PERIOD = Duration.ofMillis(500);
   private static final Duration LONGEST_PERIOD = Duration.ofMinutes(10);
   private static final int CHECKS_PER_RETENTION = 20;
@@ -34,21 +29,19 @@ final class CompactionWatch {
 
   private long awaitedSince;
 
-  /**
-   * Throws UNAVAILABLE if Kafka cannot be asked.
-   *
-   * @param caughtUpAt as in the logged position, or 0 if there is none
-   */
+  private @Nullable CompletableFuture<PartitionExtent> requested;
+
+  /** {@code caughtUpAt} is as in the logged position, or 0 if there is none. */
   CompactionWatch(
       TopicPartition partition,
       long nextOffset,
       long caughtUpAt,
-      SourceServices services,
-      Deadline deadline) {
+      PartitionExtent extent,
+      SourceServices services) {
     this.partition = partition;
     this.services = services;
     this.caughtUpAt = caughtUpAt == 0 ? services.clock().millis() : caughtUpAt;
-    measure(nextOffset, deadline);
+    compare(nextOffset, extent);
     exceededWhileStopped = caughtUpAt != 0 && awaitedEnd >= 0 && isBehindBy(Duration.ZERO);
   }
 
@@ -65,11 +58,13 @@ final class CompactionWatch {
             Comparators.min(LONGEST_PERIOD, tombstoneLife.dividedBy(CHECKS_PER_RETENTION)));
   }
 
+  /** Uses the answer to the last check's question, and asks anew. It never waits for Kafka. */
   void check(long nextOffset) {
-    try {
-      measure(nextOffset, Deadline.after(CALL_LIMIT));
-    } catch (HaliteException unanswered) {
-      LOG.debug(unanswered.getMessage());
+    if (requested != null && requested.isDone() && !requested.isCompletedExceptionally()) {
+      compare(nextOffset, requested.join());
+    }
+    if (requested == null || requested.isDone()) {
+      requested = services.extents().request(partition);
     }
   }
 
@@ -97,15 +92,13 @@ final class CompactionWatch {
             > Comparators.max(tombstoneLife, least).toMillis();
   }
 
-  private void measure(long nextOffset, Deadline deadline) {
-    long now = services.clock().millis();
-    tombstoneLife = services.topics().tombstoneLife(partition.topic(), deadline).orElse(null);
-    long end = services.kafka().endOffset(partition, deadline);
-    if (nextOffset >= end) {
-      caughtUpAt = now;
+  private void compare(long nextOffset, PartitionExtent extent) {
+    tombstoneLife = extent.tombstoneLife();
+    if (nextOffset >= extent.end()) {
+      caughtUpAt = Math.max(caughtUpAt, extent.time());
     } else if (awaitedEnd < 0) {
-      awaitedEnd = end;
-      awaitedSince = now;
+      awaitedEnd = extent.end();
+      awaitedSince = extent.time();
     }
   }
 }

@@ -39,6 +39,10 @@ final class FetchControl {
     held = hold;
   }
 
+  boolean wantsPause() {
+    return held || !lostUntil.hasPassed();
+  }
+
   boolean isForThisThread() {
     return thread == Thread.currentThread();
   }
@@ -48,7 +52,7 @@ final class FetchControl {
    */
   OptionalLong beforePoll(Consumer<?, ?> consumer, TopicPartition partition) {
     List<TopicPartition> only = List.of(partition);
-    boolean pause = held || !lostUntil.hasPassed();
+    boolean pause = wantsPause();
     if (pause) {
       // Streams resumes a partition whenever its buffer has room, so this has to be repeated.
       consumer.pause(only);

@@ -5,13 +5,14 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.CatalogChange;
 import dev.halite.config.catalog.Table;
-import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.limits.Deadline;
 import dev.halite.config.sources.Source;
 import dev.halite.topology.catalog.CatalogLog;
-import dev.halite.topology.kafka.PipelineId;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -31,7 +32,7 @@ record LostPositions(CatalogLog catalog, PositionLog positions) {
       for (Source source : table.sources()) {
         note(source, deadline);
         if (source.pauseReason() == null && !lostBy(source, catalog.latest()).isEmpty()) {
-          pauseIfLost(table.id(), source, deadline);
+          pauseLost(List.of(source), deadline);
         }
       }
     }
@@ -44,12 +45,24 @@ record LostPositions(CatalogLog catalog, PositionLog positions) {
     }
   }
 
-  /** Catches up with the position log. If a position is lost, pauses the source and throws. */
-  void requireAll(long tableId, Source source, Deadline deadline) {
-    Optional<String> reason = pauseIfLost(tableId, source, deadline);
-    if (reason.isPresent()) {
-      throw ErrorCode.UNAVAILABLE.error("%s", reason.get());
-    }
+  /**
+   * Catches up with the position log, and pauses those of some sources that have lost a position.
+   *
+   * @return their messages, by source id
+   */
+  @CanIgnoreReturnValue
+  Map<Long, String> pauseLost(Collection<Source> sources, Deadline deadline) {
+    Catalog before = catalog.latest();
+    positions.catchUp(deadline);
+    Map<Long, String> losses = new HashMap<>();
+    sources.forEach(
+        source -> lossOf(source, before).ifPresent(loss -> losses.put(source.id(), loss)));
+    losses.forEach(
+        (id, reason) ->
+            catalog.change(
+                latest -> latest.findOwner(id).flatMap(table -> pauseOf(table, id, reason)),
+                deadline));
+    return losses;
   }
 
   /** Catches up with the position log, and returns the error message if a position is lost. */
@@ -57,24 +70,16 @@ record LostPositions(CatalogLog catalog, PositionLog positions) {
     // The log must be read after the catalog, or a position that is merely new would seem lost.
     Catalog before = catalog.latest();
     positions.catchUp(deadline);
+    return lossOf(source, before);
+  }
+
+  private Optional<String> lossOf(Source source, Catalog before) {
     Set<Integer> lost = lostBy(source, before);
     return lost.isEmpty()
         ? Optional.empty()
         : Optional.of(
             "Source %s has lost its position in partitions %s of %s, since the topic %s has lost records. RESUME it FROM a time just before it stopped, or FROM 'latest'. Rejects that were replayed or discarded in the last hour may be listed again."
                 .formatted(source.name(), lost, source.options().topic(), positions.topic()));
-  }
-
-  @CanIgnoreReturnValue
-  private Optional<String> pauseIfLost(long tableId, Source source, Deadline deadline) {
-    Optional<String> loss = lossOf(source, deadline);
-    loss.ifPresent(
-        reason ->
-            catalog.change(
-                latest ->
-                    latest.findTable(tableId).flatMap(table -> pauseOf(table, source.id(), reason)),
-                deadline));
-    return loss;
   }
 
   private static Optional<CatalogChange> pauseOf(Table table, long sourceId, String reason) {
@@ -96,7 +101,7 @@ record LostPositions(CatalogLog catalog, PositionLog positions) {
         List.copyOf(
             Sets.difference(
                 positions.byPartition(source).keySet(), known.logs().positionedIn(source)));
-    return unnoted.isEmpty() || PipelineId.of(source).isGoneFrom(known)
+    return unnoted.isEmpty() || known.isGone(source.id())
         ? Optional.empty()
         : Optional.of(new CatalogChange.NotePositions(source.id(), unnoted));
   }

@@ -2,25 +2,24 @@ package dev.halite.topology.sources;
 
 import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.Table;
-import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
-import dev.halite.config.limits.Deadline;
 import dev.halite.config.sources.BlockingRecord;
 import dev.halite.config.sources.Source;
 import dev.halite.plan.mutations.ArrivalOrder;
 import dev.halite.plan.mutations.Origin;
 import dev.halite.serdes.events.DecodeResult;
+import dev.halite.serdes.registry.BackgroundLookups;
 import dev.halite.topology.kafka.TopicIds;
 import dev.halite.topology.rejects.StoredReject;
 import dev.halite.topology.streams.TaskContext;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.function.BiConsumer;
+import java.util.function.LongConsumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,15 +29,15 @@ import org.jspecify.annotations.Nullable;
  * again on a timer. The thread never blocks on it, so all before it commits and the other
  * partitions flow.
  */
-final class PartitionReader {
+final class PartitionReader implements SourceTask.Owner {
   private static final Duration CATALOG_RETRY = Duration.ofMillis(100);
   private static final Duration OUTAGE_RETRY = Duration.ofSeconds(1);
 
-  private final long tableId;
+  private final SourcePartition partition;
   private final SourcePosition.Key key;
   private final UserTopic topic;
   private final long logId;
-  private final TopicIdCheck idCheck;
+  private final LongConsumer idCheck;
   private final TaskContext context;
   private final SourceServices services;
   private final SourceChanges changes;
@@ -50,6 +49,8 @@ final class PartitionReader {
 
   /** Null while the catalog says that this source should not be reading this topic. */
   private @Nullable TableFeed feed;
+
+  private SourceWindow.@Nullable Share share;
 
   /**
    * Whether the catalog says that this partition has a position. No record is applied until then: a
@@ -77,19 +78,24 @@ final class PartitionReader {
   /** Set while uncommitted rows have ids from {@link #logId}: when the last of them was read. */
   private OptionalLong rowIdsReadAt = OptionalLong.empty();
 
-  /** The position log must have caught up since the last owner stopped. */
+  /**
+   * Makes no call to Kafka. The catalog and the position log must have caught up since the last
+   * reader stopped.
+   *
+   * @param idCheck throws if the topic had been replaced by a {@link System#nanoTime}
+   */
   PartitionReader(
-      long tableId,
+      SourcePartition partition,
       Source source,
-      TopicIdCheck idCheck,
-      int number,
+      PartitionExtent extent,
+      LongConsumer idCheck,
       TaskContext context,
       SourceServices services,
-      SourceChanges changes,
-      Deadline deadline) {
-    this.tableId = tableId;
+      SourceChanges changes) {
+    int number = partition.number();
+    this.partition = partition;
     this.key = new SourcePosition.Key(source.id(), number);
-    this.topic = idCheck.topic();
+    this.topic = partition.topic();
     this.logId = topic.logId(number);
     this.idCheck = idCheck;
     this.context = context;
@@ -106,9 +112,7 @@ final class PartitionReader {
     rejectBytes = logged.rejectBytes();
     clock = new RecordClock(services.clock(), logged.timeFloor());
     long caughtUpAt = TopicIds.differ(logged.topicId(), topic.id()) ? 0 : logged.caughtUpAt();
-    compaction =
-        new CompactionWatch(
-            new TopicPartition(topic.name(), number), nextOffset, caughtUpAt, services, deadline);
+    compaction = new CompactionWatch(partition.inTopic(), nextOffset, caughtUpAt, extent, services);
     scheduleCompactionCheck();
   }
 
@@ -116,7 +120,38 @@ final class PartitionReader {
     return control;
   }
 
-  void read(ConsumerRecord<byte[], byte[]> record) {
+  /** Whether a record waits to be tried again. */
+  boolean isHolding() {
+    return !held.isEmpty();
+  }
+
+  /** Whether the source may send more, by its pool's {@link SourceWindow}. */
+  boolean hasRoom() {
+    return share == null || share.isOpen();
+  }
+
+  /**
+   * Returns the first offset to fetch, which is the partition's start if no other is known. A
+   * position that is new is logged, so that the catalog has noted it before the first record comes.
+   */
+  long begin(PartitionExtent extent) {
+    nextOffset = nextOffset < 0 ? extent.start() : nextOffset;
+    unlogged =
+        partition
+            .runningIn(services.catalog().latest())
+            .filter(
+                now ->
+                    services
+                        .positions()
+                        .find(now.source(), key.partition())
+                        .filter(logged -> !TopicIds.differ(logged.topicId(), topic.id()))
+                        .isEmpty())
+            .isPresent();
+    return nextOffset;
+  }
+
+  @Override
+  public void read(ConsumerRecord<byte[], byte[]> record) {
     if (!held.isEmpty()) {
       held.add(record);
     } else if (!handle(record)) {
@@ -127,11 +162,12 @@ final class PartitionReader {
   }
 
   /** Sends the buffered mutations, and logs the position after them. */
-  void flush() {
+  @Override
+  public void flush() {
     if (feed != null) {
       feed.flush();
     }
-    rowIdsReadAt.ifPresent(idCheck::requireUnchangedAt);
+    rowIdsReadAt.ifPresent(idCheck);
     rowIdsReadAt = OptionalLong.empty();
     if (unlogged) {
       SourcePosition position =
@@ -156,7 +192,8 @@ final class PartitionReader {
         compaction.period(),
         () -> {
           compaction.check(nextOffset);
-          unlogged |= nextOffset >= 0;
+          unlogged |=
+              nextOffset >= 0 && partition.runningIn(services.catalog().latest()).isPresent();
           scheduleCompactionCheck();
         });
   }
@@ -196,11 +233,13 @@ final class PartitionReader {
     String problem = "";
     boolean done;
     try {
-      done = isGap || apply(record);
+      TableFeed current = currentFeed();
+      done = current != null && (isGap || apply(current, record));
+    } catch (BackgroundLookups.Pending lookup) {
+      problem = obstacle;
+      done = false;
     } catch (HaliteException outage) {
-      if (outage.code() != ErrorCode.UNAVAILABLE) {
-        throw outage;
-      }
+
       problem = outage.getMessage();
       done = false;
     }
@@ -214,9 +253,8 @@ final class PartitionReader {
     return done;
   }
 
-  private boolean apply(ConsumerRecord<byte[], byte[]> record) {
-    TableFeed current = currentFeed();
-    if (current == null) {
+  private boolean apply(TableFeed current, ConsumerRecord<byte[], byte[]> record) {
+    if (!hasRoom()) {
       return false;
     } else if (!positionNoted) {
       unlogged = true;
@@ -270,12 +308,10 @@ final class PartitionReader {
    * the pause is. Until then this does nothing, and the caller tries again.
    */
   private void pause(BiConsumer<Table, Source> how) {
-    Table table = services.catalog().latest().findTable(tableId).orElse(null);
-    if (table != null) {
-      runningSourceOf(table)
-          .filter(this::isCommitted)
-          .ifPresent(source -> how.accept(table, source));
-    }
+    partition
+        .runningIn(services.catalog().latest())
+        .filter(now -> isCommitted(now.source()))
+        .ifPresent(now -> how.accept(now.table(), now.source()));
   }
 
   private void pauseOnceCommitted(TableFeed current, Source paused) {
@@ -325,31 +361,36 @@ final class PartitionReader {
     pause((table, source) -> changes.pauseForLoss(table, source, topic, key.partition(), offset));
   }
 
+  /** What was read for an earlier table, or an earlier version of it, is sent there first. */
   private @Nullable TableFeed currentFeed() {
     Catalog catalog = services.catalog().latest();
     if (seen == null || catalog.version() != seen.version()) {
-      seen = catalog;
-      if (feed != null) {
+      SourcePartition.Running now = partition.runningIn(catalog).orElse(null);
+      if (feed != null && (now == null || !feed.isFor(now.table()))) {
         feed.flush();
+        feed = null;
       }
-      feed =
-          catalog
-              .findTable(tableId)
-              .flatMap(
-                  table ->
-                      runningSourceOf(table)
-                          .map(source -> new TableFeed(table, source, context::send, services)))
-              .orElse(null);
+      if (feed == null && now != null) {
+        share = services.windows().shareOf(now.table()).orElse(null);
+        feed =
+            new TableFeed(
+                now.table(),
+                now.source(),
+                this::send,
+                services,
+                services.registeredSoon().apply(topic.name()));
+      }
       positionNoted =
-          feed != null && catalog.logs().positionedIn(feed.source()).contains(key.partition());
+          now != null && catalog.logs().positionedIn(now.source()).contains(key.partition());
+      seen = catalog;
     }
     return feed;
   }
 
-  private Optional<Source> runningSourceOf(Table table) {
-    return table.sources().stream()
-        .filter(source -> source.id() == key.sourceId() && source.pauseReason() == null)
-        .filter(source -> source.options().topic().equals(topic.name()))
-        .findAny();
+  private void send(ProducerRecord<byte[], byte[]> record) {
+    context.send(record);
+    if (share != null && record.value() != null) {
+      share.spend(record.value().length);
+    }
   }
 }

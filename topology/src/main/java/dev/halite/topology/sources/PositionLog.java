@@ -8,7 +8,6 @@ import dev.halite.config.limits.Deadline;
 import dev.halite.config.sources.Source;
 import dev.halite.topology.kafka.KafkaClients;
 import dev.halite.topology.kafka.LogFollower;
-import dev.halite.topology.kafka.PipelineId;
 import dev.halite.topology.kafka.TopicIds;
 import dev.halite.topology.kafka.Waits;
 import java.util.List;
@@ -27,14 +26,21 @@ import org.apache.kafka.common.Uuid;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Follows the topic that holds every source's positions and {@link RejectAccount}s. */
+/**
+ * Follows the topic that holds every source's positions and {@link RejectAccount}s, and the {@link
+ * ShardMark}s.
+ */
 final class PositionLog implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(PositionLog.class);
 
   private final KafkaClients kafka;
   private final TopicPartition log;
   private final LogFollower follower;
-  private final Map<SourcePosition.Key, SourcePosition> positions = new ConcurrentHashMap<>();
+
+  /** By source id, then by partition. */
+  private final Map<Long, Map<Integer, SourcePosition>> positions = new ConcurrentHashMap<>();
+
+  private final Map<ShardMark.Key, ShardMark> marks = new ConcurrentHashMap<>();
   private final Map<RejectAccount.Key, RejectAccount> accounts = new ConcurrentHashMap<>();
   private final SeenPositions seen;
   private Uuid followedId = Uuid.ZERO_UUID;
@@ -92,12 +98,12 @@ final class PositionLog implements AutoCloseable {
   }
 
   Optional<SourcePosition> find(Source source, int partition) {
-    return Optional.ofNullable(positions.get(new SourcePosition.Key(source.id(), partition)));
+    return Optional.ofNullable(of(source.id()).get(partition));
   }
 
   /** Returns the partitions whose logged position is earlier than this node has seen before. */
   Set<Integer> partitionsSetBack(Source source) {
-    return seen.lostBy(source.id(), positions::get);
+    return seen.lostBy(source.id(), key -> of(key.sourceId()).get(key.partition()));
   }
 
   List<SourcePosition> allOf(Source source) {
@@ -105,9 +111,11 @@ final class PositionLog implements AutoCloseable {
   }
 
   Map<Integer, SourcePosition> byPartition(Source source) {
-    return positions.entrySet().stream()
-        .filter(entry -> entry.getKey().sourceId() == source.id())
-        .collect(Collectors.toMap(entry -> entry.getKey().partition(), Map.Entry::getValue));
+    return Map.copyOf(of(source.id()));
+  }
+
+  private Map<Integer, SourcePosition> of(long sourceId) {
+    return positions.getOrDefault(sourceId, Map.of());
   }
 
   /**
@@ -128,6 +136,14 @@ final class PositionLog implements AutoCloseable {
   /** The record that logs a position, for a task to send in its transaction. */
   ProducerRecord<byte[], byte[]> recordOf(SourcePosition.Key key, SourcePosition position) {
     return new ProducerRecord<>(log.topic(), log.partition(), key.encode(), position.encode());
+  }
+
+  ShardMark markOf(ShardMark.Key key) {
+    return marks.getOrDefault(key, ShardMark.NONE);
+  }
+
+  ProducerRecord<byte[], byte[]> recordOf(ShardMark.Key key, ShardMark mark) {
+    return new ProducerRecord<>(log.topic(), log.partition(), key.encode(), mark.encode());
   }
 
   RejectAccount accountOf(Table table, Source source) {
@@ -160,25 +176,37 @@ final class PositionLog implements AutoCloseable {
         deadline);
   }
 
-  /**
-   * Tombstones the positions and accounts of dropped sources. The next call repeats a failed send.
-   */
+  /** Tombstones what dropped sources and pools have left. The next call repeats a failed send. */
   void forgetDropped(Catalog catalog) {
-    for (SourcePosition.Key key : positions.keySet()) {
-      if (new PipelineId(PipelineId.Kind.SOURCE, key.sourceId()).isGoneFrom(catalog)) {
-        var unused = kafka.send(log.topic(), log.partition(), key.encode(), null);
-      }
-    }
-    accounts.forEach(
-        (key, account) -> {
-          if (catalog.version() >= account.tableVersion()
-              && catalog
-                  .findTable(key.tableId())
-                  .flatMap(table -> table.findSourceByLineage(key.lineage()))
-                  .isEmpty()) {
-            var unused = kafka.send(log.topic(), log.partition(), key.encode(), null);
+    positions.forEach(
+        (source, partitions) -> {
+          if (catalog.isGone(source)) {
+            partitions
+                .keySet()
+                .forEach(each -> forget(new SourcePosition.Key(source, each).encode()));
           }
         });
+    marks.keySet().stream()
+        .filter(key -> catalog.isGone(key.pool()))
+        .forEach(key -> forget(key.encode()));
+    if (!accounts.isEmpty()) {
+      Set<RejectAccount.Key> inUse =
+          catalog.tables().stream()
+              .flatMap(
+                  table ->
+                      table.sources().stream().map(source -> RejectAccount.Key.of(table, source)))
+              .collect(Collectors.toSet());
+      accounts.forEach(
+          (key, account) -> {
+            if (catalog.version() >= account.tableVersion() && !inUse.contains(key)) {
+              forget(key.encode());
+            }
+          });
+    }
+  }
+
+  private void forget(byte[] key) {
+    var unused = kafka.send(log.topic(), log.partition(), key, null);
   }
 
   @Override
@@ -189,6 +217,7 @@ final class PositionLog implements AutoCloseable {
   private void reset() {
     positions.clear();
     accounts.clear();
+    marks.clear();
   }
 
   private HaliteException unreadable(RuntimeException cause) {
@@ -201,17 +230,24 @@ final class PositionLog implements AutoCloseable {
 
   private void apply(ConsumerRecord<byte[], byte[]> record) {
     byte[] value = record.value();
-    RejectAccount.Key.decode(record.key())
-        .ifPresentOrElse(
-            key ->
-                accounts.compute(
-                    key, (same, old) -> value == null ? null : RejectAccount.decode(value)),
-            () -> {
-              SourcePosition.Key key = SourcePosition.Key.decode(record.key());
-              seen.note(
-                  key,
-                  positions.compute(
-                      key, (same, old) -> value == null ? null : SourcePosition.decode(value)));
-            });
+    Optional<RejectAccount.Key> account = RejectAccount.Key.decode(record.key());
+    Optional<ShardMark.Key> shard = ShardMark.Key.decode(record.key());
+    if (account.isPresent()) {
+      accounts.compute(
+          account.get(), (same, old) -> value == null ? null : RejectAccount.decode(value));
+    } else if (shard.isPresent()) {
+      marks.compute(shard.get(), (same, old) -> value == null ? null : ShardMark.decode(value));
+    } else {
+      SourcePosition.Key key = SourcePosition.Key.decode(record.key());
+      Map<Integer, SourcePosition> partitions =
+          positions.computeIfAbsent(key.sourceId(), id -> new ConcurrentHashMap<>());
+      seen.note(
+          key,
+          partitions.compute(
+              key.partition(), (same, old) -> value == null ? null : SourcePosition.decode(value)));
+      if (partitions.isEmpty()) {
+        positions.remove(key.sourceId());
+      }
+    }
   }
 }

@@ -14,7 +14,7 @@ import java.util.Optional;
  * that it has read.
  *
  * <pre>
- * key   = version, table id (8 bytes), 00, the source's lineage (8 bytes)
+ * key   = version, the table's lineage (8 bytes), 00, the source's lineage (8 bytes)
  * value = version, then each component as an unsigned number
  * </pre>
  *
@@ -42,7 +42,7 @@ record RejectAccount(
     private static final int BYTES = 2 + 2 * Long.BYTES;
 
     static Key of(Table table, Source source) {
-      return new Key(table.id(), source.lineage().id());
+      return new Key(table.lineageId(), source.lineage().id());
     }
 
     byte[] encode() {
@@ -54,7 +54,7 @@ record RejectAccount(
           .toArray();
     }
 
-    /** Empty for the key of a position, which is shorter. */
+    /** Empty for the other keys of the topic, which are shorter. */
     static Optional<Key> decode(byte[] bytes) {
       ByteReader in = SourcePosition.Key.FORMAT.open(bytes);
       long tableId = in.readLong();

@@ -59,7 +59,16 @@ final class RejectReplay {
     this.originals = originals;
     this.transaction = transaction;
     this.deadline = deadline;
-    feed = new TableFeed(table, source, transaction::send, services);
+    feed = feedOf(table, source);
+  }
+
+  private TableFeed feedOf(Table table, Source source) {
+    return new TableFeed(
+        table,
+        source,
+        transaction::send,
+        services,
+        services.registered().apply(source.options().topic()));
   }
 
   /** Replays an entry or, if it is not {@code wanted}, keeps it as it is. */
@@ -115,11 +124,9 @@ final class RejectReplay {
         Table table =
             services.catalog().current().findTable(feed.table().id()).orElseThrow(this::dropped);
         feed =
-            new TableFeed(
+            feedOf(
                 table,
-                table.findSourceByLineage(feed.source().lineage().id()).orElseThrow(this::dropped),
-                transaction::send,
-                services);
+                table.findSourceByLineage(feed.source().lineage().id()).orElseThrow(this::dropped));
       }
     }
   }

@@ -7,11 +7,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.HashMap;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -31,7 +32,10 @@ final class SeenPositions {
       Pattern.compile("(\\d{1,18}) (\\d{1,9}) ([\\w-]{22}) (\\d{1,18})");
 
   private final Path file;
-  private final Map<SourcePosition.Key, Seen> seen = new HashMap<>();
+  private final NavigableMap<SourcePosition.Key, Seen> seen =
+      new TreeMap<>(
+          Comparator.comparingLong(SourcePosition.Key::sourceId)
+              .thenComparingInt(SourcePosition.Key::partition));
   private boolean unsaved;
 
   private record Seen(Uuid topicId, long offset) {
@@ -70,8 +74,10 @@ final class SeenPositions {
    */
   synchronized Set<Integer> lostBy(
       long sourceId, Function<SourcePosition.Key, @Nullable SourcePosition> logged) {
-    return seen.entrySet().stream()
-        .filter(each -> each.getKey().sourceId() == sourceId)
+    return seen
+        .subMap(new SourcePosition.Key(sourceId, 0), new SourcePosition.Key(sourceId + 1, 0))
+        .entrySet()
+        .stream()
         .filter(
             each ->
                 Optional.ofNullable(logged.apply(each.getKey()))

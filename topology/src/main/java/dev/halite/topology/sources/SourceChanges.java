@@ -1,5 +1,6 @@
 package dev.halite.topology.sources;
 
+import com.google.common.util.concurrent.MoreExecutors;
 import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.CatalogChange;
 import dev.halite.config.catalog.Table;
@@ -37,20 +38,23 @@ final class SourceChanges {
   private static final Logger LOG = LoggerFactory.getLogger(SourceChanges.class);
   private static final Duration LIMIT = Duration.ofSeconds(30);
 
-  private static final Duration COMMIT_WAIT = Duration.ofSeconds(1);
-
   /** Linking scans the whole table, and a repeated request starts the scan again. */
   private static final Duration LINKING_LIMIT = Duration.ofDays(1);
 
   private final SourceServices services;
   private final TableBroadcasts broadcasts;
   private final Executor background;
+
+  /** Changes to the catalog race with each other, so more threads would only repeat them. */
+  private final Executor oneByOne;
+
   private final Set<Long> busySources = ConcurrentHashMap.newKeySet();
 
   SourceChanges(SourceServices services, TableBroadcasts broadcasts, Executor background) {
     this.services = services;
     this.broadcasts = broadcasts;
     this.background = background;
+    oneByOne = MoreExecutors.newSequentialExecutor(background);
   }
 
   /** Makes the change that is needed to decode a record. */
@@ -79,18 +83,11 @@ final class SourceChanges {
         deadline -> provide(table, source, needs, deadline));
   }
 
-  /** Notes in the catalog the position that a task is about to commit. */
+  /** Notes a task's position in the catalog, if it has been committed. */
   void notePositionSoon(Source source, int partition) {
-    PositionLog positions = services.positions();
-    submit(
-        source,
-        LIMIT,
-        deadline -> {
-          if (positions.await(
-              () -> positions.find(source, partition).isPresent(), deadline.atMost(COMMIT_WAIT))) {
-            services.lostPositions().note(source, deadline);
-          }
-        });
+    if (services.positions().find(source, partition).isPresent()) {
+      submit(source, LIMIT, deadline -> services.lostPositions().note(source, deadline));
+    }
   }
 
   /** Replaces the running source by its paused form. */
@@ -174,17 +171,20 @@ final class SourceChanges {
 
   private void submit(Source source, Duration limit, Consumer<Deadline> change) {
     if (busySources.add(source.id())) {
-      background.execute(
-          () -> {
-            try {
-              change.accept(Deadline.after(limit));
-            } catch (HaliteException failure) {
-              LOG.warn(
-                  "Source {} could not change its table: {}", source.name(), failure.getMessage());
-            } finally {
-              busySources.remove(source.id());
-            }
-          });
+      (limit.equals(LINKING_LIMIT) ? background : oneByOne)
+          .execute(
+              () -> {
+                try {
+                  change.accept(Deadline.after(limit));
+                } catch (HaliteException failure) {
+                  LOG.warn(
+                      "Source {} could not change its table: {}",
+                      source.name(),
+                      failure.getMessage());
+                } finally {
+                  busySources.remove(source.id());
+                }
+              });
     }
   }
 }

@@ -15,8 +15,9 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The main consumer of a source's application. Kafka Streams gives a task no way to seek, to pause,
- * or to learn of offsets that hold no record, so this consumer does all three for it.
+ * The main consumer of a source that has a pipeline of its own. Kafka Streams gives a task no way
+ * to seek, to pause, or to learn of offsets that hold no record, so this consumer does all three
+ * for it.
  *
  * <p>Transaction markers and aborted batches take offsets. Whenever the position passes some, a
  * <em>gap</em> record is delivered at the last of them. The logged position thus reaches the high
@@ -26,11 +27,11 @@ final class SourceConsumer extends InputConsumer {
   /** The value of a gap record. It is compared by identity, so no real record can match. */
   private static final byte[] GAP = new byte[0];
 
-  private final Map<Integer, FetchControl> controls;
+  private final Map<Integer, PartitionReader> readers;
 
-  SourceConsumer(Setup setup, Map<Integer, FetchControl> controls) {
+  SourceConsumer(Setup setup, Map<Integer, PartitionReader> readers) {
     super(setup);
-    this.controls = controls;
+    this.readers = readers;
   }
 
   static boolean isGap(byte @Nullable [] value) {
@@ -79,11 +80,11 @@ final class SourceConsumer extends InputConsumer {
   }
 
   private @Nullable FetchControl controlOf(TopicPartition partition) {
-    FetchControl control = controls.get(partition.partition());
-    return control != null && control.isForThisThread() ? control : null;
+    PartitionReader reader = readers.get(partition.partition());
+    return reader != null && reader.fetchControl().isForThisThread() ? reader.fetchControl() : null;
   }
 
-  private static ConsumerRecords<byte[], byte[]> withGaps(ConsumerRecords<byte[], byte[]> polled) {
+  static ConsumerRecords<byte[], byte[]> withGaps(ConsumerRecords<byte[], byte[]> polled) {
     Map<TopicPartition, List<ConsumerRecord<byte[], byte[]>>> records = new HashMap<>();
     polled.partitions().forEach(partition -> records.put(partition, polled.records(partition)));
     polled

@@ -1,17 +1,21 @@
 package dev.halite.topology.sources;
 
 import dev.halite.config.catalog.Catalog;
+import dev.halite.config.catalog.SourceMoves.Place;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.limits.Deadline;
+import dev.halite.config.settings.Setting;
 import dev.halite.config.settings.Settings;
 import dev.halite.config.sources.Source;
 import dev.halite.plan.backend.Sources;
 import dev.halite.serdes.mutations.RecordLimits;
+import dev.halite.serdes.registry.BackgroundLookups;
 import dev.halite.serdes.registry.RegistryClient;
 import dev.halite.serdes.schemas.RegistryPayloads;
 import dev.halite.topology.barriers.VisibilityWaiter;
 import dev.halite.topology.catalog.CatalogLog;
 import dev.halite.topology.changes.ChangeProgress;
+import dev.halite.topology.kafka.BatchedCalls;
 import dev.halite.topology.kafka.Jobs;
 import dev.halite.topology.kafka.KafkaClients;
 import dev.halite.topology.kafka.PipelineId;
@@ -26,23 +30,25 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** A node's sources: the pipelines to run for them, and their periodic checks. */
 public final class SourcePipelines implements AutoCloseable {
-  /** Exceeds the time for which a dead node's open transaction can block the position log. */
-  private static final Duration TAKEOVER_LIMIT = Duration.ofSeconds(60);
 
   private static final Duration TRIM_LIMIT = Duration.ofMinutes(5);
 
   private final SourceServices services;
   private final SeenPositions seen;
   private final TopicWatch watch;
-  private final SourceChanges changes;
+  private final ReaderStarts starts;
+  private final Pipelines pipelines;
   private final SourceRejects rejects;
   private final SourceVisibility visibility;
   private final SourceGuard guard;
@@ -72,6 +78,10 @@ public final class SourcePipelines implements AutoCloseable {
     seen = new SeenPositions(seenFile);
     UserTopics topics = new UserTopics(node.kafka().admin());
     PositionLog positions = new PositionLog(node.kafka(), node.names().sourcePositions(), seen);
+    Function<String, RegistryPayloads> registered =
+        RegistryPayloads.byTopic(node.registry(), clock);
+    BackgroundLookups lookups = new BackgroundLookups(node.jobs());
+    pipelines = node.pipelines();
     services =
         new SourceServices(
             node.kafka(),
@@ -79,13 +89,22 @@ public final class SourcePipelines implements AutoCloseable {
             node.catalog(),
             topics,
             positions,
-            RegistryPayloads.byTopic(node.registry(), clock),
+            registered::apply,
+            topic -> registered.apply(topic).withoutWaiting(lookups),
+            new BatchedCalls<>(
+                node.jobs(), partitions -> topics.measure(partitions, clock.millis())),
+            new SourceWindows(
+                node.catalog(),
+                node.visibility(),
+                node.jobs(),
+                settings.get(Setting.COMMIT_INTERVAL)),
             settings,
             limits,
             clock);
     watch = new TopicWatch(topics);
     TableBroadcasts broadcasts = new TableBroadcasts(services, node.visibility());
-    changes = new SourceChanges(services, broadcasts, node.jobs());
+    SourceChanges changes = new SourceChanges(services, broadcasts, node.jobs());
+    starts = new ReaderStarts(services, changes, node.jobs());
     rejects = new SourceRejects(services, changes, node.originals());
     SourceProgress progress =
         new SourceProgress(node.catalog(), positions, topics, node.pipelines());
@@ -98,14 +117,18 @@ public final class SourcePipelines implements AutoCloseable {
 
   /** Starts the periodic checks. {@code reconcile} is run when {@link #neededBy} has changed. */
   public void schedule(Jobs jobs, Topics topics, Runnable reconcile) {
-    jobs.repeat(
-        "check the sources' topics",
-        Duration.ofMillis(200),
-        () -> {
-          if (watchTopics()) {
-            reconcile.run();
-          }
-        });
+    services
+        .catalog()
+        .onChange(
+            jobs.repeat(
+                "check the sources' topics",
+                Duration.ofMillis(200),
+                () -> {
+                  if (watchTopics()) {
+                    reconcile.run();
+                  }
+                }));
+    jobs.repeat("share the pools' windows", Duration.ofMillis(200), services.windows()::tick);
     jobs.repeat("check what tables have refused", Duration.ofSeconds(1), this::guard);
     jobs.repeat("trim rejects", Duration.ofHours(1), this::trimRejects);
     jobs.repeat("keep the sources' positions", Duration.ofSeconds(1), this::guardPositions);
@@ -124,7 +147,7 @@ public final class SourcePipelines implements AutoCloseable {
   /** Describes the sources' topics again, and returns whether that changes {@link #neededBy}. */
   private boolean watchTopics() {
     Catalog catalog = services.catalog().latest();
-    services.positions().forgetDropped(catalog);
+
     return watch.refresh(
         catalog.tables().stream()
             .flatMap(table -> table.sources().stream())
@@ -140,14 +163,25 @@ public final class SourcePipelines implements AutoCloseable {
   /** Pauses the sources that have lost a position. */
   private void guardPositions() throws IOException {
     seen.save();
+    services.positions().forgetDropped(services.catalog().latest());
+    services.windows().forgetDropped(services.catalog().latest());
     services.lostPositions().check();
   }
 
-  /** Replaces the positions' topic if it was deleted, and follows the new one. */
+  /** Replaces the positions' topic, or that of a pool's shards, if it was deleted. */
   private void checkPositionsTopic(Topics topics) {
-    Deadline deadline = Deadline.after(TAKEOVER_LIMIT);
+    Deadline deadline = Deadline.after(ReaderStarts.LIMIT);
     topics.ensurePositions(deadline);
     services.positions().checkTopic(deadline);
+    Set<Long> pools = new HashSet<>();
+    for (Table table : services.catalog().latest().runningTables()) {
+      long pool = table.poolOf(table.id());
+      if (table.isPooled()
+          && pools.add(pool)
+          && pipelines.lastFailure(new PipelineId(PipelineId.Kind.SOURCE, pool)).isPresent()) {
+        topics.ensureShards(table, deadline);
+      }
+    }
   }
 
   /** Trims rejects that have been replayed or discarded, or have expired. */
@@ -165,41 +199,66 @@ public final class SourcePipelines implements AutoCloseable {
     visibility.await(table, true, deadline);
   }
 
-  /** The applications to run: one for each source that is not paused and whose topic exists. */
+  /**
+   * The applications to run: one for each pool that has sources, and one for each other source that
+   * is not paused and whose topic exists.
+   */
   public List<PipelineSpec> neededBy(Catalog catalog) {
-    List<PipelineSpec> specs = new ArrayList<>();
+    Map<Place, PipelineSpec> specs = new LinkedHashMap<>();
     for (Table table : catalog.runningTables()) {
       for (Source source : table.sources()) {
-        watch
-            .find(source.options().topic())
-            .filter(topic -> source.pauseReason() == null)
-            .ifPresent(topic -> specs.add(specOf(table.id(), source, topic)));
+        Place place = Place.of(table, source);
+        UserTopic topic = watch.existing().get(source.options().topic());
+        if (place.isShared()) {
+          specs.computeIfAbsent(place, this::specOf);
+        } else if (topic != null && source.pauseReason() == null) {
+          specs.put(place, specOf(place, source, topic, catalog));
+        }
       }
     }
-    return specs;
+    return List.copyOf(specs.values());
+  }
+
+  private PipelineSpec specOf(Place pool) {
+    Map<Integer, SourceShard> shards = new ConcurrentHashMap<>();
+    String topic = services.names().shards(pool.pool());
+    return new PipelineSpec(
+        PipelineId.of(pool),
+        topic,
+        pool.shards(),
+        PipelineSpec.Log.NONE,
+        "",
+        (shard, folder) ->
+            new SourceTask<>(
+                shard,
+                shards,
+                context -> new SourceShard(pool, shard, context, services, watch, starts)),
+        setup -> new PoolConsumer(setup, topic, shards, services));
   }
 
   /** The revision includes the topic's id and partition count, so a change causes a restart. */
-  private PipelineSpec specOf(long tableId, Source source, UserTopic topic) {
-    Map<Integer, FetchControl> controls = new ConcurrentHashMap<>();
+  private PipelineSpec specOf(Place place, Source source, UserTopic topic, Catalog catalog) {
+    Map<Integer, PartitionReader> readers = new ConcurrentHashMap<>();
     TopicIdCheck idCheck = new TopicIdCheck(services.topics(), topic);
+    long lastMove = catalog.logs().moves().lastMoveOf(source.id());
     return new PipelineSpec(
-        PipelineId.of(source),
+        PipelineId.of(place),
         topic.name(),
         topic.partitionCount(),
         PipelineSpec.Log.NONE,
-        topic.toString(),
+        topic + " " + lastMove,
         (partition, folder) ->
-            new SourceTask(
+            new SourceTask<>(
                 partition,
-                controls,
-                context -> {
-                  Deadline deadline = Deadline.after(TAKEOVER_LIMIT);
-                  services.lostPositions().requireAll(tableId, source, deadline);
-                  return new PartitionReader(
-                      tableId, source, idCheck, partition, context, services, changes, deadline);
-                }),
-        setup -> new SourceConsumer(setup, controls));
+                readers,
+                context ->
+                    starts.alone(
+                        new SourcePartition(source.id(), lastMove, topic, partition),
+                        source,
+                        place,
+                        idCheck,
+                        context)),
+        setup -> new SourceConsumer(setup, readers));
   }
 
   /** Must be called after the sources' pipelines have stopped. */

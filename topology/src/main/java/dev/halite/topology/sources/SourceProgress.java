@@ -1,6 +1,7 @@
 package dev.halite.topology.sources;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.halite.config.catalog.SourceMoves.Place;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
@@ -54,7 +55,7 @@ final class SourceProgress {
     } catch (HaliteException refused) {
       absence = refused.getMessage();
     }
-    Optional<String> failure = pipelines.lastFailure(PipelineId.of(source));
+    Optional<String> failure = failureOf(table, source);
     Optional<String> obstacle = obstacleOf(source);
     if (source.pauseReason() != null) {
       return statusOf(table, reports, "PAUSED", lag, source.pauseReason());
@@ -135,7 +136,7 @@ final class SourceProgress {
       } else if (!strict && halfway.hasPassed() && obstacleOf(now).isPresent()) {
         return false;
       } else if (deadline.hasPassed()) {
-        throw tooSlow(now, lag.getAsLong());
+        throw tooSlow(table, now, lag.getAsLong());
       } else if (isReplaced(topic.get(), now, deadline)) {
         return awaitDrained(table, now, strict, deadline);
       }
@@ -163,13 +164,25 @@ final class SourceProgress {
     }
   }
 
-  private HaliteException tooSlow(Source source, long lag) {
+  /** Why the source's pipeline, or its readers in a pool, fail on this node. */
+  private Optional<String> failureOf(Table table, Source source) {
+    Place place = Place.of(table, source);
+    return pipelines
+        .lastFailure(PipelineId.of(place))
+        .or(
+            () ->
+                pipelines
+                    .find(PipelineId.of(place))
+                    .filter(pipeline -> place.isShared())
+                    .flatMap(pipeline -> new PooledSources(pipeline).of(source).failure()));
+  }
+
+  private HaliteException tooSlow(Table table, Source source, long lag) {
     HaliteException behind =
         ErrorCode.TIMEOUT.error(
             "Source %s still has %d offsets of %s to read, so the table is not fresh yet.",
             source.name(), lag, source.options().topic());
-    return pipelines
-        .lastFailure(PipelineId.of(source))
+    return failureOf(table, source)
         .or(() -> obstacleOf(source))
         .map(behind::causedBySource)
         .orElseGet(

@@ -7,15 +7,19 @@ import dev.halite.config.sources.Source;
 import dev.halite.serdes.events.PayloadReader;
 import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.topology.catalog.CatalogLog;
+import dev.halite.topology.kafka.BatchedCalls;
 import dev.halite.topology.kafka.KafkaClients;
 import dev.halite.topology.kafka.TopicNames;
 import java.time.Clock;
 import java.util.function.Function;
+import org.apache.kafka.common.TopicPartition;
 
 /**
  * What all the sources of a node share.
  *
  * @param registered gives the reader of a topic's records that have registered schemas
+ * @param registeredSoon gives that reader for a pipeline: it throws {@link
+ *     BackgroundLookups.Pending} instead of waiting for the registry
  */
 record SourceServices(
     KafkaClients kafka,
@@ -24,6 +28,9 @@ record SourceServices(
     UserTopics topics,
     PositionLog positions,
     Function<String, PayloadReader> registered,
+    Function<String, PayloadReader> registeredSoon,
+    BatchedCalls<TopicPartition, PartitionExtent> extents,
+    SourceWindows windows,
     Settings settings,
     RecordLimits limits,
     Clock clock) {

@@ -1,6 +1,7 @@
 package dev.halite.topology.sources;
 
 import dev.halite.config.catalog.Table;
+import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.sources.Source;
 import dev.halite.plan.mutations.ArrivalOrder;
@@ -10,23 +11,30 @@ import dev.halite.plan.mutations.SourceMutation;
 import dev.halite.serdes.events.DecodeResult;
 import dev.halite.serdes.events.Event;
 import dev.halite.serdes.events.EventDecoder;
+import dev.halite.serdes.events.PayloadReader;
 import dev.halite.serdes.mutations.MutationBatcher;
 import dev.halite.serdes.mutations.MutationCodec;
 import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.serdes.mutations.RowSize;
+import dev.halite.serdes.registry.BackgroundLookups;
 import dev.halite.topology.kafka.TopicNames;
 import dev.halite.topology.rejects.StoredReject;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Decodes a source's records and sends their mutations, by one version of its table. For one
  * thread.
  */
 final class TableFeed {
+  private static final Logger LOG = LoggerFactory.getLogger(TableFeed.class);
+
   private final Table table;
   private final Source source;
   private final Consumer<ProducerRecord<byte[], byte[]>> sender;
@@ -34,20 +42,20 @@ final class TableFeed {
   private final RecordLimits limits;
   private final EventDecoder decoder;
   private final MutationBatcher batcher;
+  private boolean hasLoggedFault;
 
   TableFeed(
       Table table,
       Source source,
       Consumer<ProducerRecord<byte[], byte[]>> sender,
-      SourceServices services) {
+      SourceServices services,
+      PayloadReader registered) {
     this.table = table;
     this.source = source;
     this.sender = sender;
     this.names = services.names();
     this.limits = services.limits();
-    this.decoder =
-        new EventDecoder(
-            table, source, services.registered().apply(source.options().topic()), services.clock());
+    this.decoder = guarded(() -> new EventDecoder(table, source, registered, services.clock()));
 
     this.batcher =
         new MutationBatcher(
@@ -63,6 +71,10 @@ final class TableFeed {
     return table;
   }
 
+  boolean isFor(Table current) {
+    return table.id() == current.id() && table.version() == current.version();
+  }
+
   Source source() {
     return source;
   }
@@ -76,7 +88,7 @@ final class TableFeed {
    * or for {@link #flush}.
    */
   DecodeResult offer(Event event, Origin origin, ArrivalOrder arrival) {
-    DecodeResult decoded = decoder.decode(event, origin, arrival);
+    DecodeResult decoded = guarded(() -> decoder.decode(event, origin, arrival));
     return decoded instanceof DecodeResult.Accepted accepted ? send(accepted) : decoded;
   }
 
@@ -105,16 +117,18 @@ final class TableFeed {
   /** As {@link EventDecoder#withLaterColumns}. Nothing is sent. */
   DecodeResult.Needs withLaterColumns(
       DecodeResult.NeedsColumns first, Stream<ConsumerRecord<byte[], byte[]>> later) {
-    return decoder.withLaterColumns(
-        first,
-        later
-            .map(
-                record ->
-                    decoder.decode(
-                        Events.of(record, 0),
-                        originOf(record.partition(), record.offset(), 0),
-                        ArrivalOrder.IN_ORDER))
-            .iterator());
+    return guarded(
+        () ->
+            decoder.withLaterColumns(
+                first,
+                later
+                    .map(
+                        record ->
+                            decoder.decode(
+                                Events.of(record, 0),
+                                originOf(record.partition(), record.offset(), 0),
+                                ArrivalOrder.IN_ORDER))
+                    .iterator()));
   }
 
   void reject(StoredReject reject) {
@@ -123,6 +137,28 @@ final class TableFeed {
 
   void flush() {
     batcher.flush();
+  }
+
+  /**
+   * Turns a fault in decoding into UNAVAILABLE. Nothing has been sent by then, so the record can
+   * wait, and the thread goes on with other sources.
+   */
+  private <T> T guarded(Supplier<T> decoding) {
+    try {
+      return decoding.get();
+    } catch (HaliteException | BackgroundLookups.Pending expected) {
+      throw expected;
+    } catch (RuntimeException | StackOverflowError fault) {
+      if (!hasLoggedFault) {
+        hasLoggedFault = true;
+        LOG.error(
+            "Source {} of table {} failed to decode a record", source.name(), table.name(), fault);
+      }
+      throw ErrorCode.UNAVAILABLE.error(
+          "Source %s failed to decode a record, with %s. Report this with the node's log, and"
+              + " RESUME the source FROM a later offset.",
+          source.name(), fault.getClass().getSimpleName());
+    }
   }
 
   private static Mutation writeOf(Mutation mutation) {

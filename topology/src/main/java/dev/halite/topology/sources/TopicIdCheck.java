@@ -28,10 +28,6 @@ final class TopicIdCheck {
     this.topic = topic;
   }
 
-  UserTopic topic() {
-    return topic;
-  }
-
   /**
    * Throws UNAVAILABLE if the topic had been replaced by this {@link System#nanoTime}. If Kafka
    * does not answer, it counts as unchanged.

@@ -1,6 +1,7 @@
 package dev.halite.topology.sources;
 
-import com.google.common.base.Throwables;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Maps;
 import dev.halite.config.limits.Deadline;
 import dev.halite.serdes.inference.TopicSample;
@@ -10,11 +11,18 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.ListOffsetsResult;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.AuthorizationException;
@@ -30,36 +38,62 @@ final class UserTopics {
 
   /** Empty if the topic does not exist. */
   Optional<UserTopic> describe(String name, Deadline deadline) {
-    return Waits.forKafka(describe(name), "describe the topic " + name, deadline);
+    return Waits.forKafka(
+        describe(Set.of(name)).apply(name), "describe the topic " + name, deadline);
   }
 
-  CompletableFuture<Optional<UserTopic>> describe(String name) {
-    return admin
-        .describeTopics(List.of(name))
-        .allTopicNames()
-        .toCompletionStage()
-        .toCompletableFuture()
-        .thenApply(
-            found ->
-                found.values().stream()
-                    .map(topic -> new UserTopic(name, topic.topicId(), topic.partitions().size()))
-                    .findAny())
-        .exceptionallyCompose(
-            failure ->
-                Throwables.getRootCause(failure) instanceof UnknownTopicOrPartitionException
-                    ? CompletableFuture.completedFuture(Optional.empty())
-                    : CompletableFuture.failedFuture(failure));
+  /** Describes topics in one call, and gives each one's answer. */
+  Function<String, CompletableFuture<Optional<UserTopic>>> describe(Set<String> names) {
+    Map<String, KafkaFuture<TopicDescription>> answers =
+        admin.describeTopics(names).topicNameValues();
+    return name ->
+        Waits.unless(UnknownTopicOrPartitionException.class, requireNonNull(answers.get(name)))
+            .thenApply(
+                found ->
+                    found.map(
+                        topic -> new UserTopic(name, topic.topicId(), topic.partitions().size())));
   }
 
-  /**
-   * How long a topic keeps its tombstones; empty if it is not compacted, or if this node may not
-   * ask.
-   */
-  Optional<Duration> tombstoneLife(String name, Deadline deadline) {
-    return settings(name, deadline)
-        .filter(UserTopics::isCompacted)
-        .flatMap(config -> valueOf(config, TopicConfig.DELETE_RETENTION_MS_CONFIG))
+  /** Measures partitions in three calls, and gives each one's answer. */
+  Function<TopicPartition, CompletableFuture<PartitionExtent>> measure(
+      Set<TopicPartition> partitions, long now) {
+    Map<ConfigResource, KafkaFuture<Config>> settings =
+        admin
+            .describeConfigs(
+                partitions.stream()
+                    .map(each -> resourceOf(each.topic()))
+                    .collect(Collectors.toSet()))
+            .values();
+    ListOffsetsResult starts =
+        admin.listOffsets(Maps.toMap(partitions, each -> OffsetSpec.earliest()));
+    ListOffsetsResult ends = admin.listOffsets(Maps.toMap(partitions, each -> OffsetSpec.latest()));
+    return partition ->
+        Waits.unless(
+                AuthorizationException.class,
+                requireNonNull(settings.get(resourceOf(partition.topic()))))
+            .thenCompose(
+                config ->
+                    starts
+                        .partitionResult(partition)
+                        .toCompletionStage()
+                        .thenCombine(
+                            ends.partitionResult(partition).toCompletionStage(),
+                            (start, end) ->
+                                new PartitionExtent(
+                                    now,
+                                    start.offset(),
+                                    end.offset(),
+                                    config.flatMap(UserTopics::tombstoneLife).orElse(null))));
+  }
+
+  private static Optional<Duration> tombstoneLife(Config config) {
+    return valueOf(config, TopicConfig.DELETE_RETENTION_MS_CONFIG)
+        .filter(millis -> isCompacted(config))
         .map(millis -> Duration.ofMillis(Long.parseLong(millis)));
+  }
+
+  private static ConfigResource resourceOf(String topic) {
+    return new ConfigResource(ConfigResource.Type.TOPIC, topic);
   }
 
   TopicSample.Cleanup cleanup(String name, Deadline deadline) {
@@ -72,7 +106,7 @@ final class UserTopics {
 
   /** Empty if this node may not ask. */
   private Optional<Config> settings(String name, Deadline deadline) {
-    ConfigResource topic = new ConfigResource(ConfigResource.Type.TOPIC, name);
+    ConfigResource topic = resourceOf(name);
     return Waits.forKafkaUnless(
             AuthorizationException.class,
             admin.describeConfigs(List.of(topic)).all(),

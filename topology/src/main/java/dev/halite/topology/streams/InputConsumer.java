@@ -55,7 +55,7 @@ public class InputConsumer extends BoundedConsumer {
           RecordBundle.split(fetched.records(partition), setup.log).stream()
               .map(RecordBundle::toRecord)
               .toList());
-      hasBacklog |= currentLag(partition).orElse(0) > 0;
+      hasBacklog |= hasBacklog(partition);
     }
     schedule.commitIfDue(hasBacklog);
     return new ConsumerRecords<>(bundles, fetched.nextOffsets());
@@ -64,6 +64,11 @@ public class InputConsumer extends BoundedConsumer {
   /** The records that the tasks are to see. */
   protected ConsumerRecords<byte[], byte[]> fetch(Duration timeout) {
     return super.poll(timeout);
+  }
+
+  /** Whether more input is ready for the task of a partition that has just been fetched. */
+  protected boolean hasBacklog(TopicPartition partition) {
+    return currentLag(partition).orElse(0) > 0;
   }
 
   /** Whether partitions are assigned and restored. Streams pauses those that are restoring. */

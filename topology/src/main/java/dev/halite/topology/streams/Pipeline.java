@@ -2,6 +2,7 @@ package dev.halite.topology.streams;
 
 import com.google.common.base.Ticker;
 import com.google.common.collect.Sets;
+import com.google.common.primitives.Ints;
 import dev.halite.topology.kafka.Address;
 import dev.halite.topology.kafka.BoundedConsumer;
 import dev.halite.topology.kafka.TopicNames;
@@ -18,11 +19,11 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.Metric;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.streams.AutoOffsetReset;
@@ -189,13 +190,22 @@ public final class Pipeline {
     return restoreLag.recordsBehind(partition);
   }
 
-  /** The known values of one of Kafka's metrics, apart from those of restoring. */
-  public DoubleStream metric(String name) {
-    return streams.metrics().values().stream()
-        .filter(
-            metric -> metric.metricName().name().equals(name) && !GroupLease.isOfRestoring(metric))
-        .mapToDouble(metric -> (Double) metric.metricValue())
-        .filter(Double::isFinite);
+  /** The greatest known value of one of Kafka's metrics in each partition, apart from restoring. */
+  public Map<Integer, Double> metricByPartition(String name) {
+    Map<Integer, Double> values = new HashMap<>();
+    for (Metric metric : streams.metrics().values()) {
+      if (metric.metricName().name().equals(name)
+          && !GroupLease.isOfRestoring(metric)
+          && metric.metricValue() instanceof Double value
+          && Double.isFinite(value)) {
+        // A consumer names the partition, and Streams the task, as in 0_3.
+        Map<String, String> tags = metric.metricName().tags();
+        String place = tags.getOrDefault("partition", tags.getOrDefault("task-id", ""));
+        Optional.ofNullable(Ints.tryParse(place.substring(place.indexOf('_') + 1)))
+            .ifPresent(partition -> values.merge(partition, value, Math::max));
+      }
+    }
+    return values;
   }
 
   /** Whether the pipeline has joined its group and restored the partitions that it owns. */

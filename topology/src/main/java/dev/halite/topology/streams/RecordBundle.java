@@ -36,7 +36,9 @@ record RecordBundle(List<ConsumerRecord<byte[], byte[]>> records, long bytes) im
     long bytes = 0;
     for (int end = 1; end <= records.size(); end++) {
       ConsumerRecord<byte[], byte[]> record = records.get(end - 1);
-      bytes += RECORD_OVERHEAD_BYTES + lengthOf(record.key()) + lengthOf(record.value());
+      // A record that stands for other work has no value, but states a size.
+      long valueBytes = Math.max(record.serializedValueSize(), lengthOf(record.value()));
+      bytes += RECORD_OVERHEAD_BYTES + lengthOf(record.key()) + valueBytes;
       if (bytes >= fullBytes || end == records.size()) {
         // Copy the sublist, or an idle task's last bundle would retain the whole poll.
         bundles.add(new RecordBundle(List.copyOf(records.subList(start, end)), bytes));

@@ -1,6 +1,7 @@
 package dev.halite.topology.sources;
 
 import static dev.halite.testkit.Waiting.awaitAsserted;
+import static dev.halite.testkit.Waiting.patiently;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -9,6 +10,8 @@ import com.google.common.util.concurrent.Futures;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.testkit.Unused;
 import dev.halite.testkit.kafka.SharedKafka;
+import dev.halite.topology.kafka.PipelineId;
+import dev.halite.topology.node.PipelineStatus;
 import dev.halite.topology.testing.DirectNode;
 import dev.halite.topology.testing.DirectNode.Option;
 import java.time.Duration;
@@ -80,6 +83,19 @@ final class FedTable implements AutoCloseable {
 
   void alterSource(String action) {
     sql("ALTER SOURCE $ ON $ " + action);
+  }
+
+  /** A reader that has not yet seen a pause goes on fetching. */
+  void pauseAndAwaitStop() {
+    alterSource("PAUSE");
+    patiently().until(() -> !sourcePipeline().running());
+  }
+
+  PipelineStatus sourcePipeline() {
+    return node.node().readPipelines().stream()
+        .filter(each -> each.kind() == PipelineId.Kind.SOURCE && each.table().name().equals(name))
+        .findFirst()
+        .orElseThrow();
   }
 
   /** TOPIC, PARTITION, OFFSET, REASON, PAYLOAD and KEY of each reject, the newest first. */

@@ -4,7 +4,6 @@ import static dev.halite.testkit.Waiting.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.halite.testkit.kafka.SharedKafka;
-import dev.halite.topology.kafka.PipelineId;
 import dev.halite.topology.testing.DirectNode;
 import java.util.Map;
 import org.apache.kafka.clients.admin.NewPartitions;
@@ -89,7 +88,7 @@ class SourceTest {
     table.produce(0, "{'id': 2}");
     assertThat(table.freshRows()).isEqualTo("[[2, null]]");
 
-    table.alterSource("PAUSE");
+    table.pauseAndAwaitStop();
     table.produce(0, "{'id': 3}", "{'id': 4}");
     table
         .admin
@@ -123,16 +122,7 @@ class SourceTest {
     table.send(0, "1", "{'a': 1}");
     table.send(0, "2", "{'a': 2}");
     assertThat(table.freshRows()).isEqualTo("[[1, 1], [2, 2]]");
-    table.alterSource("PAUSE");
-    patiently()
-        .until(
-            () ->
-                table.node.node().readPipelines().stream()
-                    .noneMatch(
-                        pipeline ->
-                            pipeline.running()
-                                && pipeline.kind() == PipelineId.Kind.SOURCE
-                                && pipeline.table().name().equals(table.name)));
+    table.pauseAndAwaitStop();
     table.send(0, "1", null);
     table.alterSource("RESUME");
     assertThat(table.freshStatus())

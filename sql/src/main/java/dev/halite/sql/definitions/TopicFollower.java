@@ -28,11 +28,8 @@ import org.jspecify.annotations.Nullable;
  * catalog, so any node can go on. For one thread.
  */
 public final class TopicFollower {
-  /**
-   * Each table has threads and files of its own, so a prefix must not make more than a node can
-   * run.
-   */
-  private static final int MOST_TABLES = 50;
+  /** Stops a prefix that matches far more topics than was meant, before the catalog is flooded. */
+  private static final int MOST_TABLES = 5000;
 
   private static final Duration LIMIT = Duration.ofSeconds(30);
   private static final Duration RETRY = Duration.ofSeconds(30);
@@ -40,6 +37,7 @@ public final class TopicFollower {
 
   private final Backend backend;
   private final InstantSource clock;
+  private final int mostTables;
 
   /** The last failed attempt, by database and topic. */
   private final Map<List<String>, Attempt> failed = new HashMap<>();
@@ -47,6 +45,11 @@ public final class TopicFollower {
   private record Attempt(Instant time, boolean topicWasEmpty) {}
 
   public TopicFollower(Backend backend, InstantSource clock) {
+    this(backend, clock, MOST_TABLES);
+  }
+
+  TopicFollower(Backend backend, InstantSource clock, int mostTables) {
+    this.mostTables = mostTables;
     this.backend = backend;
     this.clock = clock;
   }
@@ -132,8 +135,8 @@ public final class TopicFollower {
                     }));
   }
 
-  private static void requireRoom(Catalog catalog, String database) {
-    if (catalog.tablesOf(database).size() >= MOST_TABLES) {
+  private void requireRoom(Catalog catalog, String database) {
+    if (catalog.tablesOf(database).size() >= mostTables) {
       throw ErrorCode.LIMIT_EXCEEDED.error(
           "Database %s has %d tables, and creates no more by itself. Drop those that you do not"
               + " need, or run CREATE TABLE for this topic.",

@@ -19,7 +19,8 @@ class TopicFollowerTest {
   private final TopicFollower follower =
       new TopicFollower(
           new Backend(engine.catalog, engine.model, engine, engine.catalog),
-          () -> Instant.ofEpochMilli(engine.now));
+          () -> Instant.ofEpochMilli(engine.now),
+          /* mostTables= */ 50);
 
   @BeforeEach
   void useTheDatabase() {

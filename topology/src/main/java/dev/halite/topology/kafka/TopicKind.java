@@ -16,7 +16,12 @@ public enum TopicKind {
    * moves.
    */
   ENTRIES,
-
+  /**
+   * A compacted log of a pool. It is compacted daily, so that a dropped tenant's data leaves it.
+   */
+  POOLED,
+  /** A pool's {@link #ENTRIES}, which are compacted daily too. */
+  POOLED_ENTRIES,
   /** A compacted log whose uncompacted end every node reads when it starts. */
   POSITIONS;
 
@@ -50,7 +55,11 @@ public enum TopicKind {
       settings.put(
           TopicConfig.DELETE_RETENTION_MS_CONFIG, String.valueOf(TOMBSTONE_LIFE.toMillis()));
     }
-    if (this == ENTRIES) {
+    if (this == POOLED || this == POOLED_ENTRIES) {
+      settings.put(
+          TopicConfig.MAX_COMPACTION_LAG_MS_CONFIG, String.valueOf(Duration.ofDays(1).toMillis()));
+    }
+    if (this == ENTRIES || this == POOLED_ENTRIES) {
       settings.put(
           TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG, String.valueOf(COMPACTION_LAG.toMillis()));
     }

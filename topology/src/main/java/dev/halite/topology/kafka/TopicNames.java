@@ -98,8 +98,16 @@ public final class TopicNames {
     return new ProducerRecord<>(changes(table), partition, null, change);
   }
 
+  /** The dead-letter topic of a table's pool. */
   public String rejects(Table table) {
-    return application(new PipelineId(PipelineId.Kind.TABLE, table.id())) + ".rejects";
+    return application(PipelineId.of(table)) + ".rejects";
+  }
+
+  /** The transactional id for one source's rejects, wherever they and their table move. */
+  public String rejectsOwner(long tableLineage, long sourceLineage) {
+    return application(new PipelineId(PipelineId.Kind.TABLE, tableLineage))
+        + ".rejects."
+        + Long.toHexString(sourceLineage);
   }
 
   /** A table's changed rows, until they have been published to its CHANGE_TOPIC. */

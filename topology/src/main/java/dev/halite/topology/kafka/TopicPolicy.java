@@ -77,7 +77,8 @@ record TopicPolicy(int recordBytes, Set<Map.Entry<String, String>> refused) {
         || switch (name) {
           case TopicConfig.SEGMENT_BYTES_CONFIG,
               TopicConfig.SEGMENT_MS_CONFIG,
-              TopicConfig.SEGMENT_INDEX_BYTES_CONFIG ->
+              TopicConfig.SEGMENT_INDEX_BYTES_CONFIG,
+              TopicConfig.MAX_COMPACTION_LAG_MS_CONFIG ->
               true;
           case TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
               TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG,

@@ -5,10 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.halite.config.limits.Deadline;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.slf4j.Logger;
@@ -20,20 +23,15 @@ record TopicSettings(Admin admin) {
 
   /** The settings that the broker reports; none for a topic that does not exist. */
   Map<String, String> of(String topic, Deadline deadline) {
-    ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
-    return Waits.forKafkaUnless(
-            UnknownTopicOrPartitionException.class,
-            admin.describeConfigs(List.of(resource)).all(),
-            "give the settings of " + topic,
-            deadline)
-        .stream()
-        .flatMap(found -> requireNonNull(found.get(resource)).entries().stream())
-        .filter(entry -> entry.value() != null)
-        .collect(Collectors.toMap(ConfigEntry::name, ConfigEntry::value));
+    return read(topic, describe(Set.of(topic)), deadline);
   }
 
-  /** Corrects the settings of the topics that exist, or throws an error that says what to set. */
+  /**
+   * Corrects the settings of the topics that exist, or throws an error that says what to set. Two
+   * calls read all the topics.
+   */
   void correctSettings(Map<String, TopicKind> topics, TopicPolicy policy, Deadline deadline) {
+    Map<ConfigResource, KafkaFuture<Config>> found = describe(topics.keySet());
     admin
         .describeTopics(topics.keySet())
         .topicNameValues()
@@ -49,9 +47,30 @@ record TopicSettings(Admin admin) {
                             policy.correctionsOf(
                                 requireNonNull(topics.get(name)),
                                 Brokers.replicasOf(topic),
-                                of(name, deadline)))
+                                read(name, found, deadline)))
                     .filter(corrections -> !corrections.isEmpty())
                     .ifPresent(corrections -> set(name, corrections, deadline)));
+  }
+
+  private Map<ConfigResource, KafkaFuture<Config>> describe(Set<String> topics) {
+    return admin.describeConfigs(topics.stream().map(TopicSettings::resourceOf).toList()).values();
+  }
+
+  private static Map<String, String> read(
+      String topic, Map<ConfigResource, KafkaFuture<Config>> answers, Deadline deadline) {
+    return Waits.forKafkaUnless(
+            UnknownTopicOrPartitionException.class,
+            requireNonNull(answers.get(resourceOf(topic))),
+            "give the settings of " + topic,
+            deadline)
+        .stream()
+        .flatMap(found -> found.entries().stream())
+        .filter(entry -> entry.value() != null)
+        .collect(Collectors.toMap(ConfigEntry::name, ConfigEntry::value));
+  }
+
+  private static ConfigResource resourceOf(String topic) {
+    return new ConfigResource(ConfigResource.Type.TOPIC, topic);
   }
 
   private void set(String topic, Map<String, String> settings, Deadline deadline) {
@@ -65,8 +84,7 @@ record TopicSettings(Admin admin) {
     Waits.forKafkaUnless(
             UnknownTopicOrPartitionException.class,
             admin
-                .incrementalAlterConfigs(
-                    Map.of(new ConfigResource(ConfigResource.Type.TOPIC, topic), changes))
+                .incrementalAlterConfigs(Map.of(resourceOf(topic), changes))
                 .all()
                 .thenApply(done -> topic),
             "set " + settings + " on the topic " + topic + ", which could lose records without",

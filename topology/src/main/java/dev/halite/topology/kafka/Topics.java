@@ -178,8 +178,13 @@ public final class Topics {
     List<Wanted> topics = new ArrayList<>();
     int shards = Address.of(table).shards();
     topics.add(new Wanted(names.mutations(table), shards, TopicKind.KEPT));
-    topics.add(new Wanted(names.changelog(PipelineId.of(table)), shards, TopicKind.COMPACTED));
-    topics.add(new Wanted(names.rejects(table), 1, TopicKind.KEPT));
+    topics.add(
+        new Wanted(
+            names.changelog(PipelineId.of(table)),
+            shards,
+            table.isPooled() ? TopicKind.POOLED : TopicKind.COMPACTED));
+    topics.add(
+        new Wanted(names.rejects(table), 1, table.isPooled() ? TopicKind.POOLED : TopicKind.KEPT));
     if (table.isPooled()) {
       topics.add(shardsOf(table));
     }
@@ -190,7 +195,10 @@ public final class Topics {
       if (index.hasTopic()) {
         Address address = Address.of(table, index);
         topics.add(
-            new Wanted(names.input(address.pipeline()), address.shards(), TopicKind.ENTRIES));
+            new Wanted(
+                names.input(address.pipeline()),
+                address.shards(),
+                address.isShared() ? TopicKind.POOLED_ENTRIES : TopicKind.ENTRIES));
       }
     }
     return topics.stream().distinct().collect(Collectors.toCollection(ArrayList::new));

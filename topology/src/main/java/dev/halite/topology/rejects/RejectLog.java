@@ -1,70 +1,61 @@
 package dev.halite.topology.rejects;
 
-import com.google.common.base.Suppliers;
+import com.google.common.collect.Range;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.halite.config.errors.ErrorCode;
-import dev.halite.config.limits.Deadline;
 import dev.halite.plan.backend.Sources;
-import dev.halite.topology.kafka.KafkaClients;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.consumer.CloseOptions;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.jspecify.annotations.Nullable;
 
-/** Reads a table's dead-letter topic, as it was when this reader was made. For one thread. */
+/**
+ * Reads a table's rejects in its dead-letter topic, as they were when this reader was made. For one
+ * thread.
+ */
 public final class RejectLog implements AutoCloseable {
   /** A listing omits older rejects once the newer ones total this many bytes. */
   private static final long MOST_LISTED_BYTES = 32 << 20;
 
-  private static final Duration POLL = Duration.ofMillis(100);
+  private final RejectTopic topic;
+  private final @Nullable Long tenant;
+  private final RejectIndex.Extent extent;
 
-  private final TopicPartition log;
-  private final Deadline deadline;
-  private final long end;
-  private final Supplier<KafkaConsumer<byte[], byte[]>> consumer;
-  private final long start;
-  private boolean opened;
+  /**
+   * A reject, and where and when it was written.
+   *
+   * @param key null unless it lies in a pool's topic
+   */
+  public record Entry(
+      long offset, long writtenAt, StoredReject reject, @Nullable PooledRejectKey key) {}
 
-  /** A reject, and where and when it was written. */
-  public record Entry(long offset, long writtenAt, StoredReject reject) {}
-
-  public RejectLog(KafkaClients kafka, String topic, Deadline deadline) {
-    this.log = new TopicPartition(topic, 0);
-    this.deadline = deadline;
-    end = kafka.endOffset(log, deadline);
-    start = end == 0 ? 0 : kafka.startOffset(log, deadline);
-    consumer =
-        Suppliers.memoize(
-            () -> {
-              opened = true;
-              return kafka.newConsumer(
-                  Map.of(
-                      ConsumerConfig.AUTO_OFFSET_RESET_CONFIG,
-                      "earliest",
-                      ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
-                      20));
-            });
+  /** {@code tenant} is the table's lineage in a pool's topic, and null in a topic of its own. */
+  RejectLog(RejectTopic topic, @Nullable Long tenant, RejectIndex.Extent extent) {
+    this.topic = topic;
+    this.tenant = tenant;
+    this.extent = extent;
   }
 
+  /** No reject of the table lies before this offset. */
   public long start() {
-    return start;
+    return extent.ranges().isEmpty() ? end() : extent.ranges().get(0).lowerEndpoint();
   }
 
   public long end() {
-    return end;
+    return topic.end();
+  }
+
+  /**
+   * The record that removes an entry from a pool's topic. A table's own topic is trimmed instead.
+   */
+  public Optional<ProducerRecord<byte[], byte[]>> tombstoneOf(Entry entry) {
+    return Optional.ofNullable(entry.key()).map(key -> key.tombstone(topic.name(), entry.offset()));
   }
 
   /**
@@ -73,27 +64,32 @@ public final class RejectLog implements AutoCloseable {
    */
   @CanIgnoreReturnValue
   public Optional<Entry> find(long from, Predicate<Entry> condition) {
-    if (Math.max(from, start) >= end) {
-      return Optional.empty();
-    }
-    try {
-      consumer.get().assign(List.of(log));
-      consumer.get().seek(log, Math.max(from, start));
-      while (consumer.get().position(log, deadline.remaining()) < end) {
-        deadline.check();
-        for (ConsumerRecord<byte[], byte[]> record : consumer.get().poll(POLL)) {
-          Entry entry = new Entry(record.offset(), record.timestamp(), StoredReject.read(record));
-          if (record.offset() < end && condition.test(entry)) {
-            return Optional.of(entry);
-          }
-        }
+    for (Range<Long> range : extent.ranges()) {
+      Optional<Entry> found =
+          topic.scan(
+              Math.max(from, range.lowerEndpoint()),
+              range.upperEndpoint(),
+              record -> entryOf(record).filter(condition));
+      if (found.isPresent()) {
+        return found;
       }
-      return Optional.empty();
-    } catch (KafkaException failure) {
-      throw ErrorCode.UNAVAILABLE.error(
-          "Kafka failed while the topic %s was read: %s Try again.",
-          log.topic(), failure.getMessage());
     }
+    return Optional.empty();
+  }
+
+  private Optional<Entry> entryOf(ConsumerRecord<byte[], byte[]> record) {
+    if (tenant == null) {
+      return Optional.of(
+          new Entry(record.offset(), record.timestamp(), StoredReject.read(record, false), null));
+    }
+    long table = tenant;
+    return PooledRejectKey.of(record)
+        .filter(key -> key.table() == table && record.value() != null)
+        .filter(key -> record.offset() >= extent.floors().getOrDefault(key.source(), 0L))
+        .map(
+            key ->
+                new Entry(
+                    record.offset(), record.timestamp(), StoredReject.read(record, true), key));
   }
 
   public void forEach(long from, Consumer<Entry> visitor) {
@@ -111,13 +107,13 @@ public final class RejectLog implements AutoCloseable {
     for (long window = 2L * limit + 1; ; window *= 4) {
       Tail tail = new Tail(limit);
       forEach(
-          end - window,
+          end() - window,
           entry -> {
             if (condition.test(entry)) {
               tail.add(entry.reject().shown());
             }
           });
-      if (tail.full || end - window <= start) {
+      if (tail.full || end() - window <= start()) {
         return List.copyOf(tail.newestFirst);
       }
     }
@@ -125,9 +121,7 @@ public final class RejectLog implements AutoCloseable {
 
   @Override
   public void close() {
-    if (opened) {
-      consumer.get().close(CloseOptions.timeout(Duration.ZERO));
-    }
+    topic.close();
   }
 
   private static final class Tail {

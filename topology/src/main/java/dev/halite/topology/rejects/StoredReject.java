@@ -1,6 +1,7 @@
 package dev.halite.topology.rejects;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.halite.config.catalog.Table;
 import dev.halite.config.sources.Source;
@@ -21,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A record of a dead-letter topic: the original key, value and headers, then text headers for the
- * other fields, so that any Kafka client can read it.
+ * other fields, so that any Kafka client can read it. In a pool's topic the key is a {@link
+ * PooledRejectKey}, the original key is a header, and a header marks a missing value.
  *
  * @param source the lineage id of its source; 0 for a statement's write or a reject of release 0.1
  * @param time the record's time, which a replay uses; negative if it is unknown
@@ -50,8 +52,10 @@ public record StoredReject(
   private static final String LOG_ID = PREFIX + "log.id";
   private static final String HELD = PREFIX + "held";
   private static final String RENDERED = PREFIX + "rendered";
+  private static final String KEY = PREFIX + "key";
+  private static final String NO_VALUE = PREFIX + "no.value";
   private static final String CUT = " Only its start is kept here.";
-  private static final int RECORD_OVERHEAD_BYTES = 200;
+  static final int RECORD_OVERHEAD_BYTES = 200;
 
   /** A source's record. */
   public static StoredReject of(
@@ -84,16 +88,17 @@ public record StoredReject(
     return new StoredReject(shown, List.of(), 0, -1, -1, 0, false, true);
   }
 
-  public static StoredReject read(ConsumerRecord<byte[], byte[]> record) {
+  static StoredReject read(ConsumerRecord<byte[], byte[]> record, boolean isPooled) {
     Headers headers = record.headers();
+    Header key = headers.lastHeader(KEY);
     Sources.Reject shown =
         new Sources.Reject(
             text(headers, TOPIC, ""),
             Integer.parseInt(text(headers, PARTITION, "0")),
             Long.parseLong(text(headers, OFFSET, "0")),
             text(headers, REASON, ""),
-            record.key(),
-            record.value());
+            !isPooled ? record.key() : key == null ? null : key.value(),
+            headers.lastHeader(NO_VALUE) == null ? record.value() : null);
     return new StoredReject(
         shown,
         userHeadersOf(headers),
@@ -127,9 +132,22 @@ public record StoredReject(
   public ProducerRecord<byte[], byte[]> toRecord(TopicNames names, Table table) {
     String rejectsTopic = names.rejects(table);
     ProducerRecord<byte[], byte[]> record =
-        new ProducerRecord<>(rejectsTopic, 0, shown.key(), shown.payload(), headers);
+        table.isPooled()
+            ? new ProducerRecord<>(
+                rejectsTopic,
+                0,
+                PooledRejectKey.create(table, source).encode(),
+                requireNonNullElse(shown.payload(), new byte[0]),
+                headers)
+            : new ProducerRecord<>(rejectsTopic, 0, shown.key(), shown.payload(), headers);
     BiConsumer<String, Object> add =
         (name, value) -> record.headers().add(name, value.toString().getBytes(UTF_8));
+    if (table.isPooled() && shown.key() != null) {
+      record.headers().add(KEY, shown.key());
+    }
+    if (table.isPooled() && shown.payload() == null) {
+      add.accept(NO_VALUE, true);
+    }
     add.accept(TOPIC, shown.topic());
     add.accept(PARTITION, shown.partition());
     add.accept(OFFSET, shown.offset());
@@ -172,6 +190,11 @@ public record StoredReject(
             shown.topic(), shown.partition(), shown.offset(), reason, shown.key(), shown.payload());
     return new StoredReject(
         next, headers, owner.lineage().id(), time, timestamp, logId, stillHeld, rendered);
+  }
+
+  /** Returns the reject to append to another topic, for the source with this lineage, or for 0. */
+  public StoredReject moved(long owner, boolean stillHeld) {
+    return new StoredReject(shown, headers, owner, time, timestamp, logId, stillHeld, rendered);
   }
 
   /** The size that counts towards the source's {@code rejects.max.bytes}. */

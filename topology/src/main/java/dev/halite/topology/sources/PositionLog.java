@@ -19,6 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -147,11 +148,15 @@ final class PositionLog implements AutoCloseable {
   }
 
   RejectAccount accountOf(Table table, Source source) {
-    return accounts.getOrDefault(RejectAccount.Key.of(table, source), RejectAccount.NONE);
+    return accountOf(RejectAccount.Key.of(table, source));
+  }
+
+  RejectAccount accountOf(RejectAccount.Key key) {
+    return accounts.getOrDefault(key, RejectAccount.NONE);
   }
 
   ProducerRecord<byte[], byte[]> recordOf(RejectAccount.Key key, RejectAccount account) {
-    return new ProducerRecord<>(log.topic(), log.partition(), key.encode(), account.encode());
+    return new ProducerRecord<>(log.topic(), log.partition(), key.encode(), account.encode(key));
   }
 
   /** Returns the bytes that the source's readers have rejected in all runs, removed or not. */
@@ -194,7 +199,10 @@ final class PositionLog implements AutoCloseable {
           catalog.tables().stream()
               .flatMap(
                   table ->
-                      table.sources().stream().map(source -> RejectAccount.Key.of(table, source)))
+                      Stream.concat(
+                          Stream.of(RejectAccount.Key.ofOwnerless(table)),
+                          table.sources().stream()
+                              .map(source -> RejectAccount.Key.of(table, source))))
               .collect(Collectors.toSet());
       accounts.forEach(
           (key, account) -> {
@@ -234,7 +242,8 @@ final class PositionLog implements AutoCloseable {
     Optional<ShardMark.Key> shard = ShardMark.Key.decode(record.key());
     if (account.isPresent()) {
       accounts.compute(
-          account.get(), (same, old) -> value == null ? null : RejectAccount.decode(value));
+          account.get(),
+          (same, old) -> value == null ? null : RejectAccount.decode(account.get(), value));
     } else if (shard.isPresent()) {
       marks.compute(shard.get(), (same, old) -> value == null ? null : ShardMark.decode(value));
     } else {

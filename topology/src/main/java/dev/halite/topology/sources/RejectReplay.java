@@ -74,7 +74,7 @@ final class RejectReplay {
   /** Replays an entry or, if it is not {@code wanted}, keeps it as it is. */
   void take(RejectLog.Entry entry, boolean wanted) {
     StoredReject reject = entry.reject();
-    boolean held = transaction.account().isHeldBy(entry);
+    boolean held = transaction.floors().isHeldBy(entry);
     String reason =
         wanted && !reject.isCut()
             ? replay(reject, held ? ArrivalOrder.RETRIED : ArrivalOrder.REPLAYED)

@@ -6,6 +6,8 @@ import dev.halite.config.sources.Source;
 import dev.halite.topology.rejects.RejectLog;
 import dev.halite.topology.rejects.StoredReject;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +21,8 @@ final class RejectTransaction implements AutoCloseable {
 
   private final SourceServices services;
   private final RejectAccount.Key key;
-  private final long tableVersion;
+  private final Table table;
+  private final RejectLog log;
   private final int run;
   private final Producer<byte[], byte[]> producer;
   private final RejectAccount before;
@@ -32,34 +35,45 @@ final class RejectTransaction implements AutoCloseable {
   /** When the open transaction should commit; null between transactions. */
   private @Nullable Deadline due;
 
-  RejectTransaction(Table table, Source source, SourceServices services, Deadline deadline) {
+  /**
+   * Opens the account first, and then the rejects that lie in a table's dead-letter topic.
+   *
+   * @param source null for the rejects that have none
+   */
+  RejectTransaction(
+      Table table, @Nullable Source source, SourceServices services, Deadline deadline) {
     this.services = services;
-    key = RejectAccount.Key.of(table, source);
-    tableVersion = table.version();
-    run = source.lineage().run();
+    this.table = table;
+    key =
+        source == null ? RejectAccount.Key.ofOwnerless(table) : RejectAccount.Key.of(table, source);
     producer =
         services
             .kafka()
-            .newTransactionalProducer(
-                services.names().rejects(table) + "." + Long.toHexString(key.lineage()));
+            .newTransactionalProducer(services.names().rejectsOwner(key.table(), key.lineage()));
     try {
       producer.initTransactions();
       services.positions().catchUp(deadline);
+      log = services.rejects().open(table, deadline);
     } catch (RuntimeException failure) {
       producer.close(Duration.ZERO);
       throw failure;
     }
-    before = services.positions().accountOf(table, source);
-    floor = before.floor();
-    heldFloor = before.heldFloor();
+    before = services.positions().accountOf(key);
+    run = source == null ? 0 : source.lineage().run();
+    floor = floors().floor();
+    heldFloor = floors().heldFloor();
     released = before.released();
     removedBytes = before.removedBytes();
-    replayed = before.replayedIn(source.lineage());
+    replayed = source == null ? 0 : before.replayedIn(source.lineage());
   }
 
-  /** The account as it was when this transaction was opened. */
-  RejectAccount account() {
-    return before;
+  RejectLog log() {
+    return log;
+  }
+
+  /** The floors as they were when this transaction was opened. */
+  RejectAccount.Floors floors() {
+    return before.floorsIn(table);
   }
 
   void send(ProducerRecord<byte[], byte[]> record) {
@@ -69,7 +83,8 @@ final class RejectTransaction implements AutoCloseable {
 
   /** Notes that an entry has left the rejects, or has been appended again as {@code successor}. */
   void passed(RejectLog.Entry entry, @Nullable StoredReject successor) {
-    if (before.isHeldBy(entry) && (successor == null || !successor.held())) {
+    log.tombstoneOf(entry).ifPresent(this::send);
+    if (floors().isHeldBy(entry) && (successor == null || !successor.held())) {
       released++;
     }
     removedBytes += entry.reject().bytes() - (successor == null ? 0 : successor.bytes());
@@ -98,13 +113,15 @@ final class RejectTransaction implements AutoCloseable {
 
   void commit() {
     if (due != null) {
+      Map<Long, RejectAccount.Floors> floors = new HashMap<>(before.floors());
+      floors.put(table.poolOf(table.id()), new RejectAccount.Floors(floor, heldFloor));
       send(
           services
               .positions()
               .recordOf(
                   key,
                   new RejectAccount(
-                      tableVersion, floor, heldFloor, released, removedBytes, run, replayed)));
+                      table.version(), floors, released, removedBytes, run, replayed)));
       producer.commitTransaction();
       due = null;
     }
@@ -113,7 +130,9 @@ final class RejectTransaction implements AutoCloseable {
   /** Aborts the open transaction, if there is one. */
   @Override
   public void close() {
-    producer.close(LONGEST);
+    try (log) {
+      producer.close(LONGEST);
+    }
   }
 
   private void begin() {

@@ -2,6 +2,7 @@ package dev.halite.topology.sources;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.base.Throwables;
 import com.google.common.collect.Maps;
@@ -110,8 +111,9 @@ final class SharedFetcher implements AutoCloseable {
           Set.copyOf(
               Maps.filterValues(partitions, each -> each.position() != SharedPartition.NONE)
                   .keySet());
+      consumer.resume(paused);
+      paused.clear();
       consumer.assign(assigned);
-      paused.retainAll(assigned);
       isAssigned = !assigned.isEmpty();
       isAssignmentStale = false;
     }
@@ -132,7 +134,9 @@ final class SharedFetcher implements AutoCloseable {
             : failure instanceof InvalidTopicException invalid ? invalid.invalidTopics() : Set.of();
     // The consumer names the partition of a damaged record only in its message.
     List<String> words =
-        Splitter.onPattern("[.,:]?(\\s|$)").splitToList(String.valueOf(failure.getMessage()));
+        Splitter.on(' ')
+            .trimResults(CharMatcher.anyOf(".,:"))
+            .splitToList(String.valueOf(failure.getMessage()));
     Map<TopicPartition, SharedPartition> refused =
         Maps.filterKeys(
             partitions, name -> topics.contains(name.topic()) || words.contains(name.toString()));

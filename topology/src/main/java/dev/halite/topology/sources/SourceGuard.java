@@ -31,6 +31,10 @@ import org.slf4j.LoggerFactory;
 final class SourceGuard {
   private static final Logger LOG = LoggerFactory.getLogger(SourceGuard.class);
   private static final Duration LIMIT = Duration.ofMinutes(10);
+
+  /** A table whose sources have read nothing for this many rounds is checked only as often. */
+  private static final int QUIET_ROUNDS = 15;
+
   private static final PartitionRequest ANY_DEFINITION = new PartitionRequest.Adopt(-1);
 
   private final SourceVisibility visibility;
@@ -39,6 +43,11 @@ final class SourceGuard {
   private final Set<Long> busyTables = ConcurrentHashMap.newKeySet();
   private final Map<Long, LocalReports> checked = new ConcurrentHashMap<>();
   private Map<Long, LocalReports> seen = Map.of();
+  private Map<Long, Activity> activities = Map.of();
+  private long round;
+
+  /** A table's version and its sources' offsets, and the round in which they last changed. */
+  private record Activity(long tableVersion, long offsets, long round) {}
 
   /** The reports of a table's local partitions on its running sources, at one table version. */
   private record LocalReports(long tableVersion, List<SourceReports> sources) {
@@ -63,16 +72,24 @@ final class SourceGuard {
   /** Called about once a second, by one thread. */
   void check(Catalog catalog) {
     Map<Long, LocalReports> byTable = new HashMap<>();
+    Map<Long, Activity> active = new HashMap<>();
+    round++;
     for (Table table : catalog.tables()) {
       List<Source> running =
           table.sources().stream().filter(source -> source.pauseReason() == null).toList();
       if (!running.isEmpty()) {
+        Activity activity = activityOf(table, running);
+        active.put(table.id(), activity);
+        LocalReports last = seen.get(table.id());
+        if (last != null && isQuiet(table, activity, last)) {
+          byTable.put(table.id(), last);
+          continue;
+        }
         List<TableStore.Progress> local = localProgressOf(table);
         LocalReports reports =
             new LocalReports(
                 table.version(),
                 running.stream().map(source -> SourceReports.of(source, local)).toList());
-        LocalReports last = seen.get(table.id());
         byTable.put(table.id(), reports);
         boolean stillWaits =
             last != null && !Collections.disjoint(last.waitingSince(), reports.waitingSince());
@@ -83,7 +100,26 @@ final class SourceGuard {
       }
     }
     seen = byTable;
+    activities = active;
     checked.keySet().retainAll(byTable.keySet());
+  }
+
+  private Activity activityOf(Table table, List<Source> running) {
+    long offsets =
+        running.stream()
+            .flatMap(source -> visibility.services().positions().allOf(source).stream())
+            .mapToLong(SourcePosition::offset)
+            .sum();
+    Activity last = activities.get(table.id());
+    return last != null && last.tableVersion() == table.version() && last.offsets() == offsets
+        ? last
+        : new Activity(table.version(), offsets, round);
+  }
+
+  private boolean isQuiet(Table table, Activity activity, LocalReports last) {
+    return round - activity.round() > QUIET_ROUNDS
+        && (round + table.id()) % QUIET_ROUNDS != 0
+        && last.waitingSince().isEmpty();
   }
 
   private void inspect(Table table, LocalReports reports, boolean stillWaits) {

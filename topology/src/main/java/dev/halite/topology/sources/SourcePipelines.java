@@ -22,6 +22,7 @@ import dev.halite.topology.kafka.PipelineId;
 import dev.halite.topology.kafka.TopicNames;
 import dev.halite.topology.kafka.Topics;
 import dev.halite.topology.rejects.OriginalRecords;
+import dev.halite.topology.rejects.RejectLogs;
 import dev.halite.topology.routing.Router;
 import dev.halite.topology.streams.PipelineSpec;
 import dev.halite.topology.streams.Pipelines;
@@ -98,6 +99,7 @@ public final class SourcePipelines implements AutoCloseable {
                 node.visibility(),
                 node.jobs(),
                 settings.get(Setting.COMMIT_INTERVAL)),
+            new RejectLogs(node.kafka(), node.names()),
             settings,
             limits,
             clock);
@@ -131,6 +133,10 @@ public final class SourcePipelines implements AutoCloseable {
     jobs.repeat("share the pools' windows", Duration.ofMillis(200), services.windows()::tick);
     jobs.repeat("check what tables have refused", Duration.ofSeconds(1), this::guard);
     jobs.repeat("trim rejects", Duration.ofHours(1), this::trimRejects);
+    jobs.repeat(
+        "remove the rejects of dropped tables",
+        Duration.ofSeconds(5),
+        new RejectSweeper(services)::sweepDropped);
     jobs.repeat("keep the sources' positions", Duration.ofSeconds(1), this::guardPositions);
     jobs.repeat(
         "check the positions' topic", Duration.ofSeconds(5), () -> checkPositionsTopic(topics));
@@ -138,6 +144,17 @@ public final class SourcePipelines implements AutoCloseable {
 
   public Sources statements() {
     return statements;
+  }
+
+  /**
+   * Moves the kept rejects of a table to the dead-letter topic of its successor, if that lies in
+   * another pool. Call it once nothing writes to the old table, and before its topics go. After a
+   * failure, call it again: no reject is moved twice.
+   *
+   * @param to the table in the catalog that has the sources now
+   */
+  public void moveRejects(Table from, Table to, Deadline deadline) {
+    rejects.move(from, to, deadline);
   }
 
   public SavedPositions savedPositions() {
@@ -189,6 +206,7 @@ public final class SourcePipelines implements AutoCloseable {
     for (Table table : services.catalog().latest().tables()) {
       rejects.trim(table, Deadline.after(TRIM_LIMIT));
     }
+    new RejectSweeper(services).sweepExpired();
   }
 
   /**

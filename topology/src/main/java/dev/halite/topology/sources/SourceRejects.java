@@ -7,10 +7,12 @@ import dev.halite.config.limits.Deadline;
 import dev.halite.config.sources.BlockingRecord;
 import dev.halite.config.sources.Source;
 import dev.halite.plan.backend.Sources;
+import dev.halite.topology.kafka.PipelineId;
 import dev.halite.topology.kafka.Waits;
 import dev.halite.topology.rejects.OriginalRecords;
 import dev.halite.topology.rejects.RejectLog;
 import dev.halite.topology.rejects.RejectLog.Entry;
+import dev.halite.topology.rejects.StoredReject;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -20,11 +22,12 @@ import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /** Lists, replays, discards and trims the rejects of tables. */
 record SourceRejects(SourceServices services, SourceChanges changes, OriginalRecords originals) {
   /** How long a reject is kept if it has no source that could replay it. */
-  private static final Duration OWNERLESS_LIFE = Duration.ofDays(30);
+  static final Duration OWNERLESS_LIFE = Duration.ofDays(30);
 
   List<Sources.Reject> newest(Table table, int limit, Deadline deadline) {
     try (RejectLog log = open(table, deadline)) {
@@ -41,7 +44,8 @@ record SourceRejects(SourceServices services, SourceChanges changes, OriginalRec
    */
   Optional<BlockingRecord> firstHeld(Table table, Source source, Deadline deadline) {
     try (RejectLog log = open(table, deadline)) {
-      return firstHeld(log, table, source, services.positions().accountOf(table, source))
+      return firstHeld(
+              log, table, source, services.positions().accountOf(table, source).floorsIn(table))
           .map(entry -> entry.reject().shown())
           .map(
               shown ->
@@ -67,8 +71,8 @@ record SourceRejects(SourceServices services, SourceChanges changes, OriginalRec
               log,
               table,
               source,
-              transaction.account().floor(),
-              entry -> replay.take(entry, !onlyHeld || transaction.account().isHeldBy(entry)));
+              transaction.floors().floor(),
+              entry -> replay.take(entry, !onlyHeld || transaction.floors().isHeldBy(entry)));
           transaction.passedAllBelow(log.end());
           replay.commit();
         });
@@ -84,7 +88,7 @@ record SourceRejects(SourceServices services, SourceChanges changes, OriginalRec
               log,
               table,
               source,
-              transaction.account().floor(),
+              transaction.floors().floor(),
               entry -> {
                 transaction.passed(entry, null);
                 if (transaction.isDue()) {
@@ -95,6 +99,49 @@ record SourceRejects(SourceServices services, SourceChanges changes, OriginalRec
         });
   }
 
+  /** As {@link SourcePipelines#moveRejects}. */
+  void move(Table from, Table to, Deadline deadline) {
+    if (!PipelineId.of(from).equals(PipelineId.of(to))) {
+      to.sources().forEach(source -> move(from, to, source, deadline));
+      move(from, to, null, deadline);
+      services.positions().catchUp(deadline);
+    }
+  }
+
+  /** Each transaction appends rejects to the new topic and clears them in the old one. */
+  private void move(Table from, Table to, @Nullable Source source, Deadline deadline) {
+    try (RejectTransaction transaction = new RejectTransaction(from, source, services, deadline)) {
+      transaction
+          .log()
+          .forEach(
+              transaction.floors().floor(),
+              entry -> {
+                if (source != null
+                    ? belongs(entry, to, source)
+                    : entry.reject().sourceIn(to).isEmpty()) {
+                  StoredReject moved =
+                      entry
+                          .reject()
+                          .moved(
+                              source == null ? 0 : source.lineage().id(),
+                              transaction.floors().isHeldBy(entry));
+                  if (source != null || isYoung(entry)) {
+                    transaction.send(moved.toRecord(services.names(), to));
+                  }
+                  transaction.passed(entry, moved);
+                }
+                if (transaction.isDue()) {
+                  transaction.commit();
+                }
+              });
+      transaction.commit();
+    } catch (KafkaException failure) {
+      throw ErrorCode.UNAVAILABLE.error(
+          "Kafka failed while the rejects of table %s were moved: %s Try again.",
+          to.name(), failure.getMessage());
+    }
+  }
+
   /** Makes the first record that keeps a source paused an ordinary reject, or all of them. */
   void release(Table table, Source source, boolean all, Deadline deadline) {
     change(
@@ -102,13 +149,13 @@ record SourceRejects(SourceServices services, SourceChanges changes, OriginalRec
         source,
         deadline,
         (log, transaction) -> {
-          RejectAccount account = transaction.account();
+          RejectAccount.Floors account = transaction.floors();
           if (all) {
             forEachOf(
                 log,
                 table,
                 source,
-                Math.max(account.floor(), account.heldFloor()),
+                account.heldFrom(),
                 entry -> {
                   if (account.isHeldBy(entry)) {
                     transaction.release(entry);
@@ -120,8 +167,14 @@ record SourceRejects(SourceServices services, SourceChanges changes, OriginalRec
         });
   }
 
-  /** Frees the start of a dead-letter topic, up to the first record that is still a reject. */
+  /**
+   * Frees the start of a table's own dead-letter topic, up to the first record that is still a
+   * reject. In a pool's topic, whatever clears a reject writes its tombstone.
+   */
   void trim(Table table, Deadline deadline) {
+    if (table.isPooled()) {
+      return;
+    }
     try (RejectLog log = open(table, deadline)) {
       long first = log.find(0, entry -> isKept(table, entry)).map(Entry::offset).orElse(log.end());
       if (first > log.start()) {
@@ -143,9 +196,8 @@ record SourceRejects(SourceServices services, SourceChanges changes, OriginalRec
       Source source,
       Deadline deadline,
       BiConsumer<RejectLog, RejectTransaction> work) {
-    try (RejectTransaction transaction = new RejectTransaction(table, source, services, deadline);
-        RejectLog log = open(table, deadline)) {
-      work.accept(log, transaction);
+    try (RejectTransaction transaction = new RejectTransaction(table, source, services, deadline)) {
+      work.accept(transaction.log(), transaction);
       transaction.commit();
     } catch (KafkaException | HaliteException failure) {
       boolean timedOut =
@@ -166,15 +218,18 @@ record SourceRejects(SourceServices services, SourceChanges changes, OriginalRec
     return entry
         .reject()
         .sourceIn(table)
-        .map(source -> services.positions().accountOf(table, source).keeps(entry))
-        .orElseGet(() -> entry.writtenAt() > services.clock().millis() - OWNERLESS_LIFE.toMillis());
+        .map(source -> services.positions().accountOf(table, source).floorsIn(table).keeps(entry))
+        .orElseGet(() -> isYoung(entry));
+  }
+
+  private boolean isYoung(Entry entry) {
+    return entry.writtenAt() > services.clock().millis() - OWNERLESS_LIFE.toMillis();
   }
 
   private static Optional<Entry> firstHeld(
-      RejectLog log, Table table, Source source, RejectAccount account) {
+      RejectLog log, Table table, Source source, RejectAccount.Floors account) {
     return log.find(
-        Math.max(account.floor(), account.heldFloor()),
-        entry -> account.isHeldBy(entry) && belongs(entry, table, source));
+        account.heldFrom(), entry -> account.isHeldBy(entry) && belongs(entry, table, source));
   }
 
   private static void forEachOf(
@@ -197,6 +252,6 @@ record SourceRejects(SourceServices services, SourceChanges changes, OriginalRec
   }
 
   private RejectLog open(Table table, Deadline deadline) {
-    return new RejectLog(services.kafka(), services.names().rejects(table), deadline);
+    return services.rejects().open(table, deadline);
   }
 }

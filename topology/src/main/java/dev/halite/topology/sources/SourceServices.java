@@ -10,6 +10,7 @@ import dev.halite.topology.catalog.CatalogLog;
 import dev.halite.topology.kafka.BatchedCalls;
 import dev.halite.topology.kafka.KafkaClients;
 import dev.halite.topology.kafka.TopicNames;
+import dev.halite.topology.rejects.RejectLogs;
 import java.time.Clock;
 import java.util.function.Function;
 import org.apache.kafka.common.TopicPartition;
@@ -31,6 +32,7 @@ record SourceServices(
     Function<String, PayloadReader> registeredSoon,
     BatchedCalls<TopicPartition, PartitionExtent> extents,
     SourceWindows windows,
+    RejectLogs rejects,
     Settings settings,
     RecordLimits limits,
     Clock clock) {

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.google.common.util.concurrent.Futures;
+import dev.halite.config.catalog.Catalog;
+import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.testkit.Unused;
 import dev.halite.testkit.kafka.SharedKafka;
@@ -89,6 +91,18 @@ final class FedTable implements AutoCloseable {
   void pauseAndAwaitStop() {
     alterSource("PAUSE");
     patiently().until(() -> !sourcePipeline().running());
+  }
+
+  Table definition() {
+    return node.node().backend().definitions().current().table(Catalog.DEFAULT_DATABASE, name);
+  }
+
+  /** The offsets of the rejects, in order. A record that is read twice is among them twice. */
+  List<Long> freshRejectOffsets() {
+    return node.freshRows("SHOW REJECTS FROM " + name + " LIMIT 1000").stream()
+        .map(row -> ((Number) row.get(2)).longValue())
+        .sorted()
+        .toList();
   }
 
   PipelineStatus sourcePipeline() {

@@ -83,7 +83,7 @@ class RejectsTest {
       table.send(0, "1", "{'b': '" + HALF + "'}", "trace", "abc");
       assertThat(table.freshStatus()).isEqualTo("[RUNNING, 0, 1, 1, null]");
       ConsumerRecord<byte[], byte[]> reject = deadLetterOf(table);
-      assertThat(reject.key()).asString().isEqualTo("1");
+      assertThat(reject.headers().lastHeader("halite.key").value()).asString().isEqualTo("1");
       assertThat(reject.value()).hasSize(HALF.length() + 9);
       assertThat(reject.headers().lastHeader("trace").value()).asString().isEqualTo("abc");
 

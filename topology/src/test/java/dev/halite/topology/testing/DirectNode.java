@@ -16,6 +16,7 @@ import dev.halite.sql.statements.Engine;
 import dev.halite.testkit.AtExit;
 import dev.halite.testkit.Unused;
 import dev.halite.testkit.kafka.SharedKafka;
+import dev.halite.topology.kafka.TopicNames;
 import dev.halite.topology.node.Node;
 import dev.halite.topology.node.NodeIdentity;
 import java.io.IOException;
@@ -46,6 +47,7 @@ public final class DirectNode implements AutoCloseable {
 
   private final Node node;
   private final Engine engine;
+  private final TopicNames names;
 
   /** The fields of a request that tests set. */
   public enum Option {
@@ -66,6 +68,7 @@ public final class DirectNode implements AutoCloseable {
             table -> null,
             clock);
     engine = new Engine(node.backend(), clock);
+    names = new TopicNames(cluster);
     patiently().pollDelay(Duration.ZERO).until(node::isReady);
   }
 
@@ -81,6 +84,10 @@ public final class DirectNode implements AutoCloseable {
    */
   public static DirectNode shared() {
     return SHARED.get();
+  }
+
+  public TopicNames names() {
+    return names;
   }
 
   public Node node() {

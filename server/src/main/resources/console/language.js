@@ -1,7 +1,7 @@
 // What the editor knows of Halite's SQL: its keywords, and when a name needs quotes.
 
 const sqlite = CodeMirror.resolveMode("text/x-sqlite");
-const OWN_WORDS = `advise against async cells columns databases describe false family force hash ilike include inferred
+const OWN_WORDS = `advise against alterations async cancel cells columns databases describe false family force hash ilike include inferred
   interval partition partitions pause paused range rebuild records rejects resume rows search show source sources tables topic topics true upsert`;
 
 /** CodeMirror's mode. */

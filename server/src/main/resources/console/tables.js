@@ -5,6 +5,9 @@ import { quote } from "./language.js";
 /** The most folded tables that one refresh checks for a new index build. The others get their turn later. */
 const FOLDED_PER_REFRESH = 16;
 
+/** The states in which a change of layout is over. */
+const ENDED = ["DONE", "FAILED", "CANCELLED"];
+
 /** The list of a database's tables. Columns are fetched only for the expanded tables. */
 export class Tables {
   #page;
@@ -17,6 +20,9 @@ export class Tables {
 
   /** The progress of each table's slowest index build, or null if it has none. The table that was checked longest ago is first. */
   #builds = new Map();
+
+  /** Each table's latest change of layout, as a row of SHOW ALTERATIONS. */
+  #alterations = new Map();
 
   /** `actions.map(table, index)` shows partitions, and `actions.browse(table)` rows. */
   constructor(page, actions) {
@@ -55,6 +61,7 @@ export class Tables {
     this.#names = [];
     this.#details = new Map();
     this.#builds = new Map();
+    this.#alterations = new Map();
     fill(byId("tables"));
   }
 
@@ -64,9 +71,10 @@ export class Tables {
       this.#open = new Set(names.slice(0, 1));
     }
     const open = names.filter((name) => this.#open.has(name));
-    const [details, folded] = await Promise.all([
+    const [details, folded, alterations] = await Promise.all([
       Promise.all(open.map(async (name) => [name, await describe(database, name)])),
       Promise.all(this.#foldedToCheck(names).map(async (name) => [name, await orFailure(listIndexes(database, name))])),
+      orFailure(listing(database, "SHOW ALTERATIONS")),
     ]);
     if (database !== this.#page.database) {
       return;
@@ -75,6 +83,9 @@ export class Tables {
       const progress = indexes instanceof Failure ? this.#builds.get(name) : d3.min(indexes.filter(isBuilding), (index) => index.INDEX_PROGRESS);
       this.#builds.delete(name);
       this.#builds.set(name, progress ?? null);
+    }
+    if (!(alterations instanceof Failure)) {
+      this.#alterations = new Map(alterations.map((row) => [row.TABLE_NAME, row]));
     }
     this.#details = new Map(details);
     this.#database = database;
@@ -103,7 +114,9 @@ export class Tables {
       }
     };
     const details = this.#details.get(name);
-    const progress = this.#open.has(name) ? null : (this.#builds.get(name) ?? null);
+    const alteration = this.#alterations.get(name);
+    const changing = alteration && !ENDED.includes(alteration.STATE);
+    const progress = this.#open.has(name) ? null : changing ? alteration.PROGRESS : (this.#builds.get(name) ?? null);
     return element(
       "details",
       { open: this.#open.has(name) ? "" : null, "data-key": `table ${name}`, ontoggle: toggled },
@@ -113,6 +126,7 @@ export class Tables {
           "div",
           {},
           entry("button", { class: "entry link", "data-key": `rows ${name}`, onclick: () => this.#actions.browse(name) }, "Show rows"),
+          (changing || alteration?.STATE === "FAILED") && describeAlteration(alteration),
           element("h3", {}, "Indexes"),
           this.#path(name, null, details.columns.some((column) => column.IS_PRIMARY_KEY) ? "Primary key" : "Rows, without a key", "table"),
           details.indexes.map((index) => this.#path(name, index.INDEX_NAME, index.INDEX_NAME, stateOf(index))),
@@ -151,6 +165,14 @@ const isBuilding = ({ INDEX_STATE: state, INDEX_PROGRESS: progress }) => state =
 function progressBar(progress) {
   const percent = progress > 0 && progress < 0.01 ? "<1" : Math.floor(100 * progress);
   return [element("progress", { value: progress, "aria-label": "Building" }), ` ${percent}%`];
+}
+
+function describeAlteration({ ALTERATION: statement, STATE: state, PROGRESS: progress, MESSAGE: message }) {
+  return [
+    element("h3", {}, "Layout"),
+    entry("div", {}, statement, state === "FAILED" ? badge("warn", "failed") : progressBar(progress)),
+    message !== null && element("p", { class: "faint" }, message),
+  ];
 }
 
 function stateOf(index) {

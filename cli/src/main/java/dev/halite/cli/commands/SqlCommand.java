@@ -124,7 +124,12 @@ public final class SqlCommand extends ClientCommand {
         new StatementRunner(
             requestOf(),
             new StatementRunner.Outputs(
-                outputFormat(), terminal.out(), outcomes, terminal.err(), shell || timing));
+                outputFormat(),
+                terminal.out(),
+                outcomes,
+                terminal.err(),
+                shell || timing,
+                terminal.interactive()));
     HaliteClient client = connect(database.name());
     if (shell) {
       Shell.onProcessTerminal(options(database.name()), statements, history);

@@ -20,13 +20,16 @@ public final class StatementRunner {
    *
    * @param outcomes takes the line that answers a statement without rows
    * @param timing whether a line on {@code errors} says how long it took and what it read
+   * @param progress whether {@code errors} is a terminal, on which a long definition shows its
+   *     progress
    */
   public record Outputs(
       OutputFormat format,
       PrintStream rows,
       PrintStream outcomes,
       PrintStream errors,
-      boolean timing) {}
+      boolean timing,
+      boolean progress) {}
 
   private final Function<String, SqlRequest> requestOf;
   private final Outputs outputs;
@@ -47,7 +50,7 @@ public final class StatementRunner {
     ResultPrinter printer = new ResultPrinter(outputs.format(), outputs.rows(), outputs.errors());
     long start = System.nanoTime();
     try {
-      Result page = client.page(request);
+      Result page = firstPage(client, request, statement);
       JsonNode stats = page.stats();
       long examined = stats.path("rowsRead").asLong();
       printer.print(page);
@@ -77,6 +80,15 @@ public final class StatementRunner {
                   ? "Cancelled. A write or a definition may still have applied.\n"
                   : ErrorText.of(failure, statement, source));
       return false;
+    }
+  }
+
+  private Result firstPage(HaliteClient client, SqlRequest request, ScriptStatement statement) {
+    try (ProgressLine unused =
+        outputs.progress()
+            ? ProgressLine.start(statement.text(), client, outputs.errors())
+            : null) {
+      return client.page(request);
     }
   }
 

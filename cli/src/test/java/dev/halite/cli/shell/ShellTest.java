@@ -108,7 +108,7 @@ class ShellTest {
               HaliteClient.builder(node.url()),
               new StatementRunner(
                   SqlRequest::of,
-                  new StatementRunner.Outputs(TableOutput::new, out, out, out, true)),
+                  new StatementRunner.Outputs(TableOutput::new, out, out, out, true, true)),
               folder.resolve("history"))
           .run();
     }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -66,7 +67,9 @@ public record Catalog(
     return tables.stream()
         .filter(
             table ->
-                table.name().equalsIgnoreCase(name) && table.database().equalsIgnoreCase(database))
+                table.name().equalsIgnoreCase(name)
+                    && table.database().equalsIgnoreCase(database)
+                    && !table.isHidden())
         .findFirst();
   }
 
@@ -77,6 +80,22 @@ public record Catalog(
   /** The table that has this id, or that has a source or a maintained or retired index with it. */
   public Optional<Table> findOwner(long id) {
     return tablesIn(id).stream().findFirst();
+  }
+
+  /** The table that users see in place of this one, which may be hidden or gone by now. */
+  public Optional<Table> findCurrent(Table table) {
+    return findTable(table.id())
+        .filter(found -> !found.isHidden())
+        .or(() -> lineageOf(table).filter(found -> !found.isHidden()).findAny());
+  }
+
+  /** The retired tables that a table has replaced, oldest first. */
+  public List<Table> predecessorsOf(Table table) {
+    return table.firstId() == 0 ? List.of() : lineageOf(table).filter(Table::isRetired).toList();
+  }
+
+  private Stream<Table> lineageOf(Table table) {
+    return tables.stream().filter(other -> other.lineageId() == table.lineageId());
   }
 
   /** The tables that lie in a pool, or that have an index in it. */
@@ -107,7 +126,9 @@ public record Catalog(
 
   public List<Table> tablesOf(String database) {
     String declared = database(database);
-    return tables.stream().filter(table -> table.database().equals(declared)).toList();
+    return tables.stream()
+        .filter(table -> table.database().equals(declared) && !table.isHidden())
+        .toList();
   }
 
   /** The table of that name, or NOT_FOUND. */
@@ -128,6 +149,8 @@ public record Catalog(
     List<String> newDatabases = new ArrayList<>(databases);
     Map<Long, Table> newTables = new LinkedHashMap<>();
     tables.forEach(table -> newTables.put(table.id(), table));
+    Consumer<Table> store =
+        table -> newTables.put(table.id(), table.stamped(version + 1, now, retiredBy(table)));
     if (change instanceof CatalogChange.CreateDatabase create) {
       newDatabases.add(create.name());
     } else if (change instanceof CatalogChange.FollowTopics follow
@@ -137,10 +160,15 @@ public record Catalog(
       newDatabases.removeIf(drop.name()::equalsIgnoreCase);
       newTables.values().removeIf(table -> table.database().equalsIgnoreCase(drop.name()));
     } else if (change instanceof CatalogChange.PutTable put) {
-      newTables.put(
-          put.table().id(), put.table().stamped(version + 1, now, retiredBy(put.table())));
+      store.accept(put.table());
+      LayoutTransitions.following(put.table(), this).forEach(store);
+    } else if (change instanceof CatalogChange.SwapTables swap) {
+      LayoutTransitions.swapped(findTable(swap.originId()).orElseThrow(), this).forEach(store);
     } else if (change instanceof CatalogChange.DropTable drop) {
-      newTables.remove(drop.id());
+      Table dropped = newTables.remove(drop.id());
+      if (dropped != null && !dropped.isHidden()) {
+        lineageOf(dropped).forEach(hidden -> newTables.remove(hidden.id()));
+      }
     } else if (change instanceof CatalogChange.ResumePool resume) {
       for (Table table : tablesIn(resume.pool())) {
         newTables.put(table.id(), table.stamped(version + 1, now, table.retiredIndexes()));

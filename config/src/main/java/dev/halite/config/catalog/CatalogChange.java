@@ -28,7 +28,11 @@ public sealed interface CatalogChange {
   @JsonTypeName("PutTable")
   record PutTable(@JsonProperty("table") Table table) implements CatalogChange {}
 
-  /** Removes a table with its indexes and sources. */
+  /** Replaces a sealed table by its shadow. */
+  @JsonTypeName("SwapTables")
+  record SwapTables(@JsonProperty("originId") long originId) implements CatalogChange {}
+
+  /** Removes a table with its indexes and sources and, unless it is hidden, its hidden tables. */
   @JsonTypeName("DropTable")
   record DropTable(@JsonProperty("id") long id) implements CatalogChange {}
 

@@ -21,9 +21,11 @@ import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table with its indexes and sources.
@@ -37,6 +39,7 @@ import java.util.stream.Stream;
  *     Pools}
  * @param firstId the id that the table had before its first change of layout, or 0 if it has had
  *     none
+ * @param change the latest change of its layout, if it has had one
  */
 public record Table(
     @JsonProperty("id") long id,
@@ -54,7 +57,8 @@ public record Table(
     @JsonProperty("retiredIndexes") List<Long> retiredIndexes,
     @JsonProperty("sources") List<Source> sources,
     @JsonProperty("tenancies") Map<Long, Tenancy> tenancies,
-    @JsonProperty("firstId") long firstId) {
+    @JsonProperty("firstId") long firstId,
+    @JsonProperty("change") @Nullable LayoutChange change) {
 
   /** Release 0.1 had no shared pools. */
   public Table {
@@ -81,7 +85,8 @@ public record Table(
         List.of(),
         List.of(),
         Map.of(),
-        0);
+        0,
+        null);
   }
 
   /**
@@ -89,6 +94,49 @@ public record Table(
    */
   public long lineageId() {
     return firstId == 0 ? id : firstId;
+  }
+
+  /**
+   * Whether this is the copy that a change of layout fills, or was filling when it was given up.
+   */
+  public boolean isShadow() {
+    return change != null && change.targetId() == id && !change.phase().isSwapped();
+  }
+
+  /** Whether a change of layout has replaced this table by its shadow. */
+  public boolean isRetired() {
+    return change != null && change.originId() == id && change.phase().isSwapped();
+  }
+
+  /** Whether users cannot name this table. */
+  public boolean isHidden() {
+    return isShadow() || isRetired();
+  }
+
+  /** Whether the table that users see has a change of layout in a phase that passes the test. */
+  public boolean isChanging(Predicate<LayoutChange.Phase> test) {
+    return change != null && !isHidden() && test.test(change.phase());
+  }
+
+  public boolean isSealed() {
+    return isChanging(LayoutChange.Phase.SEALED::equals);
+  }
+
+  public Table withChange(LayoutChange newChange) {
+    Copy copy = new Copy();
+    copy.change = newChange;
+    return copy.toTable();
+  }
+
+  /** The empty shadow for a change of this table, as yet with this table's indexes. */
+  public Table shadowFor(LayoutChange newChange, int newPartitions) {
+    Copy copy = newChange.appliedTo(this).new Copy();
+    copy.id = newChange.targetId();
+    copy.firstId = lineageId();
+    copy.partitions = newPartitions;
+    copy.sources = List.of();
+    copy.change = newChange;
+    return copy.toTable();
   }
 
   /**
@@ -388,6 +436,7 @@ public record Table(
     Copy copy = new Copy();
     copy.id = newId;
     copy.firstId = newId == id ? firstId : 0;
+    copy.change = newId == id ? change : null;
     copy.database = newDatabase;
     copy.name = newName;
     return copy.toTable();
@@ -433,6 +482,8 @@ public record Table(
     List<Source> sources = sources();
     Map<Long, Tenancy> tenancies = tenancies();
     long firstId = firstId();
+    int partitions = partitions();
+    @Nullable LayoutChange change = change();
 
     Table toTable() {
       return new Table(
@@ -451,7 +502,8 @@ public record Table(
           retiredIndexes,
           sources,
           tenancies,
-          firstId);
+          firstId,
+          change);
     }
   }
 }

@@ -52,6 +52,11 @@ public record TopicTraits(
     return new TopicTraits(false, KeyForm.UNKNOWN, unmarkedRows, linked);
   }
 
+  /** Drops what depends on the table's key, so that the source learns it again. */
+  public TopicTraits forAnotherKey() {
+    return new TopicTraits(changeEvents, KeyForm.UNKNOWN, unmarkedRows, false);
+  }
+
   public TopicTraits withLinks() {
     return new TopicTraits(changeEvents, keyForm, unmarkedRows, true);
   }

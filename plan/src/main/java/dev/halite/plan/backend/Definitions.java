@@ -2,9 +2,12 @@ package dev.halite.plan.backend;
 
 import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.CatalogChange;
+import dev.halite.config.catalog.LayoutChange;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.limits.Deadline;
+import dev.halite.config.values.Binary;
+import dev.halite.plan.expressions.Expression;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -42,6 +45,26 @@ public interface Definitions {
 
   /** How much of a BUILDING index is filled, from 0 to 1. */
   double buildProgress(Table table, Index index, Deadline deadline);
+
+  /**
+   * The table of that name in the {@link #current} catalog. While the table is sealed this waits,
+   * since another node may be writing to its successor already.
+   */
+  default Table open(String database, String name, Deadline deadline) {
+    return current().table(database, name);
+  }
+
+  /** Returns once a table's change of layout is no longer running, for every node. */
+  void awaitChanged(Table table, LayoutChange change, Deadline deadline);
+
+  /** How much of the scan that a table's change of layout is at is done, from 0 to 1. */
+  double changeProgress(Table table, Deadline deadline);
+
+  /** The stored form of a USING expression. Throws LIMIT_EXCEEDED. */
+  Binary encode(Expression expression);
+
+  /** The most partitions that a table in a shared pool can have. */
+  int poolPartitions();
 
   int liveNodes();
 }

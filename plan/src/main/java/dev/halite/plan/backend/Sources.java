@@ -49,6 +49,12 @@ public interface Sources {
    */
   Map<Integer, OffsetRange> offsetRanges(String topic, Deadline deadline);
 
+  /**
+   * Whether the source has no record under way: each partition has committed all that its topic
+   * holds, or has committed that it waits at this obstacle.
+   */
+  boolean isHeld(Source source, String obstacle, Deadline deadline);
+
   /** How far the table's CHANGE_TOPIC, which it must have, has been written. */
   Publishing publishing(Table table, Deadline deadline);
 

@@ -15,6 +15,14 @@ public interface Writes {
    */
   Writer open(Table table, @Nullable String requestId, Deadline deadline);
 
+  /**
+   * The table for which to bind a write: the given one, or the retired table that an earlier
+   * attempt with this requestId reached. Only that table can tell what the attempt has applied.
+   */
+  default Table tableOfRequest(Table table, @Nullable String requestId, Deadline deadline) {
+    return table;
+  }
+
   /** One request's mutations, from one thread. Mutations of the same row apply in order. */
   interface Writer {
     /**

@@ -15,7 +15,8 @@ public sealed interface Mutation
         Mutation.Update,
         Mutation.InsertOrUpdate,
         Mutation.Restore,
-        SourceMutation {
+        SourceMutation,
+        Transfer {
   /** A put or a delete. */
   sealed interface Write extends Mutation permits Put, Delete {
     /** The key of the first row that is written. */

@@ -23,6 +23,20 @@ public record MutationBatch(
    * @param awaited whether this is the last batch and its writer waits to hear that it has applied
    */
   public record Request(String id, int sequence, boolean last, long scan, boolean awaited) {
+    private static final String REDIRECTED = "\0redirected";
+
+    /**
+     * The request under which a retired table passes batches to its successor. The retired table
+     * has skipped any repeats, so each such batch is applied, and adds to one outcome.
+     */
+    public static Request redirecting(String id) {
+      return new Request(id.endsWith(REDIRECTED) ? id : id + REDIRECTED, Integer.MAX_VALUE, false);
+    }
+
+    public boolean isRedirected() {
+      return sequence == Integer.MAX_VALUE;
+    }
+
     public Request(String id, int sequence, boolean last, long scan) {
       this(id, sequence, last, scan, last);
     }

@@ -1,5 +1,8 @@
 package dev.halite.serdes.events;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.halite.config.catalog.LayoutChange;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
@@ -70,8 +73,14 @@ public final class EventDecoder {
             unknownFields);
   }
 
-  /** Throws UNAVAILABLE, and nothing else, while the record's schema cannot be fetched. */
+  /**
+   * Throws UNAVAILABLE, and nothing else, while the record's schema cannot be fetched or the table
+   * is switching to another layout.
+   */
   public DecodeResult decode(Event event, Origin origin, ArrivalOrder arrival) {
+    if (table.isChanging(LayoutChange.Phase::isSwitching)) {
+      throw ErrorCode.UNAVAILABLE.error("%s", requireNonNull(table.change()).sourceObstacle());
+    }
     try {
       if (!mapping.isIdentity()) {
         mapping.start(

@@ -8,6 +8,7 @@ import dev.halite.config.values.ValueHash;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.plan.mutations.SourceMutation;
 import dev.halite.plan.mutations.SourceRowId;
+import dev.halite.plan.mutations.Transfer;
 import dev.halite.serdes.bytes.ByteWriter;
 import java.util.HashMap;
 import java.util.List;
@@ -58,7 +59,9 @@ public final class MutationBatcher {
       append(router.applyAsInt(write.write().key()), write);
     } else if (mutation instanceof SourceMutation.OfIdentity addressed) {
       append(partitionOf(addressed.identity()), addressed);
-    } else if (mutation instanceof SourceMutation.Broadcast) {
+    } else if (mutation instanceof SourceMutation.Broadcast
+        || mutation instanceof Transfer.Step
+        || mutation instanceof Transfer.TruncateFloor) {
       IntStream.range(0, partitions).forEach(partition -> append(partition, mutation));
     } else if (mutation instanceof Mutation.Put put) {
       append(router.applyAsInt(put.key()), put);
@@ -68,6 +71,12 @@ public final class MutationBatcher {
           .forEach((partition, rows) -> appendInParts(partition, rows, insert.onConflict()));
     } else if (mutation instanceof Mutation.Restore restore) {
       append(router.applyAsInt(restore.key()), restore);
+    } else if (mutation instanceof Transfer.CopiedRow row) {
+      append(router.applyAsInt(row.key()), row);
+    } else if (mutation instanceof Transfer.CopiedNote note) {
+      append(partitionOf(note.identity()), note);
+    } else if (mutation instanceof Transfer) {
+      append(0, mutation);
     } else if (mutation instanceof Mutation.Update update) {
       split(
           update.keys(),

@@ -9,6 +9,8 @@ import dev.halite.plan.mutations.Mutation.Put;
 import dev.halite.plan.mutations.Mutation.Stamp;
 import dev.halite.plan.mutations.MutationBatch;
 import dev.halite.plan.mutations.SourceMutation;
+import dev.halite.plan.mutations.SourceRowId;
+import dev.halite.plan.mutations.Transfer;
 import dev.halite.serdes.bytes.ByteReader;
 import dev.halite.serdes.bytes.ByteWriter;
 import dev.halite.serdes.bytes.Format;
@@ -32,6 +34,8 @@ import org.jspecify.annotations.Nullable;
  *           6 (row write), 7 (change event), 8 (handover) or 9 (link): see {@link RecordWrites}
  *           10 (insert), as 0
  *           11 (insert or update), as bytes the mutation without its rows, count, rows as mutations
+ *           12 (copied row), key, owner value, part, image value
+ *           13 (copied note), 1 for a table key or else 0, identity, key as bytes, value
  * stamp     signed milliseconds, 1 if explicit or else 0
  * cell      id * 4 + (0 for a column, 1 for a qualifier, 2 for a family), text qualifier if 1, value
  * </pre>
@@ -54,6 +58,8 @@ public final class MutationCodec {
   private static final int LINK = 9;
   private static final int INSERT = 10;
   private static final int INSERT_OR_UPDATE = 11;
+  private static final int COPIED_ROW = 12;
+  private static final int COPIED_NOTE = 13;
   private static final int NO_REQUEST = 0;
   private static final int MORE_BATCHES = 1;
   private static final int LAST_BATCH = 2;
@@ -96,6 +102,14 @@ public final class MutationCodec {
     } else if (mutation instanceof Mutation.Restore restore) {
       ValueCodec.writeList(body.writeByte(RESTORE), restore.key());
       body.writeBytes(restore.image().bytes());
+    } else if (mutation instanceof Transfer.CopiedRow row) {
+      ValueCodec.writeList(body.writeByte(COPIED_ROW), row.key());
+      ValueCodec.write(body, row.owner());
+      ValueCodec.write(body.writeUnsigned(row.part()), row.image());
+    } else if (mutation instanceof Transfer.CopiedNote note) {
+      body.writeByte(COPIED_NOTE).writeByte(note.identity().isTableKey() ? 1 : 0);
+      ValueCodec.writeList(body, note.identity().values());
+      ValueCodec.write(body.writeBytes(note.key().bytes()), note.value());
     } else if (mutation instanceof SourceMutation.RowWrite write) {
       RecordWrites.write(body.writeByte(ROW_WRITE), write);
     } else if (mutation instanceof SourceMutation.ChangeEvent event) {
@@ -149,6 +163,18 @@ public final class MutationCodec {
       return RecordWrites.readHandover(in);
     } else if (kind == LINK) {
       return RecordWrites.readLink(in);
+    } else if (kind == COPIED_ROW) {
+      return new Transfer.CopiedRow(
+          List.copyOf(ValueCodec.readList(in)),
+          (String) ValueCodec.read(in),
+          in.readCount(),
+          (Binary) ValueCodec.read(in));
+    } else if (kind == COPIED_NOTE) {
+      boolean isTableKey = in.readByte() == 1;
+      return new Transfer.CopiedNote(
+          new SourceRowId(List.copyOf(ValueCodec.readList(in)), isTableKey),
+          new Binary(in.readBytes()),
+          (Binary) ValueCodec.read(in));
     } else if (kind == RESTORE) {
       return new Mutation.Restore(List.copyOf(ValueCodec.readList(in)), new Binary(in.readBytes()));
     }

@@ -1,9 +1,13 @@
 package dev.halite.serdes.rows;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.halite.serdes.bytes.ByteReader;
 import dev.halite.serdes.bytes.ByteWriter;
 import dev.halite.serdes.bytes.Format;
 import dev.halite.serdes.bytes.ValueCodec;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +34,34 @@ public record RowImage(
     List<Provenance> provenances,
     Map<Integer, EncodedCells> families) {
   private static final Format FORMAT = new Format("image of a row", 2);
+
+  /**
+   * Splits a row that may be larger than any one record. A part has one family, or else stays
+   * within {@code mostBytes}. {@code lastFamily} comes last, since a TTL_COLUMN can expire the
+   * whole row.
+   */
+  public List<RowImage> inParts(long mostBytes, int lastFamily) {
+    if (families.size() <= 1) {
+      return List.of(this);
+    }
+    List<Integer> ids = new ArrayList<>(families.keySet());
+    ids.sort(Comparator.comparing(id -> id == lastFamily));
+    List<RowImage> parts = new ArrayList<>();
+    Map<Integer, EncodedCells> part = new LinkedHashMap<>();
+    long bytes = 0;
+    for (int id : ids) {
+      EncodedCells cells = requireNonNull(families.get(id));
+      if (!part.isEmpty() && bytes + cells.size() > mostBytes) {
+        parts.add(new RowImage(tombstone, deletedVersion, provenances, part));
+        part = new LinkedHashMap<>();
+        bytes = 0;
+      }
+      part.put(id, cells);
+      bytes += cells.size();
+    }
+    parts.add(new RowImage(tombstone, deletedVersion, provenances, part));
+    return parts;
+  }
 
   public byte[] encode() {
     ByteWriter out = FORMAT.newWriter().writeByte(tombstone.exists() ? 1 : 0);

@@ -67,12 +67,13 @@ public final class RowWriteRoute implements Routes {
     ticket.reserve(Math.min(TREE_GROWTH * size.longest(), Budget.RECORD_BYTES));
     ticket.reserve(REASON_BYTES * Math.min(rows, RowUpload.MOST_LISTED));
     Deadline deadline = defaults.deadline(fields);
-    Table table = backend.definitions().current().table(database, context.pathParam("table"));
+    Table named = backend.definitions().open(database, context.pathParam("table"), deadline);
     if (rows == 0 && ack == Ack.VISIBLE) {
       // An empty body lets a client wait once for all its earlier durable writes to be visible.
-      backend.partitions().awaitFresh(table, deadline);
+      backend.partitions().awaitFresh(named, deadline);
     }
     String requestId = RequestDefaults.requestId(fields);
+    Table table = backend.writes().tableOfRequest(named, requestId, deadline);
     Supplier<RowIds> ids =
         Suppliers.memoize(() -> RowIds.ofRequest(requestId, () -> body, clock.millis()));
     return new RowUpload(body, new LineDecoder(table, clock), ids, deadline)

@@ -36,8 +36,9 @@ definition
     | CREATE TABLE ifNotExists? tableName
       ('(' (tableElement (',' tableElement)* (',' STAR)? | STAR) ')')?
       (partitionCount (WITH optionList)? | WITH optionList partitionCount?)?     # createTable
-    | ALTER TABLE tableName alteration                                           # alterTable
+    | ALTER TABLE tableName alteration ASYNC?                                    # alterTable
     | ALTER TABLE tableName RESUME                                               # resumeTable
+    | ALTER TABLE tableName CANCEL                                               # cancelAlteration
     | DROP TABLE ifExists? tableName                                             # dropTable
     | CREATE (OR REPLACE)? UNIQUE? INDEX ifNotExists? name (USING SEARCH)? ON tableName
       '(' ('*' | keyPart (',' keyPart)*) ')' indexClause*                        # createIndex
@@ -79,7 +80,9 @@ alteration
     | RENAME COLUMN? from=name TO to=name             # renameColumn
     | RENAME TO to=name                               # renameTable
     | ALTER FAMILY name SET optionList                # alterFamily
-    | ALTER COLUMN? name TYPE type                    # retypeColumn
+    | ALTER COLUMN? name TYPE type (USING expression)? # retypeColumn
+    | SET partitionCount                              # setPartitions
+    | SET PRIMARY KEY '(' keyPart (',' keyPart)* ')'  # setPrimaryKey
     | SET optionList                                  # setOptions
     ;
 
@@ -115,11 +118,13 @@ inspection
     | SHOW COLUMNS FROM tableName (FAMILY name)?                     # showColumns
     | SHOW SOURCES ((FROM | ON) tableName)?                          # showSources
     | SHOW CHANGE TOPICS ((FROM | ON) tableName)?                    # showChangeTopics
+    | SHOW ALTERATIONS ((FROM | ON) tableName)?                      # showAlterations
     | SHOW REJECTS FROM tableName (LIMIT INTEGER)?                   # showRejects
     | SHOW PAUSED RECORDS FROM tableName                             # showPausedRecords
     | CHECK TABLE tableName                                          # checkTable
     | ADVISE PARTITION KEY fields ON tableName                       # advisePartitionKey
-    | ADVISE PARTITIONS FOR rows=INTEGER ROWS (OF bytes=INTEGER BYTES)?  # advisePartitions
+    | ADVISE PARTITIONS FOR rows=INTEGER ROWS (OF bytes=INTEGER BYTES)?
+      (ON tableName)?                                                # advisePartitions
     ;
 
 fields: '(' field (',' field)* ')';

@@ -58,6 +58,11 @@ public final class Binder {
     return binder(proposed.scope("WHERE")).filter(where);
   }
 
+  /** Binds the USING of a change of a column's type. */
+  public Expression conversion(ExpressionNode value, Table table) {
+    return binder(Scope.ofRows(Relation.of(table), "USING")).withoutScores(value);
+  }
+
   /** Binds the value that SET gives a field. A constant is checked against the field's type. */
   public Expression assignment(ExpressionNode value, Table table, Field field) {
     return assignment(value, Scope.ofRows(Relation.of(table), "SET"), table, field);

@@ -2,6 +2,7 @@ package dev.halite.sql.definitions;
 
 import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.CatalogChange;
+import dev.halite.config.catalog.LayoutChange;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.catalog.TableOptions;
 import dev.halite.config.errors.ErrorCode;
@@ -65,9 +66,21 @@ final class CatalogEditor {
               Table old = name.in(catalog);
               Table edited = edit.apply(catalog, old);
               id.set(old.id());
-              return edited.equals(old) ? Optional.empty() : put(old.options(), edited);
+              return replace(old, edited);
             });
     return changed.findTable(id.get()).orElseThrow();
+  }
+
+  /**
+   * The change that stores an edited table, if it differs. While a table is copied, only its
+   * sources may.
+   */
+  Optional<CatalogChange> replace(Table old, Table edited) {
+    if (old.isChanging(LayoutChange.Phase::isCopying)
+        && !edited.withSources(old.sources()).equals(old)) {
+      throw LayoutChecks.alreadyChanging(old);
+    }
+    return edited.equals(old) ? Optional.empty() : put(old.options(), edited);
   }
 
   /**

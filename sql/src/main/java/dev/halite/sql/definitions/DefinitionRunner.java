@@ -10,6 +10,7 @@ import dev.halite.sql.tree.DefinitionStatement.AlterDatabase;
 import dev.halite.sql.tree.DefinitionStatement.AlterIndex;
 import dev.halite.sql.tree.DefinitionStatement.AlterSource;
 import dev.halite.sql.tree.DefinitionStatement.AlterTable;
+import dev.halite.sql.tree.DefinitionStatement.CancelAlteration;
 import dev.halite.sql.tree.DefinitionStatement.CancelIndex;
 import dev.halite.sql.tree.DefinitionStatement.CreateDatabase;
 import dev.halite.sql.tree.DefinitionStatement.CreateIndex;
@@ -39,6 +40,8 @@ public final class DefinitionRunner {
     SourceStatements sources = new SourceStatements(editor, backend.sources(), request.deadline());
     IndexStatements indexes =
         new IndexStatements(editor, backend.definitions(), clock, request.deadline());
+    TableStatements tables =
+        new TableStatements(editor, sources, backend.definitions(), clock, request.deadline());
     if (statement instanceof CreateDatabase create) {
       editor.change(catalog -> DatabaseStatements.create(create, catalog, request.permissions()));
     } else if (statement instanceof AlterDatabase alter) {
@@ -48,10 +51,9 @@ public final class DefinitionRunner {
     } else if (statement instanceof CreateTable create) {
       editor.change(new TableCreation(editor, sources, create)::decide);
     } else if (statement instanceof AlterTable alter) {
-      editor.edit(
-          alter.table(),
-          (catalog, table) ->
-              new TableAlteration(sources, catalog, table).apply(alter.alteration()));
+      tables.alter(alter);
+    } else if (statement instanceof CancelAlteration cancel) {
+      tables.cancel(cancel);
     } else if (statement instanceof ResumeTable resume) {
       backend.definitions().resume(editor.find(resume.table()), request.deadline());
     } else if (statement instanceof DropTable drop) {

@@ -4,7 +4,9 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
+import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.keys.KeyLayout;
+import dev.halite.config.values.Type;
 import dev.halite.sql.parsing.Names;
 import dev.halite.sql.tree.KeyPart;
 import dev.halite.sql.tree.KeyPart.FieldPart;
@@ -56,6 +58,14 @@ final class KeyLayouts {
           form);
     }
     return corrected;
+  }
+
+  static void requirePrimaryKeyType(Table table, Field field) {
+    if (!(field instanceof Field.Declared) || table.typeOf(field).equals(Type.JSON)) {
+      throw ErrorCode.INVALID_DEFINITION.error(
+          "%s cannot be part of a primary key, which takes declared columns of any type but JSON.",
+          table.nameOf(field));
+    }
   }
 
   private static List<KeyLayout.Part> parts(Table table, List<FieldPart> nodes) {

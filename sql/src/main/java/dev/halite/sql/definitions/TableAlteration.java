@@ -5,7 +5,6 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Column;
 import dev.halite.config.columns.Family;
 import dev.halite.config.columns.Field;
-import dev.halite.config.columns.Widening;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.values.Type;
@@ -24,7 +23,10 @@ import dev.halite.sql.tree.TableElement.ColumnConstraint;
 import dev.halite.sql.tree.TableElement.ColumnDefinition;
 import java.util.function.Predicate;
 
-/** ALTER TABLE. No alteration rewrites a stored row. */
+/**
+ * The forms of ALTER TABLE that rewrite no stored row, for which {@link LayoutPlanner} needs no
+ * copy.
+ */
 final class TableAlteration {
 
   private final SourceStatements sources;
@@ -75,6 +77,9 @@ final class TableAlteration {
       return renameTable(rename);
     } else if (alteration instanceof RetypeColumn retype) {
       return retypeColumn(retype);
+    } else if (alteration instanceof Alteration.SetPartitions
+        || alteration instanceof Alteration.SetPrimaryKey) {
+      return table;
     } else if (alteration instanceof AlterFamily alter) {
       Family old = TableFields.family(table, alter.name().value());
       Family changed = FieldDefinitions.altered(old, alter.options());
@@ -109,7 +114,7 @@ final class TableAlteration {
       return table;
     }
     Column column = TableFields.column(table, name);
-    requireUnused(column.name(), column.field()::equals, "dropped");
+    requireUnused(column.name(), column.field()::equals);
     if (column.field().equals(table.options().ttlColumn())) {
       throw DefinitionChecks.at(
           drop,
@@ -141,8 +146,7 @@ final class TableAlteration {
     Family family = TableFields.family(table, name);
     requireUnused(
         family.name(),
-        field -> field instanceof Field.Qualified cell && cell.familyId() == family.id(),
-        "dropped");
+        field -> field instanceof Field.Qualified cell && cell.familyId() == family.id());
     return table.withFields(table.columns(), ListEdits.minus(table.families(), family));
   }
 
@@ -193,44 +197,21 @@ final class TableAlteration {
   private Table retypeColumn(RetypeColumn retype) {
     Column old = TableFields.column(table, retype.name().value());
     Type type = TypeNames.of(retype.type(), ErrorCode.INVALID_DEFINITION);
-    if (type.equals(old.type())) {
-      return replacing(old, old.retyped(type, false));
-    }
-    requireUnused(old.name(), old.field()::equals, "given another type");
-    if (!Widening.isLossless(old.type(), type)) {
-      throw DefinitionChecks.at(
-          retype.type(),
-          "Column %s cannot go from %s to %s. A type only widens: an integer to a larger one or to"
-              + " a DECIMAL, FLOAT to DOUBLE, DATE to TIMESTAMP, DECIMAL or CHAR to a longer one,"
-              + " and any of them to VARCHAR or JSON. Add a new column, and fill it with UPDATE.",
-          old.name(),
-          old.type(),
-          type);
-    } else if (table.options().goesBy(old.field())
-        && type.kind() != old.type().kind()
-        && !(type.isNumeric() && old.type().isNumeric())) {
-      throw DefinitionChecks.at(
-          retype.type(),
-          "%s is the TTL_COLUMN or the VERSION_COLUMN of %s, and as %s it would have another order."
-              + " Add a new column, and fill it with UPDATE.",
-          old.name(),
-          table.name(),
-          type);
-    }
     return replacing(old, old.retyped(type, false));
   }
 
-  private void requireUnused(String name, Predicate<Field> concerned, String action) {
+  private void requireUnused(String name, Predicate<Field> concerned) {
     if (table.key().fields().stream().anyMatch(concerned)) {
       throw ErrorCode.INVALID_DEFINITION.error(
-          "%s is part of the primary key of %s, so it cannot be %s. Create another table.",
-          name, table.name(), action);
+          "%s is part of the primary key of %s, so it cannot be dropped. First SET PRIMARY KEY"
+              + " without it.",
+          name, table.name());
     }
     for (Index index : table.withoutReplacedIndexes().storedIndexes()) {
       if (index.layout().fields().stream().anyMatch(concerned)) {
         throw ErrorCode.INVALID_DEFINITION.error(
-            "%s is in index %s, so it cannot be %s. First DROP INDEX %s ON %s.",
-            name, index.name(), action, Names.quoted(index.name()), Names.quoted(table.name()));
+            "%s is in index %s, so it cannot be dropped. First DROP INDEX %s ON %s.",
+            name, index.name(), Names.quoted(index.name()), Names.quoted(table.name()));
       }
     }
   }

@@ -10,6 +10,7 @@ import dev.halite.config.catalog.TableOptions;
 import dev.halite.config.columns.Column;
 import dev.halite.config.columns.Field;
 import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.errors.HaliteException;
 import dev.halite.config.keys.KeyLayout;
 import dev.halite.config.keys.RowIds;
 import dev.halite.config.values.Type;
@@ -216,14 +217,10 @@ final class TableCreation {
   }
 
   private void checkConstraints(Table table) {
-    for (Field field : table.key().fields()) {
-      if (!(field instanceof Field.Declared) || table.typeOf(field).equals(Type.JSON)) {
-        throw DefinitionChecks.at(
-            create.table(),
-            "%s cannot be part of a primary key, which takes declared columns of any type but"
-                + " JSON.",
-            table.nameOf(field));
-      }
+    try {
+      table.key().fields().forEach(field -> KeyLayouts.requirePrimaryKeyType(table, field));
+    } catch (HaliteException unfit) {
+      throw create.table().locate(unfit);
     }
     for (ColumnDefinition definition : columns()) {
       Column column = TableFields.column(table, definition.name().value());
@@ -239,7 +236,7 @@ final class TableCreation {
         } else if (inKey && constraint.kind() == ColumnConstraint.Kind.INFERRED) {
           throw DefinitionChecks.at(
               constraint,
-              "The type of a key column never changes. Remove INFERRED from %s.",
+              "A source never widens a key column. Remove INFERRED from %s.",
               column.name());
         }
       }

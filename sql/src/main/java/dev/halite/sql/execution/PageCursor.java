@@ -163,7 +163,10 @@ record PageCursor(
           "The cursor belongs to another query. Send it with the sql, params and database that"
               + " returned it.");
     } else if (tableId != table.id()) {
-      throw expired("table " + table.name() + " has been dropped and created again");
+      throw expired(
+          "table "
+              + table.name()
+              + " has been dropped and created again, or has changed its layout");
     } else if (indexId == TABLE) {
       return Select.Forced.TABLE;
     }

@@ -37,6 +37,13 @@ public final class SelectRunner {
     return cursor == null ? OptionalLong.empty() : OptionalLong.of(PageCursor.decode(cursor).now());
   }
 
+  /** The id of the table that gave the first page. */
+  public static OptionalLong tableOf(@Nullable String cursor) {
+    return cursor == null
+        ? OptionalLong.empty()
+        : OptionalLong.of(PageCursor.decode(cursor).tableId());
+  }
+
   /**
    * The page that the request's cursor asks for, or the first.
    *

@@ -3,12 +3,14 @@ package dev.halite.sql.inspection;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
 import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.keys.Placement;
 import dev.halite.config.values.Type;
 import dev.halite.sql.advice.CountAdvice;
 import dev.halite.sql.advice.KeyAdvice;
 import dev.halite.sql.advice.KeySpread;
 import dev.halite.sql.binding.Binder;
 import dev.halite.sql.parsing.Literals;
+import dev.halite.sql.parsing.Names;
 import dev.halite.sql.reading.ReadRunner;
 import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.tree.ExpressionNode.Constant;
@@ -18,6 +20,7 @@ import dev.halite.sql.tree.InspectionStatement.AdvisePartitions;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The answers to ADVISE. */
 final class AdviceListings {
@@ -53,11 +56,23 @@ final class AdviceListings {
     return listing;
   }
 
-  static Listing partitionCount(AdvisePartitions advise) {
+  /** Given a table, this also suggests the statement that gives it the count. */
+  static Listing partitionCount(AdvisePartitions advise, @Nullable Table table) {
     CountAdvice advice =
         new CountAdvice(count(advise.rows()), advise.bytes() == null ? 0 : count(advise.bytes()));
     Listing listing = new Listing().counts("PARTITIONS", "SALT_BITS").text("REASON");
-    listing.add(advice.partitions(), advice.saltBits(), advice.reason());
+    if (table == null) {
+      listing.add(advice.partitions(), advice.saltBits(), advice.reason());
+    } else {
+      String statement =
+          "ALTER TABLE %s SET PARTITIONS %d"
+              .formatted(
+                  Names.quoted(table.name()),
+                  Math.min(advice.partitions(), Placement.MAX_PARTITIONS));
+      listing
+          .text("SUGGESTION")
+          .add(advice.partitions(), advice.saltBits(), advice.reason(), statement);
+    }
     return listing;
   }
 

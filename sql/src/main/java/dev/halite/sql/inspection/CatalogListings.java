@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.IndexUpgrades;
+import dev.halite.config.catalog.LayoutChange;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Column;
 import dev.halite.config.columns.Family;
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Listings of the catalog's databases, tables, columns and indexes. */
 final class CatalogListings {
+  private static final double NEARLY_DONE = 0.99;
+
   private CatalogListings() {}
 
   static Listing databases(Catalog catalog, Permissions permissions) {
@@ -103,12 +106,37 @@ final class CatalogListings {
     return listing;
   }
 
+  /** The latest change of layout of each table that has had one. */
+  static Listing alterations(List<Table> tables, Definitions definitions, Deadline deadline) {
+    Listing listing =
+        new Listing()
+            .text("TABLE_NAME", "ALTERATION", "STATE")
+            .columns(Type.DOUBLE, "PROGRESS")
+            .text("MESSAGE");
+    for (Table table : tables) {
+      LayoutChange change = table.change();
+      if (change != null) {
+        double progress =
+            switch (change.phase()) {
+              case COPYING, FINISHING ->
+                  Math.min(NEARLY_DONE, definitions.changeProgress(table, deadline));
+              case DRAINING, SEALED -> NEARLY_DONE;
+              case DONE -> 1;
+              case FAILED, CANCELLED -> 0;
+            };
+        listing.add(
+            table.name(), change.statement(), change.phase().name(), progress, change.message());
+      }
+    }
+    return listing;
+  }
+
   /** Stays below 1 until the successor has replaced the index. */
   private static double successorProgress(
       Table table, Index index, Definitions definitions, Deadline deadline) {
     return index
         .successor()
-        .map(next -> Math.min(0.99, definitions.buildProgress(table, next, deadline)))
+        .map(next -> Math.min(NEARLY_DONE, definitions.buildProgress(table, next, deadline)))
         .orElse(0.0);
   }
 

@@ -13,6 +13,7 @@ import dev.halite.sql.tree.InspectionStatement.AdvisePartitionKey;
 import dev.halite.sql.tree.InspectionStatement.AdvisePartitions;
 import dev.halite.sql.tree.InspectionStatement.CheckTable;
 import dev.halite.sql.tree.InspectionStatement.DescribeTopic;
+import dev.halite.sql.tree.InspectionStatement.ShowAlterations;
 import dev.halite.sql.tree.InspectionStatement.ShowChangeTopics;
 import dev.halite.sql.tree.InspectionStatement.ShowColumns;
 import dev.halite.sql.tree.InspectionStatement.ShowCreateDatabase;
@@ -67,10 +68,12 @@ public final class InspectionRunner {
     } else if (statement instanceof DescribeTopic describe) {
       return TopicListings.proposal(TableProposal.of(describe, backend, request));
     } else if (statement instanceof AdvisePartitions advise) {
-      return AdviceListings.partitionCount(advise);
+      return AdviceListings.partitionCount(advise, null);
     }
     List<Table> tables = catalog.tablesOf(request.database());
-    if (statement instanceof ShowChangeTopics) {
+    if (statement instanceof ShowAlterations) {
+      return CatalogListings.alterations(tables, backend.definitions(), request.deadline());
+    } else if (statement instanceof ShowChangeTopics) {
       return SourceListings.changeTopics(backend.sources(), tables, request.deadline());
     } else if (request.fresh()) {
       tables.stream()
@@ -100,10 +103,14 @@ public final class InspectionRunner {
       return SourceListings.sources(backend.sources(), List.of(table), request);
     } else if (statement instanceof ShowChangeTopics) {
       return SourceListings.changeTopics(backend.sources(), List.of(table), deadline);
+    } else if (statement instanceof ShowAlterations) {
+      return CatalogListings.alterations(List.of(table), backend.definitions(), deadline);
     } else if (statement instanceof ShowRejects show) {
       return SourceListings.rejects(backend.sources(), table, show, request);
     } else if (statement instanceof ShowPausedRecords) {
       return SourceListings.pausedRecords(backend.sources(), table, request);
+    } else if (statement instanceof AdvisePartitions advise) {
+      return AdviceListings.partitionCount(advise, table);
     } else if (statement instanceof CheckTable) {
       return contents.check(request.maxBytes());
     }

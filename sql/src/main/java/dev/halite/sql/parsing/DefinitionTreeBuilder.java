@@ -12,6 +12,7 @@ import dev.halite.sql.grammar.SqlParser.AlterIndexContext;
 import dev.halite.sql.grammar.SqlParser.AlterSourceContext;
 import dev.halite.sql.grammar.SqlParser.AlterTableContext;
 import dev.halite.sql.grammar.SqlParser.AlterationContext;
+import dev.halite.sql.grammar.SqlParser.CancelAlterationContext;
 import dev.halite.sql.grammar.SqlParser.CancelIndexContext;
 import dev.halite.sql.grammar.SqlParser.CreateDatabaseContext;
 import dev.halite.sql.grammar.SqlParser.CreateIndexContext;
@@ -31,6 +32,8 @@ import dev.halite.sql.grammar.SqlParser.ResumePointContext;
 import dev.halite.sql.grammar.SqlParser.ResumeTableContext;
 import dev.halite.sql.grammar.SqlParser.RetypeColumnContext;
 import dev.halite.sql.grammar.SqlParser.SetOptionsContext;
+import dev.halite.sql.grammar.SqlParser.SetPartitionsContext;
+import dev.halite.sql.grammar.SqlParser.SetPrimaryKeyContext;
 import dev.halite.sql.grammar.SqlParser.TableNameContext;
 import dev.halite.sql.tree.Alteration;
 import dev.halite.sql.tree.Alteration.AddColumn;
@@ -47,6 +50,7 @@ import dev.halite.sql.tree.DefinitionStatement.AlterDatabase;
 import dev.halite.sql.tree.DefinitionStatement.AlterIndex;
 import dev.halite.sql.tree.DefinitionStatement.AlterSource;
 import dev.halite.sql.tree.DefinitionStatement.AlterTable;
+import dev.halite.sql.tree.DefinitionStatement.CancelAlteration;
 import dev.halite.sql.tree.DefinitionStatement.CancelIndex;
 import dev.halite.sql.tree.DefinitionStatement.CreateDatabase;
 import dev.halite.sql.tree.DefinitionStatement.CreateIndex;
@@ -102,7 +106,9 @@ final class DefinitionTreeBuilder {
           optional(create.partitionCount(), clauses::partitionCount),
           optional(create.optionList(), clauses::options));
     } else if (node instanceof AlterTableContext alter) {
-      return new AlterTable(span, table, alteration(alter.alteration()));
+      return new AlterTable(span, table, alteration(alter.alteration()), alter.ASYNC() != null);
+    } else if (node instanceof CancelAlterationContext) {
+      return new CancelAlteration(span, table);
     } else if (node instanceof ResumeTableContext) {
       return new ResumeTable(span, table);
     } else if (node instanceof DropTableContext drop) {
@@ -161,7 +167,15 @@ final class DefinitionTreeBuilder {
     } else if (node instanceof RenameTableContext rename) {
       return new RenameTable(span, leaves.name(rename.to));
     } else if (node instanceof RetypeColumnContext retype) {
-      return new RetypeColumn(span, leaves.name(retype.name()), leaves.type(retype.type()));
+      return new RetypeColumn(
+          span,
+          leaves.name(retype.name()),
+          leaves.type(retype.type()),
+          optional(retype.expression(), new ExpressionTreeBuilder(leaves)::expression));
+    } else if (node instanceof SetPartitionsContext set) {
+      return new Alteration.SetPartitions(span, clauses.partitionCount(set.partitionCount()));
+    } else if (node instanceof SetPrimaryKeyContext set) {
+      return new Alteration.SetPrimaryKey(span, each(set.keyPart(), clauses::keyPart));
     } else if (node instanceof AlterFamilyContext alter) {
       return new AlterFamily(span, leaves.name(alter.name()), clauses.options(alter.optionList()));
     }

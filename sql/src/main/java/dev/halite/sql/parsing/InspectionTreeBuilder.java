@@ -9,6 +9,7 @@ import dev.halite.sql.grammar.SqlParser.DescribeContext;
 import dev.halite.sql.grammar.SqlParser.DescribeTopicContext;
 import dev.halite.sql.grammar.SqlParser.InspectionContext;
 import dev.halite.sql.grammar.SqlParser.NameContext;
+import dev.halite.sql.grammar.SqlParser.ShowAlterationsContext;
 import dev.halite.sql.grammar.SqlParser.ShowChangeTopicsContext;
 import dev.halite.sql.grammar.SqlParser.ShowColumnsContext;
 import dev.halite.sql.grammar.SqlParser.ShowCreateDatabaseContext;
@@ -28,6 +29,7 @@ import dev.halite.sql.tree.InspectionStatement.AdvisePartitionKey;
 import dev.halite.sql.tree.InspectionStatement.AdvisePartitions;
 import dev.halite.sql.tree.InspectionStatement.CheckTable;
 import dev.halite.sql.tree.InspectionStatement.DescribeTopic;
+import dev.halite.sql.tree.InspectionStatement.ShowAlterations;
 import dev.halite.sql.tree.InspectionStatement.ShowChangeTopics;
 import dev.halite.sql.tree.InspectionStatement.ShowColumns;
 import dev.halite.sql.tree.InspectionStatement.ShowCreateDatabase;
@@ -67,9 +69,14 @@ final class InspectionTreeBuilder {
       return new ShowSources(span, optional(show.tableName(), leaves::table));
     } else if (node instanceof ShowChangeTopicsContext show) {
       return new ShowChangeTopics(span, optional(show.tableName(), leaves::table));
+    } else if (node instanceof ShowAlterationsContext show) {
+      return new ShowAlterations(span, optional(show.tableName(), leaves::table));
     } else if (node instanceof AdvisePartitionsContext advise) {
       return new AdvisePartitions(
-          span, leaves.constant(advise.rows), optional(advise.bytes, leaves::constant));
+          span,
+          leaves.constant(advise.rows),
+          optional(advise.bytes, leaves::constant),
+          optional(advise.tableName(), leaves::table));
     }
     QualifiedName table = leaves.table(node.getRuleContext(TableNameContext.class, 0));
     if (node instanceof DescribeContext || node instanceof ShowColumnsContext) {

@@ -84,8 +84,9 @@ public record RowReader(Backend backend, Clock clock) {
 
   private Table tableOf(Request request) {
     Definitions definitions = backend.definitions();
-    return (request.allowStale() ? definitions.lastKnown() : definitions.current())
-        .table(request.database(), request.table());
+    return request.allowStale()
+        ? definitions.lastKnown().table(request.database(), request.table())
+        : definitions.open(request.database(), request.table(), request.deadline());
   }
 
   private static List<Object> keyOf(Table table, List<String> texts) {

@@ -9,6 +9,7 @@ import dev.halite.config.limits.Budget;
 import dev.halite.plan.backend.Backend;
 import dev.halite.sql.binding.Binder;
 import dev.halite.sql.definitions.DefinitionRunner;
+import dev.halite.sql.execution.SelectRunner;
 import dev.halite.sql.inspection.InspectionRunner;
 import dev.halite.sql.parsing.ParsedStatement;
 import dev.halite.sql.parsing.StatementCache;
@@ -19,7 +20,9 @@ import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.requests.StatementResult;
 import dev.halite.sql.tree.DefinitionStatement;
 import dev.halite.sql.tree.DefinitionStatement.AlterSource;
+import dev.halite.sql.tree.DefinitionStatement.CancelAlteration;
 import dev.halite.sql.tree.InspectionStatement;
+import dev.halite.sql.tree.InspectionStatement.ShowAlterations;
 import dev.halite.sql.tree.InspectionStatement.ShowPausedRecords;
 import dev.halite.sql.tree.InspectionStatement.ShowRejects;
 import dev.halite.sql.tree.InspectionStatement.ShowSources;
@@ -28,6 +31,7 @@ import dev.halite.sql.tree.Statement;
 import dev.halite.sql.tree.WriteStatement;
 import dev.halite.sql.writing.WriteRunner;
 import java.time.Clock;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,12 +82,29 @@ public final class Engine {
     }
     Table table = target.table() == null ? null : open(target.table(), statement, request);
     if (statement instanceof QueryStatement query) {
-      return read(query, table, request);
+      return read(query, table == null ? null : tableOfCursor(table, request), request);
     } else if (statement instanceof WriteStatement write) {
       Binder binder = new Binder(request.params(), clock.millis(), Budget.of(request.deadline()));
-      return writes.run(write, binder, requireNonNull(table), request);
+      Table written =
+          backend
+              .writes()
+              .tableOfRequest(requireNonNull(table), request.requestId(), request.deadline());
+      return writes.run(write, binder, written, request);
     }
     return inspections.run((InspectionStatement) statement, table, request);
+  }
+
+  /** Later pages of a query come from the table that gave the first, even once that is retired. */
+  private Table tableOfCursor(Table table, StatementRequest request) {
+    OptionalLong id = SelectRunner.tableOf(request.cursor());
+    return id.isEmpty() || id.getAsLong() == table.id()
+        ? table
+        : backend
+            .definitions()
+            .lastKnown()
+            .findTable(id.getAsLong())
+            .filter(old -> old.isRetired() && old.lineageId() == table.lineageId())
+            .orElse(table);
   }
 
   /** Plans again if the query's index is dropped or replaced while it runs. */
@@ -98,7 +119,7 @@ public final class Engine {
               : backend
                   .definitions()
                   .lastKnown()
-                  .findTable(table.id())
+                  .findCurrent(table)
                   .filter(now -> now.version() > table.version())
                   .orElse(null);
       if (latest == null) {
@@ -113,13 +134,21 @@ public final class Engine {
     if (request.fresh()) {
       awaitFresh(name.in(backend.definitions().current()), statement, request);
     }
-    return name.in(
-        request.allowStale() ? backend.definitions().lastKnown() : backend.definitions().current());
+    Table table =
+        name.in(
+            request.allowStale()
+                ? backend.definitions().lastKnown()
+                : backend.definitions().current());
+    return table.isSealed() && !request.allowStale() && !(statement instanceof ShowAlterations)
+        ? backend.definitions().open(table.database(), table.name(), request.deadline())
+        : table;
   }
 
   /** Statements that inspect or alter a paused source must not fail because it is paused. */
   private void awaitFresh(Table table, Statement statement, StatementRequest request) {
     if (statement instanceof ShowSources
+        || statement instanceof ShowAlterations
+        || statement instanceof CancelAlteration
         || statement instanceof ShowRejects
         || statement instanceof ShowPausedRecords
         || statement instanceof AlterSource) {

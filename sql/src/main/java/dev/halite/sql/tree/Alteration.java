@@ -2,6 +2,8 @@ package dev.halite.sql.tree;
 
 import dev.halite.sql.tree.TableElement.ColumnDefinition;
 import dev.halite.sql.tree.TableElement.FamilyDefinition;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The change that an ALTER TABLE makes. */
 public sealed interface Alteration extends SyntaxNode {
@@ -18,7 +20,12 @@ public sealed interface Alteration extends SyntaxNode {
 
   record RenameColumn(Span span, Identifier from, Identifier to) implements Alteration {}
 
-  record RetypeColumn(Span span, Identifier name, DataType type) implements Alteration {}
+  record RetypeColumn(Span span, Identifier name, DataType type, @Nullable ExpressionNode using)
+      implements Alteration {}
+
+  record SetPartitions(Span span, IndexClause.PartitionCount count) implements Alteration {}
+
+  record SetPrimaryKey(Span span, List<KeyPart> parts) implements Alteration {}
 
   record AlterFamily(Span span, Identifier name, OptionList options) implements Alteration {}
 

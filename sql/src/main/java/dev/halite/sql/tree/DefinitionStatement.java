@@ -40,9 +40,12 @@ public sealed interface DefinitionStatement extends Statement {
     }
   }
 
-  /** ALTER TABLE, except RESUME. */
-  record AlterTable(Span span, QualifiedName table, Alteration alteration)
+  /** ALTER TABLE, except RESUME and CANCEL. */
+  record AlterTable(Span span, QualifiedName table, Alteration alteration, boolean async)
       implements DefinitionStatement {}
+
+  /** ALTER TABLE ... CANCEL. */
+  record CancelAlteration(Span span, QualifiedName table) implements DefinitionStatement {}
 
   /** ALTER TABLE ... RESUME. */
   record ResumeTable(Span span, QualifiedName table) implements DefinitionStatement {}

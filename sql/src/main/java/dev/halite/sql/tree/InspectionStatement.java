@@ -32,6 +32,8 @@ public sealed interface InspectionStatement extends Statement {
   record ShowChangeTopics(Span span, @Nullable QualifiedName table)
       implements InspectionStatement {}
 
+  record ShowAlterations(Span span, @Nullable QualifiedName table) implements InspectionStatement {}
+
   record ShowRejects(Span span, QualifiedName table, @Nullable Constant limit)
       implements InspectionStatement {}
 
@@ -42,6 +44,7 @@ public sealed interface InspectionStatement extends Statement {
   record AdvisePartitionKey(Span span, QualifiedName table, FieldList fields)
       implements InspectionStatement {}
 
-  record AdvisePartitions(Span span, Constant rows, @Nullable Constant bytes)
+  record AdvisePartitions(
+      Span span, Constant rows, @Nullable Constant bytes, @Nullable QualifiedName table)
       implements InspectionStatement {}
 }

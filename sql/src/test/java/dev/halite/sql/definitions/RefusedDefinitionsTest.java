@@ -103,9 +103,13 @@ class RefusedDefinitionsTest {
           DROP COLUMN at                 | TTL_COLUMN
           DROP COLUMN v                  | VERSION_COLUMN
           DROP FAMILY f                  | DROP INDEX old ON t
-          ALTER COLUMN b TYPE BIGINT     | DROP INDEX old ON t
-          ALTER COLUMN c TYPE INT        | only widens
-          ALTER COLUMN a TYPE CHAR(5)    | only widens
+          ALTER COLUMN id TYPE JSON      | any type but JSON
+          ALTER COLUMN at TYPE VARCHAR   | TTL_COLUMN
+          ALTER COLUMN v TYPE BOOLEAN    | VERSION_COLUMN
+          SET PRIMARY KEY (id, v)        | VERSION_COLUMN
+          SET PRIMARY KEY (f:x)          | declared columns
+          SET PARTITIONS 0               | 1 to 1024
+          CANCEL                         | nothing to cancel
           RENAME COLUMN a TO f           | already has
           ADD COLUMN d INT PRIMARY KEY   | Remove PRIMARY KEY
           SET (VERSION_COLUMN = c)       | cannot change
@@ -113,6 +117,16 @@ class RefusedDefinitionsTest {
           """)
   void refusesAnAlteration(String alteration, String remedy) {
     assertRefused("ALTER TABLE t " + alteration, remedy);
+  }
+
+  @Test
+  void aTableThatIsBeingCopiedTakesNoOtherDefinitionUntilThatIsCancelled() {
+    engine.run("ALTER TABLE t SET PARTITIONS 3 ASYNC");
+    assertRefused("ALTER TABLE t ADD COLUMN d INT", "ALTER TABLE t CANCEL");
+    assertRefused("ALTER TABLE t SET PARTITIONS 4", "SET PARTITIONS 3");
+    assertRefused("DROP INDEX old ON t", "SHOW ALTERATIONS");
+    engine.run("ALTER TABLE t CANCEL");
+    engine.run("ALTER TABLE t ADD COLUMN d INT");
   }
 
   @Test

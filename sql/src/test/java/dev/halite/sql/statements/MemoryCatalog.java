@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.CatalogChange;
+import dev.halite.config.catalog.LayoutChange;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.indexes.Index;
@@ -17,6 +18,7 @@ import dev.halite.config.values.Type;
 import dev.halite.plan.backend.Definitions;
 import dev.halite.plan.backend.InferredTable;
 import dev.halite.plan.backend.Sources;
+import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.mappings.Mapping;
 import java.util.ArrayList;
 import java.util.List;
@@ -76,6 +78,26 @@ public final class MemoryCatalog implements Definitions, Sources {
   }
 
   @Override
+  public void awaitChanged(Table table, LayoutChange change, Deadline deadline) {
+    catalog = catalog.apply(new CatalogChange.SwapTables(change.originId()), 0);
+  }
+
+  @Override
+  public double changeProgress(Table table, Deadline deadline) {
+    return 0.25;
+  }
+
+  @Override
+  public Binary encode(Expression expression) {
+    return new Binary(expression.toString().getBytes(UTF_8));
+  }
+
+  @Override
+  public int poolPartitions() {
+    return 8;
+  }
+
+  @Override
   public int liveNodes() {
     return 3;
   }
@@ -83,6 +105,11 @@ public final class MemoryCatalog implements Definitions, Sources {
   @Override
   public Status status(Table table, Source source, Deadline deadline) {
     return status;
+  }
+
+  @Override
+  public boolean isHeld(Source source, String obstacle, Deadline deadline) {
+    return true;
   }
 
   @Override

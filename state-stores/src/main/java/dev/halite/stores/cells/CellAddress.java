@@ -12,7 +12,7 @@ public record CellAddress(int family, Binary name) {
   public static final int DECLARED = 0;
 
   /** The cell stored by a write of only the key, so that the row exists. No query shows it. */
-  static final CellAddress PRESENCE = new CellAddress(DECLARED, new Binary(new byte[0]));
+  public static final CellAddress PRESENCE = new CellAddress(DECLARED, new Binary(new byte[0]));
 
   /** The address of a column or a qualifier. */
   public static CellAddress of(Field field) {

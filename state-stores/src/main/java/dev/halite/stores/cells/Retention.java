@@ -156,4 +156,9 @@ public record Retention(
   static long cutoff(long now, long life) {
     return life == FOREVER ? Long.MIN_VALUE : LongMath.saturatedSubtract(now, life);
   }
+
+  /** The family that holds the TTL_COLUMN; without one, that of the declared columns. */
+  public int familyOfTtlColumn() {
+    return ttlColumn == null ? CellAddress.DECLARED : CellAddress.of(ttlColumn).family();
+  }
 }

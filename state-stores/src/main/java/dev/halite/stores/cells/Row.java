@@ -1,10 +1,16 @@
 package dev.halite.stores.cells;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.halite.serdes.rows.Cells;
 import dev.halite.serdes.rows.EncodedCells;
+import dev.halite.serdes.rows.FamilySummary;
 import dev.halite.serdes.rows.RowHead;
+import dev.halite.serdes.rows.RowImage;
 import dev.halite.serdes.rows.Version;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -84,6 +90,15 @@ public final class Row {
     return family == null ? List.of() : family.versionsOf(address.name());
   }
 
+  /** All that the row stores, in its store-independent form. */
+  public RowImage image() {
+    Map<Integer, EncodedCells> all = new LinkedHashMap<>();
+    for (FamilySummary summary : head.families()) {
+      all.put(summary.id(), requireNonNull(family(summary.id())));
+    }
+    return new RowImage(head.tombstone(), head.deletedVersion(), head.provenances(), all);
+  }
+
   public Cells cells(int familyId) {
     EncodedCells family = family(familyId);
     return family == null ? Cells.NONE : family.decode();
@@ -103,6 +118,16 @@ public final class Row {
       }
     }
     return null;
+  }
+
+  /** The size of the families that have records of their own. It reads them. */
+  public long separateBytes() {
+    long bytes = 0;
+    for (int i = 0; i < families.length; i++) {
+      EncodedCells cells = separateFamily(head.families().get(i).id());
+      bytes += cells == null ? 0 : cells.size();
+    }
+    return bytes;
   }
 
   /** A family that has a record of its own; null if it is empty or in the head. */

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * The stored progress of a scan over a range of keys, such as an index's backfill. The table's task
  * runs the scan in short steps between mutations.
  *
- * @param subject the id of the index or of the source's lineage that the scan serves; otherwise 0
+ * @param subject the id of the index, the shadow or the source's lineage that the scan serves;
+ *     otherwise 0
  * @param remaining the keys that the scan has yet to visit; null until the scan starts
  * @param expected the partition's row count when the scan started
  */
@@ -43,6 +44,18 @@ public record BackgroundScan(
     /** Removes the notes of a source that was dropped. */
     @JsonProperty("FORGET_SOURCE")
     FORGET_SOURCE,
+    /**
+     * Passes each row to a shadow or, after the swap, to the change topic. It moves only when told
+     * to.
+     */
+    @JsonProperty("COPY")
+    COPY,
+    /** Follows a COPY to a shadow, with the mirrors' notes. */
+    @JsonProperty("COPY_NOTES")
+    COPY_NOTES,
+    /** Removes what a table kept about the copy while it was a shadow. */
+    @JsonProperty("FORGET_COPY")
+    FORGET_COPY,
     /** Does nothing. Marks a FILL that stopped at a row whose entry is too large to log. */
     @JsonProperty("GIVEN_UP")
     GIVEN_UP
@@ -56,10 +69,17 @@ public record BackgroundScan(
   }
 
   public boolean isUnfinishedFill() {
-    return purpose == Purpose.FILL || purpose == Purpose.GIVEN_UP;
+    return purpose == Purpose.FILL || purpose == Purpose.GIVEN_UP || isPaced();
+  }
+
+  /** Whether the scan waits for the steps of a change of layout. */
+  public boolean isPaced() {
+    return purpose == Purpose.COPY || purpose == Purpose.COPY_NOTES;
   }
 
   double shareDone() {
-    return Math.min(NEARLY_DONE, (double) visited / Math.max(1, expected));
+    return purpose == Purpose.COPY_NOTES
+        ? NEARLY_DONE
+        : Math.min(NEARLY_DONE, (double) visited / Math.max(1, expected));
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Bytes;
+import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import dev.halite.config.values.Binary;
 import dev.halite.config.values.ValueHash;
@@ -36,6 +37,9 @@ import org.jspecify.annotations.Nullable;
  * 0b, time (8, sign flipped), note key   an entry of the expiry queue of notes
  * 0c, sequence (8)                       a record that waits for another
  * 0d, sequence (8)                       a batch of mutations that waits for a later transaction
+ * 0e, 00, number (1)                     in a shadow: something that could not be copied
+ * 0e, 01, row key                        in a shadow: the old key of the row
+ * 0e, 02, length (4), row key, length (4), old key, part (4)  in a shadow: a second row for a key
  * </pre>
  *
  * <p>Each family has a key range of its own, so that reading one never loads a block of another.
@@ -54,6 +58,7 @@ public final class Keyspace {
   private static final int NOTE = 10;
   private static final int WAITING = 12;
   private static final int PENDING = 13;
+  private static final int COPY_STATE = 14;
 
   /** The expiry queues. Each holds keys in order of the time at which they are due. */
   public enum Queue {
@@ -146,6 +151,33 @@ public final class Keyspace {
 
   public static byte[] pendingBatch(long sequence) {
     return key(PENDING, sequence, Long.BYTES, new byte[0]);
+  }
+
+  /** The prefix of all that a shadow keeps about the copy. */
+  public static byte[] copyState() {
+    return new byte[] {COPY_STATE};
+  }
+
+  public static byte[] loss(int number) {
+    return new byte[] {COPY_STATE, 0, (byte) number};
+  }
+
+  public static byte[] keyOwner(byte[] rowKey) {
+    return Bytes.concat(new byte[] {COPY_STATE, 1}, rowKey);
+  }
+
+  public static byte[] contenders() {
+    return new byte[] {COPY_STATE, 2};
+  }
+
+  public static byte[] contenders(byte[] rowKey) {
+    return Bytes.concat(contenders(), Ints.toByteArray(rowKey.length), rowKey);
+  }
+
+  public static byte[] contender(byte[] rowKey, String owner, int part) {
+    byte[] name = owner.getBytes(UTF_8);
+    return Bytes.concat(
+        contenders(rowKey), Ints.toByteArray(name.length), name, Ints.toByteArray(part));
   }
 
   public static byte[] qualifiers(int family) {

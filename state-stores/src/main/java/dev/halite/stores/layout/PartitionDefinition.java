@@ -1,6 +1,7 @@
 package dev.halite.stores.layout;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.halite.config.catalog.LayoutChange;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.indexes.Index;
 import dev.halite.serdes.records.RecordCodec;
@@ -20,8 +21,17 @@ public record PartitionDefinition(
     return new PartitionDefinition(next, history.then(next));
   }
 
-  public boolean maintains(long indexId) {
-    return table.findIndex(indexId).filter(Index::isMaintained).isPresent();
+  /**
+   * Whether the partition feeds an index, or the running change of layout whose shadow has this id.
+   */
+  public boolean maintains(long id) {
+    LayoutChange change = table.change();
+    return table.findIndex(id).filter(Index::isMaintained).isPresent()
+        || (change != null
+            && change.targetId() == id
+            && !table.isShadow()
+            && (change.phase().isCopying()
+                || (change.phase().isRunning() && change.republishes())));
   }
 
   public byte[] encode() {

@@ -36,10 +36,11 @@ public record SourceReport(
       @JsonProperty("reason") String reason,
       @JsonProperty("firstOffsets") Map<Integer, Long> firstOffsets) {}
 
-  public SourceReport plusRefusal(int ofRun, long bytes, boolean isHeld) {
-    long count = ofRun > run ? 1 : refused + (ofRun == run ? 1 : 0);
+  /** This report with more refused records of one run. */
+  public SourceReport plus(int ofRun, long records, long bytes, long heldRecords) {
+    long count = ofRun > run ? records : refused + (ofRun == run ? records : 0);
     return new SourceReport(
-        Math.max(run, ofRun), count, refusedBytes + bytes, held + (isHeld ? 1 : 0), waiting);
+        Math.max(run, ofRun), count, refusedBytes + bytes, held + heldRecords, waiting);
   }
 
   public SourceReport with(@Nullable Waiting now) {

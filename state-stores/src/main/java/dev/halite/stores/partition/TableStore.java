@@ -89,10 +89,11 @@ public interface TableStore extends PartitionStore {
    * @param mutationOffset the last offset applied, or -1
    * @param tableVersion the version of the adopted definition, or -1
    * @param settled false while stored rows and entries are being brought in line with a changed TTL
-   * @param backfills for each index that is still being filled, the share done, below 1
+   * @param backfills for each index or shadow that is still being filled, the share done, below 1
    * @param unfillable the indexes whose backfill has met a row whose entry is too large to log
    * @param reports each source's refused and waiting records, by the source's lineage
    * @param hasSourceWork whether rows are yet to be truncated or linked
+   * @param faults in a shadow, what keeps it from replacing its table
    */
   record Progress(
       long mutationOffset,
@@ -101,7 +102,8 @@ public interface TableStore extends PartitionStore {
       Map<Long, Double> backfills,
       Set<Long> unfillable,
       Map<Long, SourceReport> reports,
-      boolean hasSourceWork) {}
+      boolean hasSourceWork,
+      CopyFaults faults) {}
 
   /** Receives the records that a partition sends, in the same transaction as its log. */
   interface Effects {
@@ -129,6 +131,14 @@ public interface TableStore extends PartitionStore {
 
     /** A mutation for whichever partition of this table it addresses. */
     void forward(SourceMutation mutation);
+
+    /**
+     * A mutation for the target of the change of layout that {@code origin} has. Throws
+     * LIMIT_EXCEEDED if it is too large.
+     *
+     * @param requestId the request whose mutation is redirected, if its outcome is to be remembered
+     */
+    void transfer(Table origin, @Nullable String requestId, Mutation mutation);
 
     /**
      * Puts a source's record into the rejects, and returns the bytes that it takes there.

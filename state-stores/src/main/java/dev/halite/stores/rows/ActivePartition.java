@@ -2,9 +2,11 @@ package dev.halite.stores.rows;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.halite.config.catalog.LayoutChange;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.limits.Deadline;
 import dev.halite.plan.mutations.MutationBatch;
+import dev.halite.plan.mutations.Transfer;
 import dev.halite.plan.rules.TableRules;
 import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.stores.layout.Keyspace;
@@ -18,6 +20,8 @@ import dev.halite.stores.rocks.TransactionBudget;
 import dev.halite.stores.writes.MutationIntake;
 import dev.halite.stores.writes.RowWriter;
 import dev.halite.stores.writes.WriteContext;
+import java.time.Duration;
+import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 final class ActivePartition {
   /** After this long, a partition with costly writes yields to the others on its thread. */
   private static final long TIME_SLICE_MILLIS = 1000;
+
+  private static final Duration LONGEST_COPY_STEP = Duration.ofMillis(250);
 
   private final WriteContext context;
   private final TransactionBudget.Account account;
@@ -79,9 +85,35 @@ final class ActivePartition {
       throw new IllegalStateException("A partition takes mutations only once it has a definition.");
     }
     long now = account.begin();
-    intake.take(mutationOffset, batch, writer, now, effects, roomFrom(now));
+    if (batch.mutations().size() == 1 && batch.mutations().get(0) instanceof Transfer.Step step) {
+      // A step is never queued: its sender repeats it.
+      intake.take(
+          mutationOffset,
+          new MutationBatch(batch.tableVersion(), null, List.of()),
+          writer,
+          now,
+          effects,
+          roomFrom(now));
+      copy(step, writer, now, effects);
+    } else {
+      intake.take(mutationOffset, batch, writer, now, effects, roomFrom(now));
+    }
     writer.flush(effects);
     account.charge(context.buffer().bytes());
+  }
+
+  /** Scans on or, once the sources have stopped, sends the shadow their truncates. */
+  private void copy(Transfer.Step step, RowWriter current, long now, TableStore.Effects effects) {
+    Table table = current.definition().table();
+    if (table.isChanging(LayoutChange.Phase.DRAINING::equals)) {
+      context
+          .sources()
+          .truncates()
+          .values()
+          .forEach(origin -> effects.transfer(table, null, new Transfer.TruncateFloor(origin)));
+    } else if (!table.isSealed()) {
+      scanner.step(step, current, now, effects, Deadline.after(LONGEST_COPY_STEP));
+    }
   }
 
   /** Resumes pending batches, then does maintenance. Returns whether more work is waiting. */
@@ -91,9 +123,19 @@ final class ActivePartition {
     }
     long now = account.begin();
     intake.resume(writer, now, effects, roomFrom(now));
+    Table table = writer.definition().table();
+    if (table.isRetired()) {
+      context
+          .sources()
+          .takeRefusalCounts()
+          .forEach(counts -> effects.transfer(table, null, counts));
+    }
     boolean more =
-        isSpent()
-            || runMaintenance(now, effects, Deadline.after(deadline.remaining(), this::isSpent));
+        !table.isSealed()
+            && !table.isRetired()
+            && (isSpent()
+                || runMaintenance(
+                    now, effects, Deadline.after(deadline.remaining(), this::isSpent)));
     account.charge(context.buffer().bytes());
     return more || hasDeferredRows();
   }
@@ -121,7 +163,11 @@ final class ActivePartition {
     return more;
   }
 
+  /** A sealed table has no room, so that its rows stay as they are and its batches queue. */
   private BooleanSupplier roomFrom(long start) {
+    if (requireNonNull(writer).definition().table().isSealed()) {
+      return () -> false;
+    }
     return () ->
         account.charge(context.buffer().bytes()) - start < TIME_SLICE_MILLIS && !account.isSpent();
   }

@@ -14,11 +14,13 @@ import dev.halite.plan.partition.SliceSize;
 import dev.halite.plan.rules.TableRules;
 import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.stores.cells.RowSchema;
+import dev.halite.stores.layout.CopyLedger;
 import dev.halite.stores.layout.Keyspace;
 import dev.halite.stores.layout.PartitionDefinition;
 import dev.halite.stores.layout.PartitionMetadata;
 import dev.halite.stores.layout.RequestRecord;
 import dev.halite.stores.logged.LoggedRocks;
+import dev.halite.stores.partition.CopyFaults;
 import dev.halite.stores.partition.RecordMark;
 import dev.halite.stores.partition.RowCopy;
 import dev.halite.stores.partition.TableStore;
@@ -206,7 +208,12 @@ public final class RowStore implements TableStore {
           reached.backfills(),
           reached.unfillable(),
           reached.reports(),
-          reached.hasSourceWork());
+          reached.hasSourceWork(),
+          adopted
+              .map(PartitionDefinition::table)
+              .filter(Table::isShadow)
+              .map(shadow -> CopyLedger.faultsIn(records, shadow))
+              .orElse(CopyFaults.NONE));
     }
   }
 

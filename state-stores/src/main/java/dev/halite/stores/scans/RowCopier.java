@@ -1,16 +1,11 @@
 package dev.halite.stores.scans;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.halite.config.columns.Field;
 import dev.halite.config.values.Binary;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.plan.mutations.SourceMutation;
 import dev.halite.serdes.bytes.ByteWriter;
 import dev.halite.serdes.mutations.MutationCodec;
-import dev.halite.serdes.rows.EncodedCells;
 import dev.halite.serdes.rows.RowImage;
-import dev.halite.stores.cells.CellAddress;
 import dev.halite.stores.cells.Row;
 import dev.halite.stores.cells.RowDraft;
 import dev.halite.stores.layout.Keyspace;
@@ -19,10 +14,7 @@ import dev.halite.stores.partition.RowCopy;
 import dev.halite.stores.rocks.RocksCursor;
 import dev.halite.stores.sources.SourceNotes;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Copies one chunk of rows for a backup, each row whole and without its expired data. */
 public final class RowCopier {
@@ -38,8 +30,7 @@ public final class RowCopier {
   public RowCopier(TableSnapshot snapshot, long now) {
     this.snapshot = snapshot;
     this.now = now;
-    Field ttlColumn = snapshot.history().current().ttlColumn();
-    this.lastFamily = ttlColumn == null ? CellAddress.DECLARED : CellAddress.of(ttlColumn).family();
+    this.lastFamily = snapshot.history().current().familyOfTtlColumn();
   }
 
   /** Copies the chunk of rows that starts at a row key. */
@@ -96,36 +87,11 @@ public final class RowCopier {
     }
   }
 
-  /**
-   * A row may be larger than any one record, so a large one goes in several images. The family with
-   * the TTL_COLUMN comes last: if that time has passed at the restore, the whole row expires.
-   */
   private void copy(Row row) {
-    List<Integer> ids = new ArrayList<>(row.head().families().size());
-    row.head().families().forEach(family -> ids.add(family.id()));
-    ids.sort(Comparator.comparing(id -> id == lastFamily));
-    Map<Integer, EncodedCells> families = new LinkedHashMap<>();
-    long bytes = 0;
-    for (int id : ids) {
-      if (bytes >= FULL_BYTES) {
-        write(row, families);
-        families.clear();
-        bytes = 0;
-      }
-      EncodedCells cells = requireNonNull(row.family(id));
-      families.put(id, cells);
-      bytes += cells.size();
-    }
-    write(row, families);
+    row.image().inParts(FULL_BYTES, lastFamily).forEach(part -> write(row, part));
   }
 
-  private void write(Row row, Map<Integer, EncodedCells> families) {
-    RowImage image =
-        new RowImage(
-            row.head().tombstone(),
-            row.head().deletedVersion(),
-            row.head().provenances(),
-            families);
+  private void write(Row row, RowImage image) {
     MutationCodec.write(body, new Mutation.Restore(row.keyValues(), new Binary(image.encode())));
     if (body.size() >= FULL_BYTES) {
       endBatch();

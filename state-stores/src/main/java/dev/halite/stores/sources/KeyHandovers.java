@@ -15,6 +15,7 @@ import dev.halite.stores.layout.Keyspace;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -66,6 +67,15 @@ final class KeyHandovers {
   /** The handovers in a note that still wait for their puts. */
   static List<Handover> waitingIn(ByteReader note) {
     return halvesIn(note).stream().flatMap(half -> Stream.ofNullable(half.handover())).toList();
+  }
+
+  /** Writes a note again with each of its handovers changed. */
+  static void rewrite(ByteReader note, UnaryOperator<Handover> change, ByteWriter out) {
+    for (Half half : halvesIn(note)) {
+      write(
+          out,
+          half.handover() == null ? half : new Half(half.origin(), change.apply(half.handover())));
+    }
   }
 
   private static List<Half> halvesIn(@Nullable ByteReader in) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.columns.Field;
 import dev.halite.config.sources.Source;
+import dev.halite.plan.mutations.ArrivalOrder;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.plan.mutations.Origin;
 import dev.halite.plan.mutations.SourceMutation;
@@ -11,6 +12,7 @@ import dev.halite.plan.mutations.SourceMutation.ChangeEvent;
 import dev.halite.plan.mutations.SourceMutation.ReviewWaiting;
 import dev.halite.plan.mutations.SourceMutation.RowWrite;
 import dev.halite.plan.mutations.SourceRowId;
+import dev.halite.plan.mutations.Transfer;
 import dev.halite.serdes.rows.Provenance;
 import dev.halite.stores.cells.Row;
 import java.util.List;
@@ -76,15 +78,39 @@ public final class SourceApplier {
     }
   }
 
+  /** Takes over a part of the sources' state from the table's former layout. */
+  public void takeOver(Transfer transfer) {
+    if (transfer instanceof Transfer.CopiedNote note) {
+      state.notes().put(note.key().bytes(), note.value() == null ? null : note.value().bytes());
+    } else if (transfer instanceof Transfer.TruncateFloor floor) {
+      state.raiseFloor(floor.origin());
+    } else if (transfer instanceof Transfer.RefusalCounts counts) {
+      state.addRefusalCounts(counts);
+    } else if (transfer instanceof Transfer.StrayRecord stray) {
+      Mutation.Put unknown =
+          new Mutation.Put(
+              List.of(),
+              List.of(),
+              Mutation.Mode.MERGE,
+              new Mutation.Stamp(stray.origin().time(), false));
+      refusals.refuse(stray.origin(), ArrivalOrder.IN_ORDER, unknown, stray.reason());
+    }
+  }
+
   /** Processes one row of a TRUNCATE scan. */
   public void truncate(long source, Row row) {
     writes.withoutTruncated(source, row);
   }
 
-  /** Processes one row of a LINK scan, which links rows older than the source's first event. */
+  /**
+   * Processes one row of a LINK scan, which links rows older than the source's first event or than
+   * the table's key.
+   */
   public void link(long source, Row row) {
     List<Field> recordKey = state.recordKeyOf(source);
-    if (row.head().provenances().stream().anyMatch(this::isOfMirror)
+    Provenance own = row.head().provenanceOf(source);
+    boolean isUnlinked = own != null && isOfMirror(own) && own.owner() == null;
+    if ((!isUnlinked && row.head().provenances().stream().anyMatch(this::isOfMirror))
         || !rows.view().exists(row)
         || !recordKey.stream().allMatch(rows.table()::has)) {
       return;
@@ -98,8 +124,10 @@ public final class SourceApplier {
           rows.mark(
               row,
               new Provenance(
-                  RowWrites.unknownRecordOf(source, row),
-                  wasWrittenForIt(source, row),
+                  isUnlinked
+                      ? requireNonNull(own).origin()
+                      : RowWrites.unknownRecordOf(source, row),
+                  isUnlinked || wasWrittenForIt(source, row),
                   false,
                   SourceRowId.textOf(values)),
               false));

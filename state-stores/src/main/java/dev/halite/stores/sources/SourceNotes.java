@@ -10,6 +10,7 @@ import dev.halite.serdes.rows.RowHead;
 import dev.halite.stores.layout.ExpiryQueue;
 import dev.halite.stores.layout.Keyspace;
 import dev.halite.stores.logged.WriteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -21,10 +22,15 @@ import org.jspecify.annotations.Nullable;
 public final class SourceNotes {
   static final long FOREVER = RowHead.NOT_QUEUED;
 
-  private static final Format FORMAT = new Format("note of a source", 1);
+  static final Format FORMAT = new Format("note of a source", 1);
 
   private final WriteBuffer buffer;
   private final ExpiryQueue queue;
+  private final List<Change> changes = new ArrayList<>();
+  private boolean tracksChanges;
+
+  /** A note's stored value before and after a change; null where there is none. */
+  public record Change(byte[] key, byte @Nullable [] before, byte @Nullable [] after) {}
 
   SourceNotes(WriteBuffer buffer) {
     this.buffer = buffer;
@@ -34,11 +40,12 @@ public final class SourceNotes {
   /** A note as it was read, which can be replaced once. */
   final class Handle {
     private final byte[] key;
+    private final byte @Nullable [] stored;
     private final long expiry;
     private final @Nullable ByteReader content;
 
     private Handle(byte[] key) {
-      byte[] stored = buffer.get(key);
+      stored = buffer.get(key);
       this.key = key;
       content = stored == null ? null : FORMAT.open(stored);
       expiry = content == null ? FOREVER : content.readSigned();
@@ -52,13 +59,19 @@ public final class SourceNotes {
     void replace(long newExpiry, Consumer<ByteWriter> writer) {
       ByteWriter out = FORMAT.newWriter().writeSigned(newExpiry);
       writer.accept(out);
-      buffer.put(key, out.toArray());
-      queue.move(key, expiry, newExpiry);
+      store(out.toArray(), newExpiry);
     }
 
     void clear() {
-      buffer.put(key, null);
-      queue.move(key, expiry, FOREVER);
+      store(null, FOREVER);
+    }
+
+    private void store(byte @Nullable [] value, long newExpiry) {
+      buffer.put(key, value);
+      queue.move(key, expiry, newExpiry);
+      if (tracksChanges) {
+        changes.add(new Change(key, stored, value));
+      }
     }
   }
 
@@ -89,6 +102,27 @@ public final class SourceNotes {
                 row.key(),
                 row.cells()))
         : List.of();
+  }
+
+  /** While this is on, each change of a note is kept for {@link #drainChanges}. */
+  public void trackChanges(boolean on) {
+    tracksChanges = on;
+  }
+
+  /** Has a stored note count as changed, so that it is copied. */
+  public void touch(byte[] key, byte @Nullable [] value) {
+    changes.add(new Change(key, null, value));
+  }
+
+  public List<Change> drainChanges() {
+    List<Change> drained = List.copyOf(changes);
+    changes.clear();
+    return drained;
+  }
+
+  /** Stores a note in the form that another partition had it in, or removes it. */
+  void put(byte[] key, byte @Nullable [] value) {
+    at(key).store(value, value == null ? FOREVER : FORMAT.open(value).readSigned());
   }
 
   Handle at(byte[] key) {

@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.columns.Field;
 import dev.halite.plan.mutations.Origin;
+import dev.halite.plan.mutations.Transfer;
 import dev.halite.stores.layout.BackgroundScan;
 import dev.halite.stores.layout.PartitionMetadata;
 import dev.halite.stores.logged.WriteBuffer;
 import dev.halite.stores.partition.SourceReport;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -75,16 +77,41 @@ public final class SourceState {
         origin.source(),
         reports
             .getOrDefault(origin.source(), SourceReport.NONE)
-            .plusRefusal(origin.run(), bytes, held));
+            .plus(origin.run(), 1, bytes, held ? 1 : 0));
   }
 
   /** Records a truncate, unless a later one is known, and starts the scan that removes its rows. */
   void truncate(Origin origin) {
+    raiseFloor(origin);
+    startFirst(BackgroundScan.Purpose.TRUNCATE, origin.source());
+  }
+
+  /** Records a truncate, unless a later one is known. */
+  void raiseFloor(Origin origin) {
     Origin old = truncates.get(origin.source());
     if (old == null || !RecordOrder.isEarlierInLog(origin, old)) {
       truncates.put(origin.source(), origin);
     }
-    startFirst(BackgroundScan.Purpose.TRUNCATE, origin.source());
+  }
+
+  /** Removes the counts of refused records, and returns them for the table's successor. */
+  public List<Transfer.RefusalCounts> takeRefusalCounts() {
+    List<Transfer.RefusalCounts> counts = new ArrayList<>();
+    reports.forEach(
+        (source, report) ->
+            counts.add(
+                new Transfer.RefusalCounts(
+                    source, report.run(), report.refused(), report.refusedBytes(), report.held())));
+    reports.clear();
+    return counts;
+  }
+
+  void addRefusalCounts(Transfer.RefusalCounts counts) {
+    reports.put(
+        counts.source(),
+        reports
+            .getOrDefault(counts.source(), SourceReport.NONE)
+            .plus(counts.run(), counts.refused(), counts.bytes(), counts.held()));
   }
 
   boolean hasTruncated(long source) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.halite.config.limits.Budget;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.plan.mutations.SourceMutation;
+import dev.halite.plan.mutations.Transfer;
 import dev.halite.plan.mutations.WriteOutcome;
 import dev.halite.stores.cells.Row;
 import dev.halite.stores.layout.Keyspace;
@@ -37,6 +38,11 @@ final class BatchApplier {
   private final WriteBuffer buffer;
   private final RowApplier rows;
   private final SourceApplier sources;
+  private final TransferReceiver transfers;
+
+  /** Set in a retired table, which applies nothing itself. */
+  private final @Nullable Redirector redirector;
+
   private final BiConsumer<Mutation, WriteOutcome.Refusal> refusals;
 
   /**
@@ -46,7 +52,8 @@ final class BatchApplier {
    */
   private record Target(Mutation mutation, List<Object> key, long steps) {
     boolean namesRow() {
-      return !(key.isEmpty() && mutation instanceof SourceMutation);
+      return !(key.isEmpty()
+          && (mutation instanceof SourceMutation || mutation instanceof Transfer));
     }
   }
 
@@ -55,11 +62,15 @@ final class BatchApplier {
       WriteContext context,
       long now,
       TableStore.Effects effects,
+      @Nullable String requestId,
       BiConsumer<Mutation, WriteOutcome.Refusal> refusals) {
     this.writer = writer;
     this.buffer = context.buffer();
     this.rows = new RowApplier(writer, now, effects);
     this.sources = new SourceApplier(context.sources(), rows);
+    this.transfers = new TransferReceiver(writer, context, rows, sources);
+    this.redirector =
+        rows.table().isRetired() ? new Redirector(writer, rows, requestId, refusals) : null;
     this.refusals = refusals;
   }
 
@@ -73,6 +84,14 @@ final class BatchApplier {
    * @return how many rows are then done, or empty if all are
    */
   OptionalInt apply(List<Mutation> mutations, int done, BooleanSupplier hasRoom) {
+    OptionalInt stop = applyRows(mutations, done, hasRoom);
+    if (redirector != null) {
+      redirector.flush();
+    }
+    return stop;
+  }
+
+  private OptionalInt applyRows(List<Mutation> mutations, int done, BooleanSupplier hasRoom) {
     List<Target> all = targetsOf(mutations);
     List<Target> targets = all.subList(done, all.size());
     List<byte @Nullable []> rowKeys = new ArrayList<>(targets.size());
@@ -107,6 +126,10 @@ final class BatchApplier {
                   .of(() -> rowKey, target.key(), buffer.getOver(heads.next(), committed.next()));
       if (row == null && target.namesRow()) {
         refuse(target.mutation(), target.key(), requireNonNull(badKeys.get(next)));
+      } else if (redirector != null) {
+        redirector.add(target.mutation(), row);
+      } else if (target.mutation() instanceof Transfer transfer) {
+        transfers.apply(transfer, row);
       } else if (target.mutation() instanceof SourceMutation ofSource) {
         sources.apply(ofSource, row);
       } else {
@@ -150,7 +173,11 @@ final class BatchApplier {
   }
 
   private void refuse(Mutation mutation, List<Object> key, RefusedException refused) {
-    refusals.accept(mutation, new WriteOutcome.Refusal(key, refused.code(), refused.reason()));
+    if (mutation instanceof Transfer) {
+      transfers.lose(key, refused.reason());
+    } else {
+      refusals.accept(mutation, new WriteOutcome.Refusal(key, refused.code(), refused.reason()));
+    }
   }
 
   /** A mutation that names no row has one empty key. */
@@ -160,7 +187,9 @@ final class BatchApplier {
     } else if (mutation instanceof SourceMutation.ChangeEvent event
         && event.identity().isTableKey()) {
       return List.of(event.write().key());
-    } else if (mutation instanceof SourceMutation) {
+    } else if (mutation instanceof Transfer.CopiedRow copy) {
+      return List.of(copy.key());
+    } else if (mutation instanceof SourceMutation || mutation instanceof Transfer) {
       return List.of(List.of());
     } else if (mutation instanceof Mutation.Put put) {
       return List.of(put.key());

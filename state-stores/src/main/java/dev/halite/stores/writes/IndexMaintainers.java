@@ -1,5 +1,6 @@
 package dev.halite.stores.writes;
 
+import dev.halite.config.catalog.LayoutChange;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.indexes.IndexLayout;
@@ -37,9 +38,16 @@ final class IndexMaintainers {
         }
       }
     }
-    all.add(new MirrorLinkMaintainer());
-    if (table.options().changeTopic() != null) {
-      all.add(new ChangeFeedMaintainer(schema, history));
+    if (!table.isShadow()) {
+      all.add(new MirrorLinkMaintainer());
+      if (table.options().changeTopic() != null) {
+        all.add(new ChangeFeedMaintainer(schema, history));
+      }
+    }
+    boolean isCopied = table.isChanging(LayoutChange.Phase::isCopying);
+    context.sources().notes().trackChanges(isCopied);
+    if (isCopied) {
+      all.add(new ShadowMaintainer(schema, history, context.sources().notes(), sizes.records()));
     }
     return all.toArray(IndexMaintainer[]::new);
   }

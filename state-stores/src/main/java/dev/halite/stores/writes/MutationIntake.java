@@ -87,7 +87,7 @@ public final class MutationIntake {
     List<Mutation> mutations = entry.batch().mutations();
     MutationBatch.Request request = entry.batch().request();
     if (request == null) {
-      return new BatchApplier(writer, context, now, effects, effects::refused)
+      return new BatchApplier(writer, context, now, effects, null, effects::refused)
           .apply(mutations, entry.done(), hasRoom);
     }
     RequestRecord earlier =
@@ -111,12 +111,15 @@ public final class MutationIntake {
       return OptionalInt.empty();
     }
     Refusals refusals = new Refusals(earlier.outcome().refusals(), effects);
-    BatchApplier applier = new BatchApplier(writer, context, now, effects, refusals::add);
+    BatchApplier applier =
+        new BatchApplier(writer, context, now, effects, request.id(), refusals::add);
     OptionalInt stop = applier.apply(mutations, entry.done(), hasRoom);
     WriteOutcome outcome =
         new WriteOutcome(earlier.outcome().affected() + applier.affected(), refusals.kept);
     RequestRecord next =
-        stop.isEmpty() ? earlier.after(request, outcome, now) : earlier.with(outcome, now);
+        stop.isEmpty() && !request.isRedirected()
+            ? earlier.after(request, outcome, now)
+            : earlier.with(outcome, now);
     buffer.put(RequestRecord.keyOf(request.id(), now), next.encode());
     return stop;
   }

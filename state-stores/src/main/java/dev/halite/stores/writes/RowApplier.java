@@ -121,12 +121,8 @@ public final class RowApplier implements PartitionRows {
    * mutation is valid and will be applied again.
    */
   RefusedException refusalFor(RuntimeException cause) {
-    if (cause instanceof CorruptStoreException || cause instanceof UncheckedIOException) {
-      throw cause;
-    } else if (cause instanceof HaliteException known) {
-      if (known.code() == ErrorCode.UNAVAILABLE || known.code() == ErrorCode.INTERNAL) {
-        throw cause;
-      }
+    rethrowIfOfStore(cause);
+    if (cause instanceof HaliteException known) {
       return new RefusedException(known);
     }
     LOG.error("A write to table {} could not be applied", table().name(), cause);
@@ -134,5 +130,14 @@ public final class RowApplier implements PartitionRows {
         ErrorCode.INTERNAL.error(
             "A write to table %s could not be applied, and its row is unchanged: %s",
             table().name(), cause));
+  }
+
+  static void rethrowIfOfStore(RuntimeException cause) {
+    if (cause instanceof CorruptStoreException
+        || cause instanceof UncheckedIOException
+        || (cause instanceof HaliteException known
+            && (known.code() == ErrorCode.UNAVAILABLE || known.code() == ErrorCode.INTERNAL))) {
+      throw cause;
+    }
   }
 }

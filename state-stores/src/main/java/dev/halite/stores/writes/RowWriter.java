@@ -1,5 +1,6 @@
 package dev.halite.stores.writes;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.halite.config.limits.Deadline;
 import dev.halite.plan.rules.TableRules;
 import dev.halite.serdes.mutations.RecordLimits;
@@ -115,6 +116,7 @@ public final class RowWriter {
   }
 
   /** Adds a stored row to an index that may lack it. Returns false if the backfill must give up. */
+  @CanIgnoreReturnValue
   public boolean backfill(long indexId, Row row, long now, TableStore.Effects effects) {
     for (IndexMaintainer maintainer : maintainers) {
       if (maintainer.maintains(indexId)) {

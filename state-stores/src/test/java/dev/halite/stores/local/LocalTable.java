@@ -30,12 +30,15 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -50,7 +53,10 @@ final class LocalTable implements TableStore.Effects {
   private final Map<Long, List<LoggedStore<IndexStore>>> indexes = new HashMap<>();
   private final List<Queue<byte[]>> unread = new ArrayList<>();
   private final MutationBatcher batcher;
+  private final LongFunction<LocalTable> others;
+  private Table table;
   private final List<MoveNotes> moves = new ArrayList<>();
+  private final Map<Integer, Queue<Runnable>> inTransit = new HashMap<>();
   private long mutationOffset;
 
   /** The partition whose store is at work. */
@@ -59,12 +65,22 @@ final class LocalTable implements TableStore.Effects {
   /** The records of sources that the table has refused, in order. */
   final List<Refused> refused = new ArrayList<>();
 
+  /** The key and the columns, or null, of each record for the change topic. */
+  final List<List<Object>> published = new ArrayList<>();
+
   /** While set, {@link #settle} leaves the logs of indexes unread. */
   boolean indexesLag;
 
   record Refused(Origin origin, String reason, boolean held) {}
 
-  LocalTable(Table table, Path folder, StoreResources resources, Clock clock) {
+  LocalTable(
+      Table table,
+      Path folder,
+      StoreResources resources,
+      Clock clock,
+      LongFunction<LocalTable> others) {
+    this.others = others;
+    this.table = table;
     this.folder = folder;
     this.resources = resources;
     this.clock = clock;
@@ -106,6 +122,7 @@ final class LocalTable implements TableStore.Effects {
 
   /** Works by a new definition, and fills its new indexes. */
   void adopt(Table table) {
+    this.table = table;
     List<Index> wanted = table.storedIndexes().stream().filter(Index::hasTopic).toList();
     for (Index index : wanted) {
       indexes.computeIfAbsent(
@@ -175,7 +192,7 @@ final class LocalTable implements TableStore.Effects {
         }
       }
       for (int partition = 0; partition < rows.size(); partition++) {
-        more |= maintainAndCommit(partition, ample());
+        more |= maintainAndCommit(partition, ample()) && !table.isSealed();
       }
       for (LoggedStore<IndexStore> partition :
           indexesLag ? List.<LoggedStore<IndexStore>>of() : indexStores().toList()) {
@@ -219,7 +236,12 @@ final class LocalTable implements TableStore.Effects {
 
   @Override
   public void changed(List<Object> key, Function<Field, Object> row) {
-    throw new AssertionError("A change topic needs a broker");
+    published.add(
+        Arrays.asList(
+            key,
+            row == null
+                ? null
+                : table.columns().stream().map(column -> row.apply(column.field())).toList()));
   }
 
   /** Every write here asks for its outcome, which holds its refusals. */
@@ -229,6 +251,32 @@ final class LocalTable implements TableStore.Effects {
   @Override
   public void forward(SourceMutation mutation) {
     send(mutation);
+  }
+
+  @Override
+  public void transfer(Table origin, String requestId, Mutation mutation) {
+    LocalTable target = others.apply(origin.change().targetId());
+    MutationBatch.Request request =
+        requestId == null ? null : MutationBatch.Request.redirecting(requestId);
+    MutationBatcher sender =
+        new MutationBatcher(
+            target.table,
+            (partition, body) -> {
+              Runnable delivery =
+                  () -> target.unread.get(partition).add(MutationCodec.encode(0, request, body));
+              inTransit.computeIfAbsent(working, unused -> new ArrayDeque<>()).add(delivery);
+            });
+    sender.add(mutation);
+    sender.flush();
+  }
+
+  /**
+   * Delivers what one partition has sent to the shadow or the successor. Partitions keep no common
+   * order.
+   */
+  void deliver(int partition) {
+    Objects.requireNonNullElse(inTransit.remove(partition), List.<Runnable>of())
+        .forEach(Runnable::run);
   }
 
   @Override

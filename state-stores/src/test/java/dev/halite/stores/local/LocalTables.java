@@ -2,10 +2,14 @@ package dev.halite.stores.local;
 
 import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.CatalogChange;
+import dev.halite.config.catalog.LayoutChange;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.limits.Deadline;
+import dev.halite.config.values.Binary;
 import dev.halite.plan.backend.Definitions;
+import dev.halite.plan.expressions.Expression;
+import dev.halite.serdes.mappings.ExpressionCodec;
 import dev.halite.stores.rocks.StoreResources;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -66,11 +70,12 @@ final class LocalTables implements Definitions {
     return changed;
   }
 
-  private void apply(CatalogChange change) {
+  void apply(CatalogChange change) {
     catalog = catalog.apply(change, clock.millis());
     for (Table table : catalog.tables()) {
       running
-          .computeIfAbsent(table.id(), id -> new LocalTable(table, folder, resources, clock))
+          .computeIfAbsent(
+              table.id(), id -> new LocalTable(table, folder, resources, clock, running::get))
           .adopt(table);
     }
     for (long id : List.copyOf(running.keySet())) {
@@ -86,6 +91,26 @@ final class LocalTables implements Definitions {
   @Override
   public double buildProgress(Table table, Index index, Deadline deadline) {
     return 1;
+  }
+
+  @Override
+  public void awaitChanged(Table table, LayoutChange change, Deadline deadline) {
+    new LocalLayoutChange(this, change).finish();
+  }
+
+  @Override
+  public double changeProgress(Table table, Deadline deadline) {
+    return 0;
+  }
+
+  @Override
+  public Binary encode(Expression expression) {
+    return ExpressionCodec.encode(expression);
+  }
+
+  @Override
+  public int poolPartitions() {
+    return 0;
   }
 
   @Override

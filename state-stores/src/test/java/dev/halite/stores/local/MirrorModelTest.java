@@ -82,7 +82,12 @@ class MirrorModelTest {
               .forEach(sent -> send(sent.getKey(), sent.getValue()));
         }
         for (LocalSource mirror : mirrors) {
+          LocalLayoutChange change = round % 10 == 5 ? startChange(node, mirror, round / 10) : null;
           deliver(mirror);
+          if (change != null) {
+            change.finish();
+            assertThat(mirror.table().change().message()).isNull();
+          }
           boolean mapped = mirror.table().findColumn("number").isPresent();
           String about = "round " + round + " of " + mirror.table().name();
           assertThat(mirror.waiting()).as(about).isEmpty();
@@ -105,6 +110,26 @@ class MirrorModelTest {
         }
       }
     }
+  }
+
+  /**
+   * Starts a change of layout that the next events meet half done. Some keep the key, and some do
+   * not.
+   */
+  private LocalLayoutChange startChange(LocalNode node, LocalSource mirror, int number) {
+    String name = mirror.table().name();
+    String id = mirror.table().findColumn("number").isPresent() ? "number" : "id";
+    List<String> alterations =
+        List.of(
+            "ALTER COLUMN shop TYPE BIGINT USING shop",
+            "SET PRIMARY KEY (hash8(code), code, " + id + ")",
+            "SET PRIMARY KEY (" + id + ", code DESC)",
+            "SET PRIMARY KEY (" + id + ")",
+            "SET PRIMARY KEY (code)");
+    node.sql("ALTER TABLE " + name + " " + alterations.get(number % alterations.size()) + " ASYNC");
+    LocalLayoutChange change = LocalLayoutChange.of(node, name);
+    change.step(change.origin(), random.nextInt(100));
+    return change;
   }
 
   private int startOfChange(int position) {

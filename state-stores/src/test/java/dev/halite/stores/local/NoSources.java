@@ -26,6 +26,11 @@ record NoSources(Clock clock) implements Sources {
   }
 
   @Override
+  public boolean isHeld(Source source, String obstacle, Deadline deadline) {
+    return true;
+  }
+
+  @Override
   public Publishing publishing(Table table, Deadline deadline) {
     return new Publishing(0, null);
   }

@@ -30,6 +30,7 @@ import dev.halite.plan.partition.Access;
 import dev.halite.plan.partition.KeyScan;
 import dev.halite.stores.layout.Counts;
 import dev.halite.stores.layout.Keyspace;
+import dev.halite.stores.partition.CopyFaults;
 import dev.halite.stores.partition.RecordMark;
 import dev.halite.stores.partition.TableStore;
 import java.math.BigDecimal;
@@ -83,7 +84,9 @@ class RowStoreTest {
     task.commit();
     assertThat(task.scan(ID, AMOUNT)).containsExactly(List.of(1L, 5L));
     assertThat(task.store.progress())
-        .isEqualTo(new TableStore.Progress(0, 1, true, Map.of(), Set.of(), Map.of(), false));
+        .isEqualTo(
+            new TableStore.Progress(
+                0, 1, true, Map.of(), Set.of(), Map.of(), false, CopyFaults.NONE));
   }
 
   @Test

@@ -212,6 +212,11 @@ final class TaskHarness implements TableStore.Effects, AutoCloseable {
   }
 
   @Override
+  public void transfer(Table origin, String requestId, Mutation mutation) {
+    throw new AssertionError("No layout changes here");
+  }
+
+  @Override
   public void forward(SourceMutation mutation) {
     throw new AssertionError("There are no sources");
   }

@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,18 +68,21 @@ public record Backups(
   /**
    * Where a backup continues: in this table or, if it was dropped, at the start of the next.
    *
+   * @param tableId the table's lineage id
+   * @param layoutId the id that the table had when it was started
    * @param partition the partition, plus the partition count in the pass that copies mirrors' notes
    * @param since roughly the earliest time of any record after the saved positions
    * @param saved the sources' positions; null until the table has been started
    */
   record Cursor(
       long tableId,
+      long layoutId,
       int partition,
       byte[] from,
       long since,
       @Nullable Map<Long, Map<Integer, byte[]>> saved) {
     static Cursor before(long tableId) {
-      return new Cursor(tableId, 0, FIRST_KEY, 0, null);
+      return new Cursor(tableId, 0, 0, FIRST_KEY, 0, null);
     }
   }
 
@@ -92,22 +96,24 @@ public record Backups(
       Catalog now = catalog.current();
       requireNoRestore(now);
       Table table =
-          now.tables().stream()
-              .filter(each -> each.id() >= cursor.tableId())
-              .min(Comparator.comparingLong(Table::id))
+          visibleIn(now)
+              .filter(each -> each.lineageId() >= cursor.tableId())
+              .min(Comparator.comparingLong(Table::lineageId))
               .orElse(null);
       if (table == null) {
         return new End(
             BackupMetadata.encode(
                 new BackupMetadata.Databases(now.databases(), now.followed()),
                 BackupMetadata.DATABASES),
-            now.tables().stream().map(each -> String.valueOf(each.id())).toList());
+            visibleIn(now).map(each -> String.valueOf(each.lineageId())).toList());
       }
       try {
         return copy(
-            table, table.id() == cursor.tableId() ? cursor : Cursor.before(table.id()), deadline);
+            table,
+            table.lineageId() == cursor.tableId() ? cursor : Cursor.before(table.lineageId()),
+            deadline);
       } catch (HaliteException failure) {
-        if (catalog.latest().findTable(table.id()).isPresent()) {
+        if (catalog.latest().findCurrent(table).isPresent()) {
           throw failure;
         }
       }
@@ -115,6 +121,9 @@ public record Backups(
   }
 
   private Part copy(Table table, Cursor at, Deadline deadline) {
+    if (at.saved() != null && at.layoutId() != table.id()) {
+      throw changedLayout(table);
+    }
     long since = at.saved() != null ? at.since() : clock.millis() - USUAL_LAG.toMillis();
     int steps =
         table.partitions()
@@ -145,18 +154,18 @@ public record Backups(
     byte[] definition = null;
     Cursor next;
     if (copy.next() != null) {
-      next = new Cursor(table.id(), at.partition(), copy.next(), since, saved);
+      next = new Cursor(table.lineageId(), table.id(), at.partition(), copy.next(), since, saved);
     } else if (at.partition() + 1 < steps) {
-      next = new Cursor(table.id(), at.partition() + 1, FIRST_KEY, since, saved);
+      next = new Cursor(table.lineageId(), table.id(), at.partition() + 1, FIRST_KEY, since, saved);
     } else {
-      next = Cursor.before(table.id() + 1);
+      next = Cursor.before(table.lineageId() + 1);
       definition =
           BackupMetadata.encode(
               new BackupMetadata.Definition(newest(table, deadline), saved),
               BackupMetadata.DEFINITION);
     }
     return new Part(
-        String.valueOf(table.id()),
+        String.valueOf(table.lineageId()),
         table.database() + "." + table.name(),
         copy.rows(),
         copy.batches(),
@@ -195,10 +204,25 @@ public record Backups(
             .mapToLong(TableStore.Progress::tableVersion)
             .max()
             .orElseThrow();
-    return catalog
-        .await(read -> read.version() >= version, deadline)
-        .findTable(table.id())
-        .orElse(table);
+    Table newest =
+        catalog
+            .await(read -> read.version() >= version, deadline)
+            .findTable(table.id())
+            .orElse(table);
+    if (newest.isRetired()) {
+      throw changedLayout(table);
+    }
+    return newest;
+  }
+
+  private static Stream<Table> visibleIn(Catalog catalog) {
+    return catalog.tables().stream().filter(table -> !table.isHidden());
+  }
+
+  private static HaliteException changedLayout(Table table) {
+    return ErrorCode.BAD_REQUEST.error(
+        "Table %s.%s changed its layout while the backup was reading it. Run the backup again.",
+        table.database(), table.name());
   }
 
   private static void requireNoRestore(Catalog now) {

@@ -4,12 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.CatalogChange;
+import dev.halite.config.catalog.LayoutChange;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.limits.Deadline;
+import dev.halite.config.values.Binary;
 import dev.halite.plan.backend.Definitions;
+import dev.halite.plan.expressions.Expression;
+import dev.halite.serdes.mappings.ExpressionCodec;
 import dev.halite.stores.partition.TableStore;
 import dev.halite.topology.barriers.VisibilityWaiter;
 import dev.halite.topology.catalog.CatalogLog;
@@ -18,6 +22,7 @@ import dev.halite.topology.kafka.Topics;
 import dev.halite.topology.kafka.Waits;
 import dev.halite.topology.routing.Router;
 import dev.halite.topology.streams.StreamsSettings;
+import dev.halite.topology.writes.Seals;
 import java.net.URI;
 import java.time.Duration;
 import java.util.HashSet;
@@ -25,6 +30,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Changes definitions for the whole cluster: creates the topics, logs the change, and waits until
@@ -37,7 +43,8 @@ public record ClusterDefinitions(
     ClusterMembers members,
     Router router,
     VisibilityWaiter visibility,
-    StreamsSettings settings)
+    StreamsSettings settings,
+    int poolPartitions)
     implements Definitions {
   private static final Duration RECHECK = Duration.ofMillis(100);
 
@@ -124,8 +131,57 @@ public record ClusterDefinitions(
 
   @Override
   public double buildProgress(Table table, Index index, Deadline deadline) {
+    return shareDone(table, index.id(), deadline);
+  }
+
+  @Override
+  public Table open(String database, String name, Deadline deadline) {
+    Table table = current().table(database, name);
+    return table.isSealed()
+        ? new Seals(log).awaitEnd(table, deadline).table(database, name)
+        : table;
+  }
+
+  @Override
+  public void awaitChanged(Table table, LayoutChange change, Deadline deadline) {
+    try {
+      Catalog ended =
+          log.await(
+              catalog ->
+                  catalog
+                      .findCurrent(table)
+                      .map(Table::change)
+                      .filter(now -> now.targetId() == change.targetId() && now.phase().isRunning())
+                      .isEmpty(),
+              deadline);
+      awaitEveryNode(ended.version(), deadline);
+    } catch (HaliteException e) {
+      throw ErrorCode.TIMEOUT.error(
+          "The change of table %s did not finish within the time limit, and goes on. SHOW"
+              + " ALTERATIONS gives its progress; ASYNC or a longer timeoutMs avoids this error.",
+          table.name());
+    }
+  }
+
+  @Override
+  public double changeProgress(Table table, Deadline deadline) {
+    LayoutChange change = requireNonNull(table.change());
+    return Stream.concat(
+            Stream.of(table),
+            log.latest().findTable(change.originId()).filter(Table::isRetired).stream())
+        .mapToDouble(scanned -> shareDone(scanned, change.targetId(), deadline))
+        .average()
+        .orElseThrow();
+  }
+
+  @Override
+  public Binary encode(Expression expression) {
+    return ExpressionCodec.encode(expression);
+  }
+
+  private double shareDone(Table table, long scanned, Deadline deadline) {
     return visibility.awaitAdopted(table, deadline).values().stream()
-        .mapToDouble(progress -> progress.backfills().getOrDefault(index.id(), 1.0))
+        .mapToDouble(progress -> progress.backfills().getOrDefault(scanned, 1.0))
         .average()
         .orElseThrow();
   }
@@ -139,7 +195,7 @@ public record ClusterDefinitions(
    * Waits until every live node has read a catalog version, or for one session timeout. A silent
    * node's lease has expired by then, so it must read the log before it answers anything.
    */
-  private void awaitEveryNode(long version, Deadline deadline) {
+  void awaitEveryNode(long version, Deadline deadline) {
     Deadline lease = Deadline.after(settings.sessionTimeout());
     Set<URI> told = new HashSet<>(Set.of(settings.self()));
     while (!lease.hasPassed()) {

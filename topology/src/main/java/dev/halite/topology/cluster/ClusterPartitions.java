@@ -12,6 +12,7 @@ import dev.halite.topology.requests.PartitionRequest;
 import dev.halite.topology.requests.PartitionResponse;
 import dev.halite.topology.routing.RoutedResponse;
 import dev.halite.topology.routing.Router;
+import dev.halite.topology.writes.Seals;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
@@ -28,7 +29,11 @@ import org.jspecify.annotations.Nullable;
  *     write path
  */
 public record ClusterPartitions(
-    Router router, VisibilityWaiter visibility, BiConsumer<Table, Deadline> awaitRows, Clock clock)
+    Router router,
+    VisibilityWaiter visibility,
+    BiConsumer<Table, Deadline> awaitRows,
+    Seals seals,
+    Clock clock)
     implements Partitions {
   @Override
   public Answers query(
@@ -98,5 +103,6 @@ public record ClusterPartitions(
   public void awaitFresh(Table table, Deadline deadline) {
     awaitRows.accept(table, deadline);
     visibility.awaitIndexes(table, deadline);
+    seals.successorOf(table, deadline).ifPresent(successor -> awaitFresh(successor, deadline));
   }
 }

@@ -1,12 +1,12 @@
 package dev.halite.topology.node;
 
 import com.google.common.io.Closer;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.halite.config.catalog.Catalog;
 import dev.halite.config.limits.Deadline;
 import dev.halite.config.settings.Setting;
 import dev.halite.config.settings.Settings;
 import dev.halite.plan.backend.Backend;
-import dev.halite.plan.backend.Definitions;
 import dev.halite.plan.rules.TableRules;
 import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.serdes.registry.RegistryClient;
@@ -23,6 +23,8 @@ import dev.halite.topology.cluster.ClusterDefinitions;
 import dev.halite.topology.cluster.ClusterMembers;
 import dev.halite.topology.cluster.ClusterPartitions;
 import dev.halite.topology.cluster.IndexChanges;
+import dev.halite.topology.cluster.LayoutChanges;
+import dev.halite.topology.cluster.LayoutPhases;
 import dev.halite.topology.kafka.KafkaClients;
 import dev.halite.topology.kafka.TopicNames;
 import dev.halite.topology.kafka.Topics;
@@ -39,6 +41,7 @@ import dev.halite.topology.streams.Pipelines;
 import dev.halite.topology.streams.StreamsSettings;
 import dev.halite.topology.tasks.StorePipelines;
 import dev.halite.topology.writes.KafkaWrites;
+import dev.halite.topology.writes.Seals;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -176,14 +179,29 @@ public final class Node implements AutoCloseable {
             clock);
     closer.register(sources::close);
     closer.register(pipelines::close);
-    Definitions definitions =
-        new ClusterDefinitions(catalog, topics, lostEnds, members, router, visibility, streams);
+    ClusterDefinitions definitions =
+        new ClusterDefinitions(
+            catalog,
+            topics,
+            lostEnds,
+            members,
+            router,
+            visibility,
+            streams,
+            settings.get(Setting.POOL_PARTITIONS));
+    Seals seals = new Seals(catalog);
     backend =
         new Backend(
             definitions,
-            new ClusterPartitions(router, visibility, sources::awaitVisible, clock),
+            new ClusterPartitions(router, visibility, sources::awaitVisible, seals, clock),
             new KafkaWrites(
-                kafka, names, router, visibility, limits, settings.get(Setting.WRITE_BACKLOG_MAX)),
+                kafka,
+                names,
+                router,
+                visibility,
+                seals,
+                limits,
+                settings.get(Setting.WRITE_BACKLOG_MAX)),
             sources.statements());
 
     backups = new Backups(catalog, router, visibility, sources.savedPositions(), clock);
@@ -230,6 +248,12 @@ public final class Node implements AutoCloseable {
             "finish index changes",
             Duration.ofSeconds(1),
             new IndexChanges(catalog, visibility, jobs, clock)::resume));
+    LayoutChanges layouts =
+        new LayoutChanges(
+            new LayoutPhases(kafka, names, definitions, visibility, sources), jobs, clock);
+    catalog.onChange(
+        repeatOnOneNode(
+            "finish changes of layout", Duration.ofSeconds(1), layouts::isDue, layouts::resume));
     jobs.repeat("watch the groups", Duration.ofMillis(100), pipelines::sampleLeases);
     jobs.repeat(
         "abort abandoned transactions",
@@ -245,10 +269,13 @@ public final class Node implements AutoCloseable {
 
   /**
    * Repeats a job, while it is due, on the first of the live nodes only. Two nodes may overlap
-   * while that one changes, so the job must be safe to run twice.
+   * while that one changes, so the job must be safe to run twice. Running the returned action ends
+   * the pause early.
    */
-  public void repeatOnOneNode(String name, Duration pause, BooleanSupplier isDue, Runnable job) {
-    jobs.repeat(
+  @CanIgnoreReturnValue
+  public Runnable repeatOnOneNode(
+      String name, Duration pause, BooleanSupplier isDue, Runnable job) {
+    return jobs.repeat(
         name,
         pause,
         () -> {

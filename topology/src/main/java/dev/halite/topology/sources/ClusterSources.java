@@ -187,6 +187,11 @@ record ClusterSources(
   }
 
   @Override
+  public boolean isHeld(Source source, String obstacle, Deadline deadline) {
+    return visibility.progress().isHeld(source, obstacle, deadline);
+  }
+
+  @Override
   public Publishing publishing(Table table, Deadline deadline) {
     return publishers.of(table, deadline);
   }

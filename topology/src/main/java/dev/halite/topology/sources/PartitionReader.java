@@ -1,6 +1,7 @@
 package dev.halite.topology.sources;
 
 import dev.halite.config.catalog.Catalog;
+import dev.halite.config.catalog.LayoutChange;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.sources.BlockingRecord;
@@ -200,7 +201,8 @@ final class PartitionReader implements SourceTask.Owner {
 
   private void retryLater() {
     control.hold(true);
-    context.schedule(obstacle.isEmpty() ? CATALOG_RETRY : OUTAGE_RETRY, this::retry);
+    boolean switching = feed != null && feed.table().isChanging(LayoutChange.Phase::isSwitching);
+    context.schedule(obstacle.isEmpty() || switching ? CATALOG_RETRY : OUTAGE_RETRY, this::retry);
   }
 
   private void retry() {

@@ -145,6 +145,28 @@ final class SourceProgress {
     return true;
   }
 
+  /** As {@link dev.halite.plan.backend.Sources#isHeld}. */
+  boolean isHeld(Source source, String obstacle, Deadline deadline) {
+    UserTopic topic = topics.describe(source.options().topic(), deadline).orElse(null);
+    if (topic == null) {
+      return true;
+    }
+    Map<Integer, Long> starts = topics.offsets(topic, OffsetSpec.earliest(), deadline);
+    Map<Integer, Long> ends = topics.offsets(topic, OffsetSpec.latest(), deadline);
+    positions.catchUp(deadline);
+    return ends.keySet().stream()
+        .allMatch(
+            partition ->
+                positions
+                            .nextOffset(source, topic.id(), partition)
+                            .orElse(starts.getOrDefault(partition, 0L))
+                        >= ends.getOrDefault(partition, 0L)
+                    || positions
+                        .find(source, partition)
+                        .filter(position -> position.obstacle().equals(obstacle))
+                        .isPresent());
+  }
+
   private boolean isReplaced(UserTopic topic, Source source, Deadline deadline) {
     return deadline.remaining().compareTo(CALL_LIMIT) > 0
         && !topics

@@ -17,6 +17,7 @@ import dev.halite.serdes.mutations.MutationCodec;
 import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.stores.moves.MoveNotes;
 import dev.halite.stores.partition.TableStore;
+import dev.halite.topology.catalog.CatalogLog;
 import dev.halite.topology.kafka.Address;
 import dev.halite.topology.kafka.TopicNames;
 import dev.halite.topology.rejects.OriginalRecords;
@@ -48,6 +49,7 @@ final class TableEffects implements TableStore.Effects {
   private final RecordLimits limits;
   private final MutationBatcher forwarded;
   private final MoveNotes moves;
+  private final TransferSender transfers;
   private long mutationOffset;
 
   private record EntryTopic(Address index, String name) {}
@@ -59,7 +61,9 @@ final class TableEffects implements TableStore.Effects {
       int partition,
       LongSupplier changelogOffset,
       OriginalRecords originals,
-      RecordLimits limits) {
+      RecordLimits limits,
+      CatalogLog catalog) {
+    this.transfers = new TransferSender(context, names, catalog, limits);
     this.limits = limits;
     this.originals = originals;
     this.forwarded =
@@ -132,10 +136,16 @@ final class TableEffects implements TableStore.Effects {
     forwarded.add(mutation);
   }
 
+  @Override
+  public void transfer(Table origin, @Nullable String requestId, Mutation mutation) {
+    transfers.add(origin, requestId, mutation);
+  }
+
   /** Sends the forwarded mutations whose batches are not full yet, and ends the epoch of moves. */
   void flush() {
     moves.mark();
     forwarded.flush();
+    transfers.flush();
   }
 
   @Override
@@ -146,7 +156,10 @@ final class TableEffects implements TableStore.Effects {
             .findSourceByLineage(origin.source())
             .map(source -> source.options().topic())
             .orElse("");
-    long logId = definition.isKeyless() ? RowIds.logIdOf((Binary) write.key().get(0)) : 0;
+    long logId =
+        definition.isKeyless() && !write.key().isEmpty()
+            ? RowIds.logIdOf((Binary) write.key().get(0))
+            : 0;
     StoredReject reject =
         (topic.isEmpty()
                 ? Optional.<ConsumerRecord<byte[], byte[]>>empty()

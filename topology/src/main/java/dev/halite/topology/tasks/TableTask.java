@@ -119,7 +119,14 @@ final class TableTask extends StoreTask<TableStore> {
         new Owner(
             context,
             new TableEffects(
-                context, names, () -> table, partition, () -> changelogOffset, originals, limits));
+                context,
+                names,
+                () -> table,
+                partition,
+                () -> changelogOffset,
+                originals,
+                limits,
+                catalog));
     barrierSentForVersion.set(-1);
     ownership.gain(context.lease(), !resuming);
     if (resuming) {

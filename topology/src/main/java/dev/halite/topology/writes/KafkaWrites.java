@@ -37,14 +37,19 @@ public final class KafkaWrites implements Writes {
   private final VisibilityWaiter visibility;
   private final RecordLimits limits;
   private final Backpressure backpressure;
+  private final Seals seals;
+  private final RetiredWrites retired;
 
   public KafkaWrites(
       KafkaClients kafka,
       TopicNames names,
       Router router,
       VisibilityWaiter visibility,
+      Seals seals,
       RecordLimits limits,
       int maxBacklog) {
+    this.seals = seals;
+    this.retired = new RetiredWrites(seals, router, visibility);
     this.limits = limits;
     this.kafka = kafka;
     this.names = names;
@@ -58,6 +63,11 @@ public final class KafkaWrites implements Writes {
     router.requireWritable(table, deadline);
     backpressure.check(table, deadline);
     return new Write(table, requestId, deadline);
+  }
+
+  @Override
+  public Table tableOfRequest(Table table, @Nullable String requestId, Deadline deadline) {
+    return requestId == null ? table : retired.tableOfRequest(table, requestId, deadline);
   }
 
   private final class Write implements Writer {
@@ -114,14 +124,16 @@ public final class KafkaWrites implements Writes {
       rest.forEach((partition, body) -> send(partition, body, true));
       try {
         Map<Integer, Long> offsets = awaitDurable();
-        if (!awaited) {
+        // A redirected write could be overtaken by its writer's next one, so that writer must wait.
+        if (!awaited && seals.isOpen(table)) {
           return new WriteOutcome(plainRows, List.of());
         }
         WriteOutcome outcome = awaitOutcome(offsets);
         if (ack == Writes.Ack.VISIBLE && !offsets.isEmpty()) {
           visibility.awaitIndexes(table, deadline);
         }
-        return outcome;
+        return outcome.plus(
+            retired.awaitRedirected(table, requestId, ack == Writes.Ack.VISIBLE, deadline));
       } catch (HaliteException e) {
         throw e.code() == ErrorCode.NOT_FOUND ? e : undecided(e);
       }

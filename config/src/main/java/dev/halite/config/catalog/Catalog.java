@@ -173,6 +173,8 @@ public record Catalog(
       for (Table table : tablesIn(resume.pool())) {
         newTables.put(table.id(), table.stamped(version + 1, now, table.retiredIndexes()));
       }
+      tablesIn(resume.pool())
+          .forEach(table -> LayoutTransitions.afterLoss(table, this).ifPresent(store));
     } else if (change instanceof CatalogChange.ForgetRetiredIndexes forget) {
       newTables.computeIfPresent(
           forget.tableId(),

@@ -7,6 +7,7 @@ import dev.halite.config.columns.Column;
 import dev.halite.config.columns.Field;
 import dev.halite.config.sources.Source;
 import java.util.List;
+import java.util.Optional;
 
 /** Keeps the two tables of a {@link LayoutChange} in step within one change of the catalog. */
 final class LayoutTransitions {
@@ -14,7 +15,7 @@ final class LayoutTransitions {
 
   /**
    * Returns the other tables that change with {@code table}. A new shadow starts its original's
-   * change, and a shadow gets the columns that a source adds to its original.
+   * change, and a shadow gets the columns that its original gains.
    */
   static List<Table> following(Table table, Catalog before) {
     LayoutChange change = table.change();
@@ -31,7 +32,7 @@ final class LayoutTransitions {
       if (!table.typeOf(old.field()).equals(old.type())
           && dependsOnType(shadow, change, old.field())) {
         String reason =
-            "A source widened column %s while the rows were copied. Run the statement again."
+            "Column %s was widened while the rows were copied. Run the statement again."
                 .formatted(old.name());
         return List.of(table.withChange(change.in(Phase.FAILED, reason)));
       }
@@ -54,6 +55,21 @@ final class LayoutTransitions {
     return List.of(
         original.withSources(List.of()).withChange(swapped),
         before.findTable(change.targetId()).orElseThrow().withSources(sources).withChange(swapped));
+  }
+
+  /** Fails the copy that a table takes part in, since Kafka may have lost some of its records. */
+  static Optional<Table> afterLoss(Table table, Catalog before) {
+    return before
+        .findCurrent(table)
+        .filter(current -> !table.isRetired() && current.isChanging(Phase::isCopying))
+        .map(
+            current ->
+                current.withChange(
+                    requireNonNull(current.change())
+                        .in(
+                            Phase.FAILED,
+                            "Kafka lost records while the rows were copied. Run the statement"
+                                + " again.")));
   }
 
   private static boolean dependsOnType(Table shadow, LayoutChange change, Field column) {

@@ -71,13 +71,9 @@ final class CatalogEditor {
     return changed.findTable(id.get()).orElseThrow();
   }
 
-  /**
-   * The change that stores an edited table, if it differs. While a table is copied, only its
-   * sources may.
-   */
+  /** The change that stores an edited table, if it differs. */
   Optional<CatalogChange> replace(Table old, Table edited) {
-    if (old.isChanging(LayoutChange.Phase::isCopying)
-        && !edited.withSources(old.sources()).equals(old)) {
+    if (old.isChanging(LayoutChange.Phase::isCopying) && !LayoutChecks.canFollow(old, edited)) {
       throw LayoutChecks.alreadyChanging(old);
     }
     return edited.equals(old) ? Optional.empty() : put(old.options(), edited);

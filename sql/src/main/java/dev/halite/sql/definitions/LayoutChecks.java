@@ -31,6 +31,23 @@ final class LayoutChecks {
             : "");
   }
 
+  /**
+   * Whether a shadow can follow an edit of its table: one of sources, or one that adds or widens
+   * columns, as a sink does.
+   */
+  static boolean canFollow(Table old, Table edited) {
+    return edited
+            .withSources(old.sources())
+            .equals(old.withFields(edited.columns(), old.families()))
+        && old.columns().stream()
+            .allMatch(
+                column ->
+                    edited
+                        .findColumn(column.name())
+                        .filter(now -> now.id() == column.id())
+                        .isPresent());
+  }
+
   static void requireIdle(Table table, Catalog catalog) {
     catalog.logs().requireRunning(table);
     if (table.isChanging(LayoutChange.Phase::isRunning)) {

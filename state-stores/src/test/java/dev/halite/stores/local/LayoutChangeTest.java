@@ -10,6 +10,7 @@ import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.serdes.events.DecodeResult;
+import dev.halite.stores.layout.CopyLedger;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -228,6 +229,46 @@ class LayoutChangeTest {
     change.finish();
     assertThat(node.rows("SELECT id, shop, n FROM t ORDER BY id").toString())
         .isEqualTo("[[1, 1, 11], [2, 2, 22], [4, 4, 44], [5, 5, 50], [6, 6, 60], [9, 9, 90]]");
+  }
+
+  @Test
+  void theCopyGetsColumnsThatAreAddedOrWidenedMeanwhile() {
+    node.sql("CREATE TABLE t (id INT PRIMARY KEY, a INT, b INT) PARTITIONS 1");
+    node.sql("ALTER TABLE t SET PRIMARY KEY (a) ASYNC");
+    node.sql("ALTER TABLE t ADD COLUMN c INT");
+    node.sql("ALTER TABLE t ALTER COLUMN b TYPE VARCHAR");
+    node.sql("UPSERT INTO t VALUES (1, 2, 'x', 4)");
+    LocalLayoutChange.of(node, "t").finish();
+    assertThat(node.rows("SELECT * FROM t")).containsExactly(List.of(1L, 2L, "x", 4L));
+
+    node.sql("ALTER TABLE t SET PRIMARY KEY (c) ASYNC");
+    node.sql("ALTER TABLE t ALTER COLUMN c TYPE BIGINT");
+    assertThat(node.rows("SHOW ALTERATIONS").toString()).contains("FAILED", "c was widened");
+  }
+
+  @Test
+  void aRetypedKeyIsTakenBackAndPublishedAgain() {
+    node.sql("CREATE TABLE t (id INT PRIMARY KEY, n INT) PARTITIONS 1 WITH (CHANGE_TOPIC = 'out')");
+    node.sql("UPSERT INTO t VALUES (1, 5)");
+    node.sql("ALTER TABLE t SET PARTITIONS 2");
+    LocalTable former = node.stores("t");
+    node.sql("ALTER TABLE t ALTER COLUMN id TYPE VARCHAR");
+    assertThat(former.published).containsExactly(Arrays.asList(List.of(1L), null));
+    assertThat(node.stores("t").published).containsExactly(List.of(List.of("1"), List.of("1", 5L)));
+  }
+
+  @Test
+  void aCopyFailsIfKafkaHasLostSomeOfItsRecords() {
+    node.sql("CREATE TABLE t (id INT PRIMARY KEY) PARTITIONS 1");
+    node.sql("ALTER TABLE t SET PARTITIONS 2 ASYNC");
+    LocalLayoutChange change = LocalLayoutChange.of(node, "t");
+    change.tables().apply(new CatalogChange.ResumePool(change.target().id()));
+    assertThat(node.rows("SHOW ALTERATIONS").toString()).contains("FAILED", "lost records");
+  }
+
+  @Test
+  void aHolderOfAKeyHasTheDocumentedBytes() {
+    assertThat(new CopyLedger.Holder("(7)", 0).encode()).asHexString().isEqualTo("010003283729");
   }
 
   @Test

@@ -8,6 +8,8 @@ import dev.halite.topology.kafka.PipelineId;
 import dev.halite.topology.kafka.TopicNames;
 import dev.halite.topology.kafka.Waits;
 import dev.halite.topology.streams.Pipelines;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -20,6 +22,8 @@ import org.apache.kafka.common.TopicPartition;
 
 /** How far the publishers have come in their tables' logs of changes. */
 public record ChangeProgress(Admin admin, TopicNames names, Pipelines pipelines) {
+  private static final Duration RECHECK = Duration.ofMillis(20);
+
   public Sources.Publishing of(Table table, Deadline deadline) {
     Map<TopicPartition, Long> published = published(table, deadline);
     Map<TopicPartition, Long> starts = offsets(table, OffsetSpec.earliest(), deadline);
@@ -33,6 +37,24 @@ public record ChangeProgress(Admin admin, TopicNames names, Pipelines pipelines)
     }
     return new Sources.Publishing(
         lag, pipelines.lastFailure(PipelineId.ofChanges(table)).orElse(null));
+  }
+
+  /** Returns once every change that is in the table's log of changes now has been published. */
+  public void awaitPublished(Table table, Deadline deadline) {
+    Map<TopicPartition, Long> starts = offsets(table, OffsetSpec.earliest(), deadline);
+    Map<TopicPartition, Long> unread = new HashMap<>(offsets(table, OffsetSpec.latest(), deadline));
+    unread.entrySet().removeIf(end -> end.getValue().equals(starts.get(end.getKey())));
+    while (true) {
+      published(table, deadline)
+          .forEach(
+              (partition, offset) ->
+                  unread.computeIfPresent(partition, (same, end) -> offset >= end ? null : end));
+      if (unread.isEmpty()) {
+        return;
+      }
+      deadline.check();
+      Waits.beforeRetry(RECHECK, deadline);
+    }
   }
 
   /** Returns the publisher's committed offsets. Every change below them has been published. */

@@ -15,12 +15,12 @@ import dev.halite.config.sources.Source;
 import dev.halite.stores.partition.CopyFaults;
 import dev.halite.stores.partition.TableStore;
 import dev.halite.topology.barriers.VisibilityWaiter;
+import dev.halite.topology.changes.ChangeProgress;
 import dev.halite.topology.kafka.KafkaClients;
 import dev.halite.topology.kafka.TopicNames;
 import dev.halite.topology.kafka.Waits;
 import dev.halite.topology.sources.SourcePipelines;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -39,7 +39,8 @@ public record LayoutPhases(
     TopicNames names,
     ClusterDefinitions definitions,
     VisibilityWaiter visibility,
-    SourcePipelines feeds) {
+    SourcePipelines feeds,
+    ChangeProgress publishers) {
   private static final Logger LOG = LoggerFactory.getLogger(LayoutPhases.class);
   private static final Duration STEP_LIMIT = Duration.ofMinutes(10);
   private static final Duration LOG_LIMIT = Duration.ofSeconds(30);
@@ -65,11 +66,16 @@ public record LayoutPhases(
       finish(table, change);
       return;
     }
-    Table shadow = definitions.lastKnown().findTable(change.targetId()).orElse(null);
-    if (shadow == null) {
+    ShadowWatch watch =
+        definitions
+            .lastKnown()
+            .findTable(change.targetId())
+            .map(shadow -> new ShadowWatch(visibility, table, shadow))
+            .orElse(null);
+    if (watch == null) {
       return;
     } else if (change.phase() == Phase.COPYING) {
-      copy(table, shadow);
+      copy(table, watch);
       return;
     }
     int factor =
@@ -80,9 +86,9 @@ public record LayoutPhases(
             table);
     try {
       if (change.phase() == Phase.DRAINING) {
-        drain(table, shadow, deadline);
+        drain(table, watch, deadline);
       } else {
-        swap(table, shadow, deadline);
+        swap(table, watch, deadline);
       }
     } catch (HaliteException failure) {
       String cause = deadline.hasPassed() ? "It took too long." : failure.getMessage();
@@ -94,16 +100,20 @@ public record LayoutPhases(
     }
   }
 
-  private void copy(Table table, Table shadow) {
+  private void copy(Table table, ShadowWatch watch) {
+    // An attempt holds up writers, so they get time to catch up before the next.
+    pause(
+        RETRY.multipliedBy(Math.min(requireNonNull(table.change()).attempt(), MOST_LIMIT_FACTOR)),
+        table);
     CopyPacer pacer = new CopyPacer(kafka, names, visibility);
     while (true) {
       Deadline deadline = within(STEP_LIMIT, table);
-      boolean stepped = pacer.step(table, () -> awaitApplied(shadow, deadline), deadline);
+      boolean stepped = pacer.step(table, () -> watch.awaitApplied(deadline), deadline);
       deadline.check();
       if (!stepped) {
-        catchUp(table, shadow, deadline);
+        watch.catchUp(deadline);
       }
-      List<String> faults = lastingFaults(table, shadow, deadline);
+      List<String> faults = watch.lastingFaults(deadline);
       if (!faults.isEmpty()) {
         fail(table, faults);
         return;
@@ -111,7 +121,7 @@ public record LayoutPhases(
         break;
       }
     }
-    String obstacle = obstacleOf(table, shadow, within(STEP_LIMIT, table));
+    String obstacle = obstacleOf(table, watch.shadow(), within(STEP_LIMIT, table));
     String shown = requireNonNull(table.change()).message();
     if (obstacle == null) {
       enter(table, Phase.DRAINING, shown);
@@ -119,7 +129,7 @@ public record LayoutPhases(
       if (!obstacle.equals(shown)) {
         enter(table, Phase.COPYING, obstacle);
       }
-      Waits.beforeRetry(RETRY, Deadline.after(RETRY));
+      pause(RETRY, table);
     }
   }
 
@@ -127,7 +137,7 @@ public record LayoutPhases(
    * Once every node has read this phase, no write is acknowledged before it is applied. So the
    * barriers that follow cover every write whose writer has stopped waiting.
    */
-  private void drain(Table table, Table shadow, Deadline deadline) {
+  private void drain(Table table, ShadowWatch watch, Deadline deadline) {
     definitions.awaitEveryNode(table.version(), deadline);
     for (Source source : table.sources()) {
       while (source.pauseReason() == null
@@ -154,16 +164,16 @@ public record LayoutPhases(
       }
       new CopyPacer(kafka, names, visibility).copyTruncates(table, deadline);
     }
-    catchUp(table, shadow, deadline);
-    String obstacle = obstacleOf(table, shadow, deadline);
+    watch.catchUp(deadline);
+    String obstacle = obstacleOf(table, watch.shadow(), deadline);
     enter(table, obstacle == null ? Phase.SEALED : Phase.COPYING, obstacle);
   }
 
   /** A partition that has committed the seal has committed its last copies too. */
-  private void swap(Table table, Table shadow, Deadline deadline) {
+  private void swap(Table table, ShadowWatch watch, Deadline deadline) {
     visibility.awaitAdopted(table, deadline);
-    awaitApplied(shadow, deadline);
-    CopyFaults faults = faultsOf(shadow, deadline);
+    watch.awaitApplied(deadline);
+    CopyFaults faults = watch.faults(deadline);
     if (!faults.equals(CopyFaults.NONE)) {
       fail(table, Stream.concat(faults.losses().stream(), faults.collisions().stream()).toList());
       return;
@@ -204,11 +214,8 @@ public record LayoutPhases(
   }
 
   private void awaitPublished(Table table, Deadline deadline) {
-    long tolerated = table.isSealed() || table.isRetired() ? 0 : 1000;
-    while (table.options().changeTopic() != null
-        && feeds.statements().publishing(table, deadline).lag() > tolerated) {
-      deadline.check();
-      Waits.beforeRetry(RECHECK, deadline);
+    if (table.options().changeTopic() != null) {
+      publishers.awaitPublished(table, deadline);
     }
   }
 
@@ -223,46 +230,12 @@ public record LayoutPhases(
             + " if one is stuck.";
       }
     }
-    if (table.options().changeTopic() != null
-        && feeds.statements().publishing(table, deadline).failure() != null) {
+    if (table.options().changeTopic() != null && publishers.of(table, deadline).failure() != null) {
       return "The switch waits for the change topic. SHOW CHANGE TOPICS gives its state.";
     }
     return shadow.storedIndexes().stream().anyMatch(index -> index.state() == Index.State.BUILDING)
         ? "The switch waits for an index of the copy."
         : null;
-  }
-
-  /** Leaves out collisions that end once the rows on their way have arrived. */
-  private List<String> lastingFaults(Table table, Table shadow, Deadline deadline) {
-    CopyFaults faults = faultsOf(shadow, deadline);
-    List<String> lasting = new ArrayList<>(faults.losses());
-    if (!faults.collisions().isEmpty()) {
-      catchUp(table, shadow, deadline);
-      faultsOf(shadow, deadline).collisions().stream()
-          .filter(faults.collisions()::contains)
-          .forEach(lasting::add);
-    }
-    return lasting;
-  }
-
-  private CopyFaults faultsOf(Table shadow, Deadline deadline) {
-    List<CopyFaults> all =
-        visibility.awaitAdopted(shadow, deadline).values().stream()
-            .map(TableStore.Progress::faults)
-            .toList();
-    return new CopyFaults(
-        all.stream().flatMap(each -> each.losses().stream()).toList(),
-        all.stream().flatMap(each -> each.collisions().stream()).toList());
-  }
-
-  private void catchUp(Table table, Table shadow, Deadline deadline) {
-    visibility.awaitTable(table, deadline);
-    awaitApplied(shadow, deadline);
-  }
-
-  private void awaitApplied(Table shadow, Deadline deadline) {
-    visibility.awaitTable(shadow, deadline);
-    visibility.awaitIndexes(shadow, deadline);
   }
 
   private void fail(Table table, List<String> faults) {
@@ -299,6 +272,12 @@ public record LayoutPhases(
     next.findTable(table.id())
         .filter(now -> table.isSealed() && !now.isSealed())
         .ifPresent(opened -> visibility.awaitAdopted(opened, Deadline.after(LOG_LIMIT)));
+  }
+
+  private void pause(Duration length, Table table) {
+    for (Deadline end = within(length, table); !end.hasPassed(); ) {
+      Waits.beforeRetry(RETRY, end);
+    }
   }
 
   /** A deadline that also passes when the table changes, as it does if the change is cancelled. */

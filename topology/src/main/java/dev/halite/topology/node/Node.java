@@ -250,7 +250,9 @@ public final class Node implements AutoCloseable {
             new IndexChanges(catalog, visibility, jobs, clock)::resume));
     LayoutChanges layouts =
         new LayoutChanges(
-            new LayoutPhases(kafka, names, definitions, visibility, sources), jobs, clock);
+            new LayoutPhases(kafka, names, definitions, visibility, sources, publishers),
+            jobs,
+            clock);
     catalog.onChange(
         repeatOnOneNode(
             "finish changes of layout", Duration.ofSeconds(1), layouts::isDue, layouts::resume));

@@ -1,6 +1,7 @@
 package dev.halite.topology.node;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Iterables;
 import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.SourceMoves;
 import dev.halite.config.catalog.Table;
@@ -50,7 +51,7 @@ public record PipelineStatus(
         .all()
         .forEach(pipeline -> shares.put(pipeline.spec().id(), new Share(pipeline, self)));
     List<PipelineStatus> all = new ArrayList<>();
-    for (Table table : catalog.tables()) {
+    for (Table table : Iterables.filter(catalog.tables(), each -> !each.isHidden())) {
       for (Source source : table.sources()) {
         PipelineId id = PipelineId.of(table, source);
         Share share = shares.get(id);

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What statements need to know about users' topics. */
 public interface Sources {
-  Status status(Table table, Source source, Deadline deadline);
+  /** The status of each source of some tables, by its id. */
+  Map<Long, Status> statuses(List<Table> tables, Deadline deadline);
 
   /**
    * As {@link Partitions#awaitFresh} for the table's rejects and counts, but a paused source is no

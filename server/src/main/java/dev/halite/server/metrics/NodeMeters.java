@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -91,27 +92,38 @@ final class NodeMeters {
     memory("tails", used -> used.memory().tailBytes());
   }
 
-  /** Updates the gauges. A source that cannot be read in time is left out, never shown stale. */
+  /** Updates the gauges. Sources that cannot be read in time are left out, never shown stale. */
   void refresh() {
     Map<Tags, PipelineStatus> byPipeline = new HashMap<>();
     Map<Tags, Sources.Status> bySource = new HashMap<>();
-    Deadline deadline = Deadline.after(SOURCES_TIMEOUT);
-    for (PipelineStatus pipeline : node.readPipelines()) {
+    List<PipelineStatus> all = node.readPipelines();
+    Map<Long, Sources.Status> statuses = statusesOf(all);
+    for (PipelineStatus pipeline : all) {
       Table table = pipeline.table();
       Tags tags =
           Tags.of("database", table.database(), "table", table.name(), "name", pipeline.name());
       byPipeline.put(tags.and("stage", pipeline.kind().name().toLowerCase(Locale.ROOT)), pipeline);
       if (pipeline.kind() == PipelineId.Kind.SOURCE) {
         Source source = table.findSource(pipeline.name()).orElseThrow();
-        try {
-          bySource.put(tags, node.backend().sources().status(table, source, deadline));
-        } catch (HaliteException unavailable) {
-          LOG.debug("No metrics for source {}: {}", source.name(), unavailable.getMessage());
-        }
+        Optional.ofNullable(statuses.get(source.id()))
+            .ifPresent(status -> bySource.put(tags, status));
       }
     }
     pipelines.forEach(family -> family.show(byPipeline));
     sources.forEach(family -> family.show(bySource));
+  }
+
+  private Map<Long, Sources.Status> statusesOf(List<PipelineStatus> all) {
+    Map<Long, Table> tables = new HashMap<>();
+    all.forEach(pipeline -> tables.put(pipeline.table().id(), pipeline.table()));
+    try {
+      return node.backend()
+          .sources()
+          .statuses(List.copyOf(tables.values()), Deadline.after(SOURCES_TIMEOUT));
+    } catch (HaliteException unavailable) {
+      LOG.debug("No metrics for the sources: {}", unavailable.getMessage());
+      return Map.of();
+    }
   }
 
   private <T> Family<T> family(String name, String description, ToDoubleFunction<T> value) {

@@ -1,6 +1,7 @@
 package dev.halite.sql.inspection;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Utf8;
 import com.google.common.primitives.Ints;
@@ -18,6 +19,7 @@ import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.tree.InspectionStatement.ShowRejects;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -35,9 +37,10 @@ final class SourceListings {
             .counts("LAG", "ACCEPTED", "REJECTED")
             .text("MESSAGE")
             .counts("IGNORED_FIELDS");
+    Map<Long, Sources.Status> statuses = sources.statuses(tables, request.deadline());
     for (Table table : tables) {
       for (Source source : table.sources()) {
-        Sources.Status status = sources.status(table, source, request.deadline());
+        Sources.Status status = requireNonNull(statuses.get(source.id()));
         listing.add(
             source.name(),
             table.name(),

@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Definitions in memory, and topics that have one partition. An index is built when waited for. */
@@ -103,8 +104,10 @@ public final class MemoryCatalog implements Definitions, Sources {
   }
 
   @Override
-  public Status status(Table table, Source source, Deadline deadline) {
-    return status;
+  public Map<Long, Status> statuses(List<Table> tables, Deadline deadline) {
+    return tables.stream()
+        .flatMap(table -> table.sources().stream())
+        .collect(Collectors.toMap(Source::id, source -> status));
   }
 
   @Override

@@ -17,12 +17,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** Without a broker, a source can be declared but its topic is always missing. */
 record NoSources(Clock clock) implements Sources {
   @Override
-  public Status status(Table table, Source source, Deadline deadline) {
-    return new Status("WAITING", 0, 0, 0, 0, "There is no broker.");
+  public Map<Long, Status> statuses(List<Table> tables, Deadline deadline) {
+    Status status = new Status("WAITING", 0, 0, 0, 0, "There is no broker.");
+    return tables.stream()
+        .flatMap(table -> table.sources().stream())
+        .collect(Collectors.toMap(Source::id, source -> status));
   }
 
   @Override

@@ -19,11 +19,8 @@ import dev.halite.serdes.inference.TableInference;
 import dev.halite.serdes.inference.TopicSample;
 import dev.halite.serdes.mappings.MappingCodec;
 import dev.halite.serdes.registry.RegistryClient;
-import dev.halite.stores.partition.TableStore;
 import dev.halite.topology.changes.ChangeProgress;
 import dev.halite.topology.kafka.Waits;
-import dev.halite.topology.requests.PartitionRequest;
-import dev.halite.topology.requests.PartitionResponse;
 import dev.halite.topology.routing.Router;
 import java.time.Duration;
 import java.util.HashMap;
@@ -44,12 +41,6 @@ record ClusterSources(
     RegistryClient registry)
     implements Sources {
   /**
-   * How long SHOW SOURCES waits for the table's counts. It is short, since operators run that
-   * statement when something is down.
-   */
-  private static final Duration REPORT_LIMIT = Duration.ofSeconds(2);
-
-  /**
    * Longer than a record waits for a schema that the registry lacks. It is then left out of a
    * sample.
    */
@@ -58,24 +49,8 @@ record ClusterSources(
   private static final Duration SCHEMA_RETRY = Duration.ofMillis(500);
 
   @Override
-  public Status status(Table table, Source source, Deadline deadline) {
-    List<TableStore.Progress> partitions;
-    try {
-      partitions =
-          router
-              .ask(
-                  Router.Target.all(table, null),
-                  new PartitionRequest.Adopt(-1),
-                  true,
-                  deadline.atMost(REPORT_LIMIT))
-              .values()
-              .stream()
-              .map(reply -> ((PartitionResponse.TableProgress) reply.answer()).progress())
-              .toList();
-    } catch (HaliteException unanswered) {
-      partitions = List.of();
-    }
-    return visibility.progress().status(table, SourceReports.of(source, partitions), deadline);
+  public Map<Long, Status> statuses(List<Table> tables, Deadline deadline) {
+    return new SourceStatuses(services, visibility.progress(), router).of(tables, deadline);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.halite.topology.sources;
 
+import dev.halite.config.limits.Deadline;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
@@ -23,12 +25,14 @@ final class Inbox {
   private final Queue<Fetch> fetches = new ArrayDeque<>();
   private volatile long next;
   private volatile long end;
-  private volatile @Nullable String failure;
+  private volatile @Nullable Failure failure;
   private long bytes;
   private long filledAt = System.nanoTime();
   private boolean needsTopicId;
   private long confirmedAt = filledAt;
   private boolean replaced;
+
+  private record Failure(String message, Deadline lapse) {}
 
   /** The rest of one poll's records, and the {@link System#nanoTime} after that poll. */
   private record Fetch(Queue<ConsumerRecord<byte[], byte[]>> records, long at) {}
@@ -80,13 +84,15 @@ final class Inbox {
     return filledAt;
   }
 
-  /** Why Kafka has refused the last fetch, if it has. */
+  /** Why Kafka has refused a recent fetch, if it has. */
   @Nullable String failure() {
-    return failure;
+    Failure last = failure;
+    return last == null || last.lapse().hasPassed() ? null : last.message();
   }
 
-  void noteFailure(@Nullable String message) {
-    failure = message;
+  /** A failure lapses, since a partition without new records gives no sign that it is over. */
+  void noteFailure(String message, Duration life) {
+    failure = new Failure(message, Deadline.after(life));
   }
 
   /** While its thread is short of memory, an inbox wants only what its reader can take at once. */
@@ -114,8 +120,10 @@ final class Inbox {
     }
   }
 
+  /** Notes a fetch that has succeeded, and the end that it has shown. */
   void noteEnd(long offset) {
     end = offset;
+    failure = null;
   }
 
   /** Notes that the partition lacks an offset. The reader is told once it has taken all before. */

@@ -136,6 +136,10 @@ final class PooledReader {
       }
       now.reader().read(record);
     }
+    if (isCrowded) {
+      // The window counts only what is sent, and many readers' unfilled batches would overflow it.
+      now.reader().flush();
+    }
     long left = inbox.bytes();
     // A reader that needs a new column looks through the records behind it for more.
     for (int count = 0;

@@ -69,7 +69,7 @@ final class SharedPartition {
   void fetched(List<ConsumerRecord<byte[], byte[]>> records, long to, long end, boolean isCrowded) {
     for (Inbox inbox : inboxes) {
       inbox.noteEnd(end);
-      inbox.noteFailure(null);
+
       if (inbox.wantsMore(isCrowded)) {
         inbox.offer(records, position, to);
       }
@@ -88,7 +88,7 @@ final class SharedPartition {
 
   /** Notes that Kafka has refused the partition, which is then left alone for a while. */
   void refused(String message, Duration pause) {
-    inboxes.forEach(inbox -> inbox.noteFailure(message));
+    inboxes.forEach(inbox -> inbox.noteFailure(message, pause.multipliedBy(2)));
     position = NONE;
     rest = Deadline.after(pause);
   }

@@ -7,19 +7,18 @@ import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.limits.Deadline;
 import dev.halite.config.sources.Source;
-import dev.halite.plan.backend.Sources.Status;
 import dev.halite.topology.catalog.CatalogLog;
 import dev.halite.topology.kafka.PipelineId;
 import dev.halite.topology.streams.Pipelines;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import org.apache.kafka.clients.admin.OffsetSpec;
-import org.jspecify.annotations.Nullable;
 
-/** Compares the sources' positions with their topics, for SHOW SOURCES and for {@code fresh}. */
+/**
+ * Compares the sources' positions with their topics, and waits for them on behalf of {@code fresh}.
+ */
 final class SourceProgress {
   /** How often a wait checks that its source and topic are still the same. */
   private static final Duration RECHECK = Duration.ofMillis(250);
@@ -40,63 +39,7 @@ final class SourceProgress {
     this.pipelines = pipelines;
   }
 
-  Status status(Table table, SourceReports reports, Deadline deadline) {
-    Source source = reports.source();
-    positions.catchUp(deadline);
-    long lag = 0;
-    String absence = null;
-    try {
-      Optional<UserTopic> topic = topics.describe(source.options().topic(), deadline);
-      if (topic.isPresent()) {
-        lag = lagOf(source, topic.get(), deadline).getAsLong();
-      } else {
-        absence = absenceOf(source);
-      }
-    } catch (HaliteException refused) {
-      absence = refused.getMessage();
-    }
-    Optional<String> failure = failureOf(table, source);
-    Optional<String> obstacle = obstacleOf(source);
-    if (source.pauseReason() != null) {
-      return statusOf(table, reports, "PAUSED", lag, source.pauseReason());
-    } else if (absence != null) {
-      return statusOf(table, reports, "WAITING", lag, absence);
-    } else if (failure.isPresent()) {
-      return statusOf(table, reports, "RESTARTING", lag, failure.get());
-    }
-    return statusOf(
-        table, reports, obstacle.isPresent() ? "PAUSED" : "RUNNING", lag, obstacle.orElse(null));
-  }
-
-  /**
-   * Corrects the reader's counts: a record that the table refused was counted as accepted, and a
-   * replayed one as rejected.
-   */
-  private Status statusOf(
-      Table table, SourceReports reports, String state, long lag, @Nullable String message) {
-    Source source = reports.source();
-    long refused =
-        reports.refused() - positions.accountOf(table, source).replayedIn(source.lineage());
-    List<SourcePosition> all = positions.allOf(source);
-    return new Status(
-        state,
-        lag,
-        Math.max(0, all.stream().mapToLong(SourcePosition::accepted).sum() - refused),
-        Math.max(0, all.stream().mapToLong(SourcePosition::rejected).sum() + refused),
-        all.stream().mapToLong(SourcePosition::ignoredFields).sum(),
-        message);
-  }
-
-  private String absenceOf(Source source) {
-    return "Topic "
-        + source.options().topic()
-        + (positions.allOf(source).isEmpty()
-            ? " does not exist. The source starts as soon as it is created."
-            : " does not exist any more. If it is created again, the source reads it from the"
-                + " start.");
-  }
-
-  private Optional<String> obstacleOf(Source source) {
+  Optional<String> obstacleOf(Source source) {
     return positions.allOf(source).stream()
         .map(SourcePosition::obstacle)
         .filter(obstacle -> !obstacle.isEmpty())
@@ -187,7 +130,7 @@ final class SourceProgress {
   }
 
   /** Why the source's pipeline, or its readers in a pool, fail on this node. */
-  private Optional<String> failureOf(Table table, Source source) {
+  Optional<String> failureOf(Table table, Source source) {
     Place place = Place.of(table, source);
     return pipelines
         .lastFailure(PipelineId.of(place))
@@ -226,14 +169,18 @@ final class SourceProgress {
                         || positions.nextOffset(source, topic.id(), end.getKey()).isPresent());
     Map<Integer, Long> starts =
         begun ? Map.of() : topics.offsets(topic, OffsetSpec.earliest(), deadline);
-    return () -> {
-      long lag = 0;
-      for (Map.Entry<Integer, Long> end : ends.entrySet()) {
-        long start = starts.getOrDefault(end.getKey(), 0L);
-        long next = positions.nextOffset(source, topic.id(), end.getKey()).orElse(start);
-        lag += Math.max(0, end.getValue() - next);
-      }
-      return lag;
-    };
+    return () -> lagBehind(ends, starts, source, topic);
+  }
+
+  /** {@code starts} are needed only for partitions without a position. */
+  long lagBehind(
+      Map<Integer, Long> ends, Map<Integer, Long> starts, Source source, UserTopic topic) {
+    long lag = 0;
+    for (Map.Entry<Integer, Long> end : ends.entrySet()) {
+      long start = starts.getOrDefault(end.getKey(), 0L);
+      long next = positions.nextOffset(source, topic.id(), end.getKey()).orElse(start);
+      lag += Math.max(0, end.getValue() - next);
+    }
+    return lag;
   }
 }

@@ -17,12 +17,12 @@ import java.util.function.LongPredicate;
  * applied. They lie ahead of every neighbour's write, so the window is kept near what the pool
  * applies in a target time. Thread-safe.
  *
- * <p>Each table may send a little between two credits, whatever the others do. Beyond that, tables
- * take turns while the window has room.
+ * <p>Each table may send an equal part of the window between two credits, whatever the others do. A
+ * table that has used its part gets another only while the window has room.
  */
 final class SourceWindow {
-  static final long LEAST_BYTES = 2 << 20;
-  static final long TURN_BYTES = 512 << 10;
+  static final long LEAST_BYTES = 512 << 10;
+  private static final long LEAST_TURN_BYTES = 8 << 10;
   private static final long MOST_BYTES = 256 << 20;
   private static final long FIRST_ALLOWANCE_BYTES = 32 << 10;
 
@@ -41,9 +41,6 @@ final class SourceWindow {
   private long applied;
   private long probed;
   private int probes;
-
-  /** The part of the turns that were granted lately which has yet to be sent. */
-  private long promised;
 
   /**
    * A request to find out when the pool has applied all that was sent to it so far.
@@ -73,7 +70,7 @@ final class SourceWindow {
       synchronized (SourceWindow.this) {
         sent += bytes;
         sentUpTo = sent;
-        promised = Math.max(0, promised - bytes);
+
         budget -= bytes;
         spenders.add(this);
         if (budget <= 0 && open) {
@@ -109,7 +106,7 @@ final class SourceWindow {
     size =
         Longs.constrainToRange(
             (long) (size + Math.min(appliedInTarget, bound)) / 2, LEAST_BYTES, MOST_BYTES);
-    long allowance = size / 4 / Math.max(1, spenders.size());
+    long allowance = turnBytes();
     spenders.stream()
         .filter(Share::isOpen)
         .forEach(share -> share.budget = Math.max(share.budget, allowance));
@@ -122,10 +119,9 @@ final class SourceWindow {
     probed = applied;
   }
 
-  /** Called several times a second. Takes back unused turns, and repeats a probe that failed. */
+  /** Called several times a second. Repeats a probe that has failed. */
   synchronized void tick() {
-    promised /= 2;
-    grant();
+
     if (!waiting.isEmpty() && probes == 0) {
       probeIfDue(1);
     }
@@ -136,12 +132,16 @@ final class SourceWindow {
   }
 
   private void grant() {
-    while (!waiting.isEmpty() && sent - applied + promised < size) {
+    while (!waiting.isEmpty() && sent - applied < size) {
       Share next = waiting.remove();
-      next.budget = TURN_BYTES;
+      next.budget = turnBytes();
       next.open = true;
-      promised += TURN_BYTES;
     }
+  }
+
+  /** The turns of all tables that send take a quarter of the window, by which it can overflow. */
+  private long turnBytes() {
+    return Math.max(LEAST_TURN_BYTES, size / 4 / Math.max(1, spenders.size()));
   }
 
   private void probeIfDue(long unprobedBytes) {

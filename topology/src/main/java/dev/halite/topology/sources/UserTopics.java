@@ -7,6 +7,7 @@ import dev.halite.config.limits.Deadline;
 import dev.halite.serdes.inference.TopicSample;
 import dev.halite.topology.kafka.Waits;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -127,12 +128,27 @@ final class UserTopics {
 
   /** An offset for each partition. The latest is the high watermark; -1 means none. */
   Map<Integer, Long> offsets(UserTopic topic, OffsetSpec which, Deadline deadline) {
-    Map<Integer, Long> offsets = new HashMap<>();
-    Waits.forKafka(
-            admin.listOffsets(Maps.toMap(topic.partitions(), partition -> which)).all(),
-            "list the offsets of " + topic.name(),
-            deadline)
-        .forEach((partition, found) -> offsets.put(partition.partition(), found.offset()));
-    return offsets;
+    return offsets(List.of(topic), which, deadline).apply(topic);
+  }
+
+  /** Lists the offsets of several topics in one call. The result waits for one topic's answer. */
+  Function<UserTopic, Map<Integer, Long>> offsets(
+      Collection<UserTopic> topics, OffsetSpec which, Deadline deadline) {
+    List<TopicPartition> all =
+        topics.stream().flatMap(topic -> topic.partitions().stream()).toList();
+    ListOffsetsResult answers = admin.listOffsets(Maps.toMap(all, partition -> which));
+    return topic -> {
+      Map<Integer, Long> offsets = new HashMap<>();
+      for (TopicPartition partition : topic.partitions()) {
+        offsets.put(
+            partition.partition(),
+            Waits.forKafka(
+                    answers.partitionResult(partition),
+                    "list the offsets of " + topic.name(),
+                    deadline)
+                .offset());
+      }
+      return offsets;
+    };
   }
 }

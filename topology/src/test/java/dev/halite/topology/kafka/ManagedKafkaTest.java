@@ -120,6 +120,42 @@ class ManagedKafkaTest {
   }
 
   @Test
+  void aTopicThatMayNotBeReadStopsOnlyItsOwnSourceUntilItMay() throws Exception {
+    AclBinding denial =
+        new AclBinding(
+            prefixed(ResourceType.TOPIC, "in.denied"),
+            new AccessControlEntry("User:halite", "*", AclOperation.READ, AclPermissionType.DENY));
+    admin.createAcls(List.of(denial)).all().get();
+    try {
+      for (String name : List.of("denied", "open")) {
+        topics.create("in." + name, 8, Map.of());
+        node.sql(
+            "CREATE TABLE %s (id INT PRIMARY KEY) WITH (KAFKA_TOPIC = 'in.%s')"
+                .formatted(name, name));
+      }
+      awaitAsserted(
+          () ->
+              assertThat(node.sql("SHOW SOURCES FROM denied").rows().toString())
+                  .contains("RESTARTING", "READ"));
+      topics.produce("in.denied", "{\"id\": 1}");
+      topics.produce("in.open", "{\"id\": 2}");
+      assertThat(node.freshRows("SELECT id FROM open")).hasSize(1);
+
+      admin.deleteAcls(List.of(denial.toFilter())).all().get();
+      assertThat(node.freshRows("SELECT id FROM denied")).hasSize(1);
+      awaitAsserted(
+          () ->
+              assertThat(node.sql("SHOW SOURCES FROM denied").rows().toString())
+                  .contains("RUNNING"));
+    } finally {
+      for (String name : List.of("denied", "open")) {
+        node.sql("DROP TABLE IF EXISTS " + name);
+        topics.delete("in." + name);
+      }
+    }
+  }
+
+  @Test
   void limitsFollowTheLargestRecordThatThePolicyAllows() {
     String large = Texts.noise(2_900_000);
     node.sql("CREATE TABLE big (id INT PRIMARY KEY, a VARCHAR, b VARCHAR) PARTITIONS 1");

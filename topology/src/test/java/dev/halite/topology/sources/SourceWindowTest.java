@@ -28,11 +28,13 @@ class SourceWindowTest {
       new SourceWindow(
           Duration.ofSeconds(1), probe -> probes.add(new Sent(probe, appliedByStep.size())));
 
+  /** The tables take slices in turn, as the readers of a shard do. */
   @ParameterizedTest
   @ValueSource(ints = {1, 3, 100})
   void heavyTablesShareThePoolAndKeepItBusyWhileALightOneIsNeverHeld(int heavy) {
     SourceWindow.Share light = window.shareOf(-1);
     long[] sentBy = new long[heavy];
+    int next = 0;
     long sent = 0;
     long applied = 0;
     int steps = 60 * STEPS_PER_SECOND;
@@ -40,9 +42,10 @@ class SourceWindowTest {
       assertThat(light.isOpen()).isTrue();
       light.spend(100);
       sent += 100;
-      for (int table = 0; table < heavy; table++) {
+      for (int slice = 0; slice < Math.max(20, heavy); slice++) {
+        int table = next++ % heavy;
         SourceWindow.Share share = window.shareOf(table);
-        for (int batch = 0; batch < 20 && share.isOpen(); batch++) {
+        if (share.isOpen()) {
           share.spend(30_000);
           sentBy[table] += 30_000;
           sent += 30_000;
@@ -55,7 +58,7 @@ class SourceWindowTest {
       }
     }
     assertThat(applied).isGreaterThan(steps * APPLIED_PER_STEP * 97 / 100);
-    assertThat(Longs.min(sentBy)).isGreaterThan(Longs.max(sentBy) * 8 / 10);
+    assertThat(Longs.min(sentBy)).isGreaterThan(sent / heavy * 7 / 10);
   }
 
   @Test

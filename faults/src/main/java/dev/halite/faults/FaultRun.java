@@ -12,10 +12,12 @@ import dev.halite.faults.load.ClientLoad;
 import dev.halite.faults.load.NodeCalls;
 import dev.halite.faults.load.QuiescentChecks;
 import dev.halite.faults.load.ReadOperations;
+import dev.halite.faults.load.SideTables;
 import dev.halite.faults.load.WriteOperations;
 import dev.halite.faults.processes.Cluster;
 import dev.halite.faults.processes.NodeProcess;
 import dev.halite.faults.processes.Timeouts;
+import dev.halite.faults.topics.ClusterTopics;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -78,16 +80,20 @@ record FaultRun(long seed, List<Fault> kinds, int faults, Path folder, Consumer<
       throws IOException {
     NodeCalls calls = new NodeCalls(cluster, history);
     ReadOperations reads = new ReadOperations(calls, history, NodeCalls.TIME_LIMIT);
-    QuiescentChecks checks = new QuiescentChecks(cluster, calls, reads, history);
-    try (WriteOperations writes = new WriteOperations(cluster, calls, history, Clock.systemUTC())) {
+
+    try (WriteOperations writes = new WriteOperations(cluster, calls, history, Clock.systemUTC());
+        ClusterTopics topics = new ClusterTopics(cluster.bootstrapServers())) {
       writes.setUp();
+      SideTables sides = SideTables.create(cluster.running().get(0), writes, reads);
+      QuiescentChecks checks = new QuiescentChecks(cluster, topics, calls, reads, sides, history);
       checks.awaitIndexes();
-      try (ClientLoad load = new ClientLoad(cluster, writes, reads, history, seeds)) {
+      try (ClientLoad load = new ClientLoad(cluster, writes, reads, sides, history, seeds)) {
         for (int number = 1; number <= plan.size() && history.findings().isEmpty(); number++) {
           Random random = new Random(seeds.nextLong());
           NodeProcess victim = cluster.anyRunning(random);
           FaultContext context =
-              new FaultContext(cluster, calls, writes, reads, checks, load, victim, random);
+              new FaultContext(
+                  cluster, topics, calls, writes, reads, sides, checks, load, victim, random);
           inject(number, plan.get(number - 1), context, history);
           if (number % FAULTS_PER_CHECK == 0 || number == plan.size()) {
             history.add(new HistoryEvent.Note("audit"));
@@ -126,6 +132,9 @@ record FaultRun(long seed, List<Fault> kinds, int faults, Path folder, Consumer<
     }
     context.writes().raiseAll(context.cluster().running().get(0));
     context.cluster().running().forEach(context.reads()::awaitAnswers);
+    context
+        .sides()
+        .awaitAnswers(context.cluster().anyRunning(context.random()), HistoryEvent.Claim.FRESH);
     progress.accept("%s %s (%d s)".formatted(title, done, watch.elapsed().toSeconds()));
   }
 }

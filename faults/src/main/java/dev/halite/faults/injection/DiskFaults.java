@@ -2,7 +2,13 @@ package dev.halite.faults.injection;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import dev.halite.config.catalog.Table;
+import dev.halite.config.limits.Deadline;
+import dev.halite.faults.history.HistoryEvent;
+import dev.halite.faults.load.SideTable;
 import dev.halite.faults.processes.NodeProcess;
+import dev.halite.faults.topics.ClusterTopics;
+import dev.halite.topology.kafka.PipelineId;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileSystems;
@@ -10,7 +16,10 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardWatchEventKinds;
+import java.nio.file.WatchEvent;
+import java.nio.file.WatchKey;
 import java.nio.file.WatchService;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -26,6 +35,11 @@ final class DiskFaults {
   /** Enough bursts to exceed a node's memory budget, so that its stores must write files. */
   private static final int MOST_BURSTS = 12;
 
+  private static final int NOTES_PER_BURST = 1000;
+
+  /** Longer than the time between two flushes of a shared shard. */
+  private static final Duration FLUSH_WAIT = Duration.ofSeconds(20);
+
   private static final String DISK_IS_FULL = "File too large";
   private static final Pattern STORE_FILE = Pattern.compile("\\d+\\.sst|MANIFEST-\\d+|CURRENT");
 
@@ -37,11 +51,20 @@ final class DiskFaults {
 
   private DiskFaults() {}
 
-  /** Kills the victim when an index creates a file, which a search store does only as it seals. */
+  /**
+   * Kills the victim when a pool of indexes creates a file of blocks. A store of its own does so as
+   * it seals, and a shared shard as it flushes what its tenants have sealed.
+   */
   static String killInSeal(FaultContext context) throws IOException {
+    SideTable alone = context.sides().alone();
+    boolean shared = context.random().nextBoolean();
+    Table table = context.topics().table(shared ? "tallies" : alone.name());
     boolean sealing;
     try (WatchService watcher = FileSystems.getDefault().newWatchService()) {
-      watchIndexes(context.victim(), watcher);
+      watchPool(
+          context.victim().stateFolder(),
+          PipelineId.of(table, table.index(SideTable.INDEX)),
+          watcher);
       Random notes = new Random(context.random().nextLong());
       NodeProcess survivor = context.survivor();
       AtomicBoolean enough = new AtomicBoolean();
@@ -49,14 +72,19 @@ final class DiskFaults {
           CompletableFuture.runAsync(
               () -> {
                 for (int burst = 0; burst < MOST_BURSTS && !enough.get(); burst++) {
-                  context.writes().burst(survivor, notes);
-                  context.writes().raiseAll(survivor);
+                  if (shared) {
+                    context.writes().burst(survivor, notes);
+                    context.writes().raiseAll(survivor);
+                  } else {
+                    alone.rewriteNotes(survivor, notes, NOTES_PER_BURST);
+                  }
                 }
               },
               work -> new Thread(work).start());
+      Deadline flushed = Deadline.after(FLUSH_WAIT);
       do {
-        sealing = watcher.poll(1, TimeUnit.SECONDS) != null;
-      } while (!sealing && !bursts.isDone());
+        sealing = seesNewBlocks(watcher);
+      } while (!sealing && !(bursts.isDone() && flushed.hasPassed()));
       enough.set(true);
       context.crash();
       bursts.join();
@@ -65,7 +93,7 @@ final class DiskFaults {
       throw new IllegalStateException(e);
     }
     return sealing
-        ? "killed as an index created a file"
+        ? "killed as an index of " + table.name() + " created a file"
         : "killed, though no index had begun to seal";
   }
 
@@ -104,6 +132,7 @@ final class DiskFaults {
     NodeProcess other = context.survivor();
     other.pause();
     context.reads().awaitAnswers(victim);
+    context.sides().awaitAnswers(victim, HistoryEvent.Claim.CURRENT);
     other.resume();
     return "started with " + done;
   }
@@ -124,19 +153,31 @@ final class DiskFaults {
     return met ? "failed to write its files for a while" : "had a full disk, but nothing to write";
   }
 
-  private static void watchIndexes(NodeProcess node, WatchService watcher) throws IOException {
-    // Folders of what was dropped can vanish meanwhile, which this traversal tolerates.
+  private static void watchPool(Path state, PipelineId pool, WatchService watcher)
+      throws IOException {
+    // The folder of a partition that has moved can vanish meanwhile, which this traversal
+    // tolerates.
     for (File folder :
-        com.google.common.io.Files.fileTraverser().breadthFirst(node.stateFolder().toFile())) {
-      if (folder.isDirectory()
-          && node.stateFolder().relativize(folder.toPath()).toString().contains(".index.")) {
+        com.google.common.io.Files.fileTraverser()
+            .breadthFirst(state.resolve(ClusterTopics.NAMES.application(pool)).toFile())) {
+      if (folder.isDirectory()) {
         try {
           folder.toPath().register(watcher, StandardWatchEventKinds.ENTRY_CREATE);
-        } catch (NoSuchFileException dropped) {
+        } catch (NoSuchFileException moved) {
           // The folder is gone, so there is nothing to watch.
         }
       }
     }
+  }
+
+  private static boolean seesNewBlocks(WatchService watcher) throws InterruptedException {
+    WatchKey folder = watcher.poll(1, TimeUnit.SECONDS);
+    if (folder == null) {
+      return false;
+    }
+    List<WatchEvent<?>> created = folder.pollEvents();
+    folder.reset();
+    return created.stream().anyMatch(file -> String.valueOf(file.context()).endsWith(".sst"));
   }
 
   private static void inflict(Damage damage, Path file, Random random) throws IOException {

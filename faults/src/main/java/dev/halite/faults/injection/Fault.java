@@ -9,6 +9,7 @@ public enum Fault {
   KILL_IN_SEAL(DiskFaults::killInSeal),
   KILL_IN_BACKFILL(DefinitionFaults::killInBackfill),
   KILL_IN_DROP(DefinitionFaults::killInDrop),
+  KILL_IN_PURGE(DefinitionFaults::killInPurge),
   PAUSE(ProcessFaults::pause),
   CUT_FROM_KAFKA(NetworkFaults::cutFromKafka),
   CUT_BETWEEN_NODES(NetworkFaults::cutBetweenNodes),

@@ -4,9 +4,11 @@ import dev.halite.faults.load.ClientLoad;
 import dev.halite.faults.load.NodeCalls;
 import dev.halite.faults.load.QuiescentChecks;
 import dev.halite.faults.load.ReadOperations;
+import dev.halite.faults.load.SideTables;
 import dev.halite.faults.load.WriteOperations;
 import dev.halite.faults.processes.Cluster;
 import dev.halite.faults.processes.NodeProcess;
+import dev.halite.faults.topics.ClusterTopics;
 import java.io.IOException;
 import java.util.List;
 import java.util.Random;
@@ -20,9 +22,11 @@ import java.util.concurrent.CompletableFuture;
  */
 public record FaultContext(
     Cluster cluster,
+    ClusterTopics topics,
     NodeCalls calls,
     WriteOperations writes,
     ReadOperations reads,
+    SideTables sides,
     QuiescentChecks checks,
     ClientLoad load,
     NodeProcess victim,

@@ -1,9 +1,12 @@
 package dev.halite.faults.injection;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.halite.faults.processes.NodeProcess;
 import dev.halite.faults.processes.Timeouts;
+import dev.halite.faults.topics.ClusterTopics;
+import dev.halite.topology.kafka.Address;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -22,7 +25,10 @@ import org.jspecify.annotations.Nullable;
 final class FlippedBit {
   private static final String NOTICED = "is damaged";
 
-  /** A partition's folder on its owner. The manifest there grows when a flush has ended. */
+  /**
+   * The folder of a partition's shard on its owner. The manifest there grows when a flush has
+   * ended.
+   */
   private record Store(NodeProcess owner, File folder, long firstManifestBytes) {
     boolean hasFlushed() {
       return manifestBytes(folder) > firstManifestBytes;
@@ -58,14 +64,19 @@ final class FlippedBit {
   }
 
   private static List<Store> ownersStores(FaultContext context) {
+    Address table = Address.of(context.topics().table("tallies"));
     List<Store> stores = new ArrayList<>();
     for (List<@Nullable Object> partition :
         context.calls().untilAnswered(context.victim(), "SHOW PARTITIONS FROM tallies").rows()) {
       for (NodeProcess node : context.cluster().running()) {
         if (node.fromPeers().url().toString().equals(partition.get(5))) {
-          filesOf(node.stateFolder().toFile(), ".*\\.table\\..*")
-              .map(table -> new File(table, "0_" + partition.get(0) + "/state"))
-              .forEach(folder -> stores.add(new Store(node, folder, manifestBytes(folder))));
+          int shard = table.shardOf(((Number) requireNonNull(partition.get(0))).intValue());
+          File folder =
+              node.stateFolder()
+                  .resolve(ClusterTopics.NAMES.application(table.pipeline()))
+                  .resolve("0_" + shard + "/state")
+                  .toFile();
+          stores.add(new Store(node, folder, manifestBytes(folder)));
         }
       }
     }

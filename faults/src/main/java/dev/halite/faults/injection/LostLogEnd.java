@@ -16,12 +16,12 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * Restarts the only broker with an earlier copy of its disk, or of the mutation topic alone. The
- * load must be paused, so that the lost writes change only the ballast rows' notes, and every tally
- * must still be right.
+ * Restarts the only broker with an earlier copy of its disk, or of the mutation topics alone. The
+ * load must be paused, so that the lost writes change only notes, and every tally must still be
+ * right. The main table and the table with a pool of its own lose writes; the main table's
+ * neighbours must halt with it.
  */
 final class LostLogEnd {
-  private static final String RESUME = "ALTER TABLE tallies RESUME";
 
   /** Enough that the next few writes to each partition reuse offsets that were applied already. */
   private static final int FORGOTTEN_WRITES = 12;
@@ -42,11 +42,13 @@ final class LostLogEnd {
     // Keep the catalog from losing its end too, since that needs a different remedy.
     context.checks().awaitDefinitions();
     context.reads().awaitFreshAnswer(context.victim(), "PRIMARY");
+    context.sides().awaitAnswers(context.victim(), HistoryEvent.Claim.FRESH);
     broker.pause();
     copy(disk, earlier);
     broker.resume();
     for (int write = 0; write < FORGOTTEN_WRITES; write++) {
       context.writes().rewriteNotes(context.victim(), context.random(), NOTES_PER_WRITE);
+      context.sides().alone().rewriteNotes(context.victim(), context.random(), NOTES_PER_WRITE);
     }
 
     List<NodeProcess> stopped =
@@ -62,16 +64,25 @@ final class LostLogEnd {
         "was %s while %s was rolled back"
             .formatted(
                 stopped.isEmpty() ? "running" : "stopped",
-                whole ? "the broker's disk" : "the mutation topic");
+                whole ? "the broker's disk" : "each mutation topic");
     writeUntilHalted(context, history);
     if (!history.findings().isEmpty()) {
       return done;
     }
-    context.calls().untilAnswered(context.victim(), RESUME);
-    context.calls().untilAnswered(context.victim(), "ALTER SOURCE feed ON tallies RESUME");
+    List<String> tables = context.sides().namesWithMain();
+    for (String table : tables) {
+      Timeouts.await("the halt of " + table, () -> isHalted(context.victim(), table));
+    }
+    // One statement resumes a whole pool.
+    for (String table : List.of("tallies", context.sides().alone().name())) {
+      context.calls().untilAnswered(context.victim(), resume(table));
+    }
+    for (String table : tables) {
+      context.calls().untilAnswered(context.victim(), "ALTER SOURCE feed ON " + table + " RESUME");
+    }
     context.checks().awaitIndexes();
     context.reads().awaitFreshAnswer(context.victim(), "PRIMARY");
-    return done + "; the table was halted and resumed";
+    return done + "; the tables were halted and resumed";
   }
 
   /** The history checks each of these writes: present after a 200, and absent after a refusal. */
@@ -85,19 +96,25 @@ final class LostLogEnd {
                 .reads()
                 .within(NodeCalls.SHORT_LIMIT)
                 .rows(node, "PRIMARY", HistoryEvent.Claim.FRESH);
-            return isHalted(node) || !history.findings().isEmpty();
+            return isHalted(node, "tallies") || !history.findings().isEmpty();
           });
     }
   }
 
-  private static boolean isHalted(NodeProcess node) {
+  private static String resume(String table) {
+    return "ALTER TABLE " + table + " RESUME";
+  }
+
+  private static boolean isHalted(NodeProcess node, String table) {
     try {
       node.client()
-          .sql(SqlRequest.of("SELECT n FROM tallies WHERE id = 0").timeout(NodeCalls.SHORT_LIMIT));
+          .sql(
+              SqlRequest.of("SELECT n FROM " + table + " WHERE id = 0")
+                  .timeout(NodeCalls.SHORT_LIMIT));
       return false;
     } catch (HaliteClientException failure) {
       return failure.code().equals("UNAVAILABLE")
-          && String.valueOf(failure.getMessage()).contains(RESUME);
+          && String.valueOf(failure.getMessage()).contains(resume(table));
     }
   }
 

@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 
 /**
  * The continuous load: writers and readers for each node, so that a paused node blocks only its own
- * clients, and a producer for the source.
+ * clients, and producers for the sources.
  */
 public final class ClientLoad implements AutoCloseable {
   private static final int WRITER_PAUSE_MILLIS = 600;
@@ -31,6 +31,7 @@ public final class ClientLoad implements AutoCloseable {
       Cluster cluster,
       WriteOperations writes,
       ReadOperations reads,
+      SideTables sides,
       History history,
       Random seeds) {
     this.history = history;
@@ -40,8 +41,10 @@ public final class ClientLoad implements AutoCloseable {
       add(seeds, node::isUp, READER_PAUSE_MILLIS, random -> reads.any(node, random));
       add(seeds, node::isUp, MOVER_PAUSE_MILLIS, random -> writes.move(node, random));
       add(seeds, node::isUp, MOVER_PAUSE_MILLIS, random -> movingRows.check(node, random));
+      add(seeds, node::isUp, WRITER_PAUSE_MILLIS, random -> sides.any(random).any(node, random));
     }
     add(seeds, () -> true, READER_PAUSE_MILLIS, random -> writes.produceRow());
+    add(seeds, () -> true, WRITER_PAUSE_MILLIS, random -> sides.any(random).produce(1));
     clients.forEach(Thread::start);
   }
 

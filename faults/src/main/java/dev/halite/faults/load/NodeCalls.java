@@ -79,6 +79,22 @@ public final class NodeCalls {
     return untilAnswered(first, sql, client -> client.sql(sql));
   }
 
+  /**
+   * Waits until every node sees a table's indexes as ACTIVE. Until then, it refuses to read them.
+   */
+  void awaitIndexes(String table) {
+    for (NodeProcess node : cluster.running()) {
+      Timeouts.await(
+          "every index of " + table + " to be ACTIVE on " + node.name(),
+          () ->
+              once(node, client -> client.sql("SHOW INDEX FROM " + table))
+                  .filter(
+                      indexes ->
+                          indexes.rows().stream().allMatch(index -> index.contains("ACTIVE")))
+                  .isPresent());
+    }
+  }
+
   /** Sends a statement once, without waiting. The future says whether it was answered. */
   public CompletableFuture<Boolean> begin(NodeProcess node, String sql) {
     return CompletableFuture.supplyAsync(

@@ -120,17 +120,17 @@ public record ReadOperations(NodeCalls calls, History history, Duration limit) {
             Map.of(TallyTable.COLUMNS, (long) result.columns().size() - TallyTable.FIRST_COLUMNS));
   }
 
-  /** Reads the source's count of accepted events, which an earlier fresh read must have updated. */
-  boolean accepted(NodeProcess node) {
+  /** Reads a source's count of accepted events, which an earlier fresh read must have updated. */
+  boolean accepted(NodeProcess node, String table, String path, String tally) {
     return read(
         node,
-        "the source",
-        "SHOW SOURCES",
+        path,
+        "SHOW SOURCES FROM " + table,
         HistoryEvent.Claim.FRESH,
-        result -> Map.of(TallyTable.ACCEPTED, (Long) requireNonNull(result.rows().get(0).get(5))));
+        result -> Map.of(tally, (Long) requireNonNull(result.rows().get(0).get(5))));
   }
 
-  private boolean read(
+  boolean read(
       NodeProcess node,
       String path,
       String sql,

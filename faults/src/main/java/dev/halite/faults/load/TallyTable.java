@@ -8,8 +8,9 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 
-/** The table of a run. A tally is the sum of {@code n} over the rows that name it. */
+/** The main table of a run. A tally is the sum of {@code n} over the rows that name it. */
 final class TallyTable {
+  static final String NAME = "tallies";
   static final String TOPIC = "events";
 
   /** Rows that are always there. Only their notes change, to give the stores work. */
@@ -101,10 +102,13 @@ final class TallyTable {
 
   /** Returns a line that gives a random ballast row a new, incompressible note. */
   static String note(Random random) {
+    return "{\"id\": %d, \"note\": \"%s\"}"
+        .formatted(idOf(BALLAST, random.nextInt(BALLAST_ROWS)), noise(random));
+  }
+
+  static String noise(Random random) {
     byte[] noise = new byte[384];
     random.nextBytes(noise);
-    return "{\"id\": %d, \"note\": \"%s\"}"
-        .formatted(
-            idOf(BALLAST, random.nextInt(BALLAST_ROWS)), Base64.getEncoder().encodeToString(noise));
+    return Base64.getEncoder().encodeToString(noise);
   }
 }

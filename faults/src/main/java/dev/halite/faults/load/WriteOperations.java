@@ -64,8 +64,7 @@ public final class WriteOperations implements AutoCloseable {
 
   public void setUp() {
     NodeProcess node = cluster.running().get(0);
-    NewTopic events = new NewTopic(TallyTable.TOPIC, 2, (short) cluster.brokers().size());
-    Futures.getUnchecked(cluster.admin().createTopics(List.of(events)).all());
+    createTopic(TallyTable.TOPIC);
     TallyTable.DEFINITIONS.forEach(definition -> calls.untilAnswered(node, definition));
     Stream<String> counters =
         Stream.concat(TallyTable.COUNTERS.stream(), Stream.of(TallyTable.UNREPEATED));
@@ -73,6 +72,11 @@ public final class WriteOperations implements AutoCloseable {
     fill(node, TallyTable.BALLAST, TallyTable.BALLAST_ROWS, 1);
     fill(node, TallyTable.DEBTS, TallyTable.DEBT_ROWS, -1);
     fill(node, TallyTable.MOVERS, TallyTable.MOVING_ROWS, 1);
+  }
+
+  void createTopic(String name) {
+    NewTopic events = new NewTopic(name, 2, (short) cluster.brokers().size());
+    Futures.getUnchecked(cluster.admin().createTopics(List.of(events)).all());
   }
 
   /** Makes one write of a random kind. The first attempt goes to this node. */
@@ -216,18 +220,25 @@ public final class WriteOperations implements AutoCloseable {
   }
 
   private void upload(NodeProcess node, Stream<String> lines, Ack ack) {
+    upload(node, TallyTable.NAME, lines, ack);
+  }
+
+  void upload(NodeProcess node, String table, Stream<String> lines, Ack ack) {
     byte[] body = lines.collect(Collectors.joining("\n")).getBytes(UTF_8);
     List<?> rejected =
-        calls
-            .untilAnswered(node, "an upload", client -> client.write("tallies", body, ack))
-            .rejected();
+        calls.untilAnswered(node, "an upload", client -> client.write(table, body, ack)).rejected();
     checkState(rejected.isEmpty(), "Rows were rejected: %s", rejected);
   }
 
   private void produce(List<String> events) {
-    long write = history.send(TallyTable.ACCEPTED, events.size());
+    produce(TallyTable.TOPIC, TallyTable.ACCEPTED, events);
+  }
+
+  /** Sends events, each of which raises the tally by one. */
+  void produce(String topic, String tally, List<String> events) {
+    long write = history.send(tally, events.size());
     events.stream()
-        .map(event -> producer.send(new ProducerRecord<>(TallyTable.TOPIC, event)))
+        .map(event -> producer.send(new ProducerRecord<>(topic, event)))
         .toList()
         .forEach(Futures::getUnchecked);
     history.settle(write, HistoryEvent.Outcome.DURABLE);

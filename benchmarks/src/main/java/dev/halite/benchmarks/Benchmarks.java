@@ -39,7 +39,8 @@ public final class Benchmarks implements Callable<Integer> {
 
   @Option(
       names = SCALE,
-      description = "Multiplies the data of scenarios; 0.05 is a quick trial. Default: 1.")
+      description =
+          "Multiplies the data of scenarios, or their tables; 0.05 is a quick trial. Default: 1.")
   private double scale = 1;
 
   @Mixin private PeerComparison comparison = new PeerComparison();
@@ -89,9 +90,9 @@ public final class Benchmarks implements Callable<Integer> {
     if (names.remove(ALL)) {
       names.addAll(Scenarios.names());
     }
-    if (!Scenarios.names().containsAll(names) || !(scale >= 0.01 && scale <= 4)) {
+    if (!Scenarios.names().containsAll(names) || !(scale >= 0.01 && scale <= 10)) {
       System.err.println(
-          "error: give a --scale from 0.01 to 4, and scenarios among " + Scenarios.names() + ".");
+          "error: give a --scale from 0.01 to 10, and scenarios among " + Scenarios.names() + ".");
       return CommandLine.ExitCode.USAGE;
     }
     return Scenarios.run(names, scale, TARGET)

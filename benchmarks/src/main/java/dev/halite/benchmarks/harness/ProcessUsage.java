@@ -1,6 +1,7 @@
 package dev.halite.benchmarks.harness;
 
 import com.google.common.base.Splitter;
+import com.google.common.io.MoreFiles;
 import dev.halite.testkit.processes.Child;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,7 +10,10 @@ import java.time.Duration;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The CPU time and memory of a process and its descendants, from Linux's {@code /proc}. */
+/**
+ * The CPU time, memory, threads and files of a process and its descendants, from Linux's {@code
+ * /proc}.
+ */
 public record ProcessUsage(ProcessHandle process) {
   private static final double TICKS_A_SECOND = 100;
   private static final Pattern PROPORTIONAL_SET_SIZE = Pattern.compile("\nPss: +(\\d+) kB");
@@ -39,6 +43,16 @@ public record ProcessUsage(ProcessHandle process) {
         .sum();
   }
 
+  /** The threads of the process itself, native ones included. */
+  public int threads() throws IOException {
+    return entriesOf("task");
+  }
+
+  /** The file descriptors of the process itself, sockets included. */
+  public int openFiles() throws IOException {
+    return entriesOf("fd");
+  }
+
   /** Waits until background work, such as merging, has ended. Prints a warning on a timeout. */
   public void awaitQuiet() {
     long end = System.nanoTime() + Timing.TIMEOUT.toNanos();
@@ -60,6 +74,10 @@ public record ProcessUsage(ProcessHandle process) {
         .limit(4)
         .mapToLong(Long::parseLong)
         .sum();
+  }
+
+  private int entriesOf(String folder) throws IOException {
+    return MoreFiles.listFiles(Path.of("/proc/" + process.pid(), folder)).size();
   }
 
   private Stream<String> read(String file) {

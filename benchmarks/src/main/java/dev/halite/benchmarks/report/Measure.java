@@ -37,7 +37,24 @@ public enum Measure {
   FAILOVER("failover", "ms", 1, Ratio.COST),
   STALE_FAILOVER("failover, allowStale", "ms", 1, Ratio.COST),
   LOAD_HEAP("file-memory, load", "MB", 1, Ratio.COST),
-  EXPORT_HEAP("file-memory, export", "MB", 1, Ratio.COST);
+  EXPORT_HEAP("file-memory, export", "MB", 1, Ratio.COST),
+  FIRST_CREATE("many-tables, first CREATE TABLE", "ms", 1, Ratio.COST),
+  SLOWEST_CREATE("many-tables, slowest later CREATE TABLE", "ms", 1, Ratio.COST),
+  LAST_CREATE("many-tables, last CREATE TABLE against the first", "ms", 2, Ratio.COST),
+  LATE_CREATES("many-tables, late CREATE TABLE against early", "ms", 2, Ratio.COST),
+  LATE_INDEXES("many-tables, late CREATE INDEX", "ms"),
+  SPREAD_INGEST("many-tables, ingest", "events/s", 0.7),
+  THREADS("many-tables, threads", "count", 1, Ratio.COST),
+  OPEN_FILES("many-tables, open files", "count", 1, Ratio.COST),
+  MANY_RESIDENT("many-tables, resident memory", "MB"),
+  IDLE_NODE("many-tables, idle node", "% of a core", 1, Ratio.COST),
+  IDLE_BROKER("many-tables, idle broker", "% of a core", 1, Ratio.COST),
+  RESTART("many-tables, restart", "ms", 3, Ratio.COST),
+  POOLED_INGEST("pooled-ingest", "events/s", 0.9),
+  COPY_RATE("set-partitions, copy", "events/s", 1),
+  LONGEST_HOLD("set-partitions, longest write", "ms", 1, Ratio.COST),
+  BESIDE_FLOOD("neighbours, flood", "ms", 10, Ratio.COST),
+  BESIDE_DDL("neighbours, DDL", "ms", 2, Ratio.COST);
 
   /** The direction of a ratio. */
   private enum Ratio {

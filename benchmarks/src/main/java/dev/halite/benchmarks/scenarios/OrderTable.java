@@ -123,6 +123,12 @@ final class OrderTable implements AutoCloseable {
     return new OrderTable(run.node(), topic, OrderTable::newOrder, Order::event, statement);
   }
 
+  /** The statement that creates a table with a source of plain JSON, in a pool of this kind. */
+  static String definition(String name, String placement) {
+    return createTable(name, primaryKey(KEY_BY_CUSTOMER))
+        + readsTopic(name, JSON + ", PLACEMENT = '" + placement + "'");
+  }
+
   /** The order at a position of a stream without updates, whose ids are serial. */
   static Order newOrder(long position) {
     return order(position).withId(position);

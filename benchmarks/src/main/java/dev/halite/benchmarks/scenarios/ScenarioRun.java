@@ -18,6 +18,7 @@ final class ScenarioRun implements Closeable {
   static final String REFERENCE = "reference";
 
   private static final int WARM_UP_SECONDS = 90;
+  private static final int MOST_WARM_UP_SECONDS = 360;
 
   private final Closer resources = Closer.create();
   private final double scale;
@@ -50,6 +51,11 @@ final class ScenarioRun implements Closeable {
     return (int) Math.max(1, Math.round(amount * scale));
   }
 
+  /** As {@link #scaled}, for an amount that a scale above 1 leaves as it is. */
+  int scaledDown(int amount) {
+    return Math.min(amount, scaled(amount));
+  }
+
   /** Starts a further node, which stops with the run. */
   HaliteNode startNode(String launcher, String cluster, String name) throws IOException {
     return resources.register(new HaliteNode(testbed, launcher, cluster, name));
@@ -60,9 +66,14 @@ final class ScenarioRun implements Closeable {
     double exponent = measure.isRate() ? -1 : 1; // The cost of a rate is its inverse.
     WarmUp.untilSteady(
         "the costs of both sides,",
-        Duration.ofSeconds(scaled(WARM_UP_SECONDS)),
+        Duration.ofSeconds(Math.min(scaled(WARM_UP_SECONDS), MOST_WARM_UP_SECONDS)),
         () ->
             List.of(Math.pow(tested.measure(), exponent), Math.pow(reference.measure(), exponent)));
+    compareCold(measure, rounds, tested, reference);
+  }
+
+  /** Records the given number of rounds, for work that no warm-up would make faster. */
+  void compareCold(Measure measure, int rounds, Side tested, Side reference) throws IOException {
     for (int round = 0; round < rounds; round++) {
       for (String side : Timing.orderIn(round, List.of(TESTED, REFERENCE))) {
         figures.add(measure, side, (side.equals(TESTED) ? tested : reference).measure());
@@ -70,10 +81,15 @@ final class ScenarioRun implements Closeable {
     }
   }
 
-  /** Records a single figure, against a fixed limit. */
+  /** Records a single figure, against a limit or another single figure. */
   void compareWithLimit(Measure measure, double figure, double limit) {
     figures.add(measure, TESTED, figure);
     figures.add(measure, REFERENCE, limit);
+  }
+
+  /** Records a figure that has no target. */
+  void note(Measure measure, double figure) {
+    figures.add(measure, TESTED, figure);
   }
 
   @Override

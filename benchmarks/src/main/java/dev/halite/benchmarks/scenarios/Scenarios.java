@@ -31,6 +31,10 @@ public final class Scenarios {
           .put("deep-page", QueryScenarios::deepPage)
           .put("failover", QueryScenarios::failover)
           .put("file-memory", FileMemory::run)
+          .put("many-tables", ManyTables::run)
+          .put("pooled-ingest", PoolScenarios::ingest)
+          .put("set-partitions", PoolScenarios::setPartitions)
+          .put("neighbours", PoolScenarios::neighbours)
           .buildOrThrow();
 
   /** A scenario records its figures in the run, and throws on a wrong answer. */

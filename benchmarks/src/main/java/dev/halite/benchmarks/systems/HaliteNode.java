@@ -21,7 +21,10 @@ public final class HaliteNode implements SystemUnderTest {
   private final HaliteClient client = HaliteClient.builder(url).retryFor(Timing.TIMEOUT).build();
   private final String name;
   private final Path folder;
-  private final Child server;
+  private final Testbed testbed;
+  private final ProcessBuilder command;
+  private Child server;
+  private int starts;
 
   /** Starts a node of the build under test, as a cluster of its own. */
   public HaliteNode(Testbed testbed) throws IOException {
@@ -33,7 +36,8 @@ public final class HaliteNode implements SystemUnderTest {
       throws IOException {
     this.name = name;
     folder = testbed.file(name);
-    ProcessBuilder command =
+    this.testbed = testbed;
+    command =
         testbed.halite(
             launcher,
             name,
@@ -44,8 +48,23 @@ public final class HaliteNode implements SystemUnderTest {
             "--data-dir=" + folder,
             "--port=" + url.getPort());
     command.environment().put("HALITE_REGISTRY_URL", testbed.registry().toString());
-    server = new Child(command, testbed.log(name));
-    server.awaitReady(url.resolve("/health/ready"));
+    server = launch();
+  }
+
+  /** Stops the node with SIGTERM. */
+  public void stop() {
+    server.stop();
+  }
+
+  /** Starts a stopped node again with its folder, and returns when it is ready. */
+  public void start() throws IOException {
+    server = launch();
+  }
+
+  private Child launch() throws IOException {
+    Child child = new Child(command, testbed.log(++starts == 1 ? name : name + "-" + starts));
+    child.awaitReady(url.resolve("/health/ready"));
+    return child;
   }
 
   @Override
@@ -80,7 +99,7 @@ public final class HaliteNode implements SystemUnderTest {
    * Stops the node, which seals its search indexes and flushes, and returns the size of its stores.
    */
   long stopAndMeasure() throws IOException {
-    server.stop();
+    stop();
     return Testbed.bytesIn(folder.resolve("state"));
   }
 

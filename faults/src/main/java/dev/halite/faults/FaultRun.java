@@ -134,7 +134,7 @@ record FaultRun(long seed, List<Fault> kinds, int faults, Path folder, Consumer<
     context.cluster().running().forEach(context.reads()::awaitAnswers);
     context
         .sides()
-        .awaitAnswers(context.cluster().anyRunning(context.random()), HistoryEvent.Claim.FRESH);
+        .awaitAnswers(context.cluster().anyRunning(context.random()), HistoryEvent.Claim.CURRENT);
     progress.accept("%s %s (%d s)".formatted(title, done, watch.elapsed().toSeconds()));
   }
 }

@@ -1,5 +1,6 @@
 package dev.halite.faults.injection;
 
+import dev.halite.config.catalog.LayoutChange;
 import java.io.IOException;
 
 public enum Fault {
@@ -10,6 +11,10 @@ public enum Fault {
   KILL_IN_BACKFILL(DefinitionFaults::killInBackfill),
   KILL_IN_DROP(DefinitionFaults::killInDrop),
   KILL_IN_PURGE(DefinitionFaults::killInPurge),
+  KILL_IN_COPY(context -> LayoutFaults.killIn(LayoutChange.Phase.COPYING, context)),
+  KILL_IN_DRAIN(context -> LayoutFaults.killIn(LayoutChange.Phase.DRAINING, context)),
+  KILL_IN_SWITCH(context -> LayoutFaults.killIn(LayoutChange.Phase.SEALED, context)),
+  KILL_IN_FINISH(context -> LayoutFaults.killIn(LayoutChange.Phase.FINISHING, context)),
   PAUSE(ProcessFaults::pause),
   CUT_FROM_KAFKA(NetworkFaults::cutFromKafka),
   CUT_BETWEEN_NODES(NetworkFaults::cutBetweenNodes),
@@ -24,7 +29,7 @@ public enum Fault {
   LOST_LOG_END(withLoadHeld(LostLogEnd::inject)),
   KILL_BROKER(BrokerFailover::killOne);
 
-  @SuppressWarnings("ImmutableEnumChecker") // References to static methods have no state.
+  @SuppressWarnings("ImmutableEnumChecker") // Calls of static methods have no state.
   private final Injection injection;
 
   private interface Injection {

@@ -7,19 +7,22 @@ import dev.halite.connectors.client.SqlRequest;
 import dev.halite.faults.history.History;
 import dev.halite.faults.history.HistoryEvent;
 import dev.halite.faults.load.NodeCalls;
+import dev.halite.faults.load.SideTable;
 import dev.halite.faults.processes.BrokerProcess;
 import dev.halite.faults.processes.NodeProcess;
 import dev.halite.faults.processes.Timeouts;
+import dev.halite.topology.kafka.PipelineId;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Restarts the only broker with an earlier copy of its disk, or of the mutation topics alone. The
  * load must be paused, so that the lost writes change only notes, and every tally must still be
- * right. The main table and the table with a pool of its own lose writes; the main table's
- * neighbours must halt with it.
+ * right. One table of each pool loses writes, and its neighbours must halt with it.
  */
 final class LostLogEnd {
 
@@ -48,7 +51,9 @@ final class LostLogEnd {
     broker.resume();
     for (int write = 0; write < FORGOTTEN_WRITES; write++) {
       context.writes().rewriteNotes(context.victim(), context.random(), NOTES_PER_WRITE);
-      context.sides().alone().rewriteNotes(context.victim(), context.random(), NOTES_PER_WRITE);
+      for (SideTable table : List.of(context.sides().alone(), context.sides().shifting())) {
+        table.rewriteNotes(context.victim(), context.random(), NOTES_PER_WRITE);
+      }
     }
 
     List<NodeProcess> stopped =
@@ -74,8 +79,11 @@ final class LostLogEnd {
       Timeouts.await("the halt of " + table, () -> isHalted(context.victim(), table));
     }
     // One statement resumes a whole pool.
-    for (String table : List.of("tallies", context.sides().alone().name())) {
-      context.calls().untilAnswered(context.victim(), resume(table));
+    Set<PipelineId> resumed = new HashSet<>();
+    for (String table : tables) {
+      if (resumed.add(PipelineId.of(context.topics().table(table)))) {
+        context.calls().untilAnswered(context.victim(), resume(table));
+      }
     }
     for (String table : tables) {
       context.calls().untilAnswered(context.victim(), "ALTER SOURCE feed ON " + table + " RESUME");

@@ -49,6 +49,8 @@ public record QuiescentChecks(
       sides.all().forEach(table -> table.awaitAccepted(node));
     }
     sides.namesWithMain().forEach(table -> checkIndexes(first, table));
+    new ChangeTopicCheck(topics, calls)
+        .awaitMatch(first, sides.shifting().name(), SideTables.CHANGE_TOPIC);
   }
 
   private void checkIndexes(NodeProcess node, String table) {

@@ -84,7 +84,7 @@ public final class SideTable {
   void any(NodeProcess node, Random random) {
     if (exists.readLock().tryLock()) {
       try {
-        switch (random.nextInt(4)) {
+        switch (random.nextInt(6)) {
           case 0 -> insert(node, Ack.VISIBLE);
           case 1 -> insert(node, Ack.DURABLE);
           case 2 -> read(node, PATHS.get(random.nextInt(PATHS.size())), HistoryEvent.Claim.FRESH);

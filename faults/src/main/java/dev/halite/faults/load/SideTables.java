@@ -13,8 +13,12 @@ import java.util.stream.Stream;
  * @param steady a tenant of the main table's pool that no fault changes
  * @param passing tenants of that pool which faults drop and create again
  * @param alone a table with pools of its own
+ * @param shifting a table with a change topic, whose layout faults change
  */
-public record SideTables(SideTable steady, List<SideTable> passing, SideTable alone) {
+public record SideTables(
+    SideTable steady, List<SideTable> passing, SideTable alone, SideTable shifting) {
+  static final String CHANGE_TOPIC = "shifting-changes";
+
   public static SideTables create(NodeProcess node, WriteOperations writes, ReadOperations reads) {
     SideTables tables =
         new SideTables(
@@ -22,13 +26,18 @@ public record SideTables(SideTable steady, List<SideTable> passing, SideTable al
             List.of(
                 new SideTable("passing", "PARTITIONS 8", writes, reads),
                 new SideTable("fleeting", "PARTITIONS 3", writes, reads)),
-            new SideTable("alone", "PARTITIONS 2 WITH (PLACEMENT = 'own')", writes, reads));
+            new SideTable("alone", "PARTITIONS 2 WITH (PLACEMENT = 'own')", writes, reads),
+            new SideTable(
+                "shifting",
+                "PARTITIONS 2 WITH (CHANGE_TOPIC = '" + CHANGE_TOPIC + "')",
+                writes,
+                reads));
     tables.all().forEach(table -> table.setUp(node));
     return tables;
   }
 
   public List<SideTable> all() {
-    return ImmutableList.<SideTable>builder().add(steady, alone).addAll(passing).build();
+    return ImmutableList.<SideTable>builder().add(steady, alone, shifting).addAll(passing).build();
   }
 
   /** The names of these tables and of the main one. */

@@ -17,6 +17,7 @@ import java.time.Clock;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Follows the catalog, which says in which topics, folders and shards each object lies. */
 public final class ClusterTopics implements AutoCloseable {
@@ -40,6 +41,14 @@ public final class ClusterTopics implements AutoCloseable {
 
   public Table table(String name) {
     return catalog().table(Catalog.DEFAULT_DATABASE, name);
+  }
+
+  /**
+   * Returns as soon as a table's definition meets a condition, which is tested at least each
+   * second.
+   */
+  public void await(String name, Predicate<Table> condition) {
+    log.await(catalog -> condition.test(catalog.table(Catalog.DEFAULT_DATABASE, name)), deadline());
   }
 
   /** The topic that a pool's stores are copies of. */

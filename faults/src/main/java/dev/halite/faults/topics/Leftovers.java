@@ -18,9 +18,10 @@ public record Leftovers(ClusterTopics topics) {
   /** Returns once only pools with a tenant have topics, and only their tenants have live keys. */
   public void awaitNone() {
     Timeouts.await(
-        "dropped indexes to leave the catalog",
+        "dropped indexes and unfinished copies to leave the catalog",
         () ->
-            topics.catalog().tables().stream().allMatch(table -> table.retiredIndexes().isEmpty()));
+            topics.catalog().tables().stream()
+                .allMatch(table -> table.retiredIndexes().isEmpty() && !table.isShadow()));
     Timeouts.await(
         "the topics of what was dropped to go",
         () ->

@@ -44,7 +44,7 @@ final class TableEffects implements TableStore.Effects {
   private final TopicNames names;
   private final Supplier<Table> table;
   private final int partition;
-  private final Map<Long, EntryTopic> entryTopics = new HashMap<>();
+  private final Map<Long, Optional<EntryTopic>> entryTopics = new HashMap<>();
   private final OriginalRecords originals;
   private final RecordLimits limits;
   private final MutationBatcher forwarded;
@@ -89,13 +89,19 @@ final class TableEffects implements TableStore.Effects {
 
   @Override
   public void entry(long indexId, int indexPartition, byte[] key, byte @Nullable [] value) {
-    EntryTopic topic = entryTopics.computeIfAbsent(indexId, this::entryTopicOf);
-    context.send(topic.index().recordOf(topic.name(), indexPartition, key, value));
+    EntryTopic topic = entryTopics.computeIfAbsent(indexId, this::entryTopicOf).orElse(null);
+    if (topic != null) {
+      context.send(topic.index().recordOf(topic.name(), indexPartition, key, value));
+    }
   }
 
-  private EntryTopic entryTopicOf(long indexId) {
-    Address index = Address.of(table.get(), table.get().findIndex(indexId).orElseThrow());
-    return new EntryTopic(index, names.input(index.pipeline()));
+  /** Empty if Kafka has lost the change of the catalog that created the index. */
+  private Optional<EntryTopic> entryTopicOf(long indexId) {
+    return table
+        .get()
+        .findIndex(indexId)
+        .map(index -> Address.of(table.get(), index))
+        .map(index -> new EntryTopic(index, names.input(index.pipeline())));
   }
 
   @Override

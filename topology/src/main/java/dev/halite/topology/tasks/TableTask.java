@@ -62,6 +62,12 @@ final class TableTask extends StoreTask<TableStore> {
   private volatile Table table;
   private long seenCatalogVersion = -1;
 
+  /** The version of the store's definition when the task last became the owner. */
+  private volatile long activatedVersion = -1;
+
+  /** The highest version that the catalog's whole log was seen not to reach. */
+  private long lostVersion = -1;
+
   /** Whether the open transaction has appended to the changelog. */
   private boolean hasLogged;
 
@@ -113,8 +119,8 @@ final class TableTask extends StoreTask<TableStore> {
       requireWholeChangelog();
     }
     // The store's definition may name an index whose topic only a newer catalog knows.
-    long adopted = store.progress().tableVersion();
-    catalog.await(read -> read.version() >= adopted, Deadline.after(KAFKA_WAIT));
+    activatedVersion = store.progress().tableVersion();
+    catchUpWith(activatedVersion);
     owner =
         new Owner(
             context,
@@ -140,9 +146,7 @@ final class TableTask extends StoreTask<TableStore> {
   public void process(ConsumerRecord<byte[], byte[]> record) {
     Owner owning = requireNonNull(owner);
     MutationBatch batch = MutationCodec.decode(requireNonNull(record.value()));
-    if (batch.tableVersion() > table.version()) {
-      catalog.await(read -> read.version() >= batch.tableVersion(), Deadline.after(KAFKA_WAIT));
-    }
+    catchUpWith(batch.tableVersion());
     boolean changed = adoptLatest();
     RecordMark mark =
         new RecordMark(record.timestamp(), record.leaderEpoch().orElse(-1), batch.tableVersion());
@@ -188,6 +192,7 @@ final class TableTask extends StoreTask<TableStore> {
 
   @Override
   public PartitionResponse answer(PartitionRequest request, Deadline deadline) {
+    requireDefinitionInCatalog();
     if (request instanceof PartitionRequest.Adopt adopt) {
       awaitVersion(adopt.tableVersion(), deadline);
       return new PartitionResponse.TableProgress(store.progress());
@@ -279,6 +284,33 @@ final class TableTask extends StoreTask<TableStore> {
           "Partition %d of table %s has lost rows, since the topic %s or %s was truncated or"
               + " deleted. Drop the table and load it again",
           partition, table.name(), names.changelog(PipelineId.of(table)), names.mutations(table));
+    }
+  }
+
+  /**
+   * Reads the catalog up to a version, or to its end if Kafka has lost that version. Waiting for a
+   * lost one would stop the table's whole pool.
+   */
+  private void catchUpWith(long version) {
+    if (version > catalog.latest().version()
+        && version > lostVersion
+        && catalog.catchUp(Deadline.after(KAFKA_WAIT)).version() < version) {
+      lostVersion = version;
+    }
+  }
+
+  /** A store that has a later definition than the catalog would ignore the catalog's changes. */
+  private void requireDefinitionInCatalog() {
+    if (activatedVersion > table.version()
+        && catalog
+            .latest()
+            .findTable(table.id())
+            .filter(known -> known.version() < activatedVersion)
+            .isPresent()) {
+      throw ErrorCode.INTERNAL.error(
+          "Table %s has stopped, since the topic %s has lost the latest change of its definition."
+              + " Bring the records back, or drop the table and load it again.",
+          table.name(), names.catalog());
     }
   }
 

@@ -3,7 +3,6 @@ package dev.halite.topology.tasks;
 import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.catalog.Table;
-import dev.halite.config.limits.Deadline;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.plan.mutations.MutationBatch;
 import dev.halite.serdes.mutations.MutationBatcher;
@@ -12,7 +11,6 @@ import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.topology.catalog.CatalogLog;
 import dev.halite.topology.kafka.TopicNames;
 import dev.halite.topology.streams.TaskContext;
-import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  * Packs what a table's partition sends to its shadow or its successor, in the task's transaction.
  */
 final class TransferSender {
-  private static final Duration CATALOG_WAIT = Duration.ofSeconds(5);
 
   private final TaskContext context;
   private final TopicNames names;
@@ -44,10 +41,10 @@ final class TransferSender {
   void add(Table origin, @Nullable String ofRequest, Mutation mutation) {
     if (origin.version() != version || !Objects.equals(ofRequest, requestId)) {
       flush();
-      // The store may have restored a definition that this node's catalog has yet to reach.
+
       batcher =
           catalog
-              .await(read -> read.version() >= origin.version(), Deadline.after(CATALOG_WAIT))
+              .latest()
               .findTable(requireNonNull(origin.change()).targetId())
               .map(target -> batcherFor(target, ofRequest))
               .orElse(null);

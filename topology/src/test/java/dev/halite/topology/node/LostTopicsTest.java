@@ -160,6 +160,32 @@ class LostTopicsTest {
   }
 
   @Test
+  void aTableWhoseLatestDefinitionIsLostStopsAlone() throws Exception {
+    String catalog = cluster + ".catalog";
+    try (DirectNode node = startWithRows()) {
+      node.sql("CREATE TABLE neighbour (id INT PRIMARY KEY)");
+      node.sql("CREATE INDEX salted USING SEARCH ON t (n) PARTITION BY hash(n) PARTITIONS 2");
+    }
+    List<ProducerRecord<byte[], byte[]>> kept =
+        topics.awaitRecords(List.of(catalog), record -> record.offset() < 2, 2).stream()
+            .map(record -> new ProducerRecord<byte[], byte[]>(catalog, record.value()))
+            .toList();
+    topics.delete(catalog);
+    patiently().until(() -> topics.startingWith(catalog).isEmpty());
+    topics.create(catalog, 1, Map.of());
+    topics.send(kept);
+    MoreFiles.deleteRecursively(folder.resolve("state"));
+
+    try (DirectNode node = start()) {
+      awaitRefusal(node, "has lost the latest change of its definition");
+      node.within(PATIENCE, "UPSERT INTO t VALUES (1, 7)", Option.DURABLE);
+      node.sql("UPSERT INTO neighbour VALUES (1), (2)");
+      assertThat(node.freshRows("SELECT COUNT(*) FROM neighbour")).containsExactly(List.of(2L));
+      node.sql("DROP TABLE t");
+    }
+  }
+
+  @Test
   void aCatalogChangeThatCannotBeReadIsReported() throws Exception {
     try (DirectNode node = startWithRows()) {
       topics.produce(cluster + ".catalog", "\2{\"unheardOf\": 1}");

@@ -13,7 +13,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the records of a CHANGE_TOPIC, for one version of its table. For one thread. */
+/** Writes the records of a CHANGE_TOPIC, for one version of its table. Thread-safe. */
 public final class ChangeEncoder {
   private static final JsonFactory JSON = new JsonFactory();
 

@@ -6,6 +6,7 @@ import dev.halite.config.limits.Deadline;
 import dev.halite.serdes.mutations.RecordLimits;
 import dev.halite.serdes.registry.RegistryClient;
 import dev.halite.topology.catalog.CatalogLog;
+import dev.halite.topology.kafka.Address;
 import dev.halite.topology.kafka.Jobs;
 import dev.halite.topology.kafka.KafkaClients;
 import dev.halite.topology.kafka.PipelineId;
@@ -14,29 +15,57 @@ import dev.halite.topology.kafka.Topics;
 import dev.halite.topology.kafka.Waits;
 import dev.halite.topology.streams.PipelineSpec;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.TopicPartition;
 
-/** Supplies and maintains the pipelines that publish tables' changes. */
-public record ChangePipelines(
-    KafkaClients kafka,
-    TopicNames names,
-    Topics topics,
-    RecordLimits limits,
-    CatalogLog catalog,
-    RegistryClient registry,
-    ChangeProgress progress) {
+/** Supplies and maintains the pipelines that publish tables' changes: one for each pool. */
+public final class ChangePipelines implements AutoCloseable {
   private static final Duration LIMIT = Duration.ofSeconds(30);
+
+  private final KafkaClients kafka;
+  private final TopicNames names;
+  private final CatalogLog catalog;
+  private final ChangeProgress progress;
+  private final ChangeTarget.Opener opener;
+  private final ChangeTargets targets;
+  private final LogReader reader;
+
+  public ChangePipelines(
+      KafkaClients kafka,
+      TopicNames names,
+      Topics topics,
+      RecordLimits limits,
+      CatalogLog catalog,
+      RegistryClient registry,
+      ChangeProgress progress) {
+    this.kafka = kafka;
+    this.names = names;
+    this.catalog = catalog;
+    this.progress = progress;
+    opener = new ChangeTarget.Opener(topics, registry, names, limits);
+    targets = new ChangeTargets(catalog, kafka.admin(), opener);
+    reader = new LogReader(kafka);
+  }
 
   public void schedule(Jobs jobs) {
     jobs.repeat("trim published changes", Duration.ofSeconds(30), this::trimPublished);
+    targets.schedule(jobs);
   }
 
   public List<PipelineSpec> neededBy(Catalog definitions) {
-    return publishing(definitions).stream().map(this::specOf).toList();
+    return oneOfEachPool(definitions).stream()
+        .map(table -> table.isPooled() ? sharedSpecOf(table) : ownSpecOf(table))
+        .toList();
+  }
+
+  @Override
+  public void close() {
+    reader.close();
   }
 
   /**
@@ -46,31 +75,54 @@ public record ChangePipelines(
   private void trimPublished() {
     Deadline deadline = Deadline.after(LIMIT);
     Map<TopicPartition, RecordsToDelete> published = new HashMap<>();
-    for (Table table : publishing(catalog.latest())) {
+    for (Table table : oneOfEachPool(catalog.latest())) {
       progress
-          .published(table, deadline)
+          .publishedInPool(table, deadline)
           .forEach(
-              (partition, offset) ->
-                  published.put(partition, RecordsToDelete.beforeOffset(offset)));
+              (shard, position) ->
+                  published.put(
+                      new TopicPartition(names.changes(table), shard),
+                      RecordsToDelete.beforeOffset(position.offset())));
     }
     Waits.forKafka(
         kafka.admin().deleteRecords(published).all(), "trim published changes", deadline);
   }
 
-  private static List<Table> publishing(Catalog definitions) {
-    return definitions.tables().stream()
-        .filter(table -> table.options().changeTopic() != null)
-        .toList();
+  /**
+   * Returns a table of each pool that needs a publisher. A shared pool keeps its publisher after
+   * its last change topic, since only what that has read is trimmed from the pool's log.
+   */
+  private Collection<Table> oneOfEachPool(Catalog definitions) {
+    Map<PipelineId, Table> pools = new LinkedHashMap<>();
+    for (Table table : definitions.tables()) {
+      if (table.options().changeTopic() != null
+          || (table.isPooled() && catalog.topicId(names.changes(table)).isPresent())) {
+        pools.putIfAbsent(PipelineId.ofChanges(table), table);
+      }
+    }
+    return pools.values();
   }
 
-  private PipelineSpec specOf(Table table) {
+  private PipelineSpec sharedSpecOf(Table tenant) {
+    String log = names.changes(tenant);
+    return new PipelineSpec(
+            PipelineId.ofChanges(tenant),
+            log,
+            Address.of(tenant).shards(),
+            PipelineSpec.Log.CHANGELOG,
+            "",
+            (shard, folder) ->
+                new ChangeShard(new TopicPartition(log, shard), catalog, kafka, targets, reader))
+        .withRefusals(targets::refused);
+  }
+
+  private PipelineSpec ownSpecOf(Table table) {
     return new PipelineSpec(
         PipelineId.ofChanges(table),
         names.changes(table),
         table.partitions(),
         PipelineSpec.Log.NONE,
         table.options().changeTopic() + " " + table.options().changeFormat(),
-        (partition, folder) ->
-            new ChangePublisher(table, catalog, topics, registry, names, limits));
+        (partition, folder) -> new ChangePublisher(table, catalog, opener));
   }
 }

@@ -39,7 +39,7 @@ public record PipelineId(Kind kind, long id) {
   }
 
   public static PipelineId ofChanges(Table table) {
-    return new PipelineId(Kind.CHANGES, table.id());
+    return new PipelineId(Kind.CHANGES, table.poolOf(table.id()));
   }
 
   /** Whether the pipeline has stores that answer queries. */

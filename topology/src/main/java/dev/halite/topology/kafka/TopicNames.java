@@ -95,7 +95,7 @@ public final class TopicNames {
 
   /** The record that carries a changed row from one of a table's partitions to its publisher. */
   public ProducerRecord<byte[], byte[]> changeRecord(Table table, int partition, byte[] change) {
-    return new ProducerRecord<>(changes(table), partition, null, change);
+    return Address.of(table).recordOf(changes(table), partition, null, change);
   }
 
   /** The dead-letter topic of a table's pool. */
@@ -110,9 +110,9 @@ public final class TopicNames {
         + Long.toHexString(sourceLineage);
   }
 
-  /** A table's changed rows, until they have been published to its CHANGE_TOPIC. */
+  /** The changed rows of a table's pool, until they have been published to their CHANGE_TOPICs. */
   public String changes(Table table) {
-    return application(new PipelineId(PipelineId.Kind.TABLE, table.id())) + ".changes";
+    return application(PipelineId.of(table)) + ".changes";
   }
 
   /**

@@ -189,7 +189,11 @@ public final class Topics {
       topics.add(shardsOf(table));
     }
     if (table.options().changeTopic() != null) {
-      topics.add(new Wanted(names.changes(table), table.partitions(), TopicKind.KEPT));
+      topics.add(new Wanted(names.changes(table), shards, TopicKind.KEPT));
+      if (table.isPooled()) {
+        topics.add(
+            new Wanted(names.changelog(PipelineId.ofChanges(table)), shards, TopicKind.COMPACTED));
+      }
     }
     for (Index index : table.storedIndexes()) {
       if (index.hasTopic()) {

@@ -152,7 +152,11 @@ public final class Node implements AutoCloseable {
     jobs = new BackgroundJobs();
     closer.register(jobs::close);
     pipelines = new Pipelines(streams, kafka.admin(), jobs);
-    ChangeProgress publishers = new ChangeProgress(kafka.admin(), names, pipelines);
+    ChangeProgress publishers = new ChangeProgress(kafka, names, pipelines);
+    closer.register(publishers::close);
+    ChangePipelines changes =
+        new ChangePipelines(kafka, names, topics, limits, catalog, registry, publishers);
+    closer.register(changes::close);
 
     local = new LocalPartitions(pipelines, catalog, self);
     router = new Router(pipelines, local, catalog, peers, self);
@@ -219,8 +223,6 @@ public final class Node implements AutoCloseable {
             pipelines,
             folder);
     ResourceCleaner cleaner = new ResourceCleaner(kafka.admin(), names, catalog, pipelines, folder);
-    ChangePipelines changes =
-        new ChangePipelines(kafka, names, topics, limits, catalog, registry, publishers);
     Runnable reconcile =
         jobs.repeat(
             "run the pipelines",

@@ -71,8 +71,13 @@ public record PipelineStatus(
                       shard -> address.partitionIn(shard).isPresent()));
       add.accept(table.name(), Address.of(table));
       if (table.options().changeTopic() != null) {
-        PipelineId id = PipelineId.ofChanges(table);
-        all.add(of(table, id, table.options().changeTopic(), shares.get(id), shard -> true));
+        add.accept(
+            table.options().changeTopic(),
+            new Address(
+                PipelineId.ofChanges(table),
+                table.id(),
+                table.partitions(),
+                Address.of(table).tenancy()));
       }
       for (Index index : table.indexes()) {
         Index twin = index.twin();

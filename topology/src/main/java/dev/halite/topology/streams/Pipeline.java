@@ -264,7 +264,7 @@ public final class Pipeline {
         named.put(
             ProducerConfig.TRANSACTIONAL_ID_CONFIG,
             AbandonedTransactions.idOf(settings.names().application(spec.id()), member));
-        return super.getProducer(named);
+        return new ReportingProducer(named, spec.refusals());
       }
 
       @Override

@@ -2,6 +2,7 @@ package dev.halite.topology.streams;
 
 import dev.halite.topology.kafka.PipelineId;
 import java.nio.file.Path;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /**
@@ -10,6 +11,7 @@ import java.util.function.Function;
  * @param partitions of the input; the pipeline has no more threads than these
  * @param revision the pipeline is restarted when this changes
  * @param consumers makes the consumer of the input
+ * @param refusals is told, on any thread, the topic of each record that could not be sent, and why
  */
 public record PipelineSpec(
     PipelineId id,
@@ -18,7 +20,19 @@ public record PipelineSpec(
     Log log,
     String revision,
     TaskOpener tasks,
-    Function<InputConsumer.Setup, InputConsumer> consumers) {
+    Function<InputConsumer.Setup, InputConsumer> consumers,
+    BiConsumer<String, Exception> refusals) {
+  public PipelineSpec(
+      PipelineId id,
+      String inputTopic,
+      int partitions,
+      Log log,
+      String revision,
+      TaskOpener tasks,
+      Function<InputConsumer.Setup, InputConsumer> consumers) {
+    this(id, inputTopic, partitions, log, revision, tasks, consumers, (topic, cause) -> {});
+  }
+
   /** A pipeline with an ordinary consumer. */
   public PipelineSpec(
       PipelineId id,
@@ -31,7 +45,11 @@ public record PipelineSpec(
   }
 
   public PipelineSpec withTasks(TaskOpener opener) {
-    return new PipelineSpec(id, inputTopic, partitions, log, revision, opener, consumers);
+    return new PipelineSpec(id, inputTopic, partitions, log, revision, opener, consumers, refusals);
+  }
+
+  public PipelineSpec withRefusals(BiConsumer<String, Exception> listener) {
+    return new PipelineSpec(id, inputTopic, partitions, log, revision, tasks, consumers, listener);
   }
 
   /** What tasks restore from. */

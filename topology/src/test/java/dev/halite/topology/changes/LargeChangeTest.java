@@ -26,7 +26,7 @@ class LargeChangeTest {
   void aRowThatTheUsersTopicRefusesIsNamedAndWaitsUntilTheSettingIsRaised() {
     topics.create(name, 1, Map.of());
     node.sql(
-        "CREATE TABLE %1$s (id INT PRIMARY KEY, body VARCHAR) PARTITIONS 1 WITH (CHANGE_TOPIC = '%1$s')"
+        "CREATE TABLE %1$s (id INT PRIMARY KEY, body VARCHAR) PARTITIONS 1 WITH (CHANGE_TOPIC = '%1$s', PLACEMENT = 'own')"
             .formatted(name));
     write(1, "x".repeat(1_800_000));
     assertThat(topics.awaitKeys(name, 1)).as("it fits once it is compressed").hasSize(1);

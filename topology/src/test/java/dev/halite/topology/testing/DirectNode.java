@@ -78,10 +78,7 @@ public final class DirectNode implements AutoCloseable {
         cluster, settings, SharedKafka.bootstrapServers(), folder, Clock.systemUTC());
   }
 
-  /**
-   * One node with the default settings for all tests. Never close it, and drop your tables, since
-   * each costs threads.
-   */
+  /** One node with the default settings for all tests. Never close it, and drop your tables. */
   public static DirectNode shared() {
     return SHARED.get();
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.values.Values;
 import dev.halite.plan.expressions.Aggregate;
+import dev.halite.plan.expressions.ValueReader;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,20 @@ interface Accumulator {
       case AVG -> new AverageAccumulator(SumAccumulator.of(aggregate), aggregate.type());
       case APPROX_COUNT_DISTINCT -> new DistinctSketch();
     };
+  }
+
+  /**
+   * Reads what {@link #add} takes from a row, or null if the aggregate skips the row.
+   *
+   * @param readers of the aggregate's {@link Aggregate#expressions}
+   */
+  static ValueReader inputOf(Aggregate aggregate, List<ValueReader> readers) {
+    return aggregate.arguments().isEmpty() ? () -> true : readers.get(0);
+  }
+
+  /** Whether the state is a few values, however many rows were added and in whatever order. */
+  static boolean hasSmallState(Aggregate aggregate) {
+    return aggregate.kind() != Aggregate.Kind.APPROX_COUNT_DISTINCT;
   }
 
   /** Takes a value, and returns the bytes by which the state grew. */

@@ -1,7 +1,6 @@
 package dev.halite.plan.partition;
 
 import dev.halite.config.limits.Budget;
-import dev.halite.plan.expressions.Aggregate;
 import dev.halite.plan.expressions.Evaluator;
 import dev.halite.plan.expressions.Inputs;
 import dev.halite.plan.expressions.ValueReader;
@@ -11,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Aggregates rows into the partial aggregates of their groups. */
 final class GroupCollector implements Collector {
-  private static final ValueReader EVERY_ROW = () -> true;
 
   private final ValueReader[] keyReaders;
   private final ValueReader[] arguments;
@@ -29,10 +27,13 @@ final class GroupCollector implements Collector {
             .toArray(ValueReader[]::new);
     arguments =
         output.aggregates().stream()
-            .map(Aggregate::argument)
             .map(
-                argument ->
-                    argument == null ? EVERY_ROW : Evaluator.compile(argument, inputs, budget))
+                aggregate ->
+                    Accumulator.inputOf(
+                        aggregate,
+                        aggregate.expressions().stream()
+                            .map(expression -> Evaluator.compile(expression, inputs, budget))
+                            .toList()))
             .toArray(ValueReader[]::new);
     key = new Object[keyReaders.length];
     groups = new GroupTable(key.length, output.aggregates(), reservation);

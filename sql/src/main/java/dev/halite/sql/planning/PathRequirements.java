@@ -4,7 +4,6 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.limits.Budget;
-import dev.halite.plan.expressions.Aggregate;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Expression.Input;
 import dev.halite.plan.expressions.Expression.Reference;
@@ -117,11 +116,7 @@ public record PathRequirements(
       select.order().forEach(key -> expressions.add(key.expression()));
     } else {
       expressions.addAll(grouping.keys());
-      for (Aggregate aggregate : grouping.aggregates()) {
-        if (aggregate.argument() != null) {
-          expressions.add(aggregate.argument());
-        }
-      }
+      grouping.aggregates().forEach(aggregate -> expressions.addAll(aggregate.expressions()));
     }
     return expressions;
   }

@@ -4,7 +4,6 @@ import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.CatalogChange;
 import dev.halite.config.catalog.IndexUpgrades;
 import dev.halite.config.catalog.Table;
-import dev.halite.config.errors.HaliteException;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.limits.Deadline;
 import dev.halite.stores.partition.TableStore;
@@ -17,12 +16,9 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Finishes index statements in the background. A BUILDING index takes its goal state once it is
@@ -32,48 +28,32 @@ import org.slf4j.LoggerFactory;
  * accepts only the first of equal changes.
  */
 public final class IndexChanges {
-  private static final Logger LOG = LoggerFactory.getLogger(IndexChanges.class);
+
   private static final Duration STEP_LIMIT = Duration.ofMinutes(10);
   private static final Duration RECHECK = Duration.ofMillis(50);
 
   private final CatalogLog log;
   private final VisibilityWaiter visibility;
-  private final Executor background;
+
   private final Clock clock;
-  private final Set<Long> busyTables = ConcurrentHashMap.newKeySet();
+  private final TableJobs jobs;
 
   public IndexChanges(
       CatalogLog log, VisibilityWaiter visibility, Executor background, Clock clock) {
     this.log = log;
     this.visibility = visibility;
-    this.background = background;
+
     this.clock = clock;
+    jobs = new TableJobs(log, background, this::isUnfinished, this::step);
   }
 
-  /** Starts a separate job for each table with unfinished changes, so none delays another. */
+  /** Starts a job for each table with unfinished changes. */
   public void resume() {
-    for (Table table : log.latest().tables()) {
-      if (isUnfinished(table) && busyTables.add(table.id())) {
-        background.execute(() -> finish(table.id()));
-      }
-    }
+    jobs.resume();
   }
 
-  private void finish(long tableId) {
-    try {
-      for (Optional<Table> table = unfinished(tableId);
-          table.isPresent();
-          table = unfinished(tableId)) {
-        step(table.get(), Deadline.after(STEP_LIMIT));
-      }
-    } catch (HaliteException e) {
-      LOG.debug("The index changes of table {} will be tried again", tableId, e);
-    } finally {
-      busyTables.remove(tableId);
-    }
-  }
-
-  private void step(Table table, Deadline deadline) {
+  private void step(Table table) {
+    Deadline deadline = Deadline.after(STEP_LIMIT);
     if (changeOfTwins(log.latest(), table.id()).isPresent()) {
       log.change(catalog -> changeOfTwins(catalog, table.id()), deadline);
       return;
@@ -157,13 +137,9 @@ public final class IndexChanges {
     return filling.state() == Index.State.BUILDING && ids.contains(filling.id());
   }
 
-  private Optional<Table> unfinished(long tableId) {
-    return log.latest().findTable(tableId).filter(this::isUnfinished);
-  }
-
-  private boolean isUnfinished(Table table) {
+  private boolean isUnfinished(Table table, Catalog catalog) {
     return !table.retiredIndexes().isEmpty()
         || table.storedIndexes().stream().anyMatch(index -> index.state() == Index.State.BUILDING)
-        || changeOfTwins(log.latest(), table.id()).isPresent();
+        || changeOfTwins(catalog, table.id()).isPresent();
   }
 }

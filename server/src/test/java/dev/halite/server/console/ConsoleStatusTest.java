@@ -47,6 +47,29 @@ class ConsoleStatusTest extends ConsoleFixture {
   }
 
   @Test
+  void aChangeOfLayoutShowsItsProgressAndThenItsFailure() {
+    stubTables("expanded", "folded");
+    String columns = "TABLE_NAME ALTERATION STATE PROGRESS MESSAGE";
+    replies.list(
+        "^SHOW ALTERATIONS",
+        columns,
+        "['expanded', 'SET PRIMARY KEY (code)', 'COPYING', 0.25, null],"
+            + " ['folded', 'SET PARTITIONS 4', 'COPYING', 0.5, null]");
+
+    browser.awaitText("#tables details[open]", "SET PRIMARY KEY (code)", "25%");
+    browser.awaitText("#tables details:not([open]) summary", "folded", "50%");
+
+    replies.list(
+        "^SHOW ALTERATIONS",
+        columns,
+        "['expanded', 'SET PRIMARY KEY (code)', 'FAILED', 0.0, 'Two rows have one key.'],"
+            + " ['folded', 'SET PARTITIONS 4', 'DONE', 1.0, null]");
+
+    browser.awaitText("#tables details[open]", "failed", "Two rows have one key.");
+    assertThat(browser.texts("#tables progress")).isEmpty();
+  }
+
+  @Test
   void aNodeThatHasDiedStaysListedUntilItIsForgotten() {
     replies.answer(
         "v1/cluster",

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -40,7 +41,7 @@ public final class SideTable {
   /** Requests hold the read lock, so that none meets the table while it is missing. */
   private final ReadWriteLock exists = new ReentrantReadWriteLock(true);
 
-  private volatile int life;
+  private final AtomicInteger life = new AtomicInteger();
 
   /** {@code layout} is what follows the columns in CREATE TABLE. */
   SideTable(String name, String layout, WriteOperations writes, ReadOperations reads) {
@@ -68,7 +69,7 @@ public final class SideTable {
     exists.writeLock().lock();
     try {
       drop.run("DROP TABLE IF EXISTS " + name);
-      life++;
+      life.incrementAndGet();
       create(node);
     } finally {
       exists.writeLock().unlock();
@@ -184,7 +185,7 @@ public final class SideTable {
   }
 
   private String thisLife() {
-    return name + "#" + life;
+    return name + "#" + life.get();
   }
 
   private String sourced() {

@@ -132,7 +132,7 @@ final class ChangeTargets {
   }
 
   private void prepare(Predicate<Table> isDue) {
-    for (long id : wanted) {
+    for (long id : List.copyOf(wanted)) {
       Table table = publishing(id);
       Failure failure = failures.get(id);
       if (table == null) {

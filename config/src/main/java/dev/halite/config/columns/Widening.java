@@ -23,7 +23,10 @@ public final class Widening {
           && to.scale() >= from.scale()
           && wholeDigits(to) >= wholeDigits(from);
     } else if (from.kind() == Type.Kind.VARCHAR) {
-      return to.kind() == from.kind() && from.precision() > 0 && to.precision() > from.precision();
+      return to.kind() == from.kind()
+          && from.precision() > 0
+          && !to.equals(Type.UUID)
+          && to.precision() > from.precision();
     }
     return (from.equals(Type.FLOAT) && to.equals(Type.DOUBLE))
         || (from.equals(Type.DATE) && to.equals(Type.TIMESTAMP));

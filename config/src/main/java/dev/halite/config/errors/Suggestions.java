@@ -13,15 +13,29 @@ public final class Suggestions {
 
   /** A sentence that names the closest known name, with a leading space; empty if none is known. */
   public static String didYouMean(String unknown, Collection<String> known) {
-    String wanted =
-        unknown.substring(0, Math.min(unknown.length(), LONGEST_COMPARED)).toLowerCase(Locale.ROOT);
     return known.stream()
-        .min(
-            Comparator.comparing(
-                name ->
-                    LevenshteinDistance.getDefaultInstance()
-                        .apply(wanted, name.toLowerCase(Locale.ROOT))))
+        .min(Comparator.comparing(name -> distance(unknown, name)))
         .map(name -> " Did you mean " + name + "?")
         .orElse("");
+  }
+
+  /**
+   * As {@link #didYouMean}, but empty unless a known name differs in at most a third of the
+   * letters.
+   */
+  public static String ifClose(String unknown, Collection<String> known) {
+    int allowed = Math.max(1, unknown.length() / 3);
+    return didYouMean(
+        unknown,
+        known.stream()
+            .filter(
+                name -> unknown.length() <= LONGEST_COMPARED && distance(unknown, name) <= allowed)
+            .toList());
+  }
+
+  private static int distance(String unknown, String name) {
+    String wanted = unknown.substring(0, Math.min(unknown.length(), LONGEST_COMPARED));
+    return LevenshteinDistance.getDefaultInstance()
+        .apply(wanted.toLowerCase(Locale.ROOT), name.toLowerCase(Locale.ROOT));
   }
 }

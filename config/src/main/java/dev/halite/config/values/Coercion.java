@@ -2,8 +2,12 @@ package dev.halite.config.values;
 
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
+import java.time.Duration;
 import java.util.Base64;
+import java.util.HexFormat;
 import java.util.Locale;
+import java.util.UUID;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Coercion {
   private static final int LONGEST_SHOWN = 60;
+  private static final Pattern UUID_TEXT =
+      Pattern.compile("\\{?(?:\\p{XDigit}{4}-?){7}\\p{XDigit}{4}}?");
 
   private Coercion() {}
 
@@ -44,10 +50,12 @@ public final class Coercion {
       case FLOAT -> NumberCoercion.toFloat(value);
       case DOUBLE -> NumberCoercion.toDouble(value);
       case DECIMAL -> NumberCoercion.toDecimal(value, type);
-      case VARCHAR -> toText(value, type);
+      case VARCHAR -> type.scale() == Type.UUID.scale() ? toUuid(value) : toText(value, type);
       case VARBINARY -> toBinary(value);
       case DATE -> TimeCoercion.toDate(value);
       case TIME -> TimeCoercion.toTime(value);
+      case INTERVAL ->
+          value instanceof Duration ? value : IntervalText.lengthOf(ValueText.of(value));
       case TIMESTAMP -> TimeCoercion.toTimestamp(value);
       case JSON -> value instanceof String text ? ValueJson.parse(text) : ValueJson.of(value);
     };
@@ -73,6 +81,23 @@ public final class Coercion {
     return text;
   }
 
+  /** As in PostgreSQL, the digits may be in either case, in braces, and with or without hyphens. */
+  private static String toUuid(Object value) {
+    if (!(value instanceof String text
+        && UUID_TEXT.matcher(text).matches()
+        && text.startsWith("{") == text.endsWith("}"))) {
+      throw misfit(
+          value,
+          Type.UUID,
+          "Write 32 hexadecimal digits, as in a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11.");
+    }
+    String digits = text.replace("-", "").replace("{", "");
+    return new UUID(
+            HexFormat.fromHexDigitsToLong(digits, 0, 16),
+            HexFormat.fromHexDigitsToLong(digits, 16, 32))
+        .toString();
+  }
+
   static String requireUnicode(String text, Type type) {
     for (int i = 0; i < text.length(); i++) {
       if (Character.isSurrogate(text.charAt(i))
@@ -90,7 +115,11 @@ public final class Coercion {
     }
     if (value instanceof String text) {
       try {
-        return new Binary(Base64.getDecoder().decode(text));
+        // PostgreSQL's form for bytes cannot be mistaken for base64, which has no backslash.
+        return new Binary(
+            text.startsWith("\\x")
+                ? HexFormat.of().parseHex(text, 2, text.length())
+                : Base64.getDecoder().decode(text));
       } catch (IllegalArgumentException malformed) {
         throw misfit(value, Type.VARBINARY, "It is not base64. Encode the bytes as base64.");
       }

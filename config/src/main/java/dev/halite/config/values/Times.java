@@ -1,9 +1,11 @@
 package dev.halite.config.values;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 
@@ -66,6 +68,19 @@ public final class Times {
     return micros == MICROS_IN_DAY
         ? END_OF_DAY
         : LocalTime.ofNanoOfDay(TimeUnit.MICROSECONDS.toNanos(micros));
+  }
+
+  /** Throws ArithmeticException if the microseconds do not fit a long. */
+  public static long microsOf(Duration interval) {
+    // A negative duration rounds its seconds down, which alone could overflow.
+    int borrowed = interval.isNegative() ? 1 : 0;
+    return Math.addExact(
+        Math.multiplyExact(interval.getSeconds() + borrowed, 1_000_000L),
+        interval.getNano() / 1000 - borrowed * 1_000_000L);
+  }
+
+  public static Duration intervalOf(long micros) {
+    return Duration.of(micros, ChronoUnit.MICROS);
   }
 
   private static Instant midnightOf(LocalDate date) {

@@ -1,12 +1,14 @@
 package dev.halite.config.values;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import java.util.UUID;
 
 /**
  * The type of a column or an expression.
  *
  * @param precision the digits of a DECIMAL, or the most code points of a CHAR(n); otherwise 0
- * @param scale the digits of a DECIMAL after the point; otherwise 0
+ * @param scale the digits of a DECIMAL after the point; 1 marks {@link #WALL_CLOCK} and {@link
+ *     #UUID}; otherwise 0
  */
 public record Type(
     @JsonProperty("kind") Kind kind,
@@ -26,6 +28,16 @@ public record Type(
   public static final Type TIME = of(Kind.TIME);
   public static final Type TIMESTAMP = of(Kind.TIMESTAMP);
   public static final Type JSON = of(Kind.JSON);
+  public static final Type INTERVAL = of(Kind.INTERVAL);
+
+  /**
+   * A TIMESTAMP that is the reading of a clock in some zone. It differs only under AT TIME ZONE,
+   * which takes it to be that zone's time. No column has this type.
+   */
+  public static final Type WALL_CLOCK = new Type(Kind.TIMESTAMP, 0, 1);
+
+  /** Text that is a UUID, in lower case with hyphens. */
+  public static final Type UUID = new Type(Kind.VARCHAR, 36, 1);
 
   /** An expression's DECIMAL, which keeps every digit. A column's always has a precision. */
   public static final Type ANY_DECIMAL = of(Kind.DECIMAL);
@@ -73,7 +85,10 @@ public record Type(
     TIMESTAMP,
     /** {@link JsonText}. */
     @JsonProperty("JSON")
-    JSON
+    JSON,
+    /** {@code Duration}, in whole microseconds that fit a long. No column has this type. */
+    @JsonProperty("INTERVAL")
+    INTERVAL
   }
 
   public static Type of(Kind kind) {
@@ -82,6 +97,11 @@ public record Type(
 
   public static Type decimal(int precision, int scale) {
     return new Type(Kind.DECIMAL, precision, scale);
+  }
+
+  /** The type of a column that holds this type's values: an interval as its text. */
+  public Type stored() {
+    return kind == Kind.INTERVAL ? VARCHAR : equals(WALL_CLOCK) ? TIMESTAMP : this;
   }
 
   public boolean isInteger() {
@@ -101,6 +121,8 @@ public record Type(
   public String toString() {
     if (precision == 0) {
       return kind.name();
+    } else if (equals(UUID)) {
+      return "UUID";
     }
     return kind == Kind.DECIMAL
         ? "DECIMAL(" + precision + "," + scale + ")"

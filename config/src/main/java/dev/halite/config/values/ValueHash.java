@@ -4,6 +4,7 @@ import com.dynatrace.hash4j.hashing.HashStream64;
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -56,6 +57,8 @@ public final class ValueHash {
       stream.putBoolean(truth);
     } else if (value instanceof Binary binary) {
       stream.putByteArray(binary.bytes());
+    } else if (value instanceof Duration interval) {
+      stream.putLong(Times.microsOf(interval));
     } else {
       stream.putString(((JsonText) value).text());
     }

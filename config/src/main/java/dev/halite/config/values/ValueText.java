@@ -2,6 +2,7 @@ package dev.halite.config.values;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 
@@ -26,6 +27,8 @@ public final class ValueText {
       return time.equals(Times.END_OF_DAY)
           ? "24:00:00"
           : DateTimeFormatter.ISO_LOCAL_TIME.format(time);
+    } else if (value instanceof Duration interval) {
+      return IntervalText.of(interval);
     } else if (Times.isInfinite(value)) {
       return Times.infinitySign(value) > 0 ? "infinity" : "-infinity";
     }

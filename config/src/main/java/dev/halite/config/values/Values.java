@@ -1,6 +1,7 @@
 package dev.halite.config.values;
 
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -34,6 +35,8 @@ public final class Values {
       return a.compareTo((Boolean) right);
     } else if (left instanceof Binary a) {
       return a.compareTo((Binary) right);
+    } else if (left instanceof Duration a) {
+      return a.compareTo((Duration) right);
     }
     return JsonOrder.compare((JsonText) left, (JsonText) right);
   }

@@ -74,6 +74,8 @@ public record ColumnType(Kind kind, String sql) {
     Matcher parts = SPELLING.matcher(sql);
     if (!parts.matches()) {
       return Type.UNKNOWN;
+    } else if (parts.group(1).equals("UUID")) {
+      return Type.UUID;
     }
     String name = parts.group(1).equals("CHAR") ? "VARCHAR" : parts.group(1);
     return Arrays.stream(Type.Kind.values())

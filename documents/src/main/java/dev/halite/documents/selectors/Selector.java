@@ -7,6 +7,7 @@ import dev.halite.config.limits.Budget;
 import dev.halite.config.values.Values;
 import dev.halite.documents.model.Collation;
 import dev.halite.documents.model.Json;
+import dev.halite.plan.expressions.Regex;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;

@@ -3,6 +3,7 @@ package dev.halite.documents.selectors;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import dev.halite.documents.model.DocumentException;
+import dev.halite.plan.expressions.Regex;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -85,7 +86,12 @@ final class SelectorReader {
       }
       case "$regex" -> {
         require(argument.isTextual(), name, argument);
-        Regex regex = Regex.of(argument.textValue());
+        Regex regex =
+            Regex.of(
+                argument.textValue(),
+                cause ->
+                    DocumentException.invalid(
+                        "bad_arg", "Bad argument for operator $regex: " + cause + "."));
         growBy(regex.size());
         yield negatable(new Selector.RegexMatch(argument.textValue(), regex), nesting);
       }

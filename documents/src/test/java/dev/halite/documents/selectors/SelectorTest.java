@@ -7,8 +7,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.limits.Budget;
 import dev.halite.config.limits.Deadline;
+import dev.halite.config.values.ValueJson;
 import dev.halite.documents.model.DocumentException;
 import dev.halite.documents.model.Json;
+import dev.halite.plan.expressions.Regex;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -57,7 +59,10 @@ class SelectorTest {
 
   @Test
   void aPatternThatWouldBacktrackForEverEnds() {
-    assertThat(Regex.of("^(a+)+$").isFoundIn("a".repeat(10_000) + "!", FAR)).isFalse();
+    assertThat(
+            Regex.of("^(a+)+$", IllegalStateException::new)
+                .isFoundIn("a".repeat(10_000) + "!", FAR))
+        .isFalse();
   }
 
   @Test
@@ -73,7 +78,7 @@ class SelectorTest {
   void aMatchStopsAtTheDeadline() {
     assertThatThrownBy(
             () ->
-                Regex.of("a*b")
+                Regex.of("a*b", IllegalStateException::new)
                     .isFoundIn("a".repeat(100_000), Budget.of(Deadline.after(Duration.ZERO))))
         .isInstanceOf(HaliteException.class);
   }
@@ -83,12 +88,15 @@ class SelectorTest {
       strings = {
         "(",
         "(?=a)",
+        "(?i)\u1c80",
         "((a{1000}){1000}){1000}",
         "((a{1000})\\Q\\E{1000})\\Q\\E{1000}",
         "((a{1000,}){0,1000}){1000}"
       })
   void aPatternThatIsMalformedOrHugeIsRefused(String pattern) {
-    assertThatThrownBy(() -> Regex.of(pattern))
+    assertThatThrownBy(
+            () ->
+                Selector.of(Json.parse("{\"a\":{\"$regex\":%s}}".formatted(ValueJson.of(pattern)))))
         .isInstanceOf(DocumentException.class)
         .hasMessageContaining("$regex");
   }

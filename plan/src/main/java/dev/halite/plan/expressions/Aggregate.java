@@ -1,6 +1,8 @@
 package dev.halite.plan.expressions;
 
 import dev.halite.config.values.Type;
+import dev.halite.plan.expressions.Expression.Call;
+import dev.halite.plan.expressions.Expression.Literal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -14,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param keepsRowOrder whether values that tie in that order stay in the order of their rows, which
  *     is only meaningful for a single stream of rows. Otherwise they are listed by value.
  * @param filter the condition that a row must meet, if {@link #filtered} could not put it into the
- *     argument
+ *     arguments
+ * @param rank which of the sorted values a percentile or MODE asks for
  */
 public record Aggregate(
     Kind kind,
@@ -23,6 +26,7 @@ public record Aggregate(
     List<SortKey> order,
     boolean keepsRowOrder,
     @Nullable Expression filter,
+    @Nullable Rank rank,
     Type type) {
   public static final Aggregate COUNT_ROWS = new Aggregate(Kind.COUNT, null, false, Type.BIGINT);
 
@@ -32,8 +36,36 @@ public record Aggregate(
     AVG,
     MIN,
     MAX,
-    APPROX_COUNT_DISTINCT
+    APPROX_COUNT_DISTINCT,
+    VAR_POP,
+    VAR_SAMP,
+    STDDEV_POP,
+    STDDEV_SAMP,
+    BOOL_AND,
+    BOOL_OR,
+    PERCENTILE_CONT,
+    PERCENTILE_DISC,
+    MODE,
+    APPROX_PERCENTILE,
+    /** The value, then the key. */
+    MIN_BY,
+    MAX_BY,
+    /** The text, then the separator that precedes it. */
+    STRING_AGG,
+    JSON_AGG,
+    /** The name, then the value. */
+    JSON_OBJECT_AGG;
+
+    /** Whether the result lists the values, and so has an order. */
+    public boolean lists() {
+      return this == STRING_AGG || this == JSON_AGG || this == JSON_OBJECT_AGG;
+    }
   }
+
+  /**
+   * A place among sorted values, from 0 for the first to 1 for the last. MODE has only a direction.
+   */
+  public record Rank(double fraction, boolean descending) {}
 
   /** An aggregate of one argument, which is null for {@code COUNT(*)}. */
   public Aggregate(Kind kind, @Nullable Expression argument, boolean distinct, Type type) {
@@ -43,6 +75,7 @@ public record Aggregate(
         distinct,
         List.of(),
         false,
+        null,
         null,
         type);
   }
@@ -73,6 +106,41 @@ public record Aggregate(
             .toList(),
         keepsRowOrder,
         filter == null ? null : rewrite.apply(filter),
+        rank,
         type);
+  }
+
+  /**
+   * The aggregate of only the rows that meet a condition. Its expressions become NULL for the other
+   * rows, without being computed, which is enough for an aggregate that skips NULL.
+   */
+  public Aggregate filtered(Expression condition) {
+    if (arguments.isEmpty()) {
+      return new Aggregate(kind, onlyIf(condition, Expression.TRUE), false, type);
+    }
+    Aggregate guarded = rewritten(expression -> onlyIf(condition, expression));
+    boolean takesNull = kind == Kind.JSON_AGG || kind == Kind.JSON_OBJECT_AGG;
+    Expression kept = takesNull && filter == null ? condition : guarded.filter;
+    return new Aggregate(
+        kind, guarded.arguments, distinct, guarded.order, keepsRowOrder, kept, rank, type);
+  }
+
+  /** A copy that {@link #keepsRowOrder}. DISTINCT values are always listed by value. */
+  public Aggregate inRowOrder() {
+    return new Aggregate(kind, arguments, distinct, order, !distinct, filter, rank, type);
+  }
+
+  public Aggregate withoutDistinct() {
+    return new Aggregate(kind, arguments, false, order, keepsRowOrder, filter, rank, type);
+  }
+
+  /** A copy that is equal for all ranks of the same values, since one state answers them all. */
+  public Aggregate withoutRank() {
+    return new Aggregate(kind, arguments, distinct, order, keepsRowOrder, filter, null, type);
+  }
+
+  private static Expression onlyIf(Expression condition, Expression value) {
+    return new Call(
+        Operator.CASE, List.of(condition, value, new Literal(null, value.type())), value.type());
   }
 }

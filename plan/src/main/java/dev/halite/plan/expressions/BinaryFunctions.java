@@ -2,6 +2,7 @@ package dev.halite.plan.expressions;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.hash.Hashing;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.limits.Budget;
 import dev.halite.config.values.Binary;
@@ -19,6 +20,7 @@ final class BinaryFunctions {
   static StrictFunction function(Operator operator, Budget budget) {
     return switch (operator) {
       case HEX -> Metering.copying(UTF8_COPIES, values -> hex(bytesOf(values[0]), budget), budget);
+      case MD5 -> Metering.copying(UTF8_COPIES, values -> md5(bytesOf(values[0])), budget);
       case UNHEX -> Metering.copying(1, values -> unhex((String) values[0]), budget);
       case TO_UTF8 ->
           Metering.copying(UTF8_COPIES, values -> new Binary(bytesOf(values[0])), budget);
@@ -35,6 +37,12 @@ final class BinaryFunctions {
   private static String hex(byte[] bytes, Budget budget) {
     TextFunctions.claimBuilt(2L * bytes.length, budget);
     return HEX.formatHex(bytes);
+  }
+
+  /** Guava deprecates MD5 to discourage its use for secrets, and keeps it for uses such as this. */
+  @SuppressWarnings("deprecation")
+  private static String md5(byte[] bytes) {
+    return Hashing.md5().hashBytes(bytes).toString();
   }
 
   private static Binary unhex(String digits) {

@@ -72,10 +72,12 @@ final class Casts {
               ? asNumber(value)
               : rounded(value, type.scale(), RoundingMode.HALF_UP);
       case VARCHAR ->
-          type.precision() == 0 ? value : TextFunctions.left(ValueText.of(value), type.precision());
+          type.precision() == 0 || type.equals(Type.UUID)
+              ? value
+              : TextFunctions.left(ValueText.of(value), type.precision());
       case DATE -> value instanceof LocalDate ? value : LocalDate.ofInstant(instant(value), UTC);
       case TIME -> value instanceof Instant time ? LocalTime.ofInstant(time, UTC) : value;
-      case UNKNOWN, VARBINARY, TIMESTAMP, JSON -> value;
+      case UNKNOWN, VARBINARY, TIMESTAMP, JSON, INTERVAL -> value;
     };
   }
 

@@ -105,8 +105,39 @@ public final class Evaluator {
       case KEY_HASH -> KeyHashes.compile(arguments);
       case LIKE, ILIKE -> LikePattern.function(call.operator(), budget).over(arguments);
       case CAST, TRY_CAST -> Casts.function(call, budget).over(arguments);
-      case ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO -> Arithmetic.function(call).over(arguments);
-      case NEGATE, ABS, SIGN, CEIL, FLOOR, ROUND, TRUNCATE, POWER, SQRT, EXP, LN, LOG10 ->
+      case ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO ->
+          (IntervalArithmetic.applies(call)
+                  ? IntervalArithmetic.function(call)
+                  : Arithmetic.function(call))
+              .over(arguments);
+      case NEGATE ->
+          (IntervalArithmetic.applies(call)
+                  ? IntervalArithmetic.function(call)
+                  : NumberFunctions.function(call))
+              .over(arguments);
+      case ABS,
+          SIGN,
+          CEIL,
+          FLOOR,
+          ROUND,
+          TRUNCATE,
+          POWER,
+          SQRT,
+          EXP,
+          LN,
+          LOG10,
+          LOG,
+          CBRT,
+          SIN,
+          COS,
+          TAN,
+          ASIN,
+          ACOS,
+          ATAN,
+          ATAN2,
+          RADIANS,
+          DEGREES,
+          WIDTH_BUCKET ->
           NumberFunctions.function(call).over(arguments);
       case CONCAT, CONCAT_WS -> TextFunctions.joining(call.operator(), arguments, budget);
       case CONCATENATE,
@@ -129,7 +160,21 @@ public final class Evaluator {
           RPAD,
           REVERSE ->
           TextFunctions.function(call.operator(), budget).over(arguments);
-      case HEX, UNHEX, TO_UTF8, FROM_UTF8 ->
+      case INITCAP, REPEAT, TRANSLATE, ASCII, CHR ->
+          CharacterFunctions.function(call.operator(), budget).over(arguments);
+      case REGEXP_LIKE,
+          REGEXP_COUNT,
+          REGEXP_INSTR,
+          REGEXP_SUBSTR,
+          REGEXP_EXTRACT,
+          REGEXP_MATCH,
+          REGEXP_REPLACE,
+          REGEXP_SPLIT_TO_ARRAY ->
+          RegexFunctions.function(call.operator(), budget).over(arguments);
+      case STRING_TO_ARRAY, ARRAY_TO_STRING ->
+          TextArrays.function(call.operator(), budget).over(arguments);
+      case TO_CHAR, TO_TIMESTAMP, TO_DATE -> Templates.function(call, budget).over(arguments);
+      case HEX, UNHEX, TO_UTF8, FROM_UTF8, MD5 ->
           BinaryFunctions.function(call.operator(), budget).over(arguments);
       case DATE_ADD,
           DATE_DIFF,
@@ -138,7 +183,11 @@ public final class Evaluator {
           TO_EPOCH_MILLIS,
           TO_EPOCH_SECONDS,
           FROM_EPOCH_MILLIS,
-          FROM_EPOCH_SECONDS ->
+          FROM_EPOCH_SECONDS,
+          DATE_BIN,
+          TIMEZONE,
+          MAKE_DATE,
+          MAKE_TIMESTAMP ->
           TimeFunctions.function(call, budget).over(arguments);
       case JSON_OBJECT, JSON_ARRAY -> JsonFunctions.building(call.operator(), arguments, budget);
       case JSON_EXTRACT, JSON_VALUE, JSON_TYPE, JSON_LENGTH, JSON_KEYS, JSON_CONTAINS, TO_JSON ->

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class JsonFunctions {
   private static final JsonFactory JSON = new JsonFactory();
   private static final long STEPS_FOR_A_BYTE = 2;
-  private static final long STEPS_FOR_AN_ELEMENT = 64;
+  static final long STEPS_FOR_AN_ELEMENT = 64;
 
   /** A parsed path has an object for each key, so its memory is up to this multiple of its text. */
   private static final long PATH_COPIES = 32;
@@ -86,7 +86,7 @@ final class JsonFunctions {
   }
 
   /** Claims the escaped length first, since a control character grows to six characters. */
-  private static JsonText jsonOf(@Nullable Object value, Budget budget) {
+  static JsonText jsonOf(@Nullable Object value, Budget budget) {
     long length = value instanceof Binary binary ? 4L * binary.bytes().length / 3 : 0;
     if (value instanceof String text) {
       for (int i = 0; i < text.length(); i++) {
@@ -99,7 +99,7 @@ final class JsonFunctions {
     return ValueJson.of(value);
   }
 
-  private static @Nullable Object textOf(@Nullable JsonText json) {
+  static @Nullable Object textOf(@Nullable JsonText json) {
     if (json == null) {
       return null;
     }
@@ -179,7 +179,7 @@ final class JsonFunctions {
   }
 
   /** A parser whose current token is the opening bracket. */
-  private static JsonParser open(JsonText container) throws IOException {
+  static JsonParser open(JsonText container) throws IOException {
     JsonParser in = JSON.createParser(container.text());
     in.nextToken();
     return in;

@@ -188,7 +188,83 @@ public enum Operator {
   @JsonProperty("JSON_ARRAY")
   JSON_ARRAY,
   @JsonProperty("TO_JSON")
-  TO_JSON;
+  TO_JSON,
+  /** The stride, the time and the origin. */
+  @JsonProperty("DATE_BIN")
+  DATE_BIN,
+  /**
+   * The zone and the time. The call's type says whether it gives the zone's wall clock, or reads
+   * one.
+   */
+  @JsonProperty("TIMEZONE")
+  TIMEZONE,
+  @JsonProperty("MAKE_DATE")
+  MAKE_DATE,
+  @JsonProperty("MAKE_TIMESTAMP")
+  MAKE_TIMESTAMP,
+  @JsonProperty("TO_CHAR")
+  TO_CHAR,
+  @JsonProperty("TO_TIMESTAMP")
+  TO_TIMESTAMP,
+  @JsonProperty("TO_DATE")
+  TO_DATE,
+  @JsonProperty("REGEXP_LIKE")
+  REGEXP_LIKE,
+  @JsonProperty("REGEXP_COUNT")
+  REGEXP_COUNT,
+  @JsonProperty("REGEXP_INSTR")
+  REGEXP_INSTR,
+  @JsonProperty("REGEXP_SUBSTR")
+  REGEXP_SUBSTR,
+  @JsonProperty("REGEXP_EXTRACT")
+  REGEXP_EXTRACT,
+  @JsonProperty("REGEXP_MATCH")
+  REGEXP_MATCH,
+  @JsonProperty("REGEXP_REPLACE")
+  REGEXP_REPLACE,
+  @JsonProperty("REGEXP_SPLIT_TO_ARRAY")
+  REGEXP_SPLIT_TO_ARRAY,
+  @JsonProperty("INITCAP")
+  INITCAP,
+  @JsonProperty("REPEAT")
+  REPEAT,
+  @JsonProperty("TRANSLATE")
+  TRANSLATE,
+  @JsonProperty("ASCII")
+  ASCII,
+  @JsonProperty("CHR")
+  CHR,
+  @JsonProperty("MD5")
+  MD5,
+  @JsonProperty("STRING_TO_ARRAY")
+  STRING_TO_ARRAY,
+  @JsonProperty("ARRAY_TO_STRING")
+  ARRAY_TO_STRING,
+  /** The base, then the number. */
+  @JsonProperty("LOG")
+  LOG,
+  @JsonProperty("CBRT")
+  CBRT,
+  @JsonProperty("SIN")
+  SIN,
+  @JsonProperty("COS")
+  COS,
+  @JsonProperty("TAN")
+  TAN,
+  @JsonProperty("ASIN")
+  ASIN,
+  @JsonProperty("ACOS")
+  ACOS,
+  @JsonProperty("ATAN")
+  ATAN,
+  @JsonProperty("ATAN2")
+  ATAN2,
+  @JsonProperty("RADIANS")
+  RADIANS,
+  @JsonProperty("DEGREES")
+  DEGREES,
+  @JsonProperty("WIDTH_BUCKET")
+  WIDTH_BUCKET;
 
   /** The comparison that says the same with its sides exchanged. */
   public Operator mirrored() {

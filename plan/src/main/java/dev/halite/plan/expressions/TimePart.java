@@ -1,7 +1,10 @@
 package dev.halite.plan.expressions;
 
 import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.values.Times;
+import java.math.BigDecimal;
 import java.time.DayOfWeek;
+import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
@@ -30,6 +33,8 @@ public enum TimePart {
   /** Monday is 1. */
   ISODOW(ChronoField.DAY_OF_WEEK, null),
   DOY(ChronoField.DAY_OF_YEAR, null),
+  /** The year to which the ISO week belongs. */
+  ISOYEAR(IsoFields.WEEK_BASED_YEAR, null),
   /** Whole seconds since 1970. */
   EPOCH(ChronoField.INSTANT_SECONDS, null);
 
@@ -74,12 +79,31 @@ public enum TimePart {
     return unit;
   }
 
+  /**
+   * A part of an interval's days, hours, minutes and seconds. EPOCH is its exact length in seconds.
+   */
+  Object extract(Duration interval) {
+    long micros = Times.microsOf(interval);
+    return switch (this) {
+      case EPOCH -> BigDecimal.valueOf(micros, 6);
+      case DAY -> micros / Times.microsOf(unit().getDuration());
+      case MICROSECOND, MILLISECOND, SECOND, MINUTE, HOUR ->
+          micros / Times.microsOf(unit().getDuration()) % (field.range().getMaximum() + 1);
+      default ->
+          throw ErrorCode.INVALID_QUERY.error(
+              "An interval has no %s. Extract EPOCH for its length in seconds, or a part from DAY"
+                  + " to MICROSECOND.",
+              this);
+    };
+  }
+
   long extract(LocalDateTime time) {
     long value = time.atOffset(ZoneOffset.UTC).getLong(field);
     return this == DOW ? value % 7 : value;
   }
 
-  LocalDateTime truncate(LocalDateTime time) {
+  /** The start of the unit that holds a time. */
+  public LocalDateTime truncate(LocalDateTime time) {
     return switch (this) {
       case WEEK -> DAY.truncate(time).with(DayOfWeek.MONDAY);
       case MONTH -> DAY.truncate(time).withDayOfMonth(1);

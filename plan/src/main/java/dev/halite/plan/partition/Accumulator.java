@@ -14,15 +14,23 @@ import org.jspecify.annotations.Nullable;
  * coordinator merges those states and takes the result.
  */
 interface Accumulator {
-  /** Creates an accumulator. The caller must handle DISTINCT. */
+  /**
+   * Creates an accumulator. The caller must handle DISTINCT, unless the aggregate lists its values.
+   */
   static Accumulator of(Aggregate aggregate) {
     return switch (aggregate.kind()) {
       case COUNT -> new Count();
-      case MIN -> new Extreme(-1);
-      case MAX -> new Extreme(1);
+      case MIN, BOOL_AND -> new Extreme(-1);
+      case MAX, BOOL_OR -> new Extreme(1);
       case SUM -> SumAccumulator.of(aggregate);
-      case AVG -> new AverageAccumulator(SumAccumulator.of(aggregate), aggregate.type());
+      case AVG -> new AverageAccumulator(SumAccumulator.of(aggregate));
       case APPROX_COUNT_DISTINCT -> new DistinctSketch();
+      case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP -> VarianceAccumulator.of(aggregate);
+      case PERCENTILE_CONT, PERCENTILE_DISC, MODE -> new ValueCounts();
+      case APPROX_PERCENTILE -> new PercentileSketch();
+      case MIN_BY -> new ExtremeByKey(-1);
+      case MAX_BY -> new ExtremeByKey(1);
+      case STRING_AGG, JSON_AGG, JSON_OBJECT_AGG -> new ListAccumulator(aggregate);
     };
   }
 
@@ -32,12 +40,20 @@ interface Accumulator {
    * @param readers of the aggregate's {@link Aggregate#expressions}
    */
   static ValueReader inputOf(Aggregate aggregate, List<ValueReader> readers) {
-    return aggregate.arguments().isEmpty() ? () -> true : readers.get(0);
+    return switch (aggregate.kind()) {
+      case MIN_BY, MAX_BY -> ExtremeByKey.inputOf(readers.get(0), readers.get(1));
+      case STRING_AGG, JSON_AGG, JSON_OBJECT_AGG -> ListAccumulator.inputOf(aggregate, readers);
+      default -> aggregate.arguments().isEmpty() ? () -> true : readers.get(0);
+    };
   }
 
   /** Whether the state is a few values, however many rows were added and in whatever order. */
   static boolean hasSmallState(Aggregate aggregate) {
-    return aggregate.kind() != Aggregate.Kind.APPROX_COUNT_DISTINCT;
+    return switch (aggregate.kind()) {
+      case APPROX_COUNT_DISTINCT, PERCENTILE_CONT, PERCENTILE_DISC, MODE, APPROX_PERCENTILE ->
+          false;
+      default -> !aggregate.kind().lists();
+    };
   }
 
   /** Takes a value, and returns the bytes by which the state grew. */
@@ -50,7 +66,8 @@ interface Accumulator {
 
   void writeState(List<@Nullable Object> row);
 
-  @Nullable Object result();
+  /** The result for an aggregate, which may differ from this accumulator's own in its rank. */
+  @Nullable Object result(Aggregate asked);
 
   /** COUNT. Its state is its result. */
   final class Count implements Accumulator {
@@ -58,6 +75,10 @@ interface Accumulator {
 
     void addRows(long rows) {
       count += rows;
+    }
+
+    long count() {
+      return count;
     }
 
     @Override
@@ -78,7 +99,7 @@ interface Accumulator {
     }
 
     @Override
-    public Long result() {
+    public Long result(Aggregate asked) {
       return count;
     }
   }
@@ -114,7 +135,7 @@ interface Accumulator {
     }
 
     @Override
-    public @Nullable Object result() {
+    public @Nullable Object result(Aggregate asked) {
       return extreme;
     }
   }

@@ -2,6 +2,8 @@ package dev.halite.plan.partition;
 
 import dev.halite.config.values.Type;
 import dev.halite.config.values.Values;
+import dev.halite.plan.expressions.Aggregate;
+import dev.halite.plan.expressions.IntervalArithmetic;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Iterator;
@@ -12,11 +14,9 @@ import org.jspecify.annotations.Nullable;
 final class AverageAccumulator implements Accumulator {
   private final SumAccumulator sum;
   private final Count count = new Count();
-  private final Type type;
 
-  AverageAccumulator(SumAccumulator sum, Type type) {
+  AverageAccumulator(SumAccumulator sum) {
     this.sum = sum;
-    this.type = type;
   }
 
   @Override
@@ -36,16 +36,19 @@ final class AverageAccumulator implements Accumulator {
   }
 
   @Override
-  public @Nullable Object result() {
+  public @Nullable Object result(Aggregate asked) {
     Number total = sum.total();
     if (total == null) {
       return null;
     } else if (total instanceof Double floating) {
-      return floating / count.result() + 0.0;
+      return floating / count.count() + 0.0;
     }
     BigDecimal exact = Values.decimalOf(total);
-    BigDecimal rows = BigDecimal.valueOf(count.result());
+    BigDecimal rows = BigDecimal.valueOf(count.count());
     BigDecimal mean = exact.divide(rows, MathContext.DECIMAL128);
-    return type.isFloating() ? (Object) mean.doubleValue() : mean;
+    if (asked.type().equals(Type.INTERVAL)) {
+      return IntervalArithmetic.ofMicros(mean);
+    }
+    return asked.type().isFloating() ? (Object) mean.doubleValue() : mean;
   }
 }

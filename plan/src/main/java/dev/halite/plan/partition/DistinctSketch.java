@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.dynatrace.hash4j.distinctcount.UltraLogLog;
 import dev.halite.config.values.Binary;
 import dev.halite.config.values.ValueHash;
+import dev.halite.plan.expressions.Aggregate;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -53,7 +54,7 @@ final class DistinctSketch implements Accumulator {
   }
 
   @Override
-  public Long result() {
+  public Long result(Aggregate asked) {
     return sketch == null ? hashes.length : Math.round(sketch.getDistinctCountEstimate());
   }
 

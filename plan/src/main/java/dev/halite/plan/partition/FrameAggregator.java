@@ -44,12 +44,12 @@ public final class FrameAggregator {
   /**
    * Starts before the first frame.
    *
-   * @param aggregate not DISTINCT
+   * @param aggregate not DISTINCT. One that lists its values lists them in the order of the rows.
    * @param rows for each row, the values of {@link Aggregate#expressions}
    */
   public FrameAggregator(Aggregate aggregate, List<@Nullable Object[]> rows, Budget budget) {
     Preconditions.checkArgument(!aggregate.distinct(), "A window has no DISTINCT aggregates.");
-    this.aggregate = aggregate;
+    this.aggregate = aggregate.inRowOrder();
     this.rows = rows;
     this.budget = budget;
     List<ValueReader> readers = new ArrayList<>();
@@ -58,8 +58,8 @@ public final class FrameAggregator {
       readers.add(() -> row[position]);
     }
     this.input = Accumulator.inputOf(aggregate, readers);
-    this.later = Accumulator.of(aggregate);
-    this.result = later.result();
+    this.later = Accumulator.of(this.aggregate);
+    this.result = later.result(aggregate);
   }
 
   /**
@@ -86,7 +86,7 @@ public final class FrameAggregator {
     }
     // A result takes time in proportion to a state that grows.
     budget.spend(STEPS_FOR_A_ROW + (Accumulator.hasSmallState(aggregate) ? 0 : bytes));
-    result = whole.result();
+    result = whole.result(aggregate);
     return result;
   }
 

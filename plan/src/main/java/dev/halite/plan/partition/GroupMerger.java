@@ -7,14 +7,16 @@ import dev.halite.plan.expressions.Expression;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Merges the partial groups of all partitions into one row for each group.
  *
- * <p>Partitions do not compute DISTINCT aggregates. They also group by the argument, so each
+ * <p>Partitions do not count or sum DISTINCT values. They also group by the argument, so each
  * partition sends each value of a group once, and this class aggregates those values.
  */
 public final class GroupMerger {
@@ -24,7 +26,15 @@ public final class GroupMerger {
   private final Output.Groups partial;
   private final GroupTable groups;
 
-  /** For each aggregate, where a partial row holds its distinct argument, or {@link #MERGED}. */
+  private final List<Aggregate> asked;
+
+  /**
+   * For each aggregate that is asked for, its accumulator. Percentiles of the same values share
+   * one.
+   */
+  private final int[] accumulators;
+
+  /** For each accumulator, where a partial row holds its distinct argument, or {@link #MERGED}. */
   private final int[] arguments;
 
   private final Set<GroupKey> aggregated = new HashSet<>();
@@ -32,12 +42,20 @@ public final class GroupMerger {
   public GroupMerger(
       List<Expression> keys, List<Aggregate> aggregates, MemoryReservation reservation) {
     this.keys = keys.size();
-    this.groups = new GroupTable(keys.size(), aggregates, reservation);
-    this.arguments = new int[aggregates.size()];
+    this.asked = aggregates;
+    Map<Aggregate, Integer> positions = new LinkedHashMap<>();
+    this.accumulators =
+        aggregates.stream()
+            .mapToInt(
+                each -> positions.computeIfAbsent(each.withoutRank(), added -> positions.size()))
+            .toArray();
+    List<Aggregate> accumulated = List.copyOf(positions.keySet());
+    this.groups = new GroupTable(keys.size(), accumulated, reservation);
+    this.arguments = new int[accumulated.size()];
     List<Expression> partialKeys = new ArrayList<>(keys);
     List<Aggregate> partialAggregates = new ArrayList<>();
     for (int i = 0; i < arguments.length; i++) {
-      Aggregate aggregate = aggregates.get(i);
+      Aggregate aggregate = accumulated.get(i);
       if (aggregate.distinct() && countsRepeats(aggregate.kind())) {
         Expression argument = requireNonNull(aggregate.argument());
         if (!partialKeys.contains(argument)) {
@@ -46,8 +64,7 @@ public final class GroupMerger {
         arguments[i] = partialKeys.indexOf(argument);
       } else {
         arguments[i] = MERGED;
-        partialAggregates.add(
-            new Aggregate(aggregate.kind(), aggregate.argument(), false, aggregate.type()));
+        partialAggregates.add(aggregate.kind().lists() ? aggregate : aggregate.withoutDistinct());
       }
     }
     this.partial = new Output.Groups(List.copyOf(partialKeys), List.copyOf(partialAggregates));
@@ -70,7 +87,16 @@ public final class GroupMerger {
 
   /** Each group's keys, then its aggregates; in no order. */
   public List<List<@Nullable Object>> rows() {
-    return groups.finalRows();
+    return groups.rows(
+        (group, row) -> {
+          for (int i = 0; i < accumulators.length; i++) {
+            Object result = group[accumulators[i]].result(asked.get(i));
+            if (asked.get(i).kind().lists()) {
+              groups.charge(SizeEstimator.of(result));
+            }
+            row.add(result);
+          }
+        });
   }
 
   private long addOnce(Accumulator[] group, int aggregate, List<@Nullable Object> row) {
@@ -87,7 +113,11 @@ public final class GroupMerger {
         : 0;
   }
 
+  /** Whether a repeated value changes the result, and the accumulator cannot drop it by itself. */
   private static boolean countsRepeats(Aggregate.Kind kind) {
-    return kind == Aggregate.Kind.COUNT || kind == Aggregate.Kind.SUM || kind == Aggregate.Kind.AVG;
+    return switch (kind) {
+      case MIN, MAX, MIN_BY, MAX_BY, BOOL_AND, BOOL_OR, APPROX_COUNT_DISTINCT -> false;
+      default -> !kind.lists();
+    };
   }
 }

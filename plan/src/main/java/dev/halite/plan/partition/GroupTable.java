@@ -42,22 +42,22 @@ final class GroupTable {
   }
 
   List<List<@Nullable Object>> partialRows() {
-    return rows(Accumulator::writeState);
+    return rows(
+        (group, row) -> {
+          for (Accumulator accumulator : group) {
+            accumulator.writeState(row);
+          }
+        });
   }
 
-  List<List<@Nullable Object>> finalRows() {
-    return rows((accumulator, row) -> row.add(accumulator.result()));
-  }
-
-  private List<List<@Nullable Object>> rows(BiConsumer<Accumulator, List<@Nullable Object>> write) {
+  /** A row for each group: its keys, then what {@code write} appends. */
+  List<List<@Nullable Object>> rows(BiConsumer<Accumulator[], List<@Nullable Object>> write) {
     List<List<@Nullable Object>> rows = new ArrayList<>(groups.size());
     groups.forEach(
         (key, accumulators) -> {
           List<@Nullable Object> row = new ArrayList<>(key.values().size() + accumulators.length);
           row.addAll(key.values());
-          for (Accumulator accumulator : accumulators) {
-            write.accept(accumulator, row);
-          }
+          write.accept(accumulators, row);
           rows.add(row);
         });
     return rows;

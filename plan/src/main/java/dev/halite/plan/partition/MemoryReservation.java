@@ -50,8 +50,9 @@ public final class MemoryReservation {
   void holdGroups(long bytes) {
     if (!fits(bytes)) {
       throw ErrorCode.LIMIT_EXCEEDED.error(
-          "The query's groups and distinct values need more than the %,d bytes of memory that it"
-              + " may use. Narrow the WHERE, group by fewer values, or use APPROX_COUNT_DISTINCT.",
+          "The query's groups and the values that they keep need more than the %,d bytes of memory"
+              + " that it may use. Narrow the WHERE, group by fewer values, or use"
+              + " APPROX_COUNT_DISTINCT or APPROX_PERCENTILE.",
           maxBytes);
     }
   }

@@ -46,7 +46,8 @@ public sealed interface Output {
 
   /**
    * A row for each group: its keys, then the partial state of each aggregate, which may be several
-   * values. No aggregate is DISTINCT: {@link GroupMerger} makes such an argument one more key.
+   * values. Only an aggregate that lists its values may be DISTINCT: for the others, {@link
+   * GroupMerger} makes such an argument one more key.
    */
   record Groups(List<Expression> keys, List<Aggregate> aggregates) implements Output {}
 

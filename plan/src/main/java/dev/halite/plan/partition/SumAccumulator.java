@@ -3,9 +3,13 @@ package dev.halite.plan.partition;
 import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.values.Times;
 import dev.halite.config.values.Type;
+import dev.halite.config.values.Values;
 import dev.halite.plan.expressions.Aggregate;
+import dev.halite.plan.expressions.IntervalArithmetic;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +25,9 @@ sealed interface SumAccumulator extends Accumulator {
   @Nullable Number total();
 
   /**
-   * Integers and decimals. The part that overflows a long is carried in a decimal, so that only the
-   * final total can be too large, whatever the order of the rows. Its state is the total.
+   * Integers, decimals, and intervals as microseconds. The part that overflows a long is carried in
+   * a decimal, so that only the final total can be too large, whatever the order of the rows. Its
+   * state is the total.
    */
   final class Exact implements SumAccumulator {
     private final boolean integer;
@@ -30,7 +35,7 @@ sealed interface SumAccumulator extends Accumulator {
     private long small;
     private @Nullable BigDecimal large;
 
-    private Exact(boolean integer) {
+    Exact(boolean integer) {
       this.integer = integer;
     }
 
@@ -44,6 +49,8 @@ sealed interface SumAccumulator extends Accumulator {
         } else {
           small = sum;
         }
+      } else if (value instanceof Duration interval) {
+        add(Times.microsOf(interval));
       } else {
         carry((BigDecimal) value);
       }
@@ -70,8 +77,11 @@ sealed interface SumAccumulator extends Accumulator {
     }
 
     @Override
-    public @Nullable Object result() {
+    public @Nullable Object result(Aggregate asked) {
       Number total = total();
+      if (total != null && asked.type().equals(Type.INTERVAL)) {
+        return IntervalArithmetic.ofMicros(Values.decimalOf(total));
+      }
       if (!integer || !(total instanceof BigDecimal decimal)) {
         return total;
       } else if (decimal.toBigInteger().bitLength() < Long.SIZE) {
@@ -124,7 +134,7 @@ sealed interface SumAccumulator extends Accumulator {
     }
 
     @Override
-    public @Nullable Object result() {
+    public @Nullable Object result(Aggregate asked) {
       return total();
     }
   }

@@ -1,33 +1,21 @@
 package dev.halite.plan.predicates;
 
-import dev.halite.config.values.Times;
-import dev.halite.config.values.Type;
 import dev.halite.config.values.Values;
 import dev.halite.plan.expressions.Expression;
-import dev.halite.plan.expressions.Expression.Call;
 import dev.halite.plan.expressions.Expression.Reference;
 import dev.halite.plan.expressions.Operator;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A column as one side of a comparison: bare, or cast between DATE and TIMESTAMP. Those casts keep
- * the order, so a bound on the cast is a bound on the column.
+ * One side of a comparison that a bound on a column decides: the column itself, or a function of it
+ * that {@link TimeBounds} can invert.
  */
-record Operand(Reference column, boolean cast) {
+record Operand(Reference column, Expression expression) {
   /** Null for any other expression. */
   static @Nullable Operand of(Expression expression) {
-    if (expression instanceof Reference column) {
-      return new Operand(column, false);
-    }
-    return expression instanceof Call call
-            && call.operator() == Operator.CAST
-            && call.arguments().get(0) instanceof Reference column
-            && isDateAndTimestamp(column.type(), call.type())
-        ? new Operand(column, true)
-        : null;
+    Reference column =
+        expression instanceof Reference bare ? bare : TimeBounds.columnOf(expression);
+    return column == null ? null : new Operand(column, expression);
   }
 
   /** The column's values for which {@code operand operator constant} is true. */
@@ -44,13 +32,8 @@ record Operand(Reference column, boolean cast) {
   }
 
   private Domain below(Object constant, boolean included) {
-    if (cast && constant instanceof LocalDate day && Times.isInfinite(day)) {
-      return Domain.of(Range.below(startOf(day), included));
-    } else if (cast && constant instanceof LocalDate day) {
-      return Domain.of(Range.below(startOf(included ? day.plusDays(1) : day), false));
-    } else if (cast) {
-      LocalDate day = LocalDate.ofInstant((Instant) constant, ZoneOffset.UTC);
-      return Domain.of(Range.below(day, included || !startOf(day).equals(constant)));
+    if (!(expression instanceof Reference)) {
+      return TimeBounds.below(expression, column, constant, included);
     }
     Object floor =
         constant instanceof Number number ? BoundRounding.of(column.type(), number) : constant;
@@ -61,14 +44,5 @@ record Operand(Reference column, boolean cast) {
 
   private static Domain others(Domain domain) {
     return domain.complement().withNull(false);
-  }
-
-  private static Instant startOf(LocalDate day) {
-    return day.atStartOfDay(ZoneOffset.UTC).toInstant();
-  }
-
-  private static boolean isDateAndTimestamp(Type one, Type other) {
-    return (one.equals(Type.DATE) && other.equals(Type.TIMESTAMP))
-        || (one.equals(Type.TIMESTAMP) && other.equals(Type.DATE));
   }
 }

@@ -7,6 +7,7 @@ import dev.halite.config.values.JsonText;
 import dev.halite.config.values.Times;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * 4 floating   8 bytes of IEEE 754        9 DATE       signed days since 1970
  * 5 DECIMAL    signed scale, bytes       10 TIME       unsigned microseconds
  * 6 VARCHAR    text                      11 TIMESTAMP  signed seconds, unsigned microseconds
- * 7 VARBINARY  bytes
+ * 7 VARBINARY  bytes                     12 INTERVAL   signed microseconds
  * </pre>
  *
  * <p>The list {@code [-3, "hi", NULL]} is {@code 03 0305 06026869 00}.
@@ -41,6 +42,7 @@ public final class ValueCodec {
   private static final int DATE = 9;
   private static final int TIME = 10;
   private static final int TIMESTAMP = 11;
+  private static final int INTERVAL = 12;
   private static final int NANOS_PER_MICRO = 1000;
 
   private ValueCodec() {}
@@ -70,6 +72,8 @@ public final class ValueCodec {
       out.writeByte(DATE).writeSigned(date.toEpochDay());
     } else if (value instanceof LocalTime time) {
       out.writeByte(TIME).writeUnsigned(Times.microsOfDay(time));
+    } else if (value instanceof Duration interval) {
+      out.writeByte(INTERVAL).writeSigned(Times.microsOf(interval));
     } else {
       out.writeByte(JSON).writeText(((JsonText) value).text());
     }
@@ -91,6 +95,7 @@ public final class ValueCodec {
       case JSON -> new JsonText(in.readText());
       case DATE -> LocalDate.ofEpochDay(in.readSigned());
       case TIME -> Times.timeOfDay(in.readUnsigned());
+      case INTERVAL -> Times.intervalOf(in.readSigned());
       case TIMESTAMP -> Instant.ofEpochSecond(in.readSigned(), in.readUnsigned() * NANOS_PER_MICRO);
       default -> throw unknown(tag);
     };
@@ -101,7 +106,7 @@ public final class ValueCodec {
     int tag = in.readByte();
     switch (tag) {
       case NULL, FALSE, TRUE -> {}
-      case INTEGER, DATE, TIME -> in.readUnsigned();
+      case INTEGER, DATE, TIME, INTERVAL -> in.readUnsigned();
       case FLOATING -> in.skip(Double.BYTES);
       case VARCHAR, VARBINARY, JSON -> in.skip(in.readCount());
       case DECIMAL -> {

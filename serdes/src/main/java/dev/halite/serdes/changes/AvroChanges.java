@@ -84,7 +84,7 @@ final class AvroChanges implements ChangeEncoder.Writer {
       case DECIMAL ->
           LogicalTypes.decimal(type.precision(), type.scale())
               .addToSchema(Schema.create(Schema.Type.BYTES));
-      case VARCHAR, UNKNOWN -> Schema.create(Schema.Type.STRING);
+      case VARCHAR, UNKNOWN, INTERVAL -> Schema.create(Schema.Type.STRING);
       case VARBINARY -> Schema.create(Schema.Type.BYTES);
       case DATE -> LogicalTypes.date().addToSchema(Schema.create(Schema.Type.INT));
       case TIME -> LogicalTypes.timeMicros().addToSchema(Schema.create(Schema.Type.LONG));
@@ -144,7 +144,7 @@ final class AvroChanges implements ChangeEncoder.Writer {
       case FLOAT -> out.writeFloat(((Double) value).floatValue());
       case DOUBLE -> out.writeDouble((Double) value);
       case DECIMAL -> out.writeBytes(((BigDecimal) value).unscaledValue().toByteArray());
-      case VARCHAR, JSON, UNKNOWN -> out.writeString(value.toString());
+      case VARCHAR, JSON, UNKNOWN, INTERVAL -> out.writeString(value.toString());
       case VARBINARY -> out.writeBytes(((Binary) value).bytes());
       case DATE -> out.writeInt(daysOf((LocalDate) value));
       case TIME -> out.writeLong(Times.microsOfDay((LocalTime) value));

@@ -7,6 +7,7 @@ import dev.halite.config.events.TreeJson;
 import dev.halite.config.limits.Budget;
 import dev.halite.config.sources.EpochUnit;
 import dev.halite.config.sources.EpochUnits;
+import dev.halite.config.values.Coercion;
 import dev.halite.config.values.JsonText;
 import dev.halite.config.values.Type;
 import dev.halite.config.values.ValueJson;
@@ -78,6 +79,10 @@ final class EventExpressions {
     ValueReader reader =
         Evaluator.compile(
             overTrees(expression), input -> slots.get(((Slot) input).position()), budget);
+    if (expression.type().equals(Type.INTERVAL)) {
+      // No column holds an interval, so it is written as its text.
+      return () -> Coercion.toType(reader.read(), Type.VARCHAR);
+    }
     return expression.type().equals(Type.JSON) ? () -> treeOf(reader.read()) : reader;
   }
 
@@ -162,7 +167,7 @@ final class EventExpressions {
 
   /** What a cast would find in the node's JSON. A time is read as leniently as for a column. */
   private @Nullable Object castOperandOf(Object node, Call cast, @Nullable EpochUnit unit) {
-    Type type = cast.type();
+    Type type = cast.type().stored();
     Object content = node;
     if (type.equals(Type.TIMESTAMP) || type.equals(Type.DATE) || type.equals(Type.TIME)) {
       try {

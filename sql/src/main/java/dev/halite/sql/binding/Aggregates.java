@@ -3,7 +3,6 @@ package dev.halite.sql.binding;
 import static dev.halite.config.errors.ErrorCode.INVALID_QUERY;
 
 import dev.halite.config.catalog.Table;
-import dev.halite.config.values.Type;
 import dev.halite.plan.expressions.Aggregate;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Expression.Call;
@@ -44,18 +43,7 @@ final class Aggregates {
   }
 
   Slot apply(Aggregate.Kind kind, Expression argument, boolean distinct) {
-    return slotOf(
-        switch (kind) {
-          case COUNT -> new Aggregate(kind, argument, distinct, Type.BIGINT);
-          case APPROX_COUNT_DISTINCT -> new Aggregate(kind, argument, false, Type.BIGINT);
-          case MIN, MAX -> new Aggregate(kind, argument, false, argument.type());
-          case SUM, AVG -> {
-            Expression number = Parameter.NUMBER.accept(argument, kind.name());
-            Type type = Conversions.numeric(List.of(number));
-            boolean fractional = kind == Aggregate.Kind.AVG && type.isInteger();
-            yield new Aggregate(kind, number, distinct, fractional ? Type.DOUBLE : type);
-          }
-        });
+    return slotOf(AggregateFunctions.apply(kind.name(), List.of(argument), distinct, List.of()));
   }
 
   private Slot slotOf(Aggregate aggregate) {

@@ -1,7 +1,6 @@
 package dev.halite.sql.binding;
 
 import static dev.halite.config.errors.ErrorCode.INVALID_QUERY;
-import static dev.halite.sql.binding.Conversions.hasDate;
 import static dev.halite.sql.binding.Conversions.is;
 import static java.time.ZoneOffset.UTC;
 
@@ -95,23 +94,11 @@ final class CallBuilder {
         : call(Operator.IN, Type.BOOLEAN, Conversions.comparable(operands));
   }
 
-  /** Arithmetic on numbers, or on dates and counts of days. */
+  /** Arithmetic on numbers, times and intervals. */
   Expression arithmetic(Operator operator, Expression left, Expression right) {
-    boolean adds = operator == Operator.ADD;
-    if (adds || operator == Operator.SUBTRACT) {
-      Expression days = StatementContext.text("day");
-      if (is(left, Kind.DATE) && right.type().isInteger()) {
-        Expression count = adds ? right : apply(Operator.NEGATE, right);
-        return apply(Operator.DATE_ADD, days, count, left);
-      } else if (!adds && is(left, Kind.DATE) && is(right, Kind.DATE)) {
-        return apply(Operator.DATE_DIFF, days, right, left);
-      } else if (hasDate(left.type()) || hasDate(right.type())) {
-        throw INVALID_QUERY.error(
-            "A time takes an interval, as in time + INTERVAL '1' DAY. For the distance between two,"
-                + " write DATE_DIFF('second', earlier, later).");
-      }
-    }
-    return apply(operator, left, right);
+    return TimeArithmetic.applies(operator, left, right)
+        ? new TimeArithmetic(this).apply(operator, left, right)
+        : apply(operator, left, right);
   }
 
   /** A CASE, with one result more than it has conditions. */
@@ -146,7 +133,8 @@ final class CallBuilder {
           to.isNumeric() || to.kind() == Kind.BOOLEAN || to.kind() == Kind.TIMESTAMP;
       case DATE -> to.kind() == Kind.TIMESTAMP;
       case TIMESTAMP -> Conversions.isTime(to) || to.kind() == Kind.BIGINT;
-      case TIME, VARBINARY -> false;
+      case TIME -> to.kind() == Kind.INTERVAL;
+      case VARBINARY, INTERVAL -> false;
     };
   }
 }

@@ -79,6 +79,11 @@ final class Conversions {
         : Type.BIGINT;
   }
 
+  /** The type of a sum of numbers, or of intervals. */
+  static Type summed(List<Expression> terms) {
+    return is(terms.get(0), Kind.INTERVAL) ? Type.INTERVAL : numeric(terms);
+  }
+
   /** Converts the results of a CASE, or the arguments of COALESCE and the like, to one type. */
   static List<Expression> unified(List<Expression> alternatives) {
     List<Expression> adapted = adapted(alternatives);
@@ -147,7 +152,9 @@ final class Conversions {
   }
 
   private static Expression adapt(Expression operand, Type dominant) {
-    Type wanted = dominant.kind() == Kind.DATE ? Type.TIMESTAMP : widest(dominant);
+    boolean marked = dominant.equals(Type.UUID) || dominant.equals(Type.WALL_CLOCK);
+    Type wanted =
+        dominant.kind() == Kind.DATE ? Type.TIMESTAMP : marked ? dominant : widest(dominant);
     if (is(operand, Kind.JSON) && dominant.kind() != Kind.JSON) {
       // The extracted value is no larger than the JSON, whose memory is already claimed.
       return new CallBuilder(Budget.unlimited())
@@ -177,7 +184,7 @@ final class Conversions {
       } else if (common.kind() == type.kind()) {
         common = widest(type);
       } else if (hasDate(common) && hasDate(type)) {
-        common = Type.TIMESTAMP;
+        common = type.kind() == Kind.TIMESTAMP ? type : common;
       } else if (type.kind() != Kind.UNKNOWN) {
         throw mismatch(common, type);
       }

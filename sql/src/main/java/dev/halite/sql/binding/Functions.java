@@ -6,8 +6,8 @@ import static java.util.Map.entry;
 import com.google.common.base.Enums;
 import dev.halite.config.errors.Suggestions;
 import dev.halite.config.values.Type;
-import dev.halite.plan.expressions.Aggregate;
 import dev.halite.plan.expressions.Expression;
+import dev.halite.plan.expressions.Expression.Literal;
 import dev.halite.plan.expressions.Operator;
 import dev.halite.plan.expressions.TimePart;
 import java.util.Arrays;
@@ -25,15 +25,24 @@ final class Functions {
           entry("TRUNC", Operator.TRUNCATE),
           entry("POW", Operator.POWER),
           entry("CHAR_LENGTH", Operator.LENGTH),
+          entry("CHARACTER_LENGTH", Operator.LENGTH),
+          entry("BTRIM", Operator.TRIM),
           entry("SUBSTR", Operator.SUBSTRING),
           entry("INSTR", Operator.STRPOS),
           entry("UNIX_TIMESTAMP", Operator.TO_EPOCH_SECONDS),
           entry("FROM_UNIXTIME", Operator.FROM_EPOCH_SECONDS),
-          entry("TO_TIMESTAMP", Operator.FROM_EPOCH_SECONDS),
+          entry("JSON_BUILD_OBJECT", Operator.JSON_OBJECT),
+          entry("JSONB_BUILD_OBJECT", Operator.JSON_OBJECT),
+          entry("JSON_BUILD_ARRAY", Operator.JSON_ARRAY),
+          entry("JSONB_BUILD_ARRAY", Operator.JSON_ARRAY),
+          entry("JSON_TYPEOF", Operator.JSON_TYPE),
+          entry("JSONB_TYPEOF", Operator.JSON_TYPE),
+          entry("TO_JSONB", Operator.TO_JSON),
+          entry("JSONB_ARRAY_LENGTH", Operator.JSON_LENGTH),
           entry("JSON_ARRAY_LENGTH", Operator.JSON_LENGTH));
 
   private static final List<String> OTHER_NAMES =
-      List.of("COALESCE", "NULLIF", "GREATEST", "LEAST", "IF", "NOW", "WRITETIME");
+      List.of("COALESCE", "NULLIF", "GREATEST", "LEAST", "IF", "IFNULL", "PI", "NOW", "WRITETIME");
 
   private final CallBuilder calls;
 
@@ -56,7 +65,20 @@ final class Functions {
         Signatures.checkCount(name, arguments, 3, 3);
         yield calls.choice(arguments.subList(0, 1), arguments.subList(1, 3));
       }
-      case "DATE", "TIME", "TIMESTAMP", "JSON" ->
+      case "PI" -> {
+        Signatures.checkCount(name, arguments, 0, 0);
+        yield new Literal(Math.PI, Type.DOUBLE);
+      }
+      case "LOG" -> calls.apply(arguments.size() == 1 ? Operator.LOG10 : Operator.LOG, arguments);
+      case "TO_TIMESTAMP" ->
+          calls.apply(
+              arguments.size() == 1 ? Operator.FROM_EPOCH_SECONDS : Operator.TO_TIMESTAMP,
+              arguments);
+      case "SUBSTRING" ->
+          calls.apply(
+              takesPattern(arguments) ? Operator.REGEXP_EXTRACT : Operator.SUBSTRING, arguments);
+      case "TIMESTAMP" -> calls.cast(Operator.CAST, only(name, arguments), Type.WALL_CLOCK);
+      case "DATE", "TIME", "JSON" ->
           calls.cast(Operator.CAST, only(name, arguments), Type.of(Type.Kind.valueOf(name)));
       case "YEAR", "QUARTER", "MONTH", "WEEK", "DAY", "HOUR", "MINUTE", "SECOND" ->
           extract(TimePart.named(name), only(name, arguments));
@@ -66,6 +88,14 @@ final class Functions {
 
   Expression extract(TimePart part, Expression time) {
     return calls.apply(Operator.DATE_PART, StatementContext.text(part.name()), time);
+  }
+
+  /** A constant text that spells a whole number is a position. */
+  private static boolean takesPattern(List<Expression> arguments) {
+    return arguments.size() == 2
+        && Conversions.is(arguments.get(1), Type.Kind.VARCHAR)
+        && !(arguments.get(1) instanceof Literal literal
+            && Conversions.tryLiteral(literal, Type.BIGINT).isPresent());
   }
 
   private static Expression only(String name, List<Expression> arguments) {
@@ -88,11 +118,15 @@ final class Functions {
     List<String> known =
         Stream.of(
                 Arrays.stream(Operator.values()).filter(Signatures::covers).map(Enum::name),
-                Arrays.stream(Aggregate.Kind.values()).map(Enum::name),
+                AggregateFunctions.names().stream(),
+                SYNONYMS.keySet().stream().sorted(),
                 OTHER_NAMES.stream())
             .flatMap(names -> names)
             .toList();
+    String suggestion = Suggestions.ifClose(name, known);
     throw INVALID_QUERY.error(
-        "There is no function %s.%s", name, Suggestions.didYouMean(name, known));
+        "There is no function %s.%s",
+        name,
+        suggestion.isEmpty() ? " The manual's page on functions lists them all." : suggestion);
   }
 }

@@ -9,7 +9,9 @@ import dev.halite.config.values.Type.Kind;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Expression.Literal;
 import dev.halite.plan.expressions.JsonPath;
+import dev.halite.plan.expressions.RegexOptions;
 import dev.halite.plan.expressions.TimePart;
+import dev.halite.plan.expressions.TimeZones;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,14 @@ enum Parameter {
   BINARY("VARBINARY"),
   TEXT_OR_BINARY("text or VARBINARY"),
   TIME("a TIMESTAMP, a DATE or a TIME"),
+  TIMESTAMP("a TIMESTAMP or a DATE"),
+  INTERVAL("an INTERVAL"),
+  NUMBER_OR_INTERVAL("a number or an INTERVAL"),
+  TIME_OR_INTERVAL("a time or an INTERVAL"),
+  FORMATTED("a time, an INTERVAL or a number"),
+  ZONE("a time zone such as 'Europe/Oslo'"),
+  PATTERN("a regular expression as text"),
+  INTEGER_OR_FLAGS("a whole number, or flags as text"),
   UNIT("a unit such as 'day'"),
   PART("a part such as 'month'"),
   JSON("JSON"),
@@ -45,7 +55,8 @@ enum Parameter {
           function,
           description,
           argument.type(),
-          this == TIME && argument.type().isNumeric()
+          (this == TIME || this == TIMESTAMP || this == TIME_OR_INTERVAL)
+                  && argument.type().isNumeric()
               ? "FROM_EPOCH_MILLIS(number) gives a TIMESTAMP."
               : "CAST converts it.");
     }
@@ -68,6 +79,23 @@ enum Parameter {
           text
               ? convert(argument, Type.TIMESTAMP)
               : Conversions.isTime(argument.type()) ? argument : null;
+      case TIMESTAMP ->
+          text || Conversions.hasDate(argument.type()) ? convert(argument, Type.TIMESTAMP) : null;
+      case INTERVAL ->
+          text || is(argument, Kind.INTERVAL) ? convert(argument, Type.INTERVAL) : null;
+      case NUMBER_OR_INTERVAL -> is(argument, Kind.INTERVAL) ? argument : number(argument);
+      case TIME_OR_INTERVAL -> is(argument, Kind.INTERVAL) ? argument : TIME.adapt(argument);
+      case FORMATTED ->
+          is(argument, Kind.JSON)
+              ? null
+              : argument.type().isNumeric() ? argument : TIME_OR_INTERVAL.adapt(argument);
+      case ZONE ->
+          is(argument, Kind.INTERVAL)
+              ? argument
+              : checked(text ? convert(argument, Type.VARCHAR) : argument, TimeZones::of);
+      case PATTERN ->
+          text ? checked(convert(argument, Type.VARCHAR), RegexOptions.DEFAULT::compile) : null;
+      case INTEGER_OR_FLAGS -> is(argument, Kind.VARCHAR) ? argument : INTEGER.adapt(argument);
       case UNIT -> checked(argument, name -> TimePart.named(name).unit());
       case PART -> checked(argument, TimePart::named);
       case JSON -> text ? convert(argument, Type.JSON) : null;

@@ -26,7 +26,8 @@ final class FieldDefinitions {
     requireFree(table, name);
     requireRoom(table);
     int id = table.lastFieldId() + 1;
-    Column column = inferred ? Column.inferred(id, name, type) : new Column(id, name, type);
+    Column column =
+        inferred ? Column.inferred(id, name, type.stored()) : new Column(id, name, type.stored());
     return table.withFields(ListEdits.plus(table.columns(), column), table.families());
   }
 

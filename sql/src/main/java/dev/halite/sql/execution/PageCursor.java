@@ -21,6 +21,7 @@ import java.math.BigDecimal;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -207,6 +208,7 @@ record PageCursor(
       case VARBINARY -> new Binary(Base64.getDecoder().decode(text));
       case DATE -> LocalDate.parse(text);
       case TIME -> LocalTime.parse(text);
+      case INTERVAL -> Duration.parse(text);
       case TIMESTAMP -> Instant.parse(text);
       case JSON -> new JsonText(text);
     };

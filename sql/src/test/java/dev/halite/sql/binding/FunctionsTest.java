@@ -137,7 +137,7 @@ class FunctionsTest {
           DATE_TRUNC('day', id) => INVALID_QUERY => FROM_EPOCH_MILLIS
           JSON_VALUE(doc, '$..a') => INVALID_QUERY => not a JSON path
           INTERVAL '1' DAY => INVALID_QUERY => added to a time
-          at - at => INVALID_QUERY => DATE_DIFF
+          at + at => INVALID_QUERY => takes an interval
           """)
   void refuses(String expression, ErrorCode code, String words) {
     assertThat(refusal(code, "SELECT " + expression + " FROM t")).hasMessageContaining(words);

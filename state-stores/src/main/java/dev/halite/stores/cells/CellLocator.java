@@ -33,7 +33,7 @@ public record CellLocator(CellAddress address, int keyPosition, Type type) {
           case TIME -> value instanceof LocalTime;
           case TIMESTAMP -> value instanceof Instant;
           case JSON -> value instanceof JsonText;
-          case UNKNOWN -> true;
+          case UNKNOWN, INTERVAL -> true;
         };
     return fits ? value : Widening.widen(value, type);
   }

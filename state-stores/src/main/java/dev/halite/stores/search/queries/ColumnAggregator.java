@@ -28,9 +28,11 @@ final class ColumnAggregator {
   }
 
   static boolean suits(Aggregate.Kind kind, SearchSchema.Column column) {
-    return kind == Aggregate.Kind.COUNT
-        || (kind != Aggregate.Kind.APPROX_COUNT_DISTINCT
-            && column.encoding() instanceof ValueEncoding.AsNumber);
+    return switch (kind) {
+      case COUNT -> true;
+      case SUM, AVG, MIN, MAX -> column.encoding() instanceof ValueEncoding.AsNumber;
+      default -> false;
+    };
   }
 
   /** Aggregates the entries of a segment. Their group numbers are below {@code limit}. */

@@ -35,7 +35,7 @@ public sealed interface ValueEncoding {
 
   static ValueEncoding of(Type type) {
     return switch (type.kind()) {
-      case TINYINT, SMALLINT, INT, BIGINT, UNKNOWN -> LONG;
+      case TINYINT, SMALLINT, INT, BIGINT, UNKNOWN, INTERVAL -> LONG;
       case BOOLEAN -> new AsNumber(value -> (Boolean) value ? 1 : 0, code -> code != 0);
       case FLOAT, DOUBLE ->
           new AsNumber(

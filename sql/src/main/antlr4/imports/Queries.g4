@@ -1,20 +1,44 @@
 /**
- * SELECT, expressions and names.
+ * Queries.
  *
- * Operators of one precedence form a flat list, so only parentheses, calls and CASE make the parser
- * recurse. Joins, subqueries and set operations have no rules: the parser recognises them when it
- * explains an error.
+ * Joins and set operations form flat lists, so only parentheses make the parser recurse. Most of
+ * their words are not reserved: where one could also be a table's alias, it is read as the keyword.
  */
 parser grammar Queries;
 
+query
+    : (WITH RECURSIVE? commonTable (',' commonTable)*)?
+      queryPrimary setTerm* (ORDER BY sortItem (',' sortItem)*)? rowRange?
+    ;
+
+commonTable: name names? AS (NOT? MATERIALIZED)? '(' query ')';
+
+setTerm: operator=(UNION | INTERSECT | EXCEPT) (ALL | DISTINCT)? queryPrimary;
+
+queryPrimary: select | VALUES row (',' row)* | '(' query ')';
+
+row: '(' value (',' value)* ')';
+
+rowRange
+    : LIMIT skipped=count ',' kept=count
+    | limitClause offsetClause?
+    | offsetClause limitClause?
+    ;
+
+limitClause: LIMIT (count | ALL) | FETCH (FIRST | NEXT) count? (ROW | ROWS) ONLY;
+
+offsetClause: OFFSET count (ROW | ROWS)?;
+
+count: INTEGER | PARAMETER;
+
 select
-    : SELECT (ALL | DISTINCT)? selectItem (',' selectItem)*
-      (FROM relation)?
+    : SELECT (ALL | DISTINCT (ON '(' distinctOn+=expression (',' distinctOn+=expression)* ')')?)?
+      selectItem (',' selectItem)*
+      (FROM joinedTable (',' joinedTable)*)?
       (WHERE where=expression)?
       (GROUP BY groupBy+=expression (',' groupBy+=expression)*)?
       (HAVING having=expression)?
-      (ORDER BY sortItem (',' sortItem)*)?
-      (LIMIT offset=count ',' limit=count | (LIMIT limit=count)? (OFFSET offset=count)?)
+      (WINDOW namedWindow (',' namedWindow)*)?
     ;
 
 selectItem
@@ -22,9 +46,27 @@ selectItem
     | expression (AS? alias=name)?   # oneColumn
     ;
 
-relation
-    : (CELLS '(' tableName ')' | tableName) (AS? alias=name)? relationHint*
+joinedTable: relation join*;
+
+join
+    : CROSS JOIN relation
+    | NATURAL joinType? JOIN relation
+    | joinType? JOIN relation (ON expression | USING names)
     ;
+
+joinType: INNER | (LEFT | RIGHT | FULL) OUTER?;
+
+relation
+    : (CELLS '(' tableName ')' | tableName) tableAlias?? relationHint*    # storedTable
+    | LATERAL? '(' query ')' tableAlias??                                 # derivedTable
+    | LATERAL? IDENTIFIER '(' expression (',' expression)* ')'
+      (WITH ORDINALITY)? tableAlias??                                     # functionTable
+    | '(' joinedTable ')' tableAlias??                                    # nestedJoin
+    ;
+
+tableAlias: AS? name names?;
+
+names: '(' name (',' name)* ')';
 
 relationHint
     : FORCE INDEX '(' (PRIMARY | name) ')'   # forceIndex
@@ -33,77 +75,13 @@ relationHint
 
 sortItem: expression (ASC | DESC)? (NULLS (FIRST | LAST))?;
 
-count: INTEGER | PARAMETER;
+namedWindow: name AS window;
 
-expression: conjunction (OR conjunction)*;
-
-conjunction: negation (AND negation)*;
-
-negation: NOT* sum test*;
-
-test
-    : operator=('=' | NOT_EQUAL | '<' | '<=' | '>' | '>=') sum       # comparison
-    | NOT? BETWEEN low=sum AND high=sum                              # between
-    | NOT? IN '(' (value (',' value)*)? ')'                          # in
-    | NOT? operator=(LIKE | ILIKE) pattern=sum (ESCAPE escape=sum)?  # like
-    | IS NOT? truth=(NULL | TRUE | FALSE)                            # is
-    | IS NOT? DISTINCT FROM sum                                      # isDistinct
+window
+    : '(' name?? (PARTITION BY expression (',' expression)*)? (ORDER BY sortItem (',' sortItem)*)?
+      frame? ')'
     ;
 
-sum: product (operators+=('+' | '-' | '||') product)*;
+frame: (ROWS | RANGE) (frameBound | BETWEEN frameBound AND frameBound);
 
-product: signed (operators+=('*' | '/' | '%') signed)*;
-
-signed: signs+=('+' | '-')* primary (arrows+=('->' | '->>') literal)*;
-
-primary
-    : literal                                                             # constant
-    | INTERVAL (STRING unit=IDENTIFIER? | '-'? count unit=IDENTIFIER)     # interval
-    | typeName=(IDENTIFIER | TIME | TIMESTAMP) STRING                     # typedConstant
-    | CASE operand=expression? whenClause+ (ELSE otherwise=expression)? END  # searchedCase
-    | (CAST | TRY_CAST) '(' expression AS type ')'                        # cast
-    | EXTRACT '(' name FROM expression ')'                                # extract
-    | MATCH '(' columnReference ')' AGAINST '(' expression ')'            # textMatch
-    | function=(IDENTIFIER | IF | REPLACE | TIME | TIMESTAMP)
-      '(' ('*' | (ALL | DISTINCT)? expression (',' expression)*)? ')'     # call
-    | columnReference                                                     # column
-    | '(' expression ')'                                                  # parenthesized
-    ;
-
-whenClause: WHEN condition=expression THEN result=expression;
-
-/** An item of a list that can be very long: a plain constant takes two nodes instead of eight. */
-value: '-'? literal | expression;
-
-literal: NULL | TRUE | FALSE | INTEGER | DECIMAL | SCIENTIFIC | STRING | BINARY | PARAMETER;
-
-type: name PRECISION? ('(' INTEGER (',' INTEGER)? ')')?;
-
-columnReference: (name '.')* field;
-
-/** A column, a family, or a qualifier of a family. */
-field: name (':' qualifier)?;
-
-qualifier: name | reserved | INTEGER;
-
-tableName: (database=name '.')? table=name;
-
-name: IDENTIFIER | QUOTED_IDENTIFIER | nonReserved;
-
-reserved
-    : ALL | AND | AS | BETWEEN | CASE | DISTINCT | ELSE | FALSE | FROM | GROUP | HAVING | IN | IS
-    | JOIN | LIKE | LIMIT | NOT | NULL | OF | OR | ORDER | PRIMARY | SELECT | THEN | TRUE
-    | UNION | WHEN | WHERE
-    ;
-
-nonReserved
-    : ACTIVE | ADD | ADVISE | AGAINST | ALTER | ALTERATIONS | ANALYZE | ASC | ASYNC | BY | BYTES
-    | CANCEL | CAST | CELLS | CHANGE | CHECK | COLUMN | COLUMNS | CONFLICT | CREATE | DATABASE
-    | DATABASES | DELETE | DESC | DESCRIBE | DISABLED | DISCARD | DO | DROP | END | ESCAPE
-    | EXISTS | EXPLAIN | EXTRACT | FAMILY | FIRST | FOR | FORCE | HASH | IF | ILIKE | INACTIVE
-    | INCLUDE | INDEX | INDEXES | INFERRED | INSERT | INTERVAL | INTO | KEY | LAST | MATCH
-    | NOTHING | NULLS | OFFSET | ON | PARTITION | PARTITIONS | PAUSE | PAUSED | PRECISION
-    | RANGE | REBUILD | RECORDS | REJECTS | RENAME | REPLACE | REPLAY | RESUME | ROWS | SEARCH
-    | SET | SHOW | SKIP_RECORD | SOURCE | SOURCES | TABLE | TABLES | TIME | TIMESTAMP | TO
-    | TOPIC | TOPICS | TRY_CAST | TYPE | UNIQUE | UPDATE | UPSERT | USING | VALUES | WITH
-    ;
+frameBound: CURRENT ROW | (UNBOUNDED | sum) (PRECEDING | FOLLOWING);

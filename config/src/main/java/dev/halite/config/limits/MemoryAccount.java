@@ -27,12 +27,23 @@ public final class MemoryAccount {
     held.addAndGet(bytes);
   }
 
+  /** A sub-account, whose bytes can be released before the request ends. */
+  public MemoryAccount child() {
+    return new MemoryAccount(this::claim);
+  }
+
+  /** Gives back all that the account holds. */
+  public void release() {
+    step.set(null);
+    claim(-held.get());
+  }
+
   /** Opens a sub-account for the next step, and releases the bytes of the previous step's. */
   MemoryAccount nextStep() {
-    MemoryAccount next = new MemoryAccount(this::claim);
+    MemoryAccount next = child();
     MemoryAccount last = step.getAndSet(next);
     if (last != null) {
-      last.claim(-last.held.get());
+      last.release();
     }
     return next;
   }

@@ -72,4 +72,26 @@ public sealed interface Expression {
       @JsonProperty("arguments") List<Expression> arguments,
       @JsonProperty("type") Type type)
       implements Expression {}
+
+  /**
+   * A value of one of the row sources that a query combines: a table, or the rows that a step
+   * computes. Only the asking node sees variables.
+   *
+   * @param source the source's number in its statement
+   * @param value a reference, a score or a match for a table, and a slot for any other source
+   */
+  record Variable(int source, Expression value) implements Input {
+    @Override
+    public Type type() {
+      return value.type();
+    }
+  }
+
+  /**
+   * The result of a subquery. Only the asking node sees these.
+   *
+   * @param id the subquery's number in its statement
+   * @param arguments all that the result depends on in the enclosing query
+   */
+  record Subquery(int id, List<Expression> arguments, Type type) implements Input {}
 }

@@ -3,6 +3,7 @@ package dev.halite.plan.expressions;
 import static java.util.stream.Collectors.joining;
 
 import dev.halite.config.catalog.Table;
+import dev.halite.config.columns.Field;
 import dev.halite.config.values.Binary;
 import dev.halite.config.values.Type;
 import dev.halite.config.values.ValueText;
@@ -15,6 +16,7 @@ import dev.halite.plan.expressions.Expression.Slot;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Expressions as SQL for people to read. Names are not quoted, and a long list is cut short. */
@@ -36,12 +38,10 @@ public final class ExpressionText {
   /** Operators that need parentheses when nested; two minus signs would start a comment. */
   private static final Set<Binding> UNCHAINED = Set.of(Binding.COMPARISON, Binding.SIGN);
 
-  private final Table table;
-  private final List<String> slots;
+  private final Function<Expression, String> leaves;
 
-  private ExpressionText(Table table, List<String> slots) {
-    this.table = table;
-    this.slots = slots;
+  private ExpressionText(Function<Expression, String> leaves) {
+    this.leaves = leaves;
   }
 
   public static String of(Expression expression, Table table) {
@@ -50,11 +50,34 @@ public final class ExpressionText {
 
   /** An expression over a group's row, given the texts of its keys and then its aggregates. */
   public static String of(Expression expression, Table table, List<String> slots) {
-    return new ExpressionText(table, slots).text(expression);
+    return of(expression, leaf -> textOfLeaf(leaf, table::nameOf, slots));
+  }
+
+  /** An expression in which {@code leaves} names each part that is neither a call nor a literal. */
+  public static String of(Expression expression, Function<Expression, String> leaves) {
+    return new ExpressionText(leaves).text(expression);
+  }
+
+  /** A reference, a slot, a score or a match. */
+  public static String textOfLeaf(
+      Expression leaf, Function<Field, String> fields, List<String> slots) {
+    if (leaf instanceof Reference reference) {
+      return fields.apply(reference.field());
+    } else if (leaf instanceof Slot slot) {
+      return slot.position() < slots.size()
+          ? slots.get(slot.position())
+          : "#" + (slot.position() + 1);
+    }
+    Match match = leaf instanceof Score score ? score.match() : (Match) leaf;
+    return "MATCH(" + fields.apply(match.field()) + ") AGAINST(" + literal(match.search()) + ")";
   }
 
   public static String of(Aggregate aggregate, Table table) {
-    String argument = aggregate.argument() == null ? "*" : of(aggregate.argument(), table);
+    return of(aggregate, leaf -> of(leaf, table));
+  }
+
+  public static String of(Aggregate aggregate, Function<Expression, String> leaves) {
+    String argument = aggregate.argument() == null ? "*" : of(aggregate.argument(), leaves);
     return aggregate.kind() + (aggregate.distinct() ? "(DISTINCT " : "(") + argument + ")";
   }
 
@@ -94,18 +117,8 @@ public final class ExpressionText {
   private String text(Expression expression) {
     if (expression instanceof Literal literal) {
       return literal(literal.value());
-    } else if (expression instanceof Reference reference) {
-      return table.nameOf(reference.field());
-    } else if (expression instanceof Slot slot) {
-      return slot.position() < slots.size()
-          ? slots.get(slot.position())
-          : "#" + (slot.position() + 1);
-    } else if (expression instanceof Score score) {
-      return text(score.match());
-    } else if (expression instanceof Match match) {
-      return "MATCH(" + table.nameOf(match.field()) + ") AGAINST(" + literal(match.search()) + ")";
     }
-    return textOfCall((Call) expression);
+    return expression instanceof Call call ? textOfCall(call) : leaves.apply(expression);
   }
 
   private String textOfCall(Call call) {

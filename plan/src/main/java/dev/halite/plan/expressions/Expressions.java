@@ -9,12 +9,14 @@ import dev.halite.plan.expressions.Expression.Literal;
 import dev.halite.plan.expressions.Expression.Match;
 import dev.halite.plan.expressions.Expression.Reference;
 import dev.halite.plan.expressions.Expression.Score;
+import dev.halite.plan.expressions.Expression.Subquery;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Inspects and builds expressions. Sets keep the order of appearance. */
@@ -26,6 +28,8 @@ public final class Expressions {
     visitor.accept(expression);
     if (expression instanceof Call call) {
       call.arguments().forEach(argument -> walk(argument, visitor));
+    } else if (expression instanceof Subquery subquery) {
+      subquery.arguments().forEach(argument -> walk(argument, visitor));
     }
   }
 
@@ -84,6 +88,11 @@ public final class Expressions {
     return connect(Operator.OR, terms);
   }
 
+  /** The terms of an AND: none for TRUE, and the condition itself if it is no AND. */
+  public static List<Expression> conjuncts(Expression condition) {
+    return terms(Operator.AND, List.of(condition));
+  }
+
   /** The leading bits of the hash that keys and partitions use, as a signed number. */
   public static Expression keyHash(int bits, List<Expression> values) {
     List<Expression> arguments = new ArrayList<>(values);
@@ -134,12 +143,43 @@ public final class Expressions {
     if (replaced != null) {
       return replaced;
     } else if (expression instanceof Call call) {
-      List<Expression> arguments = new ArrayList<>(call.arguments().size());
-      for (Expression argument : call.arguments()) {
-        arguments.add(substitute(argument, replacement));
-      }
-      return new Call(call.operator(), List.copyOf(arguments), call.type());
+      return new Call(call.operator(), substitute(call.arguments(), replacement), call.type());
+    } else if (expression instanceof Subquery subquery) {
+      return new Subquery(
+          subquery.id(), substitute(subquery.arguments(), replacement), subquery.type());
     }
     return expression;
+  }
+
+  public static List<Expression> substitute(
+      List<? extends Expression> expressions,
+      Function<Expression, @Nullable Expression> replacement) {
+    List<Expression> replaced = new ArrayList<>(expressions.size());
+    for (Expression expression : expressions) {
+      replaced.add(substitute(expression, replacement));
+    }
+    return List.copyOf(replaced);
+  }
+
+  /** Whether the expression, or anything in it, passes a test. */
+  public static boolean contains(Expression expression, Predicate<Expression> test) {
+    if (test.test(expression)) {
+      return true;
+    }
+    List<Expression> arguments =
+        expression instanceof Call call
+            ? call.arguments()
+            : expression instanceof Subquery subquery ? subquery.arguments() : List.of();
+    for (Expression argument : arguments) {
+      if (contains(argument, test)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The terms of an OR: the condition itself if it is no OR. */
+  public static List<Expression> disjuncts(Expression condition) {
+    return terms(Operator.OR, List.of(condition));
   }
 }

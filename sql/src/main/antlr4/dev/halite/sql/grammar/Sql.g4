@@ -1,25 +1,23 @@
-/** Halite's SQL: every statement but SELECT, which is in Queries. */
+/** Halite's SQL: the statements, around Queries and Expressions. */
 grammar Sql;
 
 options { caseInsensitive = true; }
 
-import Queries, Words;
+import Queries, Expressions, Words;
 
-singleStatement: (query | write | definition | inspection) ';'* EOF;
+singleStatement: (read | write | definition | inspection) ';'* EOF;
 
-query: (EXPLAIN ANALYZE?)? select;
+read: (EXPLAIN ANALYZE?)? query;
 
 write
-    : (UPSERT | INSERT) INTO tableName (AS alias=name)? fields? VALUES row (',' row)*
+    : (UPSERT | INSERT) INTO tableName (AS alias=name)? fields? query
       ( (ifNotExists | onConflict) usingTimestamp?
       | usingTimestamp (ifNotExists | onConflict)?)?                             # upsert
-    | UPDATE tableName usingTimestamp? SET assignment (',' assignment)*
+    | UPDATE tableName (AS? alias=name)?? usingTimestamp? SET assignment (',' assignment)*
       (WHERE expression)?                                                        # update
-    | DELETE (field (',' field)*)? FROM tableName usingTimestamp?
+    | DELETE (field (',' field)*)? FROM tableName (AS? alias=name)?? usingTimestamp?
       (WHERE expression)?                                                        # delete
     ;
-
-row: '(' value (',' value)* ')';
 
 onConflict
     : ON CONFLICT fields? DO (NOTHING | UPDATE SET assignment (',' assignment)* (WHERE expression)?)
@@ -46,10 +44,10 @@ definition
       ASYNC?                                                                     # alterIndex
     | ALTER INDEX name ON tableName CANCEL                                       # cancelIndex
     | DROP INDEX ifExists? name ON tableName                                     # dropIndex
-    | CREATE SOURCE ifNotExists? name ON tableName WITH optionList (AS select)?  # createSource
+    | CREATE SOURCE ifNotExists? name ON tableName WITH optionList (AS query)?   # createSource
     | ALTER SOURCE name ON tableName
       ( PAUSE | RESUME (SKIP_RECORD | FROM resumePoint)? | SET optionList
-      | (REPLAY | DISCARD) REJECTS | AS select)                                  # alterSource
+      | (REPLAY | DISCARD) REJECTS | AS query)                                   # alterSource
     | DROP SOURCE ifExists? name ON tableName                                    # dropSource
     ;
 

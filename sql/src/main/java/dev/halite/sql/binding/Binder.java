@@ -1,24 +1,24 @@
 package dev.halite.sql.binding;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.limits.Budget;
-import dev.halite.config.values.Coercion;
 import dev.halite.config.values.JsonText;
-import dev.halite.config.values.Type;
 import dev.halite.plan.expressions.Evaluator;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Expression.Literal;
-import dev.halite.sql.requests.StatementResult;
-import dev.halite.sql.select.Select;
+import dev.halite.sql.relational.BoundQuery;
+import dev.halite.sql.relational.PlanNode.Scan;
+import dev.halite.sql.relational.RowSources;
+import dev.halite.sql.relational.Variables;
 import dev.halite.sql.tree.ExpressionNode;
 import dev.halite.sql.tree.ExpressionNode.Atom;
 import dev.halite.sql.tree.FieldName;
-import dev.halite.sql.tree.SelectQuery;
+import dev.halite.sql.tree.Identifier;
+import dev.halite.sql.tree.Query;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Binds the parts of one statement. Every error has its line and column. */
@@ -26,52 +26,69 @@ public final class Binder {
   private static final long CELL_BYTES = 256;
 
   private final StatementContext context;
+  private final QueryScope outermost;
   private final Budget budget;
 
   /**
    * @param parameters a value for each {@code ?} of the statement
    * @param now what {@code NOW()} gives, in epoch milliseconds
+   * @param database that of tables which are named without one
    */
-  public Binder(List<@Nullable Object> parameters, long now, Budget budget) {
+  public Binder(
+      List<@Nullable Object> parameters,
+      long now,
+      String database,
+      TableResolver tables,
+      Budget budget) {
+    this.outermost = new QueryScope(NameScope.NONE, database, List.of());
     this.budget = budget;
-    this.context = new StatementContext(parameters, now, budget);
+    this.context = new StatementContext(parameters, now, tables, budget);
   }
 
-  /** Binds a SELECT whose FROM names this table. */
-  public Select select(SelectQuery select, Table table) {
-    return new SelectBinder(select, Relation.of(requireNonNull(select.from()), table), context)
-        .bind();
+  /** The tables and subqueries that have been bound so far. */
+  public RowSources sources() {
+    return context.sources();
   }
 
-  /** Evaluates a SELECT without a FROM. */
-  public StatementResult selectConstants(SelectQuery select) {
-    return ConstantSelect.answer(select, context);
+  public BoundQuery query(Query query) {
+    return new QueryBinder(context).bind(query, outermost);
   }
 
-  /** Binds the WHERE of an UPDATE or a DELETE. */
-  public Expression condition(ExpressionNode where, Table table) {
-    return binder(Scope.ofRows(Relation.of(table), "WHERE")).filter(where);
+  /** The rows that an UPDATE or a DELETE changes. */
+  public Scan target(Table table, @Nullable Identifier alias) {
+    Scan scan = Relation.of(table, alias, context.newSource()).scan();
+    context.sources().add(scan);
+    return scan;
+  }
+
+  /** Binds the WHERE of an UPDATE or a DELETE, over the variables of its target. */
+  public Expression condition(ExpressionNode where, Scan target) {
+    return binder(rowsOf(target, "WHERE")).filter(where);
   }
 
   /** Binds the WHERE of ON CONFLICT DO UPDATE. */
   public Expression condition(ExpressionNode where, ProposedRow proposed) {
-    return binder(proposed.scope("WHERE")).filter(where);
+    return Variables.unwrapped(binder(proposed.scope("ON CONFLICT")).filter(where));
   }
 
   /** Binds the USING of a change of a column's type. */
   public Expression conversion(ExpressionNode value, Table table) {
-    return binder(Scope.ofRows(Relation.of(table), "USING")).withoutScores(value);
+    return Variables.unwrapped(
+        binder(Scope.ofStoredRow("USING", Relation.of(table), null)).withoutScores(value));
   }
 
-  /** Binds the value that SET gives a field. A constant is checked against the field's type. */
-  public Expression assignment(ExpressionNode value, Table table, Field field) {
-    return assignment(value, Scope.ofRows(Relation.of(table), "SET"), table, field);
+  /**
+   * Binds the value that SET gives a field, over the variables of its target. A constant is checked
+   * against the field's type.
+   */
+  public Expression assignment(ExpressionNode value, Scan target, Field field) {
+    return assignment(value, rowsOf(target, "SET"), target.table(), field);
   }
 
   /** Binds the value that the SET of ON CONFLICT DO UPDATE gives a field. */
   public Expression assignment(
       ExpressionNode value, ProposedRow proposed, Table table, Field field) {
-    return assignment(value, proposed.scope("SET"), table, field);
+    return Variables.unwrapped(assignment(value, proposed.scope("ON CONFLICT"), table, field));
   }
 
   private Expression assignment(ExpressionNode value, Scope scope, Table table, Field field) {
@@ -88,17 +105,18 @@ public final class Binder {
     }
   }
 
-  /** Evaluates a constant in VALUES or USING TIMESTAMP, without coercing it. */
-  public @Nullable Object constant(ExpressionNode value) {
+  /**
+   * Evaluates a constant in VALUES or USING TIMESTAMP, without coercing it. {@code queries}
+   * evaluates one that has a subquery.
+   */
+  public @Nullable Object constant(
+      ExpressionNode value, Function<Expression, @Nullable Object> queries) {
     if (value instanceof Atom atom) {
       return context.valueOf(atom);
     }
-    return Evaluator.constant(binder(Scope.ofConstants("A value")).bind(value), budget);
-  }
-
-  /** Evaluates a constant and coerces it to a type. */
-  public @Nullable Object constant(ExpressionNode value, Type type) {
-    return value.within(() -> Coercion.toType(constant(value), type));
+    Expression bound =
+        context.limits().alone(() -> binder(Scope.ofRows("A value", outermost)).bind(value));
+    return Variables.hasSubquery(bound) ? queries.apply(bound) : Evaluator.constant(bound, budget);
   }
 
   /** Charges the budget for a value written to a whole family: each JSON member becomes a cell. */
@@ -120,5 +138,9 @@ public final class Binder {
 
   private ExpressionBinder binder(Scope scope) {
     return new ExpressionBinder(scope, context);
+  }
+
+  private Scope rowsOf(Scan target, String clause) {
+    return Scope.ofRows(clause, outermost.with(new Relation(target)));
   }
 }

@@ -11,7 +11,6 @@ import dev.halite.plan.expressions.Evaluator;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Expression.Call;
 import dev.halite.plan.expressions.Expression.Literal;
-import dev.halite.plan.expressions.Expression.Score;
 import dev.halite.plan.expressions.Metering;
 import dev.halite.plan.expressions.Operator;
 import java.time.Instant;
@@ -67,10 +66,10 @@ final class CallBuilder {
         return new Literal(null, Type.BOOLEAN);
       } else if (is(first, Kind.DATE) && bound.value() instanceof Instant time) {
         return compareWithinDay(operator, first, time, operands);
-      } else if (first instanceof Score score
+      } else if (Conversions.isScore(first)
           && operator == Operator.GREATER
           && bound.value().equals(0.0)) {
-        return score.match();
+        return Conversions.matchOf(first);
       }
     }
     return call(operator, Type.BOOLEAN, operands);

@@ -13,6 +13,7 @@ import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Expression.Call;
 import dev.halite.plan.expressions.Expression.Literal;
 import dev.halite.plan.expressions.Expression.Score;
+import dev.halite.plan.expressions.Expression.Variable;
 import dev.halite.plan.expressions.Operator;
 import java.util.List;
 import java.util.Optional;
@@ -37,8 +38,8 @@ final class Conversions {
 
   /** Converts an expression to a condition. MATCH then means whether it matches, not its score. */
   static Expression condition(Expression expression) {
-    if (expression instanceof Score score) {
-      return score.match();
+    if (isScore(expression)) {
+      return matchOf(expression);
     } else if (expression instanceof Literal literal) {
       return literal(literal, Type.BOOLEAN);
     } else if (is(expression, Kind.BOOLEAN) || is(expression, Kind.JSON)) {
@@ -46,6 +47,16 @@ final class Conversions {
     }
     throw INVALID_QUERY.error(
         "Expected a condition, but found %s. Compare it with something.", expression.type());
+  }
+
+  static boolean isScore(Expression expression) {
+    return expression instanceof Variable variable && variable.value() instanceof Score;
+  }
+
+  /** Whether the search of a score matches. */
+  static Expression matchOf(Expression score) {
+    Variable variable = (Variable) score;
+    return new Variable(variable.source(), ((Score) variable.value()).match());
   }
 
   /** Parses a text literal or parameter as a number. */
@@ -159,8 +170,8 @@ final class Conversions {
       // The extracted value is no larger than the JSON, whose memory is already claimed.
       return new CallBuilder(Budget.unlimited())
           .call(Operator.TRY_CAST, dominant.isInteger() ? Type.ANY_DECIMAL : wanted, operand);
-    } else if (operand instanceof Score score && dominant.kind() == Kind.BOOLEAN) {
-      return score.match();
+    } else if (isScore(operand) && dominant.kind() == Kind.BOOLEAN) {
+      return matchOf(operand);
     } else if (!(operand instanceof Literal literal)) {
       return is(operand, Kind.VARCHAR) && isTime(dominant) ? convert(operand, wanted) : operand;
     } else if (dominant.isNumeric()) {

@@ -7,9 +7,9 @@ import dev.halite.config.errors.HaliteException;
 import dev.halite.config.values.Type;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Expression.Literal;
-import dev.halite.plan.expressions.Expression.Score;
 import dev.halite.plan.expressions.Expressions;
 import dev.halite.plan.expressions.Operator;
+import dev.halite.sql.relational.Variables;
 import dev.halite.sql.tree.ExpressionNode;
 import dev.halite.sql.tree.ExpressionNode.Atom;
 import dev.halite.sql.tree.ExpressionNode.Between;
@@ -23,6 +23,8 @@ import dev.halite.sql.tree.ExpressionNode.Like;
 import dev.halite.sql.tree.ExpressionNode.LogicalOperation;
 import dev.halite.sql.tree.ExpressionNode.Not;
 import dev.halite.sql.tree.ExpressionNode.Operation;
+import dev.halite.sql.tree.ExpressionNode.Quantified;
+import dev.halite.sql.tree.ExpressionNode.RowValue;
 import dev.halite.sql.tree.ExpressionNode.Signed;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,7 +47,9 @@ final class ExpressionBinder {
   Expression bind(ExpressionNode node) {
     List<Operation> chain = new ArrayList<>();
     ExpressionNode first = node;
-    while (first instanceof Operation written && !isSignedAtom(written)) {
+    while (first instanceof Operation written
+        && !isSignedAtom(written)
+        && !(written.operand() instanceof RowValue)) {
       Operation operation = Intervals.movedToTheRight(written);
       chain.add(operation);
       first = operation.operand();
@@ -53,8 +57,7 @@ final class ExpressionBinder {
     ExpressionNode current = first;
     try {
       context.countPart();
-      Expression result =
-          first instanceof LogicalOperation logical ? connect(logical) : operands.bind(first);
+      Expression result = innermost(first);
       for (Operation operation : Lists.reverse(chain)) {
         current = operation;
         result = apply(operation, result);
@@ -63,6 +66,13 @@ final class ExpressionBinder {
     } catch (HaliteException error) {
       throw current.locate(error);
     }
+  }
+
+  private Expression innermost(ExpressionNode node) {
+    if (node instanceof Operation operation && operation.operand() instanceof RowValue row) {
+      return new RowComparisons(this, scope, context).bind(operation, row);
+    }
+    return node instanceof LogicalOperation logical ? connect(logical) : operands.bind(node);
   }
 
   List<Expression> bindAll(List<ExpressionNode> nodes) {
@@ -88,7 +98,7 @@ final class ExpressionBinder {
   }
 
   private Expression refuseScores(Expression bound, ExpressionNode node) {
-    if (Expressions.inputs(bound).stream().anyMatch(Score.class::isInstance)) {
+    if (Variables.hasScore(bound)) {
       throw node.locate(
           INVALID_QUERY.error(
               "%s cannot use the score of MATCH. Use MATCH as a condition, and ORDER BY its score.",
@@ -128,6 +138,8 @@ final class ExpressionBinder {
       List<Expression> arguments = bindAll(in.values());
       arguments.add(0, value);
       return calls.in(arguments);
+    } else if (node instanceof Quantified quantified) {
+      return new SubqueryBinder(scope, context).quantified(quantified, List.of(value));
     } else if (node instanceof Like like) {
       return like.escape() == null
           ? calls.apply(like.operator(), value, bind(like.pattern()))

@@ -7,6 +7,7 @@ import dev.halite.config.errors.HaliteException;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Operator;
 import dev.halite.sql.parsing.Literals;
+import dev.halite.sql.tree.ExpressionNode;
 import dev.halite.sql.tree.ExpressionNode.BinaryOperation;
 import dev.halite.sql.tree.ExpressionNode.Constant;
 import dev.halite.sql.tree.ExpressionNode.IntervalConstant;
@@ -78,5 +79,16 @@ final class Intervals {
     return INVALID_QUERY.error(
         "An INTERVAL can only be added to a time, or subtracted from one. For a count that varies,"
             + " write DATE_ADD('day', count, time).");
+  }
+
+  /** Reads a node where only an interval can stand, so that its text alone will do. */
+  static IntervalConstant of(ExpressionNode node) {
+    if (node instanceof IntervalConstant interval) {
+      return interval;
+    } else if (node instanceof Constant text && text.kind() == Constant.Kind.STRING) {
+      return new IntervalConstant(node.span(), false, text, null);
+    }
+    throw node.locate(
+        INVALID_QUERY.error("A distance in time is an interval. Write INTERVAL '1' DAY."));
   }
 }

@@ -39,7 +39,8 @@ public final class MappingBinder {
     checkClauses(select);
     MappingBinder inputs = new MappingBinder();
     ExpressionBinder binder =
-        new ExpressionBinder(Scope.ofEvents(inputs), new StatementContext(List.of(), 0, budget));
+        new ExpressionBinder(
+            Scope.ofEvents(inputs), new StatementContext(List.of(), 0, TableResolver.NONE, budget));
     List<NamedValue> outputs = new ArrayList<>();
     boolean keepsFields = false;
     for (SelectQuery.Item item : select.items()) {
@@ -104,7 +105,9 @@ public final class MappingBinder {
 
   private static void checkClauses(SelectQuery select) {
     if (select.distinct()
-        || select.from() != null
+        || !select.distinctOn().isEmpty()
+        || !select.from().isEmpty()
+        || !select.windows().isEmpty()
         || !select.groupBy().isEmpty()
         || select.having() != null
         || !select.orderBy().isEmpty()

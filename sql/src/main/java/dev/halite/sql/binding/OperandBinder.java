@@ -2,46 +2,47 @@ package dev.halite.sql.binding;
 
 import static dev.halite.config.errors.ErrorCode.INVALID_QUERY;
 
-import com.google.common.base.Enums;
-import dev.halite.config.columns.Field;
 import dev.halite.config.values.Type;
-import dev.halite.config.values.ValueText;
 import dev.halite.plan.expressions.Aggregate;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Expression.Literal;
-import dev.halite.plan.expressions.Expression.Reference;
-import dev.halite.plan.expressions.Expression.Score;
 import dev.halite.plan.expressions.Operator;
 import dev.halite.plan.expressions.TimePart;
-import dev.halite.plan.text.TextSearch;
+import dev.halite.sql.binding.Scope.Outputs;
 import dev.halite.sql.parsing.TypeNames;
 import dev.halite.sql.tree.ExpressionNode;
 import dev.halite.sql.tree.ExpressionNode.Atom;
 import dev.halite.sql.tree.ExpressionNode.Case;
 import dev.halite.sql.tree.ExpressionNode.Cast;
 import dev.halite.sql.tree.ExpressionNode.ColumnReference;
+import dev.halite.sql.tree.ExpressionNode.Exists;
 import dev.halite.sql.tree.ExpressionNode.Extract;
 import dev.halite.sql.tree.ExpressionNode.FunctionCall;
 import dev.halite.sql.tree.ExpressionNode.IntervalConstant;
 import dev.halite.sql.tree.ExpressionNode.MatchAgainst;
 import dev.halite.sql.tree.ExpressionNode.Parenthesized;
+import dev.halite.sql.tree.ExpressionNode.RowValue;
+import dev.halite.sql.tree.ExpressionNode.ScalarQuery;
 import dev.halite.sql.tree.ExpressionNode.Signed;
 import dev.halite.sql.tree.ExpressionNode.TypedConstant;
 import dev.halite.sql.tree.ExpressionNode.WhenClause;
+import dev.halite.sql.tree.ExpressionNode.WindowCall;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** Binds what operators apply to: constants, columns, calls, CASE, CAST and MATCH. */
+/** Binds what operators apply to: constants, columns, calls, subqueries, CASE and CAST. */
 final class OperandBinder {
   private final Scope scope;
   private final StatementContext context;
   private final ExpressionBinder expressions;
+  private final ColumnBinder columns;
 
   OperandBinder(Scope scope, StatementContext context, ExpressionBinder expressions) {
     this.scope = scope;
     this.context = context;
     this.expressions = expressions;
+    this.columns = new ColumnBinder(scope, context);
   }
 
   Expression bind(ExpressionNode node) {
@@ -50,7 +51,7 @@ final class OperandBinder {
     } else if (node instanceof Signed signed) {
       return context.literal((Atom) signed.operand(), signed.negative());
     } else if (node instanceof ColumnReference column) {
-      return column(column);
+      return columns.bind(column);
     } else if (node instanceof Parenthesized parenthesized) {
       return expressions.bind(parenthesized.inner());
     } else if (node instanceof FunctionCall call) {
@@ -72,7 +73,15 @@ final class OperandBinder {
       return new Functions(context.calls())
           .extract(TimePart.named(extract.part().value()), expressions.bind(extract.time()));
     } else if (node instanceof MatchAgainst match) {
-      return match(match);
+      return columns.match(match);
+    } else if (node instanceof WindowCall call) {
+      return window(call);
+    } else if (node instanceof ScalarQuery scalar) {
+      return new SubqueryBinder(scope, context).scalar(scalar.query());
+    } else if (node instanceof Exists exists) {
+      return new SubqueryBinder(scope, context).exists(exists.query());
+    } else if (node instanceof RowValue) {
+      throw RowComparisons.misplaced();
     } else if (node instanceof IntervalConstant) {
       throw Intervals.misplaced();
     }
@@ -103,94 +112,73 @@ final class OperandBinder {
     return Type.of(type.kind());
   }
 
-  private Expression match(MatchAgainst node) {
-    if (scope.event() != null) {
-      throw INVALID_QUERY.error(
-          "MATCH needs a search index, and a mapping reads single events. Use LIKE or ILIKE.");
-    }
-    Relation relation = scope.relationFor(node.column().spelling());
-    Field field = relation.field(node.column());
-    Literal search =
-        (Literal) new ExpressionBinder(Scope.ofConstants("AGAINST"), context).bind(node.search());
-    String words = search.value() == null ? "" : ValueText.of(search.value());
-    TextSearch.checkLength(words);
-    return new Score(relation.match(field, words));
-  }
-
-  private Expression column(ColumnReference node) {
-    if (node.isBare()) {
-      String name = node.field().name().value();
-      Expression aliased = scope.aliases().apply(name);
-      Literal clock = name.equalsIgnoreCase("now") ? null : context.clock(node.text());
-      if (aliased != null) {
-        return context.repeat(aliased);
-      } else if (clock != null
-          && (scope.relation() == null || scope.relation().find(name).isEmpty())) {
-        return clockUnlessMapped(clock, name);
-      }
-    }
-    if (scope.event() != null) {
-      return scope.event().read(node);
-    }
-    ProposedRow proposed = scope.proposed();
-    if (proposed != null && proposed.isNamedBy(node)) {
-      return proposed.read(node.field());
-    }
-    Relation relation = scope.relationFor(node.spelling());
-    return relation.reference(relation.field(node));
-  }
-
   private Expression call(FunctionCall node) {
-    String name = node.name().toUpperCase(Locale.ROOT);
-    Aggregate.Kind kind = Enums.getIfPresent(Aggregate.Kind.class, name).orNull();
+    Aggregate.Kind kind = AggregateBinder.kindOf(node);
     if (kind != null) {
       return aggregate(kind, node);
-    } else if (node.modifier() != FunctionCall.Modifier.NONE) {
-      throw INVALID_QUERY.error("%s is not an aggregate, so it takes no *, ALL or DISTINCT.", name);
+    }
+    refuseModifier(node);
+    String name = node.name().toUpperCase(Locale.ROOT);
+    if (name.equals("WRITETIME")) {
+      return columns.writeTime(node.arguments());
+    } else if (TableFunctions.has(name)) {
+      return expansion(name, node);
+    } else if (WindowFunctionBinder.kindOf(name) != null) {
+      throw INVALID_QUERY.error(
+          "%s is a window function. Add OVER, as in %s(...) OVER (ORDER BY ...).", name, name);
     }
     List<Expression> arguments = expressions.bindAll(node.arguments());
     Literal clock = context.clock(name);
     if (clock != null) {
       Signatures.checkCount(name, arguments, 0, 0);
-      return clockUnlessMapped(clock, name);
+      return columns.clockUnlessMapped(clock, name);
     }
-    return name.equals("WRITETIME")
-        ? writeTime(arguments)
-        : new Functions(context.calls()).apply(name, arguments);
+    return new Functions(context.calls()).apply(name, arguments);
   }
 
-  private Expression clockUnlessMapped(Literal clock, String name) {
-    if (scope.event() != null) {
-      throw MappingBinder.refusalOfClock(name);
+  static void refuseModifier(FunctionCall node) {
+    if (node.modifier() != FunctionCall.Modifier.NONE) {
+      throw INVALID_QUERY.error(
+          "%s is not an aggregate, so it takes no *, ALL or DISTINCT.",
+          node.name().toUpperCase(Locale.ROOT));
     }
-    return clock;
-  }
-
-  private Expression writeTime(List<Expression> arguments) {
-    Signatures.checkCount("WRITETIME", arguments, 1, 1);
-    if (arguments.get(0) instanceof Reference cell
-        && (cell.field() instanceof Field.Declared || cell.field() instanceof Field.Qualified)
-        && scope.relation() != null
-        && scope.relation().table().key().positionOf(cell.field()) < 0) {
-      return scope.relation().reference(new Field.WriteTime(cell.field()));
-    }
-    throw INVALID_QUERY.error(
-        "WRITETIME takes one cell: a column outside the primary key, or a family:qualifier.");
   }
 
   private Expression aggregate(Aggregate.Kind kind, FunctionCall node) {
-    Aggregates aggregates = scope.aggregates();
+    Aggregates aggregates = scope.outputs() == null ? null : scope.outputs().aggregates();
     if (aggregates == null) {
       throw INVALID_QUERY.error(
           "%s cannot use the aggregate %s. Aggregates belong in the select list, HAVING or ORDER BY"
-              + " of a query on a table.",
+              + " of a query.",
           scope.clause(), kind);
-    } else if (node.modifier() == FunctionCall.Modifier.STAR && kind == Aggregate.Kind.COUNT) {
-      return aggregates.countRows();
     }
-    Signatures.checkCount(kind.name(), node.arguments(), 1, 1);
-    Scope rows = Scope.ofRows(scope.relation(), "The argument of " + kind);
-    Expression argument = new ExpressionBinder(rows, context).bind(node.arguments().get(0));
-    return aggregates.apply(kind, argument, node.modifier() == FunctionCall.Modifier.DISTINCT);
+    return aggregates.add(
+        AggregateBinder.bind(
+            kind,
+            node,
+            new ExpressionBinder(Scope.ofRows("The argument of " + kind, scope.names()), context)));
+  }
+
+  private Expression window(WindowCall node) {
+    Outputs outputs = scope.outputs();
+    if (outputs == null || outputs.windows() == null) {
+      throw INVALID_QUERY.error(
+          "%s cannot use a window function. Compute it in the select list of a subquery, and use"
+              + " its result outside.",
+          scope.clause());
+    }
+    Scope rows =
+        Scope.ofRows("A window", scope.names())
+            .with(new Outputs(outputs.aggregates(), null, null, name -> null));
+    return outputs.windows().add(node, new ExpressionBinder(rows, context));
+  }
+
+  private Expression expansion(String name, FunctionCall node) {
+    SetReturningCall expansion = scope.outputs() == null ? null : scope.outputs().expansion();
+    if (expansion == null) {
+      throw INVALID_QUERY.error(
+          "%s cannot use %s, which gives rows. Move it to FROM.", scope.clause(), name);
+    }
+    return expansion.add(TableFunctions.bind(name, node.arguments(), expressions, context));
   }
 }

@@ -8,6 +8,7 @@ import dev.halite.plan.expressions.Expression;
 import dev.halite.sql.parsing.Names;
 import dev.halite.sql.tree.ExpressionNode.ColumnReference;
 import dev.halite.sql.tree.FieldName;
+import dev.halite.sql.tree.Identifier;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,8 +22,8 @@ public final class ProposedRow {
   private final Map<Field, Integer> slots = new LinkedHashMap<>();
 
   /** {@code alias} is the statement's name for the stored row. */
-  public ProposedRow(Table table, @Nullable String alias) {
-    this.stored = new Relation(table, false, alias, null);
+  public ProposedRow(Table table, @Nullable Identifier alias) {
+    this.stored = Relation.of(table, alias, 0);
   }
 
   /** The field of each slot that has been bound so far. */
@@ -34,18 +35,17 @@ public final class ProposedRow {
   public boolean isValueOf(Expression expression, Field field) {
     return expression instanceof Expression.Slot slot
         ? slots.getOrDefault(field, -1) == slot.position()
-        : isKey(field) && expression.equals(stored.reference(field));
+        : isKey(field) && expression.equals(stored.scan().variable(field).value());
   }
 
   Scope scope(String clause) {
-    return new Scope(clause, stored, null, this, null, name -> null);
+    return Scope.ofStoredRow(clause, stored, this);
   }
 
   boolean isNamedBy(ColumnReference column) {
     if (column.prefix().size() != 1 || !column.prefix().get(0).value().equalsIgnoreCase(NAME)) {
       return false;
-    } else if (NAME.equalsIgnoreCase(
-        stored.alias() == null ? stored.table().name() : stored.alias())) {
+    } else if (NAME.equalsIgnoreCase(stored.name())) {
       throw INVALID_QUERY.error(
           "EXCLUDED names both the stored row and the proposed one. Give the table another name, as"
               + " in INSERT INTO %s AS old.",
@@ -58,7 +58,7 @@ public final class ProposedRow {
   Expression read(FieldName node) {
     Field field = stored.field(node);
     return isKey(field)
-        ? stored.reference(field)
+        ? stored.scan().variable(field)
         : new Expression.Slot(
             slots.computeIfAbsent(field, added -> slots.size()), stored.table().typeOf(field));
   }

@@ -1,53 +1,58 @@
 package dev.halite.sql.binding;
 
-import static dev.halite.config.errors.ErrorCode.INVALID_QUERY;
-
 import dev.halite.plan.expressions.Expression;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides how the names in an expression are resolved.
+ * Decides how the names in an expression are resolved, and what it may contain.
  *
  * @param clause the place in the statement, to begin a message with
- * @param aggregates set where aggregate functions are allowed
+ * @param names what the expression and its subqueries can read
+ * @param subqueries whether subqueries are allowed
+ * @param outputs set in the select list and the clauses after grouping
  * @param proposed set where EXCLUDED names the row that an INSERT proposes
  * @param event set in a source's mapping, where names are those of an event
- * @param aliases resolves a bare name before the table does; returns null if it is not an alias
  */
 record Scope(
     String clause,
-    @Nullable Relation relation,
-    @Nullable Aggregates aggregates,
+    QueryScope names,
+    boolean subqueries,
+    @Nullable Outputs outputs,
     @Nullable ProposedRow proposed,
-    @Nullable MappingBinder event,
-    Function<String, @Nullable Expression> aliases) {
+    @Nullable MappingBinder event) {
+  private static final QueryScope NOTHING = new QueryScope(NameScope.NONE, "", List.of());
 
-  Scope(
-      String clause,
-      @Nullable Relation relation,
+  /**
+   * What a SELECT computes from many rows. Each part is null where it is not allowed.
+   *
+   * @param aliases resolves a bare name before the tables do; returns null if it is not an alias
+   */
+  record Outputs(
       @Nullable Aggregates aggregates,
-      Function<String, @Nullable Expression> aliases) {
-    this(clause, relation, aggregates, null, null, aliases);
-  }
+      @Nullable Windows windows,
+      @Nullable SetReturningCall expansion,
+      Function<String, @Nullable Expression> aliases) {}
 
   static Scope ofEvents(MappingBinder event) {
-    return new Scope("A mapping", null, null, null, event, name -> null);
+    return new Scope("A mapping", NOTHING, false, null, null, event);
   }
 
   static Scope ofConstants(String clause) {
-    return ofRows(null, clause);
+    return new Scope(clause, NOTHING, false, null, null, null);
   }
 
-  static Scope ofRows(@Nullable Relation relation, String clause) {
-    return new Scope(clause, relation, null, name -> null);
+  /** One stored row, which is evaluated where it is stored, and so can run no subquery. */
+  static Scope ofStoredRow(String clause, Relation relation, @Nullable ProposedRow proposed) {
+    return new Scope(clause, NOTHING.with(relation), false, null, proposed, null);
   }
 
-  Relation relationFor(String column) {
-    if (relation == null) {
-      throw INVALID_QUERY.error(
-          "%s cannot read the column %s. Text takes single quotes.", clause, column);
-    }
-    return relation;
+  static Scope ofRows(String clause, QueryScope names) {
+    return new Scope(clause, names, true, null, null, null);
+  }
+
+  Scope with(Outputs newOutputs) {
+    return new Scope(clause, names, subqueries, newOutputs, proposed, event);
   }
 }

@@ -1,117 +1,174 @@
 package dev.halite.sql.binding;
 
 import static dev.halite.config.errors.ErrorCode.INVALID_QUERY;
-import static java.util.Objects.requireNonNull;
 
-import dev.halite.config.columns.Field;
-import dev.halite.config.values.Coercion;
-import dev.halite.config.values.Type;
 import dev.halite.plan.expressions.Expression;
-import dev.halite.plan.expressions.Expression.Literal;
 import dev.halite.plan.expressions.Expressions;
-import dev.halite.plan.expressions.Operator;
 import dev.halite.plan.expressions.SortKey;
+import dev.halite.sql.binding.Scope.Outputs;
 import dev.halite.sql.parsing.Literals;
-import dev.halite.sql.select.Select;
-import dev.halite.sql.select.Select.Grouping;
+import dev.halite.sql.relational.BoundQuery;
+import dev.halite.sql.relational.PlanNode;
+import dev.halite.sql.relational.PlanNode.Filter;
+import dev.halite.sql.relational.PlanNode.Limit;
 import dev.halite.sql.select.Select.Selected;
 import dev.halite.sql.tree.ExpressionNode;
 import dev.halite.sql.tree.ExpressionNode.Atom;
 import dev.halite.sql.tree.ExpressionNode.ColumnReference;
 import dev.halite.sql.tree.ExpressionNode.Constant;
 import dev.halite.sql.tree.SelectQuery;
-import dev.halite.sql.tree.SelectQuery.SortItem;
 import dev.halite.sql.tree.SyntaxNode;
-import dev.halite.sql.tree.TableReference.AsOf;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Binds a SELECT on a table. Every clause is first bound over rows, because an aggregate in any of
- * them makes the query a grouped one. The clauses are then rewritten over groups.
+ * Binds one SELECT. Every clause is first bound over rows, because an aggregate in any of them
+ * makes the query a grouped one. The clauses are then rewritten over groups.
  */
 final class SelectBinder {
   private final SelectQuery select;
-  private final Relation relation;
   private final StatementContext context;
-  private final List<SelectItem> items;
+  private final BoundFrom from;
+  private final QueryScope scope;
+  private final SelectList items;
+  private final Aggregates aggregates;
+  private final Windows windows;
+  private final SetReturningCall expansion = new SetReturningCall();
 
-  SelectBinder(SelectQuery select, Relation relation, StatementContext context) {
-    this.select = select;
-    this.relation = relation;
-    this.context = context;
-    this.items = SelectItem.listOf(select.items(), relation);
-  }
-
-  Select bind() {
+  SelectBinder(SelectQuery select, QueryScope outer, StatementContext context) {
     ListLimits.check("GROUP BY", select.groupBy().size(), select);
     ListLimits.check("ORDER BY", select.orderBy().size(), select);
-    Aggregates aggregates = new Aggregates(groupKeys(), context);
-    ExpressionBinder listed = binder(new Scope("SELECT", relation, aggregates, name -> null));
-    List<Expression> values = items.stream().map(item -> item.bind(listed)).toList();
+    ListLimits.check("DISTINCT ON", select.distinctOn().size(), select);
+    this.select = select;
+    this.context = context;
+    this.from = new FromBinder(context).bind(select.from(), outer);
+    this.scope = outer.with(from.names());
+    this.items = new SelectList(select, scope);
+    this.aggregates = new Aggregates(groupKeys(), from, context);
+    this.windows = new Windows(select.windows(), context);
+  }
+
+  BoundQuery bind() {
+    ExpressionBinder listed =
+        binder(
+            select.from().isEmpty() ? "A SELECT without FROM" : "SELECT",
+            new Outputs(aggregates, windows, expansion, name -> null));
+    List<Selected> columns = new ArrayList<>(items.size());
+    for (int i = 0; i < items.size(); i++) {
+      columns.add(items.bind(i, listed));
+    }
     Expression where =
         select.where() == null
             ? Expression.TRUE
-            : binder(Scope.ofRows(relation, "WHERE")).filter(select.where());
-    ExpressionBinder later =
-        binder(new Scope("SELECT", relation, aggregates, name -> alias(name, aggregates, listed)));
+            : new ExpressionBinder(Scope.ofRows("WHERE", scope), context).filter(select.where());
     Expression having =
-        select.having() == null ? Expression.TRUE : later.condition(select.having());
+        select.having() == null
+            ? Expression.TRUE
+            : binder("HAVING", new Outputs(aggregates, null, null, name -> alias(name, listed)))
+                .condition(select.having());
+    ExpressionBinder later =
+        binder("ORDER BY", new Outputs(aggregates, windows, null, name -> alias(name, listed)));
     List<Expression> sorted =
-        select.orderBy().stream().map(item -> sortValue(item, listed, later)).toList();
+        select.orderBy().stream().map(item -> sortValue(item.expression(), listed, later)).toList();
+    List<Expression> distinctOn =
+        select.distinctOn().stream().map(key -> sortValue(key, listed, later)).toList();
+    ListLimits.check("The list of aggregates", aggregates.size(), select);
 
-    ListLimits.check("The list of aggregates", aggregates.used().size(), select);
-    Aggregates groups = isGrouped(aggregates) ? aggregates : null;
-    List<Selected> columns = new ArrayList<>();
-    for (int i = 0; i < items.size(); i++) {
-      SelectItem item = items.get(i);
-      Expression value = values.get(i);
-      columns.add(new Selected(item.heading(value, relation), over(groups, value, item.node())));
+    for (int i = 0; i < columns.size(); i++) {
+      columns.set(
+          i,
+          new Selected(
+              columns.get(i).name(), overGroups(columns.get(i).expression(), items.nodeAt(i))));
     }
-    return new Select(
-        relation.table(),
-        relation.cells(),
-        relation.forced(),
-        asOf(),
-        List.copyOf(columns),
-        select.distinct(),
-        where,
-        groups == null
-            ? null
-            : new Grouping(
-                groups.keys(),
-                groups.used(),
-                over(groups, having, select.having() == null ? select : select.having())),
-        order(sorted, groups, columns),
-        select.limit() == null ? null : context.count(select.limit()),
+    sorted = overGroups(sorted, select.orderBy());
+    distinctOn = overGroups(distinctOn, select.distinctOn());
+    PlanNode rows = rowsOf(where, having);
+    Distinctness distinctness = new Distinctness(select, sorted, context);
+    BoundQuery query = ordered(rows, columns, sorted);
+    return select.distinct()
+        ? distinctness.distinct(query)
+        : distinctOn.isEmpty() ? query : distinctness.distinctOn(query, distinctOn);
+  }
+
+  private PlanNode rowsOf(Expression where, Expression having) {
+    PlanNode rows = Filter.of(from.rows(), List.of(where));
+    UnaryOperator<Expression> rewrite = value -> overGroups(value, select);
+    if (isGrouped()) {
+      Expression kept = overGroups(having, select.having() == null ? select : select.having());
+      if (select.having() != null && (windows.isReadBy(kept) || expansion.isReadBy(kept))) {
+        throw select
+            .having()
+            .locate(
+                INVALID_QUERY.error(
+                    "HAVING cannot use a window function or a function that gives rows. Filter in"
+                        + " an outer query."));
+      }
+      windows.rewrite(rewrite);
+      expansion.rewrite(rewrite);
+      rows = Filter.of(aggregates.over(rows), List.of(kept));
+    }
+    return expansion.over(windows.over(rows, isGrouped() ? List.of() : from.order()));
+  }
+
+  private BoundQuery ordered(PlanNode rows, List<Selected> columns, List<Expression> sorted) {
+    List<SortKey> order = new ArrayList<>();
+    for (int i = 0; i < sorted.size(); i++) {
+      order.addAll(SortKeys.of(select.orderBy().get(i), sorted.get(i)));
+    }
+    boolean inherits = sorted.isEmpty() && !isGrouped();
+    if (inherits) {
+      order.addAll(from.order());
+    }
+    if (!order.isEmpty() || select.from().isEmpty()) {
+      order.addAll(expansion.order());
+    }
+    return new BoundQuery(
+        rows,
+        columns,
+        order,
+        inherits ? from.sorted() : !order.isEmpty(),
+        select.limit() == null ? Limit.ALL : context.count(select.limit()),
         select.offset() == null ? 0 : context.count(select.offset()));
   }
 
-  private ExpressionBinder binder(Scope scope) {
-    return new ExpressionBinder(scope, context);
+  private ExpressionBinder binder(String clause, Outputs outputs) {
+    return new ExpressionBinder(Scope.ofRows(clause, scope).with(outputs), context);
   }
 
-  private boolean isGrouped(Aggregates aggregates) {
-    return !select.groupBy().isEmpty() || select.having() != null || !aggregates.isEmpty();
+  private boolean isGrouped() {
+    return !select.groupBy().isEmpty() || select.having() != null || aggregates.size() > 0;
   }
 
-  private Expression over(@Nullable Aggregates groups, Expression value, SyntaxNode node) {
-    return groups == null ? value : node.within(() -> groups.overGroup(value, relation.table()));
+  private Expression overGroups(Expression value, SyntaxNode node) {
+    return isGrouped() ? node.within(() -> aggregates.overGroup(value)) : value;
+  }
+
+  private List<Expression> overGroups(List<Expression> values, List<? extends SyntaxNode> nodes) {
+    List<Expression> rewritten = new ArrayList<>();
+    values.forEach(value -> rewritten.add(overGroups(value, nodes.get(rewritten.size()))));
+    return rewritten;
   }
 
   /** In GROUP BY, a column hides an alias of the same name. */
   private List<Expression> groupKeys() {
-    ExpressionBinder plain = binder(Scope.ofRows(relation, "GROUP BY"));
+    if (select.groupBy().isEmpty()) {
+      return List.of();
+    }
+    ExpressionBinder plain = new ExpressionBinder(Scope.ofRows("GROUP BY", scope), context);
     ExpressionBinder aliased =
         binder(
-            new Scope(
-                "GROUP BY",
-                relation,
+            "GROUP BY",
+            new Outputs(
                 null,
-                name -> relation.find(name).isPresent() ? null : aliased(name, plain)));
+                null,
+                null,
+                name ->
+                    from.names().find(name).isEmpty()
+                        ? valueAt(items.positionOfAlias(name), plain)
+                        : null));
     return select.groupBy().stream()
         .map(key -> positional(key, plain).orElseGet(() -> aliased.bind(key)))
         .distinct()
@@ -119,22 +176,20 @@ final class SelectBinder {
   }
 
   /** In HAVING and sort expressions, a column that the clause can read hides an alias. */
-  private @Nullable Expression alias(String name, Aggregates aggregates, ExpressionBinder listed) {
-    Field column = relation.find(name).orElse(null);
+  private @Nullable Expression alias(String name, ExpressionBinder listed) {
     boolean readable =
-        column != null
-            && (!isGrouped(aggregates)
-                || aggregates.keys().stream()
-                    .anyMatch(key -> Expressions.fields(key).contains(column)));
-    return readable ? null : aliased(name, listed);
+        from.names().find(name).stream()
+            .anyMatch(
+                column ->
+                    !isGrouped()
+                        || aggregates.keys().stream()
+                            .anyMatch(
+                                key -> Expressions.contains(key, column.expression()::equals)));
+    return readable ? null : valueAt(items.positionOfAlias(name), listed);
   }
 
-  private @Nullable Expression aliased(String name, ExpressionBinder binder) {
-    return items.stream()
-        .filter(item -> item.hasAlias(name))
-        .findFirst()
-        .map(item -> item.bind(binder))
-        .orElse(null);
+  private @Nullable Expression valueAt(int position, ExpressionBinder binder) {
+    return position < 0 ? null : items.bind(position, binder).expression();
   }
 
   private Optional<Expression> positional(ExpressionNode node, ExpressionBinder binder) {
@@ -143,7 +198,7 @@ final class SelectBinder {
     } else if (Literals.number(number, false) instanceof Long position
         && position >= 1
         && position <= items.size()) {
-      return Optional.of(context.repeat(items.get(position.intValue() - 1).bind(binder)));
+      return Optional.of(context.repeat(items.bind(position.intValue() - 1, binder).expression()));
     }
     throw node.locate(
         INVALID_QUERY.error(
@@ -151,13 +206,19 @@ final class SelectBinder {
             node.text(), items.size()));
   }
 
-  /** A bare name in ORDER BY means an alias before it means a column. */
-  private Expression sortValue(SortItem item, ExpressionBinder listed, ExpressionBinder later) {
-    ExpressionNode node = item.expression();
-
+  /** A bare name in ORDER BY means a column of the result before it means one of a table. */
+  private Expression sortValue(
+      ExpressionNode node, ExpressionBinder listed, ExpressionBinder later) {
     return positional(node, listed)
-        .or(() -> bareWord(node).map(word -> aliased(word, listed)).map(context::repeat))
+        .or(() -> bareWord(node).map(word -> outputNamed(word, listed)).map(context::repeat))
         .orElseGet(() -> later.bind(node));
+  }
+
+  private @Nullable Expression outputNamed(String word, ExpressionBinder listed) {
+    int aliased = items.positionOfAlias(word);
+    return valueAt(
+        aliased < 0 && from.names().find(word).size() > 1 ? items.positionOfHeading(word) : aliased,
+        listed);
   }
 
   /** The expression's only token, unless it has several or is text in single quotes. */
@@ -168,62 +229,5 @@ final class SelectBinder {
     return node instanceof Atom && !node.text().startsWith("'")
         ? Optional.of(node.text())
         : Optional.empty();
-  }
-
-  private List<SortKey> order(
-      List<Expression> sorted, @Nullable Aggregates groups, List<Selected> columns) {
-    List<SortKey> order = new ArrayList<>();
-    List<SortItem> nodes = select.orderBy();
-    for (int i = 0; i < nodes.size(); i++) {
-      SortItem node = nodes.get(i);
-      Expression value = over(groups, sorted.get(i), node);
-      if (select.distinct()) {
-        checkSelected(value, columns, node);
-      }
-      boolean descending = node.descending();
-      if (value instanceof Literal) {
-        continue;
-      } else if (descending == node.nullsFirst()) {
-        order.add(
-            new SortKey(context.calls().call(Operator.IS_NULL, Type.BOOLEAN, value), descending));
-      }
-      order.add(new SortKey(value, descending));
-    }
-    return List.copyOf(order);
-  }
-
-  private void checkSelected(Expression value, List<Selected> columns, SortItem node) {
-    List<Expression> selected = columns.stream().map(Selected::expression).toList();
-    Expression rest =
-        Expressions.substitute(
-            value,
-            part -> {
-              context.countPart();
-              return selected.contains(part) ? StatementContext.NULL : null;
-            });
-    if (!Expressions.inputs(rest).isEmpty()) {
-      throw node.locate(
-          INVALID_QUERY.error(
-              "SELECT DISTINCT can be ordered only by what it selects. Add %s to the select list.",
-              node.expression().text()));
-    }
-  }
-
-  private @Nullable Long asOf() {
-    List<AsOf> hints = requireNonNull(select.from()).asOf();
-    if (hints.size() > 1) {
-      throw hints.get(1).locate(INVALID_QUERY.error("AS OF is given twice. Keep one."));
-    }
-    return hints.isEmpty() ? null : hints.get(0).within(() -> millisOf(hints.get(0)));
-  }
-
-  private long millisOf(AsOf hint) {
-    Object value = ((Literal) binder(Scope.ofConstants("AS OF")).bind(hint.time())).value();
-    if (value instanceof Long millis) {
-      return millis;
-    } else if (Coercion.toType(value, Type.TIMESTAMP) instanceof Instant time) {
-      return time.toEpochMilli();
-    }
-    throw INVALID_QUERY.error("AS OF is NULL. Give epoch milliseconds or a time.");
   }
 }

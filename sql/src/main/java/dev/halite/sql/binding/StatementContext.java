@@ -15,6 +15,7 @@ import dev.halite.plan.expressions.Expressions;
 import dev.halite.plan.expressions.Metering;
 import dev.halite.plan.expressions.Operator;
 import dev.halite.sql.parsing.Literals;
+import dev.halite.sql.relational.RowSources;
 import dev.halite.sql.tree.ExpressionNode.Atom;
 import dev.halite.sql.tree.ExpressionNode.Constant;
 import dev.halite.sql.tree.ExpressionNode.Placeholder;
@@ -31,19 +32,44 @@ final class StatementContext {
 
   private static final int MOST_REPEATED_PARTS = 200_000;
   private static final long STEPS_PER_PART = 256;
+  private static final long SOURCE_BYTES = 1024;
 
   private final List<@Nullable Object> parameters;
   private final Instant now;
   private final Budget budget;
   private final CallBuilder calls;
+  private final RowSources sources = new RowSources();
+  private final PlanLimits limits = new PlanLimits();
+  private final TableResolver tables;
   private int repeatedParts;
 
-  StatementContext(List<@Nullable Object> parameters, long now, Budget budget) {
+  StatementContext(
+      List<@Nullable Object> parameters, long now, TableResolver tables, Budget budget) {
+    this.tables = tables;
     this.budget = budget;
     this.calls = new CallBuilder(budget);
 
     this.parameters = parameters;
     this.now = Instant.ofEpochMilli(now);
+  }
+
+  RowSources sources() {
+    return sources;
+  }
+
+  PlanLimits limits() {
+    return limits;
+  }
+
+  TableResolver tables() {
+    return tables;
+  }
+
+  /** The number for another row source. */
+  int newSource() {
+    limits.addStep();
+    budget.keep(SOURCE_BYTES);
+    return sources.next();
   }
 
   CallBuilder calls() {

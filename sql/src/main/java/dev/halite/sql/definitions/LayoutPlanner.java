@@ -16,6 +16,7 @@ import dev.halite.config.values.Type;
 import dev.halite.plan.backend.Definitions;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.sql.binding.Binder;
+import dev.halite.sql.binding.TableResolver;
 import dev.halite.sql.parsing.TypeNames;
 import dev.halite.sql.tree.Alteration;
 import java.time.Clock;
@@ -56,7 +57,12 @@ record LayoutPlanner(
     Type type = TypeNames.of(retype.type(), ErrorCode.INVALID_DEFINITION);
     if (retype.using() != null) {
       Expression using =
-          new Binder(List.of(), clock.millis(), Budget.of(deadline))
+          new Binder(
+                  List.of(),
+                  clock.millis(),
+                  table.database(),
+                  TableResolver.NONE,
+                  Budget.of(deadline))
               .conversion(retype.using(), table);
       return Optional.of(new Retyping(column.field(), type, definitions.encode(using)));
     }

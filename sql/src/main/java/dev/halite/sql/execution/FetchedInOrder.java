@@ -5,6 +5,8 @@ import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.partition.MemoryReservation;
 import dev.halite.plan.partition.Output;
 import dev.halite.plan.partition.SizeEstimator;
+import dev.halite.sql.paging.ResultRows;
+import dev.halite.sql.paging.ResultRows.Row;
 import dev.halite.sql.planning.AccessPath;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

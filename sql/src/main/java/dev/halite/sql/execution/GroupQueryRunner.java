@@ -2,25 +2,22 @@ package dev.halite.sql.execution;
 
 import com.google.common.primitives.Ints;
 import dev.halite.plan.expressions.Evaluator;
-import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Expression.Slot;
 import dev.halite.plan.expressions.SortKey;
 import dev.halite.plan.expressions.ValueReader;
 import dev.halite.plan.partition.Collector;
-import dev.halite.plan.partition.GroupKey;
 import dev.halite.plan.partition.GroupMerger;
 import dev.halite.plan.partition.Output;
-import dev.halite.plan.partition.RowOrder;
+import dev.halite.plan.partition.SizeEstimator;
+import dev.halite.sql.paging.ReadAhead;
+import dev.halite.sql.paging.ResultRows;
 import dev.halite.sql.select.Select;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Answers a query with groups. Each page computes all groups, and skips those of earlier pages. */
+/** Answers a query with groups. Each run computes all groups, and skips those of earlier pages. */
 final class GroupQueryRunner {
   private static final int ROWS_BETWEEN_CHECKS = 1024;
 
@@ -35,29 +32,29 @@ final class GroupQueryRunner {
     return order;
   }
 
-  static ResultRows of(
+  /**
+   * The first groups after a position: {@code count} of them, or as many as half the query's memory
+   * holds.
+   */
+  static ReadAhead.Batch sorted(
       PartitionReads reads,
       Select.Grouping grouping,
       @Nullable List<@Nullable Object> after,
-      long expected) {
+      long count) {
     Select select = reads.path().requirements().select();
-    List<SortKey> order = orderOf(select, grouping);
-    List<Expression> columns = select.expressions();
-    // DISTINCT has to see the rows of earlier pages too.
     Output.Rows output =
-        select.distinct()
-            ? Output.Rows.all(columns, order)
-            : new Output.Rows(columns, order, after, Ints.saturatedCast(expected));
-    Stream<List<@Nullable Object>> rows = sorted(reads, grouping, output).stream();
-    if (select.distinct()) {
-      Set<GroupKey> seen = new HashSet<>();
-      RowOrder comparator = new RowOrder(order);
-      rows =
-          rows.filter(row -> seen.add(GroupKey.of(row.subList(order.size(), row.size()))))
-              .filter(row -> after == null || comparator.compare(row, after) > 0);
-    }
-    Iterator<ResultRows.Row> iterator = rows.map(row -> new ResultRows.Row(row, row)).iterator();
-    return () -> iterator.hasNext() ? iterator.next() : null;
+        new Output.Rows(
+            select.expressions(),
+            orderOf(select, grouping),
+            after,
+            Ints.saturatedCast(count),
+            0,
+            reads.maxBytes() / 2);
+    List<List<@Nullable Object>> rows = sorted(reads, grouping, output);
+    return new ReadAhead.Batch(
+        rows.stream().map(row -> new ResultRows.Row(row, row)).toList(),
+        rows.isEmpty() || !output.isFilledBy(rows.size(), SizeEstimator.ofRows(rows)),
+        reads.cost());
   }
 
   private static List<List<@Nullable Object>> sorted(
@@ -81,15 +78,20 @@ final class GroupQueryRunner {
     return collector.result(0).rows();
   }
 
-  private static List<List<@Nullable Object>> groups(
-      PartitionReads reads, Select.Grouping grouping) {
+  /** Each group's keys, then its aggregates; in no order. */
+  static List<List<@Nullable Object>> groups(PartitionReads reads, Select.Grouping grouping) {
     GroupMerger merger =
         new GroupMerger(grouping.keys(), grouping.aggregates(), reads.newReservation());
-    if (reads.path().fetches()) {
-      new RowFetcher(reads).fetchAll(merger.partialOutput(), merger::merge);
-    } else {
-      reads.scanAll(merger.partialOutput(), merger::merge);
-    }
+    readPartials(reads, merger.partialOutput(), merger::merge);
     return merger.rows();
+  }
+
+  static void readPartials(
+      PartitionReads reads, Output.Groups output, Consumer<List<List<@Nullable Object>>> consumer) {
+    if (reads.path().fetches()) {
+      new RowFetcher(reads).fetchAll(output, consumer);
+    } else {
+      reads.scanAll(output, consumer);
+    }
   }
 }

@@ -173,6 +173,14 @@ final class PartitionReads {
             table.database(), table.name(), consulted, slots == null ? null : slots.period()));
   }
 
+  /**
+   * What it would take to read the same again; 0 after a stale copy has answered, since each page
+   * must warn of that.
+   */
+  long cost() {
+    return recordsBehind == null ? Math.max(rowsRead, rowsMoved) : 0;
+  }
+
   /** The rows, entries and partial groups that partitions sent. */
   long rowsMoved() {
     return rowsMoved;

@@ -4,9 +4,10 @@ import com.google.common.math.LongMath;
 import dev.halite.config.columns.Field;
 import dev.halite.plan.expressions.Expressions;
 import dev.halite.plan.expressions.SortKey;
-import dev.halite.plan.partition.MemoryReservation;
 import dev.halite.plan.partition.RowOrder;
-import dev.halite.plan.partition.SizeEstimator;
+import dev.halite.sql.paging.PageExtent;
+import dev.halite.sql.paging.ReadAhead;
+import dev.halite.sql.paging.ResultRows;
 import dev.halite.sql.planning.AccessPath;
 import dev.halite.sql.select.Select;
 import java.util.ArrayList;
@@ -22,17 +23,11 @@ import org.jspecify.annotations.Nullable;
  * @param resumeAfter the sort keys of its last row, if more rows follow
  */
 record ResultPage(List<List<@Nullable Object>> rows, @Nullable List<@Nullable Object> resumeAfter) {
-  /** A page ends early once its rows reach this size. */
-  private static final long MOST_BYTES = 32L << 20;
-
   /**
-   * Where a page lies in the answer.
-   *
-   * @param after the sort keys at which the page before it ended
-   * @param skip the rows of an OFFSET
-   * @param allowed how many more rows the LIMIT allows
+   * How many times more rows than it has returned a sort reads ahead. Its first page reads none
+   * ahead, since most are the only one.
    */
-  record Extent(@Nullable List<@Nullable Object> after, long skip, int pageSize, long allowed) {}
+  private static final long READ_AHEAD_FACTOR = 32;
 
   /** The total order that pages follow. */
   static List<SortKey> orderOf(AccessPath path) {
@@ -42,11 +37,14 @@ record ResultPage(List<List<@Nullable Object>> rows, @Nullable List<@Nullable Ob
         : GroupQueryRunner.orderOf(select, select.grouping());
   }
 
-  static ResultPage read(PartitionReads reads, Extent extent) {
+  /** {@code returned} counts the rows of earlier pages. */
+  static ResultPage read(
+      PartitionReads reads, PageExtent extent, long returned, ReadAhead.Reader readAhead) {
     if (extent.allowed() <= 0) {
       return new ResultPage(List.of(), null);
     }
-    return reads.readPage(() -> assemble(reads, extent));
+    return reads.readPage(
+        () -> assemble(reads, extent, answer(reads, extent, returned, readAhead)));
   }
 
   /**
@@ -60,19 +58,32 @@ record ResultPage(List<List<@Nullable Object>> rows, @Nullable List<@Nullable Ob
             .allMatch(each -> key.containsAll(Expressions.fields(each.expression())));
   }
 
-  private static ResultPage assemble(PartitionReads reads, Extent extent) {
+  private static ResultRows answer(
+      PartitionReads reads, PageExtent extent, long returned, ReadAhead.Reader readAhead) {
     AccessPath path = reads.path();
     Select.Grouping grouping = path.requirements().select().grouping();
-    // One row past the page tells whether there are more.
-    long expected =
-        LongMath.saturatedAdd(extent.skip(), Math.min(extent.pageSize() + 1L, extent.allowed()));
-    ResultRows answer =
-        grouping == null
-            ? withoutRepeats(
-                skipping(RowQueryRunner.of(reads, extent.after(), expected), extent), path)
-            : skipping(GroupQueryRunner.of(reads, grouping, extent.after(), expected), extent);
+    if (grouping != null) {
+      return extent.skipping(
+          readAhead.rows(
+              orderOf(path),
+              extent,
+              after -> GroupQueryRunner.sorted(reads, grouping, after, extent.remaining())));
+    } else if (returned == 0 || (path.order().followsScan() && !path.sortsFetchedRows())) {
+      return withoutRepeats(
+          extent.skipping(RowQueryRunner.of(reads, extent.after(), extent.expected())), path);
+    }
+    long count =
+        Math.max(
+            extent.expected(),
+            Math.min(extent.remaining(), LongMath.saturatedMultiply(returned, READ_AHEAD_FACTOR)));
+    return withoutRepeats(
+        readAhead.rows(orderOf(path), extent, after -> RowQueryRunner.sorted(reads, after, count)),
+        path);
+  }
 
-    List<ResultRows.Row> rows = take(answer, extent, reads);
+  private static ResultPage assemble(PartitionReads reads, PageExtent extent, ResultRows answer) {
+    AccessPath path = reads.path();
+    List<ResultRows.Row> rows = extent.take(answer, reads.newReservation());
     List<SortKey> order = orderOf(path);
     boolean more = !rows.isEmpty() && rows.size() < extent.allowed() && answer.next() != null;
     List<@Nullable Object> resumeAfter =
@@ -86,33 +97,8 @@ record ResultPage(List<List<@Nullable Object>> rows, @Nullable List<@Nullable Ob
     return new ResultPage(columns, resumeAfter);
   }
 
-  private static List<ResultRows.Row> take(ResultRows answer, Extent extent, PartitionReads reads) {
-    long mostBytes = Math.min(MOST_BYTES, reads.maxBytes() / 4);
-    MemoryReservation memory = reads.newReservation();
-    List<ResultRows.Row> rows = new ArrayList<>();
-    long bytes = 0;
-    while (rows.size() < Math.min(extent.pageSize(), extent.allowed()) && bytes <= mostBytes) {
-      ResultRows.Row row = answer.next();
-      if (row == null) {
-        break;
-      }
-      rows.add(row);
-      bytes += SizeEstimator.ofRow(row.values());
-      memory.growTo(bytes);
-    }
-    return rows;
-  }
-
-  private static ResultRows skipping(ResultRows answer, Extent extent) {
-    long skipped = 0;
-    while (skipped < extent.skip() && answer.next() != null) {
-      skipped++;
-    }
-    return answer;
-  }
-
   /** Drops repeats: a row whose sort keys change during the read can appear at both positions. */
-  private static ResultRows withoutRepeats(ResultRows answer, AccessPath path) {
+  static ResultRows withoutRepeats(ResultRows answer, AccessPath path) {
     Select select = path.requirements().select();
     List<Field> key = select.table().key().fields();
     if (select.cells() || hasFixedOrder(path)) {

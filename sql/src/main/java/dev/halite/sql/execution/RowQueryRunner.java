@@ -10,6 +10,9 @@ import dev.halite.plan.partition.Collector;
 import dev.halite.plan.partition.MemoryReservation;
 import dev.halite.plan.partition.Output;
 import dev.halite.plan.partition.PartitionResult;
+import dev.halite.plan.partition.SizeEstimator;
+import dev.halite.sql.paging.ReadAhead;
+import dev.halite.sql.paging.ResultRows;
 import dev.halite.sql.planning.AccessPath;
 import dev.halite.sql.planning.Ordering;
 import java.util.ArrayList;
@@ -55,6 +58,21 @@ final class RowQueryRunner {
     MergedRows.Wanted wanted =
         new MergedRows.Wanted(unsorted, columns, after, expected, /* fixedOrder= */ false);
     return of(new MergedRows(everything, List.of(0), wanted, reads.newReservation()));
+  }
+
+  /**
+   * Up to {@code count} rows of a sort that scans all rows for each round, as far as one round
+   * goes.
+   */
+  static ReadAhead.Batch sorted(
+      PartitionReads reads, @Nullable List<@Nullable Object> after, long count) {
+    long mostBytes = reads.maxBytes() / 5;
+    List<ResultRows.Row> rows =
+        of(reads, after, count).take(count, mostBytes, reads.newReservation());
+    boolean full =
+        rows.size() == count
+            || rows.stream().mapToLong(row -> SizeEstimator.ofRow(row.values())).sum() > mostBytes;
+    return new ReadAhead.Batch(rows, !full, reads.cost());
   }
 
   private static ResultRows of(MergedRows rows) {

@@ -2,10 +2,13 @@ package dev.halite.sql.execution;
 
 import dev.halite.config.indexes.Index;
 import dev.halite.config.limits.Budget;
-import dev.halite.config.values.Type;
 import dev.halite.plan.backend.Partitions;
 import dev.halite.plan.expressions.SortKey;
 import dev.halite.plan.partition.ConsistentCut;
+import dev.halite.sql.paging.PageClock;
+import dev.halite.sql.paging.PageCursor;
+import dev.halite.sql.paging.PageExtent;
+import dev.halite.sql.paging.ReadAhead;
 import dev.halite.sql.planning.Explanation;
 import dev.halite.sql.planning.Plan;
 import dev.halite.sql.planning.Planner;
@@ -13,10 +16,8 @@ import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.requests.StatementResult;
 import dev.halite.sql.select.Select;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,32 +25,19 @@ import org.jspecify.annotations.Nullable;
  * waits for {@code fresh}.
  */
 public final class SelectRunner {
-  private static final int MOST_ROWS_IN_PARTITION_SCOPE = 2_000;
 
   private final Partitions partitions;
 
-  public SelectRunner(Partitions partitions) {
+  private final ReadAhead readAhead;
+
+  public SelectRunner(Partitions partitions, ReadAhead readAhead) {
+    this.readAhead = readAhead;
     this.partitions = partitions;
   }
 
-  /** The value of NOW() on the first page, which every later page must use too. */
-  public static OptionalLong nowOf(@Nullable String cursor) {
-    return cursor == null ? OptionalLong.empty() : OptionalLong.of(PageCursor.decode(cursor).now());
-  }
-
-  /** The id of the table that gave the first page. */
-  public static OptionalLong tableOf(@Nullable String cursor) {
-    return cursor == null
-        ? OptionalLong.empty()
-        : OptionalLong.of(PageCursor.decode(cursor).tableId());
-  }
-
-  /**
-   * The page that the request's cursor asks for, or the first.
-   *
-   * @param now the clock in epoch milliseconds, which decides what has expired
-   */
-  public StatementResult run(Select select, StatementRequest request, long now) {
+  /** The page that the request's cursor asks for, or the first. */
+  public StatementResult run(Select select, StatementRequest request, PageClock time) {
+    long now = time.now();
     PageCursor cursor = request.cursor() == null ? null : PageCursor.decode(request.cursor());
     Select.Forced pinned = cursor == null ? null : cursor.pathIn(select.table(), request);
     Plan plan = Planner.plan(select, request.scope(), pinned, now, Budget.of(request.deadline()));
@@ -62,29 +50,32 @@ public final class SelectRunner {
     if (cursor != null && keepsCut && cursor.indexId() == pathId) {
       reads.resumeAt(cursor.cut());
     }
+    List<StatementResult.Heading> headings = Select.headingsOf(select.columns());
+    ReadAhead.Reader kept = readAhead.open(request, cursor, headings);
     ResultPage page =
         ResultPage.read(
             reads,
-            extentOf(select, request, cursor == null ? null : cursor.positionIn(order), returned));
+            extentOf(
+                select, request, cursor == null ? null : cursor.wholePositionIn(order), returned),
+            returned,
+            kept);
 
     String next = null;
     if (page.resumeAfter() != null) {
       next =
           new PageCursor(
-                  cursor == null ? now : cursor.now(),
+                  time.firstPageAt(),
                   PageCursor.hashOf(request),
                   select.table().id(),
                   pathId,
                   PageCursor.shapeOf(order),
                   returned + page.rows().size(),
                   PageCursor.textsOf(page.resumeAfter()),
-                  keepsCut ? reads.cut() : ConsistentCut.START)
+                  keepsCut ? reads.cut() : ConsistentCut.START,
+                  kept.token())
               .encode();
     }
-    List<StatementResult.Heading> headings = new ArrayList<>(select.columns().size());
-    for (Select.Selected column : select.columns()) {
-      headings.add(new StatementResult.Heading(column.name(), column.expression().type()));
-    }
+
     return new StatementResult(
         headings, page.rows(), next, null, warningsOf(plan, reads), reads.stats());
   }
@@ -102,19 +93,17 @@ public final class SelectRunner {
     if (analyze) {
       lines.add(analyze(select, request, reads));
     }
-    List<List<@Nullable Object>> rows = new ArrayList<>();
-    lines.forEach(line -> rows.add(Arrays.<@Nullable Object>asList(line)));
-    List<StatementResult.Heading> headings =
-        List.of(new StatementResult.Heading("PLAN", Type.VARCHAR));
-    return new StatementResult(headings, rows, null, null, warningsOf(plan, reads), reads.stats());
+    return StatementResult.ofPlan(lines, warningsOf(plan, reads), reads.stats());
   }
 
-  private static String analyze(Select select, StatementRequest request, PartitionReads reads) {
+  private String analyze(Select select, StatementRequest request, PartitionReads reads) {
     long start = System.nanoTime();
     long returned = 0;
     List<@Nullable Object> after = null;
+    ReadAhead.Reader kept = readAhead.open(request, null, List.of());
     do {
-      ResultPage page = ResultPage.read(reads, extentOf(select, request, after, returned));
+      ResultPage page =
+          ResultPage.read(reads, extentOf(select, request, after, returned), returned, kept);
       returned += page.rows().size();
       after = page.resumeAfter();
     } while (after != null);
@@ -127,21 +116,20 @@ public final class SelectRunner {
         returned);
   }
 
-  private static ResultPage.Extent extentOf(
+  private static PageExtent extentOf(
       Select select,
       StatementRequest request,
       @Nullable List<@Nullable Object> after,
       long returned) {
-    return new ResultPage.Extent(
+    return PageExtent.of(
+        request,
         after,
-        after == null ? select.offset() : 0,
-        request.scope() == StatementRequest.Scope.PARTITION
-            ? Math.min(request.pageSize(), MOST_ROWS_IN_PARTITION_SCOPE)
-            : request.pageSize(),
-        select.limit() == null ? Long.MAX_VALUE : select.limit() - returned);
+        returned,
+        select.limit() == null ? Long.MAX_VALUE : select.limit(),
+        select.offset());
   }
 
-  private static List<StatementResult.Warning> warningsOf(Plan plan, PartitionReads reads) {
+  static List<StatementResult.Warning> warningsOf(Plan plan, PartitionReads reads) {
     List<StatementResult.Warning> warnings = new ArrayList<>(plan.warnings());
     warnings.addAll(reads.warnings());
     return warnings;

@@ -145,7 +145,7 @@ final class DefinitionTreeBuilder {
           name,
           create.ifNotExists() != null,
           clauses.options(create.optionList()),
-          optional(create.select(), new QueryTreeBuilder(leaves)::select));
+          optional(create.query(), new QueryTreeBuilder(leaves)::mapping));
     } else if (node instanceof AlterSourceContext alter) {
       return new AlterSource(span, table, name, sourceAction(alter));
     }
@@ -171,7 +171,7 @@ final class DefinitionTreeBuilder {
           span,
           leaves.name(retype.name()),
           leaves.type(retype.type()),
-          optional(retype.expression(), new ExpressionTreeBuilder(leaves)::expression));
+          optional(retype.expression(), new QueryTreeBuilder(leaves).expressions()::expression));
     } else if (node instanceof SetPartitionsContext set) {
       return new Alteration.SetPartitions(span, clauses.partitionCount(set.partitionCount()));
     } else if (node instanceof SetPrimaryKeyContext set) {
@@ -191,8 +191,8 @@ final class DefinitionTreeBuilder {
               leaves.span(point),
               leaves.constant(point.offset),
               optional(point.partition, leaves::constant));
-    } else if (node.select() != null) {
-      return new SourceAction.SetMapping(new QueryTreeBuilder(leaves).select(node.select()));
+    } else if (node.query() != null) {
+      return new SourceAction.SetMapping(new QueryTreeBuilder(leaves).mapping(node.query()));
     } else if (node.SET() != null) {
       return new SetSourceOptions(clauses.options(node.optionList()));
     } else if (node.RESUME() != null) {

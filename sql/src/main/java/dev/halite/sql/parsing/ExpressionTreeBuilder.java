@@ -16,6 +16,7 @@ import dev.halite.sql.grammar.SqlParser.ConstantContext;
 import dev.halite.sql.grammar.SqlParser.ExpressionContext;
 import dev.halite.sql.grammar.SqlParser.ExtractContext;
 import dev.halite.sql.grammar.SqlParser.InContext;
+import dev.halite.sql.grammar.SqlParser.InQueryContext;
 import dev.halite.sql.grammar.SqlParser.IntervalContext;
 import dev.halite.sql.grammar.SqlParser.IsContext;
 import dev.halite.sql.grammar.SqlParser.IsDistinctContext;
@@ -24,8 +25,11 @@ import dev.halite.sql.grammar.SqlParser.NegationContext;
 import dev.halite.sql.grammar.SqlParser.ParenthesizedContext;
 import dev.halite.sql.grammar.SqlParser.PrimaryContext;
 import dev.halite.sql.grammar.SqlParser.ProductContext;
+import dev.halite.sql.grammar.SqlParser.QuantifiedContext;
+import dev.halite.sql.grammar.SqlParser.QueryContext;
 import dev.halite.sql.grammar.SqlParser.SearchedCaseContext;
 import dev.halite.sql.grammar.SqlParser.SignedContext;
+import dev.halite.sql.grammar.SqlParser.SubqueryContext;
 import dev.halite.sql.grammar.SqlParser.SumContext;
 import dev.halite.sql.grammar.SqlParser.TestContext;
 import dev.halite.sql.grammar.SqlParser.TextMatchContext;
@@ -40,6 +44,7 @@ import dev.halite.sql.tree.ExpressionNode.Case;
 import dev.halite.sql.tree.ExpressionNode.Cast;
 import dev.halite.sql.tree.ExpressionNode.ColumnReference;
 import dev.halite.sql.tree.ExpressionNode.Comparison;
+import dev.halite.sql.tree.ExpressionNode.Exists;
 import dev.halite.sql.tree.ExpressionNode.Extract;
 import dev.halite.sql.tree.ExpressionNode.FunctionCall;
 import dev.halite.sql.tree.ExpressionNode.InList;
@@ -51,9 +56,14 @@ import dev.halite.sql.tree.ExpressionNode.LogicalOperation;
 import dev.halite.sql.tree.ExpressionNode.MatchAgainst;
 import dev.halite.sql.tree.ExpressionNode.Not;
 import dev.halite.sql.tree.ExpressionNode.Parenthesized;
+import dev.halite.sql.tree.ExpressionNode.Quantified;
+import dev.halite.sql.tree.ExpressionNode.RowValue;
+import dev.halite.sql.tree.ExpressionNode.ScalarQuery;
 import dev.halite.sql.tree.ExpressionNode.Signed;
 import dev.halite.sql.tree.ExpressionNode.TypedConstant;
 import dev.halite.sql.tree.ExpressionNode.WhenClause;
+import dev.halite.sql.tree.ExpressionNode.WindowCall;
+import dev.halite.sql.tree.Query;
 import dev.halite.sql.tree.Span;
 import java.util.List;
 import java.util.function.Function;
@@ -67,9 +77,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class ExpressionTreeBuilder {
   private final LeafBuilder leaves;
+  private final Function<QueryContext, Query> queries;
 
-  ExpressionTreeBuilder(LeafBuilder leaves) {
+  ExpressionTreeBuilder(LeafBuilder leaves, Function<QueryContext, Query> queries) {
     this.leaves = leaves;
+    this.queries = queries;
   }
 
   ExpressionNode expression(ExpressionContext node) {
@@ -116,7 +128,12 @@ final class ExpressionTreeBuilder {
   /** The test without its NOT. */
   private ExpressionNode test(Span span, ExpressionNode value, TestContext test) {
     if (test instanceof ComparisonContext comparison) {
-      return new Comparison(span, operatorOf(comparison.operator), value, sum(comparison.sum()));
+      return new Comparison(span, operatorOf(comparison.getStart()), value, sum(comparison.sum()));
+    } else if (test instanceof QuantifiedContext any) {
+      return new Quantified(
+          span, operatorOf(any.getStart()), any.ALL() != null, value, queries.apply(any.query()));
+    } else if (test instanceof InQueryContext in) {
+      return new Quantified(span, Operator.EQUAL, false, value, queries.apply(in.query()));
     } else if (test instanceof BetweenContext between) {
       return new Between(span, value, sum(between.low), sum(between.high));
     } else if (test instanceof InContext in) {
@@ -192,11 +209,18 @@ final class ExpressionTreeBuilder {
     }
     Span span = leaves.span(node);
     if (node instanceof CallContext call) {
-      return new FunctionCall(
-          span,
-          call.function.getText(),
-          modifierOf(call),
-          each(call.expression(), this::expression));
+      FunctionCall plain =
+          new FunctionCall(
+              span,
+              call.function.getText(),
+              modifierOf(call),
+              each(call.expression(), this::expression));
+      return call.OVER() == null
+          ? plain
+          : new WindowCall(span, plain, new WindowTreeBuilder(leaves, this).over(call));
+    } else if (node instanceof SubqueryContext subquery) {
+      Query query = queries.apply(subquery.query());
+      return subquery.EXISTS() == null ? new ScalarQuery(span, query) : new Exists(span, query);
     } else if (node instanceof IntervalContext interval) {
       Atom amount =
           interval.STRING() == null
@@ -224,7 +248,9 @@ final class ExpressionTreeBuilder {
       return new MatchAgainst(
           span, column(match.columnReference()), expression(match.expression()));
     }
-    return new Parenthesized(span, expression(((ParenthesizedContext) node).expression()));
+    List<ExpressionNode> values =
+        each(((ParenthesizedContext) node).expression(), this::expression);
+    return values.size() == 1 ? new Parenthesized(span, values.get(0)) : new RowValue(span, values);
   }
 
   private WhenClause when(WhenClauseContext node) {

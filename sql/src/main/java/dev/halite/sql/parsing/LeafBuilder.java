@@ -3,8 +3,11 @@ package dev.halite.sql.parsing;
 import dev.halite.sql.grammar.SqlLexer;
 import dev.halite.sql.grammar.SqlParser.FieldContext;
 import dev.halite.sql.grammar.SqlParser.FieldsContext;
+import dev.halite.sql.grammar.SqlParser.NameContext;
+import dev.halite.sql.grammar.SqlParser.NamesContext;
 import dev.halite.sql.grammar.SqlParser.TableNameContext;
 import dev.halite.sql.grammar.SqlParser.TypeContext;
+import dev.halite.sql.tree.Alias;
 import dev.halite.sql.tree.DataType;
 import dev.halite.sql.tree.ExpressionNode.Atom;
 import dev.halite.sql.tree.ExpressionNode.Constant;
@@ -77,6 +80,15 @@ final class LeafBuilder {
 
   @Nullable Identifier optionalName(@Nullable ParserRuleContext name) {
     return optional(name, this::name);
+  }
+
+  /** Empty for null. */
+  List<Identifier> names(@Nullable NamesContext list) {
+    return list == null ? List.of() : each(list.name(), this::name);
+  }
+
+  Alias alias(NameContext name, @Nullable NamesContext columns) {
+    return new Alias(name(name), names(columns));
   }
 
   QualifiedName table(TableNameContext name) {

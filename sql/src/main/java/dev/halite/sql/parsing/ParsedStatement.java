@@ -26,7 +26,7 @@ import org.antlr.v4.runtime.misc.ParseCancellationException;
 public record ParsedStatement(Statement tree, int parameterCount) {
 
   /**
-   * Parses a statement. Throws SYNTAX with a position, INVALID_QUERY for a join or a subquery, or
+   * Parses a statement. Throws SYNTAX with a position, INVALID_QUERY for what is not supported, or
    * LIMIT_EXCEEDED. The memory of parsing stays charged to the budget.
    */
   public static ParsedStatement of(String sql, Budget budget) {
@@ -48,8 +48,8 @@ public record ParsedStatement(Statement tree, int parameterCount) {
   }
 
   private static Statement build(SingleStatementContext node, LeafBuilder leaves) {
-    if (node.query() != null) {
-      return new QueryTreeBuilder(leaves).query(node.query());
+    if (node.read() != null) {
+      return new QueryTreeBuilder(leaves).statement(node.read());
     } else if (node.write() != null) {
       return new WriteTreeBuilder(leaves).write(node.write());
     } else if (node.definition() != null) {

@@ -1,6 +1,7 @@
 package dev.halite.sql.parsing;
 
 import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.errors.HaliteException;
 import dev.halite.config.limits.Budget;
 import dev.halite.sql.grammar.SqlLexer;
 import dev.halite.sql.grammar.SqlParser.ExpressionContext;
@@ -41,10 +42,14 @@ final class StatementLimits {
     }
   }
 
-  /** Returns every token, including the end-of-text token. */
+  /**
+   * Returns every token, including the end-of-text token. Parentheses are counted here, since the
+   * parser looks ahead through them to tell a query from an expression.
+   */
   static List<Token> tokensOf(SqlLexer lexer, Budget budget) {
     List<Token> tokens = new ArrayList<>();
     Token token;
+    int open = 0;
     do {
       if (tokens.size() > MAX_TOKENS) {
         throw ErrorCode.LIMIT_EXCEEDED.error(
@@ -55,6 +60,11 @@ final class StatementLimits {
       charge(budget);
       token = lexer.nextToken();
       tokens.add(token);
+      if (token.getType() == SqlLexer.CLOSE) {
+        open = Math.max(0, open - 1);
+      } else if (token.getType() == SqlLexer.OPEN && open++ > MAX_NESTING) {
+        throw tooDeep(token);
+      }
     } while (token.getType() != Token.EOF);
     return tokens;
   }
@@ -93,6 +103,15 @@ final class StatementLimits {
         : 0;
   }
 
+  private static HaliteException tooDeep(Token token) {
+    return SyntaxErrors.at(
+        token,
+        ErrorCode.LIMIT_EXCEEDED.error(
+            "Parentheses, calls and CASE nest more than %d deep. Flatten the expression; AND, OR"
+                + " and IN take any number of terms.",
+            MAX_NESTING));
+  }
+
   private static void charge(Budget budget) {
     budget.keep(NODE_BYTES);
     budget.spend(NODE_STEPS);
@@ -111,12 +130,7 @@ final class StatementLimits {
     public void enterEveryRule(ParserRuleContext rule) {
       charge(budget);
       if (rule instanceof ExpressionContext && nesting++ > MAX_NESTING) {
-        throw SyntaxErrors.at(
-            rule.getStart(),
-            ErrorCode.LIMIT_EXCEEDED.error(
-                "Parentheses, calls and CASE nest more than %d deep. Flatten the expression; AND,"
-                    + " OR and IN take any number of terms.",
-                MAX_NESTING));
+        throw tooDeep(rule.getStart());
       }
     }
 

@@ -23,13 +23,10 @@ final class SyntaxErrors {
 
   static HaliteException explain(RecognitionException failure, List<Token> tokens) {
     Token found = failure.getOffendingToken();
-    return UnsupportedQueries.find(tokens, found)
-        .orElseGet(
-            () ->
-                at(
-                    found,
-                    ErrorCode.SYNTAX.error(
-                        "%s", commonMistake(found, tokens).orElseGet(() -> expectation(failure)))));
+    return at(
+        found,
+        ErrorCode.SYNTAX.error(
+            "%s", commonMistake(found, tokens).orElseGet(() -> expectation(failure))));
   }
 
   /** Gives an error the position of a token. */

@@ -7,7 +7,6 @@ import dev.halite.sql.grammar.SqlParser.AssignmentContext;
 import dev.halite.sql.grammar.SqlParser.DeleteContext;
 import dev.halite.sql.grammar.SqlParser.ExpressionContext;
 import dev.halite.sql.grammar.SqlParser.OnConflictContext;
-import dev.halite.sql.grammar.SqlParser.RowContext;
 import dev.halite.sql.grammar.SqlParser.TableNameContext;
 import dev.halite.sql.grammar.SqlParser.UpdateContext;
 import dev.halite.sql.grammar.SqlParser.UpsertContext;
@@ -22,16 +21,17 @@ import dev.halite.sql.tree.WriteStatement.Insert;
 import dev.halite.sql.tree.WriteStatement.OnConflict;
 import dev.halite.sql.tree.WriteStatement.SetClause;
 import dev.halite.sql.tree.WriteStatement.Update;
-import dev.halite.sql.tree.WriteStatement.ValuesRow;
 
 /** Builds INSERT, UPSERT, UPDATE and DELETE. */
 final class WriteTreeBuilder {
   private final LeafBuilder leaves;
+  private final QueryTreeBuilder queries;
   private final ExpressionTreeBuilder expressions;
 
   WriteTreeBuilder(LeafBuilder leaves) {
     this.leaves = leaves;
-    this.expressions = new ExpressionTreeBuilder(leaves);
+    this.queries = new QueryTreeBuilder(leaves);
+    this.expressions = queries.expressions();
   }
 
   WriteStatement write(WriteContext node) {
@@ -46,7 +46,7 @@ final class WriteTreeBuilder {
           table,
           leaves.optionalName(insert.alias),
           optional(insert.fields(), leaves::fields),
-          each(insert.row(), this::row),
+          queries.query(insert.query()),
           insert.ifNotExists() != null,
           optional(insert.onConflict(), this::onConflict),
           timestamp);
@@ -54,13 +54,20 @@ final class WriteTreeBuilder {
     ExpressionNode where =
         expressions.optionalExpression(node.getRuleContext(ExpressionContext.class, 0));
     return node instanceof UpdateContext update
-        ? new Update(span, table, each(update.assignment(), this::assignment), where, timestamp)
+        ? new Update(
+            span,
+            table,
+            leaves.optionalName(update.alias),
+            each(update.assignment(), this::assignment),
+            where,
+            timestamp)
         : new Delete(
-            span, table, each(((DeleteContext) node).field(), leaves::field), where, timestamp);
-  }
-
-  private ValuesRow row(RowContext node) {
-    return new ValuesRow(leaves.span(node), each(node.value(), expressions::value));
+            span,
+            table,
+            leaves.optionalName(((DeleteContext) node).alias),
+            each(((DeleteContext) node).field(), leaves::field),
+            where,
+            timestamp);
   }
 
   private OnConflict onConflict(OnConflictContext node) {

@@ -41,6 +41,11 @@ public final class Explanation {
     return lines;
   }
 
+  /** The first line alone, which names the path. */
+  public static String pathOf(Plan plan) {
+    return new Explanation(plan.path()).reading();
+  }
+
   static String nameOf(AccessPath path) {
     Index index = path.index();
     String table = "table " + path.requirements().table().name();
@@ -54,8 +59,12 @@ public final class Explanation {
     return fields.stream().map(table::nameOf).collect(joining(", "));
   }
 
+  private String reading() {
+    return "Read " + (select.cells() ? "the cells of " : "") + nameOf(path) + manner();
+  }
+
   private List<String> steps() {
-    lines.add("Read " + (select.cells() ? "the cells of " : "") + nameOf(path) + manner());
+    lines.add(reading());
     lines.add("Partitions: " + partitions());
     TimeSlots slots = path.slots();
     if (slots != null) {
@@ -181,9 +190,6 @@ public final class Explanation {
     }
     if (!select.order().isEmpty()) {
       lines.add("Order the groups by " + textOf(select.order(), slots));
-    }
-    if (select.distinct()) {
-      lines.add("Drop repeated rows");
     }
   }
 

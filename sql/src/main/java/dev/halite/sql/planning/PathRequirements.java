@@ -22,7 +22,6 @@ import java.util.Set;
 /**
  * The parts of a query that every access path must serve.
  *
- * @param select with a DISTINCT over rows turned into groups
  * @param condition the WHERE clause
  * @param seekCondition the part of the condition that can locate entries: its domains, except those
  *     that admit NULL in a field that can expire. An expired value reads as NULL, but its entry
@@ -41,8 +40,7 @@ public record PathRequirements(
     List<Field> outOfOrder,
     Budget budget) {
 
-  static PathRequirements of(Select written, Budget budget) {
-    Select select = DistinctRewrite.asGrouping(written);
+  static PathRequirements of(Select select, Budget budget) {
     Table table = select.table();
     Condition condition = Conditions.of(select.where());
     Condition seekCondition =

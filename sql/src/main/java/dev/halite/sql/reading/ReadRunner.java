@@ -1,56 +1,100 @@
 package dev.halite.sql.reading;
 
-import dev.halite.config.catalog.Table;
 import dev.halite.config.limits.Budget;
-import dev.halite.config.values.Type;
 import dev.halite.plan.backend.Partitions;
+import dev.halite.plan.expressions.Expression;
 import dev.halite.sql.binding.Binder;
+import dev.halite.sql.binding.TableResolver;
 import dev.halite.sql.execution.SelectRunner;
+import dev.halite.sql.paging.PageClock;
+import dev.halite.sql.paging.PageCursor;
+import dev.halite.sql.paging.ReadAhead;
+import dev.halite.sql.relational.BoundQuery;
+import dev.halite.sql.relational.PlanNode;
+import dev.halite.sql.relational.RowSources;
+import dev.halite.sql.relational.TableQuery;
 import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.requests.StatementResult;
 import dev.halite.sql.select.Select;
 import dev.halite.sql.tree.QueryStatement;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Runs queries on a table's partitions. */
+/** Runs queries: on the partitions alone if one table can answer, and else as a plan of steps. */
 public final class ReadRunner {
   private static final int ROWS_PER_PAGE = 10_000;
 
+  /** The share of the heap for rows that are kept for later pages. */
+  private static final int HEAP_PER_READ_AHEAD = 8;
+
   private final SelectRunner runner;
+  private final PlanRunner plans;
   private final Clock clock;
 
   public ReadRunner(Partitions partitions, Clock clock) {
-    this.runner = new SelectRunner(partitions);
+    ReadAhead readAhead = new ReadAhead(Runtime.getRuntime().maxMemory() / HEAP_PER_READ_AHEAD);
+    this.runner = new SelectRunner(partitions, readAhead);
+    this.plans = new PlanRunner(partitions, readAhead);
     this.clock = clock;
   }
 
   /**
-   * Returns one page of a SELECT, or its plan. {@code NOW()} keeps its value from page to page,
+   * Returns one page of a query, or its plan. {@code NOW()} keeps its value from page to page,
    * while expiry follows the clock.
-   *
-   * @param table null without a FROM
    */
   public StatementResult run(
-      QueryStatement query, @Nullable Table table, StatementRequest request) {
-
-    long now = clock.millis();
-    long firstPageAt = SelectRunner.nowOf(request.cursor()).orElse(now);
-    Binder binder = new Binder(request.params(), firstPageAt, Budget.of(request.deadline()));
-    if (table == null) {
-      StatementResult answer = binder.selectConstants(query.select());
-      return !query.explain()
-          ? answer
-          : StatementResult.of(
-              List.of(new StatementResult.Heading("PLAN", Type.VARCHAR)),
-              List.of(List.of("Constants only: no table is read")));
+      QueryStatement statement, TableResolver tables, StatementRequest request) {
+    long started = clock.millis();
+    long firstPageAt =
+        request.cursor() == null ? started : PageCursor.decode(request.cursor()).now();
+    Binder binder =
+        new Binder(
+            request.params(),
+            firstPageAt,
+            request.database(),
+            tables,
+            Budget.of(request.deadline()));
+    BoundQuery query = binder.query(statement.query());
+    Select select = binder.sources().hasSubqueries() ? null : TableQuery.selectOf(query);
+    // Binding may have waited for the tables' sources, so expiry takes the clock anew.
+    PageClock time = new PageClock(firstPageAt, clock.millis());
+    if (select != null) {
+      return statement.explain()
+          ? runner.explain(select, request, time.now(), statement.analyze())
+          : runner.run(select, request, time);
     }
-    Select select = binder.select(query.select(), table);
-    return !query.explain()
-        ? runner.run(select, request, now)
-        : runner.explain(select, request, now, query.analyze());
+    return statement.explain()
+        ? plans.explain(query, binder.sources(), request, time.now(), statement.analyze())
+        : plans.run(query, binder.sources(), request, time);
+  }
+
+  /**
+   * Passes every row of a query to a consumer, in no order. {@code restart} is called when the rows
+   * so far must be dropped, before they come again.
+   */
+  public StatementResult.Stats forEachRow(
+      BoundQuery query,
+      RowSources sources,
+      StatementRequest request,
+      Runnable restart,
+      Consumer<List<@Nullable Object>> consumer) {
+    Select select = sources.hasSubqueries() ? null : TableQuery.selectOf(query);
+    if (select != null) {
+      return forEachRow(select, request, consumer);
+    }
+    StatementRequest exact = pageOf(request, null);
+    boolean[] begun = {false};
+    return PlanRunner.restarting(
+        () -> {
+          if (begun[0]) {
+            restart.run();
+          }
+          begun[0] = true;
+          return plans.forEachRow(query, sources, exact, clock.millis(), consumer);
+        });
   }
 
   /**
@@ -59,12 +103,12 @@ public final class ReadRunner {
    */
   public StatementResult.Stats forEachRow(
       Select select, StatementRequest request, Consumer<List<@Nullable Object>> consumer) {
-    StatementResult page = runner.run(select, pageOf(request, null), clock.millis());
+    StatementResult page = runner.run(select, pageOf(request, null), PageClock.at(clock.millis()));
     StatementResult.Stats first = page.stats();
     long rowsRead = first.rowsRead();
     page.rows().forEach(consumer);
     while (page.cursor() != null) {
-      page = runner.run(select, pageOf(request, page.cursor()), clock.millis());
+      page = runner.run(select, pageOf(request, page.cursor()), PageClock.at(clock.millis()));
       rowsRead += page.stats().rowsRead();
       page.rows().forEach(consumer);
     }
@@ -76,6 +120,18 @@ public final class ReadRunner {
         first.timePartitionsTotal(),
         rowsRead,
         first.reach());
+  }
+
+  /** Evaluates an expression that reads no row, but has subqueries. */
+  public @Nullable Object valueOf(Expression value, RowSources sources, StatementRequest request) {
+    List<@Nullable Object> result = new ArrayList<>();
+    forEachRow(
+        BoundQuery.of(PlanNode.ONE_ROW, List.of(value)),
+        sources,
+        request,
+        result::clear,
+        result::addAll);
+    return result.get(0);
   }
 
   private static StatementRequest pageOf(StatementRequest request, @Nullable String cursor) {

@@ -1,6 +1,7 @@
 package dev.halite.sql.requests;
 
 import dev.halite.config.limits.Deadline;
+import dev.halite.config.limits.MemoryAccount;
 import dev.halite.plan.backend.Writes;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,24 @@ public record StatementRequest(
     Deadline deadline,
     long maxBytes,
     Permissions permissions) {
+
+  /** The same request, with its memory taken from another account. */
+  public StatementRequest with(MemoryAccount memory) {
+    return new StatementRequest(
+        sql,
+        params,
+        database,
+        fresh,
+        ack,
+        requestId,
+        pageSize,
+        cursor,
+        scope,
+        allowStale,
+        deadline.with(memory),
+        maxBytes,
+        permissions);
+  }
 
   /** How many partitions a query may read. */
   public enum Scope {

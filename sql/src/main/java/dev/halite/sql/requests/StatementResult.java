@@ -2,6 +2,8 @@ package dev.halite.sql.requests;
 
 import dev.halite.config.values.Type;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,14 @@ public record StatementResult(
 
   public static StatementResult of(List<Heading> columns, List<List<@Nullable Object>> rows) {
     return new StatementResult(columns, rows, null, null, List.of(), Stats.NONE);
+  }
+
+  /** The reply to EXPLAIN. */
+  public static StatementResult ofPlan(List<String> lines, List<Warning> warnings, Stats stats) {
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    lines.forEach(line -> rows.add(Arrays.<@Nullable Object>asList(line)));
+    return new StatementResult(
+        List.of(new Heading("PLAN", Type.VARCHAR)), rows, null, null, warnings, stats);
   }
 
   /** A column of the reply. */

@@ -5,6 +5,8 @@ import dev.halite.config.indexes.Index;
 import dev.halite.plan.expressions.Aggregate;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.SortKey;
+import dev.halite.sql.requests.StatementResult;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +25,6 @@ public record Select(
     @Nullable Forced forced,
     @Nullable Long asOf,
     List<Selected> columns,
-    boolean distinct,
     Expression where,
     @Nullable Grouping grouping,
     List<SortKey> order,
@@ -42,7 +43,6 @@ public record Select(
         forced,
         /* asOf= */ null,
         columns,
-        /* distinct= */ false,
         where,
         grouping,
         /* order= */ List.of(),
@@ -52,6 +52,14 @@ public record Select(
 
   public List<Expression> expressions() {
     return columns.stream().map(Selected::expression).toList();
+  }
+
+  public static List<StatementResult.Heading> headingsOf(List<Selected> columns) {
+    List<StatementResult.Heading> headings = new ArrayList<>(columns.size());
+    columns.forEach(
+        column ->
+            headings.add(new StatementResult.Heading(column.name(), column.expression().type())));
+    return headings;
   }
 
   /** A column of the result. */

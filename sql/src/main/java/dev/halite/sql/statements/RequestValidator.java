@@ -40,7 +40,7 @@ final class RequestValidator {
 
   private static boolean hasPages(Statement statement) {
     return statement instanceof QueryStatement query
-        ? !query.explain() && query.table() != null
+        ? !query.explain()
         : statement instanceof InspectionStatement;
   }
 }

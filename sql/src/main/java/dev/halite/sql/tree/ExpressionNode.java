@@ -136,4 +136,20 @@ public sealed interface ExpressionNode extends SyntaxNode {
       DISTINCT
     }
   }
+
+  /** {@code function(...) OVER window}. */
+  record WindowCall(Span span, FunctionCall call, WindowSpec window) implements ExpressionNode {}
+
+  /** {@code (a, b)}, which can only be compared. */
+  record RowValue(Span span, List<ExpressionNode> values) implements ExpressionNode {}
+
+  /** {@code (query)}, as one value. */
+  record ScalarQuery(Span span, Query query) implements ExpressionNode {}
+
+  /** {@code EXISTS (query)}. */
+  record Exists(Span span, Query query) implements ExpressionNode {}
+
+  /** {@code x operator ANY (query)} or {@code x operator ALL (query)}. IN is {@code = ANY}. */
+  record Quantified(Span span, Operator operator, boolean all, ExpressionNode operand, Query query)
+      implements Operation {}
 }

@@ -1,13 +1,5 @@
 package dev.halite.sql.tree;
 
-import org.jspecify.annotations.Nullable;
-
-/** A SELECT, perhaps after EXPLAIN or EXPLAIN ANALYZE. */
-public record QueryStatement(Span span, boolean explain, boolean analyze, SelectQuery select)
-    implements Statement {
-  @Override
-  public @Nullable QualifiedName table() {
-    TableReference from = select.from();
-    return from == null ? null : from.name();
-  }
-}
+/** A query, perhaps after EXPLAIN or EXPLAIN ANALYZE. Its tables are found while it is bound. */
+public record QueryStatement(Span span, boolean explain, boolean analyze, Query query)
+    implements Statement {}

@@ -4,19 +4,56 @@ import dev.halite.sql.tree.ExpressionNode.Atom;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The clauses of one SELECT. */
+/** The clauses of one SELECT. With DISTINCT ON, {@code distinct} is false. */
 public record SelectQuery(
     Span span,
     boolean distinct,
+    List<ExpressionNode> distinctOn,
     List<Item> items,
-    @Nullable TableReference from,
+    List<FromItem> from,
     @Nullable ExpressionNode where,
     List<ExpressionNode> groupBy,
     @Nullable ExpressionNode having,
+    List<WindowSpec.Named> windows,
     List<SortItem> orderBy,
     @Nullable Atom limit,
     @Nullable Atom offset)
-    implements SyntaxNode {
+    implements Query {
+  /** {@code SELECT * FROM from}. */
+  public static SelectQuery allOf(FromItem from) {
+    return new SelectQuery(
+        from.span(),
+        false,
+        List.of(),
+        List.of(new AllColumns(from.span(), null)),
+        List.of(from),
+        null,
+        List.of(),
+        null,
+        List.of(),
+        List.of(),
+        null,
+        null);
+  }
+
+  /** This query, up to the end of the clauses that follow it. */
+  public SelectQuery with(
+      Span whole, List<SortItem> order, @Nullable Atom newLimit, @Nullable Atom newOffset) {
+    return new SelectQuery(
+        whole,
+        distinct,
+        distinctOn,
+        items,
+        from,
+        where,
+        groupBy,
+        having,
+        windows,
+        order,
+        newLimit,
+        newOffset);
+  }
+
   /** An item of the select list. */
   public sealed interface Item extends SyntaxNode {}
 

@@ -8,10 +8,10 @@ public record TableReference(
     Span span,
     QualifiedName name,
     boolean cells,
-    @Nullable Identifier alias,
+    @Nullable Alias alias,
     List<ForceIndex> forced,
     List<AsOf> asOf)
-    implements SyntaxNode {
+    implements FromItem {
   /** {@code FORCE INDEX (index)}. The index is null for PRIMARY. */
   public record ForceIndex(Span span, @Nullable Identifier index) implements SyntaxNode {}
 

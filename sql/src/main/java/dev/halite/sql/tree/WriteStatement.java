@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** INSERT, UPSERT, UPDATE or DELETE. */
 public sealed interface WriteStatement extends Statement {
+  /** The statement's name for the rows of its table. */
+  @Nullable Identifier alias();
+
   /** The value of USING TIMESTAMP. */
   @Nullable ExpressionNode timestamp();
 
@@ -15,7 +18,7 @@ public sealed interface WriteStatement extends Statement {
       QualifiedName table,
       @Nullable Identifier alias,
       @Nullable FieldList fields,
-      List<ValuesRow> rows,
+      Query source,
       boolean ifNotExists,
       @Nullable OnConflict onConflict,
       @Nullable ExpressionNode timestamp)
@@ -24,6 +27,7 @@ public sealed interface WriteStatement extends Statement {
   record Update(
       Span span,
       QualifiedName table,
+      @Nullable Identifier alias,
       List<SetClause> assignments,
       @Nullable ExpressionNode where,
       @Nullable ExpressionNode timestamp)
@@ -33,13 +37,11 @@ public sealed interface WriteStatement extends Statement {
   record Delete(
       Span span,
       QualifiedName table,
+      @Nullable Identifier alias,
       List<FieldName> fields,
       @Nullable ExpressionNode where,
       @Nullable ExpressionNode timestamp)
       implements WriteStatement {}
-
-  /** One row of VALUES. */
-  record ValuesRow(Span span, List<ExpressionNode> values) implements SyntaxNode {}
 
   /** {@code field = value}. */
   record SetClause(Span span, FieldName field, ExpressionNode value) implements SyntaxNode {}

@@ -32,7 +32,7 @@ final class ConflictClause {
     this.binder = binder;
     this.table = table;
     this.inserted = Upserts.targets(insert.fields(), table);
-    this.proposed = new ProposedRow(table, insert.alias() == null ? null : insert.alias().value());
+    this.proposed = new ProposedRow(table, insert.alias());
   }
 
   /** Binds the update of an existing row. Empty if there is no clause, or if it changes nothing. */

@@ -5,28 +5,36 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.Iterables;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
-import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.values.Coercion;
 import dev.halite.plan.backend.Writes;
 import dev.halite.plan.expressions.Expression;
+import dev.halite.plan.expressions.Expression.Literal;
+import dev.halite.plan.expressions.Expression.Match;
+import dev.halite.plan.expressions.Expression.Subquery;
 import dev.halite.plan.expressions.ExpressionText;
 import dev.halite.plan.expressions.Expressions;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.plan.partition.MemoryReservation;
 import dev.halite.plan.partition.SizeEstimator;
 import dev.halite.sql.reading.ReadRunner;
+import dev.halite.sql.relational.BoundQuery;
+import dev.halite.sql.relational.PlanNode.Filter;
+import dev.halite.sql.relational.PlanNode.Scan;
+import dev.halite.sql.relational.RowSources;
+import dev.halite.sql.relational.Variables;
 import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.requests.StatementResult;
 import dev.halite.sql.select.Select;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the rows of an UPDATE or a DELETE, and sends each one's key once.
+ * Finds the rows of an UPDATE or a DELETE, and sends each one's key once. A row's task checks the
+ * WHERE again, with the results that its subqueries had when the row was found.
  *
  * <p>Nothing is sent until every row has been read and its new values checked. If the keys outgrow
  * the request's memory meanwhile, they are read a second time from the table itself, where a change
@@ -36,68 +44,138 @@ final class MatchingRows {
   private static final int KEYS_PER_MUTATION = 2_000;
 
   private final ReadRunner reads;
+  private final Scan target;
   private final Table table;
+  private final RowSources sources;
   private final RowAction action;
   private final List<Mutation.Assignment> computed;
   private final StatementRequest request;
-  private final Set<List<Object>> found = new LinkedHashSet<>();
+
+  /** The subqueries whose results a row's task needs. */
+  private final List<Expression> subqueries = new ArrayList<>();
+
+  /** For each key, the results of those subqueries. */
+  private final Map<List<Object>, List<@Nullable Object>> found = new LinkedHashMap<>();
+
   private final MemoryReservation memory;
   private long foundBytes;
 
-  MatchingRows(ReadRunner reads, Table table, RowAction action, StatementRequest request) {
+  MatchingRows(
+      ReadRunner reads,
+      Scan target,
+      RowSources sources,
+      RowAction action,
+      StatementRequest request) {
     this.reads = reads;
-    this.table = table;
+    this.target = target;
+    this.table = target.table();
+    this.sources = sources;
     this.action = action;
     this.computed = action.computed();
     this.request = request;
     // The other half of the request's memory is for the page that is being read.
     this.memory = new MemoryReservation(request.maxBytes() / 2, request.deadline().memory());
+    recheck()
+        .rewritten(
+            value ->
+                Expressions.substitute(
+                    value, part -> part instanceof Subquery && subqueries.add(part) ? part : null));
   }
 
   /**
    * Adds the mutations to the writer, and returns the statistics of the read that found the rows.
    */
   StatementResult.Stats send(Writes.Writer writer) {
-    FixedKeys fixed = FixedKeys.of(table, action.where()).orElse(null);
+    FixedKeys fixed =
+        sources.hasSubqueries()
+            ? null
+            : FixedKeys.of(table, Variables.unwrapped(action.where())).orElse(null);
     if (fixed != null && (fixed.keys().size() == 1 || (fixed.keysOnly() && computed.isEmpty()))) {
       FixedKeys.checkScope(table, fixed.keys(), request);
-      send(fixed.keys(), fixed.keysOnly(), writer);
+      send(fixed.keys(), action.rewritten(Variables::unwrapped), fixed.keysOnly(), writer);
       return StatementResult.Stats.NONE;
     }
     writer.spanAllPartitions();
-    Select everyRow = select(computed, mayHideRows() ? Select.Forced.TABLE : null);
-    StatementResult.Stats stats = reads.forEachRow(everyRow, request, this::checkAndKeep);
+    StatementResult.Stats stats =
+        reads.forEachRow(
+            query(computed, mayHideRows()),
+            sources,
+            request,
+            () -> {
+              found.clear();
+              foundBytes = 0;
+            },
+            this::checkAndKeep);
     if (!memory.fits(foundBytes)) {
       sendWhileScanning(writer);
     }
-    send(found, false, writer);
+    sendFound(writer);
     return stats;
   }
 
-  /** Any failure from here on is a TIMEOUT, the one code that says a write may have applied. */
   private void sendWhileScanning(Writes.Writer writer) {
-    try {
-      reads.forEachRow(
-          select(List.of(), Select.Forced.TABLE),
-          request,
-          row -> {
-            found.add(keyOf(row));
-            if (found.size() == KEYS_PER_MUTATION) {
-              send(found, false, writer);
-              found.clear();
-            }
-          });
-    } catch (HaliteException failure) {
-      throw ErrorCode.TIMEOUT.error(
-          "The statement stopped part way, and some rows of %s may have changed. %s",
-          table.name(), failure.getMessage());
-    }
+    PartialWrites.refuseIfRead(
+        table, sources.scans().stream().filter(scan -> scan.source() != target.source()));
+    PartialWrites.run(
+        table,
+        restart ->
+            reads.forEachRow(
+                query(List.of(), true),
+                sources,
+                request,
+                restart,
+                row -> {
+                  found.put(keyOf(row), resultsOf(row));
+                  if (found.size() == KEYS_PER_MUTATION) {
+                    sendFound(writer);
+                  }
+                }));
   }
 
-  private void send(Iterable<List<Object>> keys, boolean byKeyAlone, Writes.Writer writer) {
+  /** Rows whose subqueries gave the same results share mutations. */
+  private void sendFound(Writes.Writer writer) {
+    Map<List<@Nullable Object>, List<List<Object>>> byResults = new LinkedHashMap<>();
+    found.forEach(
+        (key, results) -> byResults.computeIfAbsent(results, same -> new ArrayList<>()).add(key));
+    found.clear();
+    RowAction recheck = recheck();
+    byResults.forEach(
+        (results, keys) ->
+            send(
+                keys,
+                recheck.rewritten(
+                    value ->
+                        Variables.unwrapped(
+                            Expressions.substitute(
+                                value,
+                                part ->
+                                    part instanceof Subquery
+                                        ? new Literal(
+                                            results.get(subqueries.indexOf(part)), part.type())
+                                        : null))),
+                false,
+                writer));
+  }
+
+  private static void send(
+      List<List<Object>> keys, RowAction action, boolean byKeyAlone, Writes.Writer writer) {
     for (List<List<Object>> some : Iterables.partition(keys, KEYS_PER_MUTATION)) {
       writer.add(action.forKeys(some, byKeyAlone));
     }
+  }
+
+  /**
+   * The action without the terms of its WHERE that are just a subquery, since those are true for
+   * every row that is found.
+   */
+  private RowAction recheck() {
+    return action.where(
+        Expressions.and(
+            Expressions.conjuncts(action.where()).stream()
+                .filter(
+                    term ->
+                        !(term instanceof Subquery || Expressions.not(term) instanceof Subquery))
+                .toList()));
   }
 
   private void checkAndKeep(List<@Nullable Object> row) {
@@ -105,7 +183,7 @@ final class MatchingRows {
     for (int i = 0; i < computed.size(); i++) {
       Field field = computed.get(i).field();
       try {
-        Coercion.toType(row.get(key.size() + i), table.typeOf(field));
+        Coercion.toType(row.get(key.size() + subqueries.size() + i), table.typeOf(field));
       } catch (HaliteException invalidValue) {
         throw invalidValue.about(
             "Nothing was written. Column %s of row (%s)"
@@ -114,9 +192,11 @@ final class MatchingRows {
                     key.stream().map(ExpressionText::literal).collect(joining(", "))));
       }
     }
-    foundBytes += SizeEstimator.SET_ENTRY + SizeEstimator.ofRow(key);
+    foundBytes +=
+        SizeEstimator.SET_ENTRY
+            + SizeEstimator.ofRow(row.subList(0, key.size() + subqueries.size()));
     if (memory.fits(foundBytes)) {
-      found.add(key);
+      found.put(key, resultsOf(row));
     } else {
       found.clear();
     }
@@ -126,21 +206,36 @@ final class MatchingRows {
     return List.copyOf(row.subList(0, table.key().parts().size()));
   }
 
+  private List<@Nullable Object> resultsOf(List<@Nullable Object> row) {
+    int start = table.key().parts().size();
+    return subqueries.isEmpty()
+        ? List.of()
+        : new ArrayList<>(row.subList(start, start + subqueries.size()));
+  }
+
   /** Whether the planner may read an index whose TTL omits old rows, which only MATCH causes. */
   private boolean mayHideRows() {
-    return !Expressions.searches(action.where()).isEmpty()
+    return Variables.in(List.of(action.where())).stream()
+            .anyMatch(variable -> variable.value() instanceof Match)
         && table.indexes().stream()
             .map(index -> index.layout().time())
             .anyMatch(time -> time != null && time.ttlMillis() != null);
   }
 
-  private Select select(List<Mutation.Assignment> values, Select.@Nullable Forced path) {
-    List<Select.Selected> columns = new ArrayList<>();
-    for (Field field : table.key().fields()) {
-      columns.add(new Select.Selected(table.nameOf(field), Expression.Reference.to(field, table)));
-    }
-    values.forEach(
-        value -> columns.add(new Select.Selected(table.nameOf(value.field()), value.value())));
-    return Select.of(table, path, columns, action.where(), /* grouping= */ null);
+  /** The key, the results of the subqueries, and some new values of each matching row. */
+  private BoundQuery query(List<Mutation.Assignment> values, boolean withoutIndexes) {
+    List<Expression> columns = new ArrayList<>();
+    table.key().fields().forEach(field -> columns.add(target.variable(field)));
+    columns.addAll(subqueries);
+    values.forEach(value -> columns.add(value.value()));
+    Scan scan =
+        new Scan(
+            target.source(),
+            target.name(),
+            table,
+            false,
+            withoutIndexes ? Select.Forced.TABLE : null,
+            null);
+    return BoundQuery.of(Filter.of(scan, List.of(action.where())), columns);
   }
 }

@@ -8,17 +8,21 @@ import dev.halite.config.columns.Field;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.keys.RowIds;
-import dev.halite.config.values.Binary;
+import dev.halite.config.values.Coercion;
 import dev.halite.config.values.Type;
+import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.sql.binding.Binder;
-import dev.halite.sql.tree.ExpressionNode;
 import dev.halite.sql.tree.FieldList;
+import dev.halite.sql.tree.Query.ValuesList;
+import dev.halite.sql.tree.Query.ValuesRow;
+import dev.halite.sql.tree.SyntaxNode;
 import dev.halite.sql.tree.WriteStatement.Insert;
 import dev.halite.sql.tree.WriteStatement.OnConflict;
-import dev.halite.sql.tree.WriteStatement.ValuesRow;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -29,25 +33,21 @@ final class Upserts {
   private final List<Field> targets;
   private final List<Type> types;
   private final int[] keyPositions;
+  private final Mutation.Mode mode;
+  private final Mutation.Stamp stamp;
+  private final @Nullable RowIds newIds;
 
-  private Upserts(Binder binder, Table table, List<Field> targets) {
+  /** {@code ids} gives the ids of new rows, if the table has no primary key. */
+  Upserts(Insert upsert, Binder binder, Table table, Mutation.Stamp stamp, Supplier<RowIds> ids) {
     this.binder = binder;
     this.table = table;
-    this.targets = targets;
+    this.targets = targets(upsert.fields(), table);
     this.types = targets.stream().map(table::typeOf).toList();
     this.keyPositions = targets.stream().mapToInt(table.key()::positionOf).toArray();
-  }
-
-  /**
-   * Binds every row, and throws if any value is invalid.
-   *
-   * @param ids gives the ids of new rows, if the table has no primary key
-   */
-  static List<Mutation.Put> bind(
-      Insert upsert, Binder binder, Table table, Mutation.Stamp stamp, Supplier<RowIds> ids) {
-    Upserts upserts = new Upserts(binder, table, targets(upsert.fields(), table));
-    Mutation.Mode mode = modeOf(upsert, table);
-    RowIds newIds = addsRowIds(upsert, table) ? ids.get() : null;
+    this.stamp = stamp;
+    this.newIds =
+        table.isKeyless() && !targets.containsAll(table.key().fields()) ? ids.get() : null;
+    this.mode = modeOf(upsert);
     OnConflict clause = upsert.onConflict();
     if (newIds != null
         && (upsert.ifNotExists()
@@ -58,20 +58,15 @@ final class Upserts {
                   + " %s.",
               table.name(), clause == null ? "IF NOT EXISTS" : "ON CONFLICT"));
     }
-    List<Mutation.Put> puts = new ArrayList<>(upsert.rows().size());
-    for (ValuesRow row : upsert.rows()) {
-      puts.add(upserts.put(row, mode, stamp, newIds == null ? null : newIds.at(puts.size())));
-    }
-    return puts;
   }
 
-  private static boolean addsRowIds(Insert upsert, Table table) {
-    return table.isKeyless() && !targets(upsert.fields(), table).containsAll(table.key().fields());
+  Mutation.Mode mode() {
+    return mode;
   }
 
   /** A row with a new id needs no check: if the id exists, this request has written it before. */
-  static Mutation.Mode modeOf(Insert upsert, Table table) {
-    if (addsRowIds(upsert, table)) {
+  private Mutation.Mode modeOf(Insert upsert) {
+    if (newIds != null) {
       return Mutation.Mode.MERGE;
     } else if (upsert.ifNotExists() || upsert.onConflict() != null) {
       return Mutation.Mode.IF_ABSENT;
@@ -95,27 +90,36 @@ final class Upserts {
     return targets;
   }
 
-  private Mutation.Put put(
-      ValuesRow row, Mutation.Mode mode, Mutation.Stamp stamp, @Nullable Binary newId) {
-    List<ExpressionNode> values = row.values();
-    if (values.size() != targets.size()) {
-      throw row.locate(
+  /** {@code subject} begins the message, as in "This row". */
+  void checkWidth(int values, String subject, SyntaxNode node) {
+    if (values != targets.size()) {
+      throw node.locate(
           ErrorCode.INVALID_QUERY.error(
-              "This row has %d values for %d columns. Give one each for %s.",
-              values.size(),
+              "%s has %d values for %d columns. Give one each for %s.",
+              subject,
+              values,
               targets.size(),
               targets.stream().map(table::nameOf).collect(joining(", "))));
     }
+  }
+
+  /**
+   * The mutation for a row. Throws if a value is invalid.
+   *
+   * @param number the row's place in the statement, from 0
+   * @param nodes for each column, where an error belongs
+   */
+  Mutation.Put put(
+      long number, IntFunction<@Nullable Object> values, IntFunction<SyntaxNode> nodes) {
     Object[] key = new Object[table.key().parts().size()];
-    if (newId != null) {
-      key[0] = newId;
+    if (newIds != null) {
+      key[0] = newIds.at(number);
     }
     List<Mutation.Cell> cells = new ArrayList<>(targets.size());
     for (int i = 0; i < targets.size(); i++) {
       try {
-        Object value = binder.constant(values.get(i), types.get(i));
+        Object value = Coercion.toType(values.apply(i), types.get(i));
         if (keyPositions[i] < 0) {
-          binder.claimCells(targets.get(i), value);
           cells.addAll(WrittenFields.cells(table, targets.get(i), value));
         } else if (value == null) {
           throw ErrorCode.INVALID_VALUE.error("A key column cannot be NULL. Give it a value.");
@@ -123,9 +127,34 @@ final class Upserts {
           key[keyPositions[i]] = value;
         }
       } catch (HaliteException invalidValue) {
-        throw values.get(i).locate(invalidValue.about("Column " + table.nameOf(targets.get(i))));
+        throw nodes.apply(i).locate(invalidValue.about("Column " + table.nameOf(targets.get(i))));
       }
     }
     return new Mutation.Put(List.of(key), cells, mode, stamp);
+  }
+
+  /**
+   * The mutations for the rows of VALUES. {@code queries} evaluates a value that has a subquery.
+   */
+  List<Mutation.Put> putsOf(ValuesList list, Function<Expression, @Nullable Object> queries) {
+    List<Mutation.Put> puts = new ArrayList<>(list.rows().size());
+    for (ValuesRow row : list.rows()) {
+      checkWidth(row.values().size(), "This row", row);
+      puts.add(
+          put(
+              puts.size(),
+              i -> claimed(i, binder.constant(row.values().get(i), queries)),
+              row.values()::get));
+    }
+    return puts;
+  }
+
+  private @Nullable Object claimed(int column, @Nullable Object written) {
+    if (!(targets.get(column) instanceof Field.WholeFamily)) {
+      return written;
+    }
+    Object value = Coercion.toType(written, types.get(column));
+    binder.claimCells(targets.get(column), value);
+    return value;
   }
 }

@@ -16,6 +16,7 @@ import dev.halite.plan.mutations.Mutation;
 import dev.halite.plan.mutations.WriteOutcome;
 import dev.halite.sql.binding.Binder;
 import dev.halite.sql.reading.ReadRunner;
+import dev.halite.sql.relational.PlanNode.Scan;
 import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.requests.StatementResult;
 import dev.halite.sql.tree.ExpressionNode;
@@ -43,24 +44,22 @@ public final class WriteRunner {
 
   public StatementResult run(
       WriteStatement statement, Binder binder, Table table, StatementRequest request) {
-    Mutation.Stamp stamp = stamp(statement.timestamp(), binder);
+    Mutation.Stamp stamp = stamp(statement.timestamp(), binder, request);
     Writes.Writer writer = writes.open(table, request.requestId(), request.deadline());
-    StatementResult.Stats stats = StatementResult.Stats.NONE;
+    StatementResult.Stats stats;
     long inserts = 0;
     if (statement instanceof Insert upsert) {
-      List<Mutation.Put> puts = Upserts.bind(upsert, binder, table, stamp, () -> rowIdsOf(request));
-      FixedKeys.checkScope(table, Lists.transform(puts, Mutation.Put::key), request);
-      ConflictClause.bind(upsert, binder, table)
-          .ifPresentOrElse(
-              update -> send(new Mutation.InsertOrUpdate(puts, update), writer),
-              () -> send(puts, writer));
-      inserts = Upserts.modeOf(upsert, table) == Mutation.Mode.INSERT ? puts.size() : 0;
+      Upserts upserts = new Upserts(upsert, binder, table, stamp, () -> rowIdsOf(request));
+      InsertedRows rows = new InsertedRows(upsert, upserts, reads, binder, table, request, writer);
+      stats = rows.send(upsert.source());
+      inserts = upserts.mode() == Mutation.Mode.INSERT ? rows.count() : 0;
     } else {
+      Scan target = binder.target(table, statement.alias());
       RowAction action =
           statement instanceof WriteStatement.Update update
-              ? RowAction.Update.bind(update, binder, table, stamp)
-              : RowAction.Delete.bind((WriteStatement.Delete) statement, binder, table, stamp);
-      stats = new MatchingRows(reads, table, action, request).send(writer);
+              ? RowAction.Update.bind(update, binder, target, stamp)
+              : RowAction.Delete.bind((WriteStatement.Delete) statement, binder, target, stamp);
+      stats = new MatchingRows(reads, target, binder.sources(), action, request).send(writer);
     }
     WriteOutcome outcome = writer.finish(request.ack());
     if (!outcome.refusals().isEmpty()) {
@@ -80,35 +79,13 @@ public final class WriteRunner {
         clock.millis());
   }
 
-  /** The writer may refuse a row for its encoded size, after it has sent earlier rows. */
-  private static void send(List<Mutation.Put> puts, Writes.Writer writer) {
-    for (int row = 0; row < puts.size(); row++) {
-      try {
-        writer.add(puts.get(row));
-      } catch (HaliteException error) {
-        throw row == 0
-            ? error
-            : error.about("Stopped at row " + (row + 1) + "; earlier rows may have been written");
-      }
-    }
-  }
-
-  private static void send(Mutation.InsertOrUpdate insert, Writes.Writer writer) {
-    try {
-      writer.add(insert);
-    } catch (HaliteException error) {
-      throw insert.rows().size() == 1
-          ? error
-          : error.about("Stopped part way; other rows may have been written");
-    }
-  }
-
-  private Mutation.Stamp stamp(@Nullable ExpressionNode using, Binder binder) {
+  private Mutation.Stamp stamp(
+      @Nullable ExpressionNode using, Binder binder, StatementRequest request) {
     Instant now = clock.instant();
     if (using == null) {
       return new Mutation.Stamp(now.toEpochMilli(), false);
     }
-    Object given = binder.constant(using);
+    Object given = binder.constant(using, value -> reads.valueOf(value, binder.sources(), request));
     Instant time = timeOf(given);
     if (time == null || time.isBefore(Instant.EPOCH) || time.isAfter(now.plus(FURTHEST_AHEAD))) {
       throw using.locate(

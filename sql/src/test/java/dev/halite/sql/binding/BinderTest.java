@@ -135,8 +135,6 @@ class BinderTest {
           SELECT n FROM t WHERE MATCH(home:city) AGAINST('a') => home:city(type=text)
           SELECT n FROM t WHERE MATCH(note) AGAINST(note) => AGAINST cannot read
           SELECT n FROM t WHERE MATCH(note) AGAINST('a') > 1 => cannot use the score
-          SELECT n FROM t WHERE n IN (SELECT n FROM t) => Subqueries
-          SELECT n FROM t JOIN u ON 1 = 1 => Joins
           """)
   void refusesWithTheRemedy(String sql, String words) {
     assertThat(refusal(INVALID_QUERY, sql)).hasMessageContaining(words);

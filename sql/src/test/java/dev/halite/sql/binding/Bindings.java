@@ -7,12 +7,14 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.limits.Budget;
+import dev.halite.plan.expressions.Expression.Literal;
 import dev.halite.plan.expressions.ExpressionText;
 import dev.halite.sql.parsing.ParsedStatement;
+import dev.halite.sql.relational.BoundQuery;
+import dev.halite.sql.relational.TableQuery;
 import dev.halite.sql.select.Select;
 import dev.halite.sql.statements.TestEngine;
 import dev.halite.sql.tree.QueryStatement;
-import dev.halite.sql.tree.SelectQuery;
 import java.time.Instant;
 import java.util.Arrays;
 
@@ -35,7 +37,7 @@ final class Bindings {
   private Bindings() {}
 
   static Select select(String sql, Object... parameters) {
-    return binder(parameters).select(treeOf(sql), TABLE);
+    return TableQuery.selectOf(bind(sql, parameters));
   }
 
   /** A condition as the planner gets it. */
@@ -45,7 +47,7 @@ final class Bindings {
   }
 
   static Object value(String expression, Object... parameters) {
-    return binder(parameters).selectConstants(treeOf("SELECT " + expression)).rows().get(0).get(0);
+    return ((Literal) bind("SELECT " + expression, parameters).expressions().get(0)).value();
   }
 
   static HaliteException refusal(ErrorCode code, String sql) {
@@ -56,11 +58,9 @@ final class Bindings {
     return error;
   }
 
-  private static Binder binder(Object... parameters) {
-    return new Binder(Arrays.asList(parameters), NOW, Budget.unlimited());
-  }
-
-  private static SelectQuery treeOf(String sql) {
-    return ((QueryStatement) ParsedStatement.of(sql).tree()).select();
+  private static BoundQuery bind(String sql, Object... parameters) {
+    return new Binder(
+            Arrays.asList(parameters), NOW, TABLE.database(), name -> TABLE, Budget.unlimited())
+        .query(((QueryStatement) ParsedStatement.of(sql).tree()).query());
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
+import dev.halite.sql.paging.PageCursor;
 import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.requests.StatementResult;
 import dev.halite.sql.statements.TestEngine;
@@ -101,7 +102,7 @@ class PagingTest {
     StatementResult second = engine.page(sql, 1, first.cursor());
     assertThat(second.rows()).containsExactly(List.of(3L, first.rows().get(0).get(1)));
     assertThat(second.stats().index()).isNull();
-    assertThat(SelectRunner.nowOf(second.cursor())).hasValue(TestEngine.NOW);
+    assertThat(PageCursor.decode(second.cursor()).now()).isEqualTo(TestEngine.NOW);
   }
 
   @Test

@@ -7,6 +7,7 @@ import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.sql.grammar.SqlLexer;
 import dev.halite.sql.tree.QueryStatement;
+import dev.halite.sql.tree.SelectQuery;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -14,7 +15,6 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class ParsedStatementTest {
   private static HaliteException refusal(String sql) {
@@ -54,7 +54,7 @@ class ParsedStatementTest {
     QueryStatement query =
         (QueryStatement) ParsedStatement.of("SELECT '😀😀',\n '😀', a  + '😀'").tree();
 
-    assertThat(query.select().items())
+    assertThat(((SelectQuery) query.query()).items())
         .extracting(item -> item.span() + " " + item.text())
         .containsExactly("1:8 '😀😀'", "2:2 '😀'", "2:7 a  + '😀'");
   }
@@ -63,21 +63,6 @@ class ParsedStatementTest {
   void countsLinesThroughComments() {
     assertThat(refusal("-- one\nSELECT /* two\nthree */ a\n  FROM FROM").position())
         .isEqualTo(new HaliteException.Position(4, 8));
-  }
-
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "SELECT * FROM a LEFT JOIN b ON a.x = b.x",
-        "SELECT * FROM a AS x, b",
-        "SELECT * FROM (SELECT 1)",
-        "DELETE FROM a WHERE x IN (SELECT x FROM b)",
-        "SELECT x FROM a WHERE x = 1 UNION SELECT x FROM b",
-        "SELECT x FROM a WHERE x = 1 EXCEPT SELECT x FROM b",
-        "INSERT INTO a SELECT * FROM b"
-      })
-  void saysThatAStatementReadsOneTable(String sql) {
-    assertThat(refusal(sql).code()).isEqualTo(ErrorCode.INVALID_QUERY);
   }
 
   @Test

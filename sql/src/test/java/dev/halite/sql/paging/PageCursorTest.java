@@ -1,4 +1,4 @@
-package dev.halite.sql.execution;
+package dev.halite.sql.paging;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 class PageCursorTest {
   private static final PageCursor EXAMPLE =
-      new PageCursor(1, 2, 3, 4, 5, 6, Arrays.asList("7", null), ConsistentCut.START);
+      new PageCursor(1, 2, 3, 4, 5, 6, Arrays.asList("7", null), ConsistentCut.START, 0);
 
   @Test
   void hasTheDocumentedLayout() {

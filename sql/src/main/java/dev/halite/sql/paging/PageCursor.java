@@ -1,4 +1,4 @@
-package dev.halite.sql.execution;
+package dev.halite.sql.paging;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -41,6 +41,7 @@ import org.jspecify.annotations.Nullable;
  * version (1 byte) | now, query, tableId, indexId, shape, returned (8 bytes each)
  * | for each sort key: length (4 bytes, -1 for NULL), the value as UTF-8 text
  * | for each epoch of the cut: -2, the table's partition (4 bytes each), the epoch (8 bytes)
+ * | if rows were read ahead: -3 (4 bytes), their token (8 bytes)
  * | CRC-32C (4 bytes)
  * </pre>
  *
@@ -49,13 +50,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param now what NOW() was on the first page
  * @param query a hash of the statement, its parameters and its database
+ * @param tableId the table, or a hash of all tables if the query has more steps than one table can
+ *     take
  * @param indexId the access path, or {@link #TABLE}
  * @param shape a hash of the sort keys, which a change to the table can alter
  * @param returned the rows of all pages so far
- * @param position the sort keys of the last row, the primary key among them
+ * @param position the sort keys of the last row, or as many of them as tell it from the next
  * @param cut the snapshot of the index that was read, so that an updated row keeps its page
+ * @param readAhead the token of the rows that a node may keep for later pages, or 0
  */
-record PageCursor(
+public record PageCursor(
     long now,
     long query,
     long tableId,
@@ -63,21 +67,23 @@ record PageCursor(
     long shape,
     long returned,
     List<@Nullable String> position,
-    ConsistentCut cut) {
-  static final long TABLE = -1;
+    ConsistentCut cut,
+    long readAhead) {
+  public static final long TABLE = -1;
 
   private static final int VERSION = 1;
   private static final int NULL = -1;
   private static final int EPOCH = -2;
+  private static final int READ_AHEAD = -3;
 
-  static long hashOf(StatementRequest request) {
+  public static long hashOf(StatementRequest request) {
     List<@Nullable Object> parts = new ArrayList<>(request.params());
     parts.add(request.sql());
     parts.add(request.database());
     return ValueHash.of(parts);
   }
 
-  static long shapeOf(List<SortKey> order) {
+  public static long shapeOf(List<SortKey> order) {
     return ValueHash.of(
         order.stream()
             .map(key -> nameOfOrder(key.expression().type()) + (key.descending() ? "-" : "+"))
@@ -89,7 +95,7 @@ record PageCursor(
     return type.equals(Type.JSON) ? "JSON by value" : type.kind().name();
   }
 
-  static List<@Nullable String> textsOf(List<@Nullable Object> values) {
+  public static List<@Nullable String> textsOf(List<@Nullable Object> values) {
     List<@Nullable String> texts = new ArrayList<>(values.size());
     for (Object value : values) {
       texts.add(value == null ? null : value.toString());
@@ -97,7 +103,7 @@ record PageCursor(
     return texts;
   }
 
-  static PageCursor decode(String text) {
+  public static PageCursor decode(String text) {
     try {
       byte[] bytes = Base64.getUrlDecoder().decode(text);
       ByteBuffer in = ByteBuffer.wrap(bytes, 0, bytes.length - Integer.BYTES);
@@ -119,13 +125,14 @@ record PageCursor(
           in.getLong(),
           in.getLong(),
           readTexts(in),
-          readCut(in));
+          readCut(in),
+          in.hasRemaining() && in.getInt() == READ_AHEAD ? in.getLong() : 0);
     } catch (IllegalArgumentException | IndexOutOfBoundsException | BufferUnderflowException e) {
       throw damaged();
     }
   }
 
-  String encode() {
+  public String encode() {
     ByteArrayDataOutput out = ByteStreams.newDataOutput();
     out.writeByte(VERSION);
     LongStream.of(now, query, tableId, indexId, shape, returned).forEach(out::writeLong);
@@ -141,6 +148,10 @@ record PageCursor(
               out.writeInt(partition);
               out.writeLong(epoch);
             });
+    if (readAhead != 0) {
+      out.writeInt(READ_AHEAD);
+      out.writeLong(readAhead);
+    }
     byte[] body = out.toByteArray();
     out.writeInt(checksum(body, body.length));
     return Base64.getUrlEncoder().withoutPadding().encodeToString(out.toByteArray());
@@ -157,18 +168,22 @@ record PageCursor(
                         && now.columns().contains(column));
   }
 
-  /** Returns the first page's path. Throws if the query differs, or if that path is gone. */
-  Select.Forced pathIn(Table table, StatementRequest request) {
+  /** Throws if the query differs, or if its tables are no longer those of the first page. */
+  public void checkFor(StatementRequest request, long tables, String nameOfTables) {
     if (query != hashOf(request) || returned < 0) {
       throw ErrorCode.BAD_REQUEST.error(
           "The cursor belongs to another query. Send it with the sql, params and database that"
               + " returned it.");
-    } else if (tableId != table.id()) {
+    } else if (tableId != tables) {
       throw expired(
-          "table "
-              + table.name()
-              + " has been dropped and created again, or has changed its layout");
-    } else if (indexId == TABLE) {
+          nameOfTables + " has been dropped and created again, or has changed its layout");
+    }
+  }
+
+  /** Returns the first page's path. Throws if the query differs, or if that path is gone. */
+  public Select.Forced pathIn(Table table, StatementRequest request) {
+    checkFor(request, table.id(), "table " + table.name());
+    if (indexId == TABLE) {
       return Select.Forced.TABLE;
     }
     return table
@@ -182,9 +197,9 @@ record PageCursor(
             () -> expired("the index that it reads has been dropped, rebuilt or deactivated"));
   }
 
-  /** The position as values of the sort keys. */
-  List<@Nullable Object> positionIn(List<SortKey> order) {
-    if (shape != shapeOf(order) || position.size() != order.size()) {
+  /** The position as values of the first sort keys. */
+  public List<@Nullable Object> positionIn(List<SortKey> order) {
+    if (shape != shapeOf(order) || position.size() > order.size()) {
       throw expired("the table has been altered in a way that changes the order of its rows");
     }
     List<@Nullable Object> values = new ArrayList<>(order.size());
@@ -193,6 +208,15 @@ record PageCursor(
         values.add(text == null ? null : parse(text, order.get(values.size()).expression().type()));
       }
     } catch (IllegalArgumentException | DateTimeException e) {
+      throw damaged();
+    }
+    return values;
+  }
+
+  /** As {@link #positionIn}, for a query whose cursors hold all sort keys. */
+  public List<@Nullable Object> wholePositionIn(List<SortKey> order) {
+    List<@Nullable Object> values = positionIn(order);
+    if (values.size() < order.size()) {
       throw damaged();
     }
     return values;
@@ -216,7 +240,7 @@ record PageCursor(
 
   private static List<@Nullable String> readTexts(ByteBuffer in) {
     List<@Nullable String> texts = new ArrayList<>();
-    while (in.hasRemaining() && in.getInt(in.position()) != EPOCH) {
+    while (in.hasRemaining() && in.getInt(in.position()) > EPOCH) {
       int length = in.getInt();
       texts.add(length == NULL ? null : UTF_8.decode(in.slice(in.position(), length)).toString());
       in.position(in.position() + Math.max(0, length));
@@ -226,7 +250,8 @@ record PageCursor(
 
   private static ConsistentCut readCut(ByteBuffer in) {
     Map<Integer, Long> epochs = new HashMap<>();
-    while (in.hasRemaining() && in.getInt() == EPOCH) {
+    while (in.hasRemaining() && in.getInt(in.position()) == EPOCH) {
+      in.getInt();
       epochs.put(in.getInt(), in.getLong());
     }
     return new ConsistentCut(epochs);

@@ -1,0 +1,89 @@
+/**
+ * Expressions and names.
+ *
+ * Operators of one precedence form a flat list, so only parentheses, calls and CASE make the parser
+ * recurse.
+ */
+parser grammar Expressions;
+
+expression: conjunction (OR conjunction)*;
+
+conjunction: negation (AND negation)*;
+
+negation: NOT* sum test*;
+
+test
+    : comparator (ANY | SOME | ALL) '(' query ')'                    # quantified
+    | comparator sum                                                 # comparison
+    | NOT? BETWEEN low=sum AND high=sum                              # between
+    | NOT? IN '(' query ')'                                          # inQuery
+    | NOT? IN '(' (value (',' value)*)? ')'                          # in
+    | NOT? operator=(LIKE | ILIKE) pattern=sum (ESCAPE escape=sum)?  # like
+    | IS NOT? truth=(NULL | TRUE | FALSE)                            # is
+    | IS NOT? DISTINCT FROM sum                                      # isDistinct
+    ;
+
+comparator: '=' | NOT_EQUAL | '<' | '<=' | '>' | '>=';
+
+sum: product (operators+=('+' | '-' | '||') product)*;
+
+product: signed (operators+=('*' | '/' | '%') signed)*;
+
+signed: signs+=('+' | '-')* primary (arrows+=('->' | '->>') literal)*;
+
+primary
+    : literal                                                             # constant
+    | INTERVAL (STRING unit=IDENTIFIER? | '-'? count unit=IDENTIFIER)     # interval
+    | typeName=(IDENTIFIER | TIME | TIMESTAMP) STRING                     # typedConstant
+    | CASE operand=expression? whenClause+ (ELSE otherwise=expression)? END  # searchedCase
+    | (CAST | TRY_CAST) '(' expression AS type ')'                        # cast
+    | EXTRACT '(' name FROM expression ')'                                # extract
+    | MATCH '(' columnReference ')' AGAINST '(' expression ')'            # textMatch
+    | function=(IDENTIFIER | IF | LEFT | REPLACE | RIGHT | TIME | TIMESTAMP)
+      '(' ('*' | (ALL | DISTINCT)? expression (',' expression)*)? ')'
+      (OVER (window | name))?                                             # call
+    | EXISTS? '(' query ')'                                               # subquery
+    | columnReference                                                     # column
+    | '(' expression (',' expression)* ')'                                # parenthesized
+    ;
+
+whenClause: WHEN condition=expression THEN result=expression;
+
+/** An item of a list that can be very long: a plain constant takes two nodes instead of eight. */
+value: '-'? literal | expression;
+
+literal: NULL | TRUE | FALSE | INTEGER | DECIMAL | SCIENTIFIC | STRING | BINARY | PARAMETER;
+
+type: name PRECISION? ('(' INTEGER (',' INTEGER)? ')')?;
+
+columnReference: (name '.')* field;
+
+/** A column, a family, or a qualifier of a family. */
+field: name (':' qualifier)?;
+
+qualifier: name | reserved | INTEGER;
+
+tableName: (database=name '.')? table=name;
+
+name: IDENTIFIER | QUOTED_IDENTIFIER | nonReserved;
+
+reserved
+    : ALL | AND | AS | BETWEEN | CASE | DISTINCT | ELSE | FALSE | FROM | GROUP | HAVING | IN | IS
+    | JOIN | LIKE | LIMIT | NOT | NULL | OF | OR | ORDER | PRIMARY | SELECT | THEN | TRUE
+    | UNION | WHEN | WHERE
+    ;
+
+nonReserved
+    : ACTIVE | ADD | ADVISE | AGAINST | ALTER | ALTERATIONS | ANALYZE | ANY | ASC | ASYNC | BY
+    | BYTES | CANCEL | CAST | CELLS | CHANGE | CHECK | COLUMN | COLUMNS | CONFLICT | CREATE
+    | CROSS | CURRENT | DATABASE | DATABASES | DELETE | DESC | DESCRIBE | DISABLED | DISCARD | DO
+    | DROP | END | ESCAPE | EXCEPT | EXISTS | EXPLAIN | EXTRACT | FAMILY | FETCH | FIRST
+    | FOLLOWING | FOR | FORCE | FULL | HASH | IF | ILIKE | INACTIVE | INCLUDE | INDEX | INDEXES
+    | INFERRED | INNER | INSERT | INTERSECT | INTERVAL | INTO | KEY | LAST | LATERAL | LEFT
+    | MATCH | MATERIALIZED | NATURAL | NEXT | NOTHING | NULLS | OFFSET | ON | ONLY | ORDINALITY
+    | OUTER | OVER | PARTITION | PARTITIONS | PAUSE | PAUSED | PRECEDING | PRECISION | RANGE
+    | REBUILD | RECORDS | RECURSIVE | REJECTS | RENAME | REPLACE | REPLAY | RESUME | RIGHT | ROW
+    | ROWS | SEARCH | SET | SHOW | SKIP_RECORD | SOME | SOURCE | SOURCES | TABLE | TABLES | TIME
+    | TIMESTAMP | TO | TOPIC | TOPICS | TRY_CAST | TYPE | UNBOUNDED | UNIQUE | UPDATE | UPSERT
+    | USING | VALUES | VIEW | VIEWS | WINDOW | WITH
+    ;

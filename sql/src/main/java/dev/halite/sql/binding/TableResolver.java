@@ -1,0 +1,19 @@
+package dev.halite.sql.binding;
+
+import dev.halite.config.catalog.Table;
+import dev.halite.sql.parsing.TableName;
+
+/** Finds what a statement reads. */
+public interface TableResolver {
+  /** For expressions that can hold no subquery. */
+  TableResolver NONE =
+      name -> {
+        throw new IllegalStateException("No table can be read here.");
+      };
+
+  /**
+   * Returns the table. Throws FORBIDDEN if the caller may not read its database, and else NOT_FOUND
+   * if there is none.
+   */
+  Table table(TableName name);
+}

@@ -1,0 +1,112 @@
+package dev.halite.sql.execution;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.halite.config.limits.Budget;
+import dev.halite.config.limits.MemoryAccount;
+import dev.halite.plan.backend.Partitions;
+import dev.halite.plan.partition.GroupMerger;
+import dev.halite.sql.paging.PageExtent;
+import dev.halite.sql.paging.ResultRows;
+import dev.halite.sql.planning.AccessPath;
+import dev.halite.sql.planning.Plan;
+import dev.halite.sql.planning.Planner;
+import dev.halite.sql.requests.StatementRequest;
+import dev.halite.sql.requests.StatementResult;
+import dev.halite.sql.select.Select;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads all rows of a query on one table, for a plan that goes on to combine them. Reading throws
+ * {@link ConsistentReader.CutExpiredException} if an index can no longer answer as it did for the
+ * first rows.
+ */
+public final class SelectStream implements AutoCloseable {
+  /** The first round of a scan that can resume. Each later round doubles the total. */
+  private static final long FIRST_ROUND_ROWS = 4_096;
+
+  private final Select select;
+  private final MemoryAccount memory;
+  private final Plan plan;
+  private final PartitionReads reads;
+
+  /** Plans the query. Its memory comes from the request's, until {@link #close}. */
+  public SelectStream(Partitions partitions, Select select, StatementRequest request, long now) {
+    this.select = select;
+    this.memory = request.deadline().memory().child();
+    StatementRequest own = request.with(memory);
+    this.plan = Planner.plan(select, request.scope(), null, now, Budget.of(own.deadline()));
+    this.reads = new PartitionReads(partitions, plan.path(), own, now);
+  }
+
+  /**
+   * Passes rows to {@code sink} until it returns false, and returns whether it never did. A group's
+   * row is its keys and aggregates, whatever the columns.
+   */
+  public boolean forEachRow(Predicate<List<@Nullable Object>> sink) {
+    if (select.grouping() != null) {
+      return GroupQueryRunner.groups(reads, select.grouping()).stream().allMatch(sink);
+    }
+    AccessPath path = plan.path();
+    PageExtent all =
+        new PageExtent(
+            null, select.offset(), 0, select.limit() == null ? Long.MAX_VALUE : select.limit());
+    // Where another round would scan again, or could miss a row that moves, one round takes all
+    // that fits.
+    boolean resumes = path.order().followsScan() && ResultPage.hasFixedOrder(path);
+    ResultRows rows =
+        all.skipping(
+            ResultPage.withoutRepeats(
+                RowQueryRunner.of(
+                    reads,
+                    null,
+                    Math.max(
+                        1,
+                        resumes ? Math.min(FIRST_ROUND_ROWS, all.remaining()) : all.remaining())),
+                path));
+    int keys = path.order().keys().size();
+    for (long left = all.allowed(); left > 0; left--) {
+      ResultRows.Row row = rows.next();
+      if (row == null) {
+        break;
+      } else if (!sink.test(row.values().subList(keys, row.values().size()))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /**
+   * As {@link #forEachRow}, for the groups of each partition: the keys, then the aggregates'
+   * states.
+   */
+  public boolean forEachPartialGroup(Predicate<List<@Nullable Object>> sink) {
+    Select.Grouping grouping = requireNonNull(select.grouping());
+    boolean[] open = {true};
+    GroupQueryRunner.readPartials(
+        reads,
+        new GroupMerger(grouping.keys(), grouping.aggregates(), reads.newReservation())
+            .partialOutput(),
+        groups -> open[0] = open[0] && groups.stream().allMatch(sink));
+    return open[0];
+  }
+
+  public Plan plan() {
+    return plan;
+  }
+
+  public StatementResult.Stats stats() {
+    return reads.stats();
+  }
+
+  public List<StatementResult.Warning> warnings() {
+    return SelectRunner.warningsOf(plan, reads);
+  }
+
+  @Override
+  public void close() {
+    memory.release();
+  }
+}

@@ -1,0 +1,82 @@
+package dev.halite.sql.operators;
+
+import dev.halite.plan.expressions.Expression;
+import dev.halite.plan.expressions.Expression.Variable;
+import dev.halite.plan.expressions.Expressions;
+import dev.halite.sql.optimizer.Estimator;
+import dev.halite.sql.relational.Equality;
+import dev.halite.sql.relational.PlanNode;
+import dev.halite.sql.relational.PlanNode.Join;
+import dev.halite.sql.relational.Variables;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Chooses how a join runs, and compiles it. */
+record JoinCompiler(StepCompiler steps, Registers registers, Execution execution) {
+  /** A right side of more rows is not held where it could not be taken in batches. */
+  private static final double MOST_UNBATCHED_ROWS = 100_000;
+
+  Step compile(Join join, Set<Variable> needed, List<KeyFilter> filters) {
+    Set<Variable> read = StepCompiler.with(needed, join.expressions());
+    if (join.isLateral()) {
+      Set<Variable> passed = new LinkedHashSet<>(read);
+      Variables.walk(join.right(), node -> passed.addAll(Variables.in(node.expressions())));
+      return new LateralJoinStep(
+          join.kind(),
+          steps.compile(join.left(), passed, filters),
+          steps.compile(join.right(), read, List.of()),
+          steps.layoutOf(read, join.right()),
+          registers.compileCondition(join.condition()));
+    }
+    boolean holdsLeft = holdsLeft(join);
+    PlanNode held = holdsLeft ? join.left() : join.right();
+    PlanNode passing = holdsLeft ? join.right() : join.left();
+    List<Equality> equalities = new ArrayList<>();
+    List<Expression> residual = new ArrayList<>();
+    for (Expression term : Expressions.conjuncts(join.condition())) {
+      Equality equality =
+          Equality.between(term, Variables.definedIn(held), Variables.definedIn(passing));
+      if (equality == null) {
+        residual.add(term);
+      } else {
+        equalities.add(equality);
+      }
+    }
+    JoinKeys keys = new JoinKeys(equalities, registers, execution.estimator());
+    // A row that a filter from above removes may come back filled with NULLs, which the join above
+    // drops.
+    List<KeyFilter> passingFilters = new ArrayList<>(filters);
+    passingFilters.addAll(
+        HashJoinStep.keepsPassing(join.kind(), holdsLeft) ? List.of() : keys.filters());
+    return new HashJoinStep(
+        join.kind(),
+        holdsLeft,
+        new HashJoinStep.Side(
+            steps.compile(held, read, filters),
+            steps.layoutOf(read, held),
+            JoinTable.keyOf(equalities, Equality::left, registers)),
+        new HashJoinStep.Side(
+            steps.compile(passing, read, passingFilters),
+            steps.layoutOf(read, passing),
+            JoinTable.keyOf(equalities, Equality::right, registers)),
+        registers.compileCondition(Expressions.and(residual)),
+        keys,
+        execution.memoryFor(
+            join, "Narrow its tables with WHERE, or select fewer of their columns."),
+        execution.budget());
+  }
+
+  private boolean holdsLeft(Join join) {
+    Estimator estimator = execution.estimator();
+    if (estimator.isFewByKey(join.left())) {
+      return true;
+    }
+    double right = estimator.rows(join.right());
+    return estimator.rows(join.left()) <= right
+        || (join.kind() != Join.Kind.INNER
+            && join.kind() != Join.Kind.FULL
+            && right > MOST_UNBATCHED_ROWS);
+  }
+}

@@ -1,0 +1,204 @@
+package dev.halite.sql.operators;
+
+import dev.halite.config.values.Type;
+import dev.halite.plan.expressions.Expression;
+import dev.halite.plan.expressions.Expression.Variable;
+import dev.halite.plan.expressions.ValueReader;
+import dev.halite.sql.optimizer.EagerAggregation;
+import dev.halite.sql.relational.PlanNode;
+import dev.halite.sql.relational.PlanNode.Compute;
+import dev.halite.sql.relational.PlanNode.DistinctOn;
+import dev.halite.sql.relational.PlanNode.Filter;
+import dev.halite.sql.relational.PlanNode.Grouping;
+import dev.halite.sql.relational.PlanNode.Join;
+import dev.halite.sql.relational.PlanNode.Limit;
+import dev.halite.sql.relational.PlanNode.SetOperation;
+import dev.halite.sql.relational.PlanNode.TableFunction;
+import dev.halite.sql.relational.PlanNode.Unary;
+import dev.halite.sql.relational.PlanNode.Values;
+import dev.halite.sql.relational.PlanNode.Window;
+import dev.halite.sql.relational.Variables;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** Compiles the nodes of a query, or of one subquery, to steps. */
+final class StepCompiler {
+  private final Registers registers;
+  private final Execution execution;
+
+  StepCompiler(Registers registers, Execution execution) {
+    this.registers = registers;
+    this.execution = execution;
+  }
+
+  /**
+   * Compiles a node.
+   *
+   * @param needed the variables that are read above it
+   * @param filters what the joins above it will drop
+   */
+  Step compile(PlanNode node, Set<Variable> needed, List<KeyFilter> filters) {
+    execution.text().define(node);
+    return execution
+        .profile()
+        .record(
+            node,
+            () -> {
+              Step table =
+                  new TableCompiler(this, registers, execution).compile(node, needed, filters);
+              return table != null ? table : local(node, needed, filters);
+            });
+  }
+
+  static Set<Variable> with(Set<Variable> needed, List<Expression> expressions) {
+    Set<Variable> all = Variables.in(expressions);
+    all.addAll(needed);
+    return all;
+  }
+
+  /** Those of some variables that a node gives. */
+  static List<Variable> within(Set<Variable> variables, PlanNode node) {
+    BitSet sources = Variables.definedIn(node);
+    return variables.stream().filter(variable -> sources.get(variable.source())).toList();
+  }
+
+  RowLayout layoutOf(Set<Variable> variables, PlanNode node) {
+    return registers.layoutOf(within(variables, node));
+  }
+
+  private Step local(PlanNode node, Set<Variable> needed, List<KeyFilter> filters) {
+    if (node instanceof Join join) {
+      return new JoinCompiler(this, registers, execution).compile(join, needed, filters);
+    } else if (node instanceof Compute compute) {
+      return compute(compute, needed, filters);
+    } else if (node instanceof Grouping groups) {
+      return grouping(groups, filters);
+    } else if (node instanceof SetOperation operation) {
+      return setOperation(operation, needed, filters);
+    } else if (node instanceof Values values) {
+      return values(values, needed);
+    } else if (node instanceof TableFunction function) {
+      return new TableFunctionStep(function, registers, execution);
+    }
+    PlanNode below = ((Unary) node).input();
+    Step input =
+        compile(
+            below, with(needed, node.expressions()), node instanceof Filter ? filters : List.of());
+    if (node instanceof Window window) {
+      return new WindowStep(window, input, layoutOf(needed, below), registers, execution);
+    } else if (node instanceof DistinctOn distinct) {
+      return new DistinctOnStep(distinct, input, layoutOf(needed, below), registers, execution);
+    } else if (node instanceof Limit limit) {
+      return new LimitStep(limit, input, within(needed, below), registers, execution);
+    }
+    BooleanSupplier condition = registers.compileCondition(((Filter) node).condition());
+    return sink -> input.run(() -> !condition.getAsBoolean() || sink.getAsBoolean());
+  }
+
+  private Step compute(Compute node, Set<Variable> needed, List<KeyFilter> filters) {
+    List<Variable> outputs = ownOf(node, needed);
+    List<Expression> values = valuesOf(outputs, node.expressions());
+    Step input =
+        compile(
+            node.input(),
+            with(needed, values),
+            KeyFilter.through(filters, node.source(), node.expressions()));
+    ValueReader[] readers = registers.compile(values);
+    RowLayout layout = registers.layoutOf(outputs);
+    return sink ->
+        input.run(
+            () -> {
+              layout.restore(Registers.readAll(readers));
+              return sink.getAsBoolean();
+            });
+  }
+
+  private Step grouping(Grouping node, List<KeyFilter> filters) {
+    List<KeyFilter> onKeys = KeyFilter.through(filters, node.source(), node.keys());
+    Supplier<Step> input = () -> compile(node.input(), Variables.in(node.expressions()), onKeys);
+    EagerAggregation eager =
+        onKeys.isEmpty()
+            ? EagerAggregation.of(node, execution.sources(), execution.estimator())
+            : null;
+    GroupingStep step =
+        new GroupingStep(
+            node,
+            eager == null ? input.get() : execution.profile().unlisted(input),
+            registers,
+            execution);
+    if (eager != null) {
+      step.prefer(
+          eager,
+          compile(eager.rows(), with(Set.of(eager.partial().state()), eager.keys()), List.of()));
+    }
+    return step;
+  }
+
+  private Step setOperation(SetOperation node, Set<Variable> needed, List<KeyFilter> filters) {
+    int width = node.terms().get(0).columns().size();
+    Map<Integer, Variable> outputs = new TreeMap<>();
+    ownOf(node, needed).forEach(variable -> outputs.put(Variables.positionOf(variable), variable));
+    Variable termNumber = Variables.slot(node.source(), width, Type.BIGINT);
+    outputs.remove(width);
+    if (!node.terms().stream().allMatch(SetOperation.Term::appends)) {
+      // Rows are told apart by all columns, also by those that nothing reads.
+      IntStream.range(0, width)
+          .forEach(i -> outputs.putIfAbsent(i, Variables.slot(node.source(), i, Type.UNKNOWN)));
+    }
+    List<SetOperationStep.Input> inputs = new ArrayList<>();
+    for (SetOperation.Term term : node.terms()) {
+      List<Expression> columns = valuesOf(outputs.values(), term.columns());
+      inputs.add(
+          new SetOperationStep.Input(
+              term,
+              compile(
+                  term.input(),
+                  Variables.in(columns),
+                  KeyFilter.through(filters, node.source(), term.columns())),
+              registers.compile(columns)));
+    }
+    return new SetOperationStep(
+        inputs,
+        registers.layoutOf(outputs.values()),
+        registers.of(termNumber),
+        execution.memoryFor(node, "Narrow its queries, or use UNION ALL, IN or NOT EXISTS."),
+        execution);
+  }
+
+  private Step values(Values node, Set<Variable> needed) {
+    Variable number = Variables.slot(node.source(), node.rows().get(0).size(), Type.BIGINT);
+    List<Variable> outputs =
+        ownOf(node, needed).stream().filter(variable -> !variable.equals(number)).toList();
+    List<ValueReader[]> rows =
+        node.rows().stream().map(row -> registers.compile(valuesOf(outputs, row))).toList();
+    RowLayout layout = registers.layoutOf(outputs);
+    Register ordinal = registers.of(number);
+    return sink -> {
+      for (int row = 0; row < rows.size(); row++) {
+        execution.countRow();
+        layout.restore(Registers.readAll(rows.get(row)));
+        ordinal.value = (long) row;
+        if (!sink.getAsBoolean()) {
+          return false;
+        }
+      }
+      return true;
+    };
+  }
+
+  private static List<Variable> ownOf(PlanNode.Source node, Set<Variable> variables) {
+    return variables.stream().filter(variable -> variable.source() == node.source()).toList();
+  }
+
+  private static List<Expression> valuesOf(Collection<Variable> slots, List<Expression> values) {
+    return slots.stream().map(slot -> values.get(Variables.positionOf(slot))).toList();
+  }
+}

@@ -1,0 +1,147 @@
+package dev.halite.sql.operators;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.halite.plan.expressions.Expression;
+import dev.halite.plan.expressions.Expression.Variable;
+import dev.halite.plan.expressions.Expressions;
+import dev.halite.plan.expressions.SortKey;
+import dev.halite.sql.relational.BoundQuery;
+import dev.halite.sql.relational.Equality;
+import dev.halite.sql.relational.PlanNode;
+import dev.halite.sql.relational.PlanNode.Grouping;
+import dev.halite.sql.relational.PlanNode.Limit;
+import dev.halite.sql.relational.PlanNode.PartialGrouping;
+import dev.halite.sql.relational.PlanNode.Scan;
+import dev.halite.sql.relational.TableQuery;
+import dev.halite.sql.relational.Variables;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles the parts of a plan that the partitions of one table can answer. */
+record TableCompiler(StepCompiler steps, Registers registers, Execution execution) {
+  /** Null if the node is no such part. */
+  @Nullable Step compile(PlanNode node, Set<Variable> needed, List<KeyFilter> filters) {
+    if (node instanceof PartialGrouping partial) {
+      return partialGroups(partial, filters);
+    }
+    Limit limit = node instanceof Limit first ? first : null;
+    TableQuery query = TableQuery.of(limit == null ? node : limit.input());
+    if (query == null
+        || (limit != null
+            && (query.grouping() != null
+                || !TableQuery.canCompute(limit.expressions(), query.scan())))) {
+      return null;
+    }
+    Grouping groups = query.grouping();
+    TableStep direct =
+        groups == null
+            ? rows(query, limit, needed, limit == null ? filters : List.of())
+            : new TableStep(
+                query,
+                BoundQuery.of(node, List.of()),
+                loading(registers.layoutOf(groups.outputs())),
+                KeyFilter.through(filters, groups.source(), groups.keys()),
+                registers,
+                execution);
+    return direct.isCorrelated()
+        ? adaptive(direct, query, limit, StepCompiler.with(needed, node.expressions()))
+        : direct;
+  }
+
+  private TableStep rows(
+      TableQuery query, @Nullable Limit limit, Set<Variable> needed, List<KeyFilter> filters) {
+    List<Variable> columns =
+        needed.stream().filter(variable -> variable.source() == query.scan().source()).toList();
+    BoundQuery all = BoundQuery.of(query.scan(), List.copyOf(columns));
+    List<SortKey> order =
+        limit == null
+            ? List.of()
+            : limit.order().stream()
+                .filter(key -> Variables.reads(key.expression(), query.scan().source()))
+                .toList();
+    return new TableStep(
+        query,
+        limit == null
+            ? all
+            : new BoundQuery(all.rows(), all.columns(), order, true, limit.limit(), limit.offset()),
+        loading(registers.layoutOf(columns)),
+        filters,
+        registers,
+        execution);
+  }
+
+  private TableStep.Reading loading(RowLayout layout) {
+    return (stream, sink) ->
+        stream.forEachRow(
+            row -> {
+              execution.countRow();
+              layout.load(row);
+              return sink.getAsBoolean();
+            });
+  }
+
+  private Step partialGroups(PartialGrouping partial, List<KeyFilter> filters) {
+    int width = partial.keys().size();
+    RowLayout keys = registers.layoutOf(partial.whole().outputs().subList(0, width));
+    Register state = registers.of(partial.state());
+    TableStep.Reading reading =
+        (stream, sink) ->
+            stream.forEachPartialGroup(
+                row -> {
+                  execution.countRow();
+                  keys.load(row);
+                  state.value = row.subList(width, row.size());
+                  return sink.getAsBoolean();
+                });
+    return new TableStep(
+        requireNonNull(TableQuery.of(partial.whole())),
+        BoundQuery.of(partial, List.of()),
+        reading,
+        KeyFilter.through(filters, partial.source(), partial.keys()),
+        registers,
+        execution);
+  }
+
+  private Step adaptive(
+      TableStep direct, TableQuery query, @Nullable Limit limit, Set<Variable> needed) {
+    Scan scan = query.scan();
+    BitSet own = Variables.definedIn(scan);
+    BitSet outer = Variables.sourcesOf(query.where());
+    outer.andNot(own);
+    List<Expression> fixed = new ArrayList<>();
+    List<Equality> equalities = new ArrayList<>();
+    List<Expression> residual = new ArrayList<>();
+    for (Expression term : Expressions.conjuncts(query.where())) {
+      Equality equality = Equality.between(term, own, outer);
+      if (equality != null) {
+        equalities.add(equality);
+      } else {
+        (Variables.reads(term, outer) ? residual : fixed).add(term);
+      }
+    }
+    Set<Variable> read =
+        StepCompiler.with(
+            StepCompiler.with(needed, residual), equalities.stream().map(Equality::left).toList());
+    HeldTable held =
+        new HeldTable(
+            rows(new TableQuery(scan, Expressions.and(fixed), null), null, read, List.of()),
+            steps.layoutOf(read, scan),
+            equalities,
+            Expressions.and(residual),
+            registers,
+            execution.memoryFor(scan, "Add an index for the subquery's condition."),
+            execution);
+    Step local =
+        query.grouping() != null
+            ? new GroupingStep(query.grouping(), held, registers, execution)
+            : limit != null
+                ? new LimitStep(
+                    limit, held, StepCompiler.within(needed, scan), registers, execution)
+                : held;
+    return new AdaptiveStep(direct, held, local, () -> execution.estimator().sizeOf(scan));
+  }
+}

@@ -19,6 +19,7 @@ test
     | NOT? IN '(' query ')'                                          # inQuery
     | NOT? IN '(' (value (',' value)*)? ')'                          # in
     | NOT? operator=(LIKE | ILIKE) pattern=sum (ESCAPE escape=sum)?  # like
+    | REGEX_MATCH sum                                                # regexMatch
     | IS NOT? truth=(NULL | TRUE | FALSE)                            # is
     | IS NOT? DISTINCT FROM sum                                      # isDistinct
     ;
@@ -27,24 +28,44 @@ comparator: '=' | NOT_EQUAL | '<' | '<=' | '>' | '>=';
 
 sum: product (operators+=('+' | '-' | '||') product)*;
 
-product: signed (operators+=('*' | '/' | '%') signed)*;
+/** The tree's builder gives ^ its higher precedence. */
+product: signed (operators+=('*' | '/' | '%' | '^') signed)*;
 
-signed: signs+=('+' | '-')* primary (arrows+=('->' | '->>') literal)*;
+signed: signs+=('+' | '-')* primary suffix*;
+
+suffix
+    : arrow=('->' | '->>') literal        # jsonStep
+    | '::' type                           # suffixCast
+    | AT TIME ZONE primary ('::' type)?   # atTimeZone
+    ;
 
 primary
     : literal                                                             # constant
     | INTERVAL (STRING unit=IDENTIFIER? | '-'? count unit=IDENTIFIER)     # interval
-    | typeName=(IDENTIFIER | TIME | TIMESTAMP) STRING                     # typedConstant
+    | (IDENTIFIER PRECISION? | (TIME | TIMESTAMP) timeZone?) STRING       # typedConstant
     | CASE operand=expression? whenClause+ (ELSE otherwise=expression)? END  # searchedCase
     | (CAST | TRY_CAST) '(' expression AS type ')'                        # cast
-    | EXTRACT '(' name FROM expression ')'                                # extract
+    | EXTRACT '(' (name | STRING) FROM expression ')'                     # extract
+    | POSITION '(' part=sum IN whole=sum ')'                              # position
     | MATCH '(' columnReference ')' AGAINST '(' expression ')'            # textMatch
     | function=(IDENTIFIER | IF | LEFT | REPLACE | RIGHT | TIME | TIMESTAMP)
-      '(' ('*' | (ALL | DISTINCT)? expression (',' expression)*)? ')'
+      '(' ('*' | arguments)? ')'
+      (WITHIN GROUP '(' ORDER BY sortItem ')')? (FILTER '(' WHERE filter=expression ')')?
       (OVER (window | name))?                                             # call
     | EXISTS? '(' query ')'                                               # subquery
     | columnReference                                                     # column
     | '(' expression (',' expression)* ')'                                # parenthesized
+    ;
+
+/** All functions share the words of SUBSTRING and TRIM, so that the parser need not look ahead. */
+arguments
+    : side=(BOTH | LEADING | TRAILING) values+=expression? FROM from=expression
+    | (ALL | DISTINCT)? values+=expression
+      ( (',' values+=expression)* (ORDER BY sortItem (',' sortItem)*)?
+      | FROM from=expression (FOR length=expression)?
+      | FOR length=expression
+      )
+    | (side=(BOTH | LEADING | TRAILING) | FROM) from=expression
     ;
 
 whenClause: WHEN condition=expression THEN result=expression;
@@ -54,7 +75,9 @@ value: '-'? literal | expression;
 
 literal: NULL | TRUE | FALSE | INTEGER | DECIMAL | SCIENTIFIC | STRING | BINARY | PARAMETER;
 
-type: name PRECISION? ('(' INTEGER (',' INTEGER)? ')')?;
+type: name (PRECISION | VARYING)? ('(' INTEGER (',' INTEGER)? ')')? timeZone?;
+
+timeZone: (WITH | WITHOUT) TIME ZONE;
 
 columnReference: (name '.')* field;
 
@@ -74,16 +97,17 @@ reserved
     ;
 
 nonReserved
-    : ACTIVE | ADD | ADVISE | AGAINST | ALTER | ALTERATIONS | ANALYZE | ANY | ASC | ASYNC | BY
-    | BYTES | CANCEL | CAST | CELLS | CHANGE | CHECK | COLUMN | COLUMNS | CONFLICT | CREATE
-    | CROSS | CURRENT | DATABASE | DATABASES | DELETE | DESC | DESCRIBE | DISABLED | DISCARD | DO
-    | DROP | END | ESCAPE | EXCEPT | EXISTS | EXPLAIN | EXTRACT | FAMILY | FETCH | FIRST
-    | FOLLOWING | FOR | FORCE | FULL | HASH | IF | ILIKE | INACTIVE | INCLUDE | INDEX | INDEXES
-    | INFERRED | INNER | INSERT | INTERSECT | INTERVAL | INTO | KEY | LAST | LATERAL | LEFT
-    | MATCH | MATERIALIZED | NATURAL | NEXT | NOTHING | NULLS | OFFSET | ON | ONLY | ORDINALITY
-    | OUTER | OVER | PARTITION | PARTITIONS | PAUSE | PAUSED | PRECEDING | PRECISION | RANGE
-    | REBUILD | RECORDS | RECURSIVE | REJECTS | RENAME | REPLACE | REPLAY | RESUME | RIGHT | ROW
-    | ROWS | SEARCH | SET | SHOW | SKIP_RECORD | SOME | SOURCE | SOURCES | TABLE | TABLES | TIME
-    | TIMESTAMP | TO | TOPIC | TOPICS | TRY_CAST | TYPE | UNBOUNDED | UNIQUE | UPDATE | UPSERT
-    | USING | VALUES | VIEW | VIEWS | WINDOW | WITH
+    : ACTIVE | ADD | ADVISE | AGAINST | ALTER | ALTERATIONS | ANALYZE | ANY | ASC | ASYNC | AT
+    | BOTH | BY | BYTES | CANCEL | CAST | CELLS | CHANGE | CHECK | COLUMN | COLUMNS | CONFLICT
+    | CREATE | CROSS | CURRENT | DATABASE | DATABASES | DELETE | DESC | DESCRIBE | DISABLED
+    | DISCARD | DO | DROP | END | ESCAPE | EXCEPT | EXISTS | EXPLAIN | EXTRACT | FAMILY | FETCH
+    | FILTER | FIRST | FOLLOWING | FOR | FORCE | FULL | HASH | IF | ILIKE | INACTIVE | INCLUDE
+    | INDEX | INDEXES | INFERRED | INNER | INSERT | INTERSECT | INTERVAL | INTO | KEY | LAST
+    | LATERAL | LEADING | LEFT | MATCH | MATERIALIZED | NATURAL | NEXT | NOTHING | NULLS
+    | OFFSET | ON | ONLY | ORDINALITY | OUTER | OVER | PARTITION | PARTITIONS | PAUSE | PAUSED
+    | POSITION | PRECEDING | PRECISION | RANGE | REBUILD | RECORDS | RECURSIVE | REJECTS
+    | RENAME | REPLACE | REPLAY | RESUME | RIGHT | ROW | ROWS | SEARCH | SET | SHOW
+    | SKIP_RECORD | SOME | SOURCE | SOURCES | TABLE | TABLES | TIME | TIMESTAMP | TO | TOPIC
+    | TOPICS | TRAILING | TRY_CAST | TYPE | UNBOUNDED | UNIQUE | UPDATE | UPSERT | USING
+    | VALUES | VARYING | VIEW | VIEWS | WINDOW | WITH | WITHIN | WITHOUT | ZONE
     ;

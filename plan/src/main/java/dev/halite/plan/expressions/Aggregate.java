@@ -6,6 +6,7 @@ import dev.halite.plan.expressions.Expression.Literal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -123,6 +124,24 @@ public record Aggregate(
     Expression kept = takesNull && filter == null ? condition : guarded.filter;
     return new Aggregate(
         kind, guarded.arguments, distinct, guarded.order, keepsRowOrder, kept, rank, type);
+  }
+
+  /**
+   * A copy that breaks the ties in its order by more keys. It is the same aggregate if that would
+   * not matter.
+   */
+  public Aggregate thenOrderedBy(List<SortKey> keys) {
+    return !kind.lists() || distinct
+        ? this
+        : new Aggregate(
+            kind,
+            arguments,
+            distinct,
+            Stream.concat(order.stream(), keys.stream()).toList(),
+            keepsRowOrder,
+            filter,
+            rank,
+            type);
   }
 
   /** A copy that {@link #keepsRowOrder}. DISTINCT values are always listed by value. */

@@ -13,6 +13,7 @@ import dev.halite.plan.expressions.Expression.Match;
 import dev.halite.plan.expressions.Expression.Reference;
 import dev.halite.plan.expressions.Expression.Score;
 import dev.halite.plan.expressions.Expression.Slot;
+import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
@@ -77,8 +78,27 @@ public final class ExpressionText {
   }
 
   public static String of(Aggregate aggregate, Function<Expression, String> leaves) {
-    String argument = aggregate.argument() == null ? "*" : of(aggregate.argument(), leaves);
-    return aggregate.kind() + (aggregate.distinct() ? "(DISTINCT " : "(") + argument + ")";
+    ExpressionText writer = new ExpressionText(leaves);
+    String arguments = aggregate.arguments().isEmpty() ? "*" : writer.list(aggregate.arguments());
+    Aggregate.Rank rank = aggregate.rank();
+    if (rank != null && aggregate.kind() != Aggregate.Kind.APPROX_PERCENTILE) {
+      return "%s(%s) WITHIN GROUP (ORDER BY %s%s)"
+          .formatted(
+              aggregate.kind(),
+              aggregate.kind() == Aggregate.Kind.MODE ? "" : literal(rank.fraction()),
+              arguments,
+              rank.descending() ? " DESC" : "");
+    }
+    String order =
+        aggregate.order().stream()
+            .map(key -> writer.text(key.expression()) + (key.descending() ? " DESC" : ""))
+            .collect(joining(", "));
+    return aggregate.kind()
+        + (aggregate.distinct() ? "(DISTINCT " : "(")
+        + arguments
+        + (rank == null ? "" : ", " + literal(rank.fraction()))
+        + (order.isEmpty() ? "" : " ORDER BY " + order)
+        + ")";
   }
 
   /** A value as it is written in SQL. */
@@ -91,7 +111,9 @@ public final class ExpressionText {
       return "X'" + HexFormat.of().formatHex(binary.bytes()) + "'";
     }
     String text = ValueText.of(value);
-    return value instanceof Number ? text : ValueText.quoted(text);
+    return value instanceof Number
+        ? text
+        : (value instanceof Duration ? "INTERVAL " : "") + ValueText.quoted(text);
   }
 
   /** The sign of an infix operator, or else the name. */

@@ -4,8 +4,6 @@ import static java.time.ZoneOffset.UTC;
 import static java.util.Map.entry;
 
 import com.google.common.collect.Maps;
-import com.google.re2j.Matcher;
-import com.google.re2j.Pattern;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.Suggestions;
 import dev.halite.config.values.ValueText;
@@ -18,6 +16,8 @@ import java.time.ZonedDateTime;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Time zones, by the JDK's copy of the IANA database. */
 public final class TimeZones {

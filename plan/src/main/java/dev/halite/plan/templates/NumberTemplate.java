@@ -2,8 +2,6 @@ package dev.halite.plan.templates;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
-import com.google.re2j.Matcher;
-import com.google.re2j.Pattern;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.values.Values;
 import java.math.BigDecimal;
@@ -11,6 +9,8 @@ import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -3,8 +3,6 @@ package dev.halite.plan.templates;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Strings;
-import com.google.re2j.Matcher;
-import com.google.re2j.Pattern;
 import dev.halite.config.errors.ErrorCode;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -16,6 +14,8 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A template for times, such as {@code YYYY-MM-DD "at" HH24:MI}. Names are in English. */
@@ -127,6 +127,8 @@ public final class TimeTemplate {
       return token.text();
     } else if (field.isNumber()) {
       return digitsOf(field.numberIn(time), field, token);
+    } else if (field == TimeField.OF && token.trimmed()) {
+      return "+0";
     }
     String word = inCaseOf(token.text(), field.wordIn(time, zone));
     return token.trimmed() ? word : Strings.padEnd(word, field.width(), ' ');

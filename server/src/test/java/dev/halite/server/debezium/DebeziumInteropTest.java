@@ -6,7 +6,6 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.google.common.io.MoreFiles;
 import dev.halite.cli.commands.SqlCommand;
 import dev.halite.server.testing.ConnectWorker;
 import dev.halite.server.testing.ForkedNode;
@@ -22,7 +21,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import org.awaitility.core.ConditionFactory;
@@ -48,7 +46,11 @@ class DebeziumInteropTest {
     assertThat(PLUGINS).as("Run .ci/install-debezium first.").isDirectory();
     postgres =
         new Postgres(
-            newestPostgres(), Unused.path(), Unused.path(), "--wal_level=logical", "--fsync=off");
+            Postgres.newestInstallation(),
+            Unused.path(),
+            Unused.path(),
+            "--wal_level=logical",
+            "--fsync=off");
     try (Connection first = postgres.connect("postgres");
         Statement statement = first.createStatement()) {
       statement.execute("CREATE DATABASE shop");
@@ -168,13 +170,6 @@ class DebeziumInteropTest {
     settings.put("name", example.get("name").asText());
     settings.put("database.port", Integer.toString(postgres.port()));
     return settings;
-  }
-
-  private static Path newestPostgres() throws IOException {
-    return MoreFiles.listFiles(Path.of("/usr/lib/postgresql")).stream()
-        .filter(version -> Files.exists(version.resolve("bin/initdb")))
-        .max(Comparator.naturalOrder())
-        .orElseThrow(() -> new IOException("Install the package postgresql."));
   }
 
   private static void run(String sql) throws SQLException {

@@ -1,30 +1,53 @@
 package dev.halite.sql.binding;
 
-import com.google.common.base.Enums;
+import static dev.halite.config.errors.ErrorCode.INVALID_QUERY;
+
 import dev.halite.plan.expressions.Aggregate;
 import dev.halite.plan.expressions.Expression;
+import dev.halite.plan.expressions.SortKey;
 import dev.halite.sql.tree.ExpressionNode.FunctionCall;
+import dev.halite.sql.tree.SelectQuery.SortItem;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 
 /** Binds calls of aggregates, for groups and for windows. */
 final class AggregateBinder {
   private AggregateBinder() {}
 
-  /** The aggregate that a call names, or null if it names none. */
-  static Aggregate.@Nullable Kind kindOf(FunctionCall call) {
-    return Enums.getIfPresent(Aggregate.Kind.class, call.name().toUpperCase(Locale.ROOT)).orNull();
+  /**
+   * {@code rows} binds what the aggregate reads from each row. The name is one of {@link
+   * AggregateFunctions#names}.
+   */
+  static Aggregate bind(
+      String name, FunctionCall call, ExpressionBinder rows, StatementContext context) {
+    Aggregate aggregate = unfiltered(name, call, rows);
+    if (call.filter() == null) {
+      return aggregate;
+    }
+    Expression condition = rows.condition(call.filter());
+    aggregate.expressions().forEach(guarded -> context.repeat(condition));
+    return aggregate.filtered(condition);
   }
 
-  /** {@code rows} binds what the aggregate reads from each row. */
-  static Aggregate bind(Aggregate.Kind kind, FunctionCall call, ExpressionBinder rows) {
-    if (call.modifier() == FunctionCall.Modifier.STAR && kind == Aggregate.Kind.COUNT) {
+  private static Aggregate unfiltered(String name, FunctionCall call, ExpressionBinder rows) {
+    SortItem within = call.withinGroup();
+    List<Expression> arguments = rows.bindAll(call.arguments());
+    if (within != null) {
+      if (call.modifier() != FunctionCall.Modifier.NONE || !call.order().isEmpty()) {
+        throw INVALID_QUERY.error(
+            "With WITHIN GROUP, %s takes no *, DISTINCT or second ORDER BY. Leave it out.", name);
+      }
+      return AggregateFunctions.withinGroup(
+          name, arguments, new SortKey(rows.bind(within.expression()), within.descending()));
+    } else if (call.modifier() == FunctionCall.Modifier.STAR && name.equals("COUNT")) {
       return Aggregate.COUNT_ROWS;
     }
-    Signatures.checkCount(kind.name(), call.arguments(), 1, 1);
-    Expression argument = rows.bind(call.arguments().get(0));
-    boolean distinct = call.modifier() == FunctionCall.Modifier.DISTINCT;
-    return AggregateFunctions.apply(kind.name(), List.of(argument), distinct, List.of());
+    ListLimits.check("ORDER BY", call.order().size(), call);
+    List<SortKey> order = new ArrayList<>();
+    for (SortItem item : call.order()) {
+      order.addAll(SortKeys.of(item, rows.bind(item.expression())));
+    }
+    return AggregateFunctions.apply(
+        name, arguments, call.modifier() == FunctionCall.Modifier.DISTINCT, List.copyOf(order));
   }
 }

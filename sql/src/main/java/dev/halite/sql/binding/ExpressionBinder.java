@@ -16,7 +16,6 @@ import dev.halite.sql.tree.ExpressionNode.Between;
 import dev.halite.sql.tree.ExpressionNode.BinaryOperation;
 import dev.halite.sql.tree.ExpressionNode.Comparison;
 import dev.halite.sql.tree.ExpressionNode.InList;
-import dev.halite.sql.tree.ExpressionNode.IntervalConstant;
 import dev.halite.sql.tree.ExpressionNode.IsNull;
 import dev.halite.sql.tree.ExpressionNode.IsTruth;
 import dev.halite.sql.tree.ExpressionNode.Like;
@@ -24,6 +23,7 @@ import dev.halite.sql.tree.ExpressionNode.LogicalOperation;
 import dev.halite.sql.tree.ExpressionNode.Not;
 import dev.halite.sql.tree.ExpressionNode.Operation;
 import dev.halite.sql.tree.ExpressionNode.Quantified;
+import dev.halite.sql.tree.ExpressionNode.RegexMatch;
 import dev.halite.sql.tree.ExpressionNode.RowValue;
 import dev.halite.sql.tree.ExpressionNode.Signed;
 import java.util.ArrayList;
@@ -124,11 +124,15 @@ final class ExpressionBinder {
     if (node instanceof Comparison comparison) {
       return calls.compare(comparison.operator(), value, bind(comparison.right()));
     } else if (node instanceof BinaryOperation binary) {
-      boolean subtracts = binary.operator() == Operator.SUBTRACT;
-      return binary.right() instanceof IntervalConstant interval
-              && (subtracts || binary.operator() == Operator.ADD)
-          ? Intervals.shift(value, interval, subtracts, context)
+      Expression shifted = Intervals.shift(value, binary, this, context);
+      return shifted != null
+          ? shifted
           : calls.arithmetic(binary.operator(), value, bind(binary.right()));
+    } else if (node instanceof RegexMatch match) {
+      Expression pattern = bind(match.pattern());
+      return match.ignoresCase()
+          ? calls.apply(Operator.REGEXP_LIKE, value, pattern, StatementContext.text("i"))
+          : calls.apply(Operator.REGEXP_LIKE, value, pattern);
     } else if (node instanceof Between between) {
       return Expressions.and(
           List.of(

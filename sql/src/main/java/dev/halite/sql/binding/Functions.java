@@ -10,6 +10,7 @@ import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Expression.Literal;
 import dev.halite.plan.expressions.Operator;
 import dev.halite.plan.expressions.TimePart;
+import dev.halite.sql.relational.WindowFunction;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -120,6 +121,10 @@ final class Functions {
                 Arrays.stream(Operator.values()).filter(Signatures::covers).map(Enum::name),
                 AggregateFunctions.names().stream(),
                 SYNONYMS.keySet().stream().sorted(),
+                Arrays.stream(WindowFunction.Kind.values())
+                    .map(Enum::name)
+                    .filter(each -> WindowFunctionBinder.kindOf(each) != null),
+                TableFunctions.names().stream().sorted(),
                 OTHER_NAMES.stream())
             .flatMap(names -> names)
             .toList();

@@ -2,8 +2,8 @@ package dev.halite.sql.binding;
 
 import static dev.halite.config.errors.ErrorCode.INVALID_QUERY;
 
+import dev.halite.config.errors.Suggestions;
 import dev.halite.config.values.Type;
-import dev.halite.plan.expressions.Aggregate;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Expression.Literal;
 import dev.halite.plan.expressions.Operator;
@@ -57,18 +57,12 @@ final class OperandBinder {
     } else if (node instanceof FunctionCall call) {
       return call(call);
     } else if (node instanceof TypedConstant typed) {
-      return Conversions.literal(
-          (Literal) bind(typed.value()), unsized(TypeNames.parse(typed.type(), INVALID_QUERY)));
+      return Conversions.literal((Literal) bind(typed.value()), TypeNames.ofValue(typed.type()));
     } else if (node instanceof Case choice) {
       return choice(choice);
     } else if (node instanceof Cast cast) {
-      Type type = TypeNames.of(cast.type(), INVALID_QUERY);
-      return context
-          .calls()
-          .cast(
-              cast.operator(),
-              expressions.bind(cast.value()),
-              cast.type().hasSize() ? type : unsized(type));
+      Type type = TypeNames.ofValue(cast.type());
+      return context.calls().cast(cast.operator(), expressions.bind(cast.value()), type);
     } else if (node instanceof Extract extract) {
       return new Functions(context.calls())
           .extract(TimePart.named(extract.part().value()), expressions.bind(extract.time()));
@@ -82,8 +76,8 @@ final class OperandBinder {
       return new SubqueryBinder(scope, context).exists(exists.query());
     } else if (node instanceof RowValue) {
       throw RowComparisons.misplaced();
-    } else if (node instanceof IntervalConstant) {
-      throw Intervals.misplaced();
+    } else if (node instanceof IntervalConstant interval) {
+      return Intervals.valueOf(interval, context);
     }
     throw new IllegalArgumentException(node.text());
   }
@@ -107,18 +101,12 @@ final class OperandBinder {
     return context.calls().choice(conditions, results);
   }
 
-  /** In an expression, a DECIMAL without a size keeps every digit. */
-  private static Type unsized(Type type) {
-    return Type.of(type.kind());
-  }
-
   private Expression call(FunctionCall node) {
-    Aggregate.Kind kind = AggregateBinder.kindOf(node);
-    if (kind != null) {
-      return aggregate(kind, node);
+    String name = node.name().toUpperCase(Locale.ROOT);
+    if (AggregateFunctions.names().contains(name)) {
+      return aggregate(name, node);
     }
     refuseModifier(node);
-    String name = node.name().toUpperCase(Locale.ROOT);
     if (name.equals("WRITETIME")) {
       return columns.writeTime(node.arguments());
     } else if (TableFunctions.has(name)) {
@@ -137,26 +125,32 @@ final class OperandBinder {
   }
 
   static void refuseModifier(FunctionCall node) {
-    if (node.modifier() != FunctionCall.Modifier.NONE) {
+    if (node.modifier() != FunctionCall.Modifier.NONE
+        || !node.order().isEmpty()
+        || node.withinGroup() != null
+        || node.filter() != null) {
+      String name = node.name().toUpperCase(Locale.ROOT);
       throw INVALID_QUERY.error(
-          "%s is not an aggregate, so it takes no *, ALL or DISTINCT.",
-          node.name().toUpperCase(Locale.ROOT));
+          "%s is not an aggregate, so it takes no *, ALL, DISTINCT, ORDER BY, WITHIN GROUP or"
+              + " FILTER.%s",
+          name, Suggestions.ifClose(name, AggregateFunctions.names()));
     }
   }
 
-  private Expression aggregate(Aggregate.Kind kind, FunctionCall node) {
+  private Expression aggregate(String name, FunctionCall node) {
     Aggregates aggregates = scope.outputs() == null ? null : scope.outputs().aggregates();
     if (aggregates == null) {
       throw INVALID_QUERY.error(
           "%s cannot use the aggregate %s. Aggregates belong in the select list, HAVING or ORDER BY"
               + " of a query.",
-          scope.clause(), kind);
+          scope.clause(), name);
     }
     return aggregates.add(
         AggregateBinder.bind(
-            kind,
+            name,
             node,
-            new ExpressionBinder(Scope.ofRows("The argument of " + kind, scope.names()), context)));
+            new ExpressionBinder(Scope.ofRows("The argument of " + name, scope.names()), context),
+            context));
   }
 
   private Expression window(WindowCall node) {

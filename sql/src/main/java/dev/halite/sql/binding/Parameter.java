@@ -80,7 +80,9 @@ enum Parameter {
               ? convert(argument, Type.TIMESTAMP)
               : Conversions.isTime(argument.type()) ? argument : null;
       case TIMESTAMP ->
-          text || Conversions.hasDate(argument.type()) ? convert(argument, Type.TIMESTAMP) : null;
+          text || is(argument, Kind.DATE)
+              ? convert(argument, Type.TIMESTAMP)
+              : is(argument, Kind.TIMESTAMP) ? argument : null;
       case INTERVAL ->
           text || is(argument, Kind.INTERVAL) ? convert(argument, Type.INTERVAL) : null;
       case NUMBER_OR_INTERVAL -> is(argument, Kind.INTERVAL) ? argument : number(argument);

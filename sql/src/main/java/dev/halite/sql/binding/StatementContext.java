@@ -126,6 +126,7 @@ final class StatementContext {
   @Nullable Literal clock(String name) {
     return switch (name.toUpperCase(Locale.ROOT)) {
       case "NOW", "CURRENT_TIMESTAMP" -> new Literal(now, Type.TIMESTAMP);
+      case "LOCALTIMESTAMP" -> new Literal(now, Type.WALL_CLOCK);
       case "CURRENT_DATE" -> new Literal(LocalDate.ofInstant(now, UTC), Type.DATE);
       case "CURRENT_TIME" -> new Literal(LocalTime.ofInstant(now, UTC), Type.TIME);
       default -> null;

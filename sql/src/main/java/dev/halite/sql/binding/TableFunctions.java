@@ -26,6 +26,10 @@ final class TableFunctions {
 
   private TableFunctions() {}
 
+  static Set<String> names() {
+    return NAMES;
+  }
+
   static boolean has(String name) {
     return NAMES.contains(name);
   }
@@ -57,22 +61,19 @@ final class TableFunctions {
     List<Expression> arguments = binder.bindAll(nodes.subList(0, 2));
     int source = context.newSource();
     if (nodes.size() == 3 && arguments.stream().noneMatch(bound -> bound.type().isNumeric())) {
+      Type type =
+          arguments.stream().allMatch(bound -> bound.type().equals(Type.WALL_CLOCK))
+              ? Type.WALL_CLOCK
+              : Type.TIMESTAMP;
       arguments.replaceAll(
           bound ->
               context
                   .calls()
-                  .cast(
-                      Operator.CAST,
-                      Parameter.TIME.accept(bound, "GENERATE_SERIES"),
-                      Type.TIMESTAMP));
+                  .cast(Operator.CAST, Parameter.TIME.accept(bound, "GENERATE_SERIES"), type));
       arguments.add(
           Intervals.shift(
-              Variables.slot(source, 0, Type.TIMESTAMP),
-              Intervals.of(nodes.get(2)),
-              false,
-              context));
-      return new TableFunction(
-          source, TableFunction.Kind.GENERATE_SERIES, arguments, Type.TIMESTAMP);
+              Variables.slot(source, 0, type), Intervals.of(nodes.get(2)), false, context));
+      return new TableFunction(source, TableFunction.Kind.GENERATE_SERIES, arguments, type);
     } else if (arguments.stream().anyMatch(bound -> Conversions.hasDate(bound.type()))) {
       throw INVALID_QUERY.error(
           "A series of times needs a step, as in GENERATE_SERIES(first, last, INTERVAL '1' DAY).");

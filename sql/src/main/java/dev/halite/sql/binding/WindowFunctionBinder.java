@@ -45,9 +45,8 @@ record WindowFunctionBinder(ExpressionBinder rows, StatementContext context) {
     FrameClause clause = window.frame();
     Frame frame =
         clause == null ? Frame.DEFAULT : clause.within(() -> frame(clause, window, sorted));
-    Aggregate.Kind aggregated = AggregateBinder.kindOf(call);
-    if (aggregated != null) {
-      Aggregate aggregate = AggregateBinder.bind(aggregated, call, rows);
+    if (AggregateFunctions.names().contains(name)) {
+      Aggregate aggregate = AggregateBinder.bind(name, call, rows, context);
       if (aggregate.distinct()) {
         throw INVALID_QUERY.error(
             "A window takes no DISTINCT aggregate. Drop the repeats in a subquery.");

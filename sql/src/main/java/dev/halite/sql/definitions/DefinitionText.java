@@ -86,8 +86,11 @@ public final class DefinitionText {
           column.inferred()
               && !column.type().equals(Type.VARCHAR)
               && !column.type().equals(Type.JSON);
-      elements.add(
-          Names.quoted(column.name()) + " " + column.type() + (canWiden ? " INFERRED" : ""));
+      // Without quotes, these two words would declare a family named UUID.
+      boolean ambiguous =
+          column.name().equalsIgnoreCase("family") && column.type().equals(Type.UUID);
+      String name = ambiguous ? '"' + column.name() + '"' : Names.quoted(column.name());
+      elements.add(name + " " + column.type() + (canWiden ? " INFERRED" : ""));
     }
     for (Family family : table.families()) {
       elements.add("FAMILY " + Names.quoted(family.name()) + list(" ", OptionText.of(family)));

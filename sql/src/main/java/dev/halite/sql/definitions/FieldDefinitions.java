@@ -62,7 +62,8 @@ final class FieldDefinitions {
   }
 
   private static boolean isColumnNamedFamily(FamilyDefinition definition) {
-    return definition.options() == null && TypeNames.isType(definition.name().text());
+    return definition.options() == null
+        && TypeNames.endsColumnNamedFamily(definition.name().text());
   }
 
   /** The family with another VERSIONS or TTL. */

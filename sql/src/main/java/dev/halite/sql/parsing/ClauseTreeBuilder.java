@@ -142,6 +142,6 @@ final class ClauseTreeBuilder {
         Names.unquoted(node.getStart().getText()),
         value.getStart().equals(value.getStop())
             ? Names.unquoted(value.getText())
-            : value.getText());
+            : value.type() == null ? value.getText() : leaves.type(value.type()).spelling());
   }
 }

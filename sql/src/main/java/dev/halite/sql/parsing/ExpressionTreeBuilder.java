@@ -5,6 +5,7 @@ import static dev.halite.sql.parsing.LeafBuilder.optional;
 
 import dev.halite.plan.expressions.Operator;
 import dev.halite.sql.grammar.SqlLexer;
+import dev.halite.sql.grammar.SqlParser.AtTimeZoneContext;
 import dev.halite.sql.grammar.SqlParser.BetweenContext;
 import dev.halite.sql.grammar.SqlParser.CallContext;
 import dev.halite.sql.grammar.SqlParser.CastContext;
@@ -20,16 +21,21 @@ import dev.halite.sql.grammar.SqlParser.InQueryContext;
 import dev.halite.sql.grammar.SqlParser.IntervalContext;
 import dev.halite.sql.grammar.SqlParser.IsContext;
 import dev.halite.sql.grammar.SqlParser.IsDistinctContext;
+import dev.halite.sql.grammar.SqlParser.JsonStepContext;
 import dev.halite.sql.grammar.SqlParser.LikeContext;
 import dev.halite.sql.grammar.SqlParser.NegationContext;
 import dev.halite.sql.grammar.SqlParser.ParenthesizedContext;
+import dev.halite.sql.grammar.SqlParser.PositionContext;
 import dev.halite.sql.grammar.SqlParser.PrimaryContext;
 import dev.halite.sql.grammar.SqlParser.ProductContext;
 import dev.halite.sql.grammar.SqlParser.QuantifiedContext;
 import dev.halite.sql.grammar.SqlParser.QueryContext;
+import dev.halite.sql.grammar.SqlParser.RegexMatchContext;
 import dev.halite.sql.grammar.SqlParser.SearchedCaseContext;
 import dev.halite.sql.grammar.SqlParser.SignedContext;
 import dev.halite.sql.grammar.SqlParser.SubqueryContext;
+import dev.halite.sql.grammar.SqlParser.SuffixCastContext;
+import dev.halite.sql.grammar.SqlParser.SuffixContext;
 import dev.halite.sql.grammar.SqlParser.SumContext;
 import dev.halite.sql.grammar.SqlParser.TestContext;
 import dev.halite.sql.grammar.SqlParser.TextMatchContext;
@@ -57,12 +63,13 @@ import dev.halite.sql.tree.ExpressionNode.MatchAgainst;
 import dev.halite.sql.tree.ExpressionNode.Not;
 import dev.halite.sql.tree.ExpressionNode.Parenthesized;
 import dev.halite.sql.tree.ExpressionNode.Quantified;
+import dev.halite.sql.tree.ExpressionNode.RegexMatch;
 import dev.halite.sql.tree.ExpressionNode.RowValue;
 import dev.halite.sql.tree.ExpressionNode.ScalarQuery;
 import dev.halite.sql.tree.ExpressionNode.Signed;
 import dev.halite.sql.tree.ExpressionNode.TypedConstant;
 import dev.halite.sql.tree.ExpressionNode.WhenClause;
-import dev.halite.sql.tree.ExpressionNode.WindowCall;
+import dev.halite.sql.tree.Identifier;
 import dev.halite.sql.tree.Query;
 import dev.halite.sql.tree.Span;
 import java.util.List;
@@ -145,6 +152,10 @@ final class ExpressionTreeBuilder {
           value,
           sum(like.pattern),
           like.escape == null ? null : sum(like.escape));
+    } else if (test instanceof RegexMatchContext match) {
+      String sign = match.getStart().getText();
+      ExpressionNode matches = new RegexMatch(span, value, sum(match.sum()), sign.endsWith("*"));
+      return sign.startsWith("!") ? new Not(span, matches) : matches;
     } else if (test instanceof IsDistinctContext distinct) {
       return new Comparison(span, Operator.IS_DISTINCT, value, sum(distinct.sum()));
     }
@@ -160,45 +171,82 @@ final class ExpressionTreeBuilder {
 
   private ExpressionNode sum(Token first, SumContext node) {
     List<ProductContext> terms = node.product();
-    return chain(
-        first,
-        product(terms.get(0)),
-        node.operators,
-        terms.subList(1, terms.size()),
-        this::product);
+    ExpressionNode result = product(terms.get(0));
+    for (int i = 1; i < terms.size(); i++) {
+      result =
+          new BinaryOperation(
+              leaves.span(first, terms.get(i).getStop()),
+              operatorOf(node.operators.get(i - 1)),
+              result,
+              product(terms.get(i)));
+    }
+    return result;
   }
 
   private ExpressionNode product(ProductContext node) {
     List<SignedContext> factors = node.signed();
-    return chain(
-        node.getStart(),
-        signed(factors.get(0)),
-        node.operators,
-        factors.subList(1, factors.size()),
-        this::signed);
+    int end = endOfPowers(node, 0);
+    ExpressionNode result = powers(factors.subList(0, end));
+    while (end < factors.size()) {
+      int start = end;
+      end = endOfPowers(node, start);
+      result =
+          new BinaryOperation(
+              leaves.span(node.getStart(), factors.get(end - 1).getStop()),
+              operatorOf(node.operators.get(start - 1)),
+              result,
+              powers(factors.subList(start, end)));
+    }
+    return result;
+  }
+
+  /** The position after the factors that ^ joins to the one at {@code start}. */
+  private static int endOfPowers(ProductContext node, int start) {
+    int last = start;
+    while (last < node.operators.size() && node.operators.get(last).getType() == SqlLexer.CARET) {
+      last++;
+    }
+    return last + 1;
+  }
+
+  private ExpressionNode powers(List<SignedContext> factors) {
+    ExpressionNode result = signed(factors.get(0));
+    for (int i = 1; i < factors.size(); i++) {
+      result =
+          new BinaryOperation(
+              leaves.span(factors.get(0).getStart(), factors.get(i).getStop()),
+              Operator.POWER,
+              result,
+              signed(factors.get(i)));
+    }
+    return result;
   }
 
   private ExpressionNode signed(SignedContext node) {
-    ExpressionNode operand =
-        chain(node.getStart(), primary(node.primary()), node.arrows, node.literal(), leaves::atom);
+    ExpressionNode operand = primary(node.primary());
+    for (SuffixContext suffix : node.suffix()) {
+      operand = suffixed(leaves.span(node.getStart(), suffix.getStop()), operand, suffix);
+    }
     return node.signs.isEmpty()
         ? operand
         : new Signed(leaves.span(node), node.MINUS().size() % 2 == 1, operand);
   }
 
-  private <T extends ParserRuleContext> ExpressionNode chain(
-      Token first,
-      ExpressionNode head,
-      List<Token> operators,
-      List<T> rest,
-      Function<T, ExpressionNode> build) {
-    ExpressionNode result = head;
-    for (int i = 0; i < rest.size(); i++) {
-      Span span = leaves.span(first, rest.get(i).getStop());
-      result =
-          new BinaryOperation(span, operatorOf(operators.get(i)), result, build.apply(rest.get(i)));
+  private ExpressionNode suffixed(Span span, ExpressionNode operand, SuffixContext suffix) {
+    if (suffix instanceof JsonStepContext step) {
+      return new BinaryOperation(
+          span, operatorOf(step.arrow), operand, leaves.atom(step.literal()));
+    } else if (suffix instanceof SuffixCastContext cast) {
+      return new Cast(span, Operator.CAST, operand, leaves.type(cast.type()));
     }
-    return result;
+    AtTimeZoneContext at = (AtTimeZoneContext) suffix;
+    ExpressionNode zone = primary(at.primary());
+    return new FunctionCall(
+        span,
+        "TIMEZONE",
+        List.of(
+            at.type() == null ? zone : new Cast(span, Operator.CAST, zone, leaves.type(at.type())),
+            operand));
   }
 
   private ExpressionNode primary(PrimaryContext node) {
@@ -209,15 +257,9 @@ final class ExpressionTreeBuilder {
     }
     Span span = leaves.span(node);
     if (node instanceof CallContext call) {
-      FunctionCall plain =
-          new FunctionCall(
-              span,
-              call.function.getText(),
-              modifierOf(call),
-              each(call.expression(), this::expression));
-      return call.OVER() == null
-          ? plain
-          : new WindowCall(span, plain, new WindowTreeBuilder(leaves, this).over(call));
+      return new CallTreeBuilder(leaves, this).call(call);
+    } else if (node instanceof PositionContext position) {
+      return new FunctionCall(span, "STRPOS", List.of(sum(position.whole), sum(position.part)));
     } else if (node instanceof SubqueryContext subquery) {
       Query query = queries.apply(subquery.query());
       return subquery.EXISTS() == null ? new ScalarQuery(span, query) : new Exists(span, query);
@@ -229,7 +271,10 @@ final class ExpressionTreeBuilder {
       return new IntervalConstant(
           span, interval.MINUS() != null, amount, optional(interval.unit, Token::getText));
     } else if (node instanceof TypedConstantContext typed) {
-      return new TypedConstant(span, typed.typeName.getText(), leaves.constant(typed.getStop()));
+      return new TypedConstant(
+          span,
+          leaves.type(typed.children.subList(0, typed.getChildCount() - 1), span),
+          leaves.constant(typed.getStop()));
     } else if (node instanceof SearchedCaseContext choice) {
       return new Case(
           span,
@@ -243,7 +288,12 @@ final class ExpressionTreeBuilder {
           expression(cast.expression()),
           leaves.type(cast.type()));
     } else if (node instanceof ExtractContext extract) {
-      return new Extract(span, leaves.name(extract.name()), expression(extract.expression()));
+      Token part =
+          extract.name() == null ? extract.STRING().getSymbol() : extract.name().getStart();
+      return new Extract(
+          span,
+          new Identifier(leaves.span(part, part), Names.unquoted(part.getText())),
+          expression(extract.expression()));
     } else if (node instanceof TextMatchContext match) {
       return new MatchAgainst(
           span, column(match.columnReference()), expression(match.expression()));
@@ -260,15 +310,6 @@ final class ExpressionTreeBuilder {
   private ColumnReference column(ColumnReferenceContext node) {
     return new ColumnReference(
         leaves.span(node), each(node.name(), leaves::name), leaves.field(node.field()));
-  }
-
-  private static FunctionCall.Modifier modifierOf(CallContext call) {
-    if (call.STAR() != null) {
-      return FunctionCall.Modifier.STAR;
-    } else if (call.ALL() != null) {
-      return FunctionCall.Modifier.ALL;
-    }
-    return call.DISTINCT() != null ? FunctionCall.Modifier.DISTINCT : FunctionCall.Modifier.NONE;
   }
 
   private static Operator operatorOf(Token sign) {

@@ -6,6 +6,7 @@ import dev.halite.sql.grammar.SqlParser.FieldsContext;
 import dev.halite.sql.grammar.SqlParser.NameContext;
 import dev.halite.sql.grammar.SqlParser.NamesContext;
 import dev.halite.sql.grammar.SqlParser.TableNameContext;
+import dev.halite.sql.grammar.SqlParser.TimeZoneContext;
 import dev.halite.sql.grammar.SqlParser.TypeContext;
 import dev.halite.sql.tree.Alias;
 import dev.halite.sql.tree.DataType;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.tree.ParseTree;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the nodes that every kind of statement uses: spans, names, types and constants. */
@@ -104,7 +106,20 @@ final class LeafBuilder {
   }
 
   DataType type(TypeContext type) {
-    return new DataType(span(type), type.getText());
+    return type(type.children, span(type));
+  }
+
+  DataType type(List<ParseTree> parts, Span span) {
+    StringBuilder spelling = new StringBuilder();
+    for (ParseTree part : parts) {
+      for (ParseTree word : part instanceof TimeZoneContext zone ? zone.children : List.of(part)) {
+        String text = word.getText();
+        spelling
+            .append(!spelling.isEmpty() && Character.isLetter(text.charAt(0)) ? " " : "")
+            .append(text);
+      }
+    }
+    return new DataType(span, spelling.toString());
   }
 
   /** A literal, or a count. */

@@ -43,6 +43,10 @@ final class SyntaxErrors {
           found.getText().equals("'")
               ? "This text is not closed. End it with ', and write '' for a quote inside it."
               : "This quoted name is empty or not closed. Text takes single quotes.");
+    } else if (found.getType() == SqlLexer.UNRECOGNIZED && found.getText().equals("[")) {
+      return Optional.of(
+          "Arrays are JSON here. Write JSON_ARRAY(1, 2) for one, array->0 for its first element,"
+              + " and JSON for its type.");
     } else if (index > 0 && tokens.get(index - 1).getType() == SqlLexer.SEMICOLON) {
       return Optional.of("A second statement begins here. Send one statement a request.");
     }
@@ -101,6 +105,7 @@ final class SyntaxErrors {
       case SqlLexer.STRING, SqlLexer.BINARY -> "text in single quotes";
       case SqlLexer.INTEGER, SqlLexer.DECIMAL, SqlLexer.SCIENTIFIC -> "a number";
       case SqlLexer.NOT_EQUAL -> "'<>'";
+      case SqlLexer.REGEX_MATCH -> "'~'";
       default ->
           Names.RESERVED.contains(tokenType) || Names.NON_RESERVED.contains(tokenType)
               ? SqlLexer.VOCABULARY.getSymbolicName(tokenType)

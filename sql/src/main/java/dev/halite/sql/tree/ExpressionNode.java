@@ -3,6 +3,7 @@ package dev.halite.sql.tree;
 import static java.util.stream.Collectors.joining;
 
 import dev.halite.plan.expressions.Operator;
+import dev.halite.sql.tree.SelectQuery.SortItem;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +40,7 @@ public sealed interface ExpressionNode extends SyntaxNode {
   record Placeholder(Span span, int index) implements Atom {}
 
   /** {@code DATE '2024-05-01'}. */
-  record TypedConstant(Span span, String type, Constant value) implements ExpressionNode {}
+  record TypedConstant(Span span, DataType type, Constant value) implements ExpressionNode {}
 
   /** {@code INTERVAL -1 DAY}. There is no unit if the amount is text such as {@code '1 day'}. */
   record IntervalConstant(Span span, boolean negative, Atom amount, @Nullable String unit)
@@ -97,6 +98,10 @@ public sealed interface ExpressionNode extends SyntaxNode {
       @Nullable ExpressionNode escape)
       implements Operation {}
 
+  /** {@code x ~ pattern}, or {@code x ~* pattern}, which ignores case. */
+  record RegexMatch(Span span, ExpressionNode operand, ExpressionNode pattern, boolean ignoresCase)
+      implements Operation {}
+
   record IsNull(Span span, ExpressionNode operand) implements Operation {}
 
   /** {@code x IS TRUE} or {@code x IS FALSE}. */
@@ -114,7 +119,7 @@ public sealed interface ExpressionNode extends SyntaxNode {
   record WhenClause(Span span, ExpressionNode condition, ExpressionNode result)
       implements SyntaxNode {}
 
-  /** CAST or TRY_CAST. */
+  /** CAST, TRY_CAST or {@code ::}. */
   record Cast(Span span, Operator operator, ExpressionNode value, DataType type)
       implements ExpressionNode {}
 
@@ -125,9 +130,25 @@ public sealed interface ExpressionNode extends SyntaxNode {
   record MatchAgainst(Span span, ColumnReference column, ExpressionNode search)
       implements ExpressionNode {}
 
-  /** A call of a scalar function or an aggregate. */
-  record FunctionCall(Span span, String name, Modifier modifier, List<ExpressionNode> arguments)
+  /**
+   * A call of a scalar function or an aggregate. Forms with words, such as {@code POSITION(a IN b)}
+   * and AT TIME ZONE, become plain calls.
+   *
+   * @param order an ORDER BY within the parentheses
+   */
+  record FunctionCall(
+      Span span,
+      String name,
+      Modifier modifier,
+      List<ExpressionNode> arguments,
+      List<SortItem> order,
+      @Nullable SortItem withinGroup,
+      @Nullable ExpressionNode filter)
       implements ExpressionNode {
+    public FunctionCall(Span span, String name, List<ExpressionNode> arguments) {
+      this(span, name, Modifier.NONE, arguments, List.of(), null, null);
+    }
+
     /** What follows the opening parenthesis, before any arguments. */
     public enum Modifier {
       NONE,

@@ -136,7 +136,7 @@ class FunctionsTest {
           DATE_TRUNC('fortnight', at) => INVALID_QUERY => not a part of a time
           DATE_TRUNC('day', id) => INVALID_QUERY => FROM_EPOCH_MILLIS
           JSON_VALUE(doc, '$..a') => INVALID_QUERY => not a JSON path
-          INTERVAL '1' DAY => INVALID_QUERY => added to a time
+          INTERVAL '1' MONTH => INVALID_VALUE => no fixed length
           at + at => INVALID_QUERY => takes an interval
           """)
   void refuses(String expression, ErrorCode code, String words) {

@@ -73,6 +73,8 @@ class ParsedStatementTest {
           List.of(
               "CREATE TABLE @ (@ DECIMAL(4,1), FAMILY @, PRIMARY KEY (hash8(@), @ DESC))",
               "SELECT @, @.@, @:@ AS @ FROM @ WHERE @ = 1 AND @ - 1 > 0 ORDER BY @ DESC",
+              "SELECT ABS(@), ABS(@ - 1), TRIM(@, @), @::INT @, COUNT(*) @ FROM t GROUP BY @",
+              "SELECT 1 FROM t @ WHERE @ AT TIME ZONE @ ~ @",
               "UPSERT INTO @ (@) VALUES (1)",
               "UPDATE @ SET @ = @ + 1",
               "DELETE @ FROM @",

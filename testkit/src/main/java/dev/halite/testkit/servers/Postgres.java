@@ -1,5 +1,6 @@
 package dev.halite.testkit.servers;
 
+import com.google.common.io.MoreFiles;
 import dev.halite.testkit.Unused;
 import dev.halite.testkit.processes.Child;
 import java.io.IOException;
@@ -8,6 +9,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.Comparator;
 import java.util.List;
 
 /** A new PostgreSQL server on loopback. The caller's class path has the JDBC driver. */
@@ -43,6 +45,14 @@ public final class Postgres implements AutoCloseable {
     command.command().addAll(List.of(settings));
     server = new Child(command, log);
     server.awaitOutput("ready to accept connections");
+  }
+
+  /** The newest version that Debian's packages have installed. */
+  public static Path newestInstallation() throws IOException {
+    return MoreFiles.listFiles(Path.of("/usr/lib/postgresql")).stream()
+        .filter(version -> Files.exists(version.resolve("bin/initdb")))
+        .max(Comparator.naturalOrder())
+        .orElseThrow(() -> new IOException("Install the package postgresql."));
   }
 
   public int port() {

@@ -2,7 +2,7 @@ package dev.halite.benchmarks.comparison;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.halite.benchmarks.datasets.DatasetSchema;
-import dev.halite.benchmarks.datasets.Query;
+import dev.halite.benchmarks.datasets.Question;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -19,17 +19,17 @@ record AnswerComparator(DatasetSchema schema) {
 
   private static final double SUM_TOLERANCE = 1e-6;
 
-  boolean agree(Query query, List<JsonNode> first, List<JsonNode> second) {
+  boolean agree(Question query, List<JsonNode> first, List<JsonNode> second) {
     if (first.size() != second.size()) {
       return false;
     } else if (first.isEmpty()) {
       return true;
-    } else if (query instanceof Query.Text text) {
+    } else if (query instanceof Question.Text text) {
       // PostgreSQL's rank is not BM25.
       boolean scored = first.get(0).has(SCORE) && second.get(0).has(SCORE);
       return Stream.concat(first.stream(), second.stream()).allMatch(row -> mentions(row, text))
           && (!scored || (containsClearHits(first, second) && containsClearHits(second, first)));
-    } else if (query instanceof Query.TopN) {
+    } else if (query instanceof Question.TopN) {
       return timesOf(first).equals(timesOf(second)) && areAlike(untied(first), untied(second));
     }
     return areAlike(first, second);
@@ -39,7 +39,7 @@ record AnswerComparator(DatasetSchema schema) {
    * Whether the row has either word. If scores tie or are not BM25, no other check tells a hit from
    * any other row.
    */
-  private boolean mentions(JsonNode row, Query.Text query) {
+  private boolean mentions(JsonNode row, Question.Text query) {
     String text = row.path(schema.text().name()).asText().toLowerCase(Locale.ROOT);
     return text.contains(query.first()) || text.contains(query.second());
   }

@@ -5,7 +5,7 @@ import com.google.common.io.Closer;
 import dev.halite.benchmarks.comparison.Participants.Participant;
 import dev.halite.benchmarks.comparison.PeerComparison.Phase;
 import dev.halite.benchmarks.datasets.Dataset;
-import dev.halite.benchmarks.datasets.Query;
+import dev.halite.benchmarks.datasets.Question;
 import dev.halite.benchmarks.datasets.Workload;
 import dev.halite.benchmarks.datasets.Workload.Kind;
 import dev.halite.benchmarks.harness.AnswerChecks;
@@ -139,7 +139,7 @@ final class ComparisonRun {
   }
 
   private static long rowsIn(SearchableTable searchable) throws IOException {
-    return searchable.ask(new Query.Count()).get(0).path("count").asLong();
+    return searchable.ask(new Question.Count()).get(0).path("count").asLong();
   }
 
   private void announce(String step) {

@@ -7,7 +7,7 @@ import com.google.common.math.Quantiles;
 import com.google.common.math.Stats;
 import dev.halite.benchmarks.comparison.Participants.Participant;
 import dev.halite.benchmarks.datasets.DatasetSchema;
-import dev.halite.benchmarks.datasets.Query;
+import dev.halite.benchmarks.datasets.Question;
 import dev.halite.benchmarks.datasets.Workload;
 import dev.halite.benchmarks.datasets.Workload.Kind;
 import dev.halite.benchmarks.harness.ProcessUsage;
@@ -48,7 +48,7 @@ final class QueryTrial {
   /** Throws unless all systems answer a sample of these kinds of query alike. */
   void compareAnswers(List<Kind> kinds) throws IOException {
     for (Kind kind : kinds) {
-      for (Query query : workload.next(kind, COMPARED_QUERIES)) {
+      for (Question query : workload.next(kind, COMPARED_QUERIES)) {
         Participant first = participants.all().get(0);
         List<JsonNode> expected = first.searchable().ask(query);
         for (Participant other : participants.all().subList(1, participants.all().size())) {
@@ -96,7 +96,7 @@ final class QueryTrial {
    */
   void run(int rounds, Figures figures) throws IOException {
     for (int round = 0; round < rounds; round++) {
-      Map<Kind, List<Query>> queries = new EnumMap<>(Kind.class);
+      Map<Kind, List<Question>> queries = new EnumMap<>(Kind.class);
       slowestMillis.forEach(
           (kind, millis) ->
               queries.put(
@@ -111,7 +111,7 @@ final class QueryTrial {
         Duration limit =
             participants.loadSetters().contains(participant) ? Timing.LOAD_TIMEOUT : TURN;
         double cpuMillis = 0;
-        for (Map.Entry<Kind, List<Query>> each : queries.entrySet()) {
+        for (Map.Entry<Kind, List<Question>> each : queries.entrySet()) {
           double before = server.cpuSeconds();
           List<Double> times = time(participant, each.getValue(), limit);
           cpuMillis += 1000 * (server.cpuSeconds() - before) / times.size();
@@ -126,15 +126,15 @@ final class QueryTrial {
   }
 
   /** A query's time, from the first byte sent until the last byte received. */
-  static double millisOf(Participant participant, Query query) throws IOException {
+  static double millisOf(Participant participant, Question query) throws IOException {
     return Timing.millis(participant.searchable().prepare(query)::send);
   }
 
-  private static List<Double> time(Participant participant, List<Query> queries, Duration limit)
+  private static List<Double> time(Participant participant, List<Question> queries, Duration limit)
       throws IOException {
     long end = System.nanoTime() + limit.toNanos();
     List<Double> times = new ArrayList<>();
-    for (Query query : queries) {
+    for (Question query : queries) {
       times.add(millisOf(participant, query));
       if (System.nanoTime() > end) {
         break;

@@ -7,7 +7,7 @@ import com.google.common.collect.Sets;
 import com.google.common.math.Quantiles;
 import dev.halite.benchmarks.comparison.Participants.Participant;
 import dev.halite.benchmarks.datasets.Dataset;
-import dev.halite.benchmarks.datasets.Query;
+import dev.halite.benchmarks.datasets.Question;
 import dev.halite.benchmarks.datasets.Workload;
 import dev.halite.benchmarks.harness.Testbed;
 import dev.halite.benchmarks.harness.Timing;
@@ -101,7 +101,7 @@ final class StreamTrial implements AutoCloseable {
     }
     for (int round = 0; round < rounds; round++, plan = plan.next()) {
       Workload.Kind[] kinds = Workload.Kind.values();
-      List<Query> queries =
+      List<Question> queries =
           IntStream.range(0, MIXED_QUERIES)
               .mapToObj(each -> plan.workload().next(kinds[each % kinds.length]))
               .toList();
@@ -138,7 +138,7 @@ final class StreamTrial implements AutoCloseable {
           unseen.size());
       Timing.pause(POLL_INTERVAL);
       SearchableTable.Reply reply =
-          participant.searchable().prepare(new Query.Probes(unseen.first())).send();
+          participant.searchable().prepare(new Question.Probes(unseen.first())).send();
       long now = System.nanoTime();
       for (JsonNode row : reply.rows()) {
         long probe = row.path(number).asLong();
@@ -150,7 +150,7 @@ final class StreamTrial implements AutoCloseable {
     return finish(participant, stream, delays);
   }
 
-  private double mixed(Participant participant, List<Query> queries) throws IOException {
+  private double mixed(Participant participant, List<Question> queries) throws IOException {
     List<Double> times = new ArrayList<>();
     SteadyStream stream = new SteadyStream(plan, participant.topic(), producer);
     while (!stream.isOver()) {

@@ -58,29 +58,31 @@ public final class Workload {
     Collections.sort(times);
   }
 
-  public List<Query> next(Kind kind, int count) {
+  public List<Question> next(Kind kind, int count) {
     return Stream.generate(() -> next(kind)).limit(count).toList();
   }
 
-  public Query next(Kind kind) {
+  public Question next(Kind kind) {
     return switch (kind) {
-      case GET -> new Query.Get(random.nextLong(data.rows()));
+      case GET -> new Question.Get(random.nextLong(data.rows()));
       case FILTER ->
-          range(numbers, FILTER_SHARE, (low, high) -> new Query.Filter(pick(terms), low, high));
-      case TOP_N -> new Query.TopN(pick(terms));
+          range(numbers, FILTER_SHARE, (low, high) -> new Question.Filter(pick(terms), low, high));
+      case TOP_N -> new Question.TopN(pick(terms));
       case TEXT -> text(new ArrayList<>(pick(texts)));
-      case GROUP_BY -> range(times, GROUP_SHARE, Query.GroupBy::new);
+      case GROUP_BY -> range(times, GROUP_SHARE, Question.GroupBy::new);
     };
   }
 
-  /** An event for a probe: an extra row, without time or text, that {@link Query.Probes} finds. */
+  /**
+   * An event for a probe: an extra row, without time or text, that {@link Question.Probes} finds.
+   */
   public InputTopic.Event probe(long number) {
     DatasetSchema schema = data.schema();
     long key = -1 - number;
     String json =
         JSON.createObjectNode()
             .put(DatasetSchema.KEY.name(), key)
-            .put(schema.term().name(), Query.Probes.TERM)
+            .put(schema.term().name(), Question.Probes.TERM)
             .put(schema.number().name(), number)
             .toString();
     return new InputTopic.Event(key, json.getBytes(UTF_8));
@@ -110,11 +112,11 @@ public final class Workload {
         .toList();
   }
 
-  private Query text(List<String> words) {
-    return new Query.Text(words.remove(random.nextInt(words.size())), pick(words));
+  private Question text(List<String> words) {
+    return new Question.Text(words.remove(random.nextInt(words.size())), pick(words));
   }
 
-  private <T> Query range(List<T> sorted, double share, BiFunction<T, T, Query> query) {
+  private <T> Question range(List<T> sorted, double share, BiFunction<T, T, Question> query) {
     int width = (int) (sorted.size() * share);
     int start = random.nextInt(sorted.size() - width);
     return query.apply(sorted.get(start), sorted.get(start + width));

@@ -8,8 +8,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.halite.benchmarks.datasets.DatasetSchema;
 import dev.halite.benchmarks.datasets.DatasetSchema.Column;
 import dev.halite.benchmarks.datasets.DatasetSchema.Kind;
-import dev.halite.benchmarks.datasets.Query;
+import dev.halite.benchmarks.datasets.Question;
 import dev.halite.benchmarks.harness.Timing;
+import dev.halite.plan.expressions.Expression.Call;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -54,8 +55,8 @@ final class HaliteTable implements SearchableTable {
   }
 
   @Override
-  public Call prepare(Query query) {
-    if (query instanceof Query.Get get) {
+  public Call prepare(Question query) {
+    if (query instanceof Question.Get get) {
       ClassicHttpRequest request =
           http.request("GET", "/v1/tables/" + table + "/rows/" + get.key(), new byte[0]);
       return () -> {
@@ -80,37 +81,37 @@ final class HaliteTable implements SearchableTable {
     run("DROP TABLE $table");
   }
 
-  private ObjectNode statementOf(Query query) {
-    if (query instanceof Query.Filter filter) {
+  private ObjectNode statementOf(Question query) {
+    if (query instanceof Question.Filter filter) {
       return body(
           "SELECT COUNT(*) AS count FROM $table WHERE $term = ? AND $number BETWEEN ? AND ?",
           filter.term(),
           filter.low(),
           filter.high());
-    } else if (query instanceof Query.TopN top) {
+    } else if (query instanceof Question.TopN top) {
       return body(
-          "SELECT * FROM $table WHERE $term = ? ORDER BY $time DESC LIMIT " + Query.TopN.ROWS,
+          "SELECT * FROM $table WHERE $term = ? ORDER BY $time DESC LIMIT " + Question.TopN.ROWS,
           top.term());
-    } else if (query instanceof Query.Text text) {
+    } else if (query instanceof Question.Text text) {
       String words = text.first() + " " + text.second();
       return body(
           "SELECT *, MATCH($text) AGAINST(?) AS _score FROM $table WHERE MATCH($text) AGAINST(?)"
               + " ORDER BY _score DESC LIMIT "
-              + Query.Text.ROWS,
+              + Question.Text.ROWS,
           words,
           words);
-    } else if (query instanceof Query.GroupBy group) {
+    } else if (query instanceof Question.GroupBy group) {
       return body(
           "SELECT $term AS term, COUNT(*) AS count, SUM($number) AS sum FROM $table WHERE $time"
               + " BETWEEN ? AND ? GROUP BY $term HAVING $term IS NOT NULL ORDER BY 2 DESC, 1 LIMIT "
-              + Query.GroupBy.GROUPS,
+              + Question.GroupBy.GROUPS,
           group.from().toString(),
           group.to().toString());
-    } else if (query instanceof Query.Probes probes) {
+    } else if (query instanceof Question.Probes probes) {
       return body(
           "SELECT $number FROM $table WHERE $term = ? AND $number >= ? ORDER BY 1 LIMIT "
-              + Query.Probes.ROWS,
-          Query.Probes.TERM,
+              + Question.Probes.ROWS,
+          Question.Probes.TERM,
           probes.from());
     }
     return body("SELECT COUNT(*) AS count FROM $table FORCE INDEX (idx)");

@@ -4,11 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.halite.benchmarks.datasets.DatasetSchema;
 import dev.halite.benchmarks.datasets.DatasetSchema.Column;
-import dev.halite.benchmarks.datasets.Query;
+import dev.halite.benchmarks.datasets.Question;
 import dev.halite.benchmarks.harness.AnswerChecks;
 import dev.halite.benchmarks.harness.InputTopic;
 import dev.halite.benchmarks.harness.Testbed;
 import dev.halite.benchmarks.harness.Timing;
+import dev.halite.plan.expressions.Expression.Call;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
@@ -71,21 +72,21 @@ public final class OpenSearchIndex implements SearchableTable {
   }
 
   @Override
-  public Call prepare(Query query) {
+  public Call prepare(Question query) {
     return callOf(query, queries.requestOf(query, http));
   }
 
   /** A timed search scores by each shard's own statistics, which is cheaper but not comparable. */
   @Override
-  public List<JsonNode> ask(Query query) throws IOException {
+  public List<JsonNode> ask(Question query) throws IOException {
     ClassicHttpRequest request = queries.requestOf(query, http);
-    if (query instanceof Query.Text) {
+    if (query instanceof Question.Text) {
       request.setPath(request.getPath() + "?search_type=dfs_query_then_fetch");
     }
     return callOf(query, request).send().rows();
   }
 
-  private Call callOf(Query query, ClassicHttpRequest request) {
+  private Call callOf(Question query, ClassicHttpRequest request) {
     return () -> {
       byte[] reply = http.send(request);
       return () -> queries.rowsOf(query, HttpConnection.JSON.readTree(reply));

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.net.UrlEscapers;
-import dev.halite.benchmarks.datasets.Query;
+import dev.halite.benchmarks.datasets.Question;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -51,42 +51,43 @@ record OpenSearchQueries(Placeholders placeholders, boolean routed) {
   private static final String BY_KEY =
       "{\"track_total_hits\": false, \"query\": {\"ids\": {\"values\": [\"%d\"]}}}";
 
-  ClassicHttpRequest requestOf(Query query, HttpConnection http) {
-    if (query instanceof Query.Get get) {
+  ClassicHttpRequest requestOf(Question query, HttpConnection http) {
+    if (query instanceof Question.Get get) {
       return routed
           ? search(http, null, BY_KEY, get.key())
           : http.request("GET", "/" + placeholders.table() + "/_source/" + get.key(), new byte[0]);
-    } else if (query instanceof Query.Filter filter) {
+    } else if (query instanceof Question.Filter filter) {
       return search(
           http, filter.term(), FILTER, quoted(filter.term()), filter.low(), filter.high());
-    } else if (query instanceof Query.TopN top) {
-      return search(http, top.term(), TOP, Query.TopN.ROWS, quoted(top.term()));
-    } else if (query instanceof Query.Text text) {
-      return search(http, null, TEXT, Query.Text.ROWS, quoted(text.first() + " " + text.second()));
-    } else if (query instanceof Query.GroupBy group) {
+    } else if (query instanceof Question.TopN top) {
+      return search(http, top.term(), TOP, Question.TopN.ROWS, quoted(top.term()));
+    } else if (query instanceof Question.Text text) {
+      return search(
+          http, null, TEXT, Question.Text.ROWS, quoted(text.first() + " " + text.second()));
+    } else if (query instanceof Question.GroupBy group) {
       return search(
           http,
           null,
           GROUP,
           group.from().toEpochMilli(),
           group.to().toEpochMilli(),
-          Query.GroupBy.GROUPS);
-    } else if (query instanceof Query.Probes probes) {
+          Question.GroupBy.GROUPS);
+    } else if (query instanceof Question.Probes probes) {
       return search(
           http,
-          Query.Probes.TERM,
+          Question.Probes.TERM,
           PROBES,
-          Query.Probes.ROWS,
-          quoted(Query.Probes.TERM),
+          Question.Probes.ROWS,
+          quoted(Question.Probes.TERM),
           probes.from());
     }
     return search(http, null, COUNT);
   }
 
-  List<JsonNode> rowsOf(Query query, JsonNode reply) {
-    if (query instanceof Query.Get && !routed) {
+  List<JsonNode> rowsOf(Question query, JsonNode reply) {
+    if (query instanceof Question.Get && !routed) {
       return List.of(reply);
-    } else if (query instanceof Query.Filter || query instanceof Query.Count) {
+    } else if (query instanceof Question.Filter || query instanceof Question.Count) {
       return List.of(row().set("count", reply.at("/hits/total/value")));
     }
     List<JsonNode> rows = new ArrayList<>();

@@ -5,9 +5,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.halite.benchmarks.datasets.DatasetSchema;
 import dev.halite.benchmarks.datasets.DatasetSchema.Column;
-import dev.halite.benchmarks.datasets.Query;
+import dev.halite.benchmarks.datasets.Question;
 import dev.halite.benchmarks.harness.InputTopic;
 import dev.halite.benchmarks.harness.Testbed;
+import dev.halite.plan.expressions.Expression.Call;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
@@ -74,40 +75,40 @@ final class PostgresTable implements SearchableTable {
   }
 
   @Override
-  public Call prepare(Query query) {
-    if (query instanceof Query.Get get) {
+  public Call prepare(Question query) {
+    if (query instanceof Question.Get get) {
       return call("SELECT $columns FROM $table WHERE $key = ?", get.key());
-    } else if (query instanceof Query.Filter filter) {
+    } else if (query instanceof Question.Filter filter) {
       return call(
           "SELECT count(*) FROM $table WHERE \"$term\" = ? AND \"$number\" BETWEEN ? AND ?",
           filter.term(),
           filter.low(),
           filter.high());
-    } else if (query instanceof Query.TopN top) {
+    } else if (query instanceof Question.TopN top) {
       return call(
           "SELECT $columns FROM $table WHERE \"$term\" = ? ORDER BY \"$time\" DESC NULLS LAST LIMIT"
               + " "
-              + Query.TopN.ROWS,
+              + Question.TopN.ROWS,
           top.term());
-    } else if (query instanceof Query.Text text) {
+    } else if (query instanceof Question.Text text) {
       return call(
           "SELECT $columns FROM $table, to_tsquery('simple', ?) wanted WHERE words @@ wanted ORDER"
               + " BY ts_rank(words, wanted) DESC LIMIT "
-              + Query.Text.ROWS,
+              + Question.Text.ROWS,
           text.first() + " | " + text.second());
-    } else if (query instanceof Query.GroupBy group) {
+    } else if (query instanceof Question.GroupBy group) {
       return call(
           "SELECT \"$term\" AS term, count(*), sum(\"$number\") FROM $table WHERE \"$time\" BETWEEN"
               + " ? AND ? AND \"$term\" IS NOT NULL GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT "
-              + Query.GroupBy.GROUPS,
+              + Question.GroupBy.GROUPS,
           group.from().toEpochMilli(),
           group.to().toEpochMilli());
-    } else if (query instanceof Query.Probes probes) {
+    } else if (query instanceof Question.Probes probes) {
       return call(
           "SELECT \"$number\" FROM $table WHERE \"$term\" = ? AND \"$number\" >= ? ORDER BY 1 LIMIT"
               + " "
-              + Query.Probes.ROWS,
-          Query.Probes.TERM,
+              + Question.Probes.ROWS,
+          Question.Probes.TERM,
           probes.from());
     }
     return call("SELECT count(*) FROM $table");

@@ -1,7 +1,7 @@
 package dev.halite.benchmarks.systems;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.halite.benchmarks.datasets.Query;
+import dev.halite.benchmarks.datasets.Question;
 import java.io.IOException;
 import java.util.List;
 
@@ -23,10 +23,10 @@ public interface SearchableTable extends IngestTarget {
     List<JsonNode> rows() throws IOException;
   }
 
-  Call prepare(Query query);
+  Call prepare(Question query);
 
   /** Runs a query whose answer is checked, and not timed. */
-  default List<JsonNode> ask(Query query) throws IOException {
+  default List<JsonNode> ask(Question query) throws IOException {
     return prepare(query).send().rows();
   }
 

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.collect.ImmutableList;
 import dev.halite.benchmarks.datasets.GeneratedOrders;
-import dev.halite.benchmarks.datasets.Query;
+import dev.halite.benchmarks.datasets.Question;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
@@ -18,7 +18,7 @@ final class AnswerComparatorTest {
 
   @Test
   void aRowMustMatchInEveryField() throws IOException {
-    Query get = new Query.Get(1);
+    Question get = new Question.Get(1);
 
     assertThat(agree(get, "{'id':1,'price':2}", "{'price':2.0,'id':1}")).isTrue();
     assertThat(agree(get, "{'id':1,'price':2}", "{'id':1,'price':3}")).isFalse();
@@ -28,7 +28,7 @@ final class AnswerComparatorTest {
 
   @Test
   void onlyTheRowsThatTieWithTheLastMayDiffer() throws IOException {
-    Query top = new Query.TopN("s");
+    Question top = new Question.TopN("s");
     String rows = "{'id':1,'orderTime':9},{'id':2,'orderTime':5}";
 
     assertThat(agree(top, rows, "{'id':1,'orderTime':9},{'id':3,'orderTime':5}")).isTrue();
@@ -38,7 +38,7 @@ final class AnswerComparatorTest {
 
   @Test
   void scoresMayDifferByAFactorButNotInTheirClearWinners() throws IOException {
-    Query text = new Query.Text("a", "b");
+    Question text = new Question.Text("a", "b");
     String rows = "{'id':1,'note':'a','_score':4},{'id':2,'note':'a','_score':2}";
 
     assertThat(
@@ -53,7 +53,7 @@ final class AnswerComparatorTest {
 
   @Test
   void everyHitHoldsOneOfTheWordsWhateverItsScore() throws IOException {
-    Query text = new Query.Text("a", "b");
+    Question text = new Question.Text("a", "b");
     String rows = "{'id':1,'note':'a c','_score':4}";
     assertThat(agree(text, rows, "{'id':2,'note':'c B'}")).isTrue();
     assertThat(agree(text, rows, "{'id':2,'note':'c'}")).isFalse();
@@ -62,14 +62,14 @@ final class AnswerComparatorTest {
 
   @Test
   void sumsOfIntegersAreExact() throws IOException {
-    Query groups = new Query.GroupBy(Instant.EPOCH, Instant.EPOCH);
+    Question groups = new Question.GroupBy(Instant.EPOCH, Instant.EPOCH);
 
     assertThat(agree(groups, "{'sum':5000000000}", "{'sum':5.0E9}")).isTrue();
     assertThat(agree(groups, "{'sum':5000000001}", "{'sum':5.0E9}")).isFalse();
     assertThat(agree(groups, "{'sum':0.30000000000000004}", "{'sum':0.3}")).isTrue();
   }
 
-  private boolean agree(Query query, String first, String second) throws IOException {
+  private boolean agree(Question query, String first, String second) throws IOException {
     return comparator.agree(query, rows(first), rows(second));
   }
 

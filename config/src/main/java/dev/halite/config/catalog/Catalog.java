@@ -23,6 +23,7 @@ public record Catalog(
     long version,
     List<String> databases,
     List<Table> tables,
+    List<StoredView> views,
     Map<String, FollowedTopics> followed,
     LogHistory logs) {
   public static final String DEFAULT_DATABASE = "default";
@@ -39,7 +40,7 @@ public record Catalog(
   }
 
   public Catalog(long version, List<String> databases, List<Table> tables) {
-    this(version, databases, tables, Map.of(), LogHistory.EMPTY);
+    this(version, databases, tables, List.of(), Map.of(), LogHistory.EMPTY);
   }
 
   /**
@@ -131,17 +132,49 @@ public record Catalog(
         .toList();
   }
 
+  public Optional<StoredView> findView(String database, String name) {
+    return views.stream().filter(view -> view.isNamed(database, name)).findAny();
+  }
+
+  /** The view of that name, or NOT_FOUND. */
+  public StoredView view(String database, String name) {
+    return findView(database(database), name)
+        .orElseThrow(
+            () ->
+                ErrorCode.NOT_FOUND.error(
+                    "Database %s has no view %s. %s",
+                    database,
+                    name,
+                    findTable(database, name).isPresent()
+                        ? "It is a table; write TABLE in place of VIEW."
+                        : "SHOW VIEWS lists them."));
+  }
+
+  /** Throws ALREADY_EXISTS if a view has the name that a table is to get. */
+  public void requireNoView(String database, String name) {
+    if (findView(database, name).isPresent()) {
+      throw ErrorCode.ALREADY_EXISTS.error(
+          "Database %s already has a view %s. Choose another name, or drop the view.",
+          database, name);
+    }
+  }
+
   /** The table of that name, or NOT_FOUND. */
   public Table table(String database, String name) {
     return findTable(database, name)
         .orElseThrow(
             () ->
-                ErrorCode.NOT_FOUND.error(
-                    "Database %s has no table %s.%s SHOW TABLES lists them.",
-                    database,
-                    name,
-                    Suggestions.didYouMean(
-                        name, tablesOf(database).stream().map(Table::name).toList())));
+                findView(database, name).isPresent()
+                    ? ErrorCode.NOT_FOUND.error(
+                        "%s is a view, and this needs a table. Only SELECT reads a view; SHOW"
+                            + " CREATE VIEW and DROP VIEW take one too.",
+                        name)
+                    : ErrorCode.NOT_FOUND.error(
+                        "Database %s has no table %s.%s SHOW TABLES lists them.",
+                        database,
+                        name,
+                        Suggestions.didYouMean(
+                            name, tablesOf(database).stream().map(Table::name).toList())));
   }
 
   /** The next catalog. {@code now} is the clock of the node that made the change. */
@@ -185,8 +218,22 @@ public record Catalog(
         version + 1,
         List.copyOf(newDatabases),
         remaining,
+        viewsAfter(change),
         followedAfter(change, newDatabases),
         logs.after(change, version + 1, tables, remaining));
+  }
+
+  private List<StoredView> viewsAfter(CatalogChange change) {
+    List<StoredView> next = new ArrayList<>(views);
+    if (change instanceof CatalogChange.PutView put) {
+      next.removeIf(view -> view.isNamed(put.view().database(), put.view().name()));
+      next.add(put.view());
+    } else if (change instanceof CatalogChange.DropView drop) {
+      next.removeIf(view -> view.isNamed(drop.database(), drop.name()));
+    } else if (change instanceof CatalogChange.DropDatabase drop) {
+      next.removeIf(view -> view.database().equalsIgnoreCase(drop.name()));
+    }
+    return List.copyOf(next);
   }
 
   private Map<String, FollowedTopics> followedAfter(CatalogChange change, List<String> remaining) {

@@ -20,7 +20,7 @@ public sealed interface CatalogChange {
       @JsonProperty("topics") @Nullable FollowedTopics topics)
       implements CatalogChange {}
 
-  /** Removes a database with its tables. */
+  /** Removes a database with its tables and views. */
   @JsonTypeName("DropDatabase")
   record DropDatabase(@JsonProperty("name") String name) implements CatalogChange {}
 
@@ -35,6 +35,14 @@ public sealed interface CatalogChange {
   /** Removes a table with its indexes and sources and, unless it is hidden, its hidden tables. */
   @JsonTypeName("DropTable")
   record DropTable(@JsonProperty("id") long id) implements CatalogChange {}
+
+  /** Adds a view, or replaces the one with its name. */
+  @JsonTypeName("PutView")
+  record PutView(@JsonProperty("view") StoredView view) implements CatalogChange {}
+
+  @JsonTypeName("DropView")
+  record DropView(@JsonProperty("database") String database, @JsonProperty("name") String name)
+      implements CatalogChange {}
 
   /** Records that a source has logged a position in these partitions. */
   @JsonTypeName("NotePositions")

@@ -45,7 +45,7 @@ public final class HaliteException extends RuntimeException {
   public HaliteException at(int line, int column) {
     return position != null
         ? this
-        : new HaliteException(code, getMessage(), new Position(line, column));
+        : new HaliteException(code, getMessage(), new Position(line, column), adminMessage);
   }
 
   /**
@@ -65,5 +65,13 @@ public final class HaliteException extends RuntimeException {
   /** This error with the object that it concerns in front, such as {@code Column price}. */
   public HaliteException about(String subject) {
     return new HaliteException(code, subject + ": " + getMessage(), position);
+  }
+
+  /**
+   * As {@link #about}, for an error in a stored text, whose position means nothing in the
+   * statement.
+   */
+  public HaliteException within(String storedText) {
+    return new HaliteException(code, storedText + ": " + getMessage(), null, adminMessage);
   }
 }

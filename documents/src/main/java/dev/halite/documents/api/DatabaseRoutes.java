@@ -46,7 +46,8 @@ record DatabaseRoutes(Definitions definitions, DatabaseScopes scopes) {
     }
     definitions.change(
         catalog -> {
-          if (catalog.findTable(Catalog.DEFAULT_DATABASE, name).isPresent()) {
+          if (catalog.findTable(Catalog.DEFAULT_DATABASE, name).isPresent()
+              || catalog.findView(Catalog.DEFAULT_DATABASE, name).isPresent()) {
             throw new DocumentException(
                 412,
                 "file_exists",

@@ -11,6 +11,7 @@ import com.google.common.hash.Hashing;
 import com.google.common.primitives.Bytes;
 import dev.halite.cli.backup.BackupManifest;
 import dev.halite.config.catalog.Table;
+import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Operator;
 import dev.halite.serdes.records.RecordCodec;
 import java.io.IOException;
@@ -126,7 +127,10 @@ class GoldenTest {
             .map(RecordComponent::getGenericType)
             .forEach(each -> collect(each, found));
       } else if (own.isInterface()) {
-        Stream.of(own.getPermittedSubclasses()).forEach(each -> collect(each, found));
+        // These two never leave the node that runs a query.
+        Stream.of(own.getPermittedSubclasses())
+            .filter(each -> each != Expression.Variable.class && each != Expression.Subquery.class)
+            .forEach(each -> collect(each, found));
       }
     }
   }

@@ -32,8 +32,11 @@ definition
     | ALTER DATABASE name SET optionList                                         # alterDatabase
     | DROP DATABASE ifExists? name                                               # dropDatabase
     | CREATE TABLE ifNotExists? tableName
-      ('(' (tableElement (',' tableElement)* (',' STAR)? | STAR) ')')?
-      (partitionCount (WITH optionList)? | WITH optionList partitionCount?)?     # createTable
+      ('(' (tableElement (',' tableElement)* (',' STAR)? | STAR) ')' | names)?
+      (partitionCount (WITH optionList)? | WITH optionList partitionCount?)?
+      (AS query)?                                                                # createTable
+    | CREATE (OR REPLACE)? VIEW ifNotExists? tableName names? AS query           # createView
+    | DROP VIEW ifExists? tableName                                              # dropView
     | ALTER TABLE tableName alteration ASYNC?                                    # alterTable
     | ALTER TABLE tableName RESUME                                               # resumeTable
     | ALTER TABLE tableName CANCEL                                               # cancelAlteration
@@ -109,6 +112,8 @@ inspection
     | SHOW TOPICS                                                    # showTopics
     | SHOW DATABASES                                                 # showDatabases
     | SHOW TABLES ((FROM | IN) name)?                                # showTables
+    | SHOW VIEWS ((FROM | IN) name)?                                 # showViews
+    | SHOW CREATE VIEW tableName                                     # showCreateView
     | SHOW CREATE DATABASE name                                      # showCreateDatabase
     | SHOW CREATE TABLE tableName                                    # showCreateTable
     | SHOW (INDEX | INDEXES) (FROM | ON) tableName                   # showIndexes

@@ -1,5 +1,6 @@
 package dev.halite.sql.binding;
 
+import dev.halite.config.catalog.StoredView;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
 import dev.halite.config.errors.HaliteException;
@@ -52,6 +53,10 @@ public final class Binder {
 
   public BoundQuery query(Query query) {
     return new QueryBinder(context).bind(query, outermost);
+  }
+
+  public BoundQuery query(StoredView view) {
+    return context.views().bind(view);
   }
 
   /** The rows that an UPDATE or a DELETE changes. */

@@ -2,6 +2,7 @@ package dev.halite.sql.binding;
 
 import static dev.halite.config.errors.ErrorCode.INVALID_QUERY;
 
+import dev.halite.config.catalog.StoredView;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.values.Coercion;
 import dev.halite.config.values.Type;
@@ -19,6 +20,7 @@ import dev.halite.sql.tree.Alias;
 import dev.halite.sql.tree.FromItem;
 import dev.halite.sql.tree.FromItem.FunctionTable;
 import dev.halite.sql.tree.FromItem.JoinClause;
+import dev.halite.sql.tree.Identifier;
 import dev.halite.sql.tree.TableReference;
 import dev.halite.sql.tree.TableReference.AsOf;
 import java.time.Instant;
@@ -85,27 +87,29 @@ final class FromBinder {
         });
   }
 
+  /** A name means a WITH query before it means a view or a table. */
   private BoundFrom named(TableReference from, QueryScope scope) {
     QueryScope.CommonTable common =
         from.name().database() == null ? scope.findCommonTable(from.name().name().value()) : null;
-    if (common == null) {
-      return stored(from, context.tables().table(TableName.of(from.name(), scope.database())));
+    Alias alias = from.alias() == null ? new Alias(from.name().name(), List.of()) : from.alias();
+    if (common != null) {
+      refuseHints(from, "a WITH query");
+      QueryScope defined =
+          common.scope().with(scope.columns().asSeenFrom(common.scope().columns()));
+      return inlined(
+          new QueryBinder(context)
+              .bind(common.definition().query(), defined)
+              .withNames(
+                  common.definition().alias().columns().stream().map(Identifier::value).toList()),
+          alias);
     }
-    refuseHints(from, "a WITH query");
-    QueryScope defined = common.scope();
-    BoundQuery query =
-        new QueryBinder(context)
-            .bind(
-                common.definition().query(),
-                defined.with(scope.columns().asSeenFrom(defined.columns())));
-    BoundFrom inlined = inlined(query, common.definition().alias());
-    return from.alias() == null
-        ? inlined
-        : new BoundFrom(
-            inlined.rows(),
-            renamed(inlined.names().columns(), from.alias()),
-            inlined.order(),
-            inlined.sorted());
+    TableName name = TableName.of(from.name(), scope.database());
+    StoredView view = context.tables().findView(name);
+    if (view == null) {
+      return stored(from, context.tables().table(name));
+    }
+    refuseHints(from, "a view");
+    return inlined(context.views().bind(view), alias);
   }
 
   private static void refuseHints(TableReference from, String kind) {

@@ -40,6 +40,7 @@ final class StatementContext {
   private final CallBuilder calls;
   private final RowSources sources = new RowSources();
   private final PlanLimits limits = new PlanLimits();
+  private final ViewBinder views = new ViewBinder(this);
   private final TableResolver tables;
   private int repeatedParts;
 
@@ -59,6 +60,14 @@ final class StatementContext {
 
   PlanLimits limits() {
     return limits;
+  }
+
+  ViewBinder views() {
+    return views;
+  }
+
+  Budget budget() {
+    return budget;
   }
 
   TableResolver tables() {

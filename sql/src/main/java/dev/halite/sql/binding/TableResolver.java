@@ -1,7 +1,9 @@
 package dev.halite.sql.binding;
 
+import dev.halite.config.catalog.StoredView;
 import dev.halite.config.catalog.Table;
 import dev.halite.sql.parsing.TableName;
+import org.jspecify.annotations.Nullable;
 
 /** Finds what a statement reads. */
 public interface TableResolver {
@@ -16,4 +18,9 @@ public interface TableResolver {
    * if there is none.
    */
   Table table(TableName name);
+
+  /** The view of that name, or null. Throws FORBIDDEN as {@link #table} does. */
+  default @Nullable StoredView findView(TableName name) {
+    return null;
+  }
 }

@@ -2,9 +2,11 @@ package dev.halite.sql.definitions;
 
 import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.CatalogChange;
+import dev.halite.config.catalog.Table;
 import dev.halite.plan.backend.Backend;
 import dev.halite.sql.parsing.TableName;
 import dev.halite.sql.requests.StatementRequest;
+import dev.halite.sql.requests.StatementResult.Heading;
 import dev.halite.sql.tree.DefinitionStatement;
 import dev.halite.sql.tree.DefinitionStatement.AlterDatabase;
 import dev.halite.sql.tree.DefinitionStatement.AlterIndex;
@@ -16,13 +18,17 @@ import dev.halite.sql.tree.DefinitionStatement.CreateDatabase;
 import dev.halite.sql.tree.DefinitionStatement.CreateIndex;
 import dev.halite.sql.tree.DefinitionStatement.CreateSource;
 import dev.halite.sql.tree.DefinitionStatement.CreateTable;
+import dev.halite.sql.tree.DefinitionStatement.CreateView;
 import dev.halite.sql.tree.DefinitionStatement.DropDatabase;
 import dev.halite.sql.tree.DefinitionStatement.DropIndex;
 import dev.halite.sql.tree.DefinitionStatement.DropSource;
 import dev.halite.sql.tree.DefinitionStatement.DropTable;
+import dev.halite.sql.tree.DefinitionStatement.DropView;
 import dev.halite.sql.tree.DefinitionStatement.ResumeTable;
 import java.time.Clock;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Runs any CREATE, ALTER or DROP. */
 public final class DefinitionRunner {
@@ -50,6 +56,10 @@ public final class DefinitionRunner {
       editor.change(catalog -> DatabaseStatements.drop(drop, catalog));
     } else if (statement instanceof CreateTable create) {
       editor.change(new TableCreation(editor, sources, create)::decide);
+    } else if (statement instanceof CreateView create) {
+      new ViewStatements(editor, request, clock).create(create);
+    } else if (statement instanceof DropView drop) {
+      new ViewStatements(editor, request, clock).drop(drop);
     } else if (statement instanceof AlterTable alter) {
       tables.alter(alter);
     } else if (statement instanceof CancelAlteration cancel) {
@@ -73,6 +83,31 @@ public final class DefinitionRunner {
     } else {
       sources.drop((DropSource) statement);
     }
+  }
+
+  /**
+   * Creates a table with the columns of a query, and returns it; empty if IF NOT EXISTS finds one.
+   */
+  public Optional<Table> createFor(
+      CreateTable create, List<Heading> columns, StatementRequest request) {
+    CatalogEditor editor = new CatalogEditor(backend, request);
+    TableCreation creation =
+        new TableCreation(
+            editor,
+            new SourceStatements(editor, backend.sources(), request.deadline()),
+            create,
+            columns);
+    AtomicBoolean created = new AtomicBoolean();
+    Catalog changed =
+        editor.change(
+            catalog -> {
+              Optional<CatalogChange> change = creation.decide(catalog);
+              created.set(change.isPresent());
+              return change;
+            });
+    return created.get()
+        ? Optional.of(editor.nameOf(create.table()).in(changed))
+        : Optional.empty();
   }
 
   private static Optional<CatalogChange> dropTable(

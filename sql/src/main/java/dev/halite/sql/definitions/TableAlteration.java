@@ -156,6 +156,7 @@ final class TableAlteration {
    */
   private Table renameTable(Alteration.RenameTable rename) {
     String name = DefinitionChecks.newName(rename.to());
+    catalog.requireNoView(table.database(), name);
     if (catalog
         .findTable(table.database(), name)
         .filter(other -> other.id() != table.id())

@@ -15,7 +15,10 @@ import dev.halite.config.keys.KeyLayout;
 import dev.halite.config.keys.RowIds;
 import dev.halite.config.values.Type;
 import dev.halite.plan.backend.InferredTable;
+import dev.halite.sql.parsing.TypeNames;
+import dev.halite.sql.requests.StatementResult.Heading;
 import dev.halite.sql.tree.DefinitionStatement.CreateTable;
+import dev.halite.sql.tree.Identifier;
 import dev.halite.sql.tree.KeyPart;
 import dev.halite.sql.tree.TableElement;
 import dev.halite.sql.tree.TableElement.ColumnConstraint;
@@ -36,11 +39,19 @@ final class TableCreation {
   private final CatalogEditor editor;
   private final SourceStatements sources;
   private final CreateTable create;
+  private final List<Heading> queried;
 
   /** Kept, so that the topic is sampled once even if the statement loses a race for the catalog. */
   private @Nullable InferredTable inferred;
 
   TableCreation(CatalogEditor editor, SourceStatements sources, CreateTable create) {
+    this(editor, sources, create, List.of());
+  }
+
+  /** The {@code queried} columns come first. A declared one of the same name sets the type. */
+  TableCreation(
+      CatalogEditor editor, SourceStatements sources, CreateTable create, List<Heading> queried) {
+    this.queried = queried;
     this.editor = editor;
     this.sources = sources;
     this.create = create;
@@ -57,6 +68,7 @@ final class TableCreation {
           "Database %s already has a table %s. Choose another name, or add IF NOT EXISTS.",
           database, name);
     }
+    catalog.requireNoView(database, name);
     return editor.put(TableOptions.DEFAULT, build(catalog));
   }
 
@@ -105,7 +117,25 @@ final class TableCreation {
 
   private Table withDeclaredFields(Table empty) {
     Table table = empty;
-    for (TableElement element : create.elements()) {
+    List<TableElement> elements = new ArrayList<>(create.elements());
+    for (Heading heading : queried) {
+      Identifier name = new Identifier(create.table().span(), heading.name());
+      ColumnDefinition declared =
+          Iterables.find(
+              Iterables.filter(elements, ColumnDefinition.class),
+              column -> column.name().value().equalsIgnoreCase(heading.name()),
+              null);
+      elements.remove(declared);
+      table =
+          declared != null
+              ? FieldDefinitions.withColumn(table, declared)
+              : FieldDefinitions.withColumn(
+                  table,
+                  DefinitionChecks.newName(name),
+                  columnTypeOf(heading.type()),
+                  /* inferred= */ false);
+    }
+    for (TableElement element : elements) {
       if (element instanceof ColumnDefinition column) {
         table = FieldDefinitions.withColumn(table, column);
       } else if (element instanceof FamilyDefinition family) {
@@ -116,6 +146,15 @@ final class TableCreation {
   }
 
   /** Adds the columns whose fields the declared ones do not take. A key column can never widen. */
+  /** A bare NULL has no type, and a computed decimal no size. */
+  private static Type columnTypeOf(Type computed) {
+    return computed.equals(Type.UNKNOWN)
+        ? Type.VARCHAR
+        : computed.equals(Type.ANY_DECIMAL)
+            ? TypeNames.parse("NUMERIC", ErrorCode.INVALID_DEFINITION)
+            : computed;
+  }
+
   private static Table withInferredColumns(
       Table declared, Map<String, Type> columns, List<String> key) {
     Table table = declared;

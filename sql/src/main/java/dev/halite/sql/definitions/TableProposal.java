@@ -71,7 +71,10 @@ public record TableProposal(String statement, List<InferredTable.Example> exampl
     String base =
         text.isEmpty() ? "events" : Ascii.truncate(text.replaceAll("\\W", "_"), LONGEST_NAME, "");
     String name = base;
-    for (int number = 2; catalog.findTable(database, name).isPresent(); number++) {
+    for (int number = 2;
+        catalog.findTable(database, name).isPresent()
+            || catalog.findView(database, name).isPresent();
+        number++) {
       name = base + "_" + number;
     }
     return name;

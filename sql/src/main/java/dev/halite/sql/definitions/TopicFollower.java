@@ -145,6 +145,7 @@ public final class TopicFollower {
   }
 
   private static void requireFreeName(Catalog catalog, String database, String name) {
+    catalog.requireNoView(database, name);
     if (catalog.findTable(database, name).isPresent()) {
       throw ErrorCode.ALREADY_EXISTS.error(
           "Database %s already has a table %s. Rename that table, or run CREATE TABLE for this"

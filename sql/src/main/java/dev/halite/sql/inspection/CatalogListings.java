@@ -54,11 +54,7 @@ final class CatalogListings {
 
   /** The hash, the key columns, the other columns and the families. */
   static Listing columns(Table table) {
-    Listing listing =
-        new Listing()
-            .text("TABLE_SCHEMA", "TABLE_NAME", "COLUMN_NAME", "TYPE")
-            .columns(Type.BOOLEAN, "IS_PRIMARY_KEY")
-            .text("SORT_ORDER");
+    Listing listing = ofColumns();
     KeyLayout.Hash hash = table.key().hash();
     if (hash != null) {
       String hashed = hash.fields().stream().map(table::nameOf).collect(joining(","));
@@ -138,6 +134,14 @@ final class CatalogListings {
         .successor()
         .map(next -> Math.min(NEARLY_DONE, definitions.buildProgress(table, next, deadline)))
         .orElse(0.0);
+  }
+
+  /** An empty listing of the columns of a table or a view. */
+  static Listing ofColumns() {
+    return new Listing()
+        .text("TABLE_SCHEMA", "TABLE_NAME", "COLUMN_NAME", "TYPE")
+        .columns(Type.BOOLEAN, "IS_PRIMARY_KEY")
+        .text("SORT_ORDER");
   }
 
   private static void addColumn(

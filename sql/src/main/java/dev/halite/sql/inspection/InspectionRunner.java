@@ -1,9 +1,11 @@
 package dev.halite.sql.inspection;
 
 import dev.halite.config.catalog.Catalog;
+import dev.halite.config.catalog.StoredView;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.limits.Deadline;
 import dev.halite.plan.backend.Backend;
+import dev.halite.sql.binding.Binder;
 import dev.halite.sql.definitions.TableProposal;
 import dev.halite.sql.reading.ReadRunner;
 import dev.halite.sql.requests.StatementRequest;
@@ -54,6 +56,16 @@ public final class InspectionRunner {
         table == null ? list(statement, request) : inspect(statement, table, request));
   }
 
+  /** Runs SHOW CREATE VIEW, or lists the columns of a view. */
+  public StatementResult run(
+      InspectionStatement statement, StoredView view, Binder binder, StatementRequest request) {
+    return ListingPage.of(request)
+        .cutFrom(
+            statement instanceof ShowColumns
+                ? ViewListings.columns(view, binder.query(view))
+                : ViewListings.definition(view));
+  }
+
   private Listing list(InspectionStatement statement, StatementRequest request) {
     Catalog catalog = backend.definitions().current();
     if (statement instanceof ShowDatabases) {
@@ -61,6 +73,9 @@ public final class InspectionRunner {
     } else if (statement instanceof ShowTables show) {
       return CatalogListings.tables(
           catalog.tablesOf(show.database() == null ? request.database() : show.database().value()));
+    } else if (statement instanceof InspectionStatement.ShowViews show) {
+      return ViewListings.views(
+          catalog, show.database() == null ? request.database() : show.database().value());
     } else if (statement instanceof ShowCreateDatabase show) {
       return CatalogListings.definition(catalog, show.name().value());
     } else if (statement instanceof ShowTopics) {

@@ -8,8 +8,8 @@ import java.util.function.BooleanSupplier;
 
 /**
  * Holds the rows of one side, and passes those of the other by them. The held keys become {@link
- * KeyFilter}s, so the other side looks its rows up wherever its keys and indexes allow. A held side
- * that is too large is taken in batches, with a pass for each, unless each passing row must be
+ * DynamicFilter}s, so the other side looks its rows up wherever its keys and indexes allow. A held
+ * side that is too large is taken in batches, with a pass for each, unless each passing row must be
  * decided once.
  */
 final class HashJoinStep implements Step {

@@ -18,7 +18,7 @@ record JoinCompiler(StepCompiler steps, Registers registers, Execution execution
   /** A right side of more rows is not held where it could not be taken in batches. */
   private static final double MOST_UNBATCHED_ROWS = 100_000;
 
-  Step compile(Join join, Set<Variable> needed, List<KeyFilter> filters) {
+  Step compile(Join join, Set<Variable> needed, List<DynamicFilter> filters) {
     Set<Variable> read = StepCompiler.with(needed, join.expressions());
     if (join.isLateral()) {
       Set<Variable> passed = new LinkedHashSet<>(read);
@@ -47,7 +47,7 @@ record JoinCompiler(StepCompiler steps, Registers registers, Execution execution
     JoinKeys keys = new JoinKeys(equalities, registers, execution.estimator());
     // A row that a filter from above removes may come back filled with NULLs, which the join above
     // drops.
-    List<KeyFilter> passingFilters = new ArrayList<>(filters);
+    List<DynamicFilter> passingFilters = new ArrayList<>(filters);
     passingFilters.addAll(
         HashJoinStep.keepsPassing(join.kind(), holdsLeft) ? List.of() : keys.filters());
     return new HashJoinStep(

@@ -26,7 +26,7 @@ final class JoinKeys {
 
   private final List<ValueReader> readers = new ArrayList<>();
   private final List<Set<Object>> values = new ArrayList<>();
-  private final List<KeyFilter> filters = new ArrayList<>();
+  private final List<DynamicFilter> filters = new ArrayList<>();
 
   /** Each equality has the held side on its left. */
   JoinKeys(List<Equality> equalities, Registers registers, Estimator estimator) {
@@ -36,7 +36,7 @@ final class JoinKeys {
         readers.add(registers.compile(equality.left()));
         values.add(seen);
         filters.add(
-            new KeyFilter(
+            new DynamicFilter(
                 column,
                 () ->
                     seen.size() <= FEW_VALUES
@@ -50,7 +50,7 @@ final class JoinKeys {
     }
   }
 
-  List<KeyFilter> filters() {
+  List<DynamicFilter> filters() {
     return filters;
   }
 

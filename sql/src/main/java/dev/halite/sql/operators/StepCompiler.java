@@ -45,7 +45,7 @@ final class StepCompiler {
    * @param needed the variables that are read above it
    * @param filters what the joins above it will drop
    */
-  Step compile(PlanNode node, Set<Variable> needed, List<KeyFilter> filters) {
+  Step compile(PlanNode node, Set<Variable> needed, List<DynamicFilter> filters) {
     execution.text().define(node);
     return execution
         .profile()
@@ -74,7 +74,7 @@ final class StepCompiler {
     return registers.layoutOf(within(variables, node));
   }
 
-  private Step local(PlanNode node, Set<Variable> needed, List<KeyFilter> filters) {
+  private Step local(PlanNode node, Set<Variable> needed, List<DynamicFilter> filters) {
     if (node instanceof Join join) {
       return new JoinCompiler(this, registers, execution).compile(join, needed, filters);
     } else if (node instanceof Compute compute) {
@@ -103,14 +103,14 @@ final class StepCompiler {
     return sink -> input.run(() -> !condition.getAsBoolean() || sink.getAsBoolean());
   }
 
-  private Step compute(Compute node, Set<Variable> needed, List<KeyFilter> filters) {
+  private Step compute(Compute node, Set<Variable> needed, List<DynamicFilter> filters) {
     List<Variable> outputs = ownOf(node, needed);
     List<Expression> values = valuesOf(outputs, node.expressions());
     Step input =
         compile(
             node.input(),
             with(needed, values),
-            KeyFilter.through(filters, node.source(), node.expressions()));
+            DynamicFilter.through(filters, node.source(), node.expressions()));
     ValueReader[] readers = registers.compile(values);
     RowLayout layout = registers.layoutOf(outputs);
     return sink ->
@@ -121,8 +121,8 @@ final class StepCompiler {
             });
   }
 
-  private Step grouping(Grouping node, List<KeyFilter> filters) {
-    List<KeyFilter> onKeys = KeyFilter.through(filters, node.source(), node.keys());
+  private Step grouping(Grouping node, List<DynamicFilter> filters) {
+    List<DynamicFilter> onKeys = DynamicFilter.through(filters, node.source(), node.keys());
     Supplier<Step> input = () -> compile(node.input(), Variables.in(node.expressions()), onKeys);
     EagerAggregation eager =
         onKeys.isEmpty()
@@ -142,7 +142,7 @@ final class StepCompiler {
     return step;
   }
 
-  private Step setOperation(SetOperation node, Set<Variable> needed, List<KeyFilter> filters) {
+  private Step setOperation(SetOperation node, Set<Variable> needed, List<DynamicFilter> filters) {
     int width = node.terms().get(0).columns().size();
     Map<Integer, Variable> outputs = new TreeMap<>();
     ownOf(node, needed).forEach(variable -> outputs.put(Variables.positionOf(variable), variable));
@@ -162,7 +162,7 @@ final class StepCompiler {
               compile(
                   term.input(),
                   Variables.in(columns),
-                  KeyFilter.through(filters, node.source(), term.columns())),
+                  DynamicFilter.through(filters, node.source(), term.columns())),
               registers.compile(columns)));
     }
     return new SetOperationStep(

@@ -13,7 +13,7 @@ import dev.halite.sql.relational.PlanNode.Grouping;
 import dev.halite.sql.relational.PlanNode.Limit;
 import dev.halite.sql.relational.PlanNode.PartialGrouping;
 import dev.halite.sql.relational.PlanNode.Scan;
-import dev.halite.sql.relational.TableQuery;
+import dev.halite.sql.relational.TableFragment;
 import dev.halite.sql.relational.Variables;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -24,16 +24,16 @@ import org.jspecify.annotations.Nullable;
 /** Compiles the parts of a plan that the partitions of one table can answer. */
 record TableCompiler(StepCompiler steps, Registers registers, Execution execution) {
   /** Null if the node is no such part. */
-  @Nullable Step compile(PlanNode node, Set<Variable> needed, List<KeyFilter> filters) {
+  @Nullable Step compile(PlanNode node, Set<Variable> needed, List<DynamicFilter> filters) {
     if (node instanceof PartialGrouping partial) {
       return partialGroups(partial, filters);
     }
     Limit limit = node instanceof Limit first ? first : null;
-    TableQuery query = TableQuery.of(limit == null ? node : limit.input());
+    TableFragment query = TableFragment.of(limit == null ? node : limit.input());
     if (query == null
         || (limit != null
             && (query.grouping() != null
-                || !TableQuery.canCompute(limit.expressions(), query.scan())))) {
+                || !TableFragment.canCompute(limit.expressions(), query.scan())))) {
       return null;
     }
     Grouping groups = query.grouping();
@@ -44,7 +44,7 @@ record TableCompiler(StepCompiler steps, Registers registers, Execution executio
                 query,
                 BoundQuery.of(node, List.of()),
                 loading(registers.layoutOf(groups.outputs())),
-                KeyFilter.through(filters, groups.source(), groups.keys()),
+                DynamicFilter.through(filters, groups.source(), groups.keys()),
                 registers,
                 execution);
     return direct.isCorrelated()
@@ -53,7 +53,10 @@ record TableCompiler(StepCompiler steps, Registers registers, Execution executio
   }
 
   private TableStep rows(
-      TableQuery query, @Nullable Limit limit, Set<Variable> needed, List<KeyFilter> filters) {
+      TableFragment query,
+      @Nullable Limit limit,
+      Set<Variable> needed,
+      List<DynamicFilter> filters) {
     List<Variable> columns =
         needed.stream().filter(variable -> variable.source() == query.scan().source()).toList();
     BoundQuery all = BoundQuery.of(query.scan(), List.copyOf(columns));
@@ -84,7 +87,7 @@ record TableCompiler(StepCompiler steps, Registers registers, Execution executio
             });
   }
 
-  private Step partialGroups(PartialGrouping partial, List<KeyFilter> filters) {
+  private Step partialGroups(PartialGrouping partial, List<DynamicFilter> filters) {
     int width = partial.keys().size();
     RowLayout keys = registers.layoutOf(partial.whole().outputs().subList(0, width));
     Register state = registers.of(partial.state());
@@ -98,16 +101,16 @@ record TableCompiler(StepCompiler steps, Registers registers, Execution executio
                   return sink.getAsBoolean();
                 });
     return new TableStep(
-        requireNonNull(TableQuery.of(partial.whole())),
+        requireNonNull(TableFragment.of(partial.whole())),
         BoundQuery.of(partial, List.of()),
         reading,
-        KeyFilter.through(filters, partial.source(), partial.keys()),
+        DynamicFilter.through(filters, partial.source(), partial.keys()),
         registers,
         execution);
   }
 
   private Step adaptive(
-      TableStep direct, TableQuery query, @Nullable Limit limit, Set<Variable> needed) {
+      TableStep direct, TableFragment query, @Nullable Limit limit, Set<Variable> needed) {
     Scan scan = query.scan();
     BitSet own = Variables.definedIn(scan);
     BitSet outer = Variables.sourcesOf(query.where());
@@ -128,7 +131,7 @@ record TableCompiler(StepCompiler steps, Registers registers, Execution executio
             StepCompiler.with(needed, residual), equalities.stream().map(Equality::left).toList());
     HeldTable held =
         new HeldTable(
-            rows(new TableQuery(scan, Expressions.and(fixed), null), null, read, List.of()),
+            rows(new TableFragment(scan, Expressions.and(fixed), null), null, read, List.of()),
             steps.layoutOf(read, scan),
             equalities,
             Expressions.and(residual),

@@ -38,7 +38,7 @@ final class TableReads {
   }
 
   String summary() {
-    return "Examined %d rows or entries, in %d of %d partitions"
+    return "Rows or entries examined: %d, in %d of %d partitions"
         .formatted(rowsRead, partitionsRead(), last.partitionsTotal());
   }
 

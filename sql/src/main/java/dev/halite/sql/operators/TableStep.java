@@ -19,7 +19,7 @@ import dev.halite.sql.execution.SelectStream;
 import dev.halite.sql.planning.Explanation;
 import dev.halite.sql.planning.Plan;
 import dev.halite.sql.relational.BoundQuery;
-import dev.halite.sql.relational.TableQuery;
+import dev.halite.sql.relational.TableFragment;
 import dev.halite.sql.relational.Variables;
 import dev.halite.sql.select.Select;
 import java.math.BigDecimal;
@@ -33,13 +33,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads one table through its partitions. The query is planned at each run, with the current values
- * of outer variables, subqueries and {@link KeyFilter}s as its constants.
+ * of outer variables, subqueries and {@link DynamicFilter}s as its constants.
  */
 final class TableStep implements Step {
-  private final TableQuery query;
+  private final TableFragment query;
   private final BoundQuery result;
   private final Reading reading;
-  private final List<KeyFilter> filters;
+  private final List<DynamicFilter> filters;
   private final Execution execution;
   private final Map<Expression, ValueReader> constants = new HashMap<>();
   private final TableReads reads;
@@ -53,10 +53,10 @@ final class TableStep implements Step {
 
   /** {@code result} gives the columns, the order and the limit. */
   TableStep(
-      TableQuery query,
+      TableFragment query,
       BoundQuery result,
       Reading reading,
-      List<KeyFilter> filters,
+      List<DynamicFilter> filters,
       Registers registers,
       Execution execution) {
     this.query = query;
@@ -100,7 +100,7 @@ final class TableStep implements Step {
   @Override
   public boolean run(BooleanSupplier sink) {
     List<Expression> where = new ArrayList<>();
-    for (KeyFilter filter : filters) {
+    for (DynamicFilter filter : filters) {
       Collection<Object> values = filter.values().get();
       if (values != null) {
         where.add(among(filter.column(), values));
@@ -108,7 +108,7 @@ final class TableStep implements Step {
     }
     where.add(query.where());
     Select select =
-        new TableQuery(query.scan(), Expressions.and(where), query.grouping())
+        new TableFragment(query.scan(), Expressions.and(where), query.grouping())
             .select(result, Expression.TRUE, this::withConstants);
     try (SelectStream stream = execution.open(select)) {
       lastPlan = stream.plan();
@@ -135,7 +135,7 @@ final class TableStep implements Step {
     }
     if (!varies) {
       lines.addAll(
-          Explanation.of(
+          Explanation.ofAccess(
               execution.plan(query.select(result, Expression.TRUE, Variables::unwrapped))));
     } else {
       lines.add(Explanation.pathOf(lastPlan != null ? lastPlan : execution.plan(typicalSelect())));
@@ -159,7 +159,7 @@ final class TableStep implements Step {
                     Operator.EQUAL,
                     List.of(filter.column(), SampleValues.of(filter.column().type())),
                     Type.BOOLEAN)));
-    return new TableQuery(query.scan(), Expressions.and(where), query.grouping())
+    return new TableFragment(query.scan(), Expressions.and(where), query.grouping())
         .select(
             result,
             Expression.TRUE,

@@ -13,7 +13,7 @@ import dev.halite.sql.relational.PlanNode.Join;
 import dev.halite.sql.relational.PlanNode.PartialGrouping;
 import dev.halite.sql.relational.PlanNode.Scan;
 import dev.halite.sql.relational.RowSources;
-import dev.halite.sql.relational.TableQuery;
+import dev.halite.sql.relational.TableFragment;
 import dev.halite.sql.relational.Variables;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -57,7 +57,7 @@ public record EagerAggregation(PlanNode rows, PartialGrouping partial, List<Expr
     if (table == null) {
       return null;
     }
-    Scan scan = requireNonNull(TableQuery.of(table)).scan();
+    Scan scan = requireNonNull(TableFragment.of(table)).scan();
     List<Expression> conditions = new ArrayList<>();
     Variables.walk(
         join,
@@ -103,7 +103,7 @@ public record EagerAggregation(PlanNode rows, PartialGrouping partial, List<Expr
    */
   private static List<PlanNode> preservedTables(PlanNode node) {
     if (!(node instanceof Join join)) {
-      return node instanceof Grouping || TableQuery.of(node) == null ? List.of() : List.of(node);
+      return node instanceof Grouping || TableFragment.of(node) == null ? List.of() : List.of(node);
     }
     List<PlanNode> tables = new ArrayList<>();
     if (join.kind() != Join.Kind.FULL && !join.isLateral()) {
@@ -118,7 +118,7 @@ public record EagerAggregation(PlanNode rows, PartialGrouping partial, List<Expr
    * ready for an error.
    */
   private static boolean canAggregate(PlanNode table, List<Expression> read) {
-    int source = requireNonNull(TableQuery.of(table)).scan().source();
+    int source = requireNonNull(TableFragment.of(table)).scan().source();
     return read.stream().noneMatch(Variables::hasSubquery)
         && Variables.in(read).stream().allMatch(variable -> variable.source() == source);
   }

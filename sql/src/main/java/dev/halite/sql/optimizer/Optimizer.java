@@ -19,7 +19,7 @@ import dev.halite.sql.relational.PlanNode.SetOperation;
 import dev.halite.sql.relational.PlanNode.Unary;
 import dev.halite.sql.relational.PlanNode.Window;
 import dev.halite.sql.relational.RowSources;
-import dev.halite.sql.relational.TableQuery;
+import dev.halite.sql.relational.TableFragment;
 import dev.halite.sql.relational.Variables;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -67,7 +67,7 @@ public final class Optimizer {
     } else if (node instanceof Scan scan) {
       Map<Boolean, List<Expression>> local =
           conditions.stream()
-              .collect(Collectors.partitioningBy(each -> TableQuery.canFilter(each, scan)));
+              .collect(Collectors.partitioningBy(each -> TableFragment.canFilter(each, scan)));
       PlanNode read = Filter.of(scan, requireNonNull(local.get(true)));
       List<Expression> rest = requireNonNull(local.get(false));
       return rest.isEmpty() ? read : new Filter(read, Expressions.and(rest));

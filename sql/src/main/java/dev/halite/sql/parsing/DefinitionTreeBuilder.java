@@ -3,6 +3,7 @@ package dev.halite.sql.parsing;
 import static dev.halite.sql.parsing.LeafBuilder.each;
 import static dev.halite.sql.parsing.LeafBuilder.optional;
 
+import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.indexes.Index;
 import dev.halite.sql.grammar.SqlParser.AddColumnContext;
 import dev.halite.sql.grammar.SqlParser.AddFamilyContext;
@@ -18,6 +19,7 @@ import dev.halite.sql.grammar.SqlParser.CreateDatabaseContext;
 import dev.halite.sql.grammar.SqlParser.CreateIndexContext;
 import dev.halite.sql.grammar.SqlParser.CreateSourceContext;
 import dev.halite.sql.grammar.SqlParser.CreateTableContext;
+import dev.halite.sql.grammar.SqlParser.CreateViewContext;
 import dev.halite.sql.grammar.SqlParser.DefinitionContext;
 import dev.halite.sql.grammar.SqlParser.DropColumnContext;
 import dev.halite.sql.grammar.SqlParser.DropDatabaseContext;
@@ -25,6 +27,7 @@ import dev.halite.sql.grammar.SqlParser.DropFamilyContext;
 import dev.halite.sql.grammar.SqlParser.DropIndexContext;
 import dev.halite.sql.grammar.SqlParser.DropSourceContext;
 import dev.halite.sql.grammar.SqlParser.DropTableContext;
+import dev.halite.sql.grammar.SqlParser.DropViewContext;
 import dev.halite.sql.grammar.SqlParser.NameContext;
 import dev.halite.sql.grammar.SqlParser.RenameColumnContext;
 import dev.halite.sql.grammar.SqlParser.RenameTableContext;
@@ -97,14 +100,19 @@ final class DefinitionTreeBuilder {
     }
     QualifiedName table = leaves.table(node.getRuleContext(TableNameContext.class, 0));
     if (node instanceof CreateTableContext create) {
-      return new CreateTable(
+      return createTable(create, table);
+    } else if (node instanceof CreateViewContext create) {
+      Span query = leaves.span(create.query());
+      return new DefinitionStatement.CreateView(
           span,
           table,
+          create.REPLACE() != null,
           create.ifNotExists() != null,
-          each(create.tableElement(), clauses::element),
-          create.STAR() != null || create.tableElement().isEmpty(),
-          optional(create.partitionCount(), clauses::partitionCount),
-          optional(create.optionList(), clauses::options));
+          leaves.names(create.names()),
+          new QueryTreeBuilder(leaves).query(create.query()),
+          query.sql().substring(query.start(), query.end()));
+    } else if (node instanceof DropViewContext drop) {
+      return new DefinitionStatement.DropView(span, table, drop.ifExists() != null);
     } else if (node instanceof AlterTableContext alter) {
       return new AlterTable(span, table, alteration(alter.alteration()), alter.ASYNC() != null);
     } else if (node instanceof CancelAlterationContext) {
@@ -150,6 +158,28 @@ final class DefinitionTreeBuilder {
       return new AlterSource(span, table, name, sourceAction(alter));
     }
     return new DropSource(span, table, name, ((DropSourceContext) node).ifExists() != null);
+  }
+
+  private DefinitionStatement createTable(CreateTableContext node, QualifiedName table) {
+    CreateTable definition =
+        new CreateTable(
+            leaves.span(node),
+            table,
+            node.ifNotExists() != null,
+            each(node.tableElement(), clauses::element),
+            node.STAR() != null || (node.tableElement().isEmpty() && node.query() == null),
+            optional(node.partitionCount(), clauses::partitionCount),
+            optional(node.optionList(), clauses::options));
+    if (node.query() != null) {
+      return new DefinitionStatement.CreateTableAs(
+          definition, leaves.names(node.names()), new QueryTreeBuilder(leaves).query(node.query()));
+    } else if (node.names() != null) {
+      throw SyntaxErrors.at(
+          node.names().getStop(),
+          ErrorCode.SYNTAX.error(
+              "The columns have no types. Give each one, as in (id BIGINT), or add AS SELECT."));
+    }
+    return definition;
   }
 
   private Alteration alteration(AlterationContext node) {

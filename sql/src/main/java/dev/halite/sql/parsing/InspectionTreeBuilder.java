@@ -14,6 +14,7 @@ import dev.halite.sql.grammar.SqlParser.ShowChangeTopicsContext;
 import dev.halite.sql.grammar.SqlParser.ShowColumnsContext;
 import dev.halite.sql.grammar.SqlParser.ShowCreateDatabaseContext;
 import dev.halite.sql.grammar.SqlParser.ShowCreateTableContext;
+import dev.halite.sql.grammar.SqlParser.ShowCreateViewContext;
 import dev.halite.sql.grammar.SqlParser.ShowDatabasesContext;
 import dev.halite.sql.grammar.SqlParser.ShowIndexesContext;
 import dev.halite.sql.grammar.SqlParser.ShowPartitionsContext;
@@ -22,6 +23,7 @@ import dev.halite.sql.grammar.SqlParser.ShowRejectsContext;
 import dev.halite.sql.grammar.SqlParser.ShowSourcesContext;
 import dev.halite.sql.grammar.SqlParser.ShowTablesContext;
 import dev.halite.sql.grammar.SqlParser.ShowTopicsContext;
+import dev.halite.sql.grammar.SqlParser.ShowViewsContext;
 import dev.halite.sql.grammar.SqlParser.TableNameContext;
 import dev.halite.sql.tree.Identifier;
 import dev.halite.sql.tree.InspectionStatement;
@@ -63,6 +65,8 @@ final class InspectionTreeBuilder {
           span,
           leaves.constant(describe.topic),
           optional(describe.optionList(), new ClauseTreeBuilder(leaves)::options));
+    } else if (node instanceof ShowViewsContext) {
+      return new InspectionStatement.ShowViews(span, name);
     } else if (node instanceof ShowTablesContext) {
       return new ShowTables(span, name);
     } else if (node instanceof ShowSourcesContext show) {
@@ -81,6 +85,8 @@ final class InspectionTreeBuilder {
     QualifiedName table = leaves.table(node.getRuleContext(TableNameContext.class, 0));
     if (node instanceof DescribeContext || node instanceof ShowColumnsContext) {
       return new ShowColumns(span, table, name);
+    } else if (node instanceof ShowCreateViewContext) {
+      return new InspectionStatement.ShowCreateView(span, table);
     } else if (node instanceof ShowCreateTableContext) {
       return new ShowCreateTable(span, table);
     } else if (node instanceof ShowIndexesContext) {

@@ -19,6 +19,7 @@ import dev.halite.sql.select.Select;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** A plan in plain words, a step a line, in the order in which the work is done. */
@@ -35,7 +36,16 @@ public final class Explanation {
   }
 
   public static List<String> of(Plan plan) {
-    List<String> lines = new Explanation(plan.path()).steps();
+    return of(plan, Explanation::steps);
+  }
+
+  /** How the rows are found, without what is made of them. */
+  public static List<String> ofAccess(Plan plan) {
+    return of(plan, Explanation::access);
+  }
+
+  private static List<String> of(Plan plan, Function<Explanation, List<String>> steps) {
+    List<String> lines = steps.apply(new Explanation(plan.path()));
     plan.unusedIndexes()
         .forEach((index, why) -> lines.add("Index " + index + " is not used: " + why));
     return lines;
@@ -63,7 +73,7 @@ public final class Explanation {
     return "Read " + (select.cells() ? "the cells of " : "") + nameOf(path) + manner();
   }
 
-  private List<String> steps() {
+  private List<String> access() {
     lines.add(reading());
     lines.add("Partitions: " + partitions());
     TimeSlots slots = path.slots();
@@ -85,6 +95,11 @@ public final class Explanation {
           "Fetch the rows from the table and check the WHERE clause again, because the index lacks "
               + lackingFields());
     }
+    return lines;
+  }
+
+  private List<String> steps() {
+    access();
     Select.Grouping grouping = select.grouping();
     if (grouping == null) {
       lines.add(order());

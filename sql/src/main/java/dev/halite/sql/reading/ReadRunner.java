@@ -12,7 +12,7 @@ import dev.halite.sql.paging.ReadAhead;
 import dev.halite.sql.relational.BoundQuery;
 import dev.halite.sql.relational.PlanNode;
 import dev.halite.sql.relational.RowSources;
-import dev.halite.sql.relational.TableQuery;
+import dev.halite.sql.relational.TableFragment;
 import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.requests.StatementResult;
 import dev.halite.sql.select.Select;
@@ -58,7 +58,7 @@ public final class ReadRunner {
             tables,
             Budget.of(request.deadline()));
     BoundQuery query = binder.query(statement.query());
-    Select select = binder.sources().hasSubqueries() ? null : TableQuery.selectOf(query);
+    Select select = binder.sources().hasSubqueries() ? null : TableFragment.selectOf(query);
     // Binding may have waited for the tables' sources, so expiry takes the clock anew.
     PageClock time = new PageClock(firstPageAt, clock.millis());
     if (select != null) {
@@ -81,7 +81,7 @@ public final class ReadRunner {
       StatementRequest request,
       Runnable restart,
       Consumer<List<@Nullable Object>> consumer) {
-    Select select = sources.hasSubqueries() ? null : TableQuery.selectOf(query);
+    Select select = sources.hasSubqueries() ? null : TableFragment.selectOf(query);
     if (select != null) {
       return forEachRow(select, request, consumer);
     }

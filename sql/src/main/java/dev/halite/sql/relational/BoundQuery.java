@@ -1,5 +1,6 @@
 package dev.halite.sql.relational;
 
+import dev.halite.config.errors.ErrorCode;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.SortKey;
 import dev.halite.sql.relational.PlanNode.Limit;
@@ -55,6 +56,20 @@ public record BoundQuery(
     List<Selected> renamed = new ArrayList<>();
     for (Selected column : columns) {
       renamed.add(new Selected(column.name(), values.get(renamed.size())));
+    }
+    return new BoundQuery(rows, renamed, order, sorted, limit, offset);
+  }
+
+  /** Other names for the first columns. Throws INVALID_QUERY if there are too many. */
+  public BoundQuery withNames(List<String> names) {
+    if (names.size() > columns.size()) {
+      throw ErrorCode.INVALID_QUERY.error(
+          "The query has %d columns, but %d names are given for them. Remove some.",
+          columns.size(), names.size());
+    }
+    List<Selected> renamed = new ArrayList<>(columns);
+    for (int i = 0; i < names.size(); i++) {
+      renamed.set(i, new Selected(names.get(i), columns.get(i).expression()));
     }
     return new BoundQuery(rows, renamed, order, sorted, limit, offset);
   }

@@ -12,6 +12,7 @@ import dev.halite.sql.definitions.DefinitionRunner;
 import dev.halite.sql.inspection.InspectionRunner;
 import dev.halite.sql.parsing.ParsedStatement;
 import dev.halite.sql.parsing.StatementCache;
+import dev.halite.sql.parsing.TableName;
 import dev.halite.sql.reading.ReadRunner;
 import dev.halite.sql.requests.Permissions.Role;
 import dev.halite.sql.requests.StatementRequest;
@@ -23,6 +24,7 @@ import dev.halite.sql.tree.Statement;
 import dev.halite.sql.tree.WriteStatement;
 import dev.halite.sql.writing.WriteRunner;
 import java.time.Clock;
+import java.util.function.Supplier;
 
 /**
  * Runs SQL. It keeps only syntax trees and rows for later pages between requests, and any number of
@@ -66,29 +68,45 @@ public final class Engine {
 
   private StatementResult run(
       Statement statement, StatementTarget target, RequestTables tables, StatementRequest request) {
-    if (statement instanceof DefinitionStatement definition) {
+    Supplier<Binder> binders =
+        () ->
+            new Binder(
+                request.params(),
+                clock.millis(),
+                request.database(),
+                tables,
+                Budget.of(request.deadline()));
+    if (statement instanceof DefinitionStatement.CreateTableAs create) {
+      return new TableFromQuery(backend, definitions, writes).run(create, binders, request);
+    } else if (statement instanceof DefinitionStatement definition) {
       if (request.fresh() && target.table() != null) {
         target.table().findIn(backend.definitions().current()).ifPresent(tables::awaitFresh);
       }
       definitions.run(definition, request);
       return StatementResult.DONE;
     }
-    Table table = target.table() == null ? null : tables.open(target.table());
+    TableName name = target.table();
+    if (name != null
+        && (statement instanceof InspectionStatement.ShowCreateView
+            || (statement instanceof InspectionStatement.ShowColumns show
+                && show.family() == null
+                && tables.findView(name) != null))) {
+      return inspections.run(
+          (InspectionStatement) statement,
+          backend.definitions().current().view(name.database(), name.name()),
+          binders.get(),
+          request);
+    }
+    Table table = name == null ? null : tables.open(name);
     if (statement instanceof QueryStatement query) {
       return read(query, tables, request);
     } else if (statement instanceof WriteStatement write) {
-      Binder binder =
-          new Binder(
-              request.params(),
-              clock.millis(),
-              request.database(),
-              tables,
-              Budget.of(request.deadline()));
+
       Table written =
           backend
               .writes()
               .tableOfRequest(requireNonNull(table), request.requestId(), request.deadline());
-      return writes.run(write, binder, written, request);
+      return writes.run(write, binders.get(), written, request);
     }
     return inspections.run((InspectionStatement) statement, table, request);
   }

@@ -1,6 +1,7 @@
 package dev.halite.sql.statements;
 
 import dev.halite.config.catalog.Catalog;
+import dev.halite.config.catalog.StoredView;
 import dev.halite.config.catalog.Table;
 import dev.halite.plan.backend.Backend;
 import dev.halite.sql.binding.TableResolver;
@@ -14,6 +15,7 @@ import dev.halite.sql.tree.InspectionStatement.ShowAlterations;
 import dev.halite.sql.tree.InspectionStatement.ShowPausedRecords;
 import dev.halite.sql.tree.InspectionStatement.ShowRejects;
 import dev.halite.sql.tree.InspectionStatement.ShowSources;
+import dev.halite.sql.tree.QueryStatement;
 import dev.halite.sql.tree.Statement;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -48,6 +50,12 @@ final class RequestTables implements TableResolver {
       opened.put(name, table);
     }
     return table;
+  }
+
+  @Override
+  public @Nullable StoredView findView(TableName name) {
+    request.permissions().require(Role.READ, name.database());
+    return catalog().findView(name.database(), name.name()).orElse(null);
   }
 
   /** The table is looked up again after waiting, since its sources may have added columns. */
@@ -119,7 +127,10 @@ final class RequestTables implements TableResolver {
 
   /** Later pages of a query come from the table that gave the first, even once that is retired. */
   private Table ofCursor(Table table) {
-    long id = request.cursor() == null ? table.id() : PageCursor.decode(request.cursor()).tableId();
+    long id =
+        request.cursor() == null || !(statement instanceof QueryStatement)
+            ? table.id()
+            : PageCursor.decode(request.cursor()).tableId();
     return id == table.id()
         ? table
         : backend

@@ -22,7 +22,9 @@ final class RequestValidator {
       throw ErrorCode.BAD_REQUEST.error(
           "The statement has %d ? marks, but params has %d values. Send one value for each mark.",
           parsed.parameterCount(), request.params().size());
-    } else if (statement instanceof DefinitionStatement && parsed.parameterCount() > 0) {
+    } else if (statement instanceof DefinitionStatement
+        && !(statement instanceof DefinitionStatement.CreateTableAs)
+        && parsed.parameterCount() > 0) {
       throw ErrorCode.BAD_REQUEST.error(
           "A definition is stored as it is written, so it takes no ? marks. Write the values in"
               + " their place.");

@@ -7,6 +7,7 @@ import dev.halite.sql.tree.DefinitionStatement;
 import dev.halite.sql.tree.DefinitionStatement.AlterDatabase;
 import dev.halite.sql.tree.DefinitionStatement.CreateDatabase;
 import dev.halite.sql.tree.DefinitionStatement.DropDatabase;
+import dev.halite.sql.tree.InspectionStatement;
 import dev.halite.sql.tree.InspectionStatement.AdvisePartitions;
 import dev.halite.sql.tree.InspectionStatement.DescribeTopic;
 import dev.halite.sql.tree.InspectionStatement.ShowCreateDatabase;
@@ -55,6 +56,8 @@ record StatementTarget(Role role, @Nullable String database, @Nullable TableName
       return show.name().value();
     } else if (statement instanceof DropDatabase drop) {
       return drop.name().value();
+    } else if (statement instanceof InspectionStatement.ShowViews show && show.database() != null) {
+      return show.database().value();
     } else if (statement instanceof ShowTables show && show.database() != null) {
       return show.database().value();
     }

@@ -1,5 +1,6 @@
 package dev.halite.sql.tree;
 
+
 import dev.halite.config.indexes.Index;
 import dev.halite.sql.tree.IndexClause.PartitionCount;
 import java.util.List;
@@ -91,5 +92,36 @@ public sealed interface DefinitionStatement extends Statement {
       implements DefinitionStatement {}
 
   record DropSource(Span span, QualifiedName table, Identifier name, boolean ifExists)
+      implements DefinitionStatement {}
+
+  /**
+   * {@code CREATE TABLE ... AS query}.
+   *
+   * @param columns new names for the query's first columns
+   */
+  record CreateTableAs(CreateTable definition, List<Identifier> columns, Query query)
+      implements DefinitionStatement {
+    @Override
+    public Span span() {
+      return definition.span();
+    }
+
+    @Override
+    public QualifiedName table() {
+      return definition.table();
+    }
+  }
+
+  record CreateView(
+      Span span,
+      QualifiedName table,
+      boolean orReplace,
+      boolean ifNotExists,
+      List<Identifier> columns,
+      Query query,
+      String queryText)
+      implements DefinitionStatement {}
+
+  record DropView(Span span, QualifiedName table, boolean ifExists)
       implements DefinitionStatement {}
 }

@@ -47,4 +47,8 @@ public sealed interface InspectionStatement extends Statement {
   record AdvisePartitions(
       Span span, Constant rows, @Nullable Constant bytes, @Nullable QualifiedName table)
       implements InspectionStatement {}
+
+  record ShowViews(Span span, @Nullable Identifier database) implements InspectionStatement {}
+
+  record ShowCreateView(Span span, QualifiedName table) implements InspectionStatement {}
 }

@@ -11,7 +11,7 @@ import dev.halite.plan.expressions.Expression.Literal;
 import dev.halite.plan.expressions.ExpressionText;
 import dev.halite.sql.parsing.ParsedStatement;
 import dev.halite.sql.relational.BoundQuery;
-import dev.halite.sql.relational.TableQuery;
+import dev.halite.sql.relational.TableFragment;
 import dev.halite.sql.select.Select;
 import dev.halite.sql.statements.TestEngine;
 import dev.halite.sql.tree.QueryStatement;
@@ -37,7 +37,7 @@ final class Bindings {
   private Bindings() {}
 
   static Select select(String sql, Object... parameters) {
-    return TableQuery.selectOf(bind(sql, parameters));
+    return TableFragment.selectOf(bind(sql, parameters));
   }
 
   /** A condition as the planner gets it. */

@@ -1,8 +1,7 @@
 package dev.halite.stores.local;
 
-import static dev.halite.stores.Deadlines.ample;
-
 import dev.halite.config.catalog.Catalog;
+import dev.halite.config.limits.Deadline;
 import dev.halite.plan.backend.Backend;
 import dev.halite.plan.backend.Writes;
 import dev.halite.sql.requests.Permissions;
@@ -28,7 +27,7 @@ public final class LocalNode implements AutoCloseable {
   private static final long MEMORY_BYTES = 64 << 20;
 
   private final SettableClock clock;
-  private final StoreResources resources = new StoreResources(MEMORY_BYTES);
+  private final StoreResources resources;
   private final LocalTables tables;
   private final Backend backend;
   private final Engine engine;
@@ -36,9 +35,16 @@ public final class LocalNode implements AutoCloseable {
   /** Runs whenever a partition is about to answer a query. */
   Runnable beforeEachRead = () -> {};
 
+  /** The memory of each statement. */
+  public long maxBytes = MEMORY_BYTES;
+
+  public Duration timeLimit = Duration.ofMinutes(2);
+  public Permissions permissions = Permissions.EVERYTHING;
+
   /** The clock stands at {@code start} until {@link #advance} moves it. */
   public LocalNode(Instant start) {
     clock = new SettableClock(start);
+    resources = new StoreResources(MEMORY_BYTES);
     tables = new LocalTables(Unused.path(), resources, clock);
     backend =
         new Backend(
@@ -47,6 +53,22 @@ public final class LocalNode implements AutoCloseable {
             (table, requestId, deadline) -> new LocalWriter(tables.of(table), table, requestId),
             new NoSources(clock));
     engine = new Engine(backend, clock);
+  }
+
+  private LocalNode(LocalNode peer) {
+    clock = peer.clock;
+    tables = peer.tables;
+    backend = peer.backend;
+    resources = peer.resources;
+    engine = new Engine(backend, clock);
+  }
+
+  /**
+   * A node that reads the same stores, and remembers none of this one's requests. It needs no
+   * closing.
+   */
+  public LocalNode anotherNode() {
+    return new LocalNode(this);
   }
 
   public Backend backend() {
@@ -85,9 +107,9 @@ public final class LocalNode implements AutoCloseable {
             cursor,
             StatementRequest.Scope.GLOBAL,
             false,
-            ample(),
-            MEMORY_BYTES,
-            Permissions.EVERYTHING));
+            Deadline.after(timeLimit),
+            maxBytes,
+            permissions));
   }
 
   /** The rows of all pages. */

@@ -280,7 +280,7 @@ public final class RandomQueries {
   private String scalar(int depth, List<String> outer) {
     return chance(4)
         ? "(SELECT COALESCE(k.b, 7) FROM "
-            + pick(RandomTables.NAMES)
+            + pick("t0", "t2", "t3")
             + " k WHERE k.id = "
             + column(outer)
             + ")"

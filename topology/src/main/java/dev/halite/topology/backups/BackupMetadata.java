@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.halite.config.catalog.FollowedTopics;
+import dev.halite.config.catalog.StoredView;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
@@ -30,13 +31,18 @@ final class BackupMetadata {
 
   private BackupMetadata() {}
 
-  /** The names of all databases, with or without tables, and the topics that they follow. */
+  /**
+   * The names of all databases, with or without tables, the topics that they follow, and their
+   * views.
+   */
   record Databases(
       @JsonProperty("names") List<String> names,
-      @JsonProperty("followed") Map<String, FollowedTopics> followed) {
+      @JsonProperty("followed") Map<String, FollowedTopics> followed,
+      @JsonProperty("views") List<StoredView> views) {
     /** Release 0.1 stored only the names. */
     Databases {
       followed = requireNonNullElse(followed, Map.of());
+      views = requireNonNullElse(views, List.of());
     }
   }
 

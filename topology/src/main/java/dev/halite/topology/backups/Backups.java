@@ -103,7 +103,7 @@ public record Backups(
       if (table == null) {
         return new End(
             BackupMetadata.encode(
-                new BackupMetadata.Databases(now.databases(), now.followed()),
+                new BackupMetadata.Databases(now.databases(), now.followed(), now.views()),
                 BackupMetadata.DATABASES),
             visibleIn(now).map(each -> String.valueOf(each.lineageId())).toList());
       }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.CatalogChange;
+import dev.halite.config.catalog.StoredView;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
@@ -125,6 +126,18 @@ public record Restores(Backend backend, SavedPositions positions) {
           catalog -> published(staged, catalog).map(CatalogChange.PutTable::new),
           Deadline.after(perChange));
     }
+    for (StoredView view : saved.views()) {
+      change(
+          catalog ->
+              Optional.of(
+                  new CatalogChange.PutView(
+                      new StoredView(
+                          catalog.database(view.database()),
+                          view.name(),
+                          view.columns(),
+                          view.query()))),
+          Deadline.after(perChange));
+    }
     saved
         .followed()
         .forEach(
@@ -215,7 +228,14 @@ public record Restores(Backend backend, SavedPositions positions) {
             .filter(table -> !table.database().equals(RESTORE_DATABASE))
             .map(table -> table.database() + "." + table.name())
             .toList();
-    if (!tables.isEmpty()) {
+    if (tables.isEmpty()
+        && !catalog.views().isEmpty()
+        && catalog.findDatabase(RESTORE_DATABASE).isEmpty()) {
+      throw ErrorCode.ALREADY_EXISTS.error(
+          "A restore needs a cluster without views, and this one has %s.%s. Nothing was changed."
+              + " Drop it, or start nodes with another --cluster.",
+          catalog.views().get(0).database(), catalog.views().get(0).name());
+    } else if (!tables.isEmpty()) {
       throw ErrorCode.ALREADY_EXISTS.error(
           "A restore needs a cluster without tables, and this one has %d, such as %s. Nothing was"
               + " changed. Drop them, or start nodes with another --cluster.",

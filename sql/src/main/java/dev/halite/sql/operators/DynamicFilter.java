@@ -15,16 +15,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param values null whenever they are too many to help
  */
-record KeyFilter(Variable column, Supplier<@Nullable Collection<Object>> values) {
+record DynamicFilter(Variable column, Supplier<@Nullable Collection<Object>> values) {
   /** The filters that hold for an input, whose values a source has as its first slots. */
-  static List<KeyFilter> through(List<KeyFilter> filters, int source, List<Expression> values) {
-    List<KeyFilter> moved = new ArrayList<>();
-    for (KeyFilter filter : filters) {
+  static List<DynamicFilter> through(
+      List<DynamicFilter> filters, int source, List<Expression> values) {
+    List<DynamicFilter> moved = new ArrayList<>();
+    for (DynamicFilter filter : filters) {
       if (filter.column.source() != source) {
         moved.add(filter);
       } else if (Variables.positionOf(filter.column) < values.size()
           && values.get(Variables.positionOf(filter.column)) instanceof Variable column) {
-        moved.add(new KeyFilter(column, filter.values));
+        moved.add(new DynamicFilter(column, filter.values));
       }
     }
     return moved;

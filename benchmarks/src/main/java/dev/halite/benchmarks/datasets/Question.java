@@ -3,33 +3,33 @@ package dev.halite.benchmarks.datasets;
 import java.time.Instant;
 
 /** A query, which each system translates into its own language. Ranges include both ends. */
-public sealed interface Query {
+public sealed interface Question {
   /** The row with this key. */
-  record Get(long key) implements Query {}
+  record Get(long key) implements Question {}
 
   /** The count of rows with a term and a number in a range. */
-  record Filter(String term, Number low, Number high) implements Query {}
+  record Filter(String term, Number low, Number high) implements Question {}
 
   /** The newest rows with a term, with all their columns. */
-  record TopN(String term) implements Query {
+  record TopN(String term) implements Question {
     public static final int ROWS = 20;
   }
 
   /** The rows that score best for either of two words, with all their columns. */
-  record Text(String first, String second) implements Query {
+  record Text(String first, String second) implements Question {
     public static final int ROWS = 10;
   }
 
   /** The commonest terms in a range of time, each with its count and the sum of its numbers. */
-  record GroupBy(Instant from, Instant to) implements Query {
+  record GroupBy(Instant from, Instant to) implements Question {
     public static final int GROUPS = 10;
   }
 
   /** The count of all rows. Not timed. */
-  record Count() implements Query {}
+  record Count() implements Question {}
 
   /** The numbers of the visible probe rows, starting at {@code from}. Not timed. */
-  record Probes(long from) implements Query {
+  record Probes(long from) implements Question {
     public static final String TERM = "freshness-probe";
     public static final int ROWS = 1000;
   }

@@ -19,16 +19,16 @@ import org.jspecify.annotations.Nullable;
  * The part of a plan that the partitions of one table can answer: a scan, its filter, and perhaps
  * the groups of its rows.
  */
-public record TableQuery(Scan scan, Expression where, @Nullable Grouping grouping) {
+public record TableFragment(Scan scan, Expression where, @Nullable Grouping grouping) {
   /** Null if the node has any other shape, or needs a subquery for each row. */
-  public static @Nullable TableQuery of(PlanNode node) {
+  public static @Nullable TableFragment of(PlanNode node) {
     Grouping grouping = node instanceof Grouping groups ? groups : null;
     PlanNode rows = grouping == null ? node : grouping.input();
     Expression where = rows instanceof Filter filter ? filter.condition() : Expression.TRUE;
     return (rows instanceof Filter filter ? filter.input() : rows) instanceof Scan scan
             && canFilter(where, scan)
             && (grouping == null || canCompute(grouping.expressions(), scan))
-        ? new TableQuery(scan, where, grouping)
+        ? new TableFragment(scan, where, grouping)
         : null;
   }
 
@@ -36,7 +36,7 @@ public record TableQuery(Scan scan, Expression where, @Nullable Grouping groupin
   public static @Nullable Select selectOf(BoundQuery query) {
     Filter having =
         query.rows() instanceof Filter filter && filter.input() instanceof Grouping ? filter : null;
-    TableQuery table = of(having == null ? query.rows() : having.input());
+    TableFragment table = of(having == null ? query.rows() : having.input());
     return table == null
         ? null
         : table.select(

@@ -90,6 +90,30 @@ class TwoNodesTest {
     }
   }
 
+  @Test
+  void theStatesOfAggregatesCrossNodes() {
+    try (TestNode first = TestNode.start(cluster, Map.of());
+        TestNode second = TestNode.start(cluster, Map.of())) {
+      first.sql("CREATE TABLE t (id INT PRIMARY KEY, n BIGINT) PARTITIONS 4");
+      patiently().until(() -> owners(second, "t").size() == 2);
+      Fixtures.fill(first.client(), "t", 5001);
+      String sql =
+          """
+          SELECT PERCENTILE_CONT(0.5) WITHIN GROUP (ORDER BY id), PERCENTILE_DISC(0.1) WITHIN GROUP (ORDER BY id DESC), APPROX_PERCENTILE(n, 0.95),
+            VAR_POP(id) FILTER (WHERE id < 5), ROUND(STDDEV(id * 1e0)), BOOL_OR(id = 77), MAX_BY(id, n), STRING_AGG(DISTINCT n::TEXT, ''),
+            JSON_AGG(id ORDER BY id DESC) FILTER (WHERE id % 2000 = 0)::TEXT, SUM(n * INTERVAL '1 minute'), MAX(id * INTERVAL '1 second')
+          FROM t WHERE FROM_EPOCH_SECONDS(id) AT TIME ZONE INTERVAL '1 hour' - TIMESTAMP '1970-01-01' >= INTERVAL '1 hour'
+          """;
+      assertThat(List.of(first, second))
+          .allSatisfy(
+              node ->
+                  assertThat(node.freshRows(sql))
+                      .hasToString(
+                          "[[2500.0, 4500, 9.0, 2.0, 1444.0, true, 9, 0123456789, [4000,2000,0], 15"
+                              + " days 15:00:00, 01:23:20]]"));
+    }
+  }
+
   /** Whether some thread of either node is inside all of these classes. */
   private static boolean isRunning(Class<?>... classes) {
     List<String> names = Stream.of(classes).map(Class::getName).toList();

@@ -49,6 +49,7 @@ final class CallBuilder {
 
   private Expression folded(Call call) {
     if (!call.arguments().stream().allMatch(Literal.class::isInstance)) {
+      ConstantArguments.check(call, budget);
       return call;
     }
     Object value = Evaluator.constant(call, budget);

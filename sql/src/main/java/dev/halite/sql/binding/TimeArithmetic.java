@@ -30,20 +30,10 @@ final class TimeArithmetic {
   }
 
   Expression apply(Operator operator, Expression left, Expression right) {
-    boolean exchanges =
-        (operator == Operator.ADD || operator == Operator.MULTIPLY) && rankOf(right) > rankOf(left);
-    Expression first = exchanges ? right : left;
-    Expression second = exchanges ? left : right;
     Expression result =
         operator == Operator.ADD || operator == Operator.SUBTRACT
-            ? sum(operator, first, second)
-            : is(first, Kind.INTERVAL)
-                ? calls.call(
-                    operator,
-                    Type.INTERVAL,
-                    first,
-                    Parameter.NUMBER.accept(second, ExpressionText.symbolOf(operator)))
-                : null;
+            ? sum(operator, typed(left, operator, right), typed(right, operator, left))
+            : product(operator, left, right);
     if (result == null) {
       throw INVALID_QUERY.error(
           "There is no %s %s %s. A time takes an interval, as in time + INTERVAL '1' DAY, and an"
@@ -60,14 +50,24 @@ final class TimeArithmetic {
         : is(operand, Kind.TIME) ? 2 : is(operand, Kind.INTERVAL) ? 1 : 0;
   }
 
-  private @Nullable Expression sum(Operator operator, Expression first, Expression second) {
+  private @Nullable Expression product(Operator operator, Expression left, Expression right) {
+    if (is(left, Kind.INTERVAL)) {
+      return calls.call(
+          operator,
+          Type.INTERVAL,
+          left,
+          Parameter.NUMBER.accept(right, ExpressionText.symbolOf(operator)));
+    }
+    return operator == Operator.MULTIPLY && is(right, Kind.INTERVAL)
+        ? product(operator, /* left= */ right, /* right= */ left)
+        : null;
+  }
+
+  private @Nullable Expression sum(Operator operator, Expression left, Expression right) {
     boolean subtracts = operator == Operator.SUBTRACT;
-    Expression left =
-        rankOf(first) == 0
-            ? typed(first, is(second, Kind.INTERVAL) ? Type.TIMESTAMP : second.type())
-            : first;
-    Expression right =
-        typed(second, subtracts && spells(second, left.type()) ? left.type() : Type.INTERVAL);
+    if (!subtracts && rankOf(right) > rankOf(left)) {
+      return sum(operator, /* left= */ right, /* right= */ left);
+    }
     Expression days = StatementContext.text("day");
     if (is(left, Kind.DATE) && right.type().isInteger()) {
       return calls.apply(
@@ -84,18 +84,25 @@ final class TimeArithmetic {
         : calls.call(operator, Type.INTERVAL, left, right);
   }
 
-  private static boolean spells(Expression operand, Type type) {
-    return operand instanceof Literal literal && Conversions.tryLiteral(literal, type).isPresent();
+  /**
+   * Gives a type to NULL, to a constant text and to JSON, by the other operand of a sum. Leaves any
+   * other operand as it is.
+   */
+  private static Expression typed(Expression operand, Operator operator, Expression other) {
+    if (!(is(operand, Kind.JSON)
+        || is(operand, Kind.UNKNOWN)
+        || (operand instanceof Literal && is(operand, Kind.VARCHAR)))) {
+      return operand;
+    } else if (is(other, Kind.INTERVAL)) {
+      return Conversions.convert(
+          operand, spells(operand, Type.INTERVAL) ? Type.INTERVAL : Type.TIMESTAMP);
+    }
+    boolean isTime =
+        operator == Operator.SUBTRACT && (is(operand, Kind.JSON) || spells(operand, other.type()));
+    return Conversions.convert(operand, isTime ? other.type() : Type.INTERVAL);
   }
 
-  /**
-   * Gives a type to NULL, to a constant text and to JSON, and leaves any other operand as it is.
-   */
-  private static Expression typed(Expression operand, Type type) {
-    boolean open =
-        is(operand, Kind.JSON)
-            || is(operand, Kind.UNKNOWN)
-            || (operand instanceof Literal && is(operand, Kind.VARCHAR));
-    return open ? Conversions.convert(operand, type) : operand;
+  private static boolean spells(Expression operand, Type type) {
+    return operand instanceof Literal literal && Conversions.tryLiteral(literal, type).isPresent();
   }
 }

@@ -89,6 +89,10 @@ class FunctionsTest {
           TIME '23:30:00' + INTERVAL -25 HOUR => 22:30:00
           '2024-01-01' + INTERVAL '1' DAY => 2024-01-02T00:00:00Z
           DATE '2024-03-01' - 1 => 2024-02-29
+          DATE '2024-01-31' + 2 * INTERVAL '1 month' => 2024-03-31
+          INTERVAL '36 hours' || ', ' || INTERVAL '-1' DAY => 1 day 12:00:00, -1 days
+          LOCALTIMESTAMP AT TIME ZONE 'Asia/Tokyo' => 2024-02-29T04:45:30.250Z
+          SUBSTRING('hello', '2') || SUBSTRING('hello' FROM -2) => ellolo
           DATE '2024-03-01' - DATE '2024-02-01' => 29
           DATE_DIFF('hour', '2024-02-28 14:00', NOW()) => 23
           DATE_TRUNC('week', NOW()) => 2024-02-26T00:00:00Z
@@ -138,6 +142,27 @@ class FunctionsTest {
           JSON_VALUE(doc, '$..a') => INVALID_QUERY => not a JSON path
           INTERVAL '1' MONTH => INVALID_VALUE => no fixed length
           at + at => INVALID_QUERY => takes an interval
+          day + x * INTERVAL '1 year' => INVALID_QUERY => takes a whole number
+          EXTRACT(MONTH FROM INTERVAL '40 days') => INVALID_QUERY => has no MONTH
+          at AT TIME ZONE '+02:00' => INVALID_VALUE => opposite meanings
+          at AT TIME ZONE 'Europe/Olso' => INVALID_VALUE => Did you mean Europe/Oslo?
+          day AT TIME ZONE 'UTC' => INVALID_QUERY => day::TIMESTAMP
+          at::TIMESTAMP(3) => INVALID_QUERY => keeps microseconds
+          TO_CHAR(price, 'L999') => INVALID_VALUE => cannot have L
+          TO_CHAR(at - day, 'YYYY') => INVALID_VALUE => has no YYYY
+          DATE_BIN('0 s', at, '2000-01-01') => INVALID_VALUE => a positive interval
+          REGEXP_LIKE(note, 'a', 'x') => INVALID_VALUE => the flags 'x'
+          TO_DATE('3', 'Q') => INVALID_VALUE => can be written but not read
+          REGEXP_LIKE(note, '(?=a)') => INVALID_VALUE => without lookaround
+          REGEXP_LIKE(note, '((a{1000}){1000}){1000}') => INVALID_VALUE => too large
+          REGEXP_LIKE('a', '[Ā-ⷿ]', 'i') => INVALID_VALUE => U+1C80
+          APPROX_PERCENTILE(x, x) => INVALID_QUERY => the same for all rows
+          STRING_AGG(n, ',') => INVALID_QUERY => STRING_AGG takes text
+          ARRAY_AG(n) => INVALID_QUERY => Did you mean ARRAY_AGG?
+          ROW_NUMBR() => INVALID_QUERY => Did you mean ROW_NUMBER?
+          ARRAY_SORT(doc) => INVALID_QUERY => ARRAY_SORT. The manual
+          LOWER(note FROM 1) => SYNTAX => with commas
+          doc[1] => SYNTAX => array->0
           """)
   void refuses(String expression, ErrorCode code, String words) {
     assertThat(refusal(code, "SELECT " + expression + " FROM t")).hasMessageContaining(words);

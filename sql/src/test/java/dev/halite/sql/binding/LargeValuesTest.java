@@ -54,6 +54,11 @@ class LargeValuesTest {
       strings = {
         "note LIKE '%' || LPAD('', 40000, 'a_') || 'b%'",
         "LOWER(REPLACE(note, 'a', 'Σ'))",
+        "note ~ '(a*){100}b'",
+        "REGEXP_COUNT(note, 'a.*b|a')",
+        "REGEXP_REPLACE(note, '', REPEAT('x', 1000), 'g')",
+        "REGEXP_SPLIT_TO_ARRAY(note, '')",
+        "REPEAT(note, 6)",
         "GREATEST(LPAD(note, 9000000, '€'), LPAD(note, 9000001, '€'), LPAD(note, 9000002, '€'))",
         "TO_JSON(REPLACE(note, 'a', FROM_UTF8(X'01')))",
         "TRY_CAST(LPAD(note, 14000000) AS JSON)",

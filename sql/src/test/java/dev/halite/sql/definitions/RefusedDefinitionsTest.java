@@ -38,6 +38,9 @@ class RefusedDefinitionsTest {
           (a INT PRIMARY KEY, A INT)                         | already has
           (a INT PRIMARY KEY, b INT NOT NULL)                | Remove NOT NULL
           (a BIGNIT PRIMARY KEY)                             | Did you mean BIGINT?
+          (a SERIAL PRIMARY KEY)                             | Halite numbers no rows
+          (a INT PRIMARY KEY, b INTERVAL)                    | Store its seconds
+          (a INT PRIMARY KEY, b TIME WITH TIME ZONE)         | Write TIME, or TIMESTAMPTZ
           (a DECIMAL(2,3) PRIMARY KEY)                       | DECIMAL(10,2)
           (a INT PRIMARY KEY) PARTITIONS 0                   | 1 to 1024
           (a INT PRIMARY KEY) PARTITIONS 99999999999         | 1 to 1024

@@ -60,6 +60,11 @@ class MappingTest {
         "$o IS NULL",
         "DATE_TRUNC('day', $t)",
         "DATE($t)",
+        "$t::TIMESTAMP",
+        "$t AT TIME ZONE 'Europe/Oslo'",
+        "$t - TIMESTAMP '2026-03-01'",
+        "TO_CHAR($t::TIMESTAMPTZ, 'Mon DD')",
+        "$s ~ '^[a-z]'",
         "$t + INTERVAL '1' HOUR",
         "JSON_OBJECT('s', $s, 'o', $o)",
         "LENGTH($o)"
@@ -119,6 +124,13 @@ class MappingTest {
                 "SELECT event, CAST("
                     + template.replaceAll("\\$(\\w)", "(event->'$1')")
                     + " AS VARCHAR) FROM t ORDER BY id"));
+  }
+
+  @Test
+  void anIntervalIsWrittenAsItsText() {
+    create("id INT PRIMARY KEY, took VARCHAR", "", "SELECT id, b::TIMESTAMP - a::TIMESTAMP AS took")
+        .apply(0, NOW, "1", "{'id': 1, 'a': '2026-03-01', 'b': '2026-03-02T01:00:00Z'}");
+    assertThat(rows()).isEqualTo("[[1, 1 day 01:00:00]]");
   }
 
   @Test

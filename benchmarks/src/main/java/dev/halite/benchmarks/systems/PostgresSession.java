@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -33,6 +34,24 @@ final class PostgresSession implements Closeable {
       return () -> rows;
     } catch (SQLException e) {
       throw new IOException(e);
+    }
+  }
+
+  /** As {@link #run}, with each value as text. */
+  List<List<String>> texts(String sql) {
+    List<List<String>> rows = new ArrayList<>();
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      ResultSet results = statement.execute() ? statement.getResultSet() : null;
+      while (results != null && results.next()) {
+        List<String> row = new ArrayList<>();
+        for (int column = 1; column <= results.getMetaData().getColumnCount(); column++) {
+          row.add(String.valueOf(results.getString(column)));
+        }
+        rows.add(row);
+      }
+      return rows;
+    } catch (SQLException e) {
+      throw new UncheckedIOException(new IOException(e));
     }
   }
 

@@ -9,6 +9,10 @@ import dev.halite.server.peers.PeerRoute;
 import dev.halite.server.testing.TestNode;
 import dev.halite.stores.search.queries.Search;
 import dev.halite.testkit.Unused;
+import dev.halite.testkit.queries.DifferentialRun;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +27,7 @@ class TwoNodesTest {
   private final String cluster = Unused.name("pair");
 
   @Test
-  void racingDefinitionsAllApplyAndEitherNodeAnswersForBothUntilOneLeaves() {
+  void racingDefinitionsAllApplyAndEitherNodeAnswersForBothUntilOneLeaves() throws SQLException {
     try (TestNode first = TestNode.start(cluster, Map.of())) {
       try (TestNode second = TestNode.start(cluster, Map.of())) {
         first.sql("CREATE TABLE t (id INT PRIMARY KEY, n BIGINT) PARTITIONS 4");
@@ -56,6 +60,12 @@ class TwoNodesTest {
                 second.client().page(ordered.cursor(first.client().page(ordered).cursor())).rows())
             .hasSize(400)
             .startsWith(List.of(600L));
+
+        try (Connection sqlite = DriverManager.getConnection("jdbc:sqlite::memory:")) {
+          assertThat(
+                  new DifferentialRun(Fixtures.inTurns(first, second), sqlite, false).run(100, 30))
+              .isPositive();
+        }
       }
       assertThat(Fixtures.value(first.client(), "SELECT SUM(n) FROM t FORCE INDEX (PRIMARY)"))
           .isEqualTo(4500L);

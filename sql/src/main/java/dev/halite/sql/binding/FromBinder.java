@@ -25,8 +25,10 @@ import dev.halite.sql.tree.TableReference;
 import dev.halite.sql.tree.TableReference.AsOf;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -158,9 +160,14 @@ final class FromBinder {
 
   private BoundFrom inlined(BoundQuery query, @Nullable Alias alias) {
     ComputedColumns computed = new ComputedColumns(context);
+    BitSet own = Variables.definedIn(query.rows());
+    // A value from an outer query must become the subquery's own, for aggregates to take it.
+    Predicate<Expression> isOuter =
+        value -> !(value instanceof Literal) && !Variables.reads(value, own);
     Namespace names =
         renamed(query.columns(), alias)
-            .rewritten(value -> isCostly(value) ? computed.add(value) : value);
+            .rewritten(
+                value -> isCostly(value) || isOuter.test(value) ? computed.add(value) : value);
     return new BoundFrom(computed.over(query.limitedRows()), names, query.order(), query.sorted());
   }
 

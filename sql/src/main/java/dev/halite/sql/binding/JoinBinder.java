@@ -31,7 +31,8 @@ record JoinBinder(StatementContext context) {
   BoundFrom join(BoundFrom first, BoundFrom second, JoinClause clause, QueryScope scope) {
     JoinType type = clause.type();
     boolean keepsRight = type == JoinType.RIGHT || type == JoinType.FULL;
-    if (keepsRight && reads(second, Variables.definedIn(first.rows()))) {
+    if (keepsRight
+        && Variables.freeIn(second.rows()).intersects(Variables.definedIn(first.rows()))) {
       throw INVALID_QUERY.error(
           "The right side of a %s JOIN cannot read the left side's columns. Use JOIN or LEFT JOIN.",
           type);
@@ -61,12 +62,6 @@ record JoinBinder(StatementContext context) {
                   : Conversions.unified(pair).get(keepsRight ? 1 : 0)));
     }
     return joined(type, left, right, Expressions.and(equalities), merged);
-  }
-
-  private static boolean reads(BoundFrom side, BitSet sources) {
-    return Variables.freeIn(side.rows()).intersects(sources)
-        || side.names().columns().stream()
-            .anyMatch(column -> Variables.reads(column.expression(), sources));
   }
 
   private static Set<String> sharedNames(JoinClause clause, Namespace left, Namespace right) {

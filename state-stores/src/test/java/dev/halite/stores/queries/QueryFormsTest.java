@@ -45,6 +45,7 @@ class QueryFormsTest {
           SELECT o.id FROM orders o LEFT JOIN customers c ON c.id = customer WHERE NOT MATCH(note) AGAINST('tea') => 12; 13
           SELECT id FROM (SELECT id, MATCH(note) AGAINST('tea') AS score FROM customers) c WHERE score > 0.01 => 1
           WITH c AS (SELECT id FROM customers) SELECT (WITH own AS (SELECT COUNT(*) n FROM orders WHERE customer = c.id) SELECT (SELECT n FROM own)) FROM c ORDER BY id => 2; 1; 0
+          SELECT (SELECT SUM(n) FROM (SELECT c.id AS n FROM orders) o) FROM customers c => 4; 8; 12
           SELECT left.id FROM customers left WHERE left.id = 1 => 1
           """)
   void answers(String sql, String expected) {

@@ -51,8 +51,7 @@ public final class Filters {
 
   private static BooleanSupplier within(ValueReader reader, Domain domain) {
     if (domain.isPoints() && (domain.ranges().isEmpty() || hasExactEquals(domain))) {
-      Set<@Nullable Object> points = new HashSet<>(domain.points());
-      return () -> points.contains(reader.read());
+      return new PointsTest(reader, domain);
     } else if (domain.ranges().size() == 1) {
       Range range = domain.ranges().get(0);
       boolean nullAllowed = domain.nullAllowed();
@@ -68,5 +67,29 @@ public final class Filters {
   private static boolean hasExactEquals(Domain domain) {
     Object sample = domain.ranges().get(0).low();
     return sample instanceof Long || !(sample instanceof Number);
+  }
+
+  /**
+   * Searches a list of values, and hashes them only once there have been enough rows to pay for it.
+   */
+  private static final class PointsTest implements BooleanSupplier {
+    private final ValueReader reader;
+    private final Domain domain;
+    private int searchesLeft;
+    private @Nullable Set<@Nullable Object> points;
+
+    PointsTest(ValueReader reader, Domain domain) {
+      this.reader = reader;
+      this.domain = domain;
+      this.searchesLeft = domain.ranges().size() / 4;
+    }
+
+    @Override
+    public boolean getAsBoolean() {
+      if (points == null && searchesLeft-- <= 0) {
+        points = new HashSet<>(domain.points());
+      }
+      return points == null ? domain.contains(reader.read()) : points.contains(reader.read());
+    }
   }
 }

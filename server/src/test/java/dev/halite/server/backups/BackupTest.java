@@ -83,10 +83,10 @@ class BackupTest {
     original.sql("ALTER TABLE shop.t DROP FAMILY old");
     original.sql("ALTER DATABASE shop SET (KAFKA_TOPIC_PREFIX = '" + Unused.name("none") + "')");
 
+    original.sql("CREATE VIEW shop.counts (k, v) AS SELECT id, n FROM t");
     restore(backup()).assertDone();
-
     copy.sql("UPSERT INTO shop.t (id, n) VALUES (500, 1) USING TIMESTAMP 1000");
-    assertThat(copy.sql("SELECT id, n FROM shop.t ORDER BY id").rows()).isEqualTo(rowsOf(model));
+    assertThat(copy.sql("SELECT k, v FROM shop.counts ORDER BY k").rows()).isEqualTo(rowsOf(model));
     for (String question :
         List.of(
             "SHOW DATABASES",

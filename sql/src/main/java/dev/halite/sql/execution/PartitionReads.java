@@ -87,7 +87,7 @@ final class PartitionReads {
    * Reads one page, and releases the memory of the page before. If the index's cut expires during
    * the read, the page starts again at a new cut.
    */
-  ResultPage readPage(Supplier<ResultPage> page) {
+  <T> T readPage(Supplier<T> page) {
     while (true) {
       deadline = request.deadline().nextStep();
       try {

@@ -2,10 +2,15 @@ package dev.halite.sql.execution;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import dev.halite.config.limits.Budget;
 import dev.halite.config.limits.MemoryAccount;
 import dev.halite.plan.backend.Partitions;
+import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.partition.GroupMerger;
+import dev.halite.plan.partition.Output;
+import dev.halite.plan.partition.PartitionResult;
+import dev.halite.plan.partition.SizeEstimator;
 import dev.halite.sql.paging.PageExtent;
 import dev.halite.sql.paging.ResultRows;
 import dev.halite.sql.planning.AccessPath;
@@ -14,7 +19,9 @@ import dev.halite.sql.planning.Planner;
 import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.requests.StatementResult;
 import dev.halite.sql.select.Select;
+import java.util.Collection;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -31,13 +38,32 @@ public final class SelectStream implements AutoCloseable {
   private final MemoryAccount memory;
   private final Plan plan;
   private final PartitionReads reads;
+  private final Demand demand;
+
+  /** How many of a query's rows will be taken. */
+  public enum Demand {
+    /** The first few, which must be the same at each run. */
+    FIRST,
+    /** All, in any order. */
+    ALL,
+    /** As ALL, where the WHERE lists a large share of the table's keys. */
+    ALL_OF_MANY_KEYS;
+
+    public Plan plan(Select select, StatementRequest.Scope scope, long now, Budget budget) {
+      return this == FIRST
+          ? Planner.plan(select, scope, null, now, budget)
+          : Planner.planBulk(select, scope, this == ALL_OF_MANY_KEYS, now, budget);
+    }
+  }
 
   /** Plans the query. Its memory comes from the request's, until {@link #close}. */
-  public SelectStream(Partitions partitions, Select select, StatementRequest request, long now) {
+  public SelectStream(
+      Partitions partitions, Select select, Demand demand, StatementRequest request, long now) {
+    this.demand = demand;
     this.select = select;
     this.memory = request.deadline().memory().child();
     StatementRequest own = request.with(memory);
-    this.plan = Planner.plan(select, request.scope(), null, now, Budget.of(own.deadline()));
+    this.plan = demand.plan(select, request.scope(), now, Budget.of(own.deadline()));
     this.reads = new PartitionReads(partitions, plan.path(), own, now);
   }
 
@@ -49,6 +75,51 @@ public final class SelectStream implements AutoCloseable {
     if (select.grouping() != null) {
       return GroupQueryRunner.groups(reads, select.grouping()).stream().allMatch(sink);
     }
+    Collection<PartitionResult> whole = demand == Demand.FIRST ? null : readAtOnce();
+    if (whole == null) {
+      return forEachInOrder(sink);
+    }
+    for (PartitionResult result : whole) {
+      for (List<@Nullable Object> row : result.rows()) {
+        if (!sink.test(row)) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  /**
+   * All rows in one round, which needs no sort keys and no merge. Null if they are too many for
+   * that.
+   */
+  private @Nullable Collection<PartitionResult> readAtOnce() {
+    AccessPath path = plan.path();
+    List<Integer> partitions = path.pruning().partitions();
+    // A whole table is probably large, and resuming its scan costs little.
+    if (path.fetches() || (path.index() == null && select.where().equals(Expression.TRUE))) {
+      return null;
+    }
+    Output.Rows output =
+        new Output.Rows(
+            select.expressions(),
+            List.of(),
+            null,
+            Integer.MAX_VALUE,
+            0,
+            reads.maxBytes() / 4 / Math.max(1, partitions.size()));
+    Collection<PartitionResult> results =
+        new TreeMap<>(reads.readPage(() -> reads.scan(Maps.toMap(partitions, partition -> output))))
+            .values();
+    return results.stream()
+            .anyMatch(
+                result ->
+                    output.isFilledBy(result.rows().size(), SizeEstimator.ofRows(result.rows())))
+        ? null
+        : results;
+  }
+
+  private boolean forEachInOrder(Predicate<List<@Nullable Object>> sink) {
     AccessPath path = plan.path();
     PageExtent all =
         new PageExtent(

@@ -15,7 +15,6 @@ import dev.halite.sql.execution.SelectStream;
 import dev.halite.sql.optimizer.Estimator;
 import dev.halite.sql.optimizer.Optimizer;
 import dev.halite.sql.planning.Plan;
-import dev.halite.sql.planning.Planner;
 import dev.halite.sql.relational.BoundQuery;
 import dev.halite.sql.relational.PlanNode;
 import dev.halite.sql.relational.PlanNode.Grouping;
@@ -165,13 +164,13 @@ public final class Execution implements AutoCloseable {
     return added;
   }
 
-  SelectStream open(Select select) {
-    return new SelectStream(partitions, select, request, now);
+  SelectStream open(Select select, SelectStream.Demand demand) {
+    return new SelectStream(partitions, select, demand, request, now);
   }
 
   /** Plans a query for EXPLAIN. */
-  Plan plan(Select select) {
-    return Planner.plan(select, StatementRequest.Scope.GLOBAL, null, now, budget);
+  Plan plan(Select select, SelectStream.Demand demand) {
+    return demand.plan(select, StatementRequest.Scope.GLOBAL, now, budget);
   }
 
   SubqueryRunner subquery(Subquery call) {

@@ -6,6 +6,7 @@ import dev.halite.plan.expressions.Expressions;
 import dev.halite.sql.optimizer.Estimator;
 import dev.halite.sql.relational.Equality;
 import dev.halite.sql.relational.PlanNode;
+import dev.halite.sql.relational.PlanNode.Grouping;
 import dev.halite.sql.relational.PlanNode.Join;
 import dev.halite.sql.relational.Variables;
 import java.util.ArrayList;
@@ -73,7 +74,9 @@ record JoinCompiler(StepCompiler steps, Registers registers, Execution execution
     if (estimator.isFewByKey(join.left())) {
       return true;
     }
-    double right = estimator.rows(join.right());
+    // Groups cost what their rows do, and the keys of a held left side may spare most of those.
+    double right =
+        estimator.rows(join.right() instanceof Grouping groups ? groups.input() : join.right());
     return estimator.rows(join.left()) <= right
         || (join.kind() != Join.Kind.INNER
             && join.kind() != Join.Kind.FULL

@@ -33,6 +33,7 @@ import java.util.stream.IntStream;
 final class StepCompiler {
   private final Registers registers;
   private final Execution execution;
+  private int earlyLimits;
 
   StepCompiler(Registers registers, Execution execution) {
     this.registers = registers;
@@ -56,6 +57,21 @@ final class StepCompiler {
                   new TableCompiler(this, registers, execution).compile(node, needed, filters);
               return table != null ? table : local(node, needed, filters);
             });
+  }
+
+  Registers registers() {
+    return registers;
+  }
+
+  Execution execution() {
+    return execution;
+  }
+
+  /**
+   * Whether the node that is being compiled is under a LIMIT that takes whichever rows come first.
+   */
+  boolean isUnderEarlyLimit() {
+    return earlyLimits > 0;
   }
 
   static Set<Variable> with(Set<Variable> needed, List<Expression> expressions) {
@@ -89,9 +105,12 @@ final class StepCompiler {
       return new TableFunctionStep(function, registers, execution);
     }
     PlanNode below = ((Unary) node).input();
+    int early = node instanceof Limit first && first.order().isEmpty() ? 1 : 0;
+    earlyLimits += early;
     Step input =
         compile(
             below, with(needed, node.expressions()), node instanceof Filter ? filters : List.of());
+    earlyLimits -= early;
     if (node instanceof Window window) {
       return new WindowStep(window, input, layoutOf(needed, below), registers, execution);
     } else if (node instanceof DistinctOn distinct) {

@@ -45,8 +45,7 @@ record TableCompiler(StepCompiler steps, Registers registers, Execution executio
                 BoundQuery.of(node, List.of()),
                 loading(registers.layoutOf(groups.outputs())),
                 DynamicFilter.through(filters, groups.source(), groups.keys()),
-                registers,
-                execution);
+                steps);
     return direct.isCorrelated()
         ? adaptive(direct, query, limit, StepCompiler.with(needed, node.expressions()))
         : direct;
@@ -73,8 +72,7 @@ record TableCompiler(StepCompiler steps, Registers registers, Execution executio
             : new BoundQuery(all.rows(), all.columns(), order, true, limit.limit(), limit.offset()),
         loading(registers.layoutOf(columns)),
         filters,
-        registers,
-        execution);
+        steps);
   }
 
   private TableStep.Reading loading(RowLayout layout) {
@@ -105,8 +103,7 @@ record TableCompiler(StepCompiler steps, Registers registers, Execution executio
         BoundQuery.of(partial, List.of()),
         reading,
         DynamicFilter.through(filters, partial.source(), partial.keys()),
-        registers,
-        execution);
+        steps);
   }
 
   private Step adaptive(

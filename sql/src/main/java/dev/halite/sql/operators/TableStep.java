@@ -36,6 +36,12 @@ import org.jspecify.annotations.Nullable;
  * of outer variables, subqueries and {@link DynamicFilter}s as its constants.
  */
 final class TableStep implements Step {
+  private static final int FEW_KEYS = 200;
+
+  /** Finding one key in a table takes about as long as testing this many rows in a search index. */
+  private static final int ROWS_PER_LOOK_UP = 200;
+
+  private final boolean stopsEarly;
   private final TableFragment query;
   private final BoundQuery result;
   private final Reading reading;
@@ -57,12 +63,13 @@ final class TableStep implements Step {
       BoundQuery result,
       Reading reading,
       List<DynamicFilter> filters,
-      Registers registers,
-      Execution execution) {
+      StepCompiler steps) {
+    Registers registers = steps.registers();
+    this.stopsEarly = result.isLimited() || steps.isUnderEarlyLimit();
     this.query = query;
     this.result = result;
     this.reading = reading;
-    this.execution = execution;
+    this.execution = steps.execution();
     this.reads = execution.newReads();
     this.filters =
         filters.stream()
@@ -99,18 +106,20 @@ final class TableStep implements Step {
 
   @Override
   public boolean run(BooleanSupplier sink) {
+    int listed = 0;
     List<Expression> where = new ArrayList<>();
     for (DynamicFilter filter : filters) {
       Collection<Object> values = filter.values().get();
       if (values != null) {
         where.add(among(filter.column(), values));
+        listed = listed == 0 ? values.size() : Math.min(listed, values.size());
       }
     }
     where.add(query.where());
     Select select =
         new TableFragment(query.scan(), Expressions.and(where), query.grouping())
             .select(result, Expression.TRUE, this::withConstants);
-    try (SelectStream stream = execution.open(select)) {
+    try (SelectStream stream = execution.open(select, demandFor(listed))) {
       lastPlan = stream.plan();
       try {
         return reading.read(stream, sink);
@@ -136,9 +145,12 @@ final class TableStep implements Step {
     if (!varies) {
       lines.addAll(
           Explanation.ofAccess(
-              execution.plan(query.select(result, Expression.TRUE, Variables::unwrapped))));
+              execution.plan(
+                  query.select(result, Expression.TRUE, Variables::unwrapped), demandFor(0))));
     } else {
-      lines.add(Explanation.pathOf(lastPlan != null ? lastPlan : execution.plan(typicalSelect())));
+      lines.add(
+          Explanation.pathOf(
+              lastPlan != null ? lastPlan : execution.plan(typicalSelect(), demandFor(0))));
       if (!query.where().equals(Expression.TRUE)) {
         lines.add("Filter, pushed down to each partition: " + execution.text().of(query.where()));
       }
@@ -147,6 +159,17 @@ final class TableStep implements Step {
       lines.add(reads.summary());
     }
     return lines;
+  }
+
+  /** {@code listed} is the length of the shortest list of values from a join, or 0. */
+  private SelectStream.Demand demandFor(int listed) {
+    if (stopsEarly) {
+      return SelectStream.Demand.FIRST;
+    }
+    return listed > FEW_KEYS
+            && listed > execution.estimator().sizeOf(query.scan()) / ROWS_PER_LOOK_UP
+        ? SelectStream.Demand.ALL_OF_MANY_KEYS
+        : SelectStream.Demand.ALL;
   }
 
   /** The query with some value for each that is known only when it runs. */

@@ -53,7 +53,7 @@ final class WindowStep implements Step {
     List<@Nullable Object[]> rows = new ArrayList<>();
     try {
       input.run(() -> rows.add(currentRow()));
-      rows.sort((left, right) -> compare(left, right, order.size()));
+      rows.sort(this::compareWholly);
       int end = 0;
       while (end < rows.size()) {
         int start = end++;
@@ -79,6 +79,18 @@ final class WindowStep implements Step {
     }
     memory.keep(row);
     return row;
+  }
+
+  /**
+   * Rows that tie in all keys are sorted by their other values, so that the results do not depend
+   * on how the rows arrived.
+   */
+  private int compareWholly(@Nullable Object[] left, @Nullable Object[] right) {
+    int sign = compare(left, right, order.size());
+    for (int i = 0; sign == 0 && i < left.length; i++) {
+      sign = Values.compare(left[i], right[i]);
+    }
+    return sign;
   }
 
   private int compare(@Nullable Object[] left, @Nullable Object[] right, int keys) {

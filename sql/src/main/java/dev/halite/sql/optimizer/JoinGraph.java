@@ -3,6 +3,7 @@ package dev.halite.sql.optimizer;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.sql.relational.PlanNode;
 import dev.halite.sql.relational.PlanNode.Filter;
+import dev.halite.sql.relational.PlanNode.Grouping;
 import dev.halite.sql.relational.PlanNode.Join;
 import dev.halite.sql.relational.Variables;
 import java.util.ArrayList;
@@ -56,6 +57,7 @@ final class JoinGraph {
 
   /**
    * An outer join need not keep the rows that a condition above it would remove for their NULLs.
+   * One with groups stays as it is, so that only the groups of the left rows are computed.
    */
   private void add(Join join) {
     if (join.kind() == Join.Kind.FULL) {
@@ -67,7 +69,9 @@ final class JoinGraph {
         members.add(new Member(Join.Kind.INNER, join, List.of()));
       }
     } else if (join.kind() == Join.Kind.INNER
-        || (join.kind() == Join.Kind.LEFT && removesUnmatched(join.right()))) {
+        || (join.kind() == Join.Kind.LEFT
+            && !(join.right() instanceof Grouping)
+            && removesUnmatched(join.right()))) {
       conditions.addAll(0, Disjunctions.factored(join.condition()));
       add(join.left());
       add(join.right());

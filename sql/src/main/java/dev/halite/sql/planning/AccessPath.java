@@ -125,7 +125,7 @@ public final class AccessPath {
               .toList());
     }
     KeyScan scan =
-        output instanceof Output.Rows rows && scanOrder.followsScan()
+        output instanceof Output.Rows rows && !rows.order().isEmpty() && scanOrder.followsScan()
             ? orderedScan(ranges, partition, rows.after())
             : new KeyScan(ranges.in(partition), false, false, null);
     if (index != null) {

@@ -1,10 +1,13 @@
 package dev.halite.sql.planning;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.indexes.Index;
+import dev.halite.config.indexes.IndexLayout;
 import dev.halite.config.limits.Budget;
 import dev.halite.plan.expressions.Expression.Score;
 import dev.halite.sql.requests.StatementRequest;
@@ -47,8 +50,47 @@ public final class Planner {
     return new Planner(select, scope, now, budget).plan(pinned != null ? pinned : select.forced());
   }
 
+  /**
+   * Plans a query whose rows are all read, in any order. A search index that holds its columns then
+   * beats a scan of the whole table.
+   *
+   * @param dense whether the WHERE lists so many of the table's keys that such an index beats them
+   *     too
+   */
+  public static Plan planBulk(
+      Select select, StatementRequest.Scope scope, boolean dense, long now, Budget budget) {
+    Planner planner = new Planner(select, scope, now, budget);
+    if (select.forced() != null || planner.partitionScoped) {
+      return planner.plan(select.forced());
+    }
+    AccessPath columns = dense ? planner.coveringSearch() : null;
+    AccessPath path = columns != null ? columns : planner.choose();
+    if (!dense
+        && path.index() == null
+        && !path.looksUp()
+        && PathRank.of(path).benefit() == PathRank.Benefit.WHOLE_TABLE) {
+      path = requireNonNullElse(planner.coveringSearch(), path);
+    }
+    if (path.index() != null) {
+      planner.unusedIndexes.remove(path.index().name());
+    }
+    return planner.finish(path);
+  }
+
+  private @Nullable AccessPath coveringSearch() {
+    return table.indexes().stream()
+        .filter(index -> index.layout() instanceof IndexLayout.Search && obstacleTo(index) == null)
+        .map(index -> new AccessPath(requirements, index, now))
+        .filter(path -> path.holds(requirements.fields()) && !path.missesOldRows())
+        .findFirst()
+        .orElse(null);
+  }
+
   private Plan plan(Select.@Nullable Forced forced) {
-    AccessPath path = forced == null ? choose() : force(forced.index());
+    return finish(forced == null ? choose() : force(forced.index()));
+  }
+
+  private Plan finish(AccessPath path) {
     if (partitionScoped && !path.pruning().scoped()) {
       throw ErrorCode.NOT_PARTITION_SCOPED.error(
           "With scope=partition, the WHERE clause must give one value to each hashed column of %s:"

@@ -21,11 +21,16 @@ public record SelectQuery(
     implements Query {
   /** {@code SELECT * FROM from}. */
   public static SelectQuery allOf(FromItem from) {
+    return of(List.of(new AllColumns(from.span(), null)), from);
+  }
+
+  /** {@code SELECT items FROM from}. */
+  public static SelectQuery of(List<Item> items, FromItem from) {
     return new SelectQuery(
         from.span(),
         false,
         List.of(),
-        List.of(new AllColumns(from.span(), null)),
+        items,
         List.of(from),
         null,
         List.of(),

@@ -99,6 +99,8 @@ class StoredQueriesTest {
         "CREATE TABLE pairs (a, b) AS VALUES (1, NULL), (1, NULL)");
     assertThat(shop.text("SELECT customer, total = 12.5, n FROM totals ORDER BY 1"))
         .isEqualTo("1 true 2; 2 false 1");
+    shop.run("CREATE TABLE third AS SELECT 1 / 3.0 AS part");
+    assertThat(shop.text("SELECT part FROM third")).isEqualTo("0." + "3".repeat(30));
     assertThat(shop.text("SELECT a, b FROM pairs")).isEqualTo("1 null; 1 null");
   }
 

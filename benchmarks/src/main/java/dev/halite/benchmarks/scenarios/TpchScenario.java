@@ -2,7 +2,6 @@ package dev.halite.benchmarks.scenarios;
 
 import static com.google.common.base.Preconditions.checkState;
 
-import com.google.common.collect.Iterables;
 import com.google.common.math.Quantiles;
 import dev.halite.benchmarks.harness.Timing;
 import dev.halite.benchmarks.harness.WarmUp;
@@ -28,7 +27,7 @@ import java.util.function.ToDoubleFunction;
 final class TpchScenario {
   private static final double SCALE = 0.1;
   private static final int ROUNDS = 5;
-  private static final Duration WARM_UP = Duration.ofSeconds(120);
+  private static final Duration WARM_UP = Duration.ofMinutes(2);
 
   /** The foreign keys that no primary key begins with, and the dates that queries bound. */
   private static final List<String> POSTGRES_INDEXES =
@@ -68,7 +67,7 @@ final class TpchScenario {
       for (int number = 1; number <= Tpch.QUERIES; number++) {
         List<String> statements = Tpch.statements(number);
         statements.subList(0, statements.size() - 1).forEach(both);
-        String query = Iterables.getLast(statements);
+        String query = statements.get(statements.size() - 1);
         checkState(
             Tpch.agree(halite.sql(query).rows(), postgres.sql(query)),
             "The answers to query %s differ.",

@@ -10,7 +10,7 @@ import java.util.List;
  * @param order and {@code sorted} as in {@link BoundQuery}
  */
 record BoundFrom(PlanNode rows, Namespace names, List<SortKey> order, boolean sorted) {
-  static final BoundFrom NONE = new BoundFrom(PlanNode.ONE_ROW, Namespace.EMPTY);
+  static final BoundFrom NONE = new BoundFrom(PlanNode.Values.ONE_ROW, Namespace.EMPTY);
 
   BoundFrom(PlanNode rows, Namespace names) {
     this(rows, names, List.of(), false);

@@ -76,7 +76,7 @@ final class Windows {
       window =
           new Window(
               context.newSource(),
-              PlanNode.ONE_ROW,
+              PlanNode.Values.ONE_ROW,
               partitionBy,
               order,
               List.of(),

@@ -56,17 +56,19 @@ final class MergedRows {
    * @param after the sort keys at which an earlier page ended
    * @param expected how many rows will probably be taken
    * @param fixedOrder whether no change to a row can alter its sort keys
+   * @param roundBytes the most that all pages of one round may hold
    */
   record Wanted(
       Ordering ordering,
       List<Expression> columns,
       @Nullable List<@Nullable Object> after,
       long expected,
-      boolean fixedOrder) {}
+      boolean fixedOrder,
+      long roundBytes) {}
 
   MergedRows(
       Source source, List<Integer> partitions, Wanted wanted, MemoryReservation reservation) {
-    long maxBytes = reservation.maxBytes();
+
     this.reservation = reservation;
     this.source = source;
     this.ordering = wanted.ordering();
@@ -74,7 +76,8 @@ final class MergedRows {
     this.columns = wanted.columns();
     this.fixedOrder = wanted.fixedOrder();
     this.expected = Math.min(wanted.expected(), Integer.MAX_VALUE);
-    long roundBytes = ordering.followsScan() ? Math.min(ROUND_BYTES, maxBytes / 4) : maxBytes / 4;
+    long roundBytes =
+        ordering.followsScan() ? Math.min(ROUND_BYTES, wanted.roundBytes()) : wanted.roundBytes();
     this.bytesPerFeed = Math.max(1, roundBytes / Math.max(1, partitions.size()));
     this.partitions = partitions.size();
     this.merge = new PagedMerge(ordering.keys(), partitions, wanted.after(), this::fill);

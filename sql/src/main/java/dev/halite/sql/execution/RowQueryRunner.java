@@ -29,12 +29,21 @@ final class RowQueryRunner {
 
   static ResultRows of(
       PartitionReads reads, @Nullable List<@Nullable Object> after, long expected) {
+    return of(reads, after, expected, reads.maxBytes() / 4);
+  }
+
+  /** {@code roundBytes} limits the rows that all partitions send at once. */
+  private static ResultRows of(
+      PartitionReads reads,
+      @Nullable List<@Nullable Object> after,
+      long expected,
+      long roundBytes) {
     AccessPath path = reads.path();
     List<Expression> columns = path.requirements().select().expressions();
     if (!path.fetches()) {
       MergedRows.Wanted wanted =
           new MergedRows.Wanted(
-              path.order(), columns, after, expected, ResultPage.hasFixedOrder(path));
+              path.order(), columns, after, expected, ResultPage.hasFixedOrder(path), roundBytes);
       return of(
           new MergedRows(reads::scan, path.pruning().partitions(), wanted, reads.newReservation()));
     }
@@ -56,7 +65,8 @@ final class RowQueryRunner {
             Map.of(
                 0, firstRows(fetcher, requireNonNull(outputs.get(0)), memory, reads.newBudget()));
     MergedRows.Wanted wanted =
-        new MergedRows.Wanted(unsorted, columns, after, expected, /* fixedOrder= */ false);
+        new MergedRows.Wanted(
+            unsorted, columns, after, expected, /* fixedOrder= */ false, roundBytes);
     return of(new MergedRows(everything, List.of(0), wanted, reads.newReservation()));
   }
 
@@ -66,9 +76,11 @@ final class RowQueryRunner {
    */
   static ReadAhead.Batch sorted(
       PartitionReads reads, @Nullable List<@Nullable Object> after, long count) {
-    long mostBytes = reads.maxBytes() / 5;
+    long roundBytes = reads.maxBytes() / 2;
+    // The first partition whose rows are used up would start another round.
+    long mostBytes = roundBytes * 9 / 10;
     List<ResultRows.Row> rows =
-        of(reads, after, count).take(count, mostBytes, reads.newReservation());
+        of(reads, after, count, roundBytes).take(count, mostBytes, reads.newReservation());
     boolean full =
         rows.size() == count
             || rows.stream().mapToLong(row -> SizeEstimator.ofRow(row.values())).sum() > mostBytes;

@@ -39,18 +39,20 @@ public final class SelectStream implements AutoCloseable {
   private final Plan plan;
   private final PartitionReads reads;
   private final Demand demand;
+  private final long roundBytes;
 
   /** How many of a query's rows will be taken. */
   public enum Demand {
-    /** The first few, which must be the same at each run. */
-    FIRST,
+    /** The first few, which must be the same at each run; or more than one round holds. */
+    IN_ORDER,
+
     /** All, in any order. */
     ALL,
     /** As ALL, where the WHERE lists a large share of the table's keys. */
     ALL_OF_MANY_KEYS;
 
     public Plan plan(Select select, StatementRequest.Scope scope, long now, Budget budget) {
-      return this == FIRST
+      return this == IN_ORDER
           ? Planner.plan(select, scope, null, now, budget)
           : Planner.planBulk(select, scope, this == ALL_OF_MANY_KEYS, now, budget);
     }
@@ -60,6 +62,7 @@ public final class SelectStream implements AutoCloseable {
   public SelectStream(
       Partitions partitions, Select select, Demand demand, StatementRequest request, long now) {
     this.demand = demand;
+    this.roundBytes = roundBytes(request);
     this.select = select;
     this.memory = request.deadline().memory().child();
     StatementRequest own = request.with(memory);
@@ -75,7 +78,7 @@ public final class SelectStream implements AutoCloseable {
     if (select.grouping() != null) {
       return GroupQueryRunner.groups(reads, select.grouping()).stream().allMatch(sink);
     }
-    Collection<PartitionResult> whole = demand == Demand.FIRST ? null : readAtOnce();
+    Collection<PartitionResult> whole = demand == Demand.IN_ORDER ? null : readAtOnce();
     if (whole == null) {
       return forEachInOrder(sink);
     }
@@ -107,7 +110,7 @@ public final class SelectStream implements AutoCloseable {
             null,
             Integer.MAX_VALUE,
             0,
-            reads.maxBytes() / 4 / Math.max(1, partitions.size()));
+            roundBytes / Math.max(1, partitions.size()));
     Collection<PartitionResult> results =
         new TreeMap<>(reads.readPage(() -> reads.scan(Maps.toMap(partitions, partition -> output))))
             .values();
@@ -162,6 +165,11 @@ public final class SelectStream implements AutoCloseable {
             .partialOutput(),
         groups -> open[0] = open[0] && groups.stream().allMatch(sink));
     return open[0];
+  }
+
+  /** The most that the rows of one round may hold. */
+  public static long roundBytes(StatementRequest request) {
+    return request.maxBytes() / 4;
   }
 
   public Plan plan() {

@@ -114,7 +114,7 @@ public final class PlanText {
     } else if (node instanceof TableFunction function) {
       return "Rows of " + function.kind();
     } else if (node instanceof Values values) {
-      return values.equals(PlanNode.ONE_ROW)
+      return values.equals(PlanNode.Values.ONE_ROW)
           ? "Constants only: no table is read"
           : "VALUES, with " + values.rows().size() + " rows";
     }

@@ -15,6 +15,7 @@ import dev.halite.plan.expressions.Expression.Variable;
 import dev.halite.plan.expressions.Expressions;
 import dev.halite.plan.expressions.Operator;
 import dev.halite.plan.expressions.ValueReader;
+import dev.halite.plan.partition.SizeEstimator;
 import dev.halite.sql.execution.SelectStream;
 import dev.halite.sql.planning.Explanation;
 import dev.halite.sql.planning.Plan;
@@ -150,7 +151,9 @@ final class TableStep implements Step {
     } else {
       lines.add(
           Explanation.pathOf(
-              lastPlan != null ? lastPlan : execution.plan(typicalSelect(), demandFor(0))));
+              lastPlan != null
+                  ? lastPlan
+                  : execution.plan(typicalSelect(), demandFor(filters.size()))));
       if (!query.where().equals(Expression.TRUE)) {
         lines.add("Filter, pushed down to each partition: " + execution.text().of(query.where()));
       }
@@ -163,13 +166,21 @@ final class TableStep implements Step {
 
   /** {@code listed} is the length of the shortest list of values from a join, or 0. */
   private SelectStream.Demand demandFor(int listed) {
-    if (stopsEarly) {
-      return SelectStream.Demand.FIRST;
+    if (stopsEarly || (listed == 0 && isTooLargeForOneRound())) {
+      return SelectStream.Demand.IN_ORDER;
     }
     return listed > FEW_KEYS
             && listed > execution.estimator().sizeOf(query.scan()) / ROWS_PER_LOOK_UP
         ? SelectStream.Demand.ALL_OF_MANY_KEYS
         : SelectStream.Demand.ALL;
+  }
+
+  /** Only a table's own scan can go on cheaply where a round ended. */
+  private boolean isTooLargeForOneRound() {
+    return query.grouping() == null
+        && query.where().equals(Expression.TRUE)
+        && execution.estimator().sizeOf(query.scan()) * SizeEstimator.ofRow(result.expressions())
+            > SelectStream.roundBytes(execution.request());
   }
 
   /** The query with some value for each that is known only when it runs. */

@@ -81,7 +81,7 @@ public record EagerAggregation(PlanNode rows, PartialGrouping partial, List<Expr
                         ? keys.computeIfAbsent(
                             part, key -> Variables.slot(source, keys.size(), key.type()))
                         : null);
-    conditions.forEach(overGroups::apply);
+    PlanNode shape = replaced(join, scan, table, overGroups);
     double partialGroups =
         keys.keySet().stream()
             .mapToDouble(key -> valuesOf(key, conditions, estimator))
@@ -94,7 +94,7 @@ public record EagerAggregation(PlanNode rows, PartialGrouping partial, List<Expr
     }
     PartialGrouping partial =
         new PartialGrouping(source, table, List.copyOf(keys.keySet()), groups.aggregates());
-    return new EagerAggregation(replaced(join, scan, partial, overGroups), partial, finalKeys);
+    return new EagerAggregation(replaced(shape, scan, partial, value -> value), partial, finalKeys);
   }
 
   /**
@@ -140,8 +140,9 @@ public record EagerAggregation(PlanNode rows, PartialGrouping partial, List<Expr
         .orElse(Double.POSITIVE_INFINITY);
   }
 
+  /** The joins with other rows in a table's place, and the conditions above it rewritten. */
   private static PlanNode replaced(
-      PlanNode node, Scan scan, PartialGrouping partial, UnaryOperator<Expression> overGroups) {
+      PlanNode node, Scan scan, PlanNode partial, UnaryOperator<Expression> overGroups) {
     if (!Variables.definedIn(node).get(scan.source())) {
       return node;
     }

@@ -126,7 +126,7 @@ public final class ReadRunner {
   public @Nullable Object valueOf(Expression value, RowSources sources, StatementRequest request) {
     List<@Nullable Object> result = new ArrayList<>();
     forEachRow(
-        BoundQuery.of(PlanNode.ONE_ROW, List.of(value)),
+        BoundQuery.of(PlanNode.Values.ONE_ROW, List.of(value)),
         sources,
         request,
         result::clear,

@@ -1,6 +1,5 @@
 package dev.halite.sql.reading;
 
-import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
 import dev.halite.config.limits.Budget;
 import dev.halite.config.values.Type;
@@ -20,6 +19,7 @@ import dev.halite.sql.relational.BoundQuery;
 import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.requests.StatementResult;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -114,14 +114,16 @@ final class SortedRun implements ReadAhead.Run {
             .limit(position.size())
             .map(key -> Evaluator.compile(key.expression(), inputs, budget))
             .toList();
-    List<@Nullable Object> current =
-        Lists.<ValueReader, @Nullable Object>transform(readers, ValueReader::read);
+    List<@Nullable Object> current = Arrays.asList(new Object[readers.size()]);
     long[] toSkip = {
       position.size() > keys.size() && position.get(keys.size()) instanceof Long number
           ? number + 1
           : Long.MAX_VALUE
     };
     return () -> {
+      for (int i = 0; i < readers.size(); i++) {
+        current.set(i, readers.get(i).read());
+      }
       int sign = ReadAhead.compare(keys, current, position);
       budget.releaseTo(0);
       return sign > 0 || (sign == 0 && toSkip[0]-- <= 0);

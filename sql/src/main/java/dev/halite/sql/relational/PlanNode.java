@@ -1,5 +1,6 @@
 package dev.halite.sql.relational;
 
+
 import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
 import dev.halite.config.values.Type;
@@ -24,8 +25,6 @@ import org.jspecify.annotations.Nullable;
  * or to the left side of a lateral join.
  */
 public sealed interface PlanNode {
-  /** What a SELECT without FROM reads. */
-  Values ONE_ROW = new Values(0, List.of(List.of()));
 
   default List<PlanNode> inputs() {
     return List.of();
@@ -81,6 +80,9 @@ public sealed interface PlanNode {
 
   /** Listed rows. Their columns are followed by the row's number. */
   record Values(int source, List<List<Expression>> rows) implements Source {
+    /** What a SELECT without FROM reads. */
+    public static final Values ONE_ROW = new Values(0, List.of(List.of()));
+
     @Override
     public List<Expression> expressions() {
       return rows.stream().flatMap(List::stream).toList();
@@ -88,7 +90,7 @@ public sealed interface PlanNode {
   }
 
   /** The rows of a function: a value, and its number from 1. */
-  record TableFunction(int source, Kind kind, List<Expression> arguments, Type type)
+  record TableFunction(int source, TableFunction.Kind kind, List<Expression> arguments, Type type)
       implements Source {
     /**
      * GENERATE_SERIES takes a start, an end, and the next value as an expression over the current
@@ -147,7 +149,8 @@ public sealed interface PlanNode {
   }
 
   /** A join. It is lateral if the right side reads variables of the left. */
-  record Join(Kind kind, PlanNode left, PlanNode right, Expression condition) implements PlanNode {
+  record Join(Join.Kind kind, PlanNode left, PlanNode right, Expression condition)
+      implements PlanNode {
     /** SEMI keeps each left row that has a match, and ANTI each that has none. */
     public enum Kind {
       INNER,

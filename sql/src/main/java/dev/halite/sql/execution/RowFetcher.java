@@ -54,7 +54,8 @@ final class RowFetcher {
             List.copyOf(requirements.scores()),
             after,
             expected,
-            ResultPage.hasFixedOrder(path)),
+            ResultPage.hasFixedOrder(path),
+            reads.maxBytes() / 4),
         reads.newReservation());
   }
 

@@ -112,7 +112,9 @@ final class PartitionReader implements SourceTask.Owner {
     ignoredFields = logged.ignoredFields();
     rejectBytes = logged.rejectBytes();
     clock = new RecordClock(services.clock(), logged.timeFloor());
-    long caughtUpAt = TopicIds.differ(logged.topicId(), topic.id()) ? 0 : logged.caughtUpAt();
+    // A reader that has read no record has no row that a missed tombstone would leave behind.
+    boolean isNew = nextOffset == 0 || TopicIds.differ(logged.topicId(), topic.id());
+    long caughtUpAt = isNew ? 0 : logged.caughtUpAt();
     compaction = new CompactionWatch(partition.inTopic(), nextOffset, caughtUpAt, extent, services);
     scheduleCompactionCheck();
   }

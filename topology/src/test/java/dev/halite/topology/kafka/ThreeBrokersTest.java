@@ -33,7 +33,7 @@ class ThreeBrokersTest {
         }
         List<String> topics = admin.listTopics().names().get().stream().toList();
         assertThat(admin.describeTopics(topics).allTopicNames().get().values())
-            .hasSize(5)
+            .hasSize(6)
             .allSatisfy(
                 topic -> {
                   assertThat(topic.partitions().get(0).replicas()).hasSize(3);
@@ -44,8 +44,10 @@ class ThreeBrokersTest {
 
       assertThatThrownBy(() -> startNode("second", kafka)).hasMessageContaining("needs 3 replicas");
       try (DirectNode node = startNode("first", kafka)) {
-        assertThatThrownBy(() -> node.sql("CREATE TABLE u (id INT PRIMARY KEY)"))
+        assertThatThrownBy(
+                () -> node.sql("CREATE TABLE u (id INT PRIMARY KEY) WITH (PLACEMENT = 'own')"))
             .hasMessageContaining("needs 3 replicas");
+        node.sql("CREATE TABLE pooled (id INT PRIMARY KEY)");
         node.sql("UPSERT INTO t VALUES (30, 0)");
         assertThat(node.value("SELECT COUNT(*) FROM t")).isEqualTo(31L);
       }

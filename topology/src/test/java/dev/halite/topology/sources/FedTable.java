@@ -93,6 +93,12 @@ final class FedTable implements AutoCloseable {
     patiently().until(() -> !sourcePipeline().running());
   }
 
+  /** Whether the catalog has noted a position of the source. */
+  boolean hasPosition() {
+    Catalog catalog = node.node().backend().definitions().current();
+    return !catalog.logs().positionedIn(definition().sources().get(0)).isEmpty();
+  }
+
   Table definition() {
     return node.node().backend().definitions().current().table(Catalog.DEFAULT_DATABASE, name);
   }

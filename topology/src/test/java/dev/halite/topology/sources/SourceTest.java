@@ -116,13 +116,26 @@ class SourceTest {
   }
 
   @Test
-  void pausesIfItWasStoppedForLongerThanTombstonesAreKept() {
+  void aSourceThatHasReadNothingCannotHaveMissedATombstone() {
     table.createTopic(1, Map.of("cleanup.policy", "compact", "delete.retention.ms", "1"));
+    table.create("");
+    patiently().until(table::hasPosition);
+    table.pauseAndAwaitStop();
+    table.send(0, "1", "{'a': 1}");
+    table.alterSource("RESUME");
+
+    assertThat(table.freshRows()).isEqualTo("[[1, 1]]");
+  }
+
+  @Test
+  void pausesIfItWasStoppedForLongerThanTombstonesAreKept() {
+    table.createTopic(1, Map.of("cleanup.policy", "compact"));
     table.create("");
     table.send(0, "1", "{'a': 1}");
     table.send(0, "2", "{'a': 2}");
     assertThat(table.freshRows()).isEqualTo("[[1, 1], [2, 2]]");
     table.pauseAndAwaitStop();
+    SharedKafka.topics().set(table.name, "delete.retention.ms", "1");
     table.send(0, "1", null);
     table.alterSource("RESUME");
     assertThat(table.freshStatus())

@@ -188,15 +188,18 @@ final class FromBinder {
             context);
     String name =
         call.alias() == null ? call.name().toLowerCase(Locale.ROOT) : call.alias().name().value();
-    List<Selected> columns = new ArrayList<>(List.of(new Selected(name, function.value())));
+    List<Selected> columns =
+        new ArrayList<>(
+            List.of(
+                new Selected(
+                    call.name().toUpperCase(Locale.ROOT).startsWith("JSON") ? "value" : name,
+                    function.value())));
     if (call.ordinality()) {
       columns.add(new Selected("ordinality", function.ordinal()));
     }
     return new BoundFrom(
         function,
-        call.alias() == null
-            ? new Namespace.Derived(name, columns)
-            : renamed(columns, call.alias()),
+        new Namespace.Derived(name, renamed(columns, call.alias()).columns(), /* scalar= */ true),
         SortKey.ascending(List.of(function.ordinal())),
         false);
   }

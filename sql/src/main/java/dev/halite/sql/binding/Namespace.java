@@ -40,16 +40,27 @@ sealed interface Namespace permits Namespace.Range, Namespace.Joined {
     }
   }
 
-  /** A range that is not a stored table, or one whose columns have new names. */
-  record Derived(@Nullable String name, List<Selected> columns) implements Range {
+  /**
+   * A range that is not a stored table, or one whose columns have new names.
+   *
+   * @param scalar whether the range's own name also means its first column, as for a function
+   */
+  record Derived(@Nullable String name, List<Selected> columns, boolean scalar) implements Range {
+    Derived(@Nullable String name, List<Selected> columns) {
+      this(name, columns, false);
+    }
+
     @Override
     public List<Selected> find(String column) {
-      return named(column, columns);
+      List<Selected> found = named(column, columns);
+      return found.isEmpty() && scalar && column.equalsIgnoreCase(name)
+          ? List.of(new Selected(column, columns.get(0).expression()))
+          : found;
     }
 
     @Override
     public Namespace rewritten(UnaryOperator<Expression> rewrite) {
-      return new Derived(name, Namespace.rewritten(columns, rewrite));
+      return new Derived(name, Namespace.rewritten(columns, rewrite), scalar);
     }
 
     @Override

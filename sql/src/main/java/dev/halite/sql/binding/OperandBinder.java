@@ -70,10 +70,8 @@ final class OperandBinder {
       return columns.match(match);
     } else if (node instanceof WindowCall call) {
       return window(call);
-    } else if (node instanceof ScalarQuery scalar) {
-      return new SubqueryBinder(scope, context).scalar(scalar.query());
-    } else if (node instanceof Exists exists) {
-      return new SubqueryBinder(scope, context).exists(exists.query());
+    } else if (node instanceof ScalarQuery || node instanceof Exists) {
+      return new SubqueryBinder(scope, context).bind(node);
     } else if (node instanceof RowValue) {
       throw RowComparisons.misplaced();
     } else if (node instanceof IntervalConstant interval) {

@@ -133,6 +133,12 @@ record QueryBinder(StatementContext context) {
         List<Expression> values =
             Conversions.unified(rows.stream().map(row -> row.get(position)).toList());
         for (int row = 0; row < rows.size(); row++) {
+          if (Conversions.is(rows.get(row).get(i), Type.Kind.JSON)
+              && !Conversions.is(values.get(row), Type.Kind.JSON)) {
+            throw INVALID_QUERY.error(
+                "JSON and %s do not go together. CAST one of them, or use TO_JSON.",
+                values.get(row).type());
+          }
           rows.get(row).set(i, values.get(row));
         }
         columns.add(

@@ -22,8 +22,11 @@ import dev.halite.sql.tree.ExpressionNode.Placeholder;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The state that all expressions of a statement share: parameters, current time and budget. */
@@ -41,6 +44,8 @@ final class StatementContext {
   private final RowSources sources = new RowSources();
   private final PlanLimits limits = new PlanLimits();
   private final ViewBinder views = new ViewBinder(this);
+  private final IdentityHashMap<QueryScope, Map<String, Expression>> subqueries =
+      new IdentityHashMap<>();
   private final TableResolver tables;
   private int repeatedParts;
 
@@ -60,6 +65,11 @@ final class StatementContext {
 
   PlanLimits limits() {
     return limits;
+  }
+
+  /** The subqueries that have been bound in a scope, by their text. */
+  Map<String, Expression> subqueriesIn(QueryScope scope) {
+    return subqueries.computeIfAbsent(scope, added -> new HashMap<>());
   }
 
   ViewBinder views() {

@@ -11,15 +11,39 @@ import dev.halite.sql.binding.NameScope.Correlation;
 import dev.halite.sql.relational.BoundQuery;
 import dev.halite.sql.relational.PlanNode;
 import dev.halite.sql.relational.SubqueryPlan;
+import dev.halite.sql.tree.ExpressionNode;
+import dev.halite.sql.tree.ExpressionNode.Exists;
 import dev.halite.sql.tree.ExpressionNode.Quantified;
+import dev.halite.sql.tree.ExpressionNode.ScalarQuery;
 import dev.halite.sql.tree.Query;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Binds the subqueries of expressions. */
 record SubqueryBinder(Scope scope, StatementContext context) {
-  Expression scalar(Query node) {
+  /**
+   * Binds a value or an EXISTS. One that a SELECT repeats, as in GROUP BY, is the same expression.
+   */
+  Expression bind(ExpressionNode node) {
+    Map<String, Expression> known = context.subqueriesIn(scope.names());
+    Expression bound = scope.subqueries() ? known.get(node.text()) : null;
+    if (bound != null) {
+      return context.repeat(bound);
+    }
+    bound =
+        node instanceof Exists exists
+            ? exists(exists.query())
+            : scalar(((ScalarQuery) node).query());
+    // Each ? has a value of its own.
+    if (node.text().indexOf('?') < 0) {
+      known.put(node.text(), bound);
+    }
+    return bound;
+  }
+
+  private Expression scalar(Query node) {
     Correlation correlation = newCorrelation();
     BoundQuery query = bind(node, correlation, 1);
     return call(
@@ -29,7 +53,7 @@ record SubqueryBinder(Scope scope, StatementContext context) {
         correlation);
   }
 
-  Expression exists(Query node) {
+  private Expression exists(Query node) {
     Correlation correlation = newCorrelation();
     BoundQuery query = bind(node, correlation);
     PlanNode rows = query.limit() > 0 && query.offset() == 0 ? query.rows() : query.limitedRows();

@@ -20,14 +20,23 @@ final class AdaptiveStep implements Step {
   /** What it costs to move a row here, against examining it in its partition. */
   private static final long LOAD_COST = 3;
 
+  /** How many rows can be tested here in the time that a partition takes to examine one. */
+  private static final long LOCAL_SPEED = 10;
+
   private final TableStep direct;
   private final HeldTable held;
   private final Step local;
+  private final boolean findsRows;
   private final DoubleSupplier tableRows;
   private @Nullable Step chosen;
 
-  /** {@code local} gives the same rows as {@code direct}, from {@code held}. */
-  AdaptiveStep(TableStep direct, HeldTable held, Step local, DoubleSupplier tableRows) {
+  /**
+   * {@code local} gives the same rows as {@code direct}, from {@code held}. Unless it {@code
+   * findsRows}, each of its runs goes through all of them.
+   */
+  AdaptiveStep(
+      TableStep direct, HeldTable held, Step local, boolean findsRows, DoubleSupplier tableRows) {
+    this.findsRows = findsRows;
     this.direct = direct;
     this.held = held;
     this.local = local;
@@ -37,7 +46,10 @@ final class AdaptiveStep implements Step {
   @Override
   public boolean run(BooleanSupplier sink) {
     long cost = direct.reads().rowsRead() + REQUEST_COST * direct.reads().runs();
-    if (chosen == null && cost > LEAST_COST && cost > LOAD_COST * tableRows.getAsDouble()) {
+    if (chosen == null
+        && cost > LEAST_COST
+        && cost > LOAD_COST * tableRows.getAsDouble()
+        && (findsRows || cost * LOCAL_SPEED > direct.reads().runs() * tableRows.getAsDouble())) {
       chosen = held.load() ? local : direct;
     }
     return (chosen == null ? direct : chosen).run(sink);

@@ -1,5 +1,6 @@
 package dev.halite.sql.operators;
 
+import dev.halite.config.limits.Budget;
 import dev.halite.config.values.Values;
 import dev.halite.plan.expressions.Operator;
 import dev.halite.plan.partition.GroupKey;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class ComparedRows {
   private final Operator comparison;
   private final QueryMemory.Share memory;
+  private final Budget budget;
 
   /** For equality, the distinct rows without a NULL. */
   private final Map<GroupKey, @Nullable Object[]> whole = new HashMap<>();
@@ -26,7 +28,8 @@ final class ComparedRows {
 
   private @Nullable Object greatest;
 
-  ComparedRows(Operator comparison, QueryMemory.Share memory) {
+  ComparedRows(Operator comparison, QueryMemory.Share memory, Budget budget) {
+    this.budget = budget;
     this.comparison = comparison;
     this.memory = memory;
   }
@@ -70,17 +73,18 @@ final class ComparedRows {
     };
   }
 
-  private static boolean mayEqualAny(
-      @Nullable Object[] operands, Map<GroupKey, @Nullable Object[]> rows) {
-    return !rows.isEmpty()
-        && rows.values().stream()
-            .anyMatch(
-                row ->
-                    IntStream.range(0, row.length)
-                        .allMatch(
-                            i ->
-                                operands[i] == null
-                                    || row[i] == null
-                                    || Values.compare(operands[i], row[i]) == 0));
+  private boolean mayEqualAny(@Nullable Object[] operands, Map<GroupKey, @Nullable Object[]> rows) {
+    for (@Nullable Object[] row : rows.values()) {
+      budget.spend(Execution.ROW_STEPS);
+      if (IntStream.range(0, row.length)
+          .allMatch(
+              i ->
+                  operands[i] == null
+                      || row[i] == null
+                      || Values.compare(operands[i], row[i]) == 0)) {
+        return true;
+      }
+    }
+    return false;
   }
 }

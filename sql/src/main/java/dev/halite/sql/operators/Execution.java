@@ -215,7 +215,8 @@ public final class Execution implements AutoCloseable {
         rows,
         registers.layoutOf(parameters),
         registers.compile(query.expressions()),
-        memory.newShare(() -> name, "Narrow it, or write NOT IN as NOT EXISTS."));
+        memory.newShare(() -> name, "Narrow it, or write NOT IN as NOT EXISTS."),
+        budget);
   }
 
   /** A stale read must not wait for an owner, so it goes without sizes. */

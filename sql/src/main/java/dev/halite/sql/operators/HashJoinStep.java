@@ -1,51 +1,29 @@
 package dev.halite.sql.operators;
 
 import dev.halite.config.limits.Budget;
-import dev.halite.plan.expressions.ValueReader;
 import dev.halite.sql.relational.PlanNode.Join;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Holds the rows of one side, and passes those of the other by them. The held keys become {@link
  * DynamicFilter}s, so the other side looks its rows up wherever its keys and indexes allow. A held
  * side that is too large is taken in batches, with a pass for each, unless each passing row must be
  * decided once.
+ *
+ * @param passingRow the registers that the join needs from the passing side
  */
-final class HashJoinStep implements Step {
-  private final Join.Kind kind;
-  private final boolean holdsLeft;
-  private final Side held;
-  private final Side passing;
-  private final BooleanSupplier residual;
-  private final JoinKeys keys;
-  private final QueryMemory.Share memory;
-  private final JoinTable table;
-  private final Budget budget;
-
-  /** An input, the registers that the join needs from it, and its key. */
-  record Side(Step rows, RowLayout layout, ValueReader key) {}
-
-  HashJoinStep(
-      Join.Kind kind,
-      boolean holdsLeft,
-      Side held,
-      Side passing,
-      BooleanSupplier residual,
-      JoinKeys keys,
-      QueryMemory.Share memory,
-      Budget budget) {
-    this.kind = kind;
-    this.holdsLeft = holdsLeft;
-    this.held = held;
-    this.passing = passing;
-    this.residual = residual;
-    this.keys = keys;
-    this.memory = memory;
-    this.budget = budget;
-    this.table = new JoinTable(held.layout(), memory);
-  }
-
+record HashJoinStep(
+    Join.Kind kind,
+    boolean holdsLeft,
+    Step held,
+    JoinTable table,
+    JoinKeys keys,
+    Step passing,
+    RowLayout passingRow,
+    Budget budget)
+    implements Step {
   /** Whether a passing row without a match is part of the result. */
   static boolean keepsPassing(Join.Kind kind, boolean holdsLeft) {
     return kind == Join.Kind.FULL
@@ -55,7 +33,7 @@ final class HashJoinStep implements Step {
   @Override
   public boolean run(BooleanSupplier sink) {
     try {
-      return held.rows().run(() -> hold(sink)) && pass(sink);
+      return held.run(() -> hold(sink)) && pass(sink);
     } finally {
       clear();
     }
@@ -69,58 +47,40 @@ final class HashJoinStep implements Step {
   }
 
   private boolean hold(BooleanSupplier sink) {
-    Object key = held.key().read();
-    if (key == null && !keepsHeld()) {
-      return true;
-    } else if (key != null && table.find(key) == null) {
+    if (table.add()) {
       keys.addCurrent();
     }
-    JoinTable.Entry entry = table.add(key);
-    if (!memory.isLarge() || !(kind == Join.Kind.INNER || (holdsLeft && kind != Join.Kind.FULL))) {
+    if (!table.isLarge() || !(kind == Join.Kind.INNER || (holdsLeft && kind != Join.Kind.FULL))) {
       return true;
     }
+    @Nullable Object[] current = table.layout().capture(0);
     boolean more = pass(sink);
     clear();
-    held.layout().restore(entry.row);
+    table.layout().restore(current);
     return more;
   }
 
   private boolean pass(BooleanSupplier sink) {
     if (table.entries().isEmpty() && !keepsPassing(kind, holdsLeft)) {
       return true;
-    } else if (!passing.rows().run(() -> match(sink))) {
+    }
+    boolean onlyMarks = holdsLeft && (kind == Join.Kind.SEMI || kind == Join.Kind.ANTI);
+    if (!passing.run(onlyMarks ? this::mark : () -> match(sink))) {
       return false;
-    } else if (!keepsHeld() && !(holdsLeft && kind == Join.Kind.SEMI)) {
-      return true;
     }
-    passing.layout().clear();
-    for (JoinTable.Entry entry : table.entries()) {
-      budget.spend(Execution.ROW_STEPS);
-      held.layout().restore(entry.row);
-      if (entry.matched == (kind == Join.Kind.SEMI) && !sink.getAsBoolean()) {
-        return false;
-      }
-    }
-    return true;
+    return !(onlyMarks || keepsPassing(kind, !holdsLeft)) || giveHeld(kind == Join.Kind.SEMI, sink);
   }
 
   private boolean match(BooleanSupplier sink) {
-    boolean tests = kind == Join.Kind.SEMI || kind == Join.Kind.ANTI;
     boolean matched = false;
-    for (JoinTable.Entry entry = table.find(passing.key().read());
-        entry != null;
-        entry = entry.following()) {
+    for (JoinTable.Entry entry : table.candidates()) {
       budget.spend(Execution.ROW_STEPS);
-      if (tests && holdsLeft && entry.matched) {
-        continue;
-      }
-      held.layout().restore(entry.row);
-      if (residual.getAsBoolean()) {
+      if (table.matches(entry)) {
         entry.matched = true;
         matched = true;
-        if (tests && !holdsLeft) {
+        if (kind == Join.Kind.SEMI || kind == Join.Kind.ANTI) {
           return kind == Join.Kind.ANTI || sink.getAsBoolean();
-        } else if (!tests && !sink.getAsBoolean()) {
+        } else if (!sink.getAsBoolean()) {
           return false;
         }
       }
@@ -128,13 +88,34 @@ final class HashJoinStep implements Step {
     if (matched || !keepsPassing(kind, holdsLeft)) {
       return true;
     }
-    held.layout().clear();
+    table.layout().clear();
     return sink.getAsBoolean();
   }
 
-  /** Whether a held row without a match is part of the result. */
-  private boolean keepsHeld() {
-    return keepsPassing(kind, !holdsLeft);
+  /** One match decides a held row, so later passing rows need not meet it again. */
+  private boolean mark() {
+    List<JoinTable.Entry> candidates = table.candidates();
+    if (!candidates.isEmpty()) {
+      candidates.removeIf(
+          entry -> {
+            budget.spend(Execution.ROW_STEPS);
+            entry.matched = entry.matched || table.matches(entry);
+            return entry.matched;
+          });
+    }
+    return true;
+  }
+
+  private boolean giveHeld(boolean matched, BooleanSupplier sink) {
+    passingRow.clear();
+    for (JoinTable.Entry entry : table.entries()) {
+      budget.spend(Execution.ROW_STEPS);
+      table.layout().restore(entry.row);
+      if (entry.matched == matched && !sink.getAsBoolean()) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private void clear() {

@@ -1,10 +1,8 @@
 package dev.halite.sql.operators;
 
-import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Expression.Variable;
 import dev.halite.plan.expressions.Expressions;
 import dev.halite.sql.optimizer.Estimator;
-import dev.halite.sql.relational.Equality;
 import dev.halite.sql.relational.PlanNode;
 import dev.halite.sql.relational.PlanNode.Grouping;
 import dev.halite.sql.relational.PlanNode.Join;
@@ -34,38 +32,32 @@ record JoinCompiler(StepCompiler steps, Registers registers, Execution execution
     boolean holdsLeft = holdsLeft(join);
     PlanNode held = holdsLeft ? join.left() : join.right();
     PlanNode passing = holdsLeft ? join.right() : join.left();
-    List<Equality> equalities = new ArrayList<>();
-    List<Expression> residual = new ArrayList<>();
-    for (Expression term : Expressions.conjuncts(join.condition())) {
-      Equality equality =
-          Equality.between(term, Variables.definedIn(held), Variables.definedIn(passing));
-      if (equality == null) {
-        residual.add(term);
-      } else {
-        equalities.add(equality);
-      }
-    }
-    JoinKeys keys = new JoinKeys(equalities, registers, execution.estimator());
+    JoinCondition condition =
+        JoinCondition.of(
+            Expressions.conjuncts(join.condition()),
+            Variables.definedIn(held),
+            Variables.definedIn(passing));
+    JoinKeys keys = new JoinKeys(condition.equalities(), registers, execution.estimator());
     // A row that a filter from above removes may come back filled with NULLs, which the join above
     // drops.
     List<DynamicFilter> passingFilters = new ArrayList<>(filters);
     passingFilters.addAll(
         HashJoinStep.keepsPassing(join.kind(), holdsLeft) ? List.of() : keys.filters());
+    JoinTable table =
+        new JoinTable(
+            condition,
+            steps.layoutOf(read, held),
+            registers,
+            execution.memoryFor(
+                join, "Narrow its tables with WHERE, or select fewer of their columns."));
     return new HashJoinStep(
         join.kind(),
         holdsLeft,
-        new HashJoinStep.Side(
-            steps.compile(held, read, filters),
-            steps.layoutOf(read, held),
-            JoinTable.keyOf(equalities, Equality::left, registers)),
-        new HashJoinStep.Side(
-            steps.compile(passing, read, passingFilters),
-            steps.layoutOf(read, passing),
-            JoinTable.keyOf(equalities, Equality::right, registers)),
-        registers.compileCondition(Expressions.and(residual)),
+        steps.compile(held, read, filters),
+        table,
         keys,
-        execution.memoryFor(
-            join, "Narrow its tables with WHERE, or select fewer of their columns."),
+        steps.compile(passing, read, passingFilters),
+        steps.layoutOf(read, passing),
         execution.budget());
   }
 

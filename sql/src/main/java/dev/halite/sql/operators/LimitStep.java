@@ -45,7 +45,9 @@ final class LimitStep implements Step {
             order,
             null,
             Ints.saturatedCast(LongMath.saturatedAdd(node.limit(), node.offset())));
-    this.memory = execution.memoryFor(node, "Lower its LIMIT or OFFSET, or select fewer columns.");
+    this.memory =
+        execution.memoryFor(
+            node, "Lower its LIMIT or OFFSET, leave out its ORDER BY, or select fewer columns.");
     registers.compile(node.expressions());
   }
 

@@ -1,6 +1,7 @@
 package dev.halite.sql.operators;
 
 import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.limits.Budget;
 import dev.halite.plan.expressions.Expression.Subquery;
 import dev.halite.plan.expressions.ValueReader;
 import dev.halite.plan.partition.SizeEstimator;
@@ -23,6 +24,7 @@ final class SubqueryRunner {
   private final RowLayout parameters;
   private final ValueReader[] columns;
   private final QueryMemory.Share memory;
+  private final Budget budget;
   private final Map<List<@Nullable Object>, Function<@Nullable Object[], @Nullable Object>>
       results = new HashMap<>();
 
@@ -31,7 +33,9 @@ final class SubqueryRunner {
       Step rows,
       RowLayout parameters,
       ValueReader[] columns,
-      QueryMemory.Share memory) {
+      QueryMemory.Share memory,
+      Budget budget) {
+    this.budget = budget;
     this.plan = plan;
     this.rows = rows;
     this.parameters = parameters;
@@ -65,7 +69,7 @@ final class SubqueryRunner {
 
   private Function<@Nullable Object[], @Nullable Object> run() {
     if (plan.kind() == SubqueryPlan.Kind.ANY) {
-      ComparedRows compared = new ComparedRows(plan.comparison(), memory);
+      ComparedRows compared = new ComparedRows(plan.comparison(), memory, budget);
       rows.run(
           () -> {
             compared.add(Registers.readAll(columns));

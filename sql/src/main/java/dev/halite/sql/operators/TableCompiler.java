@@ -7,7 +7,6 @@ import dev.halite.plan.expressions.Expression.Variable;
 import dev.halite.plan.expressions.Expressions;
 import dev.halite.plan.expressions.SortKey;
 import dev.halite.sql.relational.BoundQuery;
-import dev.halite.sql.relational.Equality;
 import dev.halite.sql.relational.PlanNode;
 import dev.halite.sql.relational.PlanNode.Grouping;
 import dev.halite.sql.relational.PlanNode.Limit;
@@ -15,6 +14,7 @@ import dev.halite.sql.relational.PlanNode.PartialGrouping;
 import dev.halite.sql.relational.PlanNode.Scan;
 import dev.halite.sql.relational.TableFragment;
 import dev.halite.sql.relational.Variables;
+import dev.halite.sql.requests.StatementRequest;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -46,7 +46,7 @@ record TableCompiler(StepCompiler steps, Registers registers, Execution executio
                 loading(registers.layoutOf(groups.outputs())),
                 DynamicFilter.through(filters, groups.source(), groups.keys()),
                 steps);
-    return direct.isCorrelated()
+    return direct.isCorrelated() && execution.request().scope() == StatementRequest.Scope.GLOBAL
         ? adaptive(direct, query, limit, StepCompiler.with(needed, node.expressions()))
         : direct;
   }
@@ -109,32 +109,25 @@ record TableCompiler(StepCompiler steps, Registers registers, Execution executio
   private Step adaptive(
       TableStep direct, TableFragment query, @Nullable Limit limit, Set<Variable> needed) {
     Scan scan = query.scan();
-    BitSet own = Variables.definedIn(scan);
     BitSet outer = Variables.sourcesOf(query.where());
-    outer.andNot(own);
+    outer.clear(scan.source());
     List<Expression> fixed = new ArrayList<>();
-    List<Equality> equalities = new ArrayList<>();
-    List<Expression> residual = new ArrayList<>();
-    for (Expression term : Expressions.conjuncts(query.where())) {
-      Equality equality = Equality.between(term, own, outer);
-      if (equality != null) {
-        equalities.add(equality);
-      } else {
-        (Variables.reads(term, outer) ? residual : fixed).add(term);
-      }
-    }
-    Set<Variable> read =
-        StepCompiler.with(
-            StepCompiler.with(needed, residual), equalities.stream().map(Equality::left).toList());
+    List<Expression> varying = new ArrayList<>();
+    Expressions.conjuncts(query.where())
+        .forEach(term -> (Variables.reads(term, outer) ? varying : fixed).add(term));
+    JoinCondition condition = JoinCondition.of(varying, Variables.definedIn(scan), outer);
+    Set<Variable> read = StepCompiler.with(needed, varying);
+    JoinTable table =
+        new JoinTable(
+            condition,
+            steps.layoutOf(read, scan),
+            registers,
+            execution.memoryFor(scan, "Add an index for the subquery's condition."));
     HeldTable held =
         new HeldTable(
             rows(new TableFragment(scan, Expressions.and(fixed), null), null, read, List.of()),
-            steps.layoutOf(read, scan),
-            equalities,
-            Expressions.and(residual),
-            registers,
-            execution.memoryFor(scan, "Add an index for the subquery's condition."),
-            execution);
+            table,
+            execution.budget());
     Step local =
         query.grouping() != null
             ? new GroupingStep(query.grouping(), held, registers, execution)
@@ -142,6 +135,10 @@ record TableCompiler(StepCompiler steps, Registers registers, Execution executio
                 ? new LimitStep(
                     limit, held, StepCompiler.within(needed, scan), registers, execution)
                 : held;
-    return new AdaptiveStep(direct, held, local, () -> execution.estimator().sizeOf(scan));
+    boolean findsRows =
+        condition.isHashed()
+            || (condition.isBounded() && (limit == null || limit.order().isEmpty()));
+    return new AdaptiveStep(
+        direct, held, local, findsRows, () -> execution.estimator().sizeOf(scan));
   }
 }

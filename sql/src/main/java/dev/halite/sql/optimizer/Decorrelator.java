@@ -29,6 +29,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -156,7 +157,7 @@ final class Decorrelator {
         plan.kind() == SubqueryPlan.Kind.SCALAR
             ? pullUp(total == null ? plan.rows() : total.input(), call.id())
             : null;
-    if (inner == null || inner.expressions().isEmpty()) {
+    if (inner == null || inner.expressions().isEmpty() || parsesText(plan.rows())) {
       return null;
     }
     List<Equality> equalities = new ArrayList<>();
@@ -175,6 +176,18 @@ final class Decorrelator {
     return total == null
         ? lookUp(outer, inner.rows(), equalities, column)
         : aggregate(outer, total.over(inner.rows()), equalities, column);
+  }
+
+  /** A join would also cast the text of rows that no outer row asks for, which could fail. */
+  private static boolean parsesText(PlanNode node) {
+    Predicate<Expression> parses =
+        part ->
+            part instanceof Call call
+                && call.operator() == Operator.CAST
+                && List.of(Type.Kind.VARCHAR, Type.Kind.JSON)
+                    .contains(call.arguments().get(0).type().kind());
+    return node.expressions().stream().anyMatch(value -> Expressions.contains(value, parses))
+        || node.inputs().stream().anyMatch(Decorrelator::parsesText);
   }
 
   private static @Nullable Rewritten lookUp(

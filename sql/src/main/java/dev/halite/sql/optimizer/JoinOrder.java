@@ -9,6 +9,7 @@ import dev.halite.sql.relational.PlanNode.Join;
 import dev.halite.sql.relational.Variables;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -18,6 +19,11 @@ import java.util.function.Predicate;
  * one that leaves the fewest rows.
  */
 final class JoinOrder {
+  private static final int MOST_COMPARED_MEMBERS = 10;
+
+  /** Estimates are rough, so another start must promise this many times fewer rows. */
+  private static final double LEAST_GAIN = 3;
+
   private final Optimizer optimizer;
   private final Estimator estimator;
   private final BitSet inGraph = new BitSet();
@@ -40,13 +46,47 @@ final class JoinOrder {
     graph.members().forEach(member -> waiting.add(candidateOf(member)));
   }
 
+  /** A copy of an order that has not begun. */
+  private JoinOrder(JoinOrder original) {
+    this.optimizer = original.optimizer;
+    this.estimator = original.estimator;
+    inGraph.or(original.inGraph);
+    unchecked.addAll(original.unchecked);
+    waiting.addAll(original.waiting);
+  }
+
   PlanNode plan() {
-    Candidate first =
-        smallest(
-            waiting.stream()
-                .filter(each -> each.kind() == Join.Kind.INNER && each.needs().isEmpty())
-                .toList(),
-            Candidate::rows);
+    List<Candidate> starts =
+        waiting.stream()
+            .filter(each -> each.kind() == Join.Kind.INNER && each.needs().isEmpty())
+            .toList();
+    Candidate smallest = smallest(starts, Candidate::rows);
+    if (waiting.size() < 3
+        || waiting.size() > MOST_COMPARED_MEMBERS
+        || estimator.isFewByKey(smallest.rows())) {
+      return planFrom(smallest);
+    }
+    // The smallest member may have only links that multiply its rows, which another start avoids.
+    PlanNode usual = new JoinOrder(this).planFrom(smallest);
+    PlanNode cheapest =
+        starts.stream()
+            .map(first -> new JoinOrder(this).planFrom(first))
+            .min(Comparator.comparingDouble(this::costOf))
+            .orElseThrow();
+    return costOf(cheapest) * LEAST_GAIN < costOf(usual) ? cheapest : usual;
+  }
+
+  /** The rows of the first member and of each join after it. */
+  private double costOf(PlanNode plan) {
+    return estimator.rows(plan)
+        + (plan instanceof Join join
+            ? costOf(join.left())
+            : plan instanceof Filter filter && filter.input() instanceof Join
+                ? costOf(filter.input())
+                : 0);
+  }
+
+  private PlanNode planFrom(Candidate first) {
     PlanNode plan = first.rows();
     accept(first);
     while (!waiting.isEmpty()) {

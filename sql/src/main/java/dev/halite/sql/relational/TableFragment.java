@@ -1,8 +1,10 @@
 package dev.halite.sql.relational;
 
 import dev.halite.plan.expressions.Expression;
+import dev.halite.plan.expressions.Expression.Call;
 import dev.halite.plan.expressions.Expression.Subquery;
 import dev.halite.plan.expressions.Expressions;
+import dev.halite.plan.expressions.Operator;
 import dev.halite.plan.expressions.SortKey;
 import dev.halite.sql.relational.PlanNode.Filter;
 import dev.halite.sql.relational.PlanNode.Grouping;
@@ -55,11 +57,22 @@ public record TableFragment(Scan scan, Expression where, @Nullable Grouping grou
   public static boolean canCompute(List<Expression> values, Scan scan) {
     for (Expression value : values) {
       if (Expressions.contains(
-          value, part -> part instanceof Subquery && Variables.reads(part, scan.source()))) {
+          value,
+          part ->
+              part instanceof Subquery
+                  ? Variables.reads(part, scan.source())
+                  : guardsSubquery(part))) {
         return false;
       }
     }
     return true;
+  }
+
+  /** A subquery in a branch of CASE may fail, so it must not run until a row takes that branch. */
+  private static boolean guardsSubquery(Expression part) {
+    return part instanceof Call call
+        && call.operator() == Operator.CASE
+        && call.arguments().stream().skip(1).anyMatch(Variables::hasSubquery);
   }
 
   /**

@@ -59,7 +59,7 @@ record TableFromQuery(Backend backend, DefinitionRunner definitions, WriteRunner
                 .map(column -> new FieldName(span, new Identifier(span, column.name()), null))
                 .toList());
     try {
-      return writes.run(
+      return writes.fill(
           new WriteStatement.Insert(
               span,
               /* upsert= */ false,

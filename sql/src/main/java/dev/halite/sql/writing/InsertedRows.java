@@ -11,6 +11,7 @@ import dev.halite.plan.partition.SizeEstimator;
 import dev.halite.sql.binding.Binder;
 import dev.halite.sql.reading.ReadRunner;
 import dev.halite.sql.relational.BoundQuery;
+import dev.halite.sql.relational.PlanNode.Limit;
 import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.requests.StatementResult;
 import dev.halite.sql.tree.Query;
@@ -71,7 +72,7 @@ final class InsertedRows {
       flush();
       return StatementResult.Stats.NONE;
     }
-    BoundQuery query = binder.query(source);
+    BoundQuery query = inFixedOrder(binder.query(source));
     upserts.checkWidth(query.columns().size(), "The query", source);
     writer.spanAllPartitions();
     MemoryReservation memory =
@@ -93,6 +94,20 @@ final class InsertedRows {
     }
     flush();
     return stats;
+  }
+
+  /**
+   * Rows that share a key apply in the query's order, and a retry must give each row of a table
+   * without a key the same id.
+   */
+  private static BoundQuery inFixedOrder(BoundQuery query) {
+    return BoundQuery.of(
+        new Limit(
+            query.rows(),
+            query.sorted() ? query.order() : List.of(),
+            query.limit(),
+            query.offset()),
+        query.expressions());
   }
 
   private void sendWhileReading(BoundQuery query, Query source) {

@@ -44,6 +44,20 @@ public final class WriteRunner {
 
   public StatementResult run(
       WriteStatement statement, Binder binder, Table table, StatementRequest request) {
+    return run(statement, binder, table, request, /* rowsStay= */ true);
+  }
+
+  /** Fills a table that the caller drops if this fails. */
+  public StatementResult fill(Insert insert, Binder binder, Table table, StatementRequest request) {
+    return run(insert, binder, table, request, /* rowsStay= */ false);
+  }
+
+  private StatementResult run(
+      WriteStatement statement,
+      Binder binder,
+      Table table,
+      StatementRequest request,
+      boolean rowsStay) {
     Mutation.Stamp stamp = stamp(statement.timestamp(), binder, request);
     Writes.Writer writer = writes.open(table, request.requestId(), request.deadline());
     StatementResult.Stats stats;
@@ -65,7 +79,10 @@ public final class WriteRunner {
     if (!outcome.refusals().isEmpty()) {
       // The outcome's list of refusals is capped, and an INSERT can have one for each row.
       throw refusal(
-          table, outcome, Math.max(outcome.refusals().size(), inserts - outcome.affected()));
+          table,
+          outcome,
+          Math.max(outcome.refusals().size(), inserts - outcome.affected()),
+          rowsStay ? outcome.affected() : 0);
     }
     return new StatementResult(List.of(), List.of(), null, outcome.affected(), List.of(), stats);
   }
@@ -105,7 +122,8 @@ public final class WriteRunner {
     }
   }
 
-  private static HaliteException refusal(Table table, WriteOutcome outcome, long refused) {
+  private static HaliteException refusal(
+      Table table, WriteOutcome outcome, long refused, long written) {
     WriteOutcome.Refusal first = outcome.refusals().get(0);
     long others = refused - 1;
     return first
@@ -116,8 +134,8 @@ public final class WriteRunner {
             table.name(),
             first.message(),
             others == 0 ? "" : " Other rows that were refused: " + others + ".",
-            outcome.affected() == 0
+            written == 0
                 ? "Nothing was written."
-                : "Other rows that were written, and stay so: " + outcome.affected() + ".");
+                : "Other rows that were written, and stay so: " + written + ".");
   }
 }

@@ -103,6 +103,7 @@ class LargeQueriesTest {
   @ValueSource(
       strings = {
         "SELECT COUNT(*) FROM sales a, sales b, sales c",
+        "SELECT COUNT(*) FROM sales WHERE (-1, NULLIF(id, id)) NOT IN (SELECT id, id FROM sales)",
         "SELECT COUNT(*) FROM generate_series(1, 1000000000000)"
       })
   void aRunawayQueryEndsAtItsDeadline(String sql) {
@@ -123,6 +124,23 @@ class LargeQueriesTest {
           """)
   void looksRowsUpByKey(String sql, long mostRead) {
     assertThat(node.sql(sql).stats().rowsRead()).isPositive().isLessThanOrEqualTo(mostRead);
+  }
+
+  /** Each would meet hundreds of millions of pairs if it were run as it is written. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " => ",
+      textBlock =
+          """
+          SELECT COUNT(*) FROM sales WHERE store IN (SELECT store FROM sales) => 20000
+          SELECT COUNT(*) FROM sales a JOIN sales b ON b.id BETWEEN a.id AND a.id + 1 => 39999
+          SELECT COUNT(*) FROM generate_series(1, 20000, 2) n LEFT JOIN sales ON id >= n AND id < n + 2 => 20000
+          SELECT COUNT(*) FROM sales a JOIN sales b ON b.id = a.id OR b.id = a.id + 5 => 39995
+          SELECT COUNT(*) FROM sales a WHERE EXISTS (SELECT 1 FROM sales b WHERE b.id > a.id) => 19999
+          SELECT COUNT(*) FROM sales a JOIN sales b ON a.store = b.store JOIN sales c ON c.note = a.note AND c.id = b.id => 20000
+          """)
+  void meetsFewOfAllPairs(String sql, String count) {
+    assertThat(SHOP.text(sql)).isEqualTo(count);
   }
 
   @Test

@@ -46,6 +46,10 @@ class QueryFormsTest {
           SELECT id FROM (SELECT id, MATCH(note) AGAINST('tea') AS score FROM customers) c WHERE score > 0.01 => 1
           WITH c AS (SELECT id FROM customers) SELECT (WITH own AS (SELECT COUNT(*) n FROM orders WHERE customer = c.id) SELECT (SELECT n FROM own)) FROM c ORDER BY id => 2; 1; 0
           SELECT (SELECT SUM(n) FROM (SELECT c.id AS n FROM orders) o) FROM customers c => 4; 8; 12
+          SELECT e.value, e FROM customers, jsonb_array_elements_text(tags) e WHERE e = 'new' => new new
+          SELECT (SELECT name FROM customers WHERE id = customer), COUNT(*) FROM orders GROUP BY (SELECT name FROM customers WHERE id = customer) => null 1; Ada 2; Bo 1
+          SELECT CASE WHEN id = 13 THEN (SELECT SUM(name::INT) FROM customers WHERE id = customer) END FROM orders => null; null; null; null
+          SELECT COUNT(*) FROM customers WHERE CASE WHEN id > 9 THEN id = (SELECT id FROM orders) ELSE TRUE END => 3
           SELECT left.id FROM customers left WHERE left.id = 1 => 1
           """)
   void answers(String sql, String expected) {
@@ -68,6 +72,7 @@ class QueryFormsTest {
           SELECT (SELECT id, name FROM customers) => must have 1
           SELECT (SELECT SUM(o.total)) FROM orders o => only columns of the outer query
           SELECT id FROM orders UNION SELECT name FROM customers => Column id: INT and VARCHAR
+          SELECT tags FROM customers UNION SELECT id FROM orders => JSON and DECIMAL
           SELECT 1, 2 EXCEPT SELECT 1 => 2 and 1 columns
           SELECT id FROM orders WHERE RANK() OVER () = 1 => WHERE cannot use a window function
           SELECT RANK() OVER () AS place FROM orders GROUP BY id HAVING place = 1 => HAVING cannot use a window function

@@ -119,6 +119,17 @@ class StoredQueriesTest {
   }
 
   @Test
+  void rowsThatShareAKeyApplyInTheOrderOfTheQuery() {
+    String upsert =
+        "UPSERT INTO customers (id, note) SELECT 3, name FROM orders JOIN customers c ON c.id ="
+            + " customer ORDER BY total ";
+    shop.run(upsert + "DESC");
+    assertThat(shop.text("SELECT note FROM customers WHERE id = 3")).isEqualTo("Bo");
+    shop.run(upsert + "ASC");
+    assertThat(shop.text("SELECT note FROM customers WHERE id = 3")).isEqualTo("Ada");
+  }
+
+  @Test
   void aWriteReadsTheRowsAsTheyWereBeforeIt() {
     shop.run(
         "INSERT INTO orders (id, total) SELECT id + 4, total FROM orders",

@@ -194,10 +194,11 @@ public final class RandomQueries {
                 + ".id)";
       }
       // PostgreSQL needs an equality for a full join.
+      List<String> added = own.subList(left.size(), own.size());
       String link =
-          column(left)
-              + (kind.startsWith("F") || !chance(6) ? " = " : " < ")
-              + column(own.subList(left.size(), own.size()));
+          kind.startsWith("F") || !chance(3)
+              ? column(left) + " = " + column(added)
+              : unequalLink(left, added);
       from.append(' ')
           .append(kind)
           .append("JOIN ")
@@ -210,6 +211,15 @@ public final class RandomQueries {
                   : "");
     }
     return from.toString();
+  }
+
+  private String unequalLink(List<String> left, List<String> right) {
+    Function<String, String> term = comparison -> column(left) + comparison + column(right);
+    return switch (random.nextInt(3)) {
+      case 0 -> term.apply(pick(" < ", " >= "));
+      case 1 -> term.apply(pick(" < ", " <= ")) + " AND " + term.apply(pick(" > ", " >= "));
+      default -> "(" + term.apply(" = ") + " OR " + term.apply(" = ") + ")";
+    };
   }
 
   private String table(int depth, List<String> own, List<String> visible, String prefix) {

@@ -51,8 +51,7 @@ final class Aggregates {
           aggregate.kind());
     }
     Variable next = Variables.slot(source, keys.size() + variables.size(), aggregate.type());
-    return variables.computeIfAbsent(
-        from.sorted() ? aggregate.thenOrderedBy(from.order()) : aggregate, added -> next);
+    return variables.computeIfAbsent(aggregate.thenOrderedBy(from.order()), added -> next);
   }
 
   /** The groups of some rows. Call it once every expression has been rewritten. */

@@ -11,6 +11,7 @@ import dev.halite.sql.relational.PlanNode.DistinctOn;
 import dev.halite.sql.relational.PlanNode.Filter;
 import dev.halite.sql.relational.PlanNode.Grouping;
 import dev.halite.sql.relational.PlanNode.Scan;
+import dev.halite.sql.relational.TieBreaks;
 import dev.halite.sql.relational.Variables;
 import dev.halite.sql.tree.SelectQuery;
 import dev.halite.sql.tree.SelectQuery.SortItem;
@@ -67,10 +68,6 @@ record Distinctness(SelectQuery select, List<Expression> sorted, StatementContex
         .withExpressions(query.expressions().stream().map(overColumns).toList());
   }
 
-  /**
-   * Of rows that tie in the order, the one with the least columns is kept, so that each run keeps
-   * the same.
-   */
   BoundQuery distinctOn(BoundQuery query, List<Expression> keys) {
     Set<Expression> unsorted = new HashSet<>(keys);
     for (int i = 0; i < sorted.size() && !unsorted.isEmpty(); i++) {
@@ -85,8 +82,7 @@ record Distinctness(SelectQuery select, List<Expression> sorted, StatementContex
       unsorted.remove(sorted.get(i));
     }
     context.limits().addStep();
-    List<SortKey> order = new ArrayList<>(query.order());
-    order.addAll(SortKey.ascending(query.expressions()));
+    List<SortKey> order = TieBreaks.after(query.order(), query.rows());
     return query.withRows(new DistinctOn(query.rows(), keys, order));
   }
 }

@@ -5,6 +5,7 @@ import static dev.halite.config.errors.ErrorCode.INVALID_QUERY;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.values.Type;
 import dev.halite.plan.expressions.Expression;
+import dev.halite.plan.expressions.Expression.Variable;
 import dev.halite.plan.expressions.SortKey;
 import dev.halite.sql.relational.BoundQuery;
 import dev.halite.sql.relational.PlanNode;
@@ -106,7 +107,9 @@ record QueryBinder(StatementContext context) {
               queries.get(i).limitedRows(),
               rows.get(i)));
     }
-    SetOperation node = new SetOperation(source, terms);
+    SetOperation node =
+        new SetOperation(
+            source, terms, columns.stream().map(column -> (Variable) column.expression()).toList());
     return terms.stream().allMatch(SetOperation.Term::appends)
         ? numbered(node, columns)
         : new BoundQuery(node, columns, List.of(), false, Limit.ALL, 0);

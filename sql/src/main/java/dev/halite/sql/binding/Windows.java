@@ -8,6 +8,7 @@ import dev.halite.plan.expressions.Expression.Variable;
 import dev.halite.plan.expressions.SortKey;
 import dev.halite.sql.relational.PlanNode;
 import dev.halite.sql.relational.PlanNode.Window;
+import dev.halite.sql.relational.TieBreaks;
 import dev.halite.sql.relational.Variables;
 import dev.halite.sql.relational.WindowFunction;
 import dev.halite.sql.tree.ExpressionNode.WindowCall;
@@ -115,7 +116,7 @@ final class Windows {
               all,
               window.partitionBy(),
               window.order(),
-              arrival,
+              TieBreaks.after(arrival, rows),
               window.functions());
     }
     return all;

@@ -88,14 +88,19 @@ public final class Execution implements AutoCloseable {
     this.profile = new Profile(profiled, text);
   }
 
-  public Compiled compile(BoundQuery written) {
+  /** The inputs also give the variables of {@code tieBreaks}. */
+  public Compiled compile(BoundQuery written, List<SortKey> tieBreaks) {
     BoundQuery query = optimizer.optimize(written);
     Registers registers = new Registers(this);
     List<Expression> read =
         Stream.concat(query.expressions().stream(), SortKey.expressionsOf(query.order()).stream())
             .toList();
     Step rows =
-        new StepCompiler(registers, this).compile(query.rows(), Variables.in(read), List.of());
+        new StepCompiler(registers, this)
+            .compile(
+                query.rows(),
+                StepCompiler.with(Variables.in(read), SortKey.expressionsOf(tieBreaks)),
+                List.of());
     registers.compile(read.stream().filter(Variables::hasSubquery).toList());
     return new Compiled(query, registers, rows::run);
   }

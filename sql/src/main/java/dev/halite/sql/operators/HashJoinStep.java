@@ -4,6 +4,7 @@ import dev.halite.config.limits.Budget;
 import dev.halite.sql.relational.PlanNode.Join;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * decided once.
  *
  * @param passingRow the registers that the join needs from the passing side
+ * @param mirrored the same join with the other side held, for when this one is too large and cannot
+ *     be taken in batches
  */
 record HashJoinStep(
     Join.Kind kind,
@@ -22,6 +25,7 @@ record HashJoinStep(
     JoinKeys keys,
     Step passing,
     RowLayout passingRow,
+    @Nullable Supplier<Step> mirrored,
     Budget budget)
     implements Step {
   /** Whether a passing row without a match is part of the result. */
@@ -33,7 +37,11 @@ record HashJoinStep(
   @Override
   public boolean run(BooleanSupplier sink) {
     try {
-      return held.run(() -> hold(sink)) && pass(sink);
+      if (held.run(() -> hold(sink))) {
+        return pass(sink);
+      }
+      clear();
+      return mirrored != null && mirrored.get().run(sink);
     } finally {
       clear();
     }
@@ -51,7 +59,7 @@ record HashJoinStep(
       keys.addCurrent();
     }
     if (!table.isLarge() || !(kind == Join.Kind.INNER || (holdsLeft && kind != Join.Kind.FULL))) {
-      return true;
+      return mirrored == null || !table.isLarge();
     }
     @Nullable Object[] current = table.layout().capture(0);
     boolean more = pass(sink);

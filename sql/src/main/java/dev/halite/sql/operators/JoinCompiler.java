@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Chooses how a join runs, and compiles it. */
 record JoinCompiler(StepCompiler steps, Registers registers, Execution execution) {
@@ -29,7 +30,15 @@ record JoinCompiler(StepCompiler steps, Registers registers, Execution execution
           steps.layoutOf(read, join.right()),
           registers.compileCondition(join.condition()));
     }
-    boolean holdsLeft = holdsLeft(join);
+    return hashJoin(join, holdsLeft(join), read, filters);
+  }
+
+  private Step hashJoin(
+      Join join, boolean holdsLeft, Set<Variable> read, List<DynamicFilter> filters) {
+    Supplier<Step> mirrored =
+        holdsLeft || join.kind() == Join.Kind.INNER || join.kind() == Join.Kind.FULL
+            ? null
+            : steps.later(() -> hashJoin(join, true, read, filters));
     PlanNode held = holdsLeft ? join.left() : join.right();
     PlanNode passing = holdsLeft ? join.right() : join.left();
     JoinCondition condition =
@@ -58,6 +67,7 @@ record JoinCompiler(StepCompiler steps, Registers registers, Execution execution
         keys,
         steps.compile(passing, read, passingFilters),
         steps.layoutOf(read, passing),
+        mirrored,
         execution.budget());
   }
 

@@ -3,12 +3,13 @@ package dev.halite.sql.operators;
 import com.google.common.math.LongMath;
 import com.google.common.primitives.Ints;
 import dev.halite.config.limits.Budget;
+import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Expression.Variable;
 import dev.halite.plan.expressions.SortKey;
 import dev.halite.plan.partition.Collector;
 import dev.halite.plan.partition.Output;
 import dev.halite.sql.relational.PlanNode.Limit;
-import java.util.ArrayList;
+import dev.halite.sql.relational.TieBreaks;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -26,10 +27,7 @@ final class LimitStep implements Step {
   private final Output.Rows output;
   private final QueryMemory.Share memory;
 
-  /**
-   * Rows that tie in the order are sorted by their {@code columns}, so that each run keeps the
-   * same.
-   */
+  /** {@code columns} are the variables that are read above it. */
   LimitStep(
       Limit node, Step input, List<Variable> columns, Registers registers, Execution execution) {
     this.node = node;
@@ -37,11 +35,10 @@ final class LimitStep implements Step {
     this.registers = registers;
     this.execution = execution;
     this.layout = registers.layoutOf(columns);
-    List<SortKey> order = new ArrayList<>(node.order());
-    order.addAll(SortKey.ascending(columns));
+    List<SortKey> order = TieBreaks.after(node.order(), node.input());
     this.output =
         new Output.Rows(
-            List.of(),
+            List.copyOf(columns),
             order,
             null,
             Ints.saturatedCast(LongMath.saturatedAdd(node.limit(), node.offset())));
@@ -70,6 +67,13 @@ final class LimitStep implements Step {
     return more[0];
   }
 
+  /** What the step reads from its input to choose the rows. */
+  static List<Expression> expressionsOf(Limit node) {
+    return node.order().isEmpty()
+        ? List.of()
+        : SortKey.expressionsOf(TieBreaks.after(node.order(), node.input()));
+  }
+
   private void runSorted(BooleanSupplier sink) {
     try {
       Collector first =
@@ -82,7 +86,7 @@ final class LimitStep implements Step {
       input.run(first::collect);
       for (List<@Nullable Object> row : first.result(0).rows()) {
         execution.countRow();
-        layout.load(row.subList(node.order().size(), row.size()));
+        layout.load(row.subList(output.order().size(), row.size()));
         if (!sink.getAsBoolean()) {
           return;
         }

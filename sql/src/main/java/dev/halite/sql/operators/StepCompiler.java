@@ -1,5 +1,6 @@
 package dev.halite.sql.operators;
 
+import com.google.common.base.Suppliers;
 import dev.halite.config.values.Type;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Expression.Variable;
@@ -22,12 +23,9 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /** Compiles the nodes of a query, or of one subquery, to steps. */
 final class StepCompiler {
@@ -74,6 +72,16 @@ final class StepCompiler {
     return earlyLimits > 0;
   }
 
+  /** Compiles a step that is rarely needed when it first is, as it would have been compiled now. */
+  Supplier<Step> later(Supplier<Step> compiler) {
+    int limitsAbove = earlyLimits;
+    return Suppliers.memoize(
+        () -> {
+          earlyLimits = limitsAbove;
+          return execution.profile().unlisted(compiler);
+        });
+  }
+
   static Set<Variable> with(Set<Variable> needed, List<Expression> expressions) {
     Set<Variable> all = Variables.in(expressions);
     all.addAll(needed);
@@ -109,7 +117,11 @@ final class StepCompiler {
     earlyLimits += early;
     Step input =
         compile(
-            below, with(needed, node.expressions()), node instanceof Filter ? filters : List.of());
+            below,
+            with(
+                needed,
+                node instanceof Limit limit ? LimitStep.expressionsOf(limit) : node.expressions()),
+            node instanceof Filter ? filters : List.of());
     earlyLimits -= early;
     if (node instanceof Window window) {
       return new WindowStep(window, input, layoutOf(needed, below), registers, execution);
@@ -147,10 +159,11 @@ final class StepCompiler {
         onKeys.isEmpty()
             ? EagerAggregation.of(node, execution.sources(), execution.estimator())
             : null;
+    Supplier<Step> fallback = later(input);
     GroupingStep step =
         new GroupingStep(
             node,
-            eager == null ? input.get() : execution.profile().unlisted(input),
+            eager == null ? input.get() : sink -> fallback.get().run(sink),
             registers,
             execution);
     if (eager != null) {
@@ -162,19 +175,14 @@ final class StepCompiler {
   }
 
   private Step setOperation(SetOperation node, Set<Variable> needed, List<DynamicFilter> filters) {
-    int width = node.terms().get(0).columns().size();
-    Map<Integer, Variable> outputs = new TreeMap<>();
-    ownOf(node, needed).forEach(variable -> outputs.put(Variables.positionOf(variable), variable));
-    Variable termNumber = Variables.slot(node.source(), width, Type.BIGINT);
-    outputs.remove(width);
-    if (!node.terms().stream().allMatch(SetOperation.Term::appends)) {
-      // Rows are told apart by all columns, also by those that nothing reads.
-      IntStream.range(0, width)
-          .forEach(i -> outputs.putIfAbsent(i, Variables.slot(node.source(), i, Type.UNKNOWN)));
-    }
+    Variable termNumber = Variables.slot(node.source(), node.outputs().size(), Type.BIGINT);
+    // Rows that are counted are told apart by all columns, also by those that nothing reads.
+    boolean counts = !node.terms().stream().allMatch(SetOperation.Term::appends);
+    List<Variable> outputs =
+        node.outputs().stream().filter(output -> counts || needed.contains(output)).toList();
     List<SetOperationStep.Input> inputs = new ArrayList<>();
     for (SetOperation.Term term : node.terms()) {
-      List<Expression> columns = valuesOf(outputs.values(), term.columns());
+      List<Expression> columns = valuesOf(outputs, term.columns());
       inputs.add(
           new SetOperationStep.Input(
               term,
@@ -186,14 +194,14 @@ final class StepCompiler {
     }
     return new SetOperationStep(
         inputs,
-        registers.layoutOf(outputs.values()),
+        registers.layoutOf(outputs),
         registers.of(termNumber),
         execution.memoryFor(node, "Narrow its queries, or use UNION ALL, IN or NOT EXISTS."),
         execution);
   }
 
   private Step values(Values node, Set<Variable> needed) {
-    Variable number = Variables.slot(node.source(), node.rows().get(0).size(), Type.BIGINT);
+    Variable number = node.ordinal();
     List<Variable> outputs =
         ownOf(node, needed).stream().filter(variable -> !variable.equals(number)).toList();
     List<ValueReader[]> rows =

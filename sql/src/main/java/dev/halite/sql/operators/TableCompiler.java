@@ -13,6 +13,7 @@ import dev.halite.sql.relational.PlanNode.Limit;
 import dev.halite.sql.relational.PlanNode.PartialGrouping;
 import dev.halite.sql.relational.PlanNode.Scan;
 import dev.halite.sql.relational.TableFragment;
+import dev.halite.sql.relational.TieBreaks;
 import dev.halite.sql.relational.Variables;
 import dev.halite.sql.requests.StatementRequest;
 import java.util.ArrayList;
@@ -47,7 +48,12 @@ record TableCompiler(StepCompiler steps, Registers registers, Execution executio
                 DynamicFilter.through(filters, groups.source(), groups.keys()),
                 steps);
     return direct.isCorrelated() && execution.request().scope() == StatementRequest.Scope.GLOBAL
-        ? adaptive(direct, query, limit, StepCompiler.with(needed, node.expressions()))
+        ? adaptive(
+            direct,
+            query,
+            limit,
+            StepCompiler.with(
+                needed, limit == null ? node.expressions() : LimitStep.expressionsOf(limit)))
         : direct;
   }
 
@@ -65,6 +71,9 @@ record TableCompiler(StepCompiler steps, Registers registers, Execution executio
             : limit.order().stream()
                 .filter(key -> Variables.reads(key.expression(), query.scan().source()))
                 .toList();
+    if (order.isEmpty() && limit != null && !limit.order().isEmpty()) {
+      order = TieBreaks.of(query.scan());
+    }
     return new TableStep(
         query,
         limit == null

@@ -10,6 +10,7 @@ import dev.halite.sql.relational.PlanNode.Compute;
 import dev.halite.sql.relational.PlanNode.Join;
 import dev.halite.sql.relational.PlanNode.Limit;
 import dev.halite.sql.relational.PlanNode.SetOperation;
+import dev.halite.sql.relational.TieBreaks;
 import dev.halite.sql.relational.Variables;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -35,13 +36,13 @@ final class LimitPushdown {
       return compute.over(limited(compute.input(), order, count));
     } else if (node instanceof Join join
         && join.kind() == Join.Kind.LEFT
-        && !reads(order, Variables.definedIn(join.right()))) {
+        && !reads(order, Variables.definedIn(join.right()))
+        && breaksTiesLast(join)) {
       // Each left row gives at least one row, so the first rows come from the first left rows.
       return join.over(limited(join.left(), order, count), join.right());
     } else if (node instanceof SetOperation union
         && union.terms().stream().allMatch(SetOperation.Term::appends)) {
-      return new SetOperation(
-          union.source(),
+      return union.over(
           union.terms().stream()
               .map(term -> term.over(limited(term.input(), inTerm(order, union, term), count)))
               .toList());
@@ -49,11 +50,23 @@ final class LimitPushdown {
     return node;
   }
 
+  /**
+   * Whether the right side comes after the left in {@link TieBreaks}, so that the left side alone
+   * picks the same rows.
+   */
+  private static boolean breaksTiesLast(Join join) {
+    List<SortKey> left = TieBreaks.of(join.left());
+    return TieBreaks.of(join).subList(0, left.size()).equals(left);
+  }
+
   private static List<SortKey> inTerm(
       List<SortKey> order, SetOperation union, SetOperation.Term term) {
     List<Expression> values = new ArrayList<>(term.columns());
     values.add(new Literal(0L, Type.BIGINT));
-    return SortKey.rewritten(order, key -> Variables.inline(key, union.source(), values)).stream()
+    return SortKey.rewritten(
+            order.isEmpty() ? order : TieBreaks.after(order, union),
+            key -> Variables.inline(key, union.source(), values))
+        .stream()
         .filter(key -> !(key.expression() instanceof Literal))
         .toList();
   }

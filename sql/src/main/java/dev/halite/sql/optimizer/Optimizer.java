@@ -155,6 +155,6 @@ public final class Optimizer {
       }
       terms.add(term.over(push(term.input(), below)));
     }
-    return Filter.of(new SetOperation(operation.source(), terms), List.copyOf(above));
+    return Filter.of(operation.over(terms), List.copyOf(above));
   }
 }

@@ -20,6 +20,7 @@ import dev.halite.sql.paging.ResultRows;
 import dev.halite.sql.relational.BoundQuery;
 import dev.halite.sql.relational.PlanNode.Limit;
 import dev.halite.sql.relational.RowSources;
+import dev.halite.sql.relational.TieBreaks;
 import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.requests.StatementResult;
 import dev.halite.sql.select.Select;
@@ -32,8 +33,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs and explains queries that take more steps than one table's partitions can. Their rows are
- * ordered by ORDER BY, then by all columns, and then by their number among equal rows. That order
- * is total, so any node can go on from a cursor.
+ * ordered by ORDER BY, then by {@link TieBreaks} and all columns, and then by their number among
+ * equal rows. That order is total, so any node can go on from a cursor.
  */
 final class PlanRunner {
   private final Partitions partitions;
@@ -93,7 +94,10 @@ final class PlanRunner {
                     kept.token())
                 .encode();
     List<List<@Nullable Object>> columns = new ArrayList<>(rows.size());
-    rows.forEach(row -> columns.add(row.values().subList(query.order().size(), order.size() - 1)));
+    rows.forEach(
+        row ->
+            columns.add(
+                row.values().subList(order.size() - 1 - headings.size(), order.size() - 1)));
     return new StatementResult(headings, columns, next, null, run.warnings(), run.stats());
   }
 
@@ -103,7 +107,8 @@ final class PlanRunner {
         () -> {
           try (Execution execution = new Execution(partitions, sources, request, now, true)) {
             long start = System.nanoTime();
-            Execution.Compiled compiled = execution.compile(withEarlyLimit(written));
+            Execution.Compiled compiled =
+                execution.compile(withEarlyLimit(written), TieBreaks.of(written.rows()));
             BoundQuery query = compiled.query();
             long rows = analyze ? forEachRow(compiled, execution, row -> {}) : 0;
             List<String> lines = new ArrayList<>();
@@ -141,7 +146,7 @@ final class PlanRunner {
       Consumer<List<@Nullable Object>> consumer) {
     try (Execution execution = new Execution(partitions, sources, request, now, false)) {
       forEachRow(
-          execution.compile(BoundQuery.of(query.limitedRows(), query.expressions())),
+          execution.compile(BoundQuery.of(query.limitedRows(), query.expressions()), List.of()),
           execution,
           consumer);
       return execution.stats();

@@ -16,6 +16,7 @@ import dev.halite.sql.operators.Execution;
 import dev.halite.sql.paging.ReadAhead;
 import dev.halite.sql.paging.ResultRows;
 import dev.halite.sql.relational.BoundQuery;
+import dev.halite.sql.relational.TieBreaks;
 import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.requests.StatementResult;
 import java.util.ArrayList;
@@ -43,11 +44,11 @@ final class SortedRun implements ReadAhead.Run {
   }
 
   /**
-   * The query's order, then its columns, then a row's number among those that equal it. A row of a
-   * batch has just these values.
+   * The query's order, its tie breaks and its columns, then a row's number among those that equal
+   * it. A row of a batch has just these values.
    */
   static List<SortKey> orderOf(BoundQuery query) {
-    List<SortKey> order = keysOf(query);
+    List<SortKey> order = keysOf(query, TieBreaks.of(query.rows()));
     order.add(new SortKey(new Literal(0L, Type.BIGINT), false));
     return order;
   }
@@ -71,16 +72,18 @@ final class SortedRun implements ReadAhead.Run {
         });
   }
 
-  private static List<SortKey> keysOf(BoundQuery query) {
+  private static List<SortKey> keysOf(BoundQuery query, List<SortKey> tieBreaks) {
     List<SortKey> keys = new ArrayList<>(query.order());
+    keys.addAll(tieBreaks);
     keys.addAll(SortKey.ascending(query.expressions()));
     return keys;
   }
 
   private ReadAhead.Batch run(Execution execution, @Nullable List<@Nullable Object> position) {
-    Execution.Compiled compiled = execution.compile(query);
+    List<SortKey> tieBreaks = TieBreaks.of(query.rows());
+    Execution.Compiled compiled = execution.compile(query, tieBreaks);
     StatementRequest request = execution.request();
-    List<SortKey> keys = keysOf(compiled.query());
+    List<SortKey> keys = keysOf(compiled.query(), tieBreaks);
     Output.Rows output = new Output.Rows(List.of(), keys, null, count, 0, request.maxBytes() / 2);
     Collector first =
         Collector.of(

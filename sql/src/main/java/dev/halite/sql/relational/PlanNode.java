@@ -83,6 +83,10 @@ public sealed interface PlanNode {
     /** What a SELECT without FROM reads. */
     public static final Values ONE_ROW = new Values(0, List.of(List.of()));
 
+    public Variable ordinal() {
+      return Variables.slot(source, rows.get(0).size(), Type.BIGINT);
+    }
+
     @Override
     public List<Expression> expressions() {
       return rows.stream().flatMap(List::stream).toList();
@@ -289,7 +293,11 @@ public sealed interface PlanNode {
    * Queries that are combined from left to right. The first counts as a UNION ALL with nothing. The
    * columns are followed by the number of the term that gave the row.
    */
-  record SetOperation(int source, List<Term> terms) implements Source {
+  record SetOperation(int source, List<Term> terms, List<Variable> outputs) implements Source {
+    public SetOperation over(List<Term> newTerms) {
+      return new SetOperation(source, newTerms, outputs);
+    }
+
     /** A query with the operator before it. */
     public record Term(
         SetOperator operator, boolean all, PlanNode input, List<Expression> columns) {

@@ -74,6 +74,8 @@ class LargeQueriesTest {
         "SELECT a.note, b.id FROM sales a LEFT JOIN sales b ON b.item = a.id AND b.store < 5",
         "SELECT note FROM sales a WHERE NOT EXISTS (SELECT 1 FROM sales b WHERE b.item = a.id AND"
             + " b.note <> a.note)",
+        "SELECT a.id, b.note FROM sales a LEFT JOIN (SELECT * FROM sales WHERE store <> 11) b ON"
+            + " b.note = a.note",
         "SELECT 1 FROM sales UNION ALL SELECT 2 FROM sales"
       })
   void littleMemoryGivesTheSameAnswer(String sql) {
@@ -141,6 +143,15 @@ class LargeQueriesTest {
           """)
   void meetsFewOfAllPairs(String sql, String count) {
     assertThat(SHOP.text(sql)).isEqualTo(count);
+  }
+
+  @Test
+  void aHeldTableBreaksTiesAsItsPartitionsDo() {
+    String latest =
+        "SELECT DISTINCT (SELECT -id FROM sales WHERE store = n % 2 + n / 1000 AND n > -item ORDER"
+            + " BY store LIMIT 1) FROM generate_series(1, 40) n";
+    assertThat(SHOP.plan("ANALYZE " + latest)).contains("held for the rest");
+    assertThat(SHOP.text(latest)).isEqualTo("-10; -1");
   }
 
   @Test

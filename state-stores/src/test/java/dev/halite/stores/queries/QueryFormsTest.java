@@ -50,6 +50,9 @@ class QueryFormsTest {
           SELECT (SELECT name FROM customers WHERE id = customer), COUNT(*) FROM orders GROUP BY (SELECT name FROM customers WHERE id = customer) => null 1; Ada 2; Bo 1
           SELECT CASE WHEN id = 13 THEN (SELECT SUM(name::INT) FROM customers WHERE id = customer) END FROM orders => null; null; null; null
           SELECT COUNT(*) FROM customers WHERE CASE WHEN id > 9 THEN id = (SELECT id FROM orders) ELSE TRUE END => 3
+          SELECT STRING_AGG(v, '') FROM (VALUES ('c'), ('a'), ('b')) t (v) => cab
+          SELECT o.total FROM orders o LEFT JOIN customers c ON c.id = customer ORDER BY at > NOW() LIMIT 2 OFFSET 2 => 1.25; 2.00
+          WITH t AS (SELECT *, ROW_NUMBER() OVER (ORDER BY at > NOW()) n FROM orders) SELECT (SELECT total FROM t WHERE n = 1), (SELECT id FROM t WHERE n = 1) => 5.50 10
           SELECT left.id FROM customers left WHERE left.id = 1 => 1
           """)
   void answers(String sql, String expected) {

@@ -52,6 +52,11 @@ public final class Binder {
   }
 
   public BoundQuery query(Query query) {
+    return new QueryBinder(context).bind(query, outermost, /* isOutermost= */ true);
+  }
+
+  /** Binds the query of a new view or table, whose columns are named as those of a subquery are. */
+  public BoundQuery definition(Query query) {
     return new QueryBinder(context).bind(query, outermost);
   }
 

@@ -71,7 +71,7 @@ record NameScope(Namespace from, @Nullable NameScope outer, @Nullable Correlatio
   Selected resolve(ColumnReference column, UnaryOperator<Expression> read, String clause) {
     String name = column.field().name().value();
     Selected found;
-    if (column.prefix().isEmpty()) {
+    if (column.prefix().isEmpty() || innermostRanges().isEmpty()) {
       found = search(level -> only(name, level.find(name), level), read);
     } else {
       Range range = range(column.prefix());
@@ -177,11 +177,15 @@ record NameScope(Namespace from, @Nullable NameScope outer, @Nullable Correlatio
     return found.isEmpty() && outer != null ? outer.nearest(test) : found;
   }
 
+  private List<Range> innermostRanges() {
+    return nearest(range -> !range.equals(Namespace.EMPTY));
+  }
+
   private HaliteException noColumn(ColumnReference column, String clause) {
     String name = column.field().name().value();
     List<Range> ranges =
-        column.prefix().isEmpty()
-            ? nearest(range -> !range.equals(Namespace.EMPTY))
+        column.prefix().isEmpty() || innermostRanges().isEmpty()
+            ? innermostRanges()
             : List.of(range(column.prefix()));
     if (ranges.isEmpty()) {
       return INVALID_QUERY.error(

@@ -28,6 +28,11 @@ import java.util.function.IntFunction;
  */
 record QueryBinder(StatementContext context) {
   BoundQuery bind(Query query, QueryScope scope) {
+    return bind(query, scope, /* isOutermost= */ false);
+  }
+
+  /** The columns of the outermost SELECT are named as they were typed. */
+  BoundQuery bind(Query query, QueryScope scope, boolean isOutermost) {
     return query.within(
         () ->
             context
@@ -35,9 +40,9 @@ record QueryBinder(StatementContext context) {
                 .nested(
                     () -> {
                       if (query instanceof SelectQuery select) {
-                        return new SelectBinder(select, scope, context).bind();
+                        return new SelectBinder(select, scope, isOutermost, context).bind();
                       } else if (query instanceof Query.With with) {
-                        return bind(with.body(), scopeOf(with, scope));
+                        return bind(with.body(), scopeOf(with, scope), isOutermost);
                       }
                       return query instanceof Query.ValuesList values
                           ? values(values, scope)

@@ -38,7 +38,8 @@ final class SelectBinder {
   private final Windows windows;
   private final SetReturningCall expansion = new SetReturningCall();
 
-  SelectBinder(SelectQuery select, QueryScope outer, StatementContext context) {
+  SelectBinder(
+      SelectQuery select, QueryScope outer, boolean isOutermost, StatementContext context) {
     ListLimits.check("GROUP BY", select.groupBy().size(), select);
     ListLimits.check("ORDER BY", select.orderBy().size(), select);
     ListLimits.check("DISTINCT ON", select.distinctOn().size(), select);
@@ -46,7 +47,7 @@ final class SelectBinder {
     this.context = context;
     this.from = new FromBinder(context).bind(select.from(), outer);
     this.scope = outer.with(from.names());
-    this.items = new SelectList(select, scope);
+    this.items = new SelectList(select, scope, isOutermost);
     this.aggregates = new Aggregates(groupKeys(), from, context);
     this.windows = new Windows(select.windows(), context);
   }
@@ -217,7 +218,9 @@ final class SelectBinder {
   private @Nullable Expression outputNamed(String word, ExpressionBinder listed) {
     int aliased = items.positionOfAlias(word);
     return valueAt(
-        aliased < 0 && from.names().find(word).size() > 1 ? items.positionOfHeading(word) : aliased,
+        aliased < 0 && from.names().find(word).size() != 1
+            ? items.positionOfHeading(word)
+            : aliased,
         listed);
   }
 

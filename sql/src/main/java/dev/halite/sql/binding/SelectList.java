@@ -2,12 +2,14 @@ package dev.halite.sql.binding;
 
 import static dev.halite.config.errors.ErrorCode.INVALID_QUERY;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Expression.Literal;
 import dev.halite.sql.select.Select.Selected;
 import dev.halite.sql.tree.ExpressionNode.ColumnReference;
 import dev.halite.sql.tree.Identifier;
+import dev.halite.sql.tree.ImpliedNames;
 import dev.halite.sql.tree.SelectQuery;
 import dev.halite.sql.tree.SelectQuery.AllColumns;
 import dev.halite.sql.tree.SelectQuery.SingleColumn;
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class SelectList {
   private final List<Item> items = new ArrayList<>();
   private final QueryScope scope;
+  private final boolean isOutermost;
 
   /** A column. Those of a {@code *} are bound from the start. */
   private static final class Item {
@@ -35,7 +38,8 @@ final class SelectList {
     }
   }
 
-  SelectList(SelectQuery select, QueryScope scope) {
+  SelectList(SelectQuery select, QueryScope scope, boolean isOutermost) {
+    this.isOutermost = isOutermost;
     this.scope = scope;
     // One * does not count towards the limit, so that it works on tables of any width.
     int uncounted = 0;
@@ -86,12 +90,18 @@ final class SelectList {
     return -1;
   }
 
-  /** The position of the only column that has a heading, or -1. All columns must be bound. */
+  /**
+   * The position of the only column that has a heading or an implied name, or -1. All columns must
+   * be bound.
+   */
   int positionOfHeading(String name) {
     int found = -1;
     for (int i = 0; i < items.size(); i++) {
       Selected column = requireNonNull(items.get(i).bound);
-      if (column.name().equalsIgnoreCase(name)) {
+      if (column.name().equalsIgnoreCase(name)
+          || (items.get(i).node instanceof SingleColumn written
+              && written.alias() == null
+              && name.equalsIgnoreCase(ImpliedNames.of(written.expression())))) {
         if (found >= 0 && !column.equals(items.get(found).bound)) {
           return -1;
         }
@@ -101,7 +111,10 @@ final class SelectList {
     return found;
   }
 
-  /** The alias; else a column's declared name; else the expression as it was typed. */
+  /**
+   * The alias; else a column's declared name; else the expression as it was typed or, for an outer
+   * query to read, its implied name.
+   */
   private String headingOf(SingleColumn column, Expression value) {
     if (column.alias() != null) {
       return column.alias().value();
@@ -111,6 +124,8 @@ final class SelectList {
       return scope.columns().resolve(reference, read -> StatementContext.NULL, "SELECT").name()
           + (qualifier == null ? "" : ":" + qualifier.value());
     }
-    return column.text();
+    return isOutermost
+        ? column.text()
+        : requireNonNullElse(ImpliedNames.of(column.expression()), column.text());
   }
 }

@@ -96,7 +96,7 @@ record ViewStatements(CatalogEditor editor, StatementRequest request, Clock cloc
         new Binder(
             List.of(), clock.millis(), view.database(), tables, Budget.of(request.deadline()));
     Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    for (Selected column : binder.query(create.query()).withNames(view.columns()).columns()) {
+    for (Selected column : binder.definition(create.query()).withNames(view.columns()).columns()) {
       if (!names.add(column.name())) {
         throw DefinitionChecks.at(
             create.query(),

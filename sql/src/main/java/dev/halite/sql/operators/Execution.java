@@ -96,7 +96,7 @@ public final class Execution implements AutoCloseable {
         Stream.concat(query.expressions().stream(), SortKey.expressionsOf(query.order()).stream())
             .toList();
     Step rows =
-        new StepCompiler(registers, this)
+        new StepCompiler(registers, this, /* isUnderEarlyLimit= */ false, /* repeats= */ false)
             .compile(
                 query.rows(),
                 StepCompiler.with(Variables.in(read), SortKey.expressionsOf(tieBreaks)),
@@ -213,7 +213,11 @@ public final class Execution implements AutoCloseable {
                     ? ", once"
                     : ", once for each value that it takes from outside"),
             () ->
-                new StepCompiler(registers, this)
+                new StepCompiler(
+                        registers,
+                        this,
+                        /* isUnderEarlyLimit= */ false,
+                        /* repeats= */ !parameters.isEmpty())
                     .compile(query.rows(), Variables.in(query.expressions()), List.of()));
     return new SubqueryRunner(
         plan,

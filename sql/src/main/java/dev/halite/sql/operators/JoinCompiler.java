@@ -26,7 +26,7 @@ record JoinCompiler(StepCompiler steps, Registers registers, Execution execution
       return new LateralJoinStep(
           join.kind(),
           steps.compile(join.left(), passed, filters),
-          steps.compile(join.right(), read, List.of()),
+          steps.repeating(true).compile(join.right(), read, List.of()),
           steps.layoutOf(read, join.right()),
           registers.compileCondition(join.condition()));
     }

@@ -27,17 +27,14 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
-/** Compiles the nodes of a query, or of one subquery, to steps. */
-final class StepCompiler {
-  private final Registers registers;
-  private final Execution execution;
-  private int earlyLimits;
-
-  StepCompiler(Registers registers, Execution execution) {
-    this.registers = registers;
-    this.execution = execution;
-  }
-
+/**
+ * Compiles the nodes of a query, or of one subquery, to steps.
+ *
+ * @param isUnderEarlyLimit whether a LIMIT above takes whichever rows come first
+ * @param repeats whether the steps run again for each row of an outer query
+ */
+record StepCompiler(
+    Registers registers, Execution execution, boolean isUnderEarlyLimit, boolean repeats) {
   /**
    * Compiles a node.
    *
@@ -45,6 +42,13 @@ final class StepCompiler {
    * @param filters what the joins above it will drop
    */
   Step compile(PlanNode node, Set<Variable> needed, List<DynamicFilter> filters) {
+    if (repeats && isSameAtEachRun(node, filters)) {
+      return new SpoolStep(
+          repeating(false).compile(node, needed, List.of()),
+          layoutOf(needed, node),
+          execution.memoryFor(node, "Narrow it with WHERE."),
+          execution.budget());
+    }
     execution.text().define(node);
     return execution
         .profile()
@@ -57,29 +61,20 @@ final class StepCompiler {
             });
   }
 
-  Registers registers() {
-    return registers;
+  StepCompiler repeating(boolean again) {
+    return new StepCompiler(registers, execution, isUnderEarlyLimit, again);
   }
 
-  Execution execution() {
-    return execution;
-  }
-
-  /**
-   * Whether the node that is being compiled is under a LIMIT that takes whichever rows come first.
-   */
-  boolean isUnderEarlyLimit() {
-    return earlyLimits > 0;
-  }
-
-  /** Compiles a step that is rarely needed when it first is, as it would have been compiled now. */
+  /** Compiles a step that is rarely needed only when it first is. EXPLAIN leaves it out. */
   Supplier<Step> later(Supplier<Step> compiler) {
-    int limitsAbove = earlyLimits;
-    return Suppliers.memoize(
-        () -> {
-          earlyLimits = limitsAbove;
-          return execution.profile().unlisted(compiler);
-        });
+    return Suppliers.memoize(() -> execution.profile().unlisted(compiler));
+  }
+
+  private static boolean isSameAtEachRun(PlanNode node, List<DynamicFilter> filters) {
+    BitSet own = Variables.definedIn(node);
+    return !(node instanceof Values)
+        && Variables.freeIn(node).isEmpty()
+        && filters.stream().noneMatch(filter -> own.get(filter.column().source()));
   }
 
   static Set<Variable> with(Set<Variable> needed, List<Expression> expressions) {
@@ -113,16 +108,18 @@ final class StepCompiler {
       return new TableFunctionStep(function, registers, execution);
     }
     PlanNode below = ((Unary) node).input();
-    int early = node instanceof Limit first && first.order().isEmpty() ? 1 : 0;
-    earlyLimits += early;
+    boolean early = isUnderEarlyLimit || (node instanceof Limit first && first.order().isEmpty());
     Step input =
-        compile(
-            below,
-            with(
-                needed,
-                node instanceof Limit limit ? LimitStep.expressionsOf(limit) : node.expressions()),
-            node instanceof Filter ? filters : List.of());
-    earlyLimits -= early;
+        new StepCompiler(registers, execution, early, repeats)
+            .compile(
+                below,
+                with(
+                    needed,
+                    node instanceof Limit limit
+                        ? LimitStep.expressionsOf(limit)
+                        : node.expressions()),
+                node instanceof Filter ? filters : List.of());
+
     if (node instanceof Window window) {
       return new WindowStep(window, input, layoutOf(needed, below), registers, execution);
     } else if (node instanceof DistinctOn distinct) {

@@ -109,7 +109,7 @@ final class Decorrelator {
         plan.kind() == SubqueryPlan.Kind.SCALAR || joined.contains(call.id())
             ? null
             : pullUp(plan.rows(), call.id());
-    if (inner == null) {
+    if (inner == null || (!plan.parametersOf(call).isEmpty() && parsesText(plan))) {
       return null;
     }
     List<Expression> terms = new ArrayList<>(inner.expressions());
@@ -157,7 +157,7 @@ final class Decorrelator {
         plan.kind() == SubqueryPlan.Kind.SCALAR
             ? pullUp(total == null ? plan.rows() : total.input(), call.id())
             : null;
-    if (inner == null || inner.expressions().isEmpty() || parsesText(plan.rows())) {
+    if (inner == null || inner.expressions().isEmpty() || parsesText(plan)) {
       return null;
     }
     List<Equality> equalities = new ArrayList<>();
@@ -179,15 +179,16 @@ final class Decorrelator {
   }
 
   /** A join would also cast the text of rows that no outer row asks for, which could fail. */
-  private static boolean parsesText(PlanNode node) {
+  private static boolean parsesText(SubqueryPlan plan) {
+    List<Expression> values = new ArrayList<>(plan.columns());
+    Variables.walk(plan.rows(), node -> values.addAll(node.expressions()));
     Predicate<Expression> parses =
         part ->
             part instanceof Call call
                 && call.operator() == Operator.CAST
                 && List.of(Type.Kind.VARCHAR, Type.Kind.JSON)
                     .contains(call.arguments().get(0).type().kind());
-    return node.expressions().stream().anyMatch(value -> Expressions.contains(value, parses))
-        || node.inputs().stream().anyMatch(Decorrelator::parsesText);
+    return values.stream().anyMatch(value -> Expressions.contains(value, parses));
   }
 
   private static @Nullable Rewritten lookUp(

@@ -116,16 +116,19 @@ public final class ReadAhead {
     public ResultRows rows(List<SortKey> order, PageExtent page, Run run) {
       List<@Nullable Object> after = page.after();
       Kept found = token == 0 || after == null ? null : kept.getIfPresent(key());
-      if (after == null || found == null || !reaches(found, after, order)) {
-        return new Rows(compute(run, after, page), 0, run, order.size(), page);
+      if (after != null && found != null && reaches(found, after, order)) {
+        int first =
+            -1
+                - Collections.binarySearch(
+                    Lists.transform(found.batch().rows(), Row::position),
+                    after,
+                    (keys, position) -> compare(order, keys, position) > 0 ? 1 : -1);
+        // Another node may have given pages beyond the kept rows.
+        if (first < found.batch().rows().size() || found.batch().complete()) {
+          return new Rows(found.batch(), first, run, order.size(), page);
+        }
       }
-      int first =
-          -1
-              - Collections.binarySearch(
-                  Lists.transform(found.batch().rows(), Row::position),
-                  after,
-                  (keys, position) -> compare(order, keys, position) > 0 ? 1 : -1);
-      return new Rows(found.batch(), first, run, order.size(), page);
+      return new Rows(compute(run, after, page), 0, run, order.size(), page);
     }
 
     private static boolean reaches(Kept rows, List<@Nullable Object> after, List<SortKey> order) {

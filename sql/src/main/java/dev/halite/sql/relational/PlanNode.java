@@ -1,6 +1,5 @@
 package dev.halite.sql.relational;
 
-
 import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
 import dev.halite.config.values.Type;

@@ -44,7 +44,7 @@ record TableFromQuery(Backend backend, DefinitionRunner definitions, WriteRunner
         Select.headingsOf(
             binders
                 .get()
-                .query(create.query())
+                .definition(create.query())
                 .withNames(create.columns().stream().map(Identifier::value).toList())
                 .columns());
     Table table = definitions.createFor(create.definition(), columns, request).orElse(null);

@@ -119,6 +119,7 @@ class LargeQueriesTest {
       textBlock =
           """
           SELECT region FROM stores s JOIN sales ON store = s.id WHERE sales.id = 5 => 2
+          WITH total AS (SELECT SUM(id) n FROM sales) SELECT (SELECT s.id + n FROM total) FROM stores s => 40009
           SELECT note FROM sales WHERE id IN (SELECT id + 1 FROM stores) => 18
           SELECT note FROM sales WHERE id = (SELECT MAX(id) FROM stores) => 10
           SELECT (SELECT note FROM sales WHERE id = s.id + 1) FROM stores s => 18

@@ -53,6 +53,9 @@ class QueryFormsTest {
           SELECT STRING_AGG(v, '') FROM (VALUES ('c'), ('a'), ('b')) t (v) => cab
           SELECT o.total FROM orders o LEFT JOIN customers c ON c.id = customer ORDER BY at > NOW() LIMIT 2 OFFSET 2 => 1.25; 2.00
           WITH t AS (SELECT *, ROW_NUMBER() OVER (ORDER BY at > NOW()) n FROM orders) SELECT (SELECT total FROM t WHERE n = 1), (SELECT id FROM t WHERE n = 1) => 5.50 10
+          SELECT COUNT(*) FROM customers WHERE id IN (SELECT id FROM (SELECT DISTINCT(id::BIGINT) FROM orders) t) => 0
+          SELECT t.sum, COUNT(*) FROM (SELECT SUM(id) FROM orders) t GROUP BY 1 ORDER BY count => 46 1
+          SELECT id FROM orders WHERE id = 13 AND id IN (SELECT name::INT FROM customers WHERE id = customer) OR id = 10 => 10
           SELECT left.id FROM customers left WHERE left.id = 1 => 1
           """)
   void answers(String sql, String expected) {
@@ -68,7 +71,7 @@ class QueryFormsTest {
           SELECT id FROM customers, orders => Write customers.id or orders.id
           SELECT nme FROM customers, orders => Did you mean name
           SELECT 1 FROM orders, orders => Give one an alias
-          SELECT 1 FROM orders o, (SELECT o.id) x => not o
+          SELECT 1 FROM orders o, (SELECT o.id) x => cannot read the column o.id
           SELECT 1 FROM orders o RIGHT JOIN LATERAL (SELECT o.id) x ON TRUE => Use JOIN or LEFT JOIN
           SELECT 1 FROM orders JOIN customers USING (total) => right side of the join has no column total
           SELECT name FROM customers c JOIN orders o ON customer = c.id GROUP BY o.id => c.name can differ

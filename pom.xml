@@ -29,6 +29,7 @@
     <module>connectors</module>
     <module>cli</module>
     <module>documents</module>
+    <module>postgres</module>
     <module>server</module>
     <module>benchmarks</module>
     <module>faults</module>
@@ -119,6 +120,11 @@
       <dependency>
         <groupId>dev.halite</groupId>
         <artifactId>halite-documents</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.halite</groupId>
+        <artifactId>halite-postgres</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

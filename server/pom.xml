@@ -122,6 +122,10 @@
     </dependency>
     <dependency>
       <groupId>dev.halite</groupId>
+      <artifactId>halite-postgres</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.halite</groupId>
       <artifactId>halite-topology</artifactId>
     </dependency>
     <dependency>

@@ -14,6 +14,7 @@ negation: NOT* sum test*;
 
 test
     : comparator (ANY | SOME | ALL) '(' query ')'                    # quantified
+    | comparator (ANY | SOME | ALL) '(' expression ')'               # quantifiedArray
     | comparator sum                                                 # comparison
     | NOT? BETWEEN low=sum AND high=sum                              # between
     | NOT? IN '(' query ')'                                          # inQuery
@@ -26,7 +27,7 @@ test
 
 comparator: '=' | NOT_EQUAL | '<' | '<=' | '>' | '>=';
 
-sum: product (operators+=('+' | '-' | '||') product)*;
+sum: product (operators+=('+' | '-' | '||' | '&') product)*;
 
 /** The tree's builder gives ^ its higher precedence. */
 product: signed (operators+=('*' | '/' | '%' | '^') signed)*;
@@ -36,6 +37,7 @@ signed: signs+=('+' | '-')* primary suffix*;
 suffix
     : arrow=('->' | '->>') literal        # jsonStep
     | '::' type                           # suffixCast
+    | '[' expression ']'                  # subscript
     | AT TIME ZONE primary ('::' type)?   # atTimeZone
     ;
 
@@ -53,8 +55,9 @@ primary
       (WITHIN GROUP '(' ORDER BY sortItem ')')? (FILTER '(' WHERE filter=expression ')')?
       (OVER (window | name))?                                             # call
     | EXISTS? '(' query ')'                                               # subquery
+    | ARRAY ('[' (value (',' value)*)? ']' | '(' query ')')               # array
     | columnReference                                                     # column
-    | '(' expression (',' expression)* ')'                                # parenthesized
+    | '(' expression (',' expression)* ')' ('.' name)?                    # parenthesized
     ;
 
 /** All functions share the words of SUBSTRING and TRIM, so that the parser need not look ahead. */
@@ -75,7 +78,7 @@ value: '-'? literal | expression;
 
 literal: NULL | TRUE | FALSE | INTEGER | DECIMAL | SCIENTIFIC | STRING | BINARY | PARAMETER;
 
-type: name (PRECISION | VARYING)? ('(' INTEGER (',' INTEGER)? ')')? timeZone?;
+type: name (PRECISION | VARYING)? ('(' INTEGER (',' INTEGER)? ')')? timeZone? ('[' ']')?;
 
 timeZone: (WITH | WITHOUT) TIME ZONE;
 
@@ -97,8 +100,8 @@ reserved
     ;
 
 nonReserved
-    : ACTIVE | ADD | ADVISE | AGAINST | ALTER | ALTERATIONS | ANALYZE | ANY | ASC | ASYNC | AT
-    | BOTH | BY | BYTES | CANCEL | CAST | CELLS | CHANGE | CHECK | COLUMN | COLUMNS | CONFLICT
+    : ACTIVE | ADD | ADVISE | AGAINST | ALTER | ALTERATIONS | ANALYZE | ANY | ARRAY | ASC | ASYNC
+    | AT | BOTH | BY | BYTES | CANCEL | CAST | CELLS | CHANGE | CHECK | COLUMN | COLUMNS | CONFLICT
     | CREATE | CROSS | CURRENT | DATABASE | DATABASES | DELETE | DESC | DESCRIBE | DISABLED
     | DISCARD | DO | DROP | END | ESCAPE | EXCEPT | EXISTS | EXPLAIN | EXTRACT | FAMILY | FETCH
     | FILTER | FIRST | FOLLOWING | FOR | FORCE | FULL | HASH | IF | ILIKE | INACTIVE | INCLUDE

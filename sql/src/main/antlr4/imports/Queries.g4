@@ -59,7 +59,7 @@ joinType: INNER | (LEFT | RIGHT | FULL) OUTER?;
 relation
     : (CELLS '(' tableName ')' | tableName) tableAlias?? relationHint*    # storedTable
     | LATERAL? '(' query ')' tableAlias??                                 # derivedTable
-    | LATERAL? IDENTIFIER '(' expression (',' expression)* ')'
+    | LATERAL? IDENTIFIER '(' (expression (',' expression)*)? ')'
       (WITH ORDINALITY)? tableAlias??                                     # functionTable
     | '(' joinedTable ')' tableAlias??                                    # nestedJoin
     ;

@@ -1,6 +1,7 @@
 package dev.halite.config.catalog;
 
 import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.errors.SqlState;
 import dev.halite.config.errors.Suggestions;
 import dev.halite.config.indexes.Index;
 import java.util.ArrayList;
@@ -119,7 +120,7 @@ public record Catalog(
     return findDatabase(name)
         .orElseThrow(
             () ->
-                ErrorCode.NOT_FOUND.error(
+                SqlState.INVALID_CATALOG_NAME.error(
                     "There is no database %s. SHOW DATABASES lists them, and CREATE DATABASE makes"
                         + " one.",
                     name));
@@ -141,7 +142,7 @@ public record Catalog(
     return findView(database(database), name)
         .orElseThrow(
             () ->
-                ErrorCode.NOT_FOUND.error(
+                SqlState.UNDEFINED_TABLE.error(
                     "Database %s has no view %s. %s",
                     database,
                     name,
@@ -153,7 +154,7 @@ public record Catalog(
   /** Throws ALREADY_EXISTS if a view has the name that a table is to get. */
   public void requireNoView(String database, String name) {
     if (findView(database, name).isPresent()) {
-      throw ErrorCode.ALREADY_EXISTS.error(
+      throw SqlState.DUPLICATE_TABLE.error(
           "Database %s already has a view %s. Choose another name, or drop the view.",
           database, name);
     }
@@ -169,7 +170,7 @@ public record Catalog(
                         "%s is a view, and this needs a table. Only SELECT reads a view; SHOW"
                             + " CREATE VIEW and DROP VIEW take one too.",
                         name)
-                    : ErrorCode.NOT_FOUND.error(
+                    : SqlState.UNDEFINED_TABLE.error(
                         "Database %s has no table %s.%s SHOW TABLES lists them.",
                         database,
                         name,

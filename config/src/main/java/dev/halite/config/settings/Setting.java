@@ -158,6 +158,18 @@ public final class Setting<T> {
           "128",
           "Statements and row requests that a node runs at once, beyond which they get"
               + " `OVERLOADED`.");
+  public static final Setting<Integer> POSTGRES_CONNECTIONS_MAX =
+      define(
+          "postgres.connections.max",
+          count(1),
+          "2000",
+          "Connections that may be logged in over PostgreSQL's protocol.");
+  public static final Setting<Duration> POSTGRES_LOGIN_TIMEOUT =
+      define(
+          "postgres.login.timeout.ms",
+          MILLISECONDS,
+          "10000",
+          "How long such a connection may take to log in.");
   public static final Setting<Duration> QUERY_TIMEOUT_MAX =
       define("query.timeout.max.ms", MILLISECONDS, "3600000", "The largest `timeoutMs`.");
   public static final Setting<Duration> SLOW_QUERY =

@@ -2,6 +2,7 @@ package dev.halite.config.values;
 
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
+import dev.halite.config.errors.SqlState;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.HexFormat;
@@ -18,6 +19,8 @@ public final class Coercion {
   private static final int LONGEST_SHOWN = 60;
   private static final Pattern UUID_TEXT =
       Pattern.compile("\\{?(?:\\p{XDigit}{4}-?){7}\\p{XDigit}{4}}?");
+
+  private static final Pattern NUMBER_TEXT = Pattern.compile("[+-]?[0-9.]++");
 
   private Coercion() {}
 
@@ -132,7 +135,25 @@ public final class Coercion {
     if (text.codePointCount(0, text.length()) > LONGEST_SHOWN) {
       text = text.substring(0, text.offsetByCodePoints(0, LONGEST_SHOWN)) + "...";
     }
-    return ErrorCode.INVALID_VALUE.error(
-        "%s does not fit %s. %s", value instanceof String ? "'" + text + "'" : text, type, remedy);
+    return stateOfMisfit(value, type)
+        .error(
+            "%s does not fit %s. %s",
+            value instanceof String ? "'" + text + "'" : text, type, remedy);
+  }
+
+  private static SqlState stateOfMisfit(Object value, Type type) {
+    if (type.isNumeric()
+        && (value instanceof Number
+            || (value instanceof String text && NUMBER_TEXT.matcher(text).matches()))) {
+      return SqlState.NUMERIC_VALUE_OUT_OF_RANGE;
+    }
+    return switch (type.kind()) {
+      case DATE, TIME, TIMESTAMP, INTERVAL -> SqlState.INVALID_DATETIME_FORMAT;
+      case VARCHAR ->
+          type.equals(Type.UUID)
+              ? SqlState.INVALID_TEXT_REPRESENTATION
+              : SqlState.STRING_DATA_RIGHT_TRUNCATION;
+      default -> SqlState.INVALID_TEXT_REPRESENTATION;
+    };
   }
 }

@@ -8,7 +8,8 @@ import java.util.UUID;
  *
  * @param precision the digits of a DECIMAL, or the most code points of a CHAR(n); otherwise 0
  * @param scale the digits of a DECIMAL after the point; 1 marks {@link #WALL_CLOCK} and {@link
- *     #UUID}; otherwise 0
+ *     #UUID}; for an expression's BIGINT or JSON, the OID of a narrower type of PostgreSQL;
+ *     otherwise 0
  */
 public record Type(
     @JsonProperty("kind") Kind kind,
@@ -101,7 +102,7 @@ public record Type(
 
   /** The type of a column that holds this type's values: an interval as its text. */
   public Type stored() {
-    return kind == Kind.INTERVAL ? VARCHAR : equals(WALL_CLOCK) ? TIMESTAMP : this;
+    return kind == Kind.INTERVAL ? VARCHAR : precision == 0 && scale != 0 ? of(kind) : this;
   }
 
   public boolean isInteger() {

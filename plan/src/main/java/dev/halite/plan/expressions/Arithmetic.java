@@ -2,8 +2,8 @@ package dev.halite.plan.expressions;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
+import dev.halite.config.errors.SqlState;
 import dev.halite.config.values.Coercion;
 import dev.halite.config.values.Type;
 import dev.halite.config.values.Values;
@@ -87,7 +87,7 @@ final class Arithmetic {
   }
 
   static HaliteException overflow(String computation) {
-    return ErrorCode.INVALID_VALUE.error(
+    return SqlState.NUMERIC_VALUE_OUT_OF_RANGE.error(
         "%s overflows BIGINT. Cast an operand to DECIMAL or DOUBLE.", computation);
   }
 }

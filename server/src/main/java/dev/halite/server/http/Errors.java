@@ -48,7 +48,7 @@ public final class Errors {
   }
 
   /** Logs the cause but keeps it out of the reply, since it may reveal anything. */
-  private static HaliteException unexpected(Throwable failure) {
+  public static HaliteException unexpected(Throwable failure) {
     String incident = UUID.randomUUID().toString().substring(0, 8);
     LOG.error("Incident {}", incident, failure);
     return ErrorCode.INTERNAL.error(

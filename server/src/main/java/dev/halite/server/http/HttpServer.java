@@ -1,5 +1,6 @@
 package dev.halite.server.http;
 
+import com.google.common.collect.ObjectArrays;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.server.security.ListenerSecurity;
 import io.javalin.Javalin;
@@ -11,7 +12,10 @@ import io.javalin.http.RequestLogger;
 import io.javalin.util.JavalinBindException;
 import java.time.Duration;
 import java.util.List;
+import org.eclipse.jetty.server.AbstractConnectionFactory;
+import org.eclipse.jetty.server.ConnectionFactory;
 import org.eclipse.jetty.server.Connector;
+import org.eclipse.jetty.server.DetectorConnectionFactory;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.SecureRequestCustomizer;
@@ -49,10 +53,20 @@ public final class HttpServer implements AutoCloseable {
   /** Starts listening. The observer is called for every request once it has been answered. */
   public static HttpServer start(
       ListenerSecurity security, int port, List<Routes> routes, RequestLogger observer) {
+    return start(security, port, routes, observer, List.of());
+  }
+
+  /** Also serves other protocols on the port, each told apart by its first bytes. */
+  public static HttpServer start(
+      ListenerSecurity security,
+      int port,
+      List<Routes> routes,
+      RequestLogger observer,
+      List<ConnectionFactory.Detecting> others) {
     Javalin javalin =
         Javalin.create(
             config -> {
-              listen(config, security, port);
+              listen(config, security, port, others);
               config.http.prefer405over404 = true;
               config.http.compressionStrategy = CompressionStrategy.NONE;
               config.requestLogger.http(observer);
@@ -93,7 +107,11 @@ public final class HttpServer implements AutoCloseable {
     security.origins().check(context.header(Header.HOST), context.header(Header.ORIGIN));
   }
 
-  private static void listen(JavalinConfig config, ListenerSecurity security, int port) {
+  private static void listen(
+      JavalinConfig config,
+      ListenerSecurity security,
+      int port,
+      List<ConnectionFactory.Detecting> others) {
     config.startup.showJavalinBanner = false;
     config.startup.showOldJavalinVersionWarning = false;
     config.startup.startupWatcherEnabled = false;
@@ -106,18 +124,32 @@ public final class HttpServer implements AutoCloseable {
           server.insertHandler(new GracefulHandler());
           server.setStopTimeout(DRAIN.toMillis());
         });
-    config.jetty.addConnector((server, http) -> connector(server, http, security, port));
+    config.jetty.addConnector((server, http) -> connector(server, http, security, port, others));
   }
 
   private static Connector connector(
-      Server server, HttpConfiguration http, ListenerSecurity security, int port) {
+      Server server,
+      HttpConfiguration http,
+      ListenerSecurity security,
+      int port,
+      List<ConnectionFactory.Detecting> others) {
     SslContextFactory.Server tls = null;
     if (security.identity().isPresent()) {
       tls = new SslContextFactory.Server();
       tls.setSslContext(security.identity().get());
       http.addCustomizer(new SecureRequestCustomizer(/* sniHostCheck= */ false));
     }
-    ServerConnector connector = new ServerConnector(server, tls, new HttpConnectionFactory(http));
+    ConnectionFactory[] protocols =
+        AbstractConnectionFactory.getFactories(tls, new HttpConnectionFactory(http));
+    ServerConnector connector =
+        new ServerConnector(
+            server,
+            others.isEmpty()
+                ? protocols
+                : ObjectArrays.concat(
+                    new DetectorConnectionFactory(
+                        others.toArray(ConnectionFactory.Detecting[]::new)),
+                    protocols));
     connector.setHost(security.address().getHostAddress());
     connector.setPort(port);
     connector.setAcceptQueueSize(ACCEPT_QUEUE);

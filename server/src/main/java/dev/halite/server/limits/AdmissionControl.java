@@ -5,6 +5,7 @@ import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.limits.MemoryAccount;
 import dev.halite.config.settings.Setting;
 import dev.halite.config.settings.Settings;
+import dev.halite.postgres.session.Admission;
 import dev.halite.server.http.Replies;
 import io.javalin.http.Context;
 import java.util.concurrent.Semaphore;
@@ -12,7 +13,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 
 /** Limits the number and the memory of running requests. Excess ones are refused, never queued. */
-public final class AdmissionControl {
+public final class AdmissionControl implements Admission {
   /** Bytes of each request that are not counted, so small requests can run beside the largest. */
   private static final long FREE_BYTES = 128 << 10;
 
@@ -29,6 +30,7 @@ public final class AdmissionControl {
   }
 
   /** Takes a slot for one request, or throws OVERLOADED. */
+  @Override
   public Ticket admit() {
     if (!slots.tryAcquire()) {
       throw ErrorCode.OVERLOADED.error(
@@ -43,6 +45,7 @@ public final class AdmissionControl {
    * Admits a request with memory but no slot. That suits a peer's call, which has a slot on the
    * calling node, and a login, whose unauthenticated caller must not keep users out.
    */
+  @Override
   public Ticket admitWithoutSlot() {
     return new Ticket(false);
   }
@@ -61,6 +64,7 @@ public final class AdmissionControl {
   }
 
   /** The memory limit of one query. Merging its partitions' results takes as much again. */
+  @Override
   public long queryBytes(Settings settings) {
     return Math.min(settings.get(Setting.QUERY_MAX_BYTES), mostBytes / 2);
   }
@@ -74,7 +78,7 @@ public final class AdmissionControl {
   }
 
   /** One request's slot and memory. Any thread may use it. */
-  public final class Ticket implements AutoCloseable {
+  public final class Ticket implements Lease {
     private final MemoryAccount memory = new MemoryAccount(this::reserve);
     private boolean hasSlot;
     private boolean ended;
@@ -85,6 +89,7 @@ public final class AdmissionControl {
     }
 
     /** The account that the request's {@code Deadline} carries. */
+    @Override
     public MemoryAccount memory() {
       return memory;
     }
@@ -112,6 +117,7 @@ public final class AdmissionControl {
     }
 
     /** Frees the slot, and all memory but that of the reply, which a client may be slow to read. */
+    @Override
     public synchronized void keepOnly(long bytes) {
       long kept = Math.min(wanted, bytes);
       reservedBytes.addAndGet(shareOf(kept) - shareOf(wanted));

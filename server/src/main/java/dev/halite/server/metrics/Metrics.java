@@ -1,5 +1,8 @@
 package dev.halite.server.metrics;
 
+import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.errors.HaliteException;
+import dev.halite.postgres.session.Connections;
 import dev.halite.server.http.Authentication;
 import dev.halite.server.http.Routes;
 import dev.halite.server.limits.AdmissionControl;
@@ -7,6 +10,7 @@ import dev.halite.sql.requests.Permissions;
 import dev.halite.topology.node.Node;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
+import io.javalin.http.HttpStatus;
 import io.javalin.router.Endpoint;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Timer;
@@ -23,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 
 /** {@code GET /metrics}, with the meters of the JVM, of HTTP and of the node. */
@@ -69,6 +74,35 @@ public final class Metrics implements Routes, AutoCloseable {
             new Series(endpoint == null ? "none" : endpoint.path, context.statusCode()),
             this::timer)
         .record((long) (millis * 1000), TimeUnit.MICROSECONDS);
+  }
+
+  /**
+   * Counts the statements of another protocol as a route, each with the status that HTTP would give
+   * it.
+   */
+  public <T, R> Function<T, R> timed(String route, Function<T, R> statements) {
+    return request -> {
+      long start = System.nanoTime();
+      int status = ErrorCode.INTERNAL.httpStatus();
+      try {
+        R result = statements.apply(request);
+        status = HttpStatus.OK.getCode();
+        return result;
+      } catch (HaliteException error) {
+        status = error.code().httpStatus();
+        throw error;
+      } finally {
+        timers
+            .computeIfAbsent(new Series(route, status), this::timer)
+            .record(System.nanoTime() - start, TimeUnit.NANOSECONDS);
+      }
+    };
+  }
+
+  public void watch(Connections connections) {
+    Gauge.builder("halite.postgres.connections", connections::count)
+        .description("Connections that are logged in over PostgreSQL's protocol")
+        .register(registry);
   }
 
   @Override

@@ -7,6 +7,9 @@ import dev.halite.documents.api.DocumentApi;
 import dev.halite.documents.rules.DocumentRules;
 import dev.halite.documents.scripts.Scripts;
 import dev.halite.plan.backend.Backend;
+import dev.halite.postgres.listener.PostgresConnectionFactory;
+import dev.halite.postgres.session.Connections;
+import dev.halite.postgres.session.NodeServices;
 import dev.halite.serdes.registry.RegistryClient;
 import dev.halite.server.api.BackupRoutes;
 import dev.halite.server.api.RowReadRoute;
@@ -15,6 +18,7 @@ import dev.halite.server.api.SqlRoute;
 import dev.halite.server.api.StatusRoutes;
 import dev.halite.server.cloudant.CloudantRoutes;
 import dev.halite.server.console.ConsoleRoutes;
+import dev.halite.server.http.Errors;
 import dev.halite.server.http.HttpServer;
 import dev.halite.server.http.Routes;
 import dev.halite.server.limits.AdmissionControl;
@@ -146,7 +150,32 @@ public final class NodeServer implements AutoCloseable {
             metrics);
     served =
         parts
-            .own(HttpServer.start(config.security(), config.port(), routes, metrics::record))
+            .own(
+                HttpServer.start(
+                    config.security(),
+                    config.port(),
+                    routes,
+                    metrics::record,
+                    List.of(postgres(statements, admission, metrics, clock))))
             .routes();
+  }
+
+  private PostgresConnectionFactory postgres(
+      SlowQueryLog statements, AdmissionControl admission, Metrics metrics, Clock clock) {
+    Connections connections =
+        new Connections(config.settings().get(Setting.POSTGRES_CONNECTIONS_MAX));
+    metrics.watch(connections);
+    return new PostgresConnectionFactory(
+        new NodeServices(
+            engine,
+            metrics.timed("postgres", statements),
+            node.backend(),
+            admission,
+            config.security().tokens().map(tokens -> tokens::permissionsOf),
+            Errors::unexpected,
+            config.settings(),
+            clock),
+        connections,
+        config.security().identity());
   }
 }

@@ -2,6 +2,7 @@ package dev.halite.sql.binding;
 
 import static dev.halite.config.errors.ErrorCode.INVALID_QUERY;
 
+import dev.halite.config.errors.SqlState;
 import dev.halite.plan.expressions.Aggregate;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Expression.Literal;
@@ -88,7 +89,7 @@ final class Aggregates {
       return add(new Aggregate(Aggregate.Kind.MIN, variable, false, variable.type()));
     }
     String text = nameOf(variable, scan);
-    throw INVALID_QUERY.error(
+    throw SqlState.GROUPING_ERROR.error(
         "%s can differ within a group. Add it to GROUP BY, or use an aggregate such as MIN(%s).",
         text, text);
   }

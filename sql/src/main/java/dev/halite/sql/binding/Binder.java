@@ -6,6 +6,7 @@ import dev.halite.config.columns.Field;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.limits.Budget;
 import dev.halite.config.values.JsonText;
+import dev.halite.config.values.Type;
 import dev.halite.plan.expressions.Evaluator;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Expression.Literal;
@@ -102,7 +103,7 @@ public final class Binder {
   }
 
   private Expression assignment(ExpressionNode value, Scope scope, Table table, Field field) {
-    Expression bound = binder(scope).withoutScores(value);
+    Expression bound = written(binder(scope).withoutScores(value), table.typeOf(field));
     if (!(bound instanceof Literal literal)) {
       return bound;
     }
@@ -120,13 +121,27 @@ public final class Binder {
    * evaluates one that has a subquery.
    */
   public @Nullable Object constant(
-      ExpressionNode value, Function<Expression, @Nullable Object> queries) {
-    if (value instanceof Atom atom) {
+      ExpressionNode value, Type target, Function<Expression, @Nullable Object> queries) {
+    if (value instanceof Atom atom && !context.calls().zone().affects(target)) {
       return context.valueOf(atom);
     }
-    Expression bound =
-        context.limits().alone(() -> binder(Scope.ofRows("A value", outermost)).bind(value));
+    Expression bound = written(value, target);
     return Variables.hasSubquery(bound) ? queries.apply(bound) : Evaluator.constant(bound, budget);
+  }
+
+  /** Binds a value of VALUES or USING TIMESTAMP. */
+  public Expression written(ExpressionNode value, Type target) {
+    return context
+        .limits()
+        .alone(
+            () ->
+                value.within(
+                    () -> written(binder(Scope.ofRows("A value", outermost)).bind(value), target)));
+  }
+
+  /** Prepares a value for being coerced to a column's type. */
+  public Expression written(Expression value, Type target) {
+    return context.calls().towards(target, value);
   }
 
   /** Charges the budget for a value written to a whole family: each JSON member becomes a cell. */

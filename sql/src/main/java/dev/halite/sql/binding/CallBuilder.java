@@ -15,8 +15,11 @@ import dev.halite.plan.expressions.Metering;
 import dev.halite.plan.expressions.Operator;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /** Builds typed calls, and folds a call whose arguments are all constants into its value. */
 final class CallBuilder {
@@ -24,10 +27,38 @@ final class CallBuilder {
   private static final long CONSTANT_COPIES = 4;
 
   private final Budget budget;
+  private final ParameterTypes parameters = new ParameterTypes();
+  private final SessionZone zone;
 
   /** Computed constants stay claimed in the budget for as long as the statement runs. */
-  CallBuilder(Budget budget) {
+  CallBuilder(Budget budget, Supplier<ZoneId> zone, UnaryOperator<Expression> repeat) {
     this.budget = budget;
+    this.zone = new SessionZone(zone, repeat, this);
+  }
+
+  /** For calls that no session affects. */
+  CallBuilder(Budget budget) {
+    this(budget, () -> UTC, UnaryOperator.identity());
+  }
+
+  ParameterTypes parameters() {
+    return parameters;
+  }
+
+  SessionZone zone() {
+    return zone;
+  }
+
+  /** Prepares values for being compared, or for being converted to one type. */
+  List<Expression> alike(List<Expression> operands) {
+    parameters.expectAlike(operands);
+    return zone.alike(operands);
+  }
+
+  /** Prepares a value for being converted to a type. */
+  Expression towards(Type type, Expression value) {
+    parameters.expect(value, type);
+    return zone.towards(type, value);
   }
 
   Expression apply(Operator operator, Expression... arguments) {
@@ -36,7 +67,12 @@ final class CallBuilder {
 
   /** A call of an operator that {@link Signatures} covers. */
   Expression apply(Operator operator, List<Expression> arguments) {
-    return folded(Signatures.apply(operator, arguments));
+    for (int i = 0; i < arguments.size() && !parameters.isEmpty(); i++) {
+      parameters.expect(
+          arguments.get(i), Signatures.parameterOf(operator, arguments.size(), i).usualType());
+    }
+    Expression zoned = zone.apply(operator, arguments);
+    return zoned != null ? zoned : folded(Signatures.apply(operator, arguments));
   }
 
   Expression call(Operator operator, Type type, Expression... arguments) {
@@ -61,11 +97,13 @@ final class CallBuilder {
     if (first instanceof Literal && !(second instanceof Literal)) {
       return compare(operator.mirrored(), second, first);
     }
-    List<Expression> operands = Conversions.comparable(List.of(first, second));
+    List<Expression> operands = Conversions.comparable(alike(List.of(first, second)));
     if (operands.get(1) instanceof Literal bound && operator != Operator.IS_DISTINCT) {
       if (bound.value() == null) {
         return new Literal(null, Type.BOOLEAN);
-      } else if (is(first, Kind.DATE) && bound.value() instanceof Instant time) {
+      } else if (is(first, Kind.DATE)
+          && !zone.affects(Type.DATE)
+          && bound.value() instanceof Instant time) {
         return compareWithinDay(operator, first, time, operands);
       } else if (Conversions.isScore(first)
           && operator == Operator.GREATER
@@ -91,11 +129,18 @@ final class CallBuilder {
   Expression in(List<Expression> operands) {
     return operands.size() == 1
         ? new Literal(false, Type.BOOLEAN)
-        : call(Operator.IN, Type.BOOLEAN, Conversions.comparable(operands));
+        : call(Operator.IN, Type.BOOLEAN, Conversions.comparable(alike(operands)));
   }
 
   /** Arithmetic on numbers, times and intervals. */
   Expression arithmetic(Operator operator, Expression left, Expression right) {
+    parameters.expectOperands(operator, left, right);
+    if (operator == Operator.SUBTRACT
+        && Conversions.hasDate(left.type())
+        && Conversions.hasDate(right.type())) {
+      List<Expression> times = zone.alike(List.of(left, right));
+      return new TimeArithmetic(this).apply(operator, times.get(0), times.get(1));
+    }
     return TimeArithmetic.applies(operator, left, right)
         ? new TimeArithmetic(this).apply(operator, left, right)
         : apply(operator, left, right);
@@ -103,7 +148,7 @@ final class CallBuilder {
 
   /** A CASE, with one result more than it has conditions. */
   Expression choice(List<Expression> conditions, List<Expression> results) {
-    List<Expression> unified = Conversions.unified(results);
+    List<Expression> unified = Conversions.unified(alike(results));
     List<Expression> arguments = new ArrayList<>();
     for (int i = 0; i < conditions.size(); i++) {
       arguments.add(Conversions.condition(conditions.get(i)));
@@ -113,7 +158,9 @@ final class CallBuilder {
     return call(Operator.CASE, Conversions.commonType(unified), arguments);
   }
 
-  Expression cast(Operator operator, Expression value, Type type) {
+  Expression cast(Operator operator, Expression written, Type type) {
+    Expression value =
+        operator == Operator.TRY_CAST ? zone.tryTowards(type, written) : towards(type, written);
     if (value.type().equals(type)) {
       return value;
     } else if (!isCastable(value.type(), type)) {

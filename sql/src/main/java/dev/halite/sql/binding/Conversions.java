@@ -2,8 +2,8 @@ package dev.halite.sql.binding;
 
 import static dev.halite.config.errors.ErrorCode.INVALID_QUERY;
 
-import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
+import dev.halite.config.errors.SqlState;
 import dev.halite.config.limits.Budget;
 import dev.halite.config.values.Coercion;
 import dev.halite.config.values.Type;
@@ -66,7 +66,7 @@ final class Conversions {
         .or(() -> tryLiteral(text, Type.DOUBLE))
         .orElseThrow(
             () ->
-                ErrorCode.INVALID_VALUE.error(
+                SqlState.INVALID_TEXT_REPRESENTATION.error(
                     "Expected a number, but found the text '%.100s'. Give a number, or CAST the"
                         + " other side to VARCHAR.",
                     text.value()));
@@ -210,7 +210,8 @@ final class Conversions {
     } else if (left.kind() == Kind.VARCHAR || right.kind() == Kind.VARCHAR) {
       remedy = "Put text in single quotes, or CAST one of them.";
     }
-    return INVALID_QUERY.error("%s and %s do not go together. %s", left, right, remedy);
+    return SqlState.UNDEFINED_FUNCTION.error(
+        "%s and %s do not go together. %s", left, right, remedy);
   }
 
   /** Casts an expression, unless its values already have the type's Java class. */

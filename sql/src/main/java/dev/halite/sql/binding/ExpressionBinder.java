@@ -84,7 +84,7 @@ final class ExpressionBinder {
   }
 
   Expression condition(ExpressionNode node) {
-    Expression bound = bind(node);
+    Expression bound = calls.towards(Type.BOOLEAN, bind(node));
     return node.within(() -> Conversions.condition(bound));
   }
 
@@ -145,9 +145,7 @@ final class ExpressionBinder {
     } else if (node instanceof Quantified quantified) {
       return new SubqueryBinder(scope, context).quantified(quantified, List.of(value));
     } else if (node instanceof Like like) {
-      return like.escape() == null
-          ? calls.apply(like.operator(), value, bind(like.pattern()))
-          : calls.apply(like.operator(), value, bind(like.pattern()), bind(like.escape()));
+      return like(like, value);
     } else if (node instanceof IsNull) {
       return calls.call(Operator.IS_NULL, Type.BOOLEAN, value);
     } else if (node instanceof IsTruth is) {
@@ -158,5 +156,19 @@ final class ExpressionBinder {
       return Expressions.not(Conversions.condition(value));
     }
     return ((Signed) node).negative() ? calls.apply(Operator.NEGATE, value) : value;
+  }
+
+  private Expression like(Like node, Expression value) {
+    Expression pattern = bind(node.pattern());
+    if (node.escape() != null) {
+      return calls.apply(node.operator(), value, pattern, bind(node.escape()));
+    }
+    boolean plain =
+        pattern instanceof Literal literal
+            && literal.value() instanceof String text
+            && !text.contains("\\");
+    return !plain && context.session().escapesWithBackslash()
+        ? calls.apply(node.operator(), value, pattern, StatementContext.text("\\"))
+        : calls.apply(node.operator(), value, pattern);
   }
 }

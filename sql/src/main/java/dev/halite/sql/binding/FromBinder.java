@@ -12,10 +12,12 @@ import dev.halite.plan.expressions.Expressions;
 import dev.halite.plan.expressions.SortKey;
 import dev.halite.sql.parsing.TableName;
 import dev.halite.sql.relational.BoundQuery;
+import dev.halite.sql.relational.PlanNode;
 import dev.halite.sql.relational.PlanNode.Scan;
 import dev.halite.sql.relational.PlanNode.TableFunction;
 import dev.halite.sql.relational.Variables;
 import dev.halite.sql.select.Select.Selected;
+import dev.halite.sql.session.VirtualTable;
 import dev.halite.sql.tree.Alias;
 import dev.halite.sql.tree.FromItem;
 import dev.halite.sql.tree.FromItem.FunctionTable;
@@ -41,6 +43,8 @@ final class FromBinder {
    * nesting.
    */
   private static final int MOST_INLINED_PARTS = 32;
+
+  private static final long LISTED_VALUE_BYTES = 48;
 
   private final StatementContext context;
   private final JoinBinder joins;
@@ -105,6 +109,15 @@ final class FromBinder {
                   common.definition().alias().columns().stream().map(Identifier::value).toList()),
           alias);
     }
+    Identifier prefix = from.name().database();
+    VirtualTable virtual =
+        context
+            .session()
+            .findTable(prefix == null ? null : prefix.value(), from.name().name().value());
+    if (virtual != null) {
+      refuseHints(from, "a virtual table");
+      return listed(virtual, alias);
+    }
     TableName name = TableName.of(from.name(), scope.database());
     StoredView view = context.tables().findView(name);
     if (view == null) {
@@ -120,6 +133,31 @@ final class FromBinder {
           "%s is %s, and CELLS, FORCE INDEX and AS OF need a table. Move them into its query.",
           from.name().name().value(), kind);
     }
+  }
+
+  private BoundFrom listed(VirtualTable table, Alias alias) {
+    int source = context.newSource();
+    List<Selected> columns = new ArrayList<>();
+    for (String name : table.names()) {
+      columns.add(
+          new Selected(
+              name, Variables.slot(source, columns.size(), table.types().get(columns.size()))));
+    }
+    context.budget().keep(LISTED_VALUE_BYTES * columns.size() * table.rows().size());
+    List<List<Expression>> rows = new ArrayList<>();
+    for (List<@Nullable Object> values : table.rows()) {
+      List<Expression> row = new ArrayList<>(values.size());
+      values.forEach(value -> row.add(new Literal(value, table.types().get(row.size()))));
+      rows.add(row);
+    }
+    if (!rows.isEmpty()) {
+      return new BoundFrom(new PlanNode.Values(source, rows), renamed(columns, alias));
+    }
+    // A list of values has at least one row.
+    rows.add(table.types().stream().<Expression>map(type -> new Literal(null, type)).toList());
+    return new BoundFrom(
+        new PlanNode.Limit(new PlanNode.Values(source, rows), List.of(), 0, 0),
+        renamed(columns, alias));
   }
 
   private BoundFrom stored(TableReference from, Table table) {
@@ -147,9 +185,11 @@ final class FromBinder {
   }
 
   private long millisOf(AsOf hint) {
-    Object value =
-        ((Literal) new ExpressionBinder(Scope.ofConstants("AS OF"), context).bind(hint.time()))
-            .value();
+    if (context.isUnbound(hint.time(), Type.TIMESTAMP)) {
+      return 0;
+    }
+    Expression bound = new ExpressionBinder(Scope.ofConstants("AS OF"), context).bind(hint.time());
+    Object value = ((Literal) context.calls().towards(Type.TIMESTAMP, bound)).value();
     if (value instanceof Long millis) {
       return millis;
     } else if (Coercion.toType(value, Type.TIMESTAMP) instanceof Instant time) {
@@ -180,6 +220,17 @@ final class FromBinder {
   }
 
   private BoundFrom function(FunctionTable call, QueryScope lateral) {
+    VirtualTable virtual =
+        call.arguments().isEmpty() && !call.ordinality()
+            ? context.session().findTable(null, call.name() + "()")
+            : null;
+    if (virtual != null) {
+      return listed(
+          virtual,
+          call.alias() == null
+              ? new Alias(new Identifier(call.span(), call.name()), List.of())
+              : call.alias());
+    }
     TableFunction function =
         TableFunctions.bind(
             call.name(),

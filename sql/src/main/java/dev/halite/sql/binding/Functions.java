@@ -1,9 +1,9 @@
 package dev.halite.sql.binding;
 
-import static dev.halite.config.errors.ErrorCode.INVALID_QUERY;
 import static java.util.Map.entry;
 
 import com.google.common.base.Enums;
+import dev.halite.config.errors.SqlState;
 import dev.halite.config.errors.Suggestions;
 import dev.halite.config.values.Type;
 import dev.halite.plan.expressions.Expression;
@@ -58,7 +58,7 @@ final class Functions {
       case "GREATEST", "LEAST" -> oneOf(Operator.valueOf(name), arguments);
       case "NULLIF" -> {
         Signatures.checkCount(name, arguments, 2, 2);
-        List<Expression> pair = Conversions.comparable(arguments);
+        List<Expression> pair = Conversions.comparable(calls.alike(arguments));
         Expression first = arguments.get(0).type().isNumeric() ? arguments.get(0) : pair.get(0);
         yield calls.call(Operator.NULLIF, first.type(), first, pair.get(1));
       }
@@ -106,7 +106,7 @@ final class Functions {
 
   private Expression oneOf(Operator operator, List<Expression> arguments) {
     Signatures.checkCount(operator.name(), arguments, 1, Integer.MAX_VALUE);
-    List<Expression> unified = Conversions.unified(arguments);
+    List<Expression> unified = Conversions.unified(calls.alike(arguments));
     return calls.call(operator, Conversions.commonType(unified), unified);
   }
 
@@ -129,7 +129,7 @@ final class Functions {
             .flatMap(names -> names)
             .toList();
     String suggestion = Suggestions.ifClose(name, known);
-    throw INVALID_QUERY.error(
+    throw SqlState.UNDEFINED_FUNCTION.error(
         "There is no function %s.%s",
         name,
         suggestion.isEmpty() ? " The manual's page on functions lists them all." : suggestion);

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.halite.config.errors.HaliteException;
+import dev.halite.config.errors.SqlState;
 import dev.halite.config.errors.Suggestions;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Expression.Literal;
@@ -84,7 +85,7 @@ record NameScope(Namespace from, @Nullable NameScope outer, @Nullable Correlatio
               read);
     }
     if (found == null) {
-      throw column.field().locate(noColumn(column, clause));
+      throw column.field().locate(noColumn(column, clause).as(SqlState.UNDEFINED_COLUMN));
     }
     return found;
   }
@@ -134,7 +135,7 @@ record NameScope(Namespace from, @Nullable NameScope outer, @Nullable Correlatio
               .filter(range -> range.name() != null && range.find(name).size() == 1)
               .map(range -> range.name() + "." + name)
               .toList();
-      throw INVALID_QUERY.error(
+      throw SqlState.AMBIGUOUS_COLUMN.error(
           "The column %s is ambiguous. %s",
           name,
           ways.size() > 1

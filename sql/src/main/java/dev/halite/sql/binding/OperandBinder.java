@@ -2,14 +2,17 @@ package dev.halite.sql.binding;
 
 import static dev.halite.config.errors.ErrorCode.INVALID_QUERY;
 
+import dev.halite.config.errors.SqlState;
 import dev.halite.config.errors.Suggestions;
 import dev.halite.config.values.Type;
+import dev.halite.plan.expressions.Aggregate;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Expression.Literal;
 import dev.halite.plan.expressions.Operator;
 import dev.halite.plan.expressions.TimePart;
 import dev.halite.sql.binding.Scope.Outputs;
 import dev.halite.sql.parsing.TypeNames;
+import dev.halite.sql.session.SessionCalls;
 import dev.halite.sql.tree.ExpressionNode;
 import dev.halite.sql.tree.ExpressionNode.Atom;
 import dev.halite.sql.tree.ExpressionNode.Case;
@@ -23,6 +26,7 @@ import dev.halite.sql.tree.ExpressionNode.MatchAgainst;
 import dev.halite.sql.tree.ExpressionNode.Parenthesized;
 import dev.halite.sql.tree.ExpressionNode.RowValue;
 import dev.halite.sql.tree.ExpressionNode.ScalarQuery;
+import dev.halite.sql.tree.ExpressionNode.SessionOperation;
 import dev.halite.sql.tree.ExpressionNode.Signed;
 import dev.halite.sql.tree.ExpressionNode.TypedConstant;
 import dev.halite.sql.tree.ExpressionNode.WhenClause;
@@ -57,12 +61,21 @@ final class OperandBinder {
     } else if (node instanceof FunctionCall call) {
       return call(call);
     } else if (node instanceof TypedConstant typed) {
-      return Conversions.literal((Literal) bind(typed.value()), TypeNames.ofValue(typed.type()));
+      Type type = TypeNames.ofValue(typed.type());
+      return Conversions.literal(
+          (Literal) context.calls().towards(type, bind(typed.value())), type);
     } else if (node instanceof Case choice) {
       return choice(choice);
     } else if (node instanceof Cast cast) {
-      Type type = TypeNames.ofValue(cast.type());
-      return context.calls().cast(cast.operator(), expressions.bind(cast.value()), type);
+      Expression value = expressions.bind(cast.value());
+      Expression own = context.session().cast(value, cast.type(), sessionCalls());
+      return own != null
+          ? own
+          : context.calls().cast(cast.operator(), value, TypeNames.ofValue(cast.type()));
+    } else if (node instanceof SessionOperation operation) {
+      return context
+          .session()
+          .apply(operation, expressions.bindAll(operation.operands()), sessionCalls());
     } else if (node instanceof Extract extract) {
       return new Functions(context.calls())
           .extract(TimePart.named(extract.part().value()), expressions.bind(extract.time()));
@@ -108,7 +121,8 @@ final class OperandBinder {
     if (name.equals("WRITETIME")) {
       return columns.writeTime(node.arguments());
     } else if (TableFunctions.has(name)) {
-      return expansion(name, node);
+      return SetReturningCall.of(scope, name)
+          .add(TableFunctions.bind(name, node.arguments(), expressions, context));
     } else if (WindowFunctionBinder.kindOf(name) != null) {
       throw INVALID_QUERY.error(
           "%s is a window function. Add OVER, as in %s(...) OVER (ORDER BY ...).", name, name);
@@ -119,7 +133,12 @@ final class OperandBinder {
       Signatures.checkCount(name, arguments, 0, 0);
       return columns.clockUnlessMapped(clock, name);
     }
-    return new Functions(context.calls()).apply(name, arguments);
+    Expression own = context.session().call(name, arguments, sessionCalls());
+    return own != null ? own : new Functions(context.calls()).apply(name, arguments);
+  }
+
+  private SessionCalls sessionCalls() {
+    return new BoundSessionCalls(scope, context);
   }
 
   static void refuseModifier(FunctionCall node) {
@@ -138,17 +157,26 @@ final class OperandBinder {
   private Expression aggregate(String name, FunctionCall node) {
     Aggregates aggregates = scope.outputs() == null ? null : scope.outputs().aggregates();
     if (aggregates == null) {
-      throw INVALID_QUERY.error(
+      throw SqlState.GROUPING_ERROR.error(
           "%s cannot use the aggregate %s. Aggregates belong in the select list, HAVING or ORDER BY"
               + " of a query.",
           scope.clause(), name);
     }
-    return aggregates.add(
+    Aggregate aggregate =
         AggregateBinder.bind(
             name,
             node,
             new ExpressionBinder(Scope.ofRows("The argument of " + name, scope.names()), context),
-            context));
+            context);
+    Expression result = aggregates.add(aggregate);
+    return name.equals("ARRAY_AGG")
+        ? context
+            .calls()
+            .cast(
+                Operator.CAST,
+                result,
+                context.session().arrayOf(aggregate.expressions().get(0).type()))
+        : result;
   }
 
   private Expression window(WindowCall node) {
@@ -163,14 +191,5 @@ final class OperandBinder {
         Scope.ofRows("A window", scope.names())
             .with(new Outputs(outputs.aggregates(), null, null, name -> null));
     return outputs.windows().add(node, new ExpressionBinder(rows, context));
-  }
-
-  private Expression expansion(String name, FunctionCall node) {
-    SetReturningCall expansion = scope.outputs() == null ? null : scope.outputs().expansion();
-    if (expansion == null) {
-      throw INVALID_QUERY.error(
-          "%s cannot use %s, which gives rows. Move it to FROM.", scope.clause(), name);
-    }
-    return expansion.add(TableFunctions.bind(name, node.arguments(), expressions, context));
   }
 }

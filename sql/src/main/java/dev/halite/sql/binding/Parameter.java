@@ -1,9 +1,9 @@
 package dev.halite.sql.binding;
 
-import static dev.halite.config.errors.ErrorCode.INVALID_QUERY;
 import static dev.halite.sql.binding.Conversions.convert;
 import static dev.halite.sql.binding.Conversions.is;
 
+import dev.halite.config.errors.SqlState;
 import dev.halite.config.values.Type;
 import dev.halite.config.values.Type.Kind;
 import dev.halite.plan.expressions.Expression;
@@ -46,11 +46,24 @@ enum Parameter {
     this.description = description;
   }
 
+  /** The type that a parameter of the statement gets in this position. */
+  Type usualType() {
+    return switch (this) {
+      case NUMBER, NUMBER_OR_INTERVAL -> Type.ANY_DECIMAL;
+      case INTEGER -> Type.INT;
+      case BINARY -> Type.VARBINARY;
+      case TIME, TIMESTAMP, TIME_OR_INTERVAL -> Type.TIMESTAMP;
+      case INTERVAL -> Type.INTERVAL;
+      case JSON -> Type.JSON;
+      default -> Type.UNKNOWN;
+    };
+  }
+
   /** Converts an argument for the function, or throws INVALID_QUERY. */
   Expression accept(Expression argument, String function) {
     Expression accepted = is(argument, Kind.UNKNOWN) ? argument : adapt(argument);
     if (accepted == null) {
-      throw INVALID_QUERY.error(
+      throw SqlState.UNDEFINED_FUNCTION.error(
           "%s takes %s here, but found %s. %s",
           function,
           description,

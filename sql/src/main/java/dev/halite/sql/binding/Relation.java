@@ -6,6 +6,7 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Column;
 import dev.halite.config.columns.Family;
 import dev.halite.config.columns.Field;
+import dev.halite.config.errors.SqlState;
 import dev.halite.config.errors.Suggestions;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.indexes.IndexLayout;
@@ -129,7 +130,7 @@ record Relation(Scan scan) implements Namespace.Range {
       return new Field.Qualified(family.familyId(), field.qualifier().value());
     }
     throw field.locate(
-        INVALID_QUERY.error(
+        SqlState.UNDEFINED_COLUMN.error(
             "%s", field.qualifier() == null || scan.cells() ? noColumn(name) : noFamily(name)));
   }
 

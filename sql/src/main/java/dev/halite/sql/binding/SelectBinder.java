@@ -47,7 +47,7 @@ final class SelectBinder {
     this.context = context;
     this.from = new FromBinder(context).bind(select.from(), outer);
     this.scope = outer.with(from.names());
-    this.items = new SelectList(select, scope, isOutermost);
+    this.items = new SelectList(select, scope, isOutermost, context.session());
     this.aggregates = new Aggregates(groupKeys(), from, context);
     this.windows = new Windows(select.windows(), context);
   }

@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Expression.Literal;
 import dev.halite.sql.select.Select.Selected;
+import dev.halite.sql.session.SqlSession;
 import dev.halite.sql.tree.ExpressionNode.ColumnReference;
 import dev.halite.sql.tree.Identifier;
 import dev.halite.sql.tree.ImpliedNames;
@@ -26,6 +27,7 @@ final class SelectList {
   private final List<Item> items = new ArrayList<>();
   private final QueryScope scope;
   private final boolean isOutermost;
+  private final SqlSession session;
 
   /** A column. Those of a {@code *} are bound from the start. */
   private static final class Item {
@@ -38,8 +40,9 @@ final class SelectList {
     }
   }
 
-  SelectList(SelectQuery select, QueryScope scope, boolean isOutermost) {
+  SelectList(SelectQuery select, QueryScope scope, boolean isOutermost, SqlSession session) {
     this.isOutermost = isOutermost;
+    this.session = session;
     this.scope = scope;
     // One * does not count towards the limit, so that it works on tables of any width.
     int uncounted = 0;
@@ -73,7 +76,7 @@ final class SelectList {
     if (item.bound == null) {
       SingleColumn column = (SingleColumn) item.node;
       Expression value = binder.bind(column.expression());
-      item.bound = new Selected(headingOf(column, value), value);
+      item.bound = new Selected(session.headingOf(column, headingOf(column, value)), value);
     }
     return item.bound;
   }

@@ -21,6 +21,7 @@ import static dev.halite.sql.binding.Parameter.TIME_OR_INTERVAL;
 import static dev.halite.sql.binding.Parameter.UNIT;
 import static dev.halite.sql.binding.Parameter.ZONE;
 
+import dev.halite.config.errors.SqlState;
 import dev.halite.config.values.Type;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Expression.Call;
@@ -186,6 +187,14 @@ final class Signatures {
     return of(operator, 0) != null;
   }
 
+  /** The kind of the argument at a position, in a call with {@code count} of them. */
+  static Parameter parameterOf(Operator operator, int count, int position) {
+    Signature signature = of(operator, count);
+    return signature == null
+        ? Parameter.ANY
+        : signature.parameters().get(Math.min(position, signature.parameters().size() - 1));
+  }
+
   /** Checks and converts the arguments of an operator that this table covers. */
   static Call apply(Operator operator, List<Expression> arguments) {
     Signature signature = of(operator, arguments.size());
@@ -212,7 +221,7 @@ final class Signatures {
           most == UNLIMITED
               ? " or more"
               : most > least ? (most > least + 1 ? " to " : " or ") + most : "";
-      throw INVALID_QUERY.error(
+      throw SqlState.UNDEFINED_FUNCTION.error(
           "%s takes %d%s argument%s, but has %d.",
           function, least, more, most == 1 ? "" : "s", arguments.size());
     }

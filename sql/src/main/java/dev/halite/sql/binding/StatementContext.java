@@ -16,11 +16,15 @@ import dev.halite.plan.expressions.Metering;
 import dev.halite.plan.expressions.Operator;
 import dev.halite.sql.parsing.Literals;
 import dev.halite.sql.relational.RowSources;
+import dev.halite.sql.session.SqlSession;
+import dev.halite.sql.session.UnboundParameter;
+import dev.halite.sql.tree.ExpressionNode;
 import dev.halite.sql.tree.ExpressionNode.Atom;
 import dev.halite.sql.tree.ExpressionNode.Constant;
 import dev.halite.sql.tree.ExpressionNode.Placeholder;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -53,7 +57,7 @@ final class StatementContext {
       List<@Nullable Object> parameters, long now, TableResolver tables, Budget budget) {
     this.tables = tables;
     this.budget = budget;
-    this.calls = new CallBuilder(budget);
+    this.calls = new CallBuilder(budget, () -> session().zone(), this::repeat);
 
     this.parameters = parameters;
     this.now = Instant.ofEpochMilli(now);
@@ -70,6 +74,10 @@ final class StatementContext {
   /** The subqueries that have been bound in a scope, by their text. */
   Map<String, Expression> subqueriesIn(QueryScope scope) {
     return subqueries.computeIfAbsent(scope, added -> new HashMap<>());
+  }
+
+  SqlSession session() {
+    return views.isBinding() ? SqlSession.NONE : tables.session();
   }
 
   ViewBinder views() {
@@ -101,6 +109,20 @@ final class StatementContext {
   }
 
   @Nullable Object valueOf(Atom atom) {
+    Object given = givenFor(atom);
+    return given instanceof Literal typed ? typed.value() : given;
+  }
+
+  /** Whether the node is a parameter without a value, which then gets this type if it has none. */
+  boolean isUnbound(ExpressionNode node, Type expected) {
+    if (node instanceof Placeholder mark && givenFor(mark) instanceof UnboundParameter parameter) {
+      parameter.expect(expected);
+      return true;
+    }
+    return false;
+  }
+
+  private @Nullable Object givenFor(Atom atom) {
     return atom instanceof Placeholder mark
         ? parameters.get(mark.index())
         : Literals.valueOf((Constant) atom);
@@ -111,10 +133,18 @@ final class StatementContext {
     if (atom instanceof Constant number && number.isNumber()) {
       Number value = Literals.number(number, negative);
       return literalOf(
-          value, number.kind() == Constant.Kind.SCIENTIFIC ? Type.DOUBLE : typeOf(value));
+          value,
+          number.kind() == Constant.Kind.SCIENTIFIC
+              ? Type.DOUBLE
+              : value instanceof Long whole ? session().typeOfInteger(whole) : typeOf(value));
     }
-    Object value = valueOf(atom);
-    Literal literal = literalOf(value, typeOf(value));
+    Object value = givenFor(atom);
+    Literal literal =
+        value instanceof Literal typed
+            ? typed
+            : value instanceof UnboundParameter unbound
+                ? calls.parameters().use(unbound)
+                : literalOf(value, typeOf(value));
     return negative ? calls.apply(Operator.NEGATE, literal) : literal;
   }
 
@@ -145,15 +175,20 @@ final class StatementContext {
   @Nullable Literal clock(String name) {
     return switch (name.toUpperCase(Locale.ROOT)) {
       case "NOW", "CURRENT_TIMESTAMP" -> new Literal(now, Type.TIMESTAMP);
-      case "LOCALTIMESTAMP" -> new Literal(now, Type.WALL_CLOCK);
-      case "CURRENT_DATE" -> new Literal(LocalDate.ofInstant(now, UTC), Type.DATE);
-      case "CURRENT_TIME" -> new Literal(LocalTime.ofInstant(now, UTC), Type.TIME);
+      case "LOCALTIMESTAMP" ->
+          new Literal(
+              LocalDateTime.ofInstant(now, session().zone()).toInstant(UTC), Type.WALL_CLOCK);
+      case "CURRENT_DATE" -> new Literal(LocalDate.ofInstant(now, session().zone()), Type.DATE);
+      case "CURRENT_TIME" -> new Literal(LocalTime.ofInstant(now, session().zone()), Type.TIME);
       default -> null;
     };
   }
 
   /** The count of a LIMIT or an OFFSET. */
   long count(Atom count) {
+    if (isUnbound(count, Type.BIGINT)) {
+      return 1;
+    }
     Object value = count.within(() -> Coercion.toType(valueOf(count), Type.BIGINT));
     if (value instanceof Long rows && rows >= 0) {
       return rows;

@@ -2,6 +2,7 @@ package dev.halite.sql.binding;
 
 import static dev.halite.config.errors.ErrorCode.INVALID_QUERY;
 
+import dev.halite.config.errors.SqlState;
 import dev.halite.config.values.Type;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Expression.Literal;
@@ -41,18 +42,21 @@ final class TableFunctions {
       StatementContext context) {
     String name = written.toUpperCase(Locale.ROOT);
     if (!has(name)) {
-      throw INVALID_QUERY.error(
+      throw SqlState.UNDEFINED_FUNCTION.error(
           "There is no function %s that gives rows. FROM takes GENERATE_SERIES and UNNEST.", name);
     } else if (name.equals("GENERATE_SERIES")) {
       return series(arguments, binder, context);
     }
     Signatures.checkCount(name, arguments, 1, 1);
-    Expression array = Parameter.JSON.accept(binder.bind(arguments.get(0)), name);
+    return unnest(name, binder.bind(arguments.get(0)), context);
+  }
+
+  static TableFunction unnest(String name, Expression array, StatementContext context) {
     return new TableFunction(
         context.newSource(),
         TableFunction.Kind.UNNEST,
-        List.of(array),
-        name.endsWith("_TEXT") ? Type.VARCHAR : Type.JSON);
+        List.of(Parameter.JSON.accept(array, name)),
+        name.endsWith("_TEXT") ? Type.VARCHAR : context.session().elementOf(array.type()));
   }
 
   private static TableFunction series(

@@ -3,6 +3,7 @@ package dev.halite.sql.binding;
 import dev.halite.config.catalog.StoredView;
 import dev.halite.config.catalog.Table;
 import dev.halite.sql.parsing.TableName;
+import dev.halite.sql.session.SqlSession;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what a statement reads. */
@@ -22,5 +23,9 @@ public interface TableResolver {
   /** The view of that name, or null. Throws FORBIDDEN as {@link #table} does. */
   default @Nullable StoredView findView(TableName name) {
     return null;
+  }
+
+  default SqlSession session() {
+    return SqlSession.NONE;
   }
 }

@@ -26,6 +26,10 @@ final class ViewBinder {
     this.context = context;
   }
 
+  boolean isBinding() {
+    return !open.isEmpty();
+  }
+
   /**
    * The view's query, with the view's names for its columns. An error has no position, since any
    * would be one in the view's text.

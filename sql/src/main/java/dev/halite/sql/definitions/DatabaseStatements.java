@@ -3,7 +3,7 @@ package dev.halite.sql.definitions;
 import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.CatalogChange;
 import dev.halite.config.catalog.FollowedTopics;
-import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.errors.SqlState;
 import dev.halite.config.sources.SourceOptions;
 import dev.halite.sql.requests.Permissions;
 import dev.halite.sql.tree.DefinitionStatement.AlterDatabase;
@@ -45,7 +45,7 @@ final class DatabaseStatements {
     } else if (create.ifNotExists()) {
       return Optional.empty();
     }
-    throw ErrorCode.ALREADY_EXISTS.error(
+    throw SqlState.DUPLICATE_DATABASE.error(
         "Database %s already exists. Choose another name, or add IF NOT EXISTS.", name);
   }
 

@@ -6,6 +6,7 @@ import dev.halite.config.catalog.IndexUpgrades;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
+import dev.halite.config.errors.SqlState;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.indexes.Index.State;
 import dev.halite.config.indexes.IndexLayout;
@@ -63,7 +64,7 @@ final class IndexStatements {
               } else if (create.ifNotExists()) {
                 return table;
               }
-              throw ErrorCode.ALREADY_EXISTS.error(
+              throw SqlState.DUPLICATE_TABLE.error(
                   "Table %s already has an index %s. Choose another name, or write CREATE OR"
                       + " REPLACE INDEX or IF NOT EXISTS.",
                   table.name(), name);

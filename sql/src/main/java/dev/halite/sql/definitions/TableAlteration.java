@@ -6,6 +6,7 @@ import dev.halite.config.columns.Column;
 import dev.halite.config.columns.Family;
 import dev.halite.config.columns.Field;
 import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.errors.SqlState;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.values.Type;
 import dev.halite.sql.parsing.Names;
@@ -161,7 +162,7 @@ final class TableAlteration {
         .findTable(table.database(), name)
         .filter(other -> other.id() != table.id())
         .isPresent()) {
-      throw ErrorCode.ALREADY_EXISTS.error(
+      throw SqlState.DUPLICATE_TABLE.error(
           "Database %s already has a table %s. Choose another name, or rename that table first.",
           table.database(), name);
     }

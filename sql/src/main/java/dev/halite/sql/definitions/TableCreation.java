@@ -11,6 +11,7 @@ import dev.halite.config.columns.Column;
 import dev.halite.config.columns.Field;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
+import dev.halite.config.errors.SqlState;
 import dev.halite.config.keys.KeyLayout;
 import dev.halite.config.keys.RowIds;
 import dev.halite.config.values.Type;
@@ -64,7 +65,7 @@ final class TableCreation {
       if (create.ifNotExists()) {
         return Optional.empty();
       }
-      throw ErrorCode.ALREADY_EXISTS.error(
+      throw SqlState.DUPLICATE_TABLE.error(
           "Database %s already has a table %s. Choose another name, or add IF NOT EXISTS.",
           database, name);
     }

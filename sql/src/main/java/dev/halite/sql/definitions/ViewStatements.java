@@ -5,6 +5,7 @@ import dev.halite.config.catalog.CatalogChange;
 import dev.halite.config.catalog.StoredView;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.errors.SqlState;
 import dev.halite.config.limits.Budget;
 import dev.halite.sql.binding.Binder;
 import dev.halite.sql.binding.TableResolver;
@@ -45,14 +46,14 @@ record ViewStatements(CatalogEditor editor, StatementRequest request, Clock cloc
                   columns,
                   create.queryText());
           if (catalog.findTable(view.database(), name).isPresent()) {
-            throw ErrorCode.ALREADY_EXISTS.error(
+            throw SqlState.DUPLICATE_TABLE.error(
                 "Database %s already has a table %s. Choose another name for the view.",
                 view.database(), name);
           } else if (!create.orReplace() && catalog.findView(view.database(), name).isPresent()) {
             if (create.ifNotExists()) {
               return Optional.empty();
             }
-            throw ErrorCode.ALREADY_EXISTS.error(
+            throw SqlState.DUPLICATE_TABLE.error(
                 "Database %s already has a view %s. Choose another name, or add OR REPLACE.",
                 view.database(), name);
           }

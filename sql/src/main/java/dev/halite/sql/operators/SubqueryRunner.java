@@ -1,6 +1,6 @@
 package dev.halite.sql.operators;
 
-import dev.halite.config.errors.ErrorCode;
+import dev.halite.config.errors.SqlState;
 import dev.halite.config.limits.Budget;
 import dev.halite.plan.expressions.Expression.Subquery;
 import dev.halite.plan.expressions.ValueReader;
@@ -86,7 +86,7 @@ final class SubqueryRunner {
   private @Nullable Object onlyValue() {
     List<@Nullable Object> values = new ArrayList<>(2);
     if (!rows.run(() -> values.add(columns[0].read()) && values.size() < 2)) {
-      throw ErrorCode.INVALID_VALUE.error(
+      throw SqlState.CARDINALITY_VIOLATION.error(
           "A subquery that stands for one value has more than one row. Narrow it, add LIMIT 1 or an"
               + " aggregate, or use IN.");
     }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
+import dev.halite.config.values.Coercion;
 import dev.halite.config.values.JsonText;
 import dev.halite.config.values.Type;
 import dev.halite.config.values.ValueJson;
@@ -107,9 +108,11 @@ final class TableFunctionStep implements Step {
     } else if (node.type().kind() == Type.Kind.JSON) {
       return ValueJson.copy(elements);
     }
-    return elements.currentToken().isScalarValue()
-        ? elements.getText()
-        : ValueJson.copy(elements).text();
+    return Coercion.toType(
+        elements.currentToken().isScalarValue()
+            ? elements.getText()
+            : ValueJson.copy(elements).text(),
+        node.type());
   }
 
   private boolean give(@Nullable Object element, long number, BooleanSupplier sink) {

@@ -13,6 +13,7 @@ import dev.halite.config.values.Binary;
 import dev.halite.config.values.JsonText;
 import dev.halite.config.values.Type;
 import dev.halite.config.values.ValueHash;
+import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.SortKey;
 import dev.halite.plan.partition.ConsistentCut;
 import dev.halite.sql.requests.StatementRequest;
@@ -78,6 +79,7 @@ public record PageCursor(
 
   public static long hashOf(StatementRequest request) {
     List<@Nullable Object> parts = new ArrayList<>(request.params());
+    parts.replaceAll(part -> part instanceof Expression.Literal typed ? typed.value() : part);
     parts.add(request.sql());
     parts.add(request.database());
     return ValueHash.of(parts);

@@ -5,6 +5,7 @@ import static dev.halite.sql.parsing.LeafBuilder.optional;
 
 import dev.halite.plan.expressions.Operator;
 import dev.halite.sql.grammar.SqlLexer;
+import dev.halite.sql.grammar.SqlParser.ArrayContext;
 import dev.halite.sql.grammar.SqlParser.AtTimeZoneContext;
 import dev.halite.sql.grammar.SqlParser.BetweenContext;
 import dev.halite.sql.grammar.SqlParser.CallContext;
@@ -28,12 +29,14 @@ import dev.halite.sql.grammar.SqlParser.ParenthesizedContext;
 import dev.halite.sql.grammar.SqlParser.PositionContext;
 import dev.halite.sql.grammar.SqlParser.PrimaryContext;
 import dev.halite.sql.grammar.SqlParser.ProductContext;
+import dev.halite.sql.grammar.SqlParser.QuantifiedArrayContext;
 import dev.halite.sql.grammar.SqlParser.QuantifiedContext;
 import dev.halite.sql.grammar.SqlParser.QueryContext;
 import dev.halite.sql.grammar.SqlParser.RegexMatchContext;
 import dev.halite.sql.grammar.SqlParser.SearchedCaseContext;
 import dev.halite.sql.grammar.SqlParser.SignedContext;
 import dev.halite.sql.grammar.SqlParser.SubqueryContext;
+import dev.halite.sql.grammar.SqlParser.SubscriptContext;
 import dev.halite.sql.grammar.SqlParser.SuffixCastContext;
 import dev.halite.sql.grammar.SqlParser.SuffixContext;
 import dev.halite.sql.grammar.SqlParser.SumContext;
@@ -66,11 +69,13 @@ import dev.halite.sql.tree.ExpressionNode.Quantified;
 import dev.halite.sql.tree.ExpressionNode.RegexMatch;
 import dev.halite.sql.tree.ExpressionNode.RowValue;
 import dev.halite.sql.tree.ExpressionNode.ScalarQuery;
+import dev.halite.sql.tree.ExpressionNode.SessionOperation;
 import dev.halite.sql.tree.ExpressionNode.Signed;
 import dev.halite.sql.tree.ExpressionNode.TypedConstant;
 import dev.halite.sql.tree.ExpressionNode.WhenClause;
 import dev.halite.sql.tree.Identifier;
 import dev.halite.sql.tree.Query;
+import dev.halite.sql.tree.SelectQuery;
 import dev.halite.sql.tree.Span;
 import java.util.List;
 import java.util.function.Function;
@@ -139,6 +144,12 @@ final class ExpressionTreeBuilder {
     } else if (test instanceof QuantifiedContext any) {
       return new Quantified(
           span, operatorOf(any.getStart()), any.ALL() != null, value, queries.apply(any.query()));
+    } else if (test instanceof QuantifiedArrayContext any) {
+      return new SessionOperation(
+          span,
+          any.ALL() == null ? SessionOperation.Form.ANY : SessionOperation.Form.ALL,
+          operatorOf(any.getStart()).name(),
+          List.of(value, expression(any.expression())));
     } else if (test instanceof InQueryContext in) {
       return new Quantified(span, Operator.EQUAL, false, value, queries.apply(in.query()));
     } else if (test instanceof BetweenContext between) {
@@ -173,12 +184,13 @@ final class ExpressionTreeBuilder {
     List<ProductContext> terms = node.product();
     ExpressionNode result = product(terms.get(0));
     for (int i = 1; i < terms.size(); i++) {
+      Span span = leaves.span(first, terms.get(i).getStop());
+      Token sign = node.operators.get(i - 1);
+      ExpressionNode term = product(terms.get(i));
       result =
-          new BinaryOperation(
-              leaves.span(first, terms.get(i).getStop()),
-              operatorOf(node.operators.get(i - 1)),
-              result,
-              product(terms.get(i)));
+          sign.getType() == SqlLexer.AMPERSAND
+              ? new SessionOperation(span, SessionOperation.Form.BIT_AND, "", List.of(result, term))
+              : new BinaryOperation(span, operatorOf(sign), result, term);
     }
     return result;
   }
@@ -236,6 +248,12 @@ final class ExpressionTreeBuilder {
     if (suffix instanceof JsonStepContext step) {
       return new BinaryOperation(
           span, operatorOf(step.arrow), operand, leaves.atom(step.literal()));
+    } else if (suffix instanceof SubscriptContext subscript) {
+      return new SessionOperation(
+          span,
+          SessionOperation.Form.SUBSCRIPT,
+          "",
+          List.of(operand, expression(subscript.expression())));
     } else if (suffix instanceof SuffixCastContext cast) {
       return new Cast(span, Operator.CAST, operand, leaves.type(cast.type()));
     }
@@ -263,6 +281,15 @@ final class ExpressionTreeBuilder {
     } else if (node instanceof SubqueryContext subquery) {
       Query query = queries.apply(subquery.query());
       return subquery.EXISTS() == null ? new ScalarQuery(span, query) : new Exists(span, query);
+    } else if (node instanceof ArrayContext array) {
+      return array.query() == null
+          ? new SessionOperation(
+              span, SessionOperation.Form.ARRAY, "", each(array.value(), this::value))
+          : new SessionOperation(
+              span,
+              SessionOperation.Form.ARRAY_OF_QUERY,
+              "",
+              List.of(new ScalarQuery(span, SelectQuery.arrayOf(queries.apply(array.query())))));
     } else if (node instanceof IntervalContext interval) {
       Atom amount =
           interval.STRING() == null
@@ -298,9 +325,14 @@ final class ExpressionTreeBuilder {
       return new MatchAgainst(
           span, column(match.columnReference()), expression(match.expression()));
     }
-    List<ExpressionNode> values =
-        each(((ParenthesizedContext) node).expression(), this::expression);
-    return values.size() == 1 ? new Parenthesized(span, values.get(0)) : new RowValue(span, values);
+    ParenthesizedContext list = (ParenthesizedContext) node;
+    List<ExpressionNode> values = each(list.expression(), this::expression);
+    ExpressionNode whole =
+        values.size() == 1 ? new Parenthesized(span, values.get(0)) : new RowValue(span, values);
+    return list.name() == null
+        ? whole
+        : new SessionOperation(
+            span, SessionOperation.Form.FIELD, leaves.name(list.name()).value(), List.of(whole));
   }
 
   private WhenClause when(WhenClauseContext node) {

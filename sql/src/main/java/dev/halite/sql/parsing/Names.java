@@ -2,6 +2,7 @@ package dev.halite.sql.parsing;
 
 import dev.halite.sql.grammar.SqlLexer;
 import dev.halite.sql.grammar.SqlParser;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -31,6 +32,15 @@ public final class Names {
     }
     String quote = text.substring(0, 1);
     return text.substring(1, text.length() - 1).replace(quote + quote, quote);
+  }
+
+  /** The keywords in lower case: those that are reserved, or the others. */
+  public static List<String> keywords(boolean reserved) {
+    return (reserved ? RESERVED : NON_RESERVED)
+        .toList().stream()
+            .map(
+                type -> unquoted(SqlLexer.VOCABULARY.getLiteralName(type)).toLowerCase(Locale.ROOT))
+            .toList();
   }
 
   /** The name as SQL, in quotes only if it needs them. */

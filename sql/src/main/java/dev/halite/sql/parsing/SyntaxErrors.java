@@ -43,10 +43,6 @@ final class SyntaxErrors {
           found.getText().equals("'")
               ? "This text is not closed. End it with ', and write '' for a quote inside it."
               : "This quoted name is empty or not closed. Text takes single quotes.");
-    } else if (found.getType() == SqlLexer.UNRECOGNIZED && found.getText().equals("[")) {
-      return Optional.of(
-          "Arrays are JSON here. Write JSON_ARRAY(1, 2) for one, array->0 for its first element,"
-              + " and JSON for its type.");
     } else if (index > 0 && tokens.get(index - 1).getType() == SqlLexer.SEMICOLON) {
       return Optional.of("A second statement begins here. Send one statement a request.");
     }

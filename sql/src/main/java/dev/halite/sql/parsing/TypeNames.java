@@ -5,6 +5,7 @@ import static java.util.Map.entry;
 import com.google.common.collect.ImmutableMap;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
+import dev.halite.config.errors.SqlState;
 import dev.halite.config.errors.Suggestions;
 import dev.halite.config.values.Type;
 import dev.halite.sql.tree.DataType;
@@ -151,7 +152,8 @@ public final class TypeNames {
   private static HaliteException unknown(String spelling, String name, ErrorCode code) {
     TreeSet<String> names = new TreeSet<>(BY_NAME.keySet());
     String remedy =
-        switch (name) {
+        switch (spelling.endsWith("[]") ? "[]" : name) {
+          case "[]" -> " An array is stored as JSON: write JSON.";
           case "SERIAL", "SMALLSERIAL", "BIGSERIAL" ->
               " Halite numbers no rows: write BIGINT and supply the values, or leave out the"
                   + " primary key.";
@@ -162,6 +164,6 @@ public final class TypeNames {
                   + String.join(", ", names)
                   + ".";
         };
-    return code.error("There is no type %s.%s", spelling, remedy);
+    return code.error("There is no type %s.%s", spelling, remedy).as(SqlState.UNDEFINED_OBJECT);
   }
 }

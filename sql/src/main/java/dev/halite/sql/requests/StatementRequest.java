@@ -3,6 +3,7 @@ package dev.halite.sql.requests;
 import dev.halite.config.limits.Deadline;
 import dev.halite.config.limits.MemoryAccount;
 import dev.halite.plan.backend.Writes;
+import dev.halite.sql.session.SqlSession;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * One statement, with the fields of {@code POST /v1/sql}.
  *
  * @param params JSON scalars as Boolean, Long, BigDecimal, String or null; objects and arrays as
- *     JsonText
+ *     JsonText; a value whose type is known as a Literal
  * @param deadline from timeoutMs or the scope's default
  * @param maxBytes the memory that the query may hold
  */
@@ -27,7 +28,40 @@ public record StatementRequest(
     boolean allowStale,
     Deadline deadline,
     long maxBytes,
-    Permissions permissions) {
+    Permissions permissions,
+    SqlSession session) {
+
+  /** A request outside any session. */
+  public StatementRequest(
+      String sql,
+      List<@Nullable Object> params,
+      String database,
+      boolean fresh,
+      Writes.Ack ack,
+      @Nullable String requestId,
+      int pageSize,
+      @Nullable String cursor,
+      Scope scope,
+      boolean allowStale,
+      Deadline deadline,
+      long maxBytes,
+      Permissions permissions) {
+    this(
+        sql,
+        params,
+        database,
+        fresh,
+        ack,
+        requestId,
+        pageSize,
+        cursor,
+        scope,
+        allowStale,
+        deadline,
+        maxBytes,
+        permissions,
+        SqlSession.NONE);
+  }
 
   /** The same request, with its memory taken from another account. */
   public StatementRequest with(MemoryAccount memory) {
@@ -44,7 +78,8 @@ public record StatementRequest(
         allowStale,
         deadline.with(memory),
         maxBytes,
-        permissions);
+        permissions,
+        session);
   }
 
   /** How many partitions a query may read. */

@@ -21,6 +21,8 @@ public record StatementResult(
     @Nullable Long affected,
     List<Warning> warnings,
     Stats stats) {
+  public static final List<Heading> PLAN_COLUMNS = List.of(new Heading("PLAN", Type.VARCHAR));
+
   /** The reply to a statement that returns no rows and no count. */
   public static final StatementResult DONE = of(List.of(), List.of());
 
@@ -32,8 +34,7 @@ public record StatementResult(
   public static StatementResult ofPlan(List<String> lines, List<Warning> warnings, Stats stats) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     lines.forEach(line -> rows.add(Arrays.<@Nullable Object>asList(line)));
-    return new StatementResult(
-        List.of(new Heading("PLAN", Type.VARCHAR)), rows, null, null, warnings, stats);
+    return new StatementResult(PLAN_COLUMNS, rows, null, null, warnings, stats);
   }
 
   /** A column of the reply. */

@@ -17,13 +17,16 @@ import dev.halite.sql.reading.ReadRunner;
 import dev.halite.sql.requests.Permissions.Role;
 import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.requests.StatementResult;
+import dev.halite.sql.select.Select;
 import dev.halite.sql.tree.DefinitionStatement;
 import dev.halite.sql.tree.InspectionStatement;
 import dev.halite.sql.tree.QueryStatement;
 import dev.halite.sql.tree.Statement;
 import dev.halite.sql.tree.WriteStatement;
+import dev.halite.sql.writing.RowInserter;
 import dev.halite.sql.writing.WriteRunner;
 import java.time.Clock;
+import java.util.List;
 import java.util.function.Supplier;
 
 /**
@@ -50,13 +53,47 @@ public final class Engine {
 
   /** Runs one statement. Every error that the user can correct is a HaliteException. */
   public StatementResult execute(StatementRequest request) {
+    return checked(request, this::run);
+  }
+
+  /**
+   * Binds a statement whose parameters are {@link UnboundParameter}s, and returns the columns of
+   * its result, or none. Only SHOW and its like are run, since their columns depend on what they
+   * find.
+   */
+  public List<StatementResult.Heading> describe(StatementRequest request) {
+    return checked(request, this::describe);
+  }
+
+  /** Prepares an INSERT for rows that come later. */
+  public RowInserter inserter(StatementRequest request) {
+    return checked(
+        request,
+        (insert, target, tables, same) ->
+            new RowInserter(
+                (WriteStatement.Insert) insert,
+                binder(tables, request),
+                tables.open(requireNonNull(target.table())),
+                clock.millis()));
+  }
+
+  /** What is done with a statement once the caller is known to have the right. */
+  private interface Action<T> {
+    T apply(
+        Statement statement,
+        StatementTarget target,
+        RequestTables tables,
+        StatementRequest request);
+  }
+
+  private <T> T checked(StatementRequest request, Action<T> action) {
     ParsedStatement parsed = statements.parse(request.sql(), Budget.of(request.deadline()));
     RequestValidator.check(parsed, request);
     StatementTarget target = StatementTarget.of(parsed.tree(), request.database());
     target.requireAllowed(request.permissions());
     RequestTables tables = new RequestTables(backend, parsed.tree(), request);
     try {
-      return run(parsed.tree(), target, tables, request);
+      return action.apply(parsed.tree(), target, tables, request);
     } catch (HaliteException error) {
       throw tables.isAdminOfAll()
               && (parsed.tree() instanceof QueryStatement
@@ -68,14 +105,7 @@ public final class Engine {
 
   private StatementResult run(
       Statement statement, StatementTarget target, RequestTables tables, StatementRequest request) {
-    Supplier<Binder> binders =
-        () ->
-            new Binder(
-                request.params(),
-                clock.millis(),
-                request.database(),
-                tables,
-                Budget.of(request.deadline()));
+    Supplier<Binder> binders = () -> binder(tables, request);
     if (statement instanceof DefinitionStatement.CreateTableAs create) {
       return new TableFromQuery(backend, definitions, writes).run(create, binders, request);
     } else if (statement instanceof DefinitionStatement definition) {
@@ -109,6 +139,29 @@ public final class Engine {
       return writes.run(write, binders.get(), written, request);
     }
     return inspections.run((InspectionStatement) statement, table, request);
+  }
+
+  private List<StatementResult.Heading> describe(
+      Statement statement, StatementTarget target, RequestTables tables, StatementRequest request) {
+    if (statement instanceof QueryStatement query) {
+      List<StatementResult.Heading> columns =
+          Select.headingsOf(binder(tables, request).query(query.query()).columns());
+      return query.explain() ? StatementResult.PLAN_COLUMNS : columns;
+    } else if (statement instanceof WriteStatement write) {
+      WriteRunner.bind(write, binder(tables, request), tables.open(requireNonNull(target.table())));
+    }
+    return statement instanceof InspectionStatement
+        ? run(statement, target, tables, request).columns()
+        : List.of();
+  }
+
+  private Binder binder(RequestTables tables, StatementRequest request) {
+    return new Binder(
+        request.params(),
+        clock.millis(),
+        request.database(),
+        tables,
+        Budget.of(request.deadline()));
   }
 
   /** Plans again if one of the query's indexes is dropped or replaced while it runs. */

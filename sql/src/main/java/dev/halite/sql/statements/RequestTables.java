@@ -9,6 +9,7 @@ import dev.halite.sql.paging.PageCursor;
 import dev.halite.sql.parsing.TableName;
 import dev.halite.sql.requests.Permissions.Role;
 import dev.halite.sql.requests.StatementRequest;
+import dev.halite.sql.session.SqlSession;
 import dev.halite.sql.tree.DefinitionStatement.AlterSource;
 import dev.halite.sql.tree.DefinitionStatement.CancelAlteration;
 import dev.halite.sql.tree.InspectionStatement.ShowAlterations;
@@ -47,6 +48,7 @@ final class RequestTables implements TableResolver {
     Table table = opened.get(name);
     if (table == null) {
       table = ofCursor(open(name));
+      request.session().beforeReading(table);
       opened.put(name, table);
     }
     return table;
@@ -56,6 +58,11 @@ final class RequestTables implements TableResolver {
   public @Nullable StoredView findView(TableName name) {
     request.permissions().require(Role.READ, name.database());
     return catalog().findView(name.database(), name.name()).orElse(null);
+  }
+
+  @Override
+  public SqlSession session() {
+    return request.session();
   }
 
   /** The table is looked up again after waiting, since its sources may have added columns. */

@@ -173,4 +173,31 @@ public sealed interface ExpressionNode extends SyntaxNode {
   /** {@code x operator ANY (query)} or {@code x operator ALL (query)}. IN is {@code = ANY}. */
   record Quantified(Span span, Operator operator, boolean all, ExpressionNode operand, Query query)
       implements Operation {}
+
+  /**
+   * An operator that only a session can give a meaning.
+   *
+   * @param word the name of a comparison's {@link Operator}, or of a record's field; otherwise
+   *     empty
+   */
+  record SessionOperation(Span span, Form form, String word, List<ExpressionNode> operands)
+      implements ExpressionNode {
+    /** The operators of arrays, records and bits. */
+    public enum Form {
+      /** {@code ARRAY[a, b]}. */
+      ARRAY,
+      /** {@code ARRAY(query)}, whose operand aggregates the query. */
+      ARRAY_OF_QUERY,
+      /** {@code a[i]}. */
+      SUBSCRIPT,
+      /** {@code x = ANY(a)}. */
+      ANY,
+      /** {@code x = ALL(a)}. */
+      ALL,
+      /** {@code (r).name}. */
+      FIELD,
+      /** {@code x & y}. */
+      BIT_AND
+    }
+  }
 }

@@ -24,6 +24,19 @@ public record SelectQuery(
     return of(List.of(new AllColumns(from.span(), null)), from);
   }
 
+  /** {@code SELECT ARRAY_AGG(element) FROM (query) AS element (element)}. */
+  public static SelectQuery arrayOf(Query query) {
+    Span span = query.span();
+    Identifier name = new Identifier(span, "element");
+    ExpressionNode element =
+        new ExpressionNode.ColumnReference(span, List.of(), new FieldName(span, name, null));
+    return of(
+        List.of(
+            new SingleColumn(
+                span, new ExpressionNode.FunctionCall(span, "ARRAY_AGG", List.of(element)), name)),
+        new FromItem.Derived(span, false, query, new Alias(name, List.of(name))));
+  }
+
   /** {@code SELECT items FROM from}. */
   public static SelectQuery of(List<Item> items, FromItem from) {
     return new SelectQuery(

@@ -72,8 +72,7 @@ final class InsertedRows {
       flush();
       return StatementResult.Stats.NONE;
     }
-    BoundQuery query = inFixedOrder(binder.query(source));
-    upserts.checkWidth(query.columns().size(), "The query", source);
+    BoundQuery query = inFixedOrder(upserts.rowsOf(source));
     writer.spanAllPartitions();
     MemoryReservation memory =
         new MemoryReservation(request.maxBytes() / 2, request.deadline().memory());

@@ -2,18 +2,22 @@ package dev.halite.sql.writing;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Streams;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Column;
 import dev.halite.config.columns.Field;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
+import dev.halite.config.errors.SqlState;
 import dev.halite.config.keys.RowIds;
 import dev.halite.config.values.Coercion;
 import dev.halite.config.values.Type;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.mutations.Mutation;
 import dev.halite.sql.binding.Binder;
+import dev.halite.sql.relational.BoundQuery;
 import dev.halite.sql.tree.FieldList;
+import dev.halite.sql.tree.Query;
 import dev.halite.sql.tree.Query.ValuesList;
 import dev.halite.sql.tree.Query.ValuesRow;
 import dev.halite.sql.tree.SyntaxNode;
@@ -122,7 +126,7 @@ final class Upserts {
         if (keyPositions[i] < 0) {
           cells.addAll(WrittenFields.cells(table, targets.get(i), value));
         } else if (value == null) {
-          throw ErrorCode.INVALID_VALUE.error("A key column cannot be NULL. Give it a value.");
+          throw SqlState.NOT_NULL_VIOLATION.error("A key column cannot be NULL. Give it a value.");
         } else {
           key[keyPositions[i]] = value;
         }
@@ -143,10 +147,30 @@ final class Upserts {
       puts.add(
           put(
               puts.size(),
-              i -> claimed(i, binder.constant(row.values().get(i), queries)),
+              i -> claimed(i, binder.constant(row.values().get(i), types.get(i), queries)),
               row.values()::get));
     }
     return puts;
+  }
+
+  /** Binds the query that gives the rows. */
+  BoundQuery rowsOf(Query source) {
+    BoundQuery query = binder.query(source);
+    checkWidth(query.columns().size(), "The query", source);
+    return query.withExpressions(
+        Streams.zip(query.expressions().stream(), types.stream(), binder::written).toList());
+  }
+
+  /** Binds the rows without evaluating them. */
+  void bind(Query source) {
+    if (!(source instanceof ValuesList list)) {
+      rowsOf(source);
+      return;
+    }
+    for (ValuesRow row : list.rows()) {
+      checkWidth(row.values().size(), "This row", row);
+      Streams.forEachPair(row.values().stream(), types.stream(), binder::written);
+    }
   }
 
   private @Nullable Object claimed(int column, @Nullable Object written) {

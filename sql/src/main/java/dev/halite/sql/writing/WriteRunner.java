@@ -7,6 +7,7 @@ import com.google.common.collect.Lists;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
+import dev.halite.config.errors.SqlState;
 import dev.halite.config.keys.RowIds;
 import dev.halite.config.values.Coercion;
 import dev.halite.config.values.Type;
@@ -59,7 +60,8 @@ public final class WriteRunner {
       StatementRequest request,
       boolean rowsStay) {
     Mutation.Stamp stamp = stamp(statement.timestamp(), binder, request);
-    Writes.Writer writer = writes.open(table, request.requestId(), request.deadline());
+    Writes.Writer writer =
+        request.session().writes(writes).open(table, request.requestId(), request.deadline());
     StatementResult.Stats stats;
     long inserts = 0;
     if (statement instanceof Insert upsert) {
@@ -87,6 +89,29 @@ public final class WriteRunner {
     return new StatementResult(List.of(), List.of(), null, outcome.affected(), List.of(), stats);
   }
 
+  /**
+   * Binds every part of a statement, which gives its parameters their types, and writes nothing.
+   */
+  public static void bind(WriteStatement statement, Binder binder, Table table) {
+    Mutation.Stamp stamp = new Mutation.Stamp(0, false);
+    if (statement.timestamp() != null) {
+      binder.written(statement.timestamp(), Type.BIGINT);
+    }
+    if (statement instanceof Insert insert) {
+      new Upserts(insert, binder, table, stamp, () -> RowIds.ofRequest(null, () -> new byte[0], 0))
+          .bind(insert.source());
+      ConflictClause.bind(insert, binder, table);
+    } else if (statement instanceof WriteStatement.Update update) {
+      RowAction.Update.bind(update, binder, binder.target(table, update.alias()), stamp);
+    } else {
+      RowAction.Delete.bind(
+          (WriteStatement.Delete) statement,
+          binder,
+          binder.target(table, statement.alias()),
+          stamp);
+    }
+  }
+
   private RowIds rowIdsOf(StatementRequest request) {
     return RowIds.ofRequest(
         request.requestId(),
@@ -102,7 +127,9 @@ public final class WriteRunner {
     if (using == null) {
       return new Mutation.Stamp(now.toEpochMilli(), false);
     }
-    Object given = binder.constant(using, value -> reads.valueOf(value, binder.sources(), request));
+    Object given =
+        binder.constant(
+            using, Type.TIMESTAMP, value -> reads.valueOf(value, binder.sources(), request));
     Instant time = timeOf(given);
     if (time == null || time.isBefore(Instant.EPOCH) || time.isAfter(now.plus(FURTHEST_AHEAD))) {
       throw using.locate(
@@ -122,20 +149,23 @@ public final class WriteRunner {
     }
   }
 
-  private static HaliteException refusal(
+  /** The error for an outcome with refusals, of which there were {@code refused}. */
+  public static HaliteException refusal(
       Table table, WriteOutcome outcome, long refused, long written) {
     WriteOutcome.Refusal first = outcome.refusals().get(0);
     long others = refused - 1;
-    return first
-        .code()
-        .error(
-            "Row (%s) of %s was left unchanged: %s%s %s",
-            first.key().stream().map(ExpressionText::literal).collect(joining(", ")),
-            table.name(),
-            first.message(),
-            others == 0 ? "" : " Other rows that were refused: " + others + ".",
-            written == 0
-                ? "Nothing was written."
-                : "Other rows that were written, and stay so: " + written + ".");
+    HaliteException error =
+        first
+            .code()
+            .error(
+                "Row (%s) of %s was left unchanged: %s%s %s",
+                first.key().stream().map(ExpressionText::literal).collect(joining(", ")),
+                table.name(),
+                first.message(),
+                others == 0 ? "" : " Other rows that were refused: " + others + ".",
+                written == 0
+                    ? "Nothing was written."
+                    : "Other rows that were written, and stay so: " + written + ".");
+    return first.code() == ErrorCode.ALREADY_EXISTS ? error.as(SqlState.UNIQUE_VIOLATION) : error;
   }
 }

@@ -162,7 +162,7 @@ class FunctionsTest {
           ROW_NUMBR() => INVALID_QUERY => Did you mean ROW_NUMBER?
           ARRAY_SORT(doc) => INVALID_QUERY => ARRAY_SORT. The manual
           LOWER(note FROM 1) => SYNTAX => with commas
-          doc[1] => SYNTAX => array->0
+          doc[1] => INVALID_QUERY => array->0
           """)
   void refuses(String expression, ErrorCode code, String words) {
     assertThat(refusal(code, "SELECT " + expression + " FROM t")).hasMessageContaining(words);

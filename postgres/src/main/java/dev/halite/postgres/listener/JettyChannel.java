@@ -1,0 +1,196 @@
+package dev.halite.postgres.listener;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.halite.postgres.session.Conversation;
+import dev.halite.postgres.wire.ClientChannel;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.StandardSocketOptions;
+import java.nio.ByteBuffer;
+import java.nio.channels.NetworkChannel;
+import java.time.Duration;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import javax.net.ssl.SSLEngine;
+import org.eclipse.jetty.io.AbstractConnection;
+import org.eclipse.jetty.io.Connection;
+import org.eclipse.jetty.io.EndPoint;
+import org.eclipse.jetty.io.ssl.SslConnection;
+import org.eclipse.jetty.server.Connector;
+import org.eclipse.jetty.util.Blocker;
+import org.eclipse.jetty.util.BufferUtil;
+import org.eclipse.jetty.util.ssl.SslContextFactory;
+import org.eclipse.jetty.util.thread.Scheduler;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a conversation on Jetty's threads whenever its client has sent something. */
+final class JettyChannel implements ClientChannel {
+  /**
+   * How long a client may leave the node's bytes unread. Jetty's idle timeout ends nothing else.
+   */
+  private static final Duration STALL_LIMIT = Duration.ofMinutes(5);
+
+  private final Connector connector;
+  private final EndPoint socket;
+  private SslContextFactory.@Nullable Server unusedTls;
+  private volatile EndPoint endPoint;
+  private ByteBuffer detected = BufferUtil.EMPTY_BUFFER;
+  private boolean startsTls;
+  private volatile boolean serving;
+  private volatile boolean writing;
+
+  JettyChannel(Connector connector, EndPoint socket, SslContextFactory.@Nullable Server tls) {
+    this.connector = connector;
+    this.socket = socket;
+    this.endPoint = socket;
+    this.unusedTls = tls;
+  }
+
+  Connection open(Function<ClientChannel, Conversation> conversations, Duration loginTime) {
+    Conversation conversation = conversations.apply(this);
+    socket.setIdleTimeout(STALL_LIMIT.toMillis());
+    keepAlive();
+    Scheduler.Task loginLimit =
+        connector
+            .getScheduler()
+            .schedule(
+                () -> {
+                  if (!conversation.isLoggedIn()) {
+                    socket.close();
+                  }
+                },
+                loginTime);
+    return new Reader(socket, conversation, loginLimit);
+  }
+
+  @Override
+  public int read(byte[] into, int offset, int length) {
+    if (detected.hasRemaining()) {
+      int count = Math.min(length, detected.remaining());
+      detected.get(into, offset, count);
+      return count;
+    }
+    try {
+      return endPoint.fill(ByteBuffer.wrap(into, offset, length).slice().limit(0));
+    } catch (IOException reset) {
+      return -1;
+    }
+  }
+
+  @Override
+  public void write(byte[] bytes, int length) {
+    writing = true;
+    try (Blocker.Callback sent = Blocker.callback()) {
+      endPoint.write(sent, ByteBuffer.wrap(bytes, 0, length));
+      sent.block();
+    } catch (IOException clientHasGone) {
+      throw new UncheckedIOException(clientHasGone);
+    } finally {
+      writing = false;
+    }
+  }
+
+  @Override
+  public boolean awaitsTls() {
+    return unusedTls != null;
+  }
+
+  @Override
+  public void startTls() {
+    startsTls = true;
+  }
+
+  @Override
+  public boolean isStopping() {
+    return connector.isShutdown();
+  }
+
+  /**
+   * An idle connection has no time limit, so only the system's probes find a client that vanished.
+   */
+  private void keepAlive() {
+    try {
+      if (socket.getTransport() instanceof NetworkChannel network) {
+        network.setOption(StandardSocketOptions.SO_KEEPALIVE, true);
+      }
+    } catch (IOException closed) {
+      socket.close(closed);
+    }
+  }
+
+  /** Jetty's connection on the socket, and later a second one inside TLS. */
+  private final class Reader extends AbstractConnection implements Connection.UpgradeTo {
+    private final Conversation conversation;
+    private final Scheduler.Task loginLimit;
+    private volatile boolean replaced;
+
+    Reader(EndPoint source, Conversation conversation, Scheduler.Task loginLimit) {
+      super(source, connector.getExecutor());
+      this.conversation = conversation;
+      this.loginLimit = loginLimit;
+    }
+
+    @Override
+    public void onUpgradeTo(ByteBuffer bytes) {
+      detected = bytes;
+    }
+
+    @Override
+    public void onOpen() {
+      super.onOpen();
+      getExecutor().execute(this::onFillable);
+    }
+
+    @Override
+    public void onFillable() {
+      boolean open = false;
+      serving = true;
+      try {
+        open = conversation.serve();
+      } finally {
+        serving = false;
+        if (!open) {
+          getEndPoint().close();
+        }
+      }
+      if (open && startsTls) {
+        upgradeToTls();
+      } else if (open) {
+        fillInterested();
+      }
+    }
+
+    @Override
+    public boolean onIdleExpired(TimeoutException timeout) {
+      if (writing || (isStopping() && !serving)) {
+        socket.close(timeout);
+      }
+      return false;
+    }
+
+    @Override
+    public void onClose(@Nullable Throwable cause) {
+      super.onClose(cause);
+      if (!replaced) {
+        loginLimit.cancel();
+        conversation.close();
+      }
+    }
+
+    private void upgradeToTls() {
+      SslContextFactory.Server tls = requireNonNull(unusedTls);
+      SSLEngine engine = tls.newSSLEngine();
+      engine.setUseClientMode(false);
+      SslConnection encrypted =
+          new SslConnection(connector.getByteBufferPool(), getExecutor(), tls, socket, engine);
+      encrypted.setRenegotiationAllowed(false);
+      endPoint = encrypted.getSslEndPoint();
+      endPoint.setConnection(new Reader(endPoint, conversation, loginLimit));
+      unusedTls = null;
+      startsTls = false;
+      replaced = true;
+      socket.upgrade(encrypted);
+    }
+  }
+}

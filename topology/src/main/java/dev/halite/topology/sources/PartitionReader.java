@@ -46,7 +46,9 @@ final class PartitionReader implements SourceTask.Owner {
   private final RecordClock clock;
   private final CompactionWatch compaction;
   private final Queue<ConsumerRecord<byte[], byte[]>> held = new ArrayDeque<>();
-  private @Nullable Catalog seen;
+
+  /** Only the version is kept: a catalog for each idle reader would take quadratic memory. */
+  private long seenVersion = -1;
 
   /** Null while the catalog says that this source should not be reading this topic. */
   private @Nullable TableFeed feed;
@@ -368,7 +370,7 @@ final class PartitionReader implements SourceTask.Owner {
   /** What was read for an earlier table, or an earlier version of it, is sent there first. */
   private @Nullable TableFeed currentFeed() {
     Catalog catalog = services.catalog().latest();
-    if (seen == null || catalog.version() != seen.version()) {
+    if (catalog.version() != seenVersion) {
       SourcePartition.Running now = partition.runningIn(catalog).orElse(null);
       if (feed != null && (now == null || !feed.isFor(now.table()))) {
         feed.flush();
@@ -386,7 +388,7 @@ final class PartitionReader implements SourceTask.Owner {
       }
       positionNoted =
           now != null && catalog.logs().positionedIn(now.source()).contains(key.partition());
-      seen = catalog;
+      seenVersion = catalog.version();
     }
     return feed;
   }

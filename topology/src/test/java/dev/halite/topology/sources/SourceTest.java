@@ -3,8 +3,10 @@ package dev.halite.topology.sources;
 import static dev.halite.testkit.Waiting.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.halite.config.catalog.Catalog;
 import dev.halite.testkit.kafka.SharedKafka;
 import dev.halite.topology.testing.DirectNode;
+import java.lang.ref.WeakReference;
 import java.util.Map;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.RecordsToDelete;
@@ -113,6 +115,25 @@ class SourceTest {
     table.alterSource("RESUME FROM OFFSET 1 PARTITION 0");
     table.produce(1, "{'id': 4}");
     assertThat(table.freshRows()).isEqualTo("[[2, null], [4, null]]");
+  }
+
+  @Test
+  void anIdleSourceKeepsNoOldCatalogInMemory() {
+    table.createTopic(1);
+    table.create("");
+    table.produce(0, "{'id': 1, 'a': 1}");
+    assertThat(table.freshRows()).isEqualTo("[[1, 1]]");
+    WeakReference<Catalog> old =
+        new WeakReference<>(table.node.node().backend().definitions().current());
+
+    table.sql("ALTER TABLE $ ADD COLUMN b INT");
+
+    patiently()
+        .until(
+            () -> {
+              System.gc();
+              return old.refersTo(null);
+            });
   }
 
   @Test

@@ -253,8 +253,10 @@ public record Catalog(
     return Map.copyOf(next);
   }
 
+  /** Scans the tables, since a lookup by id would be built anew for each change of the log. */
   private List<Long> retiredBy(Table next) {
-    return findTable(next.id()).stream()
+    return tables.stream()
+        .filter(previous -> previous.id() == next.id())
         .flatMap(
             previous ->
                 Stream.concat(

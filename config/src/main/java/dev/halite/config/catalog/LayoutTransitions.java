@@ -19,10 +19,11 @@ final class LayoutTransitions {
    */
   static List<Table> following(Table table, Catalog before) {
     LayoutChange change = table.change();
-    Table previous = before.findTable(table.id()).orElse(null);
     if (change == null || !change.phase().isCopying()) {
       return List.of();
-    } else if (previous == null) {
+    }
+    Table previous = before.findTable(table.id()).orElse(null);
+    if (previous == null) {
       return List.of(before.findTable(change.originId()).orElseThrow().withChange(change));
     } else if (table.isShadow() || table.columns().equals(previous.columns())) {
       return List.of();

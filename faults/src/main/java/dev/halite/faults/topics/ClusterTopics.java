@@ -31,7 +31,7 @@ public final class ClusterTopics implements AutoCloseable {
     kafka = new KafkaClients(bootstrapServers, Map.of());
     Topics topics = new Topics(kafka.admin(), NAMES, Optional.empty(), deadline());
     log = new CatalogLog(kafka, NAMES, topics, Timeouts.LIMIT, 0, Clock.systemUTC());
-    log.start(deadline());
+    log.start(Timeouts.LIMIT);
   }
 
   /** The catalog with every change that has been logged. */

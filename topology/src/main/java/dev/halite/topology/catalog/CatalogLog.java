@@ -70,13 +70,21 @@ public final class CatalogLog implements AutoCloseable {
             new LogFollower.State(this::apply, this::throwLostRecords, this::unreadable));
   }
 
-  /** Reads the log to its end, and goes on following it. */
-  public void start(Deadline deadline) {
+  /**
+   * Reads the log to its end, however long it is, and goes on following it. Throws UNAVAILABLE if
+   * no change is read for the length of {@code patience}.
+   */
+  public void start(Duration patience) {
     follower.start();
-    if (!follower.awaitOrThrow(this::isCurrent, deadline)) {
-      throw ErrorCode.UNAVAILABLE.error(
-          "The topic %s could not be read in time. Check the brokers and this node's access to it.",
-          log.topic());
+    for (long read = 0;
+        !follower.awaitOrThrow(this::isCurrent, Deadline.after(patience));
+        read = catalog.version()) {
+      if (catalog.version() == read) {
+        throw ErrorCode.UNAVAILABLE.error(
+            "The topic %s could not be read in time. Check the brokers and this node's access to"
+                + " it.",
+            log.topic());
+      }
     }
   }
 

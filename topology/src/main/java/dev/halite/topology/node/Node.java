@@ -142,7 +142,9 @@ public final class Node implements AutoCloseable {
             settings.get(Setting.POOL_PARTITIONS),
             clock);
     closer.register(catalog::close);
-    catalog.start(deadline);
+    catalog.start(START_LIMIT);
+    // A long catalog may have used up the limit.
+    deadline = Deadline.after(START_LIMIT);
     folder.requireCatalogReaches(catalog.latest().version(), names.catalog());
     LostLogEnds lostEnds = new LostLogEnds(kafka.admin(), names, catalog);
     topics.correctSettings(catalog.latest(), deadline);

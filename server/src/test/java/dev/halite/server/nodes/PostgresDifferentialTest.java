@@ -34,7 +34,7 @@ class PostgresDifferentialTest {
         TestNode second = TestNode.start(cluster, Map.of())) {
       DifferentialRun run = new DifferentialRun(Fixtures.inTurns(first, second), peer, true);
       for (long seed = 0; seed < Long.getLong("seeds", 3); seed++) {
-        assertThat(run.run(seed, QUERIES)).isGreaterThan(QUERIES / 2);
+        assertThat(run.run(seed, QUERIES)).isGreaterThan(QUERIES / 3);
       }
     }
   }

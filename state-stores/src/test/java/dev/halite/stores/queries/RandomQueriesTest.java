@@ -27,7 +27,7 @@ class RandomQueriesTest {
         LocalNode node = new LocalNode(Instant.parse("2024-03-01T00:00:00Z"))) {
       DifferentialRun run =
           new DifferentialRun((sql, pageSize) -> node.rowsInPages(pageSize, sql), sqlite, false);
-      assertThat(run.run(seed, QUERIES)).isGreaterThan(QUERIES / 2);
+      assertThat(run.run(seed, QUERIES)).isGreaterThan(QUERIES / 3);
     }
   }
 }

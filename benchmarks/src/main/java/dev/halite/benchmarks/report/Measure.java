@@ -32,6 +32,8 @@ public enum Measure {
   RELEASE_TABLE("release, table", "events/s", 0.95),
   RELEASE_INDEX("release, table and index", "events/s", 0.95),
   RELEASE_QUERY("release, query", "ms", 1.1, Ratio.COST),
+  SINGLE_GET("single-table, by key", "ms", 1.05, Ratio.COST),
+  SINGLE_OTHERS("single-table, sorted and grouped", "ms", 1.05, Ratio.COST),
   MOVING_ROWS("moving-rows", "ms", 2, Ratio.COST),
   DEEP_PAGE("deep-page", "ms", 2, Ratio.COST),
   ALL_GROUP_PAGES("all-pages, groups", "ms", 1.5, Ratio.COST),

@@ -1,6 +1,5 @@
 package dev.halite.benchmarks.scenarios;
 
-import static com.google.common.base.Preconditions.checkState;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.halite.benchmarks.datasets.GeneratedOrders;
@@ -9,8 +8,6 @@ import dev.halite.benchmarks.harness.Timing;
 import dev.halite.benchmarks.report.Measure;
 import dev.halite.benchmarks.systems.HaliteNode;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 
 /** The scenarios that give the same events to two tables, and compare their rates. */
 final class IngestScenarios {
@@ -103,11 +100,7 @@ final class IngestScenarios {
 
   /** This build against the launcher that {@code RELEASED_HALITE} names. */
   static void release(ScenarioRun run) throws IOException {
-    String launcher = System.getenv().getOrDefault("RELEASED_HALITE", "");
-    checkState(
-        Files.isRegularFile(Path.of(launcher)),
-        "Set RELEASED_HALITE to the bin/halite of an unpacked release.");
-    HaliteNode released = run.startNode(launcher, "released", "released");
+    HaliteNode released = run.startReleasedNode();
     String key = OrderTable.KEY_BY_CUSTOMER;
     try (OrderTable ours = OrderTable.json(run, run.node(), "built_plain", key);
         OrderTable theirs = OrderTable.json(run, released, "released_plain", key)) {

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.util.concurrent.MoreExecutors;
 import dev.halite.benchmarks.harness.AnswerChecks;
 import dev.halite.benchmarks.harness.Testbed;
@@ -16,6 +17,7 @@ import dev.halite.connectors.client.Result;
 import dev.halite.connectors.client.SqlRequest;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -71,6 +73,36 @@ final class QueryScenarios {
                 run.scaled(40),
                 counts.apply("moving"),
                 counts.apply("staying")));
+  }
+
+  /**
+   * Short queries of one table, in which binding and planning count most, against another build.
+   */
+  static void singleTable(ScenarioRun run) throws IOException {
+    HaliteClient ours = run.node().client();
+    HaliteClient theirs = run.startReleasedNode().client();
+    int rows = run.scaled(100_000);
+    List.of(ours, theirs).forEach(client -> createParcels(client, "parcels", rows));
+    Map<Measure, List<String>> queries =
+        ImmutableMap.of(
+            Measure.SINGLE_GET,
+            List.of("SELECT * FROM parcels WHERE id = ?"),
+            Measure.SINGLE_OTHERS,
+            List.of(
+                "SELECT id, kg FROM parcels WHERE depot = ? ORDER BY kg DESC LIMIT 20",
+                "SELECT kg, COUNT(*) FROM parcels WHERE depot = ? GROUP BY kg"));
+    for (Map.Entry<Measure, List<String>> each : queries.entrySet()) {
+      List<String> texts = each.getValue();
+      texts.forEach(
+          sql -> AnswerChecks.expect(sql, ours.sql(sql, 1).rows(), theirs.sql(sql, 1).rows()));
+      Function<HaliteClient, ScenarioRun.Side> side =
+          client ->
+              () ->
+                  Timing.meanMillis(
+                      20 * QUERIES_A_ROUND,
+                      number -> client.sql(texts.get(number % texts.size()), number % DEPOTS));
+      run.compare(each.getKey(), 31, side.apply(ours), side.apply(theirs));
+    }
   }
 
   /** Page 1,000 of a scan in key order, against page 1. */

@@ -1,5 +1,7 @@
 package dev.halite.benchmarks.scenarios;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import com.google.common.io.Closer;
 import dev.halite.benchmarks.harness.Testbed;
 import dev.halite.benchmarks.harness.Timing;
@@ -9,6 +11,8 @@ import dev.halite.benchmarks.report.Measure;
 import dev.halite.benchmarks.systems.HaliteNode;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 
@@ -59,6 +63,15 @@ final class ScenarioRun implements Closeable {
   /** Starts a further node, which stops with the run. */
   HaliteNode startNode(String launcher, String cluster, String name) throws IOException {
     return resources.register(new HaliteNode(testbed, launcher, cluster, name));
+  }
+
+  /** Starts a node of another build, as a cluster of its own. */
+  HaliteNode startReleasedNode() throws IOException {
+    String launcher = System.getenv().getOrDefault("RELEASED_HALITE", "");
+    checkState(
+        Files.isRegularFile(Path.of(launcher)),
+        "Set RELEASED_HALITE to the bin/halite of an unpacked release.");
+    return startNode(launcher, "released", "released");
   }
 
   /** Warms both sides up with the same number of rounds, and then records the given number. */

@@ -28,6 +28,7 @@ public final class Scenarios {
           .put("inference", InferenceScenario::run)
           .put("release", IngestScenarios::release)
           .put("moving-rows", QueryScenarios::movingRows)
+          .put("single-table", QueryScenarios::singleTable)
           .put("deep-page", QueryScenarios::deepPage)
           .put("all-pages", JoinScenarios::allPages)
           .put("joins", JoinScenarios::joins)

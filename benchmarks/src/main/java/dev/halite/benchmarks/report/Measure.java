@@ -41,6 +41,7 @@ public enum Measure {
   ALL_JOIN_PAGES("all-pages, join", "ms", 1.5, Ratio.COST),
   KEYED_JOIN("joins, by key against a get", "ms", 3, Ratio.COST),
   STAR_JOIN("joins, grouped against PostgreSQL", "ms", 2),
+  UNINDEXED_JOIN("joins, the same without indexes", "ms"),
   TPCH_MEAN("tpch, geometric mean", "ms", 1),
   TPCH_WORST("tpch, furthest behind", "ms", 10, Ratio.COST),
   FAILOVER("failover", "ms", 1, Ratio.COST),

@@ -1,6 +1,5 @@
 package dev.halite.benchmarks.scenarios;
 
-
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.halite.benchmarks.datasets.GeneratedOrders;
 import dev.halite.benchmarks.harness.AnswerChecks;

@@ -43,19 +43,14 @@ final class JoinScenarios {
     try (PostgresDatabase postgres = new PostgresDatabase(run.testbed())) {
       createOrders(orders, halite::sql);
       createOrders(orders, postgres::sql);
+      postgres.sql("VACUUM ANALYZE");
+      compareRegions(run, Measure.UNINDEXED_JOIN, postgres);
       halite.sql(
           SqlRequest.of("CREATE INDEX idx USING SEARCH ON orders (store, price)")
               .timeout(Duration.ofMinutes(10)));
       postgres.sql("CREATE INDEX ON orders (store) INCLUDE (price)");
       postgres.sql("VACUUM ANALYZE");
-      checkState(
-          Tpch.agree(halite.sql(BY_REGION).rows(), postgres.sql(BY_REGION)),
-          "The totals of the regions differ.");
-      run.compare(
-          Measure.STAR_JOIN,
-          ROUNDS,
-          () -> Timing.meanMillis(5, unused -> halite.sql(BY_REGION)),
-          () -> Timing.meanMillis(5, unused -> postgres.sql(BY_REGION)));
+      compareRegions(run, Measure.STAR_JOIN, postgres);
     }
     int withLines = orders / 10;
     halite.sql("CREATE TABLE customers (id INT PRIMARY KEY, name VARCHAR)");
@@ -99,6 +94,19 @@ final class JoinScenarios {
         run,
         Measure.ALL_JOIN_PAGES,
         "SELECT o.id, region FROM orders o JOIN stores s ON s.id = o.store ORDER BY price");
+  }
+
+  private static void compareRegions(ScenarioRun run, Measure measure, PostgresDatabase postgres)
+      throws IOException {
+    HaliteClient halite = run.node().client();
+    checkState(
+        Tpch.agree(halite.sql(BY_REGION).rows(), postgres.sql(BY_REGION)),
+        "The totals of the regions differ.");
+    run.compare(
+        measure,
+        ROUNDS,
+        () -> Timing.meanMillis(3, unused -> halite.sql(BY_REGION)),
+        () -> Timing.meanMillis(3, unused -> postgres.sql(BY_REGION)));
   }
 
   private static void comparePages(ScenarioRun run, Measure measure, String query)

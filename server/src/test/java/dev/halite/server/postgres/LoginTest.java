@@ -9,7 +9,14 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.halite.config.settings.Settings;
+import dev.halite.postgres.listener.PostgresConnectionFactory;
+import dev.halite.postgres.session.Connections;
+import dev.halite.postgres.session.NodeServices;
+import dev.halite.server.http.HttpServer;
+import dev.halite.server.limits.AdmissionControl;
 import dev.halite.server.process.Lifetime;
+import dev.halite.server.security.ListenerSecurity;
 import dev.halite.server.testing.Certificates;
 import dev.halite.server.testing.TestNode;
 import dev.halite.testkit.Unused;
@@ -21,6 +28,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -56,17 +64,12 @@ class LoginTest {
               certificates.pem().toString(),
               "postgres.connections.max",
               String.valueOf(MOST_CONNECTIONS),
-              "postgres.login.timeout.ms",
-              "3000",
               "query.max.bytes",
               "1MB"));
 
-  @AutoClose private RawClient silent;
-
   @BeforeAll
   void createTables() throws Exception {
-    silent = new RawClient(node.url().getPort());
-    silent.send(new byte[3]);
+
     try (Connection admin = connect("default", ADMIN, "verify-full")) {
       run(
           admin,
@@ -129,7 +132,25 @@ class LoginTest {
 
   @Test
   void aClientThatNeverLogsInIsDropped() throws IOException {
-    assertThat(silent.next()).isNull();
+    Settings settings = Settings.of(Map.of("postgres.login.timeout.ms", "1"));
+    NodeServices beforeLogin =
+        new NodeServices(
+            null, null, null, new AdmissionControl(1, 1), Optional.empty(), null, settings, null);
+    int port = Unused.port();
+    try (Lifetime open = new Lifetime()) {
+      open.own(
+          HttpServer.start(
+              ListenerSecurity.of(settings),
+              port,
+              List.of(),
+              (context, millis) -> {},
+              List.of(
+                  new PostgresConnectionFactory(
+                      beforeLogin, new Connections(1), Optional.empty()))));
+      RawClient silent = open.own(new RawClient(port));
+      silent.send(new byte[3]);
+      assertThat(silent.next()).isNull();
+    }
   }
 
   @Test

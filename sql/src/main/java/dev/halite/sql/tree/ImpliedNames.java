@@ -30,6 +30,13 @@ public final class ImpliedNames {
         && scalar.query() instanceof SelectQuery select
         && select.items().get(0) instanceof SelectQuery.SingleColumn only) {
       return only.alias() == null ? of(only.expression()) : only.alias().value();
+    } else if (node instanceof ExpressionNode.SessionOperation operation) {
+      return switch (operation.form()) {
+        case ARRAY, ARRAY_OF_QUERY -> "array";
+        case SUBSCRIPT -> of(operation.operands().get(0));
+        case FIELD -> operation.word();
+        default -> null;
+      };
     }
     return node instanceof ExpressionNode.Exists
         ? "exists"

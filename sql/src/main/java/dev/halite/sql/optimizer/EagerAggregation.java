@@ -3,6 +3,7 @@ package dev.halite.sql.optimizer;
 import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.values.Type;
+import dev.halite.plan.expressions.Aggregate;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Expression.Call;
 import dev.halite.plan.expressions.Expressions;
@@ -44,7 +45,7 @@ public record EagerAggregation(PlanNode rows, PartialGrouping partial, List<Expr
       Grouping groups, RowSources sources, Estimator estimator) {
     if (!(groups.input() instanceof Join join)
         || estimator.isFewByKey(join)
-        || groups.aggregates().stream().anyMatch(each -> each.distinct() || each.keepsRowOrder())) {
+        || groups.aggregates().stream().anyMatch(Aggregate::distinct)) {
       return null;
     }
     List<Expression> read =

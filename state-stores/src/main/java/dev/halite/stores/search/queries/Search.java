@@ -1,6 +1,5 @@
 package dev.halite.stores.search.queries;
 
-import com.google.common.collect.Iterables;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.limits.Budget;
 import dev.halite.config.limits.Deadline;
@@ -11,14 +10,10 @@ import dev.halite.plan.partition.Collector;
 import dev.halite.plan.partition.Output;
 import dev.halite.plan.partition.PartitionQuery;
 import dev.halite.plan.partition.PartitionResult;
-import dev.halite.plan.partition.TextStatistics;
 import dev.halite.plan.predicates.Condition;
 import dev.halite.stores.search.segments.SearchSchema;
 import dev.halite.stores.search.sets.EntrySet;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /** One run of a query. */
 public final class Search {
@@ -27,9 +22,8 @@ public final class Search {
   private final PartitionQuery query;
   private final Deadline deadline;
   private final Budget budget;
-  private final Map<Expression.Match, Scorer> scorers = new HashMap<>();
-  private final Map<Expression.Match, TextMatcher> matchers = new HashMap<>();
-  private final List<TextStatistics> ownStatistics = new ArrayList<>();
+
+  private final TextSearches texts;
 
   public Search(StoreView view, PartitionQuery query, Deadline deadline) {
     this.view = view;
@@ -37,6 +31,7 @@ public final class Search {
     this.query = query;
     this.deadline = deadline;
     this.budget = Budget.of(deadline);
+    this.texts = new TextSearches(view, query, deadline, budget);
   }
 
   public PartitionResult run() {
@@ -51,12 +46,12 @@ public final class Search {
     }
     if (query.output() instanceof Output.Statistics wanted) {
       return new PartitionResult(
-          List.of(), wanted.searches().stream().map(this::statisticsOf).toList(), 0);
+          List.of(), wanted.searches().stream().map(texts::statisticsOf).toList(), 0);
     }
-    CurrentEntry current = new CurrentEntry(schema, this::scorerOf, deadline);
+    CurrentEntry current = new CurrentEntry(schema, texts::scorerOf, deadline);
     Collector collector = Collector.of(query, current, deadline);
     FilterEvaluator evaluator =
-        new FilterEvaluator(query.filter(), schema, this::matcherOf, current, deadline, budget);
+        new FilterEvaluator(query.filter(), schema, texts::matcherOf, current, deadline, budget);
     CollectionStrategy strategy = strategyFor(collector, current);
     for (SegmentScan scan : strategy.inOrder(scansOf(access))) {
       if (isFinal(collector)) {
@@ -74,7 +69,7 @@ public final class Search {
     }
     strategy.finish();
     PartitionResult result = collector.result(evaluator.examined());
-    return new PartitionResult(result.rows(), ownStatistics, result.rowsRead());
+    return new PartitionResult(result.rows(), texts.ownStatistics(), result.rowsRead());
   }
 
   private boolean isFinal(Collector collector) {
@@ -100,7 +95,8 @@ public final class Search {
             query.filter().equals(matching)
                 || (query.filter() instanceof Condition.AllOf all
                     && all.parts().contains(matching));
-        return new TopByScore(schema, scorerOf(score.match()), allMatch, rows, collector, current);
+        return new TopByScore(
+            schema, texts.scorerOf(score.match()), allMatch, rows, collector, current);
       }
     }
     return (scan, filter) -> current.offer(scan, filter.apply(scan.visible()), collector);
@@ -108,37 +104,5 @@ public final class Search {
 
   private List<SegmentScan> scansOf(Access.Search access) {
     return view.scans(new EntryVisibility(schema, access, query.now()));
-  }
-
-  /** Scores by the totals that came with the query or, without any, by this partition's own. */
-  private Scorer scorerOf(Expression.Match match) {
-    return scorers.computeIfAbsent(
-        match,
-        unused ->
-            new Scorer(
-                matcherOf(match),
-                query.statistics().stream()
-                    .filter(statistics -> statistics.search().equals(match))
-                    .findFirst()
-                    .orElseGet(
-                        () -> {
-                          ownStatistics.add(statisticsOf(match));
-                          return Iterables.getLast(ownStatistics);
-                        })));
-  }
-
-  private TextStatistics statisticsOf(Expression.Match match) {
-    return TextStatisticsReader.of(match, matcherOf(match), scansOf(Access.Search.EVERYTHING));
-  }
-
-  private TextMatcher matcherOf(Expression.Match match) {
-    if (!TextMatcher.isIndexed(match, schema)) {
-      throw ErrorCode.INVALID_QUERY.error(
-          "The index cannot score this MATCH: it does not hold the column as type=text with the"
-              + " analyzer %s. Use an index that does.",
-          match.analyzer());
-    }
-    return matchers.computeIfAbsent(
-        match, unused -> TextMatcher.of(match, schema, deadline, budget));
   }
 }

@@ -13,6 +13,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Ints;
 import java.io.IOException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
@@ -25,6 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class MessageFlowTest {
@@ -95,6 +102,50 @@ class MessageFlowTest {
           .containsExactly("1", "1", "t []", "n", "Z I");
       assertThat(client.exchange(query("SELECT id FROM t LIMIT 0")))
           .containsExactly("T", "C SELECT 0", "Z I");
+    }
+  }
+
+  @Test
+  void describeRunsNoInspection() throws IOException {
+    try (RawClient client = RawClient.loggedIn(database)) {
+      assertThat(
+              client.exchange(
+                  parse("", "SHOW REJECTS FROM t LIMIT 0"), message('D', 'S', ""), SYNC))
+          .containsExactly("1", "t []", "T", "Z I");
+      assertThat(client.exchange(bind("", ""), execute("", 0), SYNC))
+          .containsExactly("2", "E 42000", "Z I");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SHOW DATABASES",
+        "SHOW TABLES",
+        "SHOW VIEWS",
+        "SHOW TOPICS",
+        "SHOW CREATE DATABASE \"default\"",
+        "SHOW CREATE TABLE t",
+        "DESCRIBE t",
+        "SHOW INDEXES FROM t",
+        "SHOW PARTITIONS FROM t",
+        "SHOW SOURCES",
+        "SHOW CHANGE TOPICS",
+        "SHOW ALTERATIONS",
+        "SHOW REJECTS FROM t",
+        "SHOW PAUSED RECORDS FROM t",
+        "CHECK TABLE t",
+        "ADVISE PARTITION KEY (note) ON t",
+        "ADVISE PARTITIONS FOR 1000 ROWS",
+        "ADVISE PARTITIONS FOR 1000 ROWS ON t"
+      })
+  void anInspectionIsDescribedWithTheColumnsThatItGives(String sql) throws SQLException {
+    try (Connection connection = database.connect("preferQueryMode=simple");
+        Statement ran = connection.createStatement();
+        Connection extended = database.connect();
+        PreparedStatement described = extended.prepareStatement(sql)) {
+      assertThat(columnsOf(described.getMetaData()))
+          .isEqualTo(columnsOf(ran.executeQuery(sql).getMetaData()));
     }
   }
 
@@ -274,5 +325,13 @@ class MessageFlowTest {
     try (RawClient canceller = new RawClient(database.port())) {
       assertThat(canceller.exchange(request)).isEmpty();
     }
+  }
+
+  private static List<String> columnsOf(ResultSetMetaData columns) throws SQLException {
+    List<String> described = new ArrayList<>();
+    for (int i = 1; i <= columns.getColumnCount(); i++) {
+      described.add(columns.getColumnLabel(i) + " " + columns.getColumnType(i));
+    }
+    return described;
   }
 }

@@ -4,7 +4,6 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.keys.Placement;
-import dev.halite.config.values.Type;
 import dev.halite.sql.advice.CountAdvice;
 import dev.halite.sql.advice.KeyAdvice;
 import dev.halite.sql.advice.KeySpread;
@@ -41,12 +40,7 @@ final class AdviceListings {
     }
     List<Field> key = List.copyOf(fields);
     KeyAdvice advice = new KeyAdvice(table, key, KeySpread.measure(table, key, reads, request));
-    Listing listing =
-        new Listing()
-            .text("VERDICT")
-            .counts("DISTINCT_KEYS")
-            .columns(Type.DOUBLE, "TOP_KEY_SHARE")
-            .text("REASON", "SUGGESTION");
+    Listing listing = new Listing(ListingColumns.KEY_ADVICE);
     listing.add(
         advice.verdict().name(),
         advice.spread().distinctKeys(),
@@ -60,7 +54,9 @@ final class AdviceListings {
   static Listing partitionCount(AdvisePartitions advise, @Nullable Table table) {
     CountAdvice advice =
         new CountAdvice(count(advise.rows()), advise.bytes() == null ? 0 : count(advise.bytes()));
-    Listing listing = new Listing().counts("PARTITIONS", "SALT_BITS").text("REASON");
+    Listing listing =
+        new Listing(
+            table == null ? ListingColumns.COUNT_ADVICE : ListingColumns.TABLE_COUNT_ADVICE);
     if (table == null) {
       listing.add(advice.partitions(), advice.saltBits(), advice.reason());
     } else {
@@ -69,9 +65,7 @@ final class AdviceListings {
               .formatted(
                   Names.quoted(table.name()),
                   Math.min(advice.partitions(), Placement.MAX_PARTITIONS));
-      listing
-          .text("SUGGESTION")
-          .add(advice.partitions(), advice.saltBits(), advice.reason(), statement);
+      listing.add(advice.partitions(), advice.saltBits(), advice.reason(), statement);
     }
     return listing;
   }

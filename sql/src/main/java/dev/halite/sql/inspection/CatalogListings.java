@@ -26,7 +26,7 @@ final class CatalogListings {
   private CatalogListings() {}
 
   static Listing databases(Catalog catalog, Permissions permissions) {
-    Listing listing = new Listing().text("DATABASE_NAME");
+    Listing listing = new Listing(ListingColumns.DATABASES);
     catalog.databases().stream()
         .filter(name -> permissions.allows(Permissions.Role.READ, name))
         .sorted(String.CASE_INSENSITIVE_ORDER)
@@ -35,26 +35,26 @@ final class CatalogListings {
   }
 
   static Listing tables(List<Table> tables) {
-    Listing listing = new Listing().text("TABLE_NAME");
+    Listing listing = new Listing(ListingColumns.TABLES);
     tables.stream().map(Table::name).sorted(String.CASE_INSENSITIVE_ORDER).forEach(listing::add);
     return listing;
   }
 
   static Listing definition(Catalog catalog, String database) {
-    Listing listing = new Listing().text("STATEMENT");
+    Listing listing = new Listing(ListingColumns.DEFINITION);
     listing.add(DefinitionText.createDatabase(catalog, database));
     return listing;
   }
 
   static Listing definition(Table table) {
-    Listing listing = new Listing().text("STATEMENT");
+    Listing listing = new Listing(ListingColumns.DEFINITION);
     DefinitionText.statements(table).forEach(listing::add);
     return listing;
   }
 
   /** The hash, the key columns, the other columns and the families. */
   static Listing columns(Table table) {
-    Listing listing = ofColumns();
+    Listing listing = new Listing(ListingColumns.COLUMNS);
     KeyLayout.Hash hash = table.key().hash();
     if (hash != null) {
       String hashed = hash.fields().stream().map(table::nameOf).collect(joining(","));
@@ -77,11 +77,7 @@ final class CatalogListings {
   }
 
   static Listing indexes(Table table, Definitions definitions, Deadline deadline) {
-    Listing listing =
-        new Listing()
-            .text("INDEX_NAME", "INDEX_TYPE", "INDEX_STATE")
-            .columns(Type.DOUBLE, "INDEX_PROGRESS")
-            .text("DEFINITION");
+    Listing listing = new Listing(ListingColumns.INDEXES);
     for (Index index : table.indexes()) {
       double progress =
           switch (index.state()) {
@@ -104,11 +100,7 @@ final class CatalogListings {
 
   /** The latest change of layout of each table that has had one. */
   static Listing alterations(List<Table> tables, Definitions definitions, Deadline deadline) {
-    Listing listing =
-        new Listing()
-            .text("TABLE_NAME", "ALTERATION", "STATE")
-            .columns(Type.DOUBLE, "PROGRESS")
-            .text("MESSAGE");
+    Listing listing = new Listing(ListingColumns.ALTERATIONS);
     for (Table table : tables) {
       LayoutChange change = table.change();
       if (change != null) {
@@ -134,14 +126,6 @@ final class CatalogListings {
         .successor()
         .map(next -> Math.min(NEARLY_DONE, definitions.buildProgress(table, next, deadline)))
         .orElse(0.0);
-  }
-
-  /** An empty listing of the columns of a table or a view. */
-  static Listing ofColumns() {
-    return new Listing()
-        .text("TABLE_SCHEMA", "TABLE_NAME", "COLUMN_NAME", "TYPE")
-        .columns(Type.BOOLEAN, "IS_PRIMARY_KEY")
-        .text("SORT_ORDER");
   }
 
   private static void addColumn(

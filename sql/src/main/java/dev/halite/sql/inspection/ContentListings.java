@@ -6,7 +6,6 @@ import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.indexes.TimePartitioning;
 import dev.halite.config.limits.Deadline;
-import dev.halite.config.values.Type;
 import dev.halite.config.values.Values;
 import dev.halite.plan.backend.Partitions;
 import dev.halite.plan.partition.SliceSize;
@@ -43,12 +42,7 @@ final class ContentListings {
           "Index %s is DISABLED, so it has no partitions. Run ALTER INDEX %s ON %s ACTIVE.",
           index.name(), Names.quoted(index.name()), Names.quoted(table.name()));
     }
-    Listing listing =
-        new Listing()
-            .columns(Type.INT, "PARTITION")
-            .columns(Type.TIMESTAMP, "TIME_FROM", "TIME_TO")
-            .counts("ROWS", "BYTES")
-            .text("NODE");
+    Listing listing = new Listing(ListingColumns.PARTITIONS);
     List<Partitions.Sizes> sizes = partitions.sizes(table, index, deadline);
     TimePartitioning time = index == null ? null : index.layout().time();
     if (time != null) {
@@ -119,7 +113,7 @@ final class ContentListings {
                     ErrorCode.INVALID_QUERY.error(
                         "Table %s has no family %s. DESCRIBE %s lists its families.",
                         table.name(), familyName, Names.quoted(table.name())));
-    Listing listing = new Listing().text("QUALIFIER").counts("ROWS");
+    Listing listing = new Listing(ListingColumns.QUALIFIERS);
     partitions.qualifiers(table, family, deadline).entrySet().stream()
         .sorted(Map.Entry.comparingByKey(Values::compare))
         .forEach(qualifier -> listing.add(qualifier.getKey(), qualifier.getValue()));
@@ -128,8 +122,7 @@ final class ContentListings {
 
   /** An index that is BUILDING or DISABLED is not expected to agree, and gets no counts. */
   Listing check(long maxBytes) {
-    Listing listing =
-        new Listing().text("INDEX_NAME").counts("MISSING", "STALE").text("INDEX_STATE");
+    Listing listing = new Listing(ListingColumns.CHECK);
     for (Index index : table.indexes()) {
       if (index.code() == null
           && (index.state() == Index.State.ACTIVE || index.state() == Index.State.INACTIVE)) {

@@ -66,6 +66,11 @@ public final class InspectionRunner {
                 : ViewListings.definition(view));
   }
 
+  /** The columns of the answer, for which nothing is run. */
+  public static List<StatementResult.Heading> describe(InspectionStatement statement) {
+    return ListingColumns.of(statement).headings();
+  }
+
   private Listing list(InspectionStatement statement, StatementRequest request) {
     Catalog catalog = backend.definitions().current();
     if (statement instanceof ShowDatabases) {

@@ -1,29 +1,17 @@
 package dev.halite.sql.inspection;
 
-import dev.halite.config.values.Type;
 import dev.halite.sql.requests.StatementResult;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The whole answer to an inspection, built column by column and then row by row. */
+/** The whole answer to an inspection. */
 final class Listing {
-  private final List<StatementResult.Heading> headings = new ArrayList<>();
+  private final ListingColumns columns;
   private final List<List<@Nullable Object>> rows = new ArrayList<>();
 
-  Listing columns(Type type, String... names) {
-    for (String name : names) {
-      headings.add(new StatementResult.Heading(name, type));
-    }
-    return this;
-  }
-
-  Listing text(String... names) {
-    return columns(Type.VARCHAR, names);
-  }
-
-  Listing counts(String... names) {
-    return columns(Type.BIGINT, names);
+  Listing(ListingColumns columns) {
+    this.columns = columns;
   }
 
   /** Adds a row. An Integer is stored as a Long, the class of every integer type. */
@@ -36,7 +24,7 @@ final class Listing {
   }
 
   List<StatementResult.Heading> headings() {
-    return headings;
+    return columns.headings();
   }
 
   List<List<@Nullable Object>> rows() {

@@ -12,7 +12,6 @@ import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.limits.Deadline;
 import dev.halite.config.sources.BlockingRecord;
 import dev.halite.config.sources.Source;
-import dev.halite.config.values.Type;
 import dev.halite.plan.backend.Sources;
 import dev.halite.sql.requests.Permissions;
 import dev.halite.sql.requests.StatementRequest;
@@ -31,12 +30,7 @@ final class SourceListings {
   private SourceListings() {}
 
   static Listing sources(Sources sources, List<Table> tables, StatementRequest request) {
-    Listing listing =
-        new Listing()
-            .text("SOURCE_NAME", "TABLE_NAME", "TOPIC", "STATE")
-            .counts("LAG", "ACCEPTED", "REJECTED")
-            .text("MESSAGE")
-            .counts("IGNORED_FIELDS");
+    Listing listing = new Listing(ListingColumns.SOURCES);
     Map<Long, Sources.Status> statuses = sources.statuses(tables, request.deadline());
     for (Table table : tables) {
       for (Source source : table.sources()) {
@@ -83,8 +77,7 @@ final class SourceListings {
   }
 
   static Listing changeTopics(Sources sources, List<Table> tables, Deadline deadline) {
-    Listing listing =
-        new Listing().text("TABLE_NAME", "TOPIC", "STATE").counts("LAG").text("MESSAGE");
+    Listing listing = new Listing(ListingColumns.CHANGE_TOPICS);
     for (Table table : tables) {
       String topic = table.options().changeTopic();
       if (topic != null) {
@@ -101,12 +94,7 @@ final class SourceListings {
   }
 
   static Listing rejects(Sources sources, Table table, ShowRejects show, StatementRequest request) {
-    Listing listing =
-        new Listing()
-            .text("TOPIC")
-            .columns(Type.INT, "PARTITION")
-            .counts("OFFSET")
-            .text("REASON", "PAYLOAD", "KEY");
+    Listing listing = new Listing(ListingColumns.REJECTS);
     boolean whole = seesRecords(table, request);
     for (Sources.Reject reject : sources.rejects(table, limit(show), request.deadline())) {
       listing.add(
@@ -121,12 +109,7 @@ final class SourceListings {
   }
 
   static Listing pausedRecords(Sources sources, Table table, StatementRequest request) {
-    Listing listing =
-        new Listing()
-            .text("SOURCE_NAME", "TOPIC")
-            .columns(Type.INT, "PARTITION")
-            .counts("OFFSET")
-            .text("REASON", "PAYLOAD", "KEY");
+    Listing listing = new Listing(ListingColumns.PAUSED_RECORDS);
     boolean whole = seesRecords(table, request);
     for (Source source : table.sources()) {
       BlockingRecord blocker = source.blocker();

@@ -4,7 +4,6 @@ import com.google.common.collect.SetMultimap;
 import com.google.common.collect.TreeMultimap;
 import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.Table;
-import dev.halite.config.values.Type;
 import dev.halite.plan.backend.InferredTable;
 import dev.halite.plan.backend.Sources;
 import dev.halite.sql.definitions.TableProposal;
@@ -31,12 +30,7 @@ final class TopicListings {
                     readers.put(source.options().topic(), prefix + Names.quoted(table.name())));
       }
     }
-    Listing listing =
-        new Listing()
-            .text("TOPIC")
-            .columns(Type.INT, "PARTITIONS")
-            .counts("RECORDS")
-            .text("TABLES");
+    Listing listing = new Listing(ListingColumns.TOPICS);
     for (Sources.TopicSummary topic :
         sources.topics(name -> request.permissions().reaches(name, database), request.deadline())) {
       Set<String> tables = readers.get(topic.name());
@@ -51,12 +45,7 @@ final class TopicListings {
 
   /** A row for each example. Only the first has the statement. */
   static Listing proposal(TableProposal proposal) {
-    Listing listing =
-        new Listing()
-            .text("STATEMENT")
-            .columns(Type.INT, "PARTITION")
-            .counts("OFFSET")
-            .columns(Type.JSON, "KEY", "SAMPLE");
+    Listing listing = new Listing(ListingColumns.PROPOSAL);
     for (InferredTable.Example example : proposal.examples()) {
       listing.add(
           listing.rows().isEmpty() ? proposal.statement() : null,

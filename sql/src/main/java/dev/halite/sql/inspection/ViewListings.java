@@ -13,7 +13,7 @@ final class ViewListings {
 
   static Listing views(Catalog catalog, String database) {
     String declared = catalog.database(database);
-    Listing listing = new Listing().text("VIEW_NAME");
+    Listing listing = new Listing(ListingColumns.VIEWS);
     catalog.views().stream()
         .filter(view -> view.database().equals(declared))
         .map(StoredView::name)
@@ -27,13 +27,13 @@ final class ViewListings {
         view.columns().isEmpty()
             ? ""
             : view.columns().stream().map(Names::quoted).collect(joining(", ", " (", ")"));
-    Listing listing = new Listing().text("STATEMENT");
+    Listing listing = new Listing(ListingColumns.DEFINITION);
     listing.add("CREATE VIEW " + Names.quoted(view.name()) + columns + " AS " + view.query());
     return listing;
   }
 
   static Listing columns(StoredView view, BoundQuery query) {
-    Listing listing = CatalogListings.ofColumns();
+    Listing listing = new Listing(ListingColumns.COLUMNS);
     query
         .columns()
         .forEach(

@@ -58,8 +58,7 @@ public final class Engine {
 
   /**
    * Binds a statement whose parameters are {@link UnboundParameter}s, and returns the columns of
-   * its result, or none. Only SHOW and its like are run, since their columns depend on what they
-   * find.
+   * its result, or none. Nothing is run.
    */
   public List<StatementResult.Heading> describe(StatementRequest request) {
     return checked(request, this::describe);
@@ -150,8 +149,8 @@ public final class Engine {
     } else if (statement instanceof WriteStatement write) {
       WriteRunner.bind(write, binder(tables, request), tables.open(requireNonNull(target.table())));
     }
-    return statement instanceof InspectionStatement
-        ? run(statement, target, tables, request).columns()
+    return statement instanceof InspectionStatement inspection
+        ? InspectionRunner.describe(inspection)
         : List.of();
   }
 

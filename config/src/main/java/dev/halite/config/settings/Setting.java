@@ -170,6 +170,13 @@ public final class Setting<T> {
           MILLISECONDS,
           "10000",
           "How long such a connection may take to log in.");
+  public static final Setting<Duration> POSTGRES_STALL_TIMEOUT =
+      define(
+          "postgres.stall.timeout.ms",
+          MILLISECONDS,
+          "300000",
+          "How long its client may leave a result unread, or be silent while the node holds its"
+              + " rows or part of its message.");
   public static final Setting<Duration> QUERY_TIMEOUT_MAX =
       define("query.timeout.max.ms", MILLISECONDS, "3600000", "The largest `timeoutMs`.");
   public static final Setting<Duration> SLOW_QUERY =

@@ -48,6 +48,11 @@ public final class CopyParser {
     return number;
   }
 
+  /** Whether a line has begun and not ended. */
+  public boolean isInLine() {
+    return length > 0;
+  }
+
   public void accept(ByteBuffer data) {
     while (data.hasRemaining()) {
       byte next = data.get();

@@ -2,7 +2,9 @@ package dev.halite.postgres.listener;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.halite.config.errors.HaliteException;
 import dev.halite.postgres.session.Conversation;
+import dev.halite.postgres.session.IdleLimit;
 import dev.halite.postgres.wire.ClientChannel;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -11,7 +13,9 @@ import java.nio.ByteBuffer;
 import java.nio.channels.NetworkChannel;
 import java.time.Duration;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import javax.net.ssl.SSLEngine;
 import org.eclipse.jetty.io.AbstractConnection;
 import org.eclipse.jetty.io.Connection;
@@ -26,10 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a conversation on Jetty's threads whenever its client has sent something. */
 final class JettyChannel implements ClientChannel {
-  /**
-   * How long a client may leave the node's bytes unread. Jetty's idle timeout ends nothing else.
-   */
-  private static final Duration STALL_LIMIT = Duration.ofMinutes(5);
 
   private final Connector connector;
   private final EndPoint socket;
@@ -37,7 +37,7 @@ final class JettyChannel implements ClientChannel {
   private volatile EndPoint endPoint;
   private ByteBuffer detected = BufferUtil.EMPTY_BUFFER;
   private boolean startsTls;
-  private volatile boolean serving;
+
   private volatile boolean writing;
 
   JettyChannel(Connector connector, EndPoint socket, SslContextFactory.@Nullable Server tls) {
@@ -47,9 +47,11 @@ final class JettyChannel implements ClientChannel {
     this.unusedTls = tls;
   }
 
-  Connection open(Function<ClientChannel, Conversation> conversations, Duration loginTime) {
+  /** {@code stallTime} is how long the client may leave the node's bytes unread. */
+  Connection open(
+      Function<ClientChannel, Conversation> conversations, Duration loginTime, Duration stallTime) {
     Conversation conversation = conversations.apply(this);
-    socket.setIdleTimeout(STALL_LIMIT.toMillis());
+    socket.setIdleTimeout(stallTime.toMillis());
     keepAlive();
     Scheduler.Task loginLimit =
         connector
@@ -125,6 +127,16 @@ final class JettyChannel implements ClientChannel {
     private final Scheduler.Task loginLimit;
     private volatile boolean replaced;
 
+    /** Held by the thread that serves or dismisses the client. */
+    private final Object turn = new Object();
+
+    /**
+     * Counts the times that the client was served, so that a late timer can tell that it is late.
+     */
+    private final AtomicLong served = new AtomicLong();
+
+    private volatile Scheduler.@Nullable Task idleTimer;
+
     Reader(EndPoint source, Conversation conversation, Scheduler.Task loginLimit) {
       super(source, connector.getExecutor());
       this.conversation = conversation;
@@ -145,11 +157,15 @@ final class JettyChannel implements ClientChannel {
     @Override
     public void onFillable() {
       boolean open = false;
-      serving = true;
       try {
-        open = conversation.serve();
+        synchronized (turn) {
+          cancelIdleTimer();
+          open = getEndPoint().isOpen() && conversation.serve();
+          if (open) {
+            startIdleTimer();
+          }
+        }
       } finally {
-        serving = false;
         if (!open) {
           getEndPoint().close();
         }
@@ -161,10 +177,13 @@ final class JettyChannel implements ClientChannel {
       }
     }
 
+    /** A stopping connector shortens the idle timeout. Otherwise that ends only a stalled write. */
     @Override
     public boolean onIdleExpired(TimeoutException timeout) {
-      if (writing || (isStopping() && !serving)) {
+      if (writing) {
         socket.close(timeout);
+      } else if (isStopping()) {
+        dismissIfIdle(served.get(), Conversation::stopping);
       }
       return false;
     }
@@ -174,8 +193,46 @@ final class JettyChannel implements ClientChannel {
       super.onClose(cause);
       if (!replaced) {
         loginLimit.cancel();
+        cancelIdleTimer();
         conversation.close();
       }
+    }
+
+    private void startIdleTimer() {
+      long turns = served.incrementAndGet();
+      IdleLimit limit = conversation.idleLimit();
+      if (limit != null) {
+        idleTimer =
+            connector
+                .getScheduler()
+                .schedule(() -> dismissIfIdle(turns, limit.error()), limit.length());
+      }
+    }
+
+    private void cancelIdleTimer() {
+      Scheduler.Task timer = idleTimer;
+      if (timer != null) {
+        timer.cancel();
+        idleTimer = null;
+      }
+    }
+
+    /** The turn and the write may block, so the scheduler's thread must not wait for them. */
+    private void dismissIfIdle(long turns, Supplier<HaliteException> reason) {
+      getExecutor()
+          .execute(
+              () -> {
+                synchronized (turn) {
+                  try {
+                    if (served.get() == turns) {
+                      conversation.dismiss(reason.get());
+                      getEndPoint().close();
+                    }
+                  } catch (UncheckedIOException clientHasGone) {
+                    socket.close(clientHasGone);
+                  }
+                }
+              });
     }
 
     private void upgradeToTls() {

@@ -26,6 +26,7 @@ public final class PostgresConnectionFactory extends AbstractConnectionFactory
   private final Connections connections;
   private final SslContextFactory.@Nullable Server tls;
   private final Duration loginTime;
+  private final Duration stallTime;
 
   /** With an identity, a login needs TLS. */
   public PostgresConnectionFactory(
@@ -34,6 +35,7 @@ public final class PostgresConnectionFactory extends AbstractConnectionFactory
     this.node = node;
     this.connections = connections;
     this.loginTime = node.settings().get(Setting.POSTGRES_LOGIN_TIMEOUT);
+    this.stallTime = node.settings().get(Setting.POSTGRES_STALL_TIMEOUT);
     this.tls = identity.map(this::tlsOf).orElse(null);
   }
 
@@ -52,7 +54,7 @@ public final class PostgresConnectionFactory extends AbstractConnectionFactory
   @Override
   public Connection newConnection(Connector connector, EndPoint endPoint) {
     return new JettyChannel(connector, endPoint, tls)
-        .open(channel -> new Conversation(node, connections, channel), loginTime);
+        .open(channel -> new Conversation(node, connections, channel), loginTime, stallTime);
   }
 
   private SslContextFactory.Server tlsOf(SSLContext identity) {

@@ -4,7 +4,6 @@ import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.SqlState;
 import dev.halite.config.limits.MemoryAccount;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 
 /**
@@ -19,10 +18,15 @@ final class ClientObjects<T> {
   private final SqlState duplicate;
   private final Map<String, Charged<T>> byName = new HashMap<>();
   private final MemoryAccount memory;
+  private final long mostBytes;
+  private long namedBytes;
 
   private record Charged<T>(T object, long bytes) {}
 
-  ClientObjects(String kind, SqlState missing, SqlState duplicate, MemoryAccount memory) {
+  /** The named objects, which last until the client closes them, take up to {@code mostBytes}. */
+  ClientObjects(
+      String kind, SqlState missing, SqlState duplicate, MemoryAccount memory, long mostBytes) {
+    this.mostBytes = mostBytes;
     this.kind = kind;
     this.missing = missing;
     this.duplicate = duplicate;
@@ -30,6 +34,7 @@ final class ClientObjects<T> {
   }
 
   void add(String name, T object, long bytes) {
+    long charge = bytes + Character.BYTES * (long) name.length();
     if (name.isEmpty()) {
       remove(name);
     } else if (byName.containsKey(name)) {
@@ -38,9 +43,14 @@ final class ClientObjects<T> {
     } else if (byName.size() - (byName.containsKey("") ? 1 : 0) >= MOST) {
       throw ErrorCode.LIMIT_EXCEEDED.error(
           "A connection has at most %d %ss. Close some, or shrink the driver's cache.", MOST, kind);
+    } else if (namedBytes + charge > mostBytes) {
+      throw ErrorCode.LIMIT_EXCEEDED.error(
+          "The %ss of a connection take at most %d kB, by query.max.bytes and the heap. Close some,"
+              + " or shrink the driver's cache.",
+          kind, mostBytes >> 10);
     }
-    long charge = bytes + Character.BYTES * (long) name.length();
     memory.claim(charge);
+    namedBytes += name.isEmpty() ? 0 : charge;
     byName.put(name, new Charged<>(object, charge));
   }
 
@@ -57,10 +67,13 @@ final class ClientObjects<T> {
     Charged<T> removed = byName.remove(name);
     if (removed != null) {
       memory.claim(-removed.bytes());
+      namedBytes -= name.isEmpty() ? 0 : removed.bytes();
     }
   }
 
   void clear() {
-    List.copyOf(byName.keySet()).forEach(this::remove);
+    byName.values().forEach(each -> memory.claim(-each.bytes()));
+    byName.clear();
+    namedBytes = 0;
   }
 }

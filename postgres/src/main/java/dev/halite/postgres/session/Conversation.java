@@ -11,6 +11,7 @@ import dev.halite.postgres.wire.MessageWriter;
 import dev.halite.postgres.wire.ProtocolViolation;
 import java.io.UncheckedIOException;
 import java.nio.channels.ClosedChannelException;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,7 @@ public final class Conversation {
   private final Cancellation cancellation;
   private final Login login;
   private final long mostBytes;
+  private final Duration stallTime;
   private volatile @Nullable QueryFlow queries;
   private Connections.@Nullable CancelKey key;
   private boolean closed;
@@ -41,6 +43,7 @@ public final class Conversation {
     this.cancellation = new Cancellation(in::pollEnded);
     this.login = new Login(node, connections, channel, in, reply);
     this.mostBytes = node.settings().get(Setting.BODY_MAX_BYTES);
+    this.stallTime = node.settings().get(Setting.POSTGRES_STALL_TIMEOUT);
   }
 
   public boolean isLoggedIn() {
@@ -57,6 +60,33 @@ public final class Conversation {
     } catch (UncheckedIOException clientHasGone) {
       return false;
     }
+  }
+
+  /** The limit on the client's silence from now on, if there is one. For the thread that serves. */
+  public @Nullable IdleLimit idleLimit() {
+    QueryFlow flow = queries;
+    if (flow == null) {
+      return null;
+    }
+    IdleLimit stall =
+        flow.holdsRows()
+            ? IdleLimit.ofHeldRows(stallTime)
+            : in.hasUnreadBytes() ? IdleLimit.ofMessage(stallTime) : null;
+    Duration own = flow.idleTimeout();
+    return own.isZero() || (stall != null && stallTime.compareTo(own) < 0)
+        ? stall
+        : IdleLimit.ofTransaction(own);
+  }
+
+  /** Tells an idle client why its connection is about to close. Never while {@link #serve} runs. */
+  public void dismiss(HaliteException reason) {
+    reply.fatal(reason);
+  }
+
+  /** What a stopping node tells its clients. */
+  public static HaliteException stopping() {
+    return SqlState.ADMIN_SHUTDOWN.error(
+        "This node is stopping. Connect to another, or try again.");
   }
 
   /** Stops a running statement, and discards held rows. Any thread may call this. */
@@ -100,8 +130,7 @@ public final class Conversation {
     if (message.type() == 'X') {
       return false;
     } else if (channel.isStopping() && (message.type() == 'Q' || message.type() == 'E')) {
-      throw SqlState.ADMIN_SHUTDOWN.error(
-          "This node is stopping. Connect to another, or try again.");
+      throw stopping();
     } else if (flow != null) {
       flow.accept(message);
       return true;

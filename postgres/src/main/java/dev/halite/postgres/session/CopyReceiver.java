@@ -79,6 +79,11 @@ final class CopyReceiver {
     return written;
   }
 
+  /** Whether data has arrived that is not yet passed on. */
+  boolean holdsData() {
+    return !portion.isEmpty() || parser.isInLine();
+  }
+
   void accept(ByteBuffer data) {
     parse(() -> parser.accept(data));
     if (portionBytes >= Math.min(PORTION_BYTES, engine.queryBytes() / 4)) {

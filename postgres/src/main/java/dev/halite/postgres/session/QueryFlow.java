@@ -18,6 +18,7 @@ import dev.halite.postgres.wire.MessageWriter;
 import dev.halite.postgres.wire.ProtocolViolation;
 import dev.halite.sql.requests.StatementResult.Heading;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -79,15 +80,31 @@ final class QueryFlow {
             "prepared statement",
             SqlState.INVALID_SQL_STATEMENT_NAME,
             SqlState.DUPLICATE_PREPARED_STATEMENT,
-            memory);
+            memory,
+            engine.queryBytes() / 2);
     this.portals =
         new ClientObjects<>(
-            "portal", SqlState.INVALID_CURSOR_NAME, SqlState.DUPLICATE_CURSOR, memory);
+            "portal",
+            SqlState.INVALID_CURSOR_NAME,
+            SqlState.DUPLICATE_CURSOR,
+            memory,
+            engine.queryBytes() / 2);
     this.runner = new PortalRunner(engine, reply, prepared, portals);
   }
 
   boolean isCopying() {
     return copy != null;
+  }
+
+  boolean holdsRows() {
+    return transaction.holdsRows() || (copy != null && copy.holdsData());
+  }
+
+  /** The limit that the client has set for the state that the connection is in, or zero. */
+  Duration idleTimeout() {
+    return transaction.isBlock() && copy == null
+        ? transaction.settings().idleInTransactionTimeout()
+        : Duration.ZERO;
   }
 
   /** Throws only what ends the connection. */

@@ -28,6 +28,10 @@ public final class ConnectionSettings {
   private final Supplier<Duration> timeout =
       Suppliers.memoize(() -> TimeLimitText.parse(get(RuntimeParameter.STATEMENT_TIMEOUT)));
 
+  private final Supplier<Duration> idleTimeout =
+      Suppliers.memoize(
+          () -> TimeLimitText.parse(get(RuntimeParameter.IDLE_IN_TRANSACTION_SESSION_TIMEOUT)));
+
   private ConnectionSettings(
       Map<RuntimeParameter, String> atLogin,
       Map<RuntimeParameter, String> forSession,
@@ -99,6 +103,11 @@ public final class ConnectionSettings {
   /** Zero if there is none. */
   public Duration statementTimeout() {
     return timeout.get();
+  }
+
+  /** Zero if there is none. */
+  public Duration idleInTransactionTimeout() {
+    return idleTimeout.get();
   }
 
   public Writes.Ack ack() {

@@ -78,8 +78,8 @@ public enum RuntimeParameter {
   IDLE_IN_TRANSACTION_SESSION_TIMEOUT(
       "idle_in_transaction_session_timeout",
       "0",
-      "An idle transaction is never ended.",
-      oneOf("0")),
+      "How long a transaction may be idle before its connection is closed.",
+      TimeLimitText::normalize),
   IN_HOT_STANDBY("in_hot_standby", "off", "Every node takes writes.", null),
   INTEGER_DATETIMES("integer_datetimes", "on", "Binary times are integers.", null),
   INTERVAL_STYLE("IntervalStyle", "postgres", "How intervals are printed.", oneOf("postgres")),

@@ -100,6 +100,10 @@ public final class Transaction {
     return applied;
   }
 
+  public boolean holdsRows() {
+    return held.size() > 0;
+  }
+
   public void requireUsable() {
     if (status == Status.FAILED) {
       throw SqlState.IN_FAILED_SQL_TRANSACTION.error(
@@ -130,12 +134,15 @@ public final class Transaction {
     refuseUndo(lasting);
   }
 
-  /** After an error, a block takes only a rollback, and a batch ends. */
+  /**
+   * After an error, a block takes only a rollback, and so keeps only the rows that a savepoint
+   * could bring back. A batch ends.
+   */
   public void fail() {
+    held.truncate(savepoints.isEmpty() ? 0 : savepoints.get(savepoints.size() - 1).held());
     if (isBlock()) {
       status = Status.FAILED;
     } else {
-      held.truncate(0);
       end(settingsAtStart);
     }
   }

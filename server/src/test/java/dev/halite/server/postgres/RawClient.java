@@ -36,8 +36,12 @@ final class RawClient implements AutoCloseable {
   }
 
   static RawClient loggedIn(PgDatabase database) throws IOException {
-    RawClient client = new RawClient(database.port());
-    assertThat(client.exchange(startup(database.name))).endsWith("Z I");
+    return loggedIn(database.port(), database.name);
+  }
+
+  static RawClient loggedIn(int port, String database) throws IOException {
+    RawClient client = new RawClient(port);
+    assertThat(client.exchange(startup(database))).endsWith("Z I");
     return client;
   }
 

@@ -1,5 +1,5 @@
 // Calls the node that served the page. Paths are relative, so a proxy may put it under a prefix.
-import { rowTexts } from "./json.js";
+import { facetTexts, rowTexts } from "./json.js";
 import { askForToken, storedToken } from "./token.js";
 
 const LISTING_MILLIS = 10_000;
@@ -28,12 +28,12 @@ export async function orFailure(promise) {
 }
 
 /**
- * One reply of POST /v1/sql, and as `rowTexts` the JSON text of each value as the node sent it. Aborting the
+ * One reply of POST /v1/sql, and as `rowTexts` and `facetTexts` the JSON text of each value as the node sent it. Aborting the
  * signal closes the connection, which stops the work.
  */
 export async function sql(fields, signal) {
   const { body, text } = await post(fields, signal);
-  return { ...body, rowTexts: rowTexts(text) };
+  return { ...body, rowTexts: rowTexts(text), facetTexts: facetTexts(text) };
 }
 
 /** Every row of a listing such as SHOW TABLES, each as an object by column name. */

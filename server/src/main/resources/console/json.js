@@ -3,9 +3,19 @@
 
 /** The JSON text of each value of each row in a reply of POST /v1/sql, which must be valid JSON. */
 export function rowTexts(reply) {
-  const members = partsOf(reply);
-  const name = members.findIndex((part, position) => position % 2 === 0 && part === '"rows"');
-  return partsOf(members[name + 1]).map(partsOf);
+  return partsOf(new Map(membersOf(reply)).get("rows")).map(partsOf);
+}
+
+/** For each facet in such a reply, its expression and the JSON text of each of its values. */
+export function facetTexts(reply) {
+  const facets = membersOf(new Map(membersOf(reply)).get("facets") ?? "{}");
+  return facets.map(([name, pairs]) => [name, partsOf(pairs).map((pair) => partsOf(pair)[0])]);
+}
+
+/** The name and the value's text of each member of an object. */
+function membersOf(object) {
+  const parts = partsOf(object);
+  return parts.flatMap((part, position) => (position % 2 === 0 ? [[JSON.parse(part), parts[position + 1]]] : []));
 }
 
 /** The texts of an array's elements, or of an object's names and values in turn. */

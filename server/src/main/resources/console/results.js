@@ -1,5 +1,6 @@
 // Shows one page of rows.
 import { blank, count, element, grid } from "./dom.js";
+import { facetsOf } from "./facets.js";
 
 const NUMERIC = /^(TINYINT|SMALLINT|INT|BIGINT|FLOAT|DOUBLE|DECIMAL)\b/;
 
@@ -13,10 +14,12 @@ export function resultsOf(page, skipped, previous, next) {
     row.map((value, position) => shown(value, page.rowTexts[number][position], page.columns[position].type)),
   );
   const range = rows.length === 0 ? "No rows" : `Rows ${count(skipped + 1)} to ${count(skipped + rows.length)}`;
+  const total = page.total === undefined ? "" : ` of ${count(page.total)}`;
   const paged = Boolean(previous || next);
   return [
+    ...(page.facets ? [facetsOf(page)] : []),
     grid("Rows", columns, rows),
-    element("div", { class: "bar" }, range, paged && [turn("Previous", previous), turn("Next", next)]),
+    element("div", { class: "bar" }, range + total, paged && [turn("Previous", previous), turn("Next", next)]),
   ];
 }
 

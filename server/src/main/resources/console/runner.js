@@ -1,5 +1,6 @@
 import { Failure, orFailure, sql } from "./api.js";
 import { blank, byId, count, counted, element, fill, problem, replace } from "./dom.js";
+import { countsFor } from "./facets.js";
 import { sourceHints } from "./hints.js";
 import { resultsOf } from "./results.js";
 import { placeOf } from "./statements.js";
@@ -37,7 +38,8 @@ export class Runner {
         byId("results").replaceChildren(blank(running));
         fill(byId("outcome"), running);
         request = { sql: statement.text, database, pageSize: PAGE_ROWS, listPartitions: true };
-        reply = await orFailure(sql({ ...request, fresh }, signal));
+        const counts = done === statements.length - 1 ? countsFor(statement.text) : {};
+        reply = await orFailure(sql({ ...request, ...counts, fresh }, signal));
         if (reply instanceof Failure) {
           this.#stop(statements, done, reply, warnings);
           return;
@@ -126,7 +128,8 @@ export class Runner {
       this.#show(request, pages);
       fill(byId("problems"), problem("bad", reply));
     } else {
-      this.#show(request, [...pages, reply]);
+      const [{ total, facets, facetTexts }] = pages;
+      this.#show(request, [...pages, { ...reply, total, facets, facetTexts }]);
     }
   }
 

@@ -68,16 +68,26 @@ public final class HaliteClient {
     }
     Result last = pages.get(pages.size() - 1);
     return new Result(
-        last.columns(), rows, last.affected(), null, List.copyOf(warnings), last.stats());
+        last.columns(),
+        rows,
+        last.affected(),
+        null,
+        List.copyOf(warnings),
+        last.stats(),
+        pages.get(0).total(),
+        pages.get(0).facets());
   }
 
-  /** Runs a statement and hands over each page, at least one, before it asks for the next. */
+  /**
+   * Runs a statement and hands over each page, at least one, before it asks for the next. Only the
+   * first has the total and the facets.
+   */
   public void forEachPage(SqlRequest request, Consumer<Result> action) {
     SqlRequest next = request;
     while (next != null) {
       Result page = page(next);
       action.accept(page);
-      next = page.cursor() == null ? null : request.cursor(page.cursor());
+      next = page.cursor() == null ? null : request.withoutCounts().cursor(page.cursor());
     }
   }
 

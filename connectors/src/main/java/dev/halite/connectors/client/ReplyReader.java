@@ -13,7 +13,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.halite.connectors.client.Result.Column;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the server's JSON. No exact number passes through a double. */
@@ -65,7 +68,35 @@ final class ReplyReader {
                 each ->
                     new Result.Warning(each.path("code").asText(), each.path("message").asText()))
             .toList(),
-        reply.path("stats"));
+        reply.path("stats"),
+        reply.hasNonNull("total") ? reply.path("total").asLong() : null,
+        facets(reply.path("facets")));
+  }
+
+  private static Map<String, List<Result.FacetValue>> facets(JsonNode facets) {
+    Map<String, List<Result.FacetValue>> all = new LinkedHashMap<>();
+    for (Map.Entry<String, JsonNode> facet : facets.properties()) {
+      all.put(
+          facet.getKey(),
+          facet
+              .getValue()
+              .valueStream()
+              .map(pair -> new Result.FacetValue(plain(pair.path(0)), pair.path(1).asLong()))
+              .toList());
+    }
+    return Collections.unmodifiableMap(all);
+  }
+
+  private static Object plain(JsonNode value) {
+    return switch (value.getNodeType()) {
+      case STRING -> value.asText();
+      case BOOLEAN -> value.asBoolean();
+      case NUMBER ->
+          value.isIntegralNumber() && value.canConvertToLong()
+              ? (Object) value.asLong()
+              : value.decimalValue();
+      default -> value;
+    };
   }
 
   static WriteResult writeResult(byte[] body) throws IOException {

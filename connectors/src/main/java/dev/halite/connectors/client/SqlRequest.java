@@ -6,6 +6,7 @@ import java.time.temporal.TemporalAccessor;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -74,6 +75,29 @@ public final class SqlRequest {
   /** Lets a standby or restoring copy answer. */
   public SqlRequest allowStale() {
     return with("allowStale", true);
+  }
+
+  /**
+   * Also counts the rows that the query has without its LIMIT and OFFSET: {@link Result#total()}.
+   */
+  public SqlRequest total() {
+    return with("total", true);
+  }
+
+  /** Also counts the most frequent values of these SQL expressions: {@link Result#facets()}. */
+  public SqlRequest facets(String... expressions) {
+    return with("facets", List.of(expressions));
+  }
+
+  /** The most values of each facet; 10 by default. */
+  public SqlRequest facetSize(int values) {
+    return with("facetSize", values);
+  }
+
+  SqlRequest withoutCounts() {
+    Map<String, Object> changed = new LinkedHashMap<>(fields);
+    changed.keySet().removeAll(List.of("total", "facets", "facetSize"));
+    return new SqlRequest(changed);
   }
 
   Map<String, Object> fields() {

@@ -93,6 +93,30 @@ class HaliteClientTest {
   }
 
   @Test
+  void asksForCountsWithTheFirstPageOnly() {
+    node.queue(
+        Reply.ok(
+            """
+            {"cursor": "next", "total": 12, "facets": {"tags": [["gift", 7], [2, 3], [1.50, 2], [true, 1]]}}
+            """),
+        Reply.ok("{}"));
+
+    Result result =
+        client.sql(SqlRequest.of("SELECT a FROM t").total().facets("tags").facetSize(4));
+
+    assertThat(result.total()).isEqualTo(12);
+    assertThat(result.facets().get("tags"))
+        .containsExactly(
+            new Result.FacetValue("gift", 7),
+            new Result.FacetValue(2L, 3),
+            new Result.FacetValue(new BigDecimal("1.50"), 2),
+            new Result.FacetValue(true, 1));
+    assertThat(node.requests().get(0).body())
+        .contains("\"total\":true,\"facets\":[\"tags\"],\"facetSize\":4");
+    assertThat(node.requests().get(1).body()).doesNotContain("total", "facet");
+  }
+
+  @Test
   void repeatsAWriteUnderOneRequestId() {
     node.queue(
         Reply.error(503, "UNAVAILABLE"),

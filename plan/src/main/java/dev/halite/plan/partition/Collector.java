@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Makes a partition's result from the rows that passed the filter. One thread uses it, and it reads
  * a row's inputs only during {@link #collect}.
  */
-public sealed interface Collector permits RowCollector, GroupCollector {
+public sealed interface Collector permits RowCollector, GroupCollector, CountingCollector {
   /** For an output of rows or groups. The search store computes statistics without a collector. */
   static Collector of(PartitionQuery query, Inputs inputs, Deadline deadline) {
     MemoryReservation reservation = new MemoryReservation(query.maxBytes(), deadline.memory());
@@ -28,6 +28,12 @@ public sealed interface Collector permits RowCollector, GroupCollector {
       return new RowCollector(rows, ordered, reservation, inputs, budget);
     } else if (output instanceof Output.Groups groups) {
       return new GroupCollector(groups, reservation, inputs, budget);
+    } else if (output instanceof Output.Counted counted) {
+      return new CountingCollector(
+          of(counted.rows(), ordered, reservation, inputs, budget),
+          counted.facets(),
+          reservation.another(),
+          inputs);
     }
     throw new IllegalArgumentException("Only a search index gives text statistics.");
   }

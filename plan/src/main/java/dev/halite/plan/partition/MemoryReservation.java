@@ -23,6 +23,11 @@ public final class MemoryReservation {
     this.account = account;
   }
 
+  /** An empty reservation with the same limit and account. */
+  MemoryReservation another() {
+    return new MemoryReservation(maxBytes, account);
+  }
+
   public long maxBytes() {
     return maxBytes;
   }

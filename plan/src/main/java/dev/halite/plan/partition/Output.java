@@ -8,6 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The result that a partition computes from the rows that meet the filter. */
 public sealed interface Output {
+  default Output withoutCounts() {
+    return this instanceof Counted counted ? counted.rows() : this;
+  }
+
   /**
    * The first rows in an order. Each result row holds the sort keys, then the columns.
    *
@@ -50,6 +54,15 @@ public sealed interface Output {
    * GroupMerger} makes such an argument one more key.
    */
   record Groups(List<Expression> keys, List<Aggregate> aggregates) implements Output {}
+
+  /**
+   * Some rows and, from the same pass, the {@link MatchCounts} of all rows that meet the filter.
+   */
+  record Counted(Rows rows, List<Expression> facets) implements Output {
+    public static Counted withoutRows(List<Expression> facets) {
+      return new Counted(new Rows(List.of(), List.of(), null, 0), facets);
+    }
+  }
 
   /**
    * No rows, only a search index's statistics for each search, over its live entries and whatever

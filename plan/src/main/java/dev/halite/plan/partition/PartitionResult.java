@@ -11,15 +11,17 @@ import org.jspecify.annotations.Nullable;
  * @param rowsRead the rows or entries that were examined
  * @param cut the cut at which a repartitioned index answered. If the query named another cut, there
  *     are no rows.
+ * @param counts set for an {@link Output.Counted}
  */
 public record PartitionResult(
     List<List<@Nullable Object>> rows,
     List<TextStatistics> statistics,
     long rowsRead,
-    ConsistentCut cut) {
+    ConsistentCut cut,
+    @Nullable MatchCounts counts) {
   public PartitionResult(
       List<List<@Nullable Object>> rows, List<TextStatistics> statistics, long rowsRead) {
-    this(rows, statistics, rowsRead, ConsistentCut.START);
+    this(rows, statistics, rowsRead, ConsistentCut.START, /* counts= */ null);
   }
 
   /**
@@ -27,10 +29,14 @@ public record PartitionResult(
    * can.
    */
   public static PartitionResult onlyAt(ConsistentCut nearest) {
-    return new PartitionResult(List.of(), List.of(), 0, nearest);
+    return new PartitionResult(List.of(), List.of(), 0, nearest, /* counts= */ null);
   }
 
   public PartitionResult at(ConsistentCut reached) {
-    return new PartitionResult(rows, statistics, rowsRead, reached);
+    return new PartitionResult(rows, statistics, rowsRead, reached, counts);
+  }
+
+  public PartitionResult with(MatchCounts newCounts) {
+    return new PartitionResult(rows, statistics, rowsRead, cut, newCounts);
   }
 }

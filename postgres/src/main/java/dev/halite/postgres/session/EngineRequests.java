@@ -22,6 +22,7 @@ import dev.halite.postgres.transactions.Transaction;
 import dev.halite.sql.parsing.Names;
 import dev.halite.sql.parsing.ParsedStatement;
 import dev.halite.sql.parsing.TableName;
+import dev.halite.sql.requests.CountRequest;
 import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.requests.StatementResult;
 import dev.halite.sql.requests.StatementResult.Heading;
@@ -236,7 +237,8 @@ final class EngineRequests {
         deadline,
         queryBytes,
         viewer.permissions(),
-        session);
+        session,
+        CountRequest.NONE);
   }
 
   /** A view that the token cannot read, or whose tables have changed under it, shows no columns. */

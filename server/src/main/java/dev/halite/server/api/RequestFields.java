@@ -99,6 +99,23 @@ final class RequestFields {
             });
   }
 
+  /** Empty if the field is absent. */
+  List<String> texts(String name, int most) {
+    String expected = "an array of at most %d strings".formatted(most);
+    if (!(find(name).orElse(new JsonText("[]")) instanceof JsonText array && array.isArray())) {
+      throw invalidField(name, expected);
+    }
+    List<String> texts = new ArrayList<>();
+    array.forEachElement(
+        element -> {
+          if (!(ValueJson.unwrap(element) instanceof String text) || texts.size() == most) {
+            throw invalidField(name, expected);
+          }
+          texts.add(text);
+        });
+    return texts;
+  }
+
   boolean flag(String name) {
     Object value = values.getOrDefault(name, false);
     if (value instanceof Boolean || (allText && List.of("true", "false").contains(value))) {

@@ -32,6 +32,12 @@ final class ResultJson {
           if (result.affected() != null) {
             out.writeNumberField("affected", result.affected());
           }
+          if (result.total() != null) {
+            out.writeNumberField("total", result.total());
+          }
+          if (!result.facets().isEmpty()) {
+            writeFacets(out, result.facets(), numbersAsStrings);
+          }
           writeWarnings(out, result.warnings());
           writeStats(out, result.stats(), elapsed);
           if (listPartitions && result.stats().reach() != null) {
@@ -77,6 +83,23 @@ final class ResultJson {
       out.writeEndArray();
     }
     out.writeEndArray();
+  }
+
+  private static void writeFacets(
+      JsonGenerator out, List<StatementResult.Facet> facets, boolean numbersAsStrings)
+      throws IOException {
+    out.writeObjectFieldStart("facets");
+    for (StatementResult.Facet facet : facets) {
+      out.writeArrayFieldStart(facet.expression());
+      for (List<Object> pair : facet.values()) {
+        out.writeStartArray();
+        ValueJson.write(out, pair.get(0), facet.type(), numbersAsStrings);
+        ValueJson.write(out, pair.get(1));
+        out.writeEndArray();
+      }
+      out.writeEndArray();
+    }
+    out.writeEndObject();
   }
 
   private static void writeWarnings(JsonGenerator out, List<StatementResult.Warning> warnings)

@@ -11,6 +11,7 @@ import dev.halite.server.http.DisconnectWatcher;
 import dev.halite.server.http.Routes;
 import dev.halite.server.limits.AdmissionControl;
 import dev.halite.server.limits.RequestBodies;
+import dev.halite.sql.requests.CountRequest;
 import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.requests.StatementResult;
 import io.javalin.config.RoutesConfig;
@@ -34,7 +35,10 @@ public final class SqlRoute implements Routes {
           "timeoutMs",
           "allowStale",
           "numbers",
-          "listPartitions");
+          "listPartitions",
+          "total",
+          "facets",
+          "facetSize");
 
   /** Estimated memory per byte of a decoded body, and per character of a statement being parsed. */
   private static final long BODY_GROWTH = 4;
@@ -75,15 +79,27 @@ public final class SqlRoute implements Routes {
     RequestFields fields = RequestFields.ofJson(body, FIELDS);
     String sql = statementOf(fields);
     ticket.reserve(STATEMENT_GROWTH * sql.length() + PARAM_BYTES * fields.params().size());
+    CountRequest counts = countsOf(fields);
     boolean numbersAsStrings = RequestDefaults.numbersAsStrings(fields);
     boolean listPartitions = fields.flag("listPartitions");
     try (DisconnectWatcher watcher = DisconnectWatcher.watch(context)) {
       Deadline deadline = defaults.deadline(fields, watcher::isDisconnected).with(ticket.memory());
       StatementResult result =
-          engine.apply(defaults.statement(sql, fields, Authentication.of(context), deadline));
+          engine.apply(
+              defaults.statement(sql, fields, Authentication.of(context), deadline).with(counts));
       return ResultJson.of(
           result, numbersAsStrings, listPartitions, stopwatch.elapsed(), ticket.memory());
     }
+  }
+
+  private static CountRequest countsOf(RequestFields fields) {
+    return new CountRequest(
+        fields.flag("total"),
+        fields.texts("facets", CountRequest.MOST_FACETS),
+        fields
+            .count("facetSize", CountRequest.LARGEST_FACET_SIZE)
+            .map(Long::intValue)
+            .orElse(CountRequest.DEFAULT_FACET_SIZE));
   }
 
   private String statementOf(RequestFields fields) {

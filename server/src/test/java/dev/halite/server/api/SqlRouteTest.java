@@ -32,6 +32,24 @@ class SqlRouteTest {
   }
 
   @Test
+  void aFacetsValuesAreWrittenAsThoseOfAColumn() {
+    Reply reply =
+        http.post(
+            "/v1/sql",
+            """
+            {"sql": "SELECT n FROM GENERATE_SERIES(1, 5) AS s (n) LIMIT 0", "total": true, "facetSize": 2,
+             "facets": ["n % 3", "JSON_ARRAY('a', n / 4)", "NULL"], "numbers": "string"}
+            """);
+
+    assertThat(reply.body())
+        .contains(
+            """
+            "total":5,"facets":{"n % 3":[["1",2],["2",2]],\
+            "JSON_ARRAY('a', n / 4)":[["a",5],[0,3]],"NULL":[]}\
+            """);
+  }
+
+  @Test
   void aNullFieldIsAnAbsentOne() {
     Reply reply =
         http.post("/v1/sql", "{\"sql\": \"SELECT 1\", \"cursor\": null, \"params\": null}");
@@ -63,6 +81,11 @@ class SqlRouteTest {
           {"sql": "SELECT 1", "scope": []}              | [global, partition]
           {"sql": "SELECT 1", "numbers": true}          | [number, string]
           {"sql": "SELECT 1", "params": {"a": 1}}       | params must be an array
+          {"sql": "SELECT 1", "facets": "a"}            | facets must be an array of at most 64
+          {"sql": "SELECT 1", "facets": [["a"]]}        | facets must be an array
+          {"sql": "SELECT 1", "facets": ["1", "1"]}     | listed twice
+          {"sql": "SELECT 1", "facetSize": 10001}       | from 1 to 10000
+          {"sql": "SHOW TABLES", "total": true}         | Only a query
           {"sql": "SELECT 1", "requestId": ""}          | requestId must be a string
           """)
   void aRequestThatIsNotExactlyRightIsRefusedWithItsCause(String body, String cause) {

@@ -49,6 +49,21 @@ class ConsoleTest extends ConsoleFixture {
   }
 
   @Test
+  void theTotalAndTheFacetsStayWhilePagesTurn() {
+    browser.click("#total");
+    browser.type("#facets", "MOD(n, 2), JSON_ARRAY('" + MARKUP + ",', 1.50)");
+    browser.paste(
+        "SHOW TABLES; /* a query */ SELECT n FROM GENERATE_SERIES(1, 251) AS s (n) LIMIT 150|");
+    browser.click("#run-all");
+    browser.awaitText("#results .bar", "Rows 1 to 100 of 251");
+    browser.click("#results [data-key='Next']");
+
+    browser.awaitText("#results .bar", "Rows 101 to 150 of 251");
+    assertThat(browser.texts(".facets .entry > *"))
+        .containsExactly("1", "126", "0", "125", "1.50", "251", MARKUP + ",", "251");
+  }
+
+  @Test
   void anErrorIsMarkedInTheStatementAtTheCursor() {
     browser.run("SELECT ';'; -- first\nSELECT 1,\n  2 +* 3");
 

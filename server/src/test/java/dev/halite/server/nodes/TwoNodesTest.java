@@ -4,6 +4,7 @@ import static dev.halite.testkit.Waiting.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.halite.connectors.client.Result;
 import dev.halite.connectors.client.SqlRequest;
 import dev.halite.server.peers.PeerRoute;
 import dev.halite.server.testing.TestNode;
@@ -101,12 +102,18 @@ class TwoNodesTest {
   }
 
   @Test
-  void theStatesOfAggregatesCrossNodes() {
+  void countsAndTheStatesOfAggregatesCrossNodes() {
     try (TestNode first = TestNode.start(cluster, Map.of());
         TestNode second = TestNode.start(cluster, Map.of())) {
       first.sql("CREATE TABLE t (id INT PRIMARY KEY, n BIGINT) PARTITIONS 4");
       patiently().until(() -> owners(second, "t").size() == 2);
       Fixtures.fill(first.client(), "t", 5001);
+      Result counted =
+          second.client().sql(SqlRequest.of("SELECT id FROM t LIMIT 1").total().facets("id % 2"));
+      assertThat(counted.total()).isEqualTo(5001);
+      assertThat(counted.facets().get("id % 2"))
+          .extracting(Result.FacetValue::count)
+          .containsExactly(2501L, 2500L);
       String sql =
           """
           SELECT PERCENTILE_CONT(0.5) WITHIN GROUP (ORDER BY id), PERCENTILE_DISC(0.1) WITHIN GROUP (ORDER BY id DESC), APPROX_PERCENTILE(n, 0.95),

@@ -7,6 +7,8 @@ import Queries, Expressions, Words;
 
 singleStatement: (read | write | definition | inspection) ';'* EOF;
 
+singleExpression: expression EOF;
+
 read: (EXPLAIN ANALYZE?)? query;
 
 write

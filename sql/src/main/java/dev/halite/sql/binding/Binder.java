@@ -56,6 +56,16 @@ public final class Binder {
     return new QueryBinder(context).bind(query, outermost, /* isOutermost= */ true);
   }
 
+  /**
+   * Binds the rows that a query has without its ORDER BY, LIMIT and OFFSET, with a column for each
+   * facet. An error in a facet names it, and has no position.
+   */
+  public BoundQuery counted(Query query, List<String> facets) {
+    return facets.isEmpty()
+        ? BoundQuery.of(query(query).rows(), List.of())
+        : new QueryBinder(context).facets(query, outermost, facets);
+  }
+
   /** Binds the query of a new view or table, whose columns are named as those of a subquery are. */
   public BoundQuery definition(Query query) {
     return new QueryBinder(context).bind(query, outermost);

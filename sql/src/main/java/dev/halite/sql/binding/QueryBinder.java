@@ -50,6 +50,16 @@ record QueryBinder(StatementContext context) {
                     }));
   }
 
+  /** As {@link Binder#counted}. */
+  BoundQuery facets(Query query, QueryScope scope, List<String> facets) {
+    if (query instanceof Query.With with) {
+      return facets(with.body(), scopeOf(with, scope), facets);
+    } else if (query instanceof SelectQuery select) {
+      return new SelectBinder(select, scope, /* isOutermost= */ true, context).facets(facets);
+    }
+    throw Facets.refusal("VALUES, UNION, INTERSECT or EXCEPT");
+  }
+
   private static QueryScope scopeOf(Query.With with, QueryScope outer) {
     ListLimits.check("WITH", with.tables().size(), with);
     Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);

@@ -94,6 +94,17 @@ final class SelectBinder {
         : distinctOn.isEmpty() ? query : distinctness.distinctOn(query, distinctOn);
   }
 
+  /** As {@link Binder#counted}. */
+  BoundQuery facets(List<String> facets) {
+    PlanNode rows = bind().rows();
+    if (isGrouped()) {
+      throw Facets.refusal("GROUP BY or an aggregate");
+    } else if (select.distinct() || !select.distinctOn().isEmpty()) {
+      throw Facets.refusal("DISTINCT");
+    }
+    return BoundQuery.of(rows, Facets.bind(facets, scope, context));
+  }
+
   private PlanNode rowsOf(Expression where, Expression having) {
     PlanNode rows = Filter.of(from.rows(), List.of(where));
     UnaryOperator<Expression> rewrite = value -> overGroups(value, select);

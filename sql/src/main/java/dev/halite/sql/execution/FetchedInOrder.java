@@ -80,7 +80,7 @@ final class FetchedInOrder implements ResultRows {
   private void fetch(List<List<@Nullable Object>> batch) {
     Map<List<Object>, List<@Nullable Object>> fetched = new HashMap<>();
     batchBytes = 0;
-    fetcher.fetch(batch, output, rows -> rows.forEach(row -> keep(row, fetched)));
+    fetcher.fetch(batch, output, result -> result.rows().forEach(row -> keep(row, fetched)));
     long bytesPerRow = 1 + batchBytes / Math.max(1, fetched.size());
     largestBatch =
         (int) Math.max(1, Math.min(RowFetcher.LARGEST_BATCH, memory.maxBytes() / 8 / bytesPerRow));

@@ -14,7 +14,6 @@ import dev.halite.sql.paging.ResultRows;
 import dev.halite.sql.select.Select;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Answers a query with groups. Each run computes all groups, and skips those of earlier pages. */
@@ -82,16 +81,7 @@ final class GroupQueryRunner {
   static List<List<@Nullable Object>> groups(PartitionReads reads, Select.Grouping grouping) {
     GroupMerger merger =
         new GroupMerger(grouping.keys(), grouping.aggregates(), reads.newReservation());
-    readPartials(reads, merger.partialOutput(), merger::merge);
+    reads.readAll(merger.partialOutput(), partial -> merger.merge(partial.rows()));
     return merger.rows();
-  }
-
-  static void readPartials(
-      PartitionReads reads, Output.Groups output, Consumer<List<List<@Nullable Object>>> consumer) {
-    if (reads.path().fetches()) {
-      new RowFetcher(reads).fetchAll(output, consumer);
-    } else {
-      reads.scanAll(output, consumer);
-    }
   }
 }

@@ -11,10 +11,12 @@ import dev.halite.config.limits.Budget;
 import dev.halite.config.limits.Deadline;
 import dev.halite.plan.backend.ConsistentReader;
 import dev.halite.plan.backend.Partitions;
+import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Expression.Match;
 import dev.halite.plan.expressions.Expression.Score;
 import dev.halite.plan.partition.Access;
 import dev.halite.plan.partition.ConsistentCut;
+import dev.halite.plan.partition.FacetTable;
 import dev.halite.plan.partition.MemoryReservation;
 import dev.halite.plan.partition.Output;
 import dev.halite.plan.partition.PartitionQuery;
@@ -53,6 +55,8 @@ final class PartitionReads {
   private final Set<Integer> consulted = new HashSet<>();
   private List<TextStatistics> statistics = List.of();
   private @Nullable Long recordsBehind;
+  private @Nullable List<Expression> pendingFacets;
+  private @Nullable FacetTable counts;
   private Deadline deadline;
   private long rowsRead;
   private long rowsMoved;
@@ -94,6 +98,7 @@ final class PartitionReads {
         return page.get();
       } catch (ConsistentReader.CutExpiredException expired) {
         requireNonNull(indexReader).moveTo(null);
+        counts = null;
       }
     }
   }
@@ -122,26 +127,71 @@ final class PartitionReads {
 
   /** Asks some of the path's partitions, each for an output with its own size limit. */
   Map<Integer, PartitionResult> scan(Map<Integer, Output.Rows> outputs) {
+    List<Expression> facets = pendingFacets;
+    pendingFacets = null;
+    Map<Integer, PartitionResult> counted = facets == null ? null : scanCounting(outputs, facets);
+    if (counted != null) {
+      return counted;
+    }
     Map<Integer, PartitionQuery> queries = new HashMap<>();
     outputs.forEach(
         (partition, rows) -> queries.put(partition, scanOf(partition, rows, maxBytes())));
     return ask(ownerOfPartitions(), queries);
   }
 
-  /** Asks all of the path's partitions for an output of any size. */
-  void scanAll(Output output, Consumer<List<List<@Nullable Object>>> consumer) {
-    askInBatches(
-        ownerOfPartitions(),
-        path.pruning().partitions(),
-        (partition, maxBytes) -> scanOf(partition, output, maxBytes),
-        consumer);
+  /**
+   * Makes the next {@link #scan} count its matches too. That scan must ask every partition from its
+   * first row on.
+   */
+  void countWithNextScan(List<Expression> facets) {
+    pendingFacets = facets;
+  }
+
+  /** The counts that came with a scan, or null if none did. */
+  @Nullable FacetTable counts() {
+    return counts;
+  }
+
+  /** Null if the counts of all partitions are too large to take at once. */
+  private @Nullable Map<Integer, PartitionResult> scanCounting(
+      Map<Integer, Output.Rows> outputs, List<Expression> facets) {
+    Map<Integer, PartitionQuery> queries = new HashMap<>();
+    long share = maxBytes() / Math.max(1, outputs.size());
+    outputs.forEach(
+        (partition, rows) ->
+            queries.put(partition, scanOf(partition, new Output.Counted(rows, facets), share)));
+    Map<Integer, PartitionResult> results;
+    try {
+      results = ask(ownerOfPartitions(), queries);
+    } catch (HaliteException e) {
+      if (e.code() != ErrorCode.LIMIT_EXCEEDED) {
+        throw e;
+      }
+      return null;
+    }
+    FacetTable merged =
+        new FacetTable(
+            facets.size(), new MemoryReservation(maxBytes(), request.deadline().memory()));
+    results.values().forEach(result -> merged.merge(requireNonNull(result.counts())));
+    counts = merged;
+    return results;
+  }
+
+  /** Computes an output of any size over all matching rows, and passes on its partial results. */
+  void readAll(Output output, Consumer<PartitionResult> consumer) {
+    if (path.fetches()) {
+      new RowFetcher(this).fetchAll(output, consumer);
+    } else {
+      askInBatches(
+          ownerOfPartitions(),
+          path.pruning().partitions(),
+          (partition, maxBytes) -> scanOf(partition, output, maxBytes),
+          consumer);
+    }
   }
 
   /** Looks up rows by key in the table, and computes an output of those that meet the condition. */
-  void lookUp(
-      Collection<List<Object>> keys,
-      Output output,
-      Consumer<List<List<@Nullable Object>>> consumer) {
+  void lookUp(Collection<List<Object>> keys, Output output, Consumer<PartitionResult> consumer) {
     Condition filter = path.requirements().condition();
     ToIntFunction<List<Object>> router = path.requirements().table().router();
     Map<Integer, List<List<Object>>> routed = new TreeMap<>();
@@ -198,7 +248,7 @@ final class PartitionReads {
       @Nullable Index index,
       List<Integer> all,
       BiFunction<Integer, Long, PartitionQuery> queryOf,
-      Consumer<List<List<@Nullable Object>>> consumer) {
+      Consumer<PartitionResult> consumer) {
     int width = all.size();
     for (int done = 0; done < all.size(); ) {
       List<Integer> batch = all.subList(done, Math.min(all.size(), done + width));
@@ -216,7 +266,7 @@ final class PartitionReads {
       }
       for (int partition : batch) {
         deadline().check();
-        consumer.accept(requireNonNull(results.get(partition)).rows());
+        consumer.accept(requireNonNull(results.get(partition)));
       }
       done += batch.size();
     }
@@ -246,7 +296,7 @@ final class PartitionReads {
   private PartitionQuery scanOf(int partition, Output output, long maxBytes) {
     consulted.add(partition);
     return new PartitionQuery(
-        path.access(partition, output),
+        path.access(partition, output.withoutCounts()),
         path.filter(),
         output,
         now,

@@ -9,6 +9,7 @@ import dev.halite.plan.expressions.Inputs;
 import dev.halite.plan.partition.Collector;
 import dev.halite.plan.partition.MemoryReservation;
 import dev.halite.plan.partition.Output;
+import dev.halite.plan.partition.PartitionResult;
 import dev.halite.plan.partition.SizeEstimator;
 import dev.halite.sql.planning.AccessPath;
 import dev.halite.sql.planning.PathRequirements;
@@ -65,7 +66,7 @@ final class RowFetcher {
   }
 
   /** Computes an output over all matching rows, and passes on a partial result for each batch. */
-  void fetchAll(Output output, Consumer<List<List<@Nullable Object>>> consumer) {
+  void fetchAll(Output output, Consumer<PartitionResult> consumer) {
     MergedRows entries = entries(null, Integer.MAX_VALUE);
     // Only a stale replica can return a row twice. Remembering recent keys catches most repeats.
     Set<List<Object>> recent = new HashSet<>();
@@ -93,9 +94,7 @@ final class RowFetcher {
 
   /** Computes an output over the rows of some entries, and passes on the partial results. */
   void fetch(
-      List<List<@Nullable Object>> entries,
-      Output output,
-      Consumer<List<List<@Nullable Object>>> consumer) {
+      List<List<@Nullable Object>> entries, Output output, Consumer<PartitionResult> consumer) {
     Map<List<Object>, List<@Nullable Object>> byKey = new LinkedHashMap<>();
     entries.forEach(entry -> byKey.putIfAbsent(keyOf(entry), entry));
     if (requirements.scores().isEmpty()) {
@@ -106,7 +105,7 @@ final class RowFetcher {
   }
 
   /** The table has no scores, so it returns plain fields, and the output is computed here. */
-  private List<List<@Nullable Object>> collectWithScores(
+  private PartitionResult collectWithScores(
       Map<List<Object>, List<@Nullable Object>> entries, Output output) {
     List<Expression> layout = new ArrayList<>(requirements.scores());
     RowInputs rows = new RowInputs(layout);
@@ -127,7 +126,7 @@ final class RowFetcher {
         entries.keySet(),
         Output.Rows.all(fields, List.of()),
         fetched -> {
-          for (List<@Nullable Object> values : fetched) {
+          for (List<@Nullable Object> values : fetched.rows()) {
             List<@Nullable Object> entry =
                 requireNonNull(entries.get(values.subList(0, keyFields.size())));
             List<@Nullable Object> row =
@@ -137,6 +136,6 @@ final class RowFetcher {
             collector.collect();
           }
         });
-    return collector.result(0).rows();
+    return collector.result(0);
   }
 }

@@ -110,8 +110,8 @@ final class RowQueryRunner {
     Collector collector = Collector.of(first, /* ordered= */ false, memory, inputs, budget);
     fetcher.fetchAll(
         output,
-        rows -> {
-          for (List<@Nullable Object> row : rows) {
+        fetched -> {
+          for (List<@Nullable Object> row : fetched.rows()) {
             inputs.moveTo(row);
             collector.collect();
           }

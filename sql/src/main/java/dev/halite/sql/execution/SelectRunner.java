@@ -37,6 +37,16 @@ public final class SelectRunner {
 
   /** The page that the request's cursor asks for, or the first. */
   public StatementResult run(Select select, StatementRequest request, PageClock time) {
+    return run(select, /* counted= */ null, request, time);
+  }
+
+  /**
+   * A page with the counts that the request wants.
+   *
+   * @param counted the same rows with the facets as their columns, without groups or a LIMIT
+   */
+  public StatementResult run(
+      Select select, @Nullable Select counted, StatementRequest request, PageClock time) {
     long now = time.now();
     PageCursor cursor = request.cursor() == null ? null : PageCursor.decode(request.cursor());
     Select.Forced pinned = cursor == null ? null : cursor.pathIn(select.table(), request);
@@ -49,6 +59,11 @@ public final class SelectRunner {
     boolean keepsCut = !ResultPage.hasFixedOrder(plan.path());
     if (cursor != null && keepsCut && cursor.indexId() == pathId) {
       reads.resumeAt(cursor.cut());
+    }
+    MatchCounter counter =
+        counted == null ? null : new MatchCounter(partitions, counted, reads, request, now);
+    if (counter != null) {
+      counter.joinFirstScan();
     }
     List<StatementResult.Heading> headings = Select.headingsOf(select.columns());
     ReadAhead.Reader kept = readAhead.open(request, cursor, headings);
@@ -76,8 +91,10 @@ public final class SelectRunner {
               .encode();
     }
 
-    return new StatementResult(
-        headings, page.rows(), next, null, warningsOf(plan, reads), reads.stats());
+    StatementResult result =
+        new StatementResult(
+            headings, page.rows(), next, null, warningsOf(plan, reads), reads.stats());
+    return counter == null ? result : counter.addTo(result);
   }
 
   /**

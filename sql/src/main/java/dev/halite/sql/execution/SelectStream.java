@@ -159,11 +159,10 @@ public final class SelectStream implements AutoCloseable {
   public boolean forEachPartialGroup(Predicate<List<@Nullable Object>> sink) {
     Select.Grouping grouping = requireNonNull(select.grouping());
     boolean[] open = {true};
-    GroupQueryRunner.readPartials(
-        reads,
+    reads.readAll(
         new GroupMerger(grouping.keys(), grouping.aggregates(), reads.newReservation())
             .partialOutput(),
-        groups -> open[0] = open[0] && groups.stream().allMatch(sink));
+        groups -> open[0] = open[0] && groups.rows().stream().allMatch(sink));
     return open[0];
   }
 

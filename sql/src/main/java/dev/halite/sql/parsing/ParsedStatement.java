@@ -7,8 +7,10 @@ import dev.halite.config.limits.Budget;
 import dev.halite.sql.grammar.SqlLexer;
 import dev.halite.sql.grammar.SqlParser;
 import dev.halite.sql.grammar.SqlParser.SingleStatementContext;
+import dev.halite.sql.tree.ExpressionNode;
 import dev.halite.sql.tree.Statement;
 import java.util.List;
+import java.util.function.Function;
 import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonTokenStream;
@@ -36,7 +38,7 @@ public record ParsedStatement(Statement tree, int parameterCount) {
     if (tokens.size() == 1) {
       throw ErrorCode.SYNTAX.error("The statement is empty. Try SHOW TABLES.").at(1, 1);
     }
-    SingleStatementContext tree = parse(tokens, budget);
+    SingleStatementContext tree = parse(tokens, SqlParser::singleStatement, budget);
     StatementLimits.checkOperatorDepth(tree);
     LeafBuilder leaves = new LeafBuilder(sql, tokens);
     return new ParsedStatement(build(tree, leaves), leaves.parameterCount());
@@ -45,6 +47,24 @@ public record ParsedStatement(Statement tree, int parameterCount) {
   /** Parses a statement that is known to be short, without a budget. */
   public static ParsedStatement of(String sql) {
     return of(sql, Budget.unlimited());
+  }
+
+  /**
+   * Parses an expression that stands alone, and so can have no {@code ?} marks. Throws as {@link
+   * #of}.
+   */
+  public static ExpressionNode expression(String sql, Budget budget) {
+    StatementLimits.checkLength(sql);
+    List<Token> tokens =
+        StatementLimits.tokensOf(new SqlLexer(CharStreams.fromString(sql)), budget);
+    SqlParser.SingleExpressionContext tree = parse(tokens, SqlParser::singleExpression, budget);
+    StatementLimits.checkOperatorDepth(tree);
+    LeafBuilder leaves = new LeafBuilder(sql, tokens);
+    if (leaves.parameterCount() > 0) {
+      throw ErrorCode.BAD_REQUEST.error(
+          "Only the statement takes ? marks. Write the value in its place.");
+    }
+    return new QueryTreeBuilder(leaves).expressions().expression(tree.expression());
   }
 
   private static Statement build(SingleStatementContext node, LeafBuilder leaves) {
@@ -59,13 +79,13 @@ public record ParsedStatement(Statement tree, int parameterCount) {
   }
 
   /** SLL prediction is much faster, but only full LL can say for sure that a statement is wrong. */
-  private static SingleStatementContext parse(List<Token> tokens, Budget budget) {
+  private static <T> T parse(List<Token> tokens, Function<SqlParser, T> rule, Budget budget) {
     try {
-      return parserOf(tokens, PredictionMode.SLL, budget).singleStatement();
+      return rule.apply(parserOf(tokens, PredictionMode.SLL, budget));
     } catch (ParseCancellationException perhapsWrong) {
       SqlParser parser = parserOf(tokens, PredictionMode.LL, budget);
       try {
-        return parser.singleStatement();
+        return rule.apply(parser);
       } catch (ParseCancellationException wrong) {
         throw SyntaxErrors.explain((RecognitionException) requireNonNull(wrong.getCause()), tokens);
       }

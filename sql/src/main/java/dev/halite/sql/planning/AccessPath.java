@@ -152,7 +152,7 @@ public final class AccessPath {
   }
 
   /** Whether the index may lack matching rows, because their entries have expired. */
-  boolean missesOldRows() {
+  public boolean missesOldRows() {
     return slots != null && slots.missingBefore() != null;
   }
 

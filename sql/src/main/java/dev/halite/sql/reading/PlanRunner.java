@@ -6,10 +6,13 @@ import dev.halite.config.values.Values;
 import dev.halite.plan.backend.ConsistentReader.CutExpiredException;
 import dev.halite.plan.backend.Partitions;
 import dev.halite.plan.expressions.Evaluator;
+import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.SortKey;
 import dev.halite.plan.expressions.ValueReader;
 import dev.halite.plan.partition.ConsistentCut;
+import dev.halite.plan.partition.FacetTable;
 import dev.halite.plan.partition.MemoryReservation;
+import dev.halite.sql.execution.CountedPage;
 import dev.halite.sql.operators.Execution;
 import dev.halite.sql.operators.PlanText;
 import dev.halite.sql.paging.PageClock;
@@ -99,6 +102,36 @@ final class PlanRunner {
             columns.add(
                 row.values().subList(order.size() - 1 - headings.size(), order.size() - 1)));
     return new StatementResult(headings, columns, next, null, run.warnings(), run.stats());
+  }
+
+  /** Adds to a page the counts of a query's rows, whose columns are the request's facets. */
+  StatementResult addCounts(
+      StatementResult page,
+      BoundQuery counted,
+      RowSources sources,
+      StatementRequest request,
+      long now) {
+    return restarting(
+        () -> {
+          try (Execution execution = new Execution(partitions, sources, request, now, false)) {
+            List<Expression> facets = counted.expressions();
+            FacetTable table =
+                new FacetTable(
+                    facets.size(),
+                    new MemoryReservation(request.maxBytes(), request.deadline().memory()));
+            table.addToTotal(
+                forEachRow(
+                    execution.compile(counted, List.of()),
+                    execution,
+                    row -> {
+                      for (int facet = 0; facet < row.size(); facet++) {
+                        table.add(facet, row.get(facet), 1);
+                      }
+                    }));
+            return CountedPage.of(
+                page, request.counts(), facets, table, execution.warnings(), execution.stats());
+          }
+        });
   }
 
   StatementResult explain(

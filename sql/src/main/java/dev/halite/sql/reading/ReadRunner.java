@@ -21,6 +21,7 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs queries: on the partitions alone if one table can answer, and else as a plan of steps. */
@@ -50,25 +51,42 @@ public final class ReadRunner {
     long started = clock.millis();
     long firstPageAt =
         request.cursor() == null ? started : PageCursor.decode(request.cursor()).now();
-    Binder binder =
-        new Binder(
-            request.params(),
-            firstPageAt,
-            request.database(),
-            tables,
-            Budget.of(request.deadline()));
+    Supplier<Binder> binders =
+        () ->
+            new Binder(
+                request.params(),
+                firstPageAt,
+                request.database(),
+                tables,
+                Budget.of(request.deadline()));
+    Binder binder = binders.get();
     BoundQuery query = binder.query(statement.query());
-    Select select = binder.sources().hasSubqueries() ? null : TableFragment.selectOf(query);
+    Select select = selectOf(query, binder.sources());
     // Binding may have waited for the tables' sources, so expiry takes the clock anew.
     PageClock time = new PageClock(firstPageAt, clock.millis());
-    if (select != null) {
-      return statement.explain()
+    if (statement.explain()) {
+      return select != null
           ? runner.explain(select, request, time.now(), statement.analyze())
-          : runner.run(select, request, time);
+          : plans.explain(query, binder.sources(), request, time.now(), statement.analyze());
     }
-    return statement.explain()
-        ? plans.explain(query, binder.sources(), request, time.now(), statement.analyze())
-        : plans.run(query, binder.sources(), request, time);
+    Supplier<StatementResult> page =
+        () ->
+            select != null
+                ? runner.run(select, request, time)
+                : plans.run(query, binder.sources(), request, time);
+    if (!request.counts().isWanted()) {
+      return page.get();
+    }
+    Binder counting = binders.get();
+    BoundQuery counted = counting.counted(statement.query(), request.counts().facets());
+    Select matches = selectOf(counted, counting.sources());
+    return select != null && matches != null && matches.grouping() == null
+        ? runner.run(select, matches, request, time)
+        : plans.addCounts(page.get(), counted, counting.sources(), request, time.now());
+  }
+
+  private static @Nullable Select selectOf(BoundQuery query, RowSources sources) {
+    return sources.hasSubqueries() ? null : TableFragment.selectOf(query);
   }
 
   /**
@@ -81,7 +99,7 @@ public final class ReadRunner {
       StatementRequest request,
       Runnable restart,
       Consumer<List<@Nullable Object>> consumer) {
-    Select select = sources.hasSubqueries() ? null : TableFragment.selectOf(query);
+    Select select = selectOf(query, sources);
     if (select != null) {
       return forEachRow(select, request, consumer);
     }
@@ -112,14 +130,7 @@ public final class ReadRunner {
       rowsRead += page.stats().rowsRead();
       page.rows().forEach(consumer);
     }
-    return new StatementResult.Stats(
-        first.index(),
-        first.partitionsRead(),
-        first.partitionsTotal(),
-        first.timePartitionsRead(),
-        first.timePartitionsTotal(),
-        rowsRead,
-        first.reach());
+    return first.withRowsRead(rowsRead);
   }
 
   /** Evaluates an expression that reads no row, but has subqueries. */

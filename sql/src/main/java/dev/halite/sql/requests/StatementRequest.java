@@ -29,9 +29,10 @@ public record StatementRequest(
     Deadline deadline,
     long maxBytes,
     Permissions permissions,
-    SqlSession session) {
+    SqlSession session,
+    CountRequest counts) {
 
-  /** A request outside any session. */
+  /** A request outside any session, for rows alone. */
   public StatementRequest(
       String sql,
       List<@Nullable Object> params,
@@ -60,7 +61,8 @@ public record StatementRequest(
         deadline,
         maxBytes,
         permissions,
-        SqlSession.NONE);
+        SqlSession.NONE,
+        CountRequest.NONE);
   }
 
   /** The same request, with its memory taken from another account. */
@@ -79,7 +81,27 @@ public record StatementRequest(
         deadline.with(memory),
         maxBytes,
         permissions,
-        session);
+        session,
+        counts);
+  }
+
+  public StatementRequest with(CountRequest wanted) {
+    return new StatementRequest(
+        sql,
+        params,
+        database,
+        fresh,
+        ack,
+        requestId,
+        pageSize,
+        cursor,
+        scope,
+        allowStale,
+        deadline,
+        maxBytes,
+        permissions,
+        session,
+        wanted);
   }
 
   /** How many partitions a query may read. */

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cursor set if there are more rows
  * @param affected set for writes
+ * @param total set if the request asked for it
+ * @param facets one for each that the request named
  */
 public record StatementResult(
     List<Heading> columns,
@@ -20,11 +22,23 @@ public record StatementResult(
     @Nullable String cursor,
     @Nullable Long affected,
     List<Warning> warnings,
-    Stats stats) {
+    Stats stats,
+    @Nullable Long total,
+    List<Facet> facets) {
   public static final List<Heading> PLAN_COLUMNS = List.of(new Heading("PLAN", Type.VARCHAR));
 
   /** The reply to a statement that returns no rows and no count. */
   public static final StatementResult DONE = of(List.of(), List.of());
+
+  public StatementResult(
+      List<Heading> columns,
+      List<List<@Nullable Object>> rows,
+      @Nullable String cursor,
+      @Nullable Long affected,
+      List<Warning> warnings,
+      Stats stats) {
+    this(columns, rows, cursor, affected, warnings, stats, /* total= */ null, List.of());
+  }
 
   public static StatementResult of(List<Heading> columns, List<List<@Nullable Object>> rows) {
     return new StatementResult(columns, rows, null, null, List.of(), Stats.NONE);
@@ -39,6 +53,13 @@ public record StatementResult(
 
   /** A column of the reply. */
   public record Heading(String name, Type type) {}
+
+  /**
+   * The most frequent values of an expression.
+   *
+   * @param values pairs of a value and the number of rows that have it
+   */
+  public record Facet(String expression, Type type, List<List<Object>> values) {}
 
   /** Something that the user should know about a correct answer. */
   public record Warning(String code, String message) {
@@ -70,6 +91,17 @@ public record StatementResult(
       long rowsRead,
       @Nullable Reach reach) {
     public static final Stats NONE = new Stats(null, 0, 0, 0, 0, 0, null);
+
+    public Stats withRowsRead(long rows) {
+      return new Stats(
+          index,
+          partitionsRead,
+          partitionsTotal,
+          timePartitionsRead,
+          timePartitionsTotal,
+          rows,
+          reach);
+    }
 
     /** For the log. */
     @Override

@@ -2,12 +2,15 @@ package dev.halite.sql.statements;
 
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.sql.parsing.ParsedStatement;
+import dev.halite.sql.requests.CountRequest;
 import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.tree.DefinitionStatement;
 import dev.halite.sql.tree.InspectionStatement;
 import dev.halite.sql.tree.QueryStatement;
 import dev.halite.sql.tree.Statement;
 import dev.halite.sql.tree.WriteStatement;
+import java.util.HashSet;
+import java.util.Set;
 
 /**
  * Refuses request fields that a statement cannot honour. Irrelevant fields, such as a requestId on
@@ -37,6 +40,22 @@ final class RequestValidator {
       throw ErrorCode.NOT_PARTITION_SCOPED.error(
           "Only SELECT, INSERT, UPSERT, UPDATE and DELETE can keep to one partition. Leave out"
               + " scope.");
+    }
+    check(request.counts(), statement);
+  }
+
+  private static void check(CountRequest counts, Statement statement) {
+    if (!counts.isWanted()) {
+      return;
+    } else if (!(statement instanceof QueryStatement query) || query.explain()) {
+      throw ErrorCode.BAD_REQUEST.error(
+          "Only a query has a total and facets. Leave those fields out of this statement.");
+    }
+    Set<String> seen = new HashSet<>();
+    for (String facet : counts.facets()) {
+      if (!seen.add(facet)) {
+        throw ErrorCode.BAD_REQUEST.error("The facet %.100s is listed twice. Remove one.", facet);
+      }
     }
   }
 

@@ -4,6 +4,7 @@ import dev.halite.config.catalog.Catalog;
 import dev.halite.config.limits.Deadline;
 import dev.halite.plan.backend.Backend;
 import dev.halite.plan.backend.Writes;
+import dev.halite.sql.requests.CountRequest;
 import dev.halite.sql.requests.Permissions;
 import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.requests.StatementResult;
@@ -40,6 +41,9 @@ public final class LocalNode implements AutoCloseable {
 
   public Duration timeLimit = Duration.ofMinutes(2);
   public Permissions permissions = Permissions.EVERYTHING;
+
+  /** What each statement asks to have counted. */
+  public CountRequest counts = CountRequest.NONE;
 
   /** The clock stands at {@code start} until {@link #advance} moves it. */
   public LocalNode(Instant start) {
@@ -97,19 +101,20 @@ public final class LocalNode implements AutoCloseable {
   public StatementResult page(int pageSize, String cursor, String sql, Object... parameters) {
     return engine.execute(
         new StatementRequest(
-            sql,
-            Arrays.asList(parameters),
-            Catalog.DEFAULT_DATABASE,
-            false,
-            Writes.Ack.VISIBLE,
-            null,
-            pageSize,
-            cursor,
-            StatementRequest.Scope.GLOBAL,
-            false,
-            Deadline.after(timeLimit),
-            maxBytes,
-            permissions));
+                sql,
+                Arrays.asList(parameters),
+                Catalog.DEFAULT_DATABASE,
+                false,
+                Writes.Ack.VISIBLE,
+                null,
+                pageSize,
+                cursor,
+                StatementRequest.Scope.GLOBAL,
+                false,
+                Deadline.after(timeLimit),
+                maxBytes,
+                permissions)
+            .with(counts));
   }
 
   /** The rows of all pages. */

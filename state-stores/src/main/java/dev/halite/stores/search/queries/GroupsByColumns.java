@@ -1,5 +1,7 @@
 package dev.halite.stores.search.queries;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.halite.plan.expressions.Aggregate;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.partition.Collector;
@@ -21,7 +23,7 @@ final class GroupsByColumns implements CollectionStrategy {
   private final SearchSchema schema;
   private final Output.Groups output;
   private final Collector collector;
-  private final List<SearchSchema.Column> keys;
+  private final List<IdKey> keys;
   private final GroupedEntries entries = new GroupedEntries();
   private GroupNumbers groups;
 
@@ -32,13 +34,13 @@ final class GroupsByColumns implements CollectionStrategy {
     this.schema = schema;
     this.output = output;
     this.collector = collector;
-    this.keys = output.keys().stream().map(key -> columnOf(schema, key)).toList();
+    this.keys = output.keys().stream().map(key -> requireNonNull(IdKey.of(schema, key))).toList();
     this.groups = new GroupNumbers(keys.size());
     this.aggregators = newAggregators(schema, output);
   }
 
   static boolean suits(SearchSchema schema, Output.Groups output) {
-    return output.keys().stream().allMatch(Expression.Reference.class::isInstance)
+    return output.keys().stream().allMatch(key -> IdKey.of(schema, key) != null)
         && output.aggregates().stream().allMatch(aggregate -> suits(schema, aggregate));
   }
 
@@ -49,7 +51,7 @@ final class GroupsByColumns implements CollectionStrategy {
       return;
     }
 
-    entries.load(matches, keys.stream().map(scan::values).toList(), groups);
+    entries.load(matches, keys.stream().map(key -> key.in(scan)).toList(), groups);
     for (ColumnAggregator aggregator : aggregators) {
       if (aggregator != null) {
         aggregator.add(scan, entries, groups.limit());

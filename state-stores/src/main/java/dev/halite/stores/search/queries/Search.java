@@ -7,6 +7,7 @@ import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.SortKey;
 import dev.halite.plan.partition.Access;
 import dev.halite.plan.partition.Collector;
+import dev.halite.plan.partition.MemoryReservation;
 import dev.halite.plan.partition.Output;
 import dev.halite.plan.partition.PartitionQuery;
 import dev.halite.plan.partition.PartitionResult;
@@ -14,6 +15,7 @@ import dev.halite.plan.predicates.Condition;
 import dev.halite.stores.search.segments.SearchSchema;
 import dev.halite.stores.search.sets.EntrySet;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** One run of a query. */
 public final class Search {
@@ -25,10 +27,14 @@ public final class Search {
 
   private final TextSearches texts;
 
+  /** The query's output, without any counts. */
+  private final Output output;
+
   public Search(StoreView view, PartitionQuery query, Deadline deadline) {
     this.view = view;
     this.schema = view.schema();
     this.query = query;
+    this.output = query.output().withoutCounts();
     this.deadline = deadline;
     this.budget = Budget.of(deadline);
     this.texts = new TextSearches(view, query, deadline, budget);
@@ -49,42 +55,60 @@ public final class Search {
           List.of(), wanted.searches().stream().map(texts::statisticsOf).toList(), 0);
     }
     CurrentEntry current = new CurrentEntry(schema, texts::scorerOf, deadline);
-    Collector collector = Collector.of(query, current, deadline);
+    Collector collector =
+        Collector.of(output, /* ordered= */ false, newReservation(), current, Budget.of(deadline));
+    FacetsByIds facets =
+        query.output() instanceof Output.Counted counted
+            ? new FacetsByIds(schema, counted.facets(), newReservation(), Budget.of(deadline))
+            : null;
     FilterEvaluator evaluator =
         new FilterEvaluator(query.filter(), schema, texts::matcherOf, current, deadline, budget);
     CollectionStrategy strategy = strategyFor(collector, current);
     for (SegmentScan scan : strategy.inOrder(scansOf(access))) {
-      if (isFinal(collector)) {
+      if (isFinal(collector) && facets == null) {
         break;
       }
       EntrySet consistent =
           access.audited()
               ? IndexVerifier.consistentAmong(scan.visible(), schema, scan, deadline)
               : null;
-      strategy.visit(
-          scan,
+      UnaryOperator<EntrySet> filter =
           candidates ->
-              evaluator.select(scan, consistent == null ? candidates : candidates.and(consistent)));
+              evaluator.select(scan, consistent == null ? candidates : candidates.and(consistent));
+      if (facets != null) {
+        // Counts need all matches, so the strategy picks from those and the filter runs once.
+        EntrySet matches = filter.apply(scan.visible());
+        facets.add(scan, matches);
+        filter = matches::and;
+      }
+      if (!isFinal(collector)) {
+        strategy.visit(scan, filter);
+      }
       scan.release();
     }
     strategy.finish();
-    PartitionResult result = collector.result(evaluator.examined());
-    return new PartitionResult(result.rows(), texts.ownStatistics(), result.rowsRead());
+    PartitionResult result =
+        new PartitionResult(
+            collector.result(0).rows(), texts.ownStatistics(), evaluator.examined());
+    return facets == null ? result : result.with(facets.finish());
+  }
+
+  private MemoryReservation newReservation() {
+    return new MemoryReservation(query.maxBytes(), deadline.memory());
   }
 
   private boolean isFinal(Collector collector) {
     return collector.isFull()
-        && query.output() instanceof Output.Rows rows
+        && output instanceof Output.Rows rows
         && (rows.order().isEmpty() || rows.limit() == 0);
   }
 
   private CollectionStrategy strategyFor(Collector collector, CurrentEntry current) {
     if (collector.countsOnly()) {
       return (scan, filter) -> collector.collectCount(filter.apply(scan.visible()).count());
-    } else if (query.output() instanceof Output.Groups groups
-        && GroupsByColumns.suits(schema, groups)) {
+    } else if (output instanceof Output.Groups groups && GroupsByColumns.suits(schema, groups)) {
       return new GroupsByColumns(schema, groups, collector);
-    } else if (query.output() instanceof Output.Rows rows && !rows.order().isEmpty()) {
+    } else if (output instanceof Output.Rows rows && !rows.order().isEmpty()) {
       SortKey first = rows.order().get(0);
       if (first.expression() instanceof Expression.Reference reference
           && schema.column(reference.field()).isInOrder()) {

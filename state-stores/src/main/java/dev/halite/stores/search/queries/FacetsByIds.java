@@ -1,0 +1,112 @@
+package dev.halite.stores.search.queries;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.halite.config.limits.Budget;
+import dev.halite.plan.expressions.Evaluator;
+import dev.halite.plan.expressions.Expression;
+import dev.halite.plan.expressions.Expressions;
+import dev.halite.plan.expressions.ValueReader;
+import dev.halite.plan.partition.FacetTable;
+import dev.halite.plan.partition.MatchCounts;
+import dev.halite.plan.partition.MemoryReservation;
+import dev.halite.stores.search.segments.SearchSchema;
+import dev.halite.stores.search.sets.EntrySet;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts matches, and the values of facets among them. Entries are counted by the ids of the fields
+ * that a facet reads, so its expression is evaluated, and an array is split, once for each distinct
+ * value.
+ */
+final class FacetsByIds {
+  /** The most that the groups of all facets take before they are passed to the table. */
+  private static final long MOST_BYTES = 8 << 20;
+
+  private final SearchSchema schema;
+  private final Budget budget;
+  private final FacetTable table;
+  private final List<Facet> facets = new ArrayList<>();
+  private final GroupedEntries entries = new GroupedEntries();
+
+  FacetsByIds(
+      SearchSchema schema, List<Expression> facets, MemoryReservation reservation, Budget budget) {
+    this.schema = schema;
+    this.budget = budget;
+    this.table = new FacetTable(facets.size(), reservation);
+    facets.forEach(facet -> this.facets.add(new Facet(this.facets.size(), facet)));
+  }
+
+  void add(SegmentScan scan, EntrySet matches) {
+    table.addToTotal(matches.count());
+    if (matches.isEmpty() || facets.isEmpty()) {
+      return;
+    }
+    EntrySet listed = EntrySet.ofSorted(matches.sorted(), matches.count());
+    long bytes = 0;
+    for (Facet facet : facets) {
+      entries.load(listed, facet.keys.stream().map(key -> key.in(scan)).toList(), facet.groups);
+      if (bytes + facet.groups.heapBytes() > MOST_BYTES) {
+        facet.flush();
+      }
+      bytes += facet.groups.heapBytes();
+    }
+  }
+
+  MatchCounts finish() {
+    facets.forEach(Facet::flush);
+    budget.releaseAll();
+    return table.all();
+  }
+
+  private final class Facet {
+    private final int number;
+    private final List<Expression> parts = new ArrayList<>();
+    private final List<IdKey> keys = new ArrayList<>();
+    private final ValueReader value;
+    private List<@Nullable Object> current = List.of();
+    private GroupNumbers groups;
+
+    Facet(int number, Expression expression) {
+      this.number = number;
+      this.value =
+          Evaluator.compile(
+              Expressions.substitute(expression, this::slotOf), this::readerOf, budget);
+      this.groups = new GroupNumbers(keys.size());
+    }
+
+    /** Replaces the largest parts that have ids by the keys of a group. */
+    private @Nullable Expression slotOf(Expression part) {
+      IdKey key = IdKey.of(schema, part);
+      if (key == null) {
+        return null;
+      } else if (!parts.contains(part)) {
+        parts.add(part);
+        keys.add(key);
+      }
+      return new Expression.Slot(parts.indexOf(part), part.type());
+    }
+
+    /** A MATCH asks for its columns without having them as parts. */
+    private ValueReader readerOf(Expression.Input input) {
+      int position =
+          ((Expression.Slot)
+                  (input instanceof Expression.Slot ? input : requireNonNull(slotOf(input))))
+              .position();
+      return () -> current.get(position);
+    }
+
+    void flush() {
+      for (int group = 0; group < groups.limit(); group++) {
+        if (groups.sizeOf(group) > 0) {
+          current = groups.keysOf(group);
+          table.add(number, value.read(), groups.sizeOf(group));
+          budget.releaseTo(0);
+        }
+      }
+      groups = new GroupNumbers(keys.size());
+    }
+  }
+}

@@ -1,8 +1,11 @@
 package dev.halite.postgres.copy;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.CharMatcher;
 import dev.halite.config.errors.SqlState;
 import dev.halite.postgres.types.TextFormat;
+import dev.halite.postgres.wire.MessageWriter;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -58,55 +61,60 @@ public record CopyFormat(
         csv, delimiter, nullText, header, quote, character(options, "escape", quote));
   }
 
-  /** One row, with its line break. */
-  public String line(List<? extends @Nullable String> values) {
-    StringBuilder line = new StringBuilder();
+  /**
+   * Writes one row, with its line break. The characters that need care are one byte each in UTF-8.
+   */
+  public void write(List<? extends @Nullable String> values, MessageWriter out) {
     for (int i = 0; i < values.size(); i++) {
       String value = values.get(i);
       if (i > 0) {
-        line.append(delimiter);
+        out.int8(delimiter);
       }
       if (value == null) {
-        line.append(nullText);
+        out.bytes(nullText.getBytes(UTF_8));
       } else if (csv) {
-        appendQuoted(line, value);
+        writeQuoted(value, out);
       } else {
-        appendEscaped(line, value);
+        writeEscaped(value.getBytes(UTF_8), out);
       }
     }
-    return line.append('\n').toString();
+    out.int8('\n');
   }
 
-  private void appendQuoted(StringBuilder line, String value) {
-    boolean plain = !value.equals(nullText) && !value.equals(END_MARK);
-    for (int i = 0; plain && i < value.length(); i++) {
-      char next = value.charAt(i);
+  private void writeQuoted(String text, MessageWriter out) {
+    byte[] value = text.getBytes(UTF_8);
+    boolean plain = !text.equals(nullText) && !text.equals(END_MARK);
+    for (int i = 0; plain && i < value.length; i++) {
+      byte next = value[i];
       plain = next != delimiter && next != quote && next != '\n' && next != '\r';
     }
     if (plain) {
-      line.append(value);
+      out.bytes(value);
       return;
     }
-    line.append(quote);
-    for (int i = 0; i < value.length(); i++) {
-      char next = value.charAt(i);
+    out.int8(quote);
+    for (byte next : value) {
       if (next == quote || next == escape) {
-        line.append(escape);
+        out.int8(escape);
       }
-      line.append(next);
+      out.int8(next);
     }
-    line.append(quote);
+    out.int8(quote);
   }
 
-  private void appendEscaped(StringBuilder line, String value) {
-    for (int i = 0; i < value.length(); i++) {
-      char next = value.charAt(i);
+  private void writeEscaped(byte[] value, MessageWriter out) {
+    int start = 0;
+    for (int i = 0; i < value.length; i++) {
+      int next = Byte.toUnsignedInt(value[i]);
       int control = next < ' ' ? CONTROLS.indexOf(next) : -1;
       if (control >= 0 || next == '\\' || next == delimiter) {
-        line.append('\\');
+        out.bytes(value, start, i)
+            .int8('\\')
+            .int8(control >= 0 ? CONTROL_LETTERS.charAt(control) : next);
+        start = i + 1;
       }
-      line.append(control >= 0 ? CONTROL_LETTERS.charAt(control) : next);
     }
+    out.bytes(value, start, value.length);
   }
 
   private static char character(Map<String, String> options, String name, char usual) {

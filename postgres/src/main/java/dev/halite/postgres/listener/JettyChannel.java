@@ -11,6 +11,7 @@ import java.io.UncheckedIOException;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.NetworkChannel;
+import java.nio.channels.SelectableChannel;
 import java.time.Duration;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
@@ -33,14 +34,18 @@ final class JettyChannel implements ClientChannel {
 
   private final Connector connector;
   private final EndPoint socket;
+  private final Linger linger;
   private SslContextFactory.@Nullable Server unusedTls;
   private volatile EndPoint endPoint;
   private ByteBuffer detected = BufferUtil.EMPTY_BUFFER;
   private boolean startsTls;
 
   private volatile boolean writing;
+  private volatile boolean lastReadHadBytes;
 
-  JettyChannel(Connector connector, EndPoint socket, SslContextFactory.@Nullable Server tls) {
+  JettyChannel(
+      Connector connector, EndPoint socket, SslContextFactory.@Nullable Server tls, Linger linger) {
+    this.linger = linger;
     this.connector = connector;
     this.socket = socket;
     this.endPoint = socket;
@@ -74,7 +79,9 @@ final class JettyChannel implements ClientChannel {
       return count;
     }
     try {
-      return endPoint.fill(ByteBuffer.wrap(into, offset, length).slice().limit(0));
+      int count = endPoint.fill(ByteBuffer.wrap(into, offset, length).slice().limit(0));
+      lastReadHadBytes = count > 0;
+      return count;
     } catch (IOException reset) {
       return -1;
     }
@@ -122,10 +129,12 @@ final class JettyChannel implements ClientChannel {
   }
 
   /** Jetty's connection on the socket, and later a second one inside TLS. */
-  private final class Reader extends AbstractConnection implements Connection.UpgradeTo {
+  private final class Reader extends AbstractConnection
+      implements Connection.UpgradeTo, Linger.Client {
     private final Conversation conversation;
     private final Scheduler.Task loginLimit;
     private volatile boolean replaced;
+    private long lastServedNanos;
 
     /** Held by the thread that serves or dismisses the client. */
     private final Object turn = new Object();
@@ -160,7 +169,7 @@ final class JettyChannel implements ClientChannel {
       try {
         synchronized (turn) {
           cancelIdleTimer();
-          open = getEndPoint().isOpen() && conversation.serve();
+          open = getEndPoint().isOpen() && serveUntilIdle();
           if (open) {
             startIdleTimer();
           }
@@ -175,6 +184,19 @@ final class JettyChannel implements ClientChannel {
       } else if (open) {
         fillInterested();
       }
+    }
+
+    @Override
+    public boolean serve() {
+      boolean open = conversation.serve();
+      lastServedNanos = System.nanoTime();
+      return open;
+    }
+
+    /** TLS gives one record at a time, of several that it may have read. */
+    @Override
+    public boolean mayHaveBufferedBytes() {
+      return getEndPoint() instanceof SslConnection.SslEndPoint && lastReadHadBytes;
     }
 
     /** A stopping connector shortens the idle timeout. Otherwise that ends only a stalled write. */
@@ -196,6 +218,12 @@ final class JettyChannel implements ClientChannel {
         cancelIdleTimer();
         conversation.close();
       }
+    }
+
+    private boolean serveUntilIdle() {
+      boolean busy =
+          conversation.isLoggedIn() && System.nanoTime() - lastServedNanos < Linger.TIME.toNanos();
+      return serve() && (!busy || linger.serve((SelectableChannel) socket.getTransport(), this));
     }
 
     private void startIdleTimer() {

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PostgresConnectionFactory extends AbstractConnectionFactory
     implements ConnectionFactory.Detecting {
+  private final Linger linger = new Linger();
   private final NodeServices node;
   private final Connections connections;
   private final SslContextFactory.@Nullable Server tls;
@@ -53,7 +54,7 @@ public final class PostgresConnectionFactory extends AbstractConnectionFactory
 
   @Override
   public Connection newConnection(Connector connector, EndPoint endPoint) {
-    return new JettyChannel(connector, endPoint, tls)
+    return new JettyChannel(connector, endPoint, tls, linger)
         .open(channel -> new Conversation(node, connections, channel), loginTime, stallTime);
   }
 

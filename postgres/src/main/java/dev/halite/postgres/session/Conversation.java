@@ -39,7 +39,7 @@ public final class Conversation {
     this.channel = channel;
     this.lease = node.admission().admitWithoutSlot();
     this.in = new MessageFramer(channel, lease.memory());
-    this.reply = new ServerMessages(new MessageWriter(channel));
+    this.reply = new ServerMessages(new MessageWriter(channel::write));
     this.cancellation = new Cancellation(in::pollEnded);
     this.login = new Login(node, connections, channel, in, reply);
     this.mostBytes = node.settings().get(Setting.BODY_MAX_BYTES);

@@ -54,7 +54,10 @@ record RowSender(EngineRequests engine, ServerMessages reply) {
   long sendCopy(Portal portal, ClientStatement.CopyOut copy) {
     TextFormat format = portal.dialect.format();
     Consumer<List<? extends @Nullable String>> lines =
-        values -> reply.out().begin('d').bytes(copy.format().line(values).getBytes(UTF_8)).end();
+        values -> {
+          copy.format().write(values, reply.out().begin('d'));
+          reply.out().end();
+        };
     portal.columns = null;
     long count =
         send(
@@ -69,9 +72,10 @@ record RowSender(EngineRequests engine, ServerMessages reply) {
             },
             (row, types) -> {
               List<@Nullable String> texts = new ArrayList<>(types.length);
-              row.forEach(
-                  value ->
-                      texts.add(value == null ? null : format.print(value, types[texts.size()])));
+              for (int i = 0; i < types.length; i++) {
+                Object value = row.get(i);
+                texts.add(value == null ? null : format.print(value, types[i]));
+              }
               lines.accept(texts);
             });
     reply.out().empty('c');
@@ -108,17 +112,16 @@ record RowSender(EngineRequests engine, ServerMessages reply) {
               Ints.saturatedCast(most - count),
               portal.cursor,
               page -> {
-                page.warnings().stream()
-                    .filter(warning -> warned.add(warning.code()))
-                    .forEach(warning -> warn("01000", warning.code() + ": " + warning.message()));
+                for (StatementResult.Warning warning : page.warnings()) {
+                  if (warned.add(warning.code())) {
+                    warn("01000", warning.code() + ": " + warning.message());
+                  }
+                }
                 if (portal.columns == null) {
                   portal.columns = PreparedQuery.checked(page.columns());
                   describer.accept(portal.columns);
                 }
-                PgType[] types =
-                    portal.columns.stream()
-                        .map(column -> PgType.of(column.type()))
-                        .toArray(PgType[]::new);
+                PgType[] types = typesOf(portal.columns);
                 UnaryOperator<List<@Nullable Object>> fitted =
                     fitting(page.columns(), portal.columns);
                 page.rows().forEach(row -> sender.accept(fitted.apply(row), types));
@@ -156,5 +159,13 @@ record RowSender(EngineRequests engine, ServerMessages reply) {
       }
       return values;
     };
+  }
+
+  private static PgType[] typesOf(List<Heading> columns) {
+    PgType[] types = new PgType[columns.size()];
+    for (int i = 0; i < types.length; i++) {
+      types[i] = PgType.of(columns.get(i).type());
+    }
+    return types;
   }
 }

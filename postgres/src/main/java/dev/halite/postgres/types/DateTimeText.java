@@ -1,6 +1,6 @@
 package dev.halite.postgres.types;
 
-import com.google.common.math.IntMath;
+import com.google.common.collect.ImmutableList;
 import dev.halite.config.values.Times;
 import dev.halite.config.values.ValueText;
 import dev.halite.plan.expressions.TimeZones;
@@ -15,11 +15,15 @@ import java.time.temporal.ChronoField;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Dates and times in PostgreSQL's ISO style, such as {@code 2026-03-02 09:15:00.5+01}. */
 final class DateTimeText {
-  private static final int MICRO_DIGITS = 6;
+  private static final ImmutableList<String> TWO_DIGITS =
+      IntStream.range(0, 100)
+          .mapToObj(number -> "" + number / 10 + number % 10)
+          .collect(ImmutableList.toImmutableList());
 
   /** Drivers add an offset to any time, and PostgreSQL ignores it unless the type has a zone. */
   private static final Pattern SPELLING =
@@ -91,15 +95,19 @@ final class DateTimeText {
   }
 
   private static StringBuilder append(StringBuilder text, LocalDate date) {
-    padded(text, date.get(ChronoField.YEAR_OF_ERA), 4).append('-');
-    return padded(padded(text, date.getMonthValue(), 2).append('-'), date.getDayOfMonth(), 2);
+    int year = date.getYear() < 1 ? 1 - date.getYear() : date.getYear();
+    twoDigits(year < 10_000 ? twoDigits(text, year / 100) : text.append(year / 100), year % 100)
+        .append('-');
+    return twoDigits(twoDigits(text, date.getMonthValue()).append('-'), date.getDayOfMonth());
   }
 
   private static StringBuilder append(StringBuilder text, LocalTime time) {
-    padded(padded(text, time.getHour(), 2).append(':'), time.getMinute(), 2).append(':');
-    padded(text, time.getSecond(), 2);
+    twoDigits(twoDigits(text, time.getHour()).append(':'), time.getMinute()).append(':');
+    twoDigits(text, time.getSecond());
     if (time.getNano() != 0) {
-      padded(text.append('.'), time.get(ChronoField.MICRO_OF_SECOND), MICRO_DIGITS);
+      int micros = time.get(ChronoField.MICRO_OF_SECOND);
+      twoDigits(twoDigits(text.append('.'), micros / 10_000), micros / 100 % 100);
+      twoDigits(text, micros % 100);
       while (text.charAt(text.length() - 1) == '0') {
         text.setLength(text.length() - 1);
       }
@@ -107,10 +115,7 @@ final class DateTimeText {
     return text;
   }
 
-  private static StringBuilder padded(StringBuilder text, int number, int digits) {
-    for (int least = IntMath.pow(10, digits - 1); least > Math.max(number, 1); least /= 10) {
-      text.append('0');
-    }
-    return text.append(number);
+  private static StringBuilder twoDigits(StringBuilder text, int number) {
+    return text.append(TWO_DIGITS.get(number));
   }
 }

@@ -39,6 +39,7 @@ public record TextFormat(ZoneId zone, ObjectNames names) {
           type.isNamedIdentifier()
               ? names.namesOf(type).getOrDefault((Long) value, value.toString())
               : value.toString();
+      case TINYINT, SMALLINT, INT, VARCHAR -> value.toString();
       case FLOAT -> floating((Double) value, FLOAT_DIGITS);
       case DOUBLE -> floating((Double) value, DOUBLE_DIGITS);
       case VARBINARY -> "\\x" + HexFormat.of().formatHex(((Binary) value).bytes());

@@ -3,6 +3,7 @@ package dev.halite.postgres.wire;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers messages for a client, and sends them when asked or when they fill its buffer. */
@@ -10,11 +11,12 @@ public final class MessageWriter {
   private static final int IDLE_BYTES = 2 << 10;
   private static final int FLUSH_BYTES = 64 << 10;
 
-  private final ClientChannel channel;
+  private final ObjIntConsumer<byte[]> channel;
   private ByteBuffer buffer = ByteBuffer.allocate(IDLE_BYTES);
   private int complete;
 
-  public MessageWriter(ClientChannel channel) {
+  /** {@code channel} sends so many of the first bytes, as {@link ClientChannel#write} does. */
+  public MessageWriter(ObjIntConsumer<byte[]> channel) {
     this.channel = channel;
   }
 
@@ -53,7 +55,11 @@ public final class MessageWriter {
   }
 
   public MessageWriter bytes(byte[] bytes) {
-    room(bytes.length).put(bytes);
+    return bytes(bytes, 0, bytes.length);
+  }
+
+  public MessageWriter bytes(byte[] bytes, int from, int to) {
+    room(to - from).put(bytes, from, to - from);
     return this;
   }
 
@@ -69,7 +75,7 @@ public final class MessageWriter {
 
   /** Sends the single byte that answers a request for encryption. */
   public void answer(char letter) {
-    channel.write(new byte[] {(byte) letter}, 1);
+    channel.accept(new byte[] {(byte) letter}, 1);
   }
 
   public void flush() {
@@ -83,7 +89,7 @@ public final class MessageWriter {
     int length = complete;
     complete = 0;
     if (length > 0) {
-      channel.write(buffer.array(), length);
+      channel.accept(buffer.array(), length);
     }
   }
 

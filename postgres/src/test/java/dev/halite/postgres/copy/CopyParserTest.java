@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Splitter;
 import dev.halite.config.limits.MemoryAccount;
+import dev.halite.postgres.wire.MessageWriter;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,6 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CopyParserTest {
+  private static final int HEADER_BYTES = 5;
   private static final String ALPHABET = "a,;\"'\\.N\t\n\r \u00e9";
 
   @ParameterizedTest
@@ -48,8 +50,7 @@ class CopyParserTest {
               .limit(1 + row % 3)
               .toList());
     }
-    assertThat(parse(format, rows.stream().map(format::line).collect(joining()), random))
-        .isEqualTo(rows);
+    assertThat(parse(format, written(format, rows), random)).isEqualTo(rows);
   }
 
   @Test
@@ -84,5 +85,19 @@ class CopyParserTest {
     }
     parser.finish();
     return rows;
+  }
+
+  private static String written(CopyFormat format, List<List<String>> rows) {
+    StringBuilder data = new StringBuilder();
+    MessageWriter out =
+        new MessageWriter(
+            (bytes, length) ->
+                data.append(new String(bytes, HEADER_BYTES, length - HEADER_BYTES, UTF_8)));
+    for (List<String> row : rows) {
+      format.write(row, out.begin('d'));
+      out.end();
+      out.flush();
+    }
+    return data.toString();
   }
 }

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.halite.server.process.Lifetime;
 import dev.halite.server.testing.TestNode;
 import dev.halite.testkit.Unused;
+import dev.halite.testkit.Waiting;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Map;
@@ -86,6 +87,23 @@ class IdleConnectionTest {
   }
 
   @Test
+  void aThreadStaysWithABusyClientAndLeavesAnIdleOne() throws IOException {
+    try (RawClient client = connect(node)) {
+      Waiting.patiently()
+          .until(
+              () -> {
+                for (int i = 0; i < 20; i++) {
+                  assertThat(client.exchange(query("SELECT " + i))).contains("D " + i);
+                }
+                return isAnyThreadIn("Linger");
+              });
+      Waiting.patiently().until(() -> !isAnyThreadIn("JettyChannel"));
+
+      assertThat(client.exchange(query("SELECT 1"))).contains("D 1");
+    }
+  }
+
+  @Test
   void aStoppingNodeTellsItsIdleClientsWhy() throws IOException {
     try (Lifetime open = new Lifetime()) {
       RawClient idle;
@@ -98,5 +116,13 @@ class IdleConnectionTest {
 
   private static RawClient connect(TestNode to) throws IOException {
     return RawClient.loggedIn(to.url().getPort(), "default");
+  }
+
+  private static boolean isAnyThreadIn(String listenerClass) {
+    return Thread.getAllStackTraces().values().stream()
+        .flatMap(Arrays::stream)
+        .anyMatch(
+            frame ->
+                frame.getClassName().startsWith("dev.halite.postgres.listener." + listenerClass));
   }
 }

@@ -66,13 +66,14 @@ public record Catalog(
   }
 
   public Optional<Table> findTable(String database, String name) {
-    return tables.stream()
-        .filter(
-            table ->
-                table.name().equalsIgnoreCase(name)
-                    && table.database().equalsIgnoreCase(database)
-                    && !table.isHidden())
-        .findFirst();
+    for (Table table : tables) {
+      if (table.name().equalsIgnoreCase(name)
+          && table.database().equalsIgnoreCase(database)
+          && !table.isHidden()) {
+        return Optional.of(table);
+      }
+    }
+    return Optional.empty();
   }
 
   public Optional<Table> findTable(long id) {
@@ -134,7 +135,12 @@ public record Catalog(
   }
 
   public Optional<StoredView> findView(String database, String name) {
-    return views.stream().filter(view -> view.isNamed(database, name)).findAny();
+    for (StoredView view : views) {
+      if (view.isNamed(database, name)) {
+        return Optional.of(view);
+      }
+    }
+    return Optional.empty();
   }
 
   /** The view of that name, or NOT_FOUND. */

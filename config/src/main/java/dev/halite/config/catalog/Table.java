@@ -3,6 +3,7 @@ package dev.halite.config.catalog;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.google.common.collect.Iterables;
 import dev.halite.config.columns.Column;
 import dev.halite.config.columns.Family;
 import dev.halite.config.columns.Field;
@@ -168,7 +169,12 @@ public record Table(
   }
 
   public Optional<Column> findColumn(String name) {
-    return columns.stream().filter(column -> column.name().equalsIgnoreCase(name)).findFirst();
+    for (Column column : columns) {
+      if (column.name().equalsIgnoreCase(name)) {
+        return Optional.of(column);
+      }
+    }
+    return Optional.empty();
   }
 
   /** The column that an event's field of this name fills: the one that has the name, or had it. */
@@ -385,7 +391,7 @@ public record Table(
   /** Whether single cells can expire, and so turn NULL without a write. */
   public boolean hasCellTtl() {
     return (options.ttlMillis() != null && options.ttlColumn() == null)
-        || families.stream().anyMatch(family -> family.ttlMillis() != null);
+        || Iterables.any(families, family -> family.ttlMillis() != null);
   }
 
   public Table withFields(List<Column> newColumns, List<Family> newFamilies) {

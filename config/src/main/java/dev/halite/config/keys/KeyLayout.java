@@ -3,6 +3,7 @@ package dev.halite.config.keys;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.halite.config.columns.Field;
 import dev.halite.config.values.ValueHash;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,11 @@ public record KeyLayout(
   }
 
   public List<Field> fields() {
-    return parts.stream().map(Part::field).toList();
+    List<Field> fields = new ArrayList<>(parts.size());
+    for (Part part : parts) {
+      fields.add(part.field());
+    }
+    return fields;
   }
 
   /** The fields that pick the partition: the hashed ones, or else all. */

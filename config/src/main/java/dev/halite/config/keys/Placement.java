@@ -34,7 +34,11 @@ public record Placement(List<Share> shares) {
   }
 
   public int partitions() {
-    return shares.stream().mapToInt(Share::buckets).reduce(1, Math::multiplyExact);
+    int partitions = 1;
+    for (Share share : shares) {
+      partitions = Math.multiplyExact(partitions, share.buckets());
+    }
+    return partitions;
   }
 
   public int partitionOf(Function<Field, @Nullable Object> row) {

@@ -35,6 +35,9 @@ public final class Expressions {
 
   /** The inputs that {@link Evaluator} asks for, among them the text of each MATCH. */
   public static Set<Input> inputs(Expression expression) {
+    if (expression instanceof Reference reference) {
+      return Set.of(reference);
+    }
     Set<Input> inputs = new LinkedHashSet<>();
     walk(
         expression,
@@ -50,6 +53,9 @@ public final class Expressions {
 
   /** The fields that the value depends on, among them those of each MATCH and score. */
   public static Set<Field> fields(Expression expression) {
+    if (expression instanceof Reference reference) {
+      return Set.of(reference.field());
+    }
     Set<Field> fields = new LinkedHashSet<>();
     for (Input input : inputs(expression)) {
       if (input instanceof Reference reference) {

@@ -1,5 +1,6 @@
 package dev.halite.plan.expressions;
 
+import com.google.common.collect.Lists;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -15,8 +16,8 @@ public record SortKey(Expression expression, boolean descending) {
 
   /** The same directions, for other expressions. */
   public static List<SortKey> rewritten(List<SortKey> order, UnaryOperator<Expression> rewrite) {
-    return order.stream()
-        .map(key -> new SortKey(rewrite.apply(key.expression()), key.descending()))
-        .toList();
+    return List.copyOf(
+        Lists.transform(
+            order, key -> new SortKey(rewrite.apply(key.expression()), key.descending())));
   }
 }

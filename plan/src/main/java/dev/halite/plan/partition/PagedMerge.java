@@ -1,6 +1,7 @@
 package dev.halite.plan.partition;
 
 import com.google.common.collect.AbstractIterator;
+import com.google.common.collect.Lists;
 import dev.halite.plan.expressions.SortKey;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -103,7 +104,7 @@ public final class PagedMerge extends AbstractIterator<List<@Nullable Object>> {
     this.pager = pager;
     this.byFirstRow =
         new PriorityQueue<>((a, b) -> order.compare(a.rows.getFirst(), b.rows.getFirst()));
-    this.feeds = partitions.stream().map(partition -> new Feed(partition, after)).toList();
+    this.feeds = List.copyOf(Lists.transform(partitions, partition -> new Feed(partition, after)));
     this.needsPages = !feeds.isEmpty();
   }
 
@@ -112,7 +113,11 @@ public final class PagedMerge extends AbstractIterator<List<@Nullable Object>> {
     if (needsPages) {
       pager.fill(feeds);
       byFirstRow.clear();
-      feeds.stream().filter(feed -> !feed.rows.isEmpty()).forEach(byFirstRow::add);
+      for (Feed feed : feeds) {
+        if (!feed.rows.isEmpty()) {
+          byFirstRow.add(feed);
+        }
+      }
       needsPages = false;
     }
   }

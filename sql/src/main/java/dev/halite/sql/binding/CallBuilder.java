@@ -4,6 +4,7 @@ import static dev.halite.config.errors.ErrorCode.INVALID_QUERY;
 import static dev.halite.sql.binding.Conversions.is;
 import static java.time.ZoneOffset.UTC;
 
+import com.google.common.collect.Iterables;
 import dev.halite.config.limits.Budget;
 import dev.halite.config.values.Type;
 import dev.halite.config.values.Type.Kind;
@@ -84,7 +85,7 @@ final class CallBuilder {
   }
 
   private Expression folded(Call call) {
-    if (!call.arguments().stream().allMatch(Literal.class::isInstance)) {
+    if (!Iterables.all(call.arguments(), Literal.class::isInstance)) {
       ConstantArguments.check(call, budget);
       return call;
     }

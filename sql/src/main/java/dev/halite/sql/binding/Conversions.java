@@ -15,9 +15,11 @@ import dev.halite.plan.expressions.Expression.Literal;
 import dev.halite.plan.expressions.Expression.Score;
 import dev.halite.plan.expressions.Expression.Variable;
 import dev.halite.plan.expressions.Operator;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /** The conversions that happen without a CAST. */
 final class Conversions {
@@ -82,12 +84,15 @@ final class Conversions {
 
   /** The common type for arithmetic on these numbers. */
   static Type numeric(List<Expression> numbers) {
-    if (numbers.stream().anyMatch(number -> number.type().isFloating())) {
-      return Type.DOUBLE;
+    Type type = Type.BIGINT;
+    for (Expression number : numbers) {
+      if (number.type().isFloating()) {
+        return Type.DOUBLE;
+      } else if (is(number, Kind.DECIMAL)) {
+        type = Type.ANY_DECIMAL;
+      }
     }
-    return numbers.stream().anyMatch(number -> is(number, Kind.DECIMAL))
-        ? Type.ANY_DECIMAL
-        : Type.BIGINT;
+    return type;
   }
 
   /** The type of a sum of numbers, or of intervals. */
@@ -99,7 +104,7 @@ final class Conversions {
   static List<Expression> unified(List<Expression> alternatives) {
     List<Expression> adapted = adapted(alternatives);
     Type type = commonType(adapted);
-    return adapted.stream().map(alternative -> convert(alternative, type)).toList();
+    return mapped(adapted, alternative -> convert(alternative, type));
   }
 
   /** Converts the operands of a comparison, so that all are numbers or all are of one kind. */
@@ -107,11 +112,12 @@ final class Conversions {
     List<Expression> adapted = adapted(operands);
     Type type = commonType(adapted);
     if (!type.isNumeric()) {
-      return adapted.stream().map(operand -> convert(operand, type)).toList();
+      return mapped(adapted, operand -> convert(operand, type));
     }
-    Type column = numeric(adapted.stream().filter(Conversions::varies).toList());
-    boolean anyVaries = adapted.stream().anyMatch(Conversions::varies);
-    return adapted.stream().map(number -> anyVaries ? alike(number, column) : number).toList();
+    List<Expression> varying = new ArrayList<>(adapted);
+    varying.removeIf(Literal.class::isInstance);
+    Type column = numeric(varying);
+    return varying.isEmpty() ? adapted : mapped(adapted, number -> alike(number, column));
   }
 
   /**
@@ -133,7 +139,7 @@ final class Conversions {
   /** Converts constants, JSON and MATCH to suit the operands' dominant type. */
   private static List<Expression> adapted(List<Expression> operands) {
     Type dominant = dominantType(operands);
-    return operands.stream().map(operand -> adapt(operand, dominant)).toList();
+    return mapped(operands, operand -> adapt(operand, dominant));
   }
 
   /** The type of the operand that is least ambiguous: a time, then a boolean, and text last. */
@@ -146,13 +152,14 @@ final class Conversions {
             operand -> is(operand, Kind.VARCHAR) && !spellsJsonStructure(operand),
             operand -> is(operand, Kind.JSON),
             operand -> true);
-    return precedence.stream()
-        .flatMap(
-            dominant ->
-                operands.stream().filter(operand -> !is(operand, Kind.UNKNOWN)).filter(dominant))
-        .map(Expression::type)
-        .findFirst()
-        .orElse(Type.UNKNOWN);
+    for (Predicate<Expression> dominant : precedence) {
+      for (Expression operand : operands) {
+        if (!is(operand, Kind.UNKNOWN) && dominant.test(operand)) {
+          return operand.type();
+        }
+      }
+    }
+    return Type.UNKNOWN;
   }
 
   private static boolean spellsJsonStructure(Expression operand) {
@@ -236,7 +243,13 @@ final class Conversions {
     return hasDate(type) || type.kind() == Kind.TIME;
   }
 
-  private static boolean varies(Expression expression) {
-    return !(expression instanceof Literal);
+  /** Every comparison is bound at each execution, and a stream costs more than its few operands. */
+  private static List<Expression> mapped(
+      List<Expression> operands, UnaryOperator<Expression> mapper) {
+    Expression[] mapped = new Expression[operands.size()];
+    for (int i = 0; i < mapped.length; i++) {
+      mapped[i] = mapper.apply(operands.get(i));
+    }
+    return List.of(mapped);
   }
 }

@@ -19,6 +19,7 @@ import dev.halite.sql.tree.FieldName;
 import dev.halite.sql.tree.Identifier;
 import dev.halite.sql.tree.TableReference;
 import dev.halite.sql.tree.TableReference.ForceIndex;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -62,7 +63,11 @@ record Relation(Scan scan) implements Namespace.Range {
 
   @Override
   public List<Selected> columns() {
-    return fields().stream().map(this::column).toList();
+    List<Selected> columns = new ArrayList<>();
+    for (Field field : fields()) {
+      columns.add(column(field));
+    }
+    return columns;
   }
 
   @Override
@@ -103,10 +108,14 @@ record Relation(Scan scan) implements Namespace.Range {
               Arrays.stream(Field.CellPart.values()).map(Field.OfCell::new))
           .toList();
     }
-    return Stream.<Field>concat(
-            table().visibleColumns().stream().map(Column::field),
-            table().families().stream().map(family -> new Field.WholeFamily(family.id())))
-        .toList();
+    List<Field> fields = new ArrayList<>();
+    for (Column column : table().visibleColumns()) {
+      fields.add(column.field());
+    }
+    for (Family family : table().families()) {
+      fields.add(new Field.WholeFamily(family.id()));
+    }
+    return fields;
   }
 
   private Optional<Field> findField(String name) {

@@ -1,5 +1,6 @@
 package dev.halite.sql.execution;
 
+import com.google.common.collect.Iterables;
 import com.google.common.math.LongMath;
 import dev.halite.config.columns.Field;
 import dev.halite.plan.expressions.Expressions;
@@ -54,8 +55,8 @@ record ResultPage(List<List<@Nullable Object>> rows, @Nullable List<@Nullable Ob
     Select select = path.requirements().select();
     List<Field> key = select.table().key().fields();
     return select.grouping() == null
-        && path.order().keys().stream()
-            .allMatch(each -> key.containsAll(Expressions.fields(each.expression())));
+        && Iterables.all(
+            path.order().keys(), each -> key.containsAll(Expressions.fields(each.expression())));
   }
 
   private static ResultRows answer(

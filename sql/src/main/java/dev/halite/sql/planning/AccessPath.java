@@ -13,6 +13,7 @@ import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Expressions;
 import dev.halite.plan.partition.Access;
 import dev.halite.plan.partition.KeyScan;
+import dev.halite.plan.partition.KeyScan.KeyRange;
 import dev.halite.plan.partition.Output;
 import dev.halite.plan.predicates.Condition;
 import dev.halite.plan.predicates.Conditions;
@@ -118,11 +119,13 @@ public final class AccessPath {
     if (ranges == null) {
       return slots == null ? Access.Search.EVERYTHING : slots.access();
     } else if (looksUp) {
-      return new Access.KeyLookup(
-          ranges.in(partition).stream()
-              .filter(range -> !range.prefix().contains(null))
-              .map(range -> List.<Object>copyOf(range.prefix()))
-              .toList());
+      List<List<Object>> keys = new ArrayList<>();
+      for (KeyRange range : ranges.in(partition)) {
+        if (!range.prefix().contains(null)) {
+          keys.add(List.<Object>copyOf(range.prefix()));
+        }
+      }
+      return new Access.KeyLookup(keys);
     }
     KeyScan scan =
         output instanceof Output.Rows rows && !rows.order().isEmpty() && scanOrder.followsScan()

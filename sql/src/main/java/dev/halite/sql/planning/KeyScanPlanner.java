@@ -2,6 +2,7 @@ package dev.halite.sql.planning;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import dev.halite.config.columns.Field;
 import dev.halite.config.keys.KeyLayout;
 import dev.halite.config.keys.Placement;
@@ -84,7 +85,7 @@ final class KeyScanPlanner {
 
   /** Whether every range is a single key. */
   boolean isLookup() {
-    return all().stream().allMatch(this::isWholeKey);
+    return Iterables.all(all(), this::isWholeKey);
   }
 
   private boolean isWholeKey(KeyRange range) {
@@ -136,7 +137,7 @@ final class KeyScanPlanner {
     for (TupleDomain tuple : tuples) {
       budget.spend(TupleDomain.RANGE_STEPS * (1 + tuple.of(field).ranges().size()));
     }
-    Domain union = Domain.unionOf(tuples.stream().map(tuple -> tuple.of(field)).toList());
+    Domain union = TupleDomain.unionOf(tuples, field);
     int branches = union.ranges().size() + (union.nullAllowed() ? 1 : 0);
     if (union.isAll()
         || ((!prefix.isEmpty() || maxRanges < MOST_RANGES) && branches > Math.max(1, maxRanges))) {

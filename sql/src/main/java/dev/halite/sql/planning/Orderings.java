@@ -1,5 +1,7 @@
 package dev.halite.sql.planning;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.halite.config.columns.Field;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.indexes.IndexLayout;
@@ -50,8 +52,8 @@ final class Orderings {
       addHash(primaryKey, layout);
       layout.addAll(identity);
     }
-    List<SortKey> reliable =
-        layout.stream().takeWhile(key -> readsAsStored(key) && isInOrder(key)).toList();
+    int unreliable = Iterables.indexOf(layout, key -> !readsAsStored(key) || !isInOrder(key));
+    List<SortKey> reliable = unreliable < 0 ? layout : layout.subList(0, unreliable);
     this.storedIsTotal = !layout.isEmpty() && reliable.size() == layout.size();
     this.stored = decisive(reliable, false);
   }
@@ -85,7 +87,7 @@ final class Orderings {
   /** Leaves out the keys that follow from constants and earlier keys. */
   private List<SortKey> decisive(List<SortKey> keys, boolean endAtIdentity) {
     Set<Field> known = new HashSet<>(constants.keySet());
-    List<Field> identifying = identity.stream().map(Orderings::fieldOf).toList();
+    List<Field> identifying = Lists.transform(identity, Orderings::fieldOf);
     List<SortKey> decisive = new ArrayList<>();
     for (SortKey key : keys) {
       if (endAtIdentity && known.containsAll(identifying)) {
@@ -102,7 +104,7 @@ final class Orderings {
 
   private boolean readsAsStored(SortKey key) {
     return requirements.select().cells()
-        || Expressions.fields(key.expression()).stream().allMatch(requirements::readsAsStored);
+        || Iterables.all(Expressions.fields(key.expression()), requirements::readsAsStored);
   }
 
   private boolean isInOrder(SortKey key) {

@@ -8,6 +8,7 @@ import dev.halite.plan.predicates.Domain;
 import dev.halite.plan.predicates.KeyCombinations;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,11 @@ public record Pruning(
   static Pruning of(Placement placement, Condition condition, Budget budget) {
     List<Field> hashed = new ArrayList<>();
     for (Placement.Share share : placement.shares()) {
-      share.fields().stream().filter(field -> !hashed.contains(field)).forEach(hashed::add);
+      for (Field field : share.fields()) {
+        if (!hashed.contains(field)) {
+          hashed.add(field);
+        }
+      }
     }
     KeyCombinations.check(hashed, condition);
     List<TupleDomain> tuples = TupleDomain.around(condition, hashed, budget);
@@ -38,14 +43,18 @@ public record Pruning(
     List<Field> unfixed = new ArrayList<>();
     boolean scoped = true;
     for (Field field : hashed) {
-      Domain domain = Domain.unionOf(tuples.stream().map(tuple -> tuple.of(field)).toList());
+      Domain domain = TupleDomain.unionOf(tuples, field);
       if (!domain.isPoints()) {
         unfixed.add(field);
       }
       scoped &= domain.isPoints() && domain.points().size() <= 1;
     }
     budget.releaseTo(0);
-    return new Pruning(reached.stream().boxed().toList(), total, hashed, unfixed, scoped);
+    List<Integer> partitions = new ArrayList<>();
+    for (int next = reached.nextSetBit(0); next >= 0; next = reached.nextSetBit(next + 1)) {
+      partitions.add(next);
+    }
+    return new Pruning(Collections.unmodifiableList(partitions), total, hashed, unfixed, scoped);
   }
 
   private static List<Integer> partitionsOf(TupleDomain tuple, int tuples, Placement placement) {
@@ -60,7 +69,9 @@ public record Pruning(
       }
       List<Integer> longer = new ArrayList<>();
       for (int leading : partitions) {
-        digits.stream().forEach(digit -> longer.add(leading * share.buckets() + digit));
+        for (int digit = digits.nextSetBit(0); digit >= 0; digit = digits.nextSetBit(digit + 1)) {
+          longer.add(leading * share.buckets() + digit);
+        }
       }
       partitions = longer;
     }

@@ -58,6 +58,15 @@ record TupleDomain(Map<Field, Domain> domains) {
     return tuples;
   }
 
+  /** The values that any of the tuple domains allows a field. */
+  static Domain unionOf(List<TupleDomain> tuples, Field field) {
+    List<Domain> domains = new ArrayList<>(tuples.size());
+    for (TupleDomain tuple : tuples) {
+      domains.add(tuple.of(field));
+    }
+    return Domain.unionOf(domains);
+  }
+
   Domain of(Field field) {
     return domains.getOrDefault(field, Domain.ALL);
   }
@@ -159,7 +168,7 @@ record TupleDomain(Map<Field, Domain> domains) {
   private static TupleDomain hull(List<TupleDomain> tuples) {
     Map<Field, Domain> domains = new HashMap<>();
     for (Field field : tuples.get(0).domains.keySet()) {
-      domains.put(field, Domain.unionOf(tuples.stream().map(tuple -> tuple.of(field)).toList()));
+      domains.put(field, unionOf(tuples, field));
     }
     return new TupleDomain(domains);
   }

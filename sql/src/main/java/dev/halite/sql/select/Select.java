@@ -1,5 +1,6 @@
 package dev.halite.sql.select;
 
+import com.google.common.collect.Lists;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.indexes.Index;
 import dev.halite.plan.expressions.Aggregate;
@@ -51,7 +52,7 @@ public record Select(
   }
 
   public List<Expression> expressions() {
-    return columns.stream().map(Selected::expression).toList();
+    return List.copyOf(Lists.transform(columns, Selected::expression));
   }
 
   public static List<StatementResult.Heading> headingsOf(List<Selected> columns) {

@@ -1,5 +1,6 @@
 package dev.halite.stores.rocks;
 
+import com.google.common.collect.Lists;
 import com.google.common.primitives.Bytes;
 import java.util.Arrays;
 import java.util.List;
@@ -17,7 +18,7 @@ record KeyPrefix(byte[] bytes) {
   }
 
   List<byte[]> addToEach(List<byte[]> keys) {
-    return isEmpty() ? keys : keys.stream().map(this::add).toList();
+    return isEmpty() ? keys : List.copyOf(Lists.transform(keys, this::add));
   }
 
   byte[] remove(byte[] key) {

@@ -95,9 +95,10 @@ public final class TableQuery {
     DeadlineWatch watch = new DeadlineWatch(deadline);
     long found = 0;
     for (List<List<Object>> some : Lists.partition(keys, KEYS_A_LOOKUP)) {
-      List<byte[]> rowKeys = some.stream().map(snapshot.schema().keyCodec()::encode).toList();
+      List<byte[]> rowKeys =
+          List.copyOf(Lists.transform(some, snapshot.schema().keyCodec()::encode));
       Iterator<byte @Nullable []> heads =
-          snapshot.records().multiGet(rowKeys.stream().map(Keyspace::head).toList());
+          snapshot.records().multiGet(List.copyOf(Lists.transform(rowKeys, Keyspace::head)));
       for (byte[] rowKey : rowKeys) {
         watch.beforeRow();
         byte[] head = heads.next();

@@ -17,7 +17,6 @@ import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -49,16 +48,15 @@ public record ClusterPartitions(
             new PartitionRequest.Query(table, queries),
             allowStale,
             deadline.nextStep());
-    replies.forEach(
-        (partition, reply) ->
-            results.put(partition, ((PartitionResponse.Result) reply.answer()).result()));
-    return new Answers(
-        results,
-        replies.values().stream()
-            .map(RoutedResponse::recordsBehind)
-            .filter(Objects::nonNull)
-            .max(Long::compare)
-            .orElse(null));
+    Long mostBehind = null;
+    for (Map.Entry<Integer, RoutedResponse> reply : replies.entrySet()) {
+      results.put(reply.getKey(), ((PartitionResponse.Result) reply.getValue().answer()).result());
+      Long behind = reply.getValue().recordsBehind();
+      if (behind != null && (mostBehind == null || behind > mostBehind)) {
+        mostBehind = behind;
+      }
+    }
+    return new Answers(results, mostBehind);
   }
 
   @Override

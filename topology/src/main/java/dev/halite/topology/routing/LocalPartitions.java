@@ -119,7 +119,11 @@ public final class LocalPartitions {
         };
     List<Map.Entry<Integer, PartitionTask>> each = List.copyOf(tasks.entrySet());
     if (request.isWork() && !each.isEmpty()) {
-      limiter.run(() -> each.parallelStream().forEach(askOne), deadline);
+      limiter.run(
+          each.size() == 1
+              ? () -> askOne.accept(each.get(0))
+              : () -> each.parallelStream().forEach(askOne),
+          deadline);
     } else {
       each.forEach(askOne);
     }

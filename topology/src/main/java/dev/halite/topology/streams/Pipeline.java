@@ -9,6 +9,7 @@ import dev.halite.topology.kafka.TopicNames;
 import java.net.URI;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -165,9 +166,13 @@ public final class Pipeline {
       Function<Set<Integer>, Map<Integer, PartitionTask>> finder,
       Address address,
       Set<Integer> partitions) {
+    Set<Integer> shards = new HashSet<>();
+    for (int partition : partitions) {
+      shards.add(address.shardOf(partition));
+    }
     Map<Integer, PartitionTask> tenants = new HashMap<>();
     finder
-        .apply(partitions.stream().map(address::shardOf).collect(Collectors.toSet()))
+        .apply(shards)
         .forEach(
             (shard, task) ->
                 task.tenant(address.id())

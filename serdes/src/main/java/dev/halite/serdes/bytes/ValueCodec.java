@@ -88,7 +88,12 @@ public final class ValueCodec {
       case FLOATING -> Double.valueOf(Double.longBitsToDouble(in.readLong()));
       case DECIMAL -> {
         int scale = (int) in.readSigned();
-        yield new BigDecimal(new BigInteger(in.readBytes()), scale);
+        int length = in.readCount();
+        int spareBits = Byte.SIZE * (Long.BYTES - length);
+        // A number that fits a long needs no BigInteger. The shifts extend its sign.
+        yield spareBits < 0
+            ? new BigDecimal(new BigInteger(in.readRaw(length)), scale)
+            : BigDecimal.valueOf((in.readFixed(length) << spareBits) >> spareBits, scale);
       }
       case VARCHAR -> in.readText();
       case VARBINARY -> new Binary(in.readBytes());

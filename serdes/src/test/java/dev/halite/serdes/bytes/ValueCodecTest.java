@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.halite.config.values.Type;
 import dev.halite.serdes.RandomValues;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
@@ -32,6 +35,19 @@ class ValueCodecTest {
       ValueCodec.skip(in);
       assertThat(ValueCodec.read(in)).isEqualTo(kept);
       assertThat(in.remaining()).isZero();
+    }
+  }
+
+  @Test
+  void readsDecimalsOfEveryLengthAndSign() {
+    for (int bits = 0; bits < 80; bits++) {
+      BigInteger power = BigInteger.ONE.shiftLeft(bits);
+      for (BigInteger digits : List.of(power, power.negate(), power.not(), power.negate().not())) {
+        ByteWriter out = new ByteWriter();
+        ValueCodec.write(out, new BigDecimal(digits, 2));
+        assertThat(ValueCodec.read(new ByteReader(out.toArray())))
+            .isEqualTo(new BigDecimal(digits, 2));
+      }
     }
   }
 

@@ -139,6 +139,7 @@ public final class Evaluator {
           DEGREES,
           WIDTH_BUCKET ->
           NumberFunctions.function(call).over(arguments);
+      case GEO_DISTANCE -> GeoDistance.function().over(arguments);
       case CONCAT, CONCAT_WS -> TextFunctions.joining(call.operator(), arguments, budget);
       case CONCATENATE,
           LENGTH,

@@ -264,7 +264,11 @@ public enum Operator {
   @JsonProperty("DEGREES")
   DEGREES,
   @JsonProperty("WIDTH_BUCKET")
-  WIDTH_BUCKET;
+  WIDTH_BUCKET,
+
+  /** The latitude and longitude of one point, then those of another. */
+  @JsonProperty("GEO_DISTANCE")
+  GEO_DISTANCE;
 
   /** The comparison that says the same with its sides exchanged. */
   public Operator mirrored() {

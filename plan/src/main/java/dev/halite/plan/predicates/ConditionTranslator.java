@@ -1,5 +1,6 @@
 package dev.halite.plan.predicates;
 
+import dev.halite.config.values.Type;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Expression.Call;
 import dev.halite.plan.expressions.Expression.Literal;
@@ -53,10 +54,7 @@ final class ConditionTranslator {
       case EQUAL, NOT_EQUAL, LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL ->
           comparison(call.operator(), arguments.get(0), arguments.get(1), truth);
       case IN -> among(arguments.get(0), arguments.subList(1, arguments.size()), truth);
-      case IS_NULL ->
-          arguments.get(0) instanceof Reference reference
-              ? new Within(reference, truth ? Domain.ONLY_NULL : Domain.NOT_NULL)
-              : null;
+      case IS_NULL -> isNull(arguments.get(0), truth);
       case IS_DISTINCT -> distinct(arguments.get(0), arguments.get(1), truth);
       case LIKE, STARTS_WITH -> prefix(call, truth);
       default -> null;
@@ -68,6 +66,16 @@ final class ConditionTranslator {
     if (left instanceof Literal && !(right instanceof Literal)) {
       return comparison(operator.mirrored(), right, left, truth);
     }
+    DistanceBounds distance = DistanceBounds.of(left);
+    if (distance != null
+        && right instanceof Literal bound
+        && bound.value() instanceof Number metres
+        && boundsAbove(operator, truth)) {
+      Expression test = new Call(operator, List.of(left, right), Type.BOOLEAN);
+      return Conditions.allOf(
+          List.of(
+              distance.box(metres.doubleValue()), new Holds(truth ? test : Expressions.not(test))));
+    }
     Operand operand = Operand.of(left);
     if (operand == null || !(right instanceof Literal literal)) {
       return null;
@@ -75,6 +83,22 @@ final class ConditionTranslator {
     return literal.value() == null
         ? Condition.NONE
         : within(operand.column(), operand.compared(operator, literal.value()), truth);
+  }
+
+  /** Whether a comparison with this outcome keeps its left side at or below its right. */
+  private static boolean boundsAbove(Operator operator, boolean truth) {
+    return switch (operator) {
+      case LESS, LESS_OR_EQUAL, EQUAL -> truth;
+      default -> !truth;
+    };
+  }
+
+  private static @Nullable Condition isNull(Expression value, boolean truth) {
+    if (value instanceof Reference reference) {
+      return new Within(reference, truth ? Domain.ONLY_NULL : Domain.NOT_NULL);
+    }
+    DistanceBounds distance = DistanceBounds.of(value);
+    return distance == null ? null : distance.whereNull(truth);
   }
 
   private static @Nullable Condition among(

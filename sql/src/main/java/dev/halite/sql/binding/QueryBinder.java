@@ -57,7 +57,7 @@ record QueryBinder(StatementContext context) {
     } else if (query instanceof SelectQuery select) {
       return new SelectBinder(select, scope, /* isOutermost= */ true, context).facets(facets);
     }
-    throw Facets.refusal("VALUES, UNION, INTERSECT or EXCEPT");
+    throw FacetBinder.refusal("VALUES, UNION, INTERSECT or EXCEPT");
   }
 
   private static QueryScope scopeOf(Query.With with, QueryScope outer) {

@@ -98,11 +98,11 @@ final class SelectBinder {
   BoundQuery facets(List<String> facets) {
     PlanNode rows = bind().rows();
     if (isGrouped()) {
-      throw Facets.refusal("GROUP BY or an aggregate");
+      throw FacetBinder.refusal("GROUP BY or an aggregate");
     } else if (select.distinct() || !select.distinctOn().isEmpty()) {
-      throw Facets.refusal("DISTINCT");
+      throw FacetBinder.refusal("DISTINCT");
     }
-    return BoundQuery.of(rows, Facets.bind(facets, scope, context));
+    return BoundQuery.of(rows, FacetBinder.bind(facets, scope, context));
   }
 
   private PlanNode rowsOf(Expression where, Expression having) {

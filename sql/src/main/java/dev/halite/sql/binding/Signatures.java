@@ -21,12 +21,14 @@ import static dev.halite.sql.binding.Parameter.TIME_OR_INTERVAL;
 import static dev.halite.sql.binding.Parameter.UNIT;
 import static dev.halite.sql.binding.Parameter.ZONE;
 
+import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.SqlState;
 import dev.halite.config.values.Type;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Expression.Call;
 import dev.halite.plan.expressions.Expression.Literal;
 import dev.halite.plan.expressions.ExpressionText;
+import dev.halite.plan.expressions.GeoDistance;
 import dev.halite.plan.expressions.Operator;
 import dev.halite.plan.expressions.TimePart;
 import java.util.ArrayList;
@@ -57,6 +59,7 @@ final class Signatures {
       case ROUND, TRUNCATE -> gives(Conversions::numeric, NUMBER, INTEGER).taking(1, 2);
       case SIGN -> gives(Type.INT, NUMBER);
       case WIDTH_BUCKET -> gives(Type.INT, NUMBER, NUMBER, NUMBER, INTEGER);
+      case GEO_DISTANCE -> gives(Signatures::distance, NUMBER, NUMBER, NUMBER, NUMBER);
       case POWER, LOG, ATAN2 -> gives(Type.DOUBLE, NUMBER, NUMBER);
       case SQRT, EXP, LN, LOG10, CBRT, SIN, COS, TAN, ASIN, ACOS, ATAN, RADIANS, DEGREES ->
           gives(Type.DOUBLE, NUMBER);
@@ -158,6 +161,25 @@ final class Signatures {
           : Type.BIGINT;
     }
     throw INVALID_QUERY.error("DATE_PART of an interval takes a constant part, such as 'epoch'.");
+  }
+
+  /**
+   * A row with a wrong coordinate has no distance, but a wrong constant is a mistake in the
+   * statement.
+   */
+  private static Type distance(List<Expression> coordinates) {
+    for (int at = 0; at < coordinates.size(); at++) {
+      int limit = at % 2 == 0 ? GeoDistance.MAX_LATITUDE : GeoDistance.MAX_LONGITUDE;
+      if (coordinates.get(at) instanceof Literal literal
+          && literal.value() instanceof Number degrees
+          && !GeoDistance.isWithin(degrees, limit)) {
+        throw ErrorCode.INVALID_VALUE.error(
+            "Argument %d of GEO_DISTANCE is %s, but a %s is from -%d to %d. Give each point as its"
+                + " latitude and then its longitude, in degrees.",
+            at + 1, degrees, at % 2 == 0 ? "latitude" : "longitude", limit, limit);
+      }
+    }
+    return Type.DOUBLE;
   }
 
   private static Type timeAtZone(List<Expression> arguments) {

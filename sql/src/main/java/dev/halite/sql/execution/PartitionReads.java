@@ -231,6 +231,14 @@ final class PartitionReads {
     return recordsBehind == null ? Math.max(rowsRead, rowsMoved) : 0;
   }
 
+  /**
+   * Goes on from the numbers of rows that an earlier read for the same request examined and moved.
+   */
+  void continueStatsOf(PartitionReads earlier) {
+    rowsRead = earlier.rowsRead;
+    rowsMoved = earlier.rowsMoved;
+  }
+
   /** The rows, entries and partial groups that partitions sent. */
   long rowsMoved() {
     return rowsMoved;

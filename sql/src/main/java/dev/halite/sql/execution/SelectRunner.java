@@ -1,17 +1,18 @@
 package dev.halite.sql.execution;
 
-import dev.halite.config.indexes.Index;
+import com.google.common.collect.Iterables;
 import dev.halite.config.limits.Budget;
 import dev.halite.plan.backend.Partitions;
-import dev.halite.plan.expressions.SortKey;
 import dev.halite.plan.partition.ConsistentCut;
 import dev.halite.sql.paging.PageClock;
 import dev.halite.sql.paging.PageCursor;
 import dev.halite.sql.paging.PageExtent;
 import dev.halite.sql.paging.ReadAhead;
+import dev.halite.sql.planning.AccessPath;
 import dev.halite.sql.planning.Explanation;
 import dev.halite.sql.planning.Plan;
 import dev.halite.sql.planning.Planner;
+import dev.halite.sql.planning.RadiusSearch;
 import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.requests.StatementResult;
 import dev.halite.sql.select.Select;
@@ -51,13 +52,10 @@ public final class SelectRunner {
     PageCursor cursor = request.cursor() == null ? null : PageCursor.decode(request.cursor());
     Select.Forced pinned = cursor == null ? null : cursor.pathIn(select.table(), request);
     Plan plan = Planner.plan(select, request.scope(), pinned, now, Budget.of(request.deadline()));
-    List<SortKey> order = ResultPage.orderOf(plan.path());
-    long returned = cursor == null ? 0 : cursor.returned();
-    Index index = plan.path().index();
-    long pathId = index == null ? PageCursor.TABLE : index.id();
     PartitionReads reads = new PartitionReads(partitions, plan.path(), request, now);
-    boolean keepsCut = !ResultPage.hasFixedOrder(plan.path());
-    if (cursor != null && keepsCut && cursor.indexId() == pathId) {
+    if (cursor != null
+        && !ResultPage.hasFixedOrder(plan.path())
+        && cursor.indexId() == idOf(plan.path())) {
       reads.resumeAt(cursor.cut());
     }
     MatchCounter counter =
@@ -67,14 +65,19 @@ public final class SelectRunner {
     }
     List<StatementResult.Heading> headings = Select.headingsOf(select.columns());
     ReadAhead.Reader kept = readAhead.open(request, cursor, headings);
-    ResultPage page =
-        ResultPage.read(
-            reads,
-            extentOf(
-                select, request, cursor == null ? null : cursor.wholePositionIn(order), returned),
-            returned,
-            kept);
-
+    long returned = cursor == null ? 0 : cursor.returned();
+    PageExtent extent =
+        extentOf(
+            select,
+            request,
+            cursor == null ? null : cursor.wholePositionIn(ResultPage.orderOf(plan.path())),
+            returned);
+    Read read =
+        cursor == null
+            ? firstPage(plan, reads, extent, kept, request, now)
+            : new Read(plan, reads, ResultPage.read(reads, extent, returned, kept));
+    AccessPath path = read.plan().path();
+    ResultPage page = read.page();
     String next = null;
     if (page.resumeAfter() != null) {
       next =
@@ -82,19 +85,50 @@ public final class SelectRunner {
                   time.firstPageAt(),
                   PageCursor.hashOf(request),
                   select.table().id(),
-                  pathId,
-                  PageCursor.shapeOf(order),
+                  idOf(path),
+                  PageCursor.shapeOf(ResultPage.orderOf(path)),
                   returned + page.rows().size(),
                   PageCursor.textsOf(page.resumeAfter()),
-                  keepsCut ? reads.cut() : ConsistentCut.START,
+                  ResultPage.hasFixedOrder(path) ? ConsistentCut.START : read.reads().cut(),
                   kept.token())
               .encode();
     }
-
     StatementResult result =
         new StatementResult(
-            headings, page.rows(), next, null, warningsOf(plan, reads), reads.stats());
+            headings,
+            page.rows(),
+            next,
+            null,
+            warningsOf(read.plan(), read.reads()),
+            read.reads().stats());
     return counter == null ? result : counter.addTo(result);
+  }
+
+  /** A page, and how it was read. */
+  private record Read(Plan plan, PartitionReads reads, ResultPage page) {}
+
+  /** A query for the nearest rows is answered by the first of its circles that fills the page. */
+  private Read firstPage(
+      Plan plan,
+      PartitionReads reads,
+      PageExtent extent,
+      ReadAhead.Reader kept,
+      StatementRequest request,
+      long now) {
+    for (Plan circle : RadiusSearch.circlesOf(plan, request.scope(), now)) {
+      PartitionReads within = new PartitionReads(partitions, circle.path(), request, now);
+      within.continueStatsOf(reads);
+      ResultPage page = ResultPage.read(within, extent, 0, kept);
+      reads.continueStatsOf(within);
+      if (page.resumeAfter() != null || page.rows().size() == extent.allowed()) {
+        return new Read(circle, within, page);
+      }
+    }
+    return new Read(plan, reads, ResultPage.read(reads, extent, 0, kept));
+  }
+
+  private static long idOf(AccessPath path) {
+    return path.index() == null ? PageCursor.TABLE : path.index().id();
   }
 
   /**
@@ -106,31 +140,52 @@ public final class SelectRunner {
       Select select, StatementRequest request, long now, boolean analyze) {
     Plan plan = Planner.plan(select, request.scope(), null, now, Budget.of(request.deadline()));
     PartitionReads reads = new PartitionReads(partitions, plan.path(), request, now);
-    List<String> lines = Explanation.of(plan);
-    if (analyze) {
-      lines.add(analyze(select, request, reads));
+    Plan circle = Iterables.getFirst(RadiusSearch.circlesOf(plan, request.scope(), now), null);
+    List<String> lines = Explanation.of(circle == null ? plan : circle);
+    if (circle != null) {
+      lines.add(
+          "Nearest rows: while they do not fill the first page, read again within a wider distance,"
+              + " and at last without one");
     }
-    return StatementResult.ofPlan(lines, warningsOf(plan, reads), reads.stats());
-  }
-
-  private String analyze(Select select, StatementRequest request, PartitionReads reads) {
+    if (!analyze) {
+      return StatementResult.ofPlan(
+          lines,
+          warningsOf(plan, reads),
+          (circle == null ? reads : new PartitionReads(partitions, circle.path(), request, now))
+              .stats());
+    }
     long start = System.nanoTime();
-    long returned = 0;
-    List<@Nullable Object> after = null;
     ReadAhead.Reader kept = readAhead.open(request, null, List.of());
-    do {
-      ResultPage page =
-          ResultPage.read(reads, extentOf(select, request, after, returned), returned, kept);
+    Read first = firstPage(plan, reads, extentOf(select, request, null, 0), kept, request, now);
+    PartitionReads last = first.reads();
+    ResultPage page = first.page();
+    long returned = page.rows().size();
+    if (circle != null && page.resumeAfter() != null) {
+      Select.Forced pinned = new Select.Forced(first.plan().path().index());
+      last =
+          new PartitionReads(
+              partitions,
+              Planner.plan(select, request.scope(), pinned, now, Budget.of(request.deadline()))
+                  .path(),
+              request,
+              now);
+      last.continueStatsOf(first.reads());
+    }
+    while (page.resumeAfter() != null) {
+      page =
+          ResultPage.read(
+              last, extentOf(select, request, page.resumeAfter(), returned), returned, kept);
       returned += page.rows().size();
-      after = page.resumeAfter();
-    } while (after != null);
-    return String.format(
-        Locale.ROOT,
-        "Ran in %.1f ms. Rows or entries examined: %d; sent by partitions: %d; returned: %d",
-        (System.nanoTime() - start) / 1e6,
-        reads.stats().rowsRead(),
-        reads.rowsMoved(),
-        returned);
+    }
+    lines.add(
+        String.format(
+            Locale.ROOT,
+            "Ran in %.1f ms. Rows or entries examined: %d; sent by partitions: %d; returned: %d",
+            (System.nanoTime() - start) / 1e6,
+            last.stats().rowsRead(),
+            last.rowsMoved(),
+            returned));
+    return StatementResult.ofPlan(lines, warningsOf(first.plan(), last), last.stats());
   }
 
   private static PageExtent extentOf(

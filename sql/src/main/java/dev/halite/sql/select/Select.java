@@ -5,6 +5,7 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.indexes.Index;
 import dev.halite.plan.expressions.Aggregate;
 import dev.halite.plan.expressions.Expression;
+import dev.halite.plan.expressions.Expressions;
 import dev.halite.plan.expressions.SortKey;
 import dev.halite.sql.requests.StatementResult;
 import java.util.ArrayList;
@@ -49,6 +50,21 @@ public record Select(
         /* order= */ List.of(),
         /* limit= */ null,
         /* offset= */ 0);
+  }
+
+  /** The same query, of only the rows that also meet a condition. */
+  public Select and(Expression condition) {
+    return new Select(
+        table,
+        cells,
+        forced,
+        asOf,
+        columns,
+        Expressions.and(List.of(where, condition)),
+        grouping,
+        order,
+        limit,
+        offset);
   }
 
   public List<Expression> expressions() {

@@ -9,8 +9,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Binds a request's facets, which read the rows of a SELECT as its WHERE does. */
-final class Facets {
-  private Facets() {}
+final class FacetBinder {
+  private FacetBinder() {}
 
   static List<Expression> bind(List<String> facets, QueryScope scope, StatementContext context) {
     ExpressionBinder binder = new ExpressionBinder(Scope.ofRows("A facet", scope), context);

@@ -24,6 +24,12 @@ record AnswerComparator(DatasetSchema schema) {
       return false;
     } else if (first.isEmpty()) {
       return true;
+    } else if (query instanceof Question.Facets facets) {
+      return first
+              .get(0)
+              .required(Question.Facets.COUNTS)
+              .equals(second.get(0).path(Question.Facets.COUNTS))
+          && agree(facets.text(), first, second);
     } else if (query instanceof Question.Text text) {
       // PostgreSQL's rank is not BM25.
       boolean scored = first.get(0).has(SCORE) && second.get(0).has(SCORE);

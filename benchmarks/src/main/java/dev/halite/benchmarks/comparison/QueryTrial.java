@@ -21,7 +21,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 
-/** Times the five kinds of query on idle systems, one request at a time. */
+/** Times each kind of query on idle systems, one request at a time. */
 final class QueryTrial {
   private static final int COMPARED_QUERIES = 10;
   private static final int FEWEST_QUERIES = 20;

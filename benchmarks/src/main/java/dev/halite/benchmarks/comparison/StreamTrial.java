@@ -100,7 +100,7 @@ final class StreamTrial implements AutoCloseable {
       }
     }
     for (int round = 0; round < rounds; round++, plan = plan.next()) {
-      Workload.Kind[] kinds = Workload.Kind.values();
+      Workload.Kind[] kinds = Workload.Kind.MIXED.toArray(Workload.Kind[]::new);
       List<Question> queries =
           IntStream.range(0, MIXED_QUERIES)
               .mapToObj(each -> plan.workload().next(kinds[each % kinds.length]))

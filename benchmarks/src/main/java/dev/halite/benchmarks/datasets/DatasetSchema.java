@@ -14,6 +14,15 @@ public record DatasetSchema(
   /** The primary key, which is the first column. */
   public static final Column KEY = new Column("id", Kind.INTEGER, false);
 
+  /** The columns whose values a page counts: the first three indexed keywords. */
+  public List<String> facets() {
+    return columns.stream()
+        .filter(column -> column.indexed() && column.kind() == Kind.KEYWORD)
+        .limit(3)
+        .map(Column::name)
+        .toList();
+  }
+
   public enum Kind {
     INTEGER,
     REAL,

@@ -25,6 +25,16 @@ public sealed interface Question {
     public static final int GROUPS = 10;
   }
 
+  /** The rows of a text query, each with the {@link #COUNTS} of all its matches. */
+  record Facets(Text text) implements Question {
+    public static final int VALUES = 10;
+
+    /**
+     * The total, then each facet's commonest values as {@code value=count}, with spaces between.
+     */
+    public static final String COUNTS = "counts";
+  }
+
   /** The count of all rows. Not timed. */
   record Count() implements Question {}
 

@@ -43,7 +43,11 @@ public final class Workload {
     FILTER,
     TOP_N,
     TEXT,
-    GROUP_BY
+    GROUP_BY,
+    FACETS;
+
+    /** The kinds that are asked during the stream. */
+    public static final List<Kind> MIXED = List.of(GET, FILTER, TOP_N, TEXT, GROUP_BY);
   }
 
   public Workload(Dataset data) throws IOException {
@@ -70,6 +74,7 @@ public final class Workload {
       case TOP_N -> new Question.TopN(pick(terms));
       case TEXT -> text(new ArrayList<>(pick(texts)));
       case GROUP_BY -> range(times, GROUP_SHARE, Question.GroupBy::new);
+      case FACETS -> new Question.Facets(text(new ArrayList<>(pick(texts))));
     };
   }
 
@@ -112,7 +117,7 @@ public final class Workload {
         .toList();
   }
 
-  private Question text(List<String> words) {
+  private Question.Text text(List<String> words) {
     return new Question.Text(words.remove(random.nextInt(words.size())), pick(words));
   }
 

@@ -10,6 +10,7 @@ public enum Measure {
   TOP_N("topN", "ms", 1.2),
   TEXT("text", "ms", 1),
   GROUP_BY("groupBy", "ms", 1.2),
+  FACETS("facets", "ms", 1),
   MIXED("mixed", "ms", 1),
   DISK("disk", "MB", 1),
   EAGER_FRESHNESS("freshness, refreshing every 100 ms", "ms"),

@@ -100,6 +100,11 @@ final class HaliteTable implements SearchableTable {
               + Question.Text.ROWS,
           words,
           words);
+    } else if (query instanceof Question.Facets facets) {
+      return statementOf(facets.text())
+          .put("total", true)
+          .putPOJO("facets", schema.facets())
+          .put("facetSize", Question.Facets.VALUES);
     } else if (query instanceof Question.GroupBy group) {
       return body(
           "SELECT $term AS term, COUNT(*) AS count, SUM($number) AS sum FROM $table WHERE $time"
@@ -124,9 +129,22 @@ final class HaliteTable implements SearchableTable {
       for (int position = 0; position < values.size(); position++) {
         row.set(result.path("columns").path(position).path("name").asText(), values.get(position));
       }
+      if (result.has("total")) {
+        row.put(Question.Facets.COUNTS, countsOf(result));
+      }
       rows.add(withMillis(row));
     }
     return rows;
+  }
+
+  private static String countsOf(JsonNode result) {
+    return result.path("total")
+        + result
+            .path("facets")
+            .valueStream()
+            .flatMap(JsonNode::valueStream)
+            .map(pair -> " " + pair.path(0).asText() + "=" + pair.path(1))
+            .collect(joining());
   }
 
   private JsonNode withMillis(ObjectNode row) {

@@ -80,7 +80,7 @@ public final class OpenSearchIndex implements SearchableTable {
   @Override
   public List<JsonNode> ask(Question query) throws IOException {
     ClassicHttpRequest request = queries.requestOf(query, http);
-    if (query instanceof Question.Text) {
+    if (query instanceof Question.Text || query instanceof Question.Facets) {
       request.setPath(request.getPath() + "?search_type=dfs_query_then_fetch");
     }
     return callOf(query, request).send().rows();

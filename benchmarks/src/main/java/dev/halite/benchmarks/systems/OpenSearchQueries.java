@@ -1,6 +1,7 @@
 package dev.halite.benchmarks.systems;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -33,6 +34,12 @@ record OpenSearchQueries(Placeholders placeholders, boolean routed) {
       """
       {"size": %d, "track_total_hits": false, "query": {"match": {"$text": %s}}}\
       """;
+  private static final String FACETS =
+      """
+      {"size": %d, "track_total_hits": true, "query": {"match": {"$text": %s}}, "aggs": {%s}}\
+      """;
+  private static final String FACET =
+      "\"%1$s\": {\"terms\": {\"field\": \"%1$s\", \"size\": %2$s}}";
   private static final String GROUP =
       """
       {"size": 0, "track_total_hits": false,
@@ -64,6 +71,16 @@ record OpenSearchQueries(Placeholders placeholders, boolean routed) {
     } else if (query instanceof Question.Text text) {
       return search(
           http, null, TEXT, Question.Text.ROWS, quoted(text.first() + " " + text.second()));
+    } else if (query instanceof Question.Facets facets) {
+      return search(
+          http,
+          null,
+          FACETS,
+          Question.Text.ROWS,
+          quoted(facets.text().first() + " " + facets.text().second()),
+          placeholders.schema().facets().stream()
+              .map(column -> FACET.formatted(column, Question.Facets.VALUES))
+              .collect(joining(", ")));
     } else if (query instanceof Question.GroupBy group) {
       return search(
           http,
@@ -90,6 +107,12 @@ record OpenSearchQueries(Placeholders placeholders, boolean routed) {
     } else if (query instanceof Question.Filter || query instanceof Question.Count) {
       return List.of(row().set("count", reply.at("/hits/total/value")));
     }
+    if (query instanceof Question.Facets facets) {
+      List<JsonNode> hits =
+          rowsOf(facets.text(), ((ObjectNode) reply).deepCopy().without("aggregations"));
+      hits.forEach(hit -> ((ObjectNode) hit).put(Question.Facets.COUNTS, countsOf(reply)));
+      return hits;
+    }
     List<JsonNode> rows = new ArrayList<>();
     for (JsonNode bucket : reply.at("/aggregations/terms/buckets")) {
       rows.add(
@@ -110,6 +133,14 @@ record OpenSearchQueries(Placeholders placeholders, boolean routed) {
               : row().set(placeholders.schema().number().name(), hit.at("/sort/0")));
     }
     return rows;
+  }
+
+  private String countsOf(JsonNode reply) {
+    return reply.at("/hits/total/value")
+        + placeholders.schema().facets().stream()
+            .flatMap(column -> reply.at("/aggregations/" + column + "/buckets").valueStream())
+            .map(bucket -> " " + bucket.path("key").asText() + "=" + bucket.path("doc_count"))
+            .collect(joining());
   }
 
   private ClassicHttpRequest search(

@@ -23,6 +23,12 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 final class PostgresTable implements SearchableTable {
   private static final String WORDS =
       "words tsvector GENERATED ALWAYS AS (to_tsvector('simple', \"$text\")) STORED";
+  private static final String FACET =
+      """
+      , (SELECT string_agg(value || '=' || count, ' ' ORDER BY count DESC, value)
+         FROM (SELECT "%1$s" COLLATE "C" AS value, count(*) FROM hits WHERE "%1$s" IS NOT NULL
+               GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT %2$s) commonest)
+      """;
   private static final List<String> INDEXES =
       List.of(
           "(\"$term\", \"$number\")",
@@ -96,6 +102,19 @@ final class PostgresTable implements SearchableTable {
               + " BY ts_rank(words, wanted) DESC LIMIT "
               + Question.Text.ROWS,
           text.first() + " | " + text.second());
+    } else if (query instanceof Question.Facets facets) {
+      return call(
+          "WITH hits AS (SELECT $columns, ts_rank(words, wanted) AS _rank FROM $table,"
+              + " to_tsquery('simple', ?) wanted WHERE words @@ wanted) SELECT $columns, (SELECT"
+              + " concat_ws(' ', (SELECT count(*) FROM hits)"
+              + placeholders.schema().facets().stream()
+                  .map(column -> FACET.formatted(column, Question.Facets.VALUES))
+                  .collect(joining())
+              + ")) AS "
+              + Question.Facets.COUNTS
+              + " FROM hits ORDER BY _rank DESC LIMIT "
+              + Question.Text.ROWS,
+          facets.text().first() + " | " + facets.text().second());
     } else if (query instanceof Question.GroupBy group) {
       return call(
           "SELECT \"$term\" AS term, count(*), sum(\"$number\") FROM $table WHERE \"$time\" BETWEEN"

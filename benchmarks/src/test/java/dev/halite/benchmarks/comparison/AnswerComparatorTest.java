@@ -52,6 +52,15 @@ final class AnswerComparatorTest {
   }
 
   @Test
+  void thePagesOfFacetsMustHaveTheSameCounts() throws IOException {
+    Question facets = new Question.Facets(new Question.Text("a", "b"));
+    String rows = "{'id':1,'note':'a','counts':'3 x=2 y=1'}";
+
+    assertThat(agree(facets, rows, "{'id':2,'note':'b','counts':'3 x=2 y=1'}")).isTrue();
+    assertThat(agree(facets, rows, "{'id':1,'note':'a','counts':'3 y=2 x=1'}")).isFalse();
+  }
+
+  @Test
   void everyHitHoldsOneOfTheWordsWhateverItsScore() throws IOException {
     Question text = new Question.Text("a", "b");
     String rows = "{'id':1,'note':'a c','_score':4}";

@@ -49,7 +49,8 @@ primary
     | (CAST | TRY_CAST) '(' expression AS type ')'                        # cast
     | EXTRACT '(' (name | STRING) FROM expression ')'                     # extract
     | POSITION '(' part=sum IN whole=sum ')'                              # position
-    | MATCH '(' columnReference ')' AGAINST '(' expression ')'            # textMatch
+    | MATCH '(' searchedText (',' searchedText)* ')' AGAINST '(' search ')'  # textMatch
+    | HIGHLIGHT '(' text=expression ',' search (',' length=expression)? ')'  # highlight
     | function=(IDENTIFIER | IF | LEFT | REPLACE | RIGHT | TIME | TIMESTAMP)
       '(' ('*' | arguments)? ')'
       (WITHIN GROUP '(' ORDER BY sortItem ')')? (FILTER '(' WHERE filter=expression ')')?
@@ -70,6 +71,12 @@ arguments
       )
     | (side=(BOTH | LEADING | TRAILING) | FROM) from=expression
     ;
+
+searchedText: columnReference jsonSteps;
+
+jsonSteps: (arrows+=('->' | '->>') literal)*;
+
+search: expression (WITH optionList)?;
 
 whenClause: WHEN condition=expression THEN result=expression;
 
@@ -105,6 +112,7 @@ nonReserved
     | CREATE | CROSS | CURRENT | DATABASE | DATABASES | DELETE | DESC | DESCRIBE | DISABLED
     | DISCARD | DO | DROP | END | ESCAPE | EXCEPT | EXISTS | EXPLAIN | EXTRACT | FAMILY | FETCH
     | FILTER | FIRST | FOLLOWING | FOR | FORCE | FULL | HASH | IF | ILIKE | INACTIVE | INCLUDE
+    | HIGHLIGHT
     | INDEX | INDEXES | INFERRED | INNER | INSERT | INTERSECT | INTERVAL | INTO | KEY | LAST
     | LATERAL | LEADING | LEFT | MATCH | MATERIALIZED | NATURAL | NEXT | NOTHING | NULLS
     | OFFSET | ON | ONLY | ORDINALITY | OUTER | OVER | PARTITION | PARTITIONS | PAUSE | PAUSED

@@ -21,6 +21,8 @@ import dev.halite.plan.predicates.Condition;
 import dev.halite.plan.predicates.Domain;
 import dev.halite.plan.predicates.Range;
 import dev.halite.plan.text.Analyzers;
+import dev.halite.plan.text.SearchText;
+import dev.halite.plan.text.TextColumn;
 import dev.halite.serdes.entries.Entry;
 import dev.halite.serdes.entries.EntryCodec;
 import dev.halite.serdes.keys.KeyCodec;
@@ -156,7 +158,9 @@ public final class OrderIndex implements AutoCloseable {
   }
 
   private static Expression.Match matchOf(String words) {
-    return new Expression.Match(NOTE.field(), Analyzers.DEFAULT, words);
+    return new Expression.Match(
+        List.of(new TextColumn(NOTE.field(), List.of(), Analyzers.DEFAULT, true, 1)),
+        SearchText.of(words));
   }
 
   private static Expression.Reference reference(Column column) {

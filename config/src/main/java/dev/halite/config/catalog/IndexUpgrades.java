@@ -1,6 +1,7 @@
 package dev.halite.config.catalog;
 
 import dev.halite.config.indexes.Index;
+import dev.halite.config.indexes.IndexLayout;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,9 +16,11 @@ public final class IndexUpgrades {
 
   private IndexUpgrades() {}
 
-  /** Whether an index is built but sorts JSON by its text, and so must be replaced. */
+  /**
+   * Whether an index is built, but holds JSON or words as release 0.1 did, and so must be replaced.
+   */
   public static boolean isOutdated(Table table, Index index) {
-    return index.isFilled() && !table.fieldsOutOfOrder(index).isEmpty();
+    return index.isFilled() && (!table.fieldsOutOfOrder(index).isEmpty() || hasOldWords(index));
   }
 
   /** Whether the index's successor is its upgrade, and not a definition that a statement gave. */
@@ -37,6 +40,13 @@ public final class IndexUpgrades {
               : index);
     }
     return table.withIndexes(List.copyOf(indexes));
+  }
+
+  private static boolean hasOldWords(Index index) {
+    return index.hasFirstFormat()
+        && index.code() == null
+        && index.layout() instanceof IndexLayout.Search search
+        && search.columns().stream().anyMatch(column -> column.analyzer() != null);
   }
 
   private static long unusedId(Catalog catalog, List<Index> taken) {

@@ -219,7 +219,7 @@ public record Table(
    * single values of these fields, but cannot scan a range or give their order.
    */
   public List<Field> fieldsOutOfOrder(Index index) {
-    if (index.jsonByValue() || index.code() != null) {
+    if (!index.hasFirstFormat() || index.code() != null) {
       return List.of();
     }
     List<Field> sorted =

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param goal the state that a BUILDING index takes once it is filled; otherwise equal to {@code
  *     state}
  * @param code the code that computes the entries, if any; a row may then have several entries
- * @param jsonByValue whether JSON is stored in its order as a value. Release 0.1 sorted it by its
- *     text, and indexes with code never sort by it.
+ * @param format the form of its entries: 0 for an index of release 0.1 or with code, and otherwise
+ *     1. The first sorts JSON by its text, folds no accents, and has no positions or JSON paths.
  * @param twin a second copy that users do not see, which exists only while the index is replaced. A
  *     BUILDING twin is the successor, and the index answers queries until that is filled. Then the
  *     two are {@linkplain #swapped swapped}, and the old one stays as the twin, for the requests
@@ -27,13 +27,13 @@ public record Index(
     @JsonProperty("goal") State goal,
     @JsonProperty("layout") IndexLayout layout,
     @JsonProperty("code") @Nullable IndexCode code,
-    @JsonProperty("jsonByValue") boolean jsonByValue,
+    @JsonProperty("format") int format,
     @JsonProperty("twin") @Nullable Index twin,
     @JsonProperty("ownPool") boolean ownPool) {
 
   public Index(
       long id, String name, State state, State goal, IndexLayout layout, @Nullable IndexCode code) {
-    this(id, name, state, goal, layout, code, code == null, null, false);
+    this(id, name, state, goal, layout, code, code == null ? 1 : 0, null, false);
   }
 
   /** An index whose entries are copied from the row. */
@@ -55,6 +55,10 @@ public record Index(
     /** Neither maintained nor read; it holds no entries. */
     @JsonProperty("DISABLED")
     DISABLED
+  }
+
+  public boolean hasFirstFormat() {
+    return format == 0;
   }
 
   public boolean isMaintained() {
@@ -79,14 +83,14 @@ public record Index(
         newState,
         layout,
         code,
-        jsonByValue,
+        format,
         newState == State.DISABLED ? null : twin,
         ownPool);
   }
 
   /** This BUILDING index with another goal. */
   public Index buildingTo(State newGoal) {
-    return new Index(id, name, State.BUILDING, newGoal, layout, code, jsonByValue, twin, ownPool);
+    return new Index(id, name, State.BUILDING, newGoal, layout, code, format, twin, ownPool);
   }
 
   /** Whether the index holds an entry for every row. */
@@ -101,11 +105,27 @@ public record Index(
 
   /** This index with a twin or, given null, without one. */
   public Index withTwin(@Nullable Index newTwin) {
-    return new Index(id, name, state, goal, layout, code, jsonByValue, newTwin, ownPool);
+    return new Index(id, name, state, goal, layout, code, format, newTwin, ownPool);
+  }
+
+  /** This index and any successor with other synonyms, if they are search indexes. */
+  public Index withSynonyms(String synonyms) {
+    IndexLayout changed =
+        layout instanceof IndexLayout.Search search ? search.withSynonyms(synonyms) : layout;
+    return new Index(
+        id,
+        name,
+        state,
+        goal,
+        changed,
+        code,
+        format,
+        successor().map(next -> next.withSynonyms(synonyms)).orElse(twin),
+        ownPool);
   }
 
   public Index withOwnPool(boolean own) {
-    return new Index(id, name, state, goal, layout, code, jsonByValue, twin, own);
+    return new Index(id, name, state, goal, layout, code, format, twin, own);
   }
 
   /** This index with a successor of the same definition, under a new id. */

@@ -1,5 +1,7 @@
 package dev.halite.config.indexes;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.halite.config.columns.Field;
@@ -38,14 +40,34 @@ public sealed interface IndexLayout {
    * Postings and packed values for each column.
    *
    * @param partitionBy empty to partition by the primary key
+   * @param synonyms as they were written, or empty. Only searches use them, so no entry depends on
+   *     them.
    */
   @JsonTypeName("Search")
   record Search(
       @JsonProperty("columns") List<SearchColumn> columns,
       @JsonProperty("partitionBy") List<PartitionKey> partitionBy,
       @JsonProperty("partitions") int partitions,
-      @JsonProperty("time") @Nullable TimePartitioning time)
+      @JsonProperty("time") @Nullable TimePartitioning time,
+      @JsonProperty("synonyms") String synonyms)
       implements IndexLayout {
+    /** Release 0.1 stored no synonyms. */
+    public Search {
+      synonyms = requireNonNullElse(synonyms, "");
+    }
+
+    public Search(
+        List<SearchColumn> columns,
+        List<PartitionKey> partitionBy,
+        int partitions,
+        @Nullable TimePartitioning time) {
+      this(columns, partitionBy, partitions, time, "");
+    }
+
+    public Search withSynonyms(String newSynonyms) {
+      return new Search(columns, partitionBy, partitions, time, newSynonyms);
+    }
+
     /** The columns in declared order, then any partition or time field that is not among them. */
     @Override
     public List<Field> fields() {
@@ -63,9 +85,25 @@ public sealed interface IndexLayout {
    * A column of a search index.
    *
    * @param analyzer set for {@code type=text}; the whole value can still be read and compared
+   * @param path the keys that lead to the text in a JSON field; otherwise empty
+   * @param boost what the scores of a text are multiplied by
    */
   record SearchColumn(
-      @JsonProperty("field") Field field, @JsonProperty("analyzer") @Nullable String analyzer) {}
+      @JsonProperty("field") Field field,
+      @JsonProperty("analyzer") @Nullable String analyzer,
+      @JsonProperty("path") List<String> path,
+      @JsonProperty("boost") double boost,
+      @JsonProperty("withoutPositions") boolean withoutPositions) {
+    /** Release 0.1 stored neither a path nor a boost. */
+    public SearchColumn {
+      path = requireNonNullElse(path, List.of());
+      boost = boost == 0 ? 1 : boost;
+    }
+
+    public SearchColumn(Field field, @Nullable String analyzer) {
+      this(field, analyzer, List.of(), 1, false);
+    }
+  }
 
   /**
    * A key of {@code PARTITION BY hash(...)}.

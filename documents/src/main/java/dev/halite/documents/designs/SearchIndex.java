@@ -67,7 +67,7 @@ public record SearchIndex(IndexCode code, String source, Analyzer analyzer) {
                   + ". The analyzers are perfield, classic, email, simple, "
                   + String.join(", ", Analyzers.names()));
         }
-        yield Analyzers.named(name).lucene();
+        yield Analyzers.lucene(name);
       }
     };
   }

@@ -47,7 +47,7 @@ record SearchPushdown(Condition condition, boolean exact) {
   }
 
   static Expression.Match match(String search) {
-    return new Expression.Match(EntryLayouts.WORDS, EntryLayouts.WORDS_ANALYZER, search);
+    return Expression.Match.unfolded(EntryLayouts.WORDS, EntryLayouts.WORDS_ANALYZER, search);
   }
 
   private static Condition candidatesOf(Query query) {

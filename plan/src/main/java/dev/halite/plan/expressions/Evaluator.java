@@ -1,13 +1,10 @@
 package dev.halite.plan.expressions;
 
 import dev.halite.config.limits.Budget;
-import dev.halite.config.values.Type;
 import dev.halite.plan.expressions.Expression.Call;
 import dev.halite.plan.expressions.Expression.Input;
 import dev.halite.plan.expressions.Expression.Literal;
 import dev.halite.plan.expressions.Expression.Match;
-import dev.halite.plan.expressions.Expression.Reference;
-import dev.halite.plan.text.TextSearch;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -73,10 +70,7 @@ public final class Evaluator {
       return readers.computeIfAbsent(
           input, unused -> Metering.input(input, inputs.readerOf(input), budget));
     } else if (expression instanceof Match match) {
-      ValueReader text = readerOf(new Reference(match.field(), Type.VARCHAR));
-      TextSearch search = TextSearch.of(match.analyzer(), match.search(), budget);
-      return Metering.releasing(
-          () -> text.read() instanceof String value && search.matches(value, budget), 0, budget);
+      return Metering.releasing(SearchFunctions.match(match, this::readerOf, budget), 0, budget);
     }
     Call call = (Call) expression;
     calls++;
@@ -102,6 +96,7 @@ public final class Evaluator {
           GREATEST,
           LEAST ->
           Comparisons.compile(call, arguments);
+      case HIGHLIGHT -> SearchFunctions.highlight(call, budget).over(arguments);
       case KEY_HASH -> KeyHashes.compile(arguments);
       case LIKE, ILIKE -> LikePattern.function(call.operator(), budget).over(arguments);
       case CAST, TRY_CAST -> Casts.function(call, budget).over(arguments);

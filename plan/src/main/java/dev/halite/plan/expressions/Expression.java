@@ -1,10 +1,15 @@
 package dev.halite.plan.expressions;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
+import dev.halite.config.limits.Budget;
 import dev.halite.config.values.Type;
+import dev.halite.plan.text.SearchText;
+import dev.halite.plan.text.TextColumn;
+import dev.halite.plan.text.TextSearch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -50,15 +55,40 @@ public sealed interface Expression {
   }
 
   /**
-   * {@code MATCH(field) AGAINST(search)}: never NULL, and false for a NULL text. It can be
-   * evaluated from the text alone, without an index.
+   * {@code MATCH(columns) AGAINST(search)}: never NULL, and false where the texts are NULL. It can
+   * be evaluated from the texts alone, without an index.
    */
   @JsonTypeName("Match")
   record Match(
-      @JsonProperty("field") Field field,
-      @JsonProperty("analyzer") String analyzer,
-      @JsonProperty("search") String search)
+      @JsonProperty("columns") List<TextColumn> columns, @JsonProperty("text") SearchText text)
       implements Expression {
+    /** Also reads a stored mutation of release 0.1, whose search had one field and no options. */
+    @JsonCreator
+    static Match stored(
+        @JsonProperty("columns") @Nullable List<TextColumn> columns,
+        @JsonProperty("text") @Nullable SearchText text,
+        @JsonProperty("field") Field field,
+        @JsonProperty("analyzer") String analyzer,
+        @JsonProperty("search") String search) {
+      return columns != null && text != null
+          ? new Match(columns, text)
+          : unfolded(field, analyzer, search);
+    }
+
+    /** A search without options, in an index of the first format. */
+    public static Match unfolded(Field field, String analyzer, String search) {
+      return new Match(
+          List.of(new TextColumn(field, List.of(), analyzer, false, 1)), SearchText.of(search));
+    }
+
+    public List<Field> fields() {
+      return columns.stream().map(TextColumn::field).distinct().toList();
+    }
+
+    public TextSearch parse(Budget budget) {
+      return TextSearch.of(columns.stream().map(TextColumn::textAnalyzer).toList(), text, budget);
+    }
+
     @Override
     public Type type() {
       return Type.BOOLEAN;

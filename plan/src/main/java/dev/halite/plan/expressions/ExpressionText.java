@@ -13,11 +13,14 @@ import dev.halite.plan.expressions.Expression.Match;
 import dev.halite.plan.expressions.Expression.Reference;
 import dev.halite.plan.expressions.Expression.Score;
 import dev.halite.plan.expressions.Expression.Slot;
+import dev.halite.plan.text.SearchText;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Expressions as SQL for people to read. Names are not quoted, and a long list is cut short. */
@@ -70,7 +73,33 @@ public final class ExpressionText {
           : "#" + (slot.position() + 1);
     }
     Match match = leaf instanceof Score score ? score.match() : (Match) leaf;
-    return "MATCH(" + fields.apply(match.field()) + ") AGAINST(" + literal(match.search()) + ")";
+    SearchText search = match.text();
+    String options =
+        Stream.of(
+                search.allWords() ? "all_words" : null,
+                search.asYouType() ? "as_you_type" : null,
+                search.typos() ? "typos" : null)
+            .filter(Objects::nonNull)
+            .map(option -> option + " = TRUE")
+            .collect(joining(", "));
+    return "MATCH(%s) AGAINST(%s%s)"
+        .formatted(
+            match.columns().stream()
+                .map(column -> fields.apply(column.field()) + ofPath(column.path()))
+                .collect(joining(", ")),
+            literal(search.text()),
+            options.isEmpty() ? "" : " WITH (" + options + ")");
+  }
+
+  /** The arrows that lead from a JSON value to the text at a path. */
+  public static String ofPath(List<String> steps) {
+    StringBuilder text = new StringBuilder();
+    for (int at = 0; at < steps.size(); at++) {
+      String step = steps.get(at);
+      text.append(at == steps.size() - 1 ? "->>" : "->")
+          .append(ValueText.quoted(step.startsWith("$") ? "$.\"" + step + '"' : step));
+    }
+    return text.toString();
   }
 
   public static String of(Aggregate aggregate, Table table) {

@@ -45,7 +45,7 @@ public final class Expressions {
           if (part instanceof Input input) {
             inputs.add(input);
           } else if (part instanceof Match match) {
-            inputs.add(new Reference(match.field(), Type.VARCHAR));
+            match.columns().forEach(column -> inputs.add(SearchFunctions.fieldOf(column)));
           }
         });
     return inputs;
@@ -61,7 +61,7 @@ public final class Expressions {
       if (input instanceof Reference reference) {
         fields.add(reference.field());
       } else if (input instanceof Score score) {
-        fields.add(score.match().field());
+        fields.addAll(score.match().fields());
       }
     }
     return fields;

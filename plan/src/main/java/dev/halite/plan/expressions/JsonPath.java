@@ -1,5 +1,7 @@
 package dev.halite.plan.expressions;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonPointer;
@@ -56,6 +58,15 @@ public final class JsonPath {
       }
     }
     return new JsonPath(JsonPointer.compile(pointer.toString()));
+  }
+
+  /** The path of some keys and positions, from the outside in. */
+  public static JsonPath of(List<String> steps) {
+    return new JsonPath(
+        JsonPointer.compile(
+            steps.stream()
+                .map(step -> JsonPointer.empty().appendProperty(step).toString())
+                .collect(joining())));
   }
 
   /** The keys and positions, from the outside in. */

@@ -183,6 +183,9 @@ public enum Operator {
   JSON_KEYS,
   @JsonProperty("JSON_CONTAINS")
   JSON_CONTAINS,
+  /** The text, the search, the length, and then literals: see {@code SearchFunctions}. */
+  @JsonProperty("HIGHLIGHT")
+  HIGHLIGHT,
   @JsonProperty("JSON_OBJECT")
   JSON_OBJECT,
   @JsonProperty("JSON_ARRAY")

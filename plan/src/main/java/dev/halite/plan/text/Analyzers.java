@@ -1,15 +1,17 @@
 package dev.halite.plan.text;
 
-import static java.util.Map.entry;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Maps;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.Suggestions;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Supplier;
 import org.apache.lucene.analysis.Analyzer;
+import org.apache.lucene.analysis.CharArraySet;
 import org.apache.lucene.analysis.ar.ArabicAnalyzer;
 import org.apache.lucene.analysis.bg.BulgarianAnalyzer;
 import org.apache.lucene.analysis.bn.BengaliAnalyzer;
@@ -60,72 +62,97 @@ import org.apache.lucene.analysis.tr.TurkishAnalyzer;
 public final class Analyzers {
   public static final String DEFAULT = "standard";
 
-  private static final ImmutableSortedMap<String, TextAnalyzer> BY_NAME =
-      ImmutableSortedMap.<String, TextAnalyzer>naturalOrder()
-          .put(named(DEFAULT, StandardAnalyzer::new))
-          .put(named("whitespace", WhitespaceAnalyzer::new))
-          .put(named("keyword", KeywordAnalyzer::new))
-          .put(named("comma", CommaAnalyzer::new))
-          .put(named("cjk", CJKAnalyzer::new))
-          .put(named("arabic", ArabicAnalyzer::new))
-          .put(named("armenian", ArmenianAnalyzer::new))
-          .put(named("basque", BasqueAnalyzer::new))
-          .put(named("bengali", BengaliAnalyzer::new))
-          .put(named("brazilian", BrazilianAnalyzer::new))
-          .put(named("bulgarian", BulgarianAnalyzer::new))
-          .put(named("catalan", CatalanAnalyzer::new))
-          .put(named("czech", CzechAnalyzer::new))
-          .put(named("danish", DanishAnalyzer::new))
-          .put(named("dutch", DutchAnalyzer::new))
-          .put(named("english", EnglishAnalyzer::new))
-          .put(named("estonian", EstonianAnalyzer::new))
-          .put(named("finnish", FinnishAnalyzer::new))
-          .put(named("french", FrenchAnalyzer::new))
-          .put(named("galician", GalicianAnalyzer::new))
-          .put(named("german", GermanAnalyzer::new))
-          .put(named("greek", GreekAnalyzer::new))
-          .put(named("hindi", HindiAnalyzer::new))
-          .put(named("hungarian", HungarianAnalyzer::new))
-          .put(named("indonesian", IndonesianAnalyzer::new))
-          .put(named("irish", IrishAnalyzer::new))
-          .put(named("italian", ItalianAnalyzer::new))
-          .put(named("latvian", LatvianAnalyzer::new))
-          .put(named("lithuanian", LithuanianAnalyzer::new))
-          .put(named("nepali", NepaliAnalyzer::new))
-          .put(named("norwegian", NorwegianAnalyzer::new))
-          .put(named("persian", PersianAnalyzer::new))
-          .put(named("portuguese", PortugueseAnalyzer::new))
-          .put(named("romanian", RomanianAnalyzer::new))
-          .put(named("russian", RussianAnalyzer::new))
-          .put(named("serbian", SerbianAnalyzer::new))
-          .put(named("sorani", SoraniAnalyzer::new))
-          .put(named("spanish", SpanishAnalyzer::new))
-          .put(named("swedish", SwedishAnalyzer::new))
-          .put(named("tamil", TamilAnalyzer::new))
-          .put(named("telugu", TeluguAnalyzer::new))
-          .put(named("thai", ThaiAnalyzer::new))
-          .put(named("turkish", TurkishAnalyzer::new))
-          .buildOrThrow();
+  private static final ImmutableSortedMap<String, Language> LANGUAGES =
+      ImmutableSortedMap.copyOf(
+          Maps.uniqueIndex(
+              List.of(
+                  Language.of(DEFAULT, StandardAnalyzer::new),
+                  Language.verbatim("whitespace", WhitespaceAnalyzer::new),
+                  Language.verbatim("keyword", KeywordAnalyzer::new),
+                  Language.verbatim("comma", CommaAnalyzer::new),
+                  Language.of("cjk", CJKAnalyzer::new)
+                      .splitBy(() -> new CJKAnalyzer(CharArraySet.EMPTY_SET)),
+                  Language.of("arabic", ArabicAnalyzer::new),
+                  Language.of("armenian", ArmenianAnalyzer::new),
+                  Language.of("basque", BasqueAnalyzer::new).withLetters("ñ"),
+                  Language.of("bengali", BengaliAnalyzer::new),
+                  Language.of("brazilian", BrazilianAnalyzer::new),
+                  Language.of("bulgarian", BulgarianAnalyzer::new),
+                  Language.of("catalan", CatalanAnalyzer::new),
+                  Language.of("czech", CzechAnalyzer::new),
+                  Language.of("danish", DanishAnalyzer::new).withLetters("æøå"),
+                  Language.of("dutch", DutchAnalyzer::new),
+                  Language.of("english", EnglishAnalyzer::new),
+                  Language.of("estonian", EstonianAnalyzer::new).withLetters("õäöü"),
+                  Language.of("finnish", FinnishAnalyzer::new).withLetters("åäö"),
+                  Language.of("french", FrenchAnalyzer::new),
+                  Language.of("galician", GalicianAnalyzer::new).withLetters("ñ"),
+                  Language.of("german", GermanAnalyzer::new),
+                  Language.of("greek", GreekAnalyzer::new),
+                  Language.of("hindi", HindiAnalyzer::new),
+                  Language.of("hungarian", HungarianAnalyzer::new),
+                  Language.of("indonesian", IndonesianAnalyzer::new),
+                  Language.of("irish", IrishAnalyzer::new).splitBy(WordSplitters::standard),
+                  Language.of("italian", ItalianAnalyzer::new),
+                  Language.of("latvian", LatvianAnalyzer::new),
+                  Language.of("lithuanian", LithuanianAnalyzer::new),
+                  Language.of("nepali", NepaliAnalyzer::new),
+                  Language.of("norwegian", NorwegianAnalyzer::new).withLetters("æøå"),
+                  Language.of("persian", PersianAnalyzer::new).splitBy(WordSplitters::persian),
+                  Language.of("portuguese", PortugueseAnalyzer::new),
+                  Language.of("romanian", RomanianAnalyzer::new),
+                  Language.of("russian", RussianAnalyzer::new),
+                  Language.of("serbian", SerbianAnalyzer::new),
+                  Language.of("sorani", SoraniAnalyzer::new),
+                  Language.of("spanish", SpanishAnalyzer::new).withLetters("ñ"),
+                  Language.of("swedish", SwedishAnalyzer::new).withLetters("åäö"),
+                  Language.of("tamil", TamilAnalyzer::new),
+                  Language.of("telugu", TeluguAnalyzer::new).splitBy(WordSplitters::standard),
+                  Language.of("thai", ThaiAnalyzer::new)
+                      .splitBy(WordSplitters::thai)
+                      .stemmedBy(WordSplitters::thaiWord),
+                  Language.of("turkish", TurkishAnalyzer::new)
+                      .splitBy(WordSplitters::standard)
+                      .withLetters("çğıöşü")),
+              Language::name));
+
+  private static final Map<String, TextAnalyzer> FOLDING = analyzers(true);
+  private static final Map<String, TextAnalyzer> UNFOLDED = analyzers(false);
 
   private Analyzers() {}
 
   /** The names, in lower case and in order. */
   public static Set<String> names() {
-    return BY_NAME.keySet();
+    return LANGUAGES.keySet();
   }
 
   /** The analyzer of that name, ignoring case. Throws INVALID_DEFINITION if there is none. */
   public static TextAnalyzer named(String name) {
-    TextAnalyzer analyzer = BY_NAME.get(name.toLowerCase(Locale.ROOT));
-    if (analyzer == null) {
+    return named(name, true);
+  }
+
+  /** Without {@code folding}, the analyzer gives just the terms that {@link #lucene} gives. */
+  public static TextAnalyzer named(String name, boolean folding) {
+    return requireNonNull((folding ? FOLDING : UNFOLDED).get(language(name).name()));
+  }
+
+  /** Lucene's own analyzer of that name, which is shared and must not be closed. */
+  public static Analyzer lucene(String name) {
+    return language(name).lucene().get();
+  }
+
+  private static Language language(String name) {
+    Language language = LANGUAGES.get(name.toLowerCase(Locale.ROOT));
+    if (language == null) {
       throw ErrorCode.INVALID_DEFINITION.error(
           "There is no analyzer %s.%s The analyzers are %s.",
           name, Suggestions.didYouMean(name, names()), String.join(", ", names()));
     }
-    return analyzer;
+    return language;
   }
 
-  private static Map.Entry<String, TextAnalyzer> named(String name, Supplier<Analyzer> lucene) {
-    return entry(name, new TextAnalyzer(name, lucene));
+  private static Map<String, TextAnalyzer> analyzers(boolean folding) {
+    return Map.copyOf(
+        Maps.transformValues(LANGUAGES, language -> new TextAnalyzer(language, folding)));
   }
 }

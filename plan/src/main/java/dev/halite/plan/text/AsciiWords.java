@@ -32,8 +32,7 @@ final class AsciiWords {
           at++;
         } while (at < bytes.length
             && (isLetter(bytes[at]) || isDigit(bytes[at]) || joins(bytes, at)));
-        sink.accept(bytes, start, at - start);
-        count++;
+        sink.accept(bytes, start, at - start, count++);
       }
     }
     return count;

@@ -1,84 +1,194 @@
 package dev.halite.plan.text;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.base.CharMatcher;
-import dev.halite.plan.text.TextAnalyzer.Token;
-import java.util.LinkedHashSet;
+import dev.halite.plan.text.ClauseBuilder.Typed;
+import dev.halite.plan.text.SearchPiece.Kind;
+import dev.halite.plan.text.SearchPiece.Run;
+import dev.halite.plan.text.SearchPiece.Sign;
+import java.lang.Character.UnicodeScript;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
-/**
- * Reads one search. It is lenient, as the text often comes straight from a search box: an open
- * quote runs to the end, and a sign or star that is not attached to a word is left to the analyzer
- * or dropped.
- */
+/** Reads a search for one column, as the stretches of its text and what answers each. */
 final class SearchParser {
-  private static final Pattern PIECE =
-      Pattern.compile(
-          "(?<sign>[+-]?)(?:\"(?<phrase>[^\"]*+)\"?|(?<word>\\S++))",
-          Pattern.UNICODE_CHARACTER_CLASS);
+  /** Scripts without spaces between words, where neighbours were not typed as one word. */
+  private static final Set<UnicodeScript> UNSPACED =
+      EnumSet.of(
+          UnicodeScript.HAN,
+          UnicodeScript.HIRAGANA,
+          UnicodeScript.KATAKANA,
+          UnicodeScript.HANGUL,
+          UnicodeScript.THAI,
+          UnicodeScript.LAO,
+          UnicodeScript.KHMER,
+          UnicodeScript.MYANMAR);
 
+  private final SearchText search;
+  private final String text;
   private final TextAnalyzer analyzer;
-  private final Set<Clause> required = new LinkedHashSet<>();
-  private final Set<Clause> optional = new LinkedHashSet<>();
-  private final Set<Clause> excluded = new LinkedHashSet<>();
+  private final Synonyms synonyms;
+  private final ClauseBuilder builder;
+  private final List<Stretch> stretches = new ArrayList<>();
 
-  SearchParser(TextAnalyzer analyzer) {
+  /**
+   * Characters of the search, and the clauses of which any answers them.
+   *
+   * @param isDropped whether the column does not look for it, as for a stop word, so that it cannot
+   *     be required
+   */
+  record Stretch(int from, int to, Sign sign, List<Clause> clauses, boolean isDropped) {}
+
+  private SearchParser(SearchText search, int column, TextAnalyzer analyzer) {
+    this.search = search;
+    this.text = search.text();
     this.analyzer = analyzer;
+    this.synonyms = new Synonyms(search.synonyms(), analyzer);
+    this.builder = new ClauseBuilder(column, analyzer, synonyms);
   }
 
-  TextSearch parse(String search) {
-    int plainFrom = 0;
-    Matcher piece = PIECE.matcher(search);
-    while (piece.find()) {
-      String sign = piece.group("sign");
-      String word = piece.group("word");
-      boolean prefix = word != null && word.endsWith("*");
-      if (word == null || prefix || !sign.isEmpty()) {
-        addWords(search.substring(plainFrom, piece.start()));
-        plainFrom = piece.end();
-        Set<Clause> clauses = sign.isEmpty() ? optional : sign.equals("+") ? required : excluded;
-        if (word != null && prefix) {
-          addPrefix(CharMatcher.is('*').trimTrailingFrom(word), clauses);
-        } else {
-          addPhrase(analyzer.tokens(word == null ? piece.group("phrase") : word), clauses);
-        }
+  static List<Stretch> parse(SearchText search, List<Run> runs, int column, TextAnalyzer analyzer) {
+    SearchParser parser = new SearchParser(search, column, analyzer);
+    List<List<Token>> tokens = runs.stream().map(parser::tokensOf).toList();
+    int last = runs.size() - 1;
+    while (last > 0 && tokens.get(last).isEmpty()) {
+      last--;
+    }
+    for (int run = 0; run < runs.size(); run++) {
+      parser.add(runs.get(run), tokens.get(run), search.asYouType() && run == last);
+    }
+    return parser.stretches;
+  }
+
+  private List<Token> tokensOf(Run run) {
+    int from = run.from();
+    return analyzer.tokens(text.substring(from, run.to())).stream()
+        .map(
+            token ->
+                new Token(token.word(), token.position(), from + token.start(), from + token.end()))
+        .toList();
+  }
+
+  private void add(Run run, List<Token> tokens, boolean isLast) {
+    SearchPiece piece = run.first();
+    addWordless(run, tokens);
+    List<List<Token>> words =
+        piece.sign() == Sign.NONE && !piece.isQuoted()
+            ? typedWords(tokens)
+            : tokens.isEmpty() ? List.of() : List.of(tokens);
+    for (int word = 0; word < words.size(); word++) {
+      boolean ends = word == words.size() - 1;
+      addWord(
+          piece,
+          words.get(word),
+          ends && piece.starred(),
+          ends && isLast && piece.sign() != Sign.EXCLUDED && piece.kind() != Kind.PHRASE);
+    }
+    if (piece.isPlain() && !search.synonyms().isEmpty()) {
+      addSynonymsOfSeveral(tokens, words);
+    }
+  }
+
+  /** Notes the pieces, such as {@code &}, in which this analyzer sees no word. */
+  private void addWordless(Run run, List<Token> tokens) {
+    int next = 0;
+    for (SearchPiece piece : run.pieces()) {
+      while (next < tokens.size() && tokens.get(next).end() <= piece.from()) {
+        next++;
+      }
+      if (next == tokens.size() || tokens.get(next).start() >= piece.to()) {
+        stretches.add(new Stretch(piece.from(), piece.to(), piece.sign(), List.of(), true));
       }
     }
-    addWords(search.substring(plainFrom));
-    optional.removeAll(required);
-    return new TextSearch(
-        analyzer, List.copyOf(required), List.copyOf(optional), List.copyOf(excluded));
   }
 
-  /** Plain words are analysed together, since for some analyzers a space does not end a term. */
-  private void addWords(String words) {
-    analyzer.tokens(words.strip()).forEach(token -> optional.add(new Clause.Word(token.term())));
-  }
-
-  private static void addPhrase(List<Token> tokens, Set<Clause> clauses) {
-    if (tokens.size() == 1) {
-      clauses.add(new Clause.Word(tokens.get(0).term()));
-    } else if (!tokens.isEmpty()) {
-      int origin = tokens.get(0).position();
-      clauses.add(
-          new Clause.Phrase(
-              tokens.stream().map(Token::term).toList(),
-              tokens.stream().map(token -> token.position() - origin).toList()));
+  /** Joins the tokens that were typed as one word, such as {@code RUN-RED-40}. */
+  private List<List<Token>> typedWords(List<Token> tokens) {
+    List<List<Token>> words = new ArrayList<>();
+    for (int from = 0, to = 1; to <= tokens.size(); to++) {
+      if (to == tokens.size() || !areJoined(tokens.get(to - 1), tokens.get(to))) {
+        words.add(tokens.subList(from, to));
+        from = to;
+      }
     }
+    return words;
   }
 
-  /** Where the analyzer splits the word, as in {@code tea-li*}, its last part is the prefix. */
-  private void addPrefix(String word, Set<Clause> clauses) {
-    List<Token> tokens = analyzer.tokens(word);
-    if (!tokens.isEmpty()) {
-      Token last = tokens.get(tokens.size() - 1);
-      addPhrase(tokens.subList(0, tokens.size() - 1), clauses);
-      clauses.add(new Clause.Prefix(analyzer.normalize(word.substring(last.start())), last.term()));
-    } else if (!word.isEmpty()) {
-      String stopWord = analyzer.normalize(word);
-      clauses.add(new Clause.Prefix(stopWord, stopWord));
+  private boolean areJoined(Token left, Token right) {
+    return analyzer.splitsWords()
+        && !isUnspaced(left)
+        && !isUnspaced(right)
+        && left.end() <= right.start()
+        && CharMatcher.whitespace().matchesNoneOf(text.subSequence(left.end(), right.start()));
+  }
+
+  private static boolean isUnspaced(Token token) {
+    return token
+        .word()
+        .written()
+        .codePoints()
+        .anyMatch(character -> character >= 0x80 && UNSPACED.contains(UnicodeScript.of(character)));
+  }
+
+  private void addWord(SearchPiece piece, List<Token> tokens, boolean starred, boolean unfinished) {
+    Set<Integer> prefixes = new HashSet<>();
+    for (int at = 0; at < tokens.size(); at++) {
+      if (at == tokens.size() - 1
+          ? starred
+          : piece.isQuoted() && text.startsWith("* ", tokens.get(at).end())) {
+        prefixes.add(at);
+      }
+    }
+    Typed typed =
+        new Typed(
+            tokens.stream().map(Token::word).toList(),
+            prefixes,
+            piece.isQuoted() || tokens.size() == 1,
+            piece.isQuoted() ? piece.number() : 0);
+    List<Clause> exact = builder.exact(typed);
+    List<Clause> clauses = new ArrayList<>(exact);
+    if (unfinished) {
+      clauses.addAll(builder.exact(typed.unfinished()));
+    }
+    if (piece.kind() == Kind.WORD_WITH_TYPOS
+        || (search.typos() && !piece.isQuoted() && piece.sign() != Sign.EXCLUDED)) {
+      clauses.addAll(builder.withTypos(typed, word -> editsOf(word, piece), unfinished));
+    }
+    int to = tokens.get(tokens.size() - 1).end();
+    boolean mayGoOn = unfinished && CharMatcher.whitespace().indexIn(text, to) < 0;
+    boolean isDropped = (exact.isEmpty() || typed.isOnlyStopWords()) && !mayGoOn;
+    stretches.add(new Stretch(tokens.get(0).start(), to, piece.sign(), clauses, isDropped));
+  }
+
+  /** A number without a tilde gets no edits, since its neighbours are not misspellings of it. */
+  private static int editsOf(String word, SearchPiece piece) {
+    if (piece.kind() != Kind.WORD_WITH_TYPOS) {
+      return word.codePoints().anyMatch(Character::isLetter) ? Typo.editsOf(word) : 0;
+    }
+    return piece.number() == SearchPiece.NO_NUMBER || Typo.editsOf(word) == 0
+        ? Typo.editsOf(word)
+        : piece.number();
+  }
+
+  /** Adds the synonyms of phrases that were typed as separate words. */
+  private void addSynonymsOfSeveral(List<Token> tokens, List<List<Token>> words) {
+    List<WordForms> forms = tokens.stream().map(Token::word).toList();
+    Set<Token> ends = words.stream().map(word -> word.get(word.size() - 1)).collect(toSet());
+    int at = 0;
+    for (List<Token> word : words) {
+      for (Synonyms.Member member : synonyms.startingAt(forms, at).toList()) {
+        Token last = tokens.get(at + member.words().size() - 1);
+        if (member.words().size() > word.size() && ends.contains(last)) {
+          List<Clause> clauses =
+              member.others().flatMap(other -> builder.synonym(other).stream()).toList();
+          stretches.add(new Stretch(word.get(0).start(), last.end(), Sign.NONE, clauses, false));
+        }
+      }
+      at += word.size();
     }
   }
 }

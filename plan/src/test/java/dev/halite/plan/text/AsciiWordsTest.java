@@ -14,7 +14,9 @@ class AsciiWordsTest {
 
   @Test
   void plainTextGivesTheTokensOfTheGeneralRules() {
-    TextAnalyzer general = new TextAnalyzer("general", StandardAnalyzer::new);
+    TextAnalyzer general =
+        new TextAnalyzer(
+            Language.of("general", StandardAnalyzer::new).splitBy(WordSplitters::standard), true);
     TextAnalyzer standard = Analyzers.named("standard");
     Random random = new Random(1);
     for (int round = 0; round < 30_000; round++) {
@@ -26,14 +28,15 @@ class AsciiWordsTest {
                 : COMMON.charAt(random.nextInt(COMMON.length())));
         text.append(random.nextInt(2000) == 0 ? "x".repeat(250 + random.nextInt(10)) : "");
       }
-      List<TextAnalyzer.Token> expected = general.tokens(text.toString());
+      List<Token> expected = general.tokens(text.toString());
       List<String> terms = new ArrayList<>();
       int count =
           standard.forEachTerm(
               text.toString(),
-              (bytes, from, length) -> terms.add(new String(bytes, from, length, UTF_8)));
+              (bytes, from, length, position) -> terms.add(new String(bytes, from, length, UTF_8)));
       assertThat(standard.tokens(text.toString())).as("%s", text).isEqualTo(expected);
-      assertThat(terms).isEqualTo(expected.stream().map(TextAnalyzer.Token::term).toList());
+      assertThat(terms)
+          .isEqualTo(expected.stream().flatMap(token -> token.word().terms().stream()).toList());
       assertThat(count).isEqualTo(terms.size());
     }
   }

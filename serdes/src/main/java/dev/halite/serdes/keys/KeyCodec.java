@@ -35,7 +35,7 @@ public final class KeyCodec {
 
   /** For the key of a sorted index. */
   public KeyCodec(Table table, Index index) {
-    this(table, ((IndexLayout.Sorted) index.layout()).key(), index.jsonByValue());
+    this(table, ((IndexLayout.Sorted) index.layout()).key(), !index.hasFirstFormat());
   }
 
   private KeyCodec(Table table, KeyLayout layout, boolean jsonByValue) {

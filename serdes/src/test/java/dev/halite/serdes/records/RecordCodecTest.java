@@ -75,7 +75,7 @@ class RecordCodecTest {
                         Type.BOOLEAN))));
     Output output =
         new Output.Rows(
-            List.of(new Expression.Score(new Expression.Match(A, "standard", "mug"))),
+            List.of(new Expression.Score(Expression.Match.unfolded(A, "standard", "mug"))),
             List.of(new SortKey(a, true)),
             Arrays.asList(1L, null),
             5);

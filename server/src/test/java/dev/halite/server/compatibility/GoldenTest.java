@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.Bytes;
 import dev.halite.cli.backup.BackupManifest;
@@ -99,7 +100,9 @@ class GoldenTest {
 
   /** Later versions may add fields. */
   private static void assertHolds(JsonNode now, JsonNode golden, String path) {
-    if (golden.isObject()) {
+    if (golden.has("analyzer") && golden.has("search")) {
+      assertHolds(now, migratedMatch(golden), path);
+    } else if (golden.isObject()) {
       golden
           .properties()
           .forEach(
@@ -114,6 +117,19 @@ class GoldenTest {
     } else {
       assertThat(now).as(path).isEqualTo(golden);
     }
+  }
+
+  /** A search of one field is now a search of a list of columns. */
+  private static JsonNode migratedMatch(JsonNode old) {
+    ObjectNode match = old.<ObjectNode>deepCopy().retain("is");
+    match
+        .putArray("columns")
+        .addObject()
+        .put("analyzer", old.get("analyzer").asText())
+        .put("folded", false)
+        .set("field", old.get("field"));
+    match.putObject("text").set("text", old.get("search"));
+    return match;
   }
 
   private static void collect(Type type, Set<Class<?>> found) {

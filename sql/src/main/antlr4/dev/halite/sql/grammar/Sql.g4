@@ -47,6 +47,7 @@ definition
       '(' ('*' | keyPart (',' keyPart)*) ')' indexClause*                        # createIndex
     | ALTER INDEX name ON tableName state=(ACTIVE | INACTIVE | DISABLED | REBUILD)
       ASYNC?                                                                     # alterIndex
+    | ALTER INDEX name ON tableName (SET | WITH) optionList                      # setIndexOptions
     | ALTER INDEX name ON tableName CANCEL                                       # cancelIndex
     | DROP INDEX ifExists? name ON tableName                                     # dropIndex
     | CREATE SOURCE ifNotExists? name ON tableName WITH optionList (AS query)?   # createSource
@@ -73,7 +74,7 @@ columnDefinition: name type columnConstraint*;
 columnConstraint: NOT? NULL | PRIMARY KEY (ASC | DESC)? | INFERRED;
 
 /** Wider than any one kind of key allows, so that a misplaced part gets its own explanation. */
-keyPart: (hash=name fields | field optionList?) (ASC | DESC)?;
+keyPart: (hash=name fields | field jsonSteps optionList?) (ASC | DESC)?;
 
 alteration
     : ADD familyDefinition                            # addFamily

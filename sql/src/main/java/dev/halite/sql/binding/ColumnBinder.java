@@ -3,22 +3,18 @@ package dev.halite.sql.binding;
 import static dev.halite.config.errors.ErrorCode.INVALID_QUERY;
 
 import dev.halite.config.columns.Field;
-import dev.halite.config.values.ValueText;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Expression.Literal;
 import dev.halite.plan.expressions.Expression.Reference;
-import dev.halite.plan.expressions.Expression.Score;
 import dev.halite.plan.expressions.Expression.Variable;
-import dev.halite.plan.text.TextSearch;
 import dev.halite.sql.relational.PlanNode.Scan;
 import dev.halite.sql.tree.ExpressionNode;
 import dev.halite.sql.tree.ExpressionNode.ColumnReference;
-import dev.halite.sql.tree.ExpressionNode.MatchAgainst;
 import dev.halite.sql.tree.Identifier;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Binds what reads a column: a name, MATCH and WRITETIME. */
+/** Binds what reads a column: a name, and WRITETIME. */
 record ColumnBinder(Scope scope, StatementContext context) {
   Expression bind(ColumnReference node) {
     if (node.isBare()) {
@@ -47,26 +43,6 @@ record ColumnBinder(Scope scope, StatementContext context) {
     return clock;
   }
 
-  Expression match(MatchAgainst node) {
-    if (scope.event() != null) {
-      throw INVALID_QUERY.error(
-          "MATCH needs a search index, and a mapping reads single events. Use LIKE or ILIKE.");
-    }
-    Expression column = resolve(node.column());
-    Scan scan = scanOf(column);
-    if (scan == null) {
-      throw INVALID_QUERY.error(
-          "MATCH takes a column of a table in its own FROM, and %s is none. Move it into the query"
-              + " that reads the table.",
-          node.column().spelling());
-    }
-    Literal search =
-        (Literal) new ExpressionBinder(Scope.ofConstants("AGAINST"), context).bind(node.search());
-    String words = search.value() == null ? "" : ValueText.of(search.value());
-    TextSearch.checkLength(words);
-    return new Variable(scan.source(), new Score(new Relation(scan).match(fieldOf(column), words)));
-  }
-
   Expression writeTime(List<ExpressionNode> arguments) {
     Signatures.checkCount("WRITETIME", arguments, 1, 1);
     Expression cell = new ExpressionBinder(scope, context).bind(arguments.get(0));
@@ -80,7 +56,7 @@ record ColumnBinder(Scope scope, StatementContext context) {
         "WRITETIME takes one cell: a column outside the primary key, or a family:qualifier.");
   }
 
-  private Expression resolve(ColumnReference node) {
+  Expression resolve(ColumnReference node) {
     Identifier qualifier = node.field().qualifier();
     return scope
         .names()
@@ -111,7 +87,7 @@ record ColumnBinder(Scope scope, StatementContext context) {
   }
 
   /** The table of which a value is a field, or null if it is computed. */
-  private @Nullable Scan scanOf(Expression value) {
+  @Nullable Scan scanOf(Expression value) {
     if (!(value instanceof Variable variable && variable.value() instanceof Reference)) {
       return null;
     }
@@ -121,7 +97,7 @@ record ColumnBinder(Scope scope, StatementContext context) {
         : context.sources().scan(variable.source());
   }
 
-  private static Field fieldOf(Expression column) {
+  static Field fieldOf(Expression column) {
     return ((Reference) ((Variable) column).value()).field();
   }
 }

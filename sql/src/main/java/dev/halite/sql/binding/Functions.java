@@ -43,7 +43,17 @@ final class Functions {
           entry("JSON_ARRAY_LENGTH", Operator.JSON_LENGTH));
 
   private static final List<String> OTHER_NAMES =
-      List.of("COALESCE", "NULLIF", "GREATEST", "LEAST", "IF", "IFNULL", "PI", "NOW", "WRITETIME");
+      List.of(
+          "COALESCE",
+          "NULLIF",
+          "GREATEST",
+          "LEAST",
+          "IF",
+          "IFNULL",
+          "PI",
+          "NOW",
+          "WRITETIME",
+          "HIGHLIGHT");
 
   private final CallBuilder calls;
 

@@ -80,7 +80,9 @@ final class OperandBinder {
       return new Functions(context.calls())
           .extract(TimePart.named(extract.part().value()), expressions.bind(extract.time()));
     } else if (node instanceof MatchAgainst match) {
-      return columns.match(match);
+      return new SearchBinder(scope, context, columns).match(match);
+    } else if (node instanceof ExpressionNode.Highlight highlight) {
+      return new SearchBinder(scope, context, columns).highlight(highlight, expressions);
     } else if (node instanceof WindowCall call) {
       return window(call);
     } else if (node instanceof ScalarQuery || node instanceof Exists) {

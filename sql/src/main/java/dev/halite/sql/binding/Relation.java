@@ -9,9 +9,7 @@ import dev.halite.config.columns.Field;
 import dev.halite.config.errors.SqlState;
 import dev.halite.config.errors.Suggestions;
 import dev.halite.config.indexes.Index;
-import dev.halite.config.indexes.IndexLayout;
 import dev.halite.plan.expressions.Expression;
-import dev.halite.plan.expressions.Expression.Match;
 import dev.halite.sql.relational.PlanNode.Scan;
 import dev.halite.sql.select.Select.Forced;
 import dev.halite.sql.select.Select.Selected;
@@ -94,7 +92,7 @@ record Relation(Scan scan) implements Namespace.Range {
     return index;
   }
 
-  private static String activation(Table table, Index index) {
+  static String activation(Table table, Index index) {
     return index.state() == Index.State.BUILDING
         ? "SHOW INDEX FROM %s shows its progress.".formatted(table.name())
         : "Run ALTER INDEX %s ON %s ACTIVE.".formatted(index.name(), table.name());
@@ -167,37 +165,5 @@ record Relation(Scan scan) implements Namespace.Range {
   boolean isStoredAs(String prefix) {
     return prefix.equalsIgnoreCase(table().name())
         || prefix.equalsIgnoreCase(table().database() + "." + table().name());
-  }
-
-  /** Builds a search with the forced index's analyzer, or else the oldest suitable index's. */
-  Match match(Field field, String search) {
-    Stream<Index> preferred =
-        Stream.ofNullable(scan.forced() == null ? null : scan.forced().index());
-    String remedy =
-        "Create one: CREATE INDEX name USING SEARCH ON %s (%s(type=text))."
-            .formatted(table().name(), table().nameOf(field));
-    for (Index index : Stream.concat(preferred, table().indexes().stream()).toList()) {
-      String analyzer = analyzerOf(index, field);
-      if (analyzer != null && index.state() == Index.State.ACTIVE) {
-        return new Match(field, analyzer, search);
-      } else if (analyzer != null) {
-        remedy =
-            "Index " + index.name() + " is " + index.state() + ". " + activation(table(), index);
-      }
-    }
-    throw INVALID_QUERY.error(
-        "MATCH needs an ACTIVE search index with %s as type=text. %s",
-        table().nameOf(field), remedy);
-  }
-
-  private static @Nullable String analyzerOf(Index index, Field field) {
-    if (index.layout() instanceof IndexLayout.Search layout) {
-      for (IndexLayout.SearchColumn column : layout.columns()) {
-        if (column.field().equals(field)) {
-          return column.analyzer();
-        }
-      }
-    }
-    return null;
   }
 }

@@ -45,6 +45,9 @@ final class SelectBinder {
     ListLimits.check("DISTINCT ON", select.distinctOn().size(), select);
     this.select = select;
     this.context = context;
+    if (select.where() != null) {
+      context.filters().add(select.where());
+    }
     this.from = new FromBinder(context).bind(select.from(), outer);
     this.scope = outer.with(from.names());
     this.items = new SelectList(select, scope, isOutermost, context.session());

@@ -26,6 +26,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -50,6 +51,7 @@ final class StatementContext {
   private final ViewBinder views = new ViewBinder(this);
   private final IdentityHashMap<QueryScope, Map<String, Expression>> subqueries =
       new IdentityHashMap<>();
+  private final List<ExpressionNode> filters = new ArrayList<>();
   private final TableResolver tables;
   private int repeatedParts;
 
@@ -74,6 +76,11 @@ final class StatementContext {
   /** The subqueries that have been bound in a scope, by their text. */
   Map<String, Expression> subqueriesIn(QueryScope scope) {
     return subqueries.computeIfAbsent(scope, added -> new HashMap<>());
+  }
+
+  /** The WHERE of each SELECT whose binding has begun, which a HIGHLIGHT takes its options from. */
+  List<ExpressionNode> filters() {
+    return filters;
   }
 
   SqlSession session() {

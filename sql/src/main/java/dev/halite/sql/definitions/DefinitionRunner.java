@@ -72,6 +72,8 @@ public final class DefinitionRunner {
       indexes.create(create);
     } else if (statement instanceof AlterIndex alter) {
       indexes.alter(alter);
+    } else if (statement instanceof DefinitionStatement.SetIndexOptions set) {
+      indexes.setOptions(set);
     } else if (statement instanceof CancelIndex cancel) {
       indexes.cancel(cancel);
     } else if (statement instanceof DropIndex drop) {

@@ -11,7 +11,9 @@ import dev.halite.config.indexes.IndexLayout;
 import dev.halite.config.keys.KeyLayout;
 import dev.halite.config.sources.Source;
 import dev.halite.config.values.Type;
+import dev.halite.plan.expressions.ExpressionText;
 import dev.halite.sql.parsing.Names;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -128,8 +130,18 @@ public final class DefinitionText {
   }
 
   private static String searchColumn(Table table, IndexLayout.SearchColumn column) {
-    return field(table, column.field())
-        + (column.analyzer() == null ? "" : "(type=text, analyzer=" + column.analyzer() + ")");
+    List<String> options = new ArrayList<>();
+    if (column.analyzer() != null) {
+      options.add("type=text, analyzer=" + column.analyzer());
+    }
+    if (column.boost() != 1) {
+      options.add(
+          "boost=" + BigDecimal.valueOf(column.boost()).stripTrailingZeros().toPlainString());
+    }
+    if (column.withoutPositions()) {
+      options.add("positions=FALSE");
+    }
+    return field(table, column.field()) + ExpressionText.ofPath(column.path()) + list("", options);
   }
 
   private static String partitionKey(Table table, IndexLayout.PartitionKey key) {

@@ -10,6 +10,7 @@ import dev.halite.sql.tree.IndexClause.PartitionByTime;
 import dev.halite.sql.tree.IndexClause.PartitionCount;
 import dev.halite.sql.tree.IndexClause.With;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The clauses after the columns of CREATE INDEX, which may come in any order. */
@@ -29,8 +30,10 @@ record IndexClauses(
     Options options =
         new Options(
             with == null ? null : with.options(),
-            ListEdits.plus(
-                ListEdits.plus(TimePartitioningReader.NAMES, INDEX_STATE), PoolChoice.OPTION));
+            Stream.concat(
+                    TimePartitioningReader.NAMES.stream(),
+                    Stream.of(INDEX_STATE, PoolChoice.OPTION, SearchLayouts.SYNONYMS))
+                .toList());
     if (time == null && options.hasAny(TimePartitioningReader.NAMES)) {
       throw DefinitionChecks.at(
           create,

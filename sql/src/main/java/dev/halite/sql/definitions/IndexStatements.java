@@ -18,7 +18,9 @@ import dev.halite.sql.tree.DefinitionStatement.AlterIndex;
 import dev.halite.sql.tree.DefinitionStatement.CancelIndex;
 import dev.halite.sql.tree.DefinitionStatement.CreateIndex;
 import dev.halite.sql.tree.DefinitionStatement.DropIndex;
+import dev.halite.sql.tree.DefinitionStatement.SetIndexOptions;
 import java.time.Clock;
+import java.util.List;
 
 /** Runs CREATE, ALTER and DROP INDEX, for every kind of index. */
 final class IndexStatements {
@@ -89,6 +91,19 @@ final class IndexStatements {
     }
   }
 
+  void setOptions(SetIndexOptions set) {
+    String synonyms =
+        SearchLayouts.synonyms(new Options(set.options(), List.of(SearchLayouts.SYNONYMS)));
+    editor.edit(
+        set.table(),
+        (catalog, table) -> {
+          Index index = ownIndex(table, set.name().value());
+          SearchLayouts.checkHasText(index.latest().layout(), set);
+          return table.withIndexes(
+              ListEdits.replacing(table.indexes(), index, index.withSynonyms(synonyms)));
+        });
+  }
+
   void cancel(CancelIndex cancel) {
     editor.edit(
         cancel.table(),
@@ -130,6 +145,9 @@ final class IndexStatements {
   private Index declaredIndex(
       Catalog catalog, Table table, String name, CreateIndex create, IndexClauses clauses) {
     Index index = emptyIndex(catalog, name, clauses.goal(), layout(table, create, clauses));
+    if (clauses.options().has(SearchLayouts.SYNONYMS)) {
+      SearchLayouts.checkHasText(index.layout(), create);
+    }
     boolean ownPool = PoolChoice.isOwnIn(clauses.options()).orElse(false);
     if (ownPool && !index.isRepartitioned()) {
       throw clauses

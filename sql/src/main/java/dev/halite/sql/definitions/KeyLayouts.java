@@ -72,6 +72,13 @@ final class KeyLayouts {
     List<Field> fields = TableFields.distinct(table, nodes.stream().map(FieldPart::field).toList());
     List<KeyLayout.Part> parts = new ArrayList<>();
     for (FieldPart node : nodes) {
+      if (!node.steps().keys().isEmpty()) {
+        throw DefinitionChecks.at(
+            node,
+            "A key is made of columns, not of JSON paths. A search index on %s serves all its"
+                + " paths: CREATE INDEX name USING SEARCH.",
+            node.field().spelling());
+      }
       if (node.options() != null) {
         throw DefinitionChecks.at(
             node.options(),

@@ -5,6 +5,7 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.catalog.TableOptions;
 import dev.halite.config.columns.Family;
 import dev.halite.config.indexes.Index;
+import dev.halite.config.indexes.IndexLayout;
 import dev.halite.config.indexes.TimePartitioning;
 import dev.halite.config.sources.SourceOptions;
 import dev.halite.config.values.Durations;
@@ -88,6 +89,9 @@ final class OptionText {
     OptionText text = new OptionText();
     text.choice(IndexClauses.INDEX_STATE, index.goal(), Index.State.ACTIVE);
     text.choice(PoolChoice.OPTION, PoolChoice.of(index.ownPool()), PoolChoice.SHARED);
+    if (index.layout() instanceof IndexLayout.Search search && !search.synonyms().isEmpty()) {
+      text.quoted(SearchLayouts.SYNONYMS, search.synonyms());
+    }
     TimePartitioning time = index.layout().time();
     if (time != null) {
       text.duration(TimePartitioningReader.START, time.startMillis());

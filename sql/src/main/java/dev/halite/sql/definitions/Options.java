@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,6 +76,16 @@ final class Options {
         name,
         text -> choices.stream().filter(choice -> choice.name().equalsIgnoreCase(text)).findFirst(),
         "one of " + choices.stream().map(Options::spelling).collect(joining(", ")));
+  }
+
+  Optional<Boolean> flag(String name) {
+    return read(
+        name,
+        text ->
+            Stream.of(true, false)
+                .filter(truth -> truth.toString().equalsIgnoreCase(text))
+                .findFirst(),
+        "TRUE or FALSE");
   }
 
   Optional<Integer> count(String name, int most) {

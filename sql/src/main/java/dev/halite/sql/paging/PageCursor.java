@@ -8,7 +8,6 @@ import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.indexes.Index;
-import dev.halite.config.indexes.IndexLayout;
 import dev.halite.config.values.Binary;
 import dev.halite.config.values.JsonText;
 import dev.halite.config.values.Type;
@@ -16,6 +15,7 @@ import dev.halite.config.values.ValueHash;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.SortKey;
 import dev.halite.plan.partition.ConsistentCut;
+import dev.halite.plan.text.TextColumn;
 import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.select.Select;
 import java.math.BigDecimal;
@@ -161,13 +161,7 @@ public record PageCursor(
 
   /** Whether a MATCH means the same in the old copy of a replaced index as in the present one. */
   private static boolean searchesAlike(Index old, Index present) {
-    return !(old.layout() instanceof IndexLayout.Search search)
-        || search.columns().stream()
-            .filter(column -> column.analyzer() != null)
-            .allMatch(
-                column ->
-                    present.layout() instanceof IndexLayout.Search now
-                        && now.columns().contains(column));
+    return TextColumn.allOf(present).containsAll(TextColumn.allOf(old));
   }
 
   /** Throws if the query differs, or if its tables are no longer those of the first page. */

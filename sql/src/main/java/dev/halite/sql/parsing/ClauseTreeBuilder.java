@@ -27,6 +27,7 @@ import dev.halite.sql.tree.IndexClause.PartitionByHash;
 import dev.halite.sql.tree.IndexClause.PartitionByTime;
 import dev.halite.sql.tree.IndexClause.PartitionCount;
 import dev.halite.sql.tree.IndexClause.With;
+import dev.halite.sql.tree.JsonSteps;
 import dev.halite.sql.tree.KeyPart;
 import dev.halite.sql.tree.KeyPart.FieldPart;
 import dev.halite.sql.tree.KeyPart.HashPart;
@@ -92,6 +93,7 @@ final class ClauseTreeBuilder {
         ? new FieldPart(
             leaves.span(node),
             leaves.field(node.field()),
+            leaves.steps(node.jsonSteps()),
             optional(node.optionList(), this::options),
             descending)
         : new HashPart(
@@ -123,6 +125,7 @@ final class ClauseTreeBuilder {
     return new FieldPart(
         leaves.span(node),
         leaves.field(node.field()),
+        JsonSteps.NONE,
         optional(node.optionList(), this::options),
         /* descending= */ false);
   }

@@ -34,6 +34,7 @@ import dev.halite.sql.grammar.SqlParser.RenameTableContext;
 import dev.halite.sql.grammar.SqlParser.ResumePointContext;
 import dev.halite.sql.grammar.SqlParser.ResumeTableContext;
 import dev.halite.sql.grammar.SqlParser.RetypeColumnContext;
+import dev.halite.sql.grammar.SqlParser.SetIndexOptionsContext;
 import dev.halite.sql.grammar.SqlParser.SetOptionsContext;
 import dev.halite.sql.grammar.SqlParser.SetPartitionsContext;
 import dev.halite.sql.grammar.SqlParser.SetPrimaryKeyContext;
@@ -64,6 +65,7 @@ import dev.halite.sql.tree.DefinitionStatement.DropIndex;
 import dev.halite.sql.tree.DefinitionStatement.DropSource;
 import dev.halite.sql.tree.DefinitionStatement.DropTable;
 import dev.halite.sql.tree.DefinitionStatement.ResumeTable;
+import dev.halite.sql.tree.DefinitionStatement.SetIndexOptions;
 import dev.halite.sql.tree.Identifier;
 import dev.halite.sql.tree.QualifiedName;
 import dev.halite.sql.tree.SourceAction;
@@ -142,6 +144,8 @@ final class DefinitionTreeBuilder {
           name,
           alter.REBUILD() == null ? Index.State.valueOf(state) : null,
           alter.ASYNC() != null);
+    } else if (node instanceof SetIndexOptionsContext set) {
+      return new SetIndexOptions(span, table, name, clauses.options(set.optionList()));
     } else if (node instanceof CancelIndexContext) {
       return new CancelIndex(span, table, name);
     } else if (node instanceof DropIndexContext drop) {

@@ -17,6 +17,7 @@ import dev.halite.sql.grammar.SqlParser.ConjunctionContext;
 import dev.halite.sql.grammar.SqlParser.ConstantContext;
 import dev.halite.sql.grammar.SqlParser.ExpressionContext;
 import dev.halite.sql.grammar.SqlParser.ExtractContext;
+import dev.halite.sql.grammar.SqlParser.HighlightContext;
 import dev.halite.sql.grammar.SqlParser.InContext;
 import dev.halite.sql.grammar.SqlParser.InQueryContext;
 import dev.halite.sql.grammar.SqlParser.IntervalContext;
@@ -33,6 +34,7 @@ import dev.halite.sql.grammar.SqlParser.QuantifiedArrayContext;
 import dev.halite.sql.grammar.SqlParser.QuantifiedContext;
 import dev.halite.sql.grammar.SqlParser.QueryContext;
 import dev.halite.sql.grammar.SqlParser.RegexMatchContext;
+import dev.halite.sql.grammar.SqlParser.SearchContext;
 import dev.halite.sql.grammar.SqlParser.SearchedCaseContext;
 import dev.halite.sql.grammar.SqlParser.SignedContext;
 import dev.halite.sql.grammar.SqlParser.SubqueryContext;
@@ -323,7 +325,19 @@ final class ExpressionTreeBuilder {
           expression(extract.expression()));
     } else if (node instanceof TextMatchContext match) {
       return new MatchAgainst(
-          span, column(match.columnReference()), expression(match.expression()));
+          span,
+          each(
+              match.searchedText(),
+              text ->
+                  new ExpressionNode.Searched(
+                      column(text.columnReference()), leaves.steps(text.jsonSteps()))),
+          against(match.search()));
+    } else if (node instanceof HighlightContext call) {
+      return new ExpressionNode.Highlight(
+          span,
+          expression(call.text),
+          against(call.search()),
+          optional(call.length, this::expression));
     }
     ParenthesizedContext list = (ParenthesizedContext) node;
     List<ExpressionNode> values = each(list.expression(), this::expression);
@@ -366,5 +380,11 @@ final class ExpressionTreeBuilder {
       case SqlLexer.TRY_CAST -> Operator.TRY_CAST;
       default -> throw new IllegalArgumentException(sign.getText());
     };
+  }
+
+  private ExpressionNode.Against against(SearchContext node) {
+    return new ExpressionNode.Against(
+        expression(node.expression()),
+        optional(node.optionList(), new ClauseTreeBuilder(leaves)::options));
   }
 }

@@ -3,6 +3,7 @@ package dev.halite.sql.parsing;
 import dev.halite.sql.grammar.SqlLexer;
 import dev.halite.sql.grammar.SqlParser.FieldContext;
 import dev.halite.sql.grammar.SqlParser.FieldsContext;
+import dev.halite.sql.grammar.SqlParser.JsonStepsContext;
 import dev.halite.sql.grammar.SqlParser.NameContext;
 import dev.halite.sql.grammar.SqlParser.NamesContext;
 import dev.halite.sql.grammar.SqlParser.TableNameContext;
@@ -16,6 +17,7 @@ import dev.halite.sql.tree.ExpressionNode.Placeholder;
 import dev.halite.sql.tree.FieldList;
 import dev.halite.sql.tree.FieldName;
 import dev.halite.sql.tree.Identifier;
+import dev.halite.sql.tree.JsonSteps;
 import dev.halite.sql.tree.QualifiedName;
 import dev.halite.sql.tree.Span;
 import java.util.ArrayList;
@@ -156,5 +158,12 @@ final class LeafBuilder {
 
   static <A, B> @Nullable B optional(@Nullable A node, Function<A, B> build) {
     return node == null ? null : build.apply(node);
+  }
+
+  JsonSteps steps(JsonStepsContext node) {
+    List<String> arrows = node.arrows.stream().map(Token::getText).toList();
+    return new JsonSteps(
+        each(node.literal(), this::atom),
+        !arrows.isEmpty() && arrows.indexOf("->>") == arrows.size() - 1);
   }
 }

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.columns.Field;
 import dev.halite.config.indexes.Index;
-import dev.halite.config.indexes.IndexLayout;
 import dev.halite.config.keys.KeyLayout;
 import dev.halite.plan.expressions.Expression.Match;
 import dev.halite.plan.expressions.Expression.Reference;
 import dev.halite.plan.expressions.Expressions;
 import dev.halite.plan.predicates.Condition;
 import dev.halite.plan.predicates.Conditions;
+import dev.halite.plan.text.TextColumn;
 import dev.halite.sql.select.Select;
 import java.util.Collections;
 import java.util.Comparator;
@@ -55,8 +55,8 @@ record PathRank(AccessPath path, Benefit benefit, double cost) {
   /** Whether an index has postings for a search. */
   static boolean serves(@Nullable Index index, Match match) {
     return index != null
-        && index.layout() instanceof IndexLayout.Search search
-        && search.columns().contains(new IndexLayout.SearchColumn(match.field(), match.analyzer()));
+        && match.columns().stream()
+            .allMatch(column -> TextColumn.allOf(index).stream().anyMatch(column::hasTermsOf));
   }
 
   private static Benefit benefitOf(AccessPath path, double share) {

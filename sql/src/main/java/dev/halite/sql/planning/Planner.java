@@ -1,6 +1,7 @@
 package dev.halite.sql.planning;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
@@ -10,6 +11,7 @@ import dev.halite.config.indexes.Index;
 import dev.halite.config.indexes.IndexLayout;
 import dev.halite.config.limits.Budget;
 import dev.halite.plan.expressions.Expression.Score;
+import dev.halite.plan.expressions.ExpressionText;
 import dev.halite.sql.requests.StatementRequest;
 import dev.halite.sql.requests.StatementResult;
 import dev.halite.sql.select.Select;
@@ -205,8 +207,13 @@ public final class Planner {
     for (Score score : requirements.scores()) {
       if (!PathRank.serves(index, score.match())) {
         return "the score needs a search index with "
-            + table.nameOf(score.match().field())
-            + "(type=text)";
+            + score.match().columns().stream()
+                .map(
+                    column ->
+                        table.nameOf(column.field())
+                            + ExpressionText.ofPath(column.path())
+                            + "(type=text)")
+                .collect(joining(", "));
       }
     }
     return null;
@@ -229,7 +236,10 @@ public final class Planner {
             + " type=text, and cannot be had with AS OF or CELLS. Create such an index, or use"
             + " MATCH only in the WHERE clause.",
         Explanation.namesOf(
-            requirements.scores().stream().map(score -> score.match().field()).distinct().toList(),
+            requirements.scores().stream()
+                .flatMap(score -> score.match().fields().stream())
+                .distinct()
+                .toList(),
             table),
         table.name());
   }

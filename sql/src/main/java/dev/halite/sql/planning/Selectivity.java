@@ -9,6 +9,7 @@ import dev.halite.plan.predicates.Condition.AnyOf;
 import dev.halite.plan.predicates.Condition.Matching;
 import dev.halite.plan.predicates.Condition.Within;
 import dev.halite.plan.predicates.Domain;
+import dev.halite.plan.predicates.PathTest;
 import dev.halite.plan.predicates.Range;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -38,6 +39,10 @@ final class Selectivity {
       return union(any.parts().stream().map(Selectivity::of).toList());
     } else if (condition instanceof Within within) {
       return of(within.domain());
+    }
+    PathTest path = PathTest.of(condition);
+    if (path != null) {
+      return path.isForPoints() ? POINT : path.isForRanges() ? OPEN_RANGE : WEAK;
     }
     return condition instanceof Matching matching && !matching.negated() ? POINT : WEAK;
   }

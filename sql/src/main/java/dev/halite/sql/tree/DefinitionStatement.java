@@ -1,5 +1,6 @@
 package dev.halite.sql.tree;
 
+
 import dev.halite.config.indexes.Index;
 import dev.halite.sql.tree.IndexClause.PartitionCount;
 import java.util.List;
@@ -69,6 +70,10 @@ public sealed interface DefinitionStatement extends Statement {
   /** ALTER INDEX. The goal is null for REBUILD. */
   record AlterIndex(
       Span span, QualifiedName table, Identifier name, Index.@Nullable State goal, boolean async)
+      implements DefinitionStatement {}
+
+  /** ALTER INDEX ... SET. */
+  record SetIndexOptions(Span span, QualifiedName table, Identifier name, OptionList options)
       implements DefinitionStatement {}
 
   /** ALTER INDEX ... CANCEL. */

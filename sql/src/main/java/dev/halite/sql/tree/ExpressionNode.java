@@ -126,8 +126,18 @@ public sealed interface ExpressionNode extends SyntaxNode {
   /** {@code EXTRACT(part FROM time)}. */
   record Extract(Span span, Identifier part, ExpressionNode time) implements ExpressionNode {}
 
-  /** {@code MATCH (column) AGAINST (search)}. */
-  record MatchAgainst(Span span, ColumnReference column, ExpressionNode search)
+  /** {@code MATCH (columns) AGAINST (search)}. */
+  record MatchAgainst(Span span, List<Searched> columns, Against search)
+      implements ExpressionNode {}
+
+  /** A column of a MATCH, or a path in it. */
+  record Searched(ColumnReference column, JsonSteps steps) {}
+
+  /** A search with its options. */
+  record Against(ExpressionNode text, @Nullable OptionList options) {}
+
+  /** {@code HIGHLIGHT (text, search, length)}. */
+  record Highlight(Span span, ExpressionNode value, Against search, @Nullable ExpressionNode length)
       implements ExpressionNode {}
 
   /**

@@ -18,6 +18,8 @@ public final class ImpliedNames {
           : column.field().spelling();
     } else if (node instanceof ExpressionNode.FunctionCall call) {
       return Ascii.toLowerCase(call.name());
+    } else if (node instanceof ExpressionNode.Highlight) {
+      return "highlight";
     } else if (node instanceof ExpressionNode.WindowCall window) {
       return of(window.call());
     } else if (node instanceof ExpressionNode.Parenthesized parenthesized) {

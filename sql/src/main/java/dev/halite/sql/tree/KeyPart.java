@@ -10,6 +10,7 @@ public sealed interface KeyPart extends SyntaxNode {
   record HashPart(Span span, Identifier function, FieldList fields, boolean descending)
       implements KeyPart {}
 
-  record FieldPart(Span span, FieldName field, @Nullable OptionList options, boolean descending)
+  record FieldPart(
+      Span span, FieldName field, JsonSteps steps, @Nullable OptionList options, boolean descending)
       implements KeyPart {}
 }

@@ -14,6 +14,8 @@ import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Expression.Call;
 import dev.halite.plan.expressions.Expression.Literal;
 import dev.halite.plan.expressions.ExpressionText;
+import dev.halite.plan.text.SearchText;
+import dev.halite.plan.text.TextColumn;
 import dev.halite.sql.select.Select;
 import java.math.BigDecimal;
 import java.util.List;
@@ -90,7 +92,10 @@ class BinderTest {
 
   @Test
   void matchIsAScoreOnlyWhereNoConditionIsExpected() {
-    Expression.Match match = new Expression.Match(TABLE.column(5).field(), "english", "mug");
+    Expression.Match match =
+        new Expression.Match(
+            List.of(new TextColumn(TABLE.column(5).field(), List.of(), "english", true, 1)),
+            SearchText.of("mug"));
     Select select =
         select(
             "SELECT MATCH(note) AGAINST(?), NOT MATCH(note) AGAINST('mug') FROM t"

@@ -11,6 +11,10 @@ import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.limits.Budget;
 import dev.halite.plan.expressions.Evaluator;
 import dev.halite.plan.expressions.ValueReader;
+import dev.halite.plan.text.Analyzers;
+import dev.halite.plan.text.ClauseFinder;
+import dev.halite.plan.text.SearchText;
+import dev.halite.plan.text.TextAnalyzer;
 import dev.halite.plan.text.TextSearch;
 import java.util.List;
 import java.util.Locale;
@@ -96,11 +100,16 @@ class LargeValuesTest {
   @Test
   void aPhraseIsFoundAnywhereInALongText() {
     Budget budget = Budget.unlimited();
-    TextSearch search = TextSearch.of("english", "\"red as a mug\" -plastic", budget);
+    TextAnalyzer english = Analyzers.named("english");
+    TextSearch search =
+        TextSearch.of(List.of(english), SearchText.of("\"red as a mug\" -plastic"), budget);
+    ClauseFinder finder = new ClauseFinder(search.clausesOf(0), english, budget);
     for (int before = 2040; before < 2056; before++) {
       String text = "cup ".repeat(before) + "red as a mug" + " cup".repeat(3000);
-      assertThat(search.matches(text, budget)).isTrue();
-      assertThat(search.matches(text + " plastic", budget)).isFalse();
+      finder.read(text);
+      assertThat(search.matches(finder::has)).isTrue();
+      finder.read(text + " plastic");
+      assertThat(search.matches(finder::has)).isFalse();
     }
   }
 

@@ -55,7 +55,11 @@ final class ModelPartition {
       return new PartitionResult(
           List.of(),
           statistics.searches().stream()
-              .map(search -> new TextStatistics(search, contents.size(), 0, Map.of()))
+              .map(
+                  search ->
+                      new TextStatistics(
+                          search,
+                          List.of(new TextStatistics.OfColumn(contents.size(), 0, Map.of()))))
               .toList(),
           0);
     }
@@ -81,8 +85,9 @@ final class ModelPartition {
     }
     if (input instanceof Score score) {
       assertThat(index.layout()).isInstanceOf(IndexLayout.Search.class);
-      double documents = query.statistics().get(0).documents();
-      return () -> documents + ((String) current.read().get(score.match().field())).length();
+      double documents = query.statistics().get(0).columns().get(0).documents();
+      return () ->
+          documents + ((String) current.read().get(score.match().fields().get(0))).length();
     }
     return () -> current.read().get(((Reference) input).field());
   }

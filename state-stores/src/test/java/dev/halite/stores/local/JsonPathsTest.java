@@ -244,7 +244,7 @@ class JsonPathsTest {
         index.goal(),
         index.layout(),
         null,
-        false,
+        0,
         null,
         false);
   }

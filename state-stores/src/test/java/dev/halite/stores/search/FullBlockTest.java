@@ -46,8 +46,7 @@ class FullBlockTest {
       store.awaitCheckpoint();
 
       for (int round = 0; round < 3; round++) {
-        Expression.Match match =
-            new Expression.Match(Goods.INFO.field(), "english", word() + " " + word());
+        Expression.Match match = Goods.match(word() + " " + word());
         compare(store, new Condition.Matching(match, false), new Expression.Score(match));
         compare(store, from(Goods.TIME, time()), Goods.reference(Goods.AMOUNT));
         compare(store, from(Goods.AMOUNT, amount()), Goods.reference(Goods.INFO));
@@ -58,7 +57,7 @@ class FullBlockTest {
 
   @Test
   void theCountOfACommonWordFollowsInsertsAndUpdates(@TempDir Path folder) {
-    Expression.Match match = new Expression.Match(Goods.INFO.field(), "english", "w1 w2");
+    Expression.Match match = Goods.match("w1 w2");
     PartitionQuery query =
         Goods.query(
             Access.Search.EVERYTHING,

@@ -12,6 +12,8 @@ import dev.halite.plan.partition.Access;
 import dev.halite.plan.partition.Output;
 import dev.halite.plan.partition.PartitionQuery;
 import dev.halite.plan.predicates.Condition;
+import dev.halite.plan.text.SearchText;
+import dev.halite.plan.text.TextColumn;
 import dev.halite.serdes.entries.Entry;
 import dev.halite.serdes.entries.EntryCodec;
 import dev.halite.serdes.keys.KeyCodec;
@@ -113,5 +115,11 @@ final class Goods {
 
   static PartitionQuery query(Access access, Condition filter, Output output, long now) {
     return new PartitionQuery(access, filter, output, now, null, List.of(), Long.MAX_VALUE);
+  }
+
+  static Expression.Match match(String search) {
+    return new Expression.Match(
+        List.of(new TextColumn(INFO.field(), List.of(), "english", true, 1)),
+        SearchText.of(search));
   }
 }

@@ -1,6 +1,7 @@
 package dev.halite.stores.search;
 
 import static dev.halite.stores.Deadlines.ample;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.halite.config.columns.Column;
 import dev.halite.config.columns.Field;
@@ -16,10 +17,13 @@ import dev.halite.plan.partition.TextStatistics;
 import dev.halite.plan.predicates.Filters;
 import dev.halite.plan.text.Analyzers;
 import dev.halite.plan.text.Clause;
-import dev.halite.plan.text.TextAnalyzer.Token;
+import dev.halite.plan.text.ClauseFinder;
 import dev.halite.plan.text.TextSearch;
+import dev.halite.plan.text.WordPattern;
 import dev.halite.serdes.entries.Entry;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -35,8 +39,10 @@ final class Model {
 
   private final TimePartitioning time;
   private final Map<String, Row> rows = new HashMap<>();
-  private final Map<String, List<Token>> analysed = new HashMap<>();
+  private final Map<String, Analysed> analysed = new HashMap<>();
   private Row current;
+
+  private record Analysed(List<String> terms, int length) {}
 
   record Row(long slot, long id, Entry entry) {
     Object value(Field field, long now) {
@@ -68,8 +74,7 @@ final class Model {
         input -> {
           if (input instanceof Expression.Score score) {
             TextStatistics statistics = statistics(score.match(), now);
-            TextSearch search =
-                TextSearch.of("english", score.match().search(), Budget.unlimited());
+            TextSearch search = score.match().parse(Budget.unlimited());
             return () -> score(search, statistics, (String) current.value(Goods.INFO.field(), now));
           }
           return () -> current.value(((Expression.Reference) input).field(), now);
@@ -91,53 +96,75 @@ final class Model {
   }
 
   TextStatistics statistics(Expression.Match match, long now) {
-    List<List<Token>> texts =
+    List<Analysed> texts =
         visible(now).stream()
             .flatMap(row -> Stream.ofNullable((String) row.value(Goods.INFO.field(), now)))
-            .map(this::tokens)
+            .map(this::analysed)
             .toList();
     Map<String, Long> frequencies = new HashMap<>();
-    for (Clause clause : wanted(TextSearch.of("english", match.search(), Budget.unlimited()))) {
+    for (Clause clause : wanted(match.parse(Budget.unlimited()))) {
       for (String term : termsOf(clause)) {
-        frequencies.put(term, texts.stream().filter(new Clause.Word(term)::isIn).count());
+        frequencies.put(term, texts.stream().filter(text -> text.terms().contains(term)).count());
       }
     }
     return new TextStatistics(
-        match, texts.size(), texts.stream().mapToLong(List::size).sum(), frequencies);
+        match,
+        List.of(
+            frequencies.isEmpty()
+                ? new TextStatistics.OfColumn(0, 0, frequencies)
+                : new TextStatistics.OfColumn(
+                    texts.size(), texts.stream().mapToLong(Analysed::length).sum(), frequencies)));
   }
 
-  private double score(TextSearch search, TextStatistics statistics, String text) {
-    if (text == null || !search.matches(text, Budget.unlimited())) {
+  private double score(TextSearch search, TextStatistics totals, String text) {
+    ClauseFinder finder =
+        new ClauseFinder(search.clausesOf(0), Analyzers.named("english"), Budget.unlimited());
+    finder.read(text);
+    if (!search.matches(finder::has)) {
       return 0;
     }
-    List<Token> tokens = tokens(text);
+    TextStatistics.OfColumn statistics = totals.columns().get(0);
+    Analysed words = analysed(text);
     double average = (double) statistics.totalLength() / statistics.documents();
     double score = 0;
-    for (Clause clause : wanted(search).stream().filter(each -> each.isIn(tokens)).toList()) {
-      score += clause instanceof Clause.Prefix ? 1 : 0;
+    for (Clause clause : wanted(search).stream().filter(finder::has).toList()) {
+      double gain =
+          clause.words().stream().filter(word -> !word.isExact()).mapToDouble(word -> 1).sum();
       for (String term : termsOf(clause)) {
         double having = statistics.documentFrequencies().get(term);
-        double frequency =
-            (double) tokens.stream().filter(token -> token.term().equals(term)).count();
+        double frequency = Collections.frequency(words.terms(), term);
         double idf = StrictMath.log(1 + (statistics.documents() - having + 0.5) / (having + 0.5));
-        score += idf * frequency / (frequency + 1.2 * (0.25 + 0.75 * tokens.size() / average));
+        gain += idf * frequency / (frequency + 1.2 * (0.25 + 0.75 * words.length() / average));
       }
+      score += gain;
     }
     return score;
   }
 
-  private List<Token> tokens(String text) {
-    return analysed.computeIfAbsent(text, Analyzers.named("english")::tokens);
+  private Analysed analysed(String text) {
+    return analysed.computeIfAbsent(
+        text,
+        added -> {
+          List<String> terms = new ArrayList<>();
+          return new Analysed(
+              terms,
+              Analyzers.named("english")
+                  .forEachTerm(
+                      text,
+                      (bytes, from, length, position) ->
+                          terms.add(new String(bytes, from, length, UTF_8))));
+        });
   }
 
   private static List<Clause> wanted(TextSearch search) {
-    return Stream.concat(search.required().stream(), search.optional().stream()).toList();
+    return search.wanted().stream().flatMap(part -> part.clauses().stream()).toList();
   }
 
   private static List<String> termsOf(Clause clause) {
-    return clause instanceof Clause.Word word
-        ? List.of(word.term())
-        : clause instanceof Clause.Phrase phrase ? phrase.terms() : List.of();
+    return clause.words().stream()
+        .filter(WordPattern::isExact)
+        .flatMap(word -> word.terms().stream())
+        .toList();
   }
 
   private List<Row> visible(long now) {

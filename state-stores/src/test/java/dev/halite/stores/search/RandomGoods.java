@@ -96,7 +96,7 @@ record RandomGoods(Random random, Clock clock) {
                                 pick(List.of("hea*", "holiday*", "c*")))))
             .limit(1 + random.nextInt(3))
             .collect(Collectors.joining(" "));
-    return new Expression.Match(Goods.INFO.field(), "english", search);
+    return Goods.match(search);
   }
 
   Output.Rows rows() {

@@ -1,5 +1,7 @@
 package dev.halite.stores.search.blocks;
 
+import dev.halite.plan.text.TypoMatcher;
+import dev.halite.stores.search.pages.ListPage;
 import dev.halite.stores.search.segments.AbsentField;
 import dev.halite.stores.search.segments.FieldReader;
 import dev.halite.stores.search.segments.KeyBatch;
@@ -8,9 +10,9 @@ import dev.halite.stores.search.segments.SearchSchema;
 import dev.halite.stores.search.segments.SegmentReader;
 import dev.halite.stores.search.segments.TermCursor;
 import dev.halite.stores.search.segments.ValueEncoding;
+import dev.halite.stores.search.segments.ValueSet;
+import dev.halite.stores.search.sets.Positions;
 import dev.halite.stores.search.sets.Postings;
-import java.util.Arrays;
-import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 
 /** Reads one block. */
@@ -35,13 +37,24 @@ record BlockReader(Block block, SearchSchema schema, Pages pages) implements Seg
   }
 
   @Override
-  public void forEachWord(int field, byte[] start, Consumer<Postings> action) {
-    byte[] beyond = Arrays.copyOf(start, start.length + 1);
-    beyond[start.length] = (byte) 0xFF; // No byte of UTF-8 is this high.
+  public Positions positions(SearchSchema.Text text, byte[] word) {
+    return block
+        .field(text.positions(), pages)
+        .list(dictionaryOf(text.words()).search(word), pages, ListPage::positionsAt);
+  }
+
+  @Override
+  public TermCursor words(int field, ValueSet wanted) {
     TermDictionary words = dictionaryOf(field);
-    for (int id = words.firstIdFrom(start), end = words.firstIdFrom(beyond); id < end; id++) {
-      action.accept(words.postings(id));
-    }
+    IdRanges ids = new IdRanges();
+    words.addIds(wanted, ids);
+    return words.cursor(ids, false);
+  }
+
+  @Override
+  public TermCursor words(int field, TypoMatcher matcher) {
+    TermDictionary words = dictionaryOf(field);
+    return words.cursor(words.idsOf(matcher), false);
   }
 
   @Override
@@ -51,7 +64,8 @@ record BlockReader(Block block, SearchSchema schema, Pages pages) implements Seg
 
   @Override
   public TermCursor terms(int field) {
-    return dictionaryOf(field).cursor(field == SearchSchema.KEY);
+    TermDictionary terms = dictionaryOf(field);
+    return terms.cursor(terms.allIds(), field == SearchSchema.KEY);
   }
 
   private int entryOf(byte[] key) {

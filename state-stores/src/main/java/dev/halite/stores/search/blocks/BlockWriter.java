@@ -58,13 +58,11 @@ public final class BlockWriter {
     for (SearchSchema.Column column : schema.columns()) {
       writeValues(column.values(), writers, true);
       writeValues(column.expiries(), writers, false);
-      if (column.analyzer() != null) {
-        NumberMerge lengths = new NumberMerge(sources, column.lengths(), size);
-        WordMerge words = new WordMerge(sources, lengths.byEntry());
-        lengths.write(writers.apply(column.lengths()), false);
-        words.write(column.words(), writers.apply(column.words()));
+      if (column.paths() != SearchSchema.NO_FIELD) {
+        new WordMerge(sources, new int[size]).write(column.paths(), writers.apply(column.paths()));
       }
     }
+    schema.texts().forEach(text -> writeText(text, writers));
     return bytes;
   }
 
@@ -88,6 +86,17 @@ public final class BlockWriter {
     }
     writer.writeKeyFilter(filter);
     writer.finish(FieldStatistics.ofTerms(false), writer.nextId());
+  }
+
+  private void writeText(SearchSchema.Text text, IntFunction<FieldWriter> writers) {
+    NumberMerge lengths = new NumberMerge(sources, text.lengths(), size);
+    WordMerge words = new WordMerge(sources, lengths.byEntry());
+    lengths.write(writers.apply(text.lengths()), false);
+    if (text.hasPositions()) {
+      words.writeWithPositions(text, writers.apply(text.words()), writers.apply(text.positions()));
+    } else {
+      words.write(text.words(), writers.apply(text.words()));
+    }
   }
 
   private void writeValues(int field, IntFunction<FieldWriter> writers, boolean withLists) {

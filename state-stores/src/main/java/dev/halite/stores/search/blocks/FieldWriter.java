@@ -6,6 +6,7 @@ import dev.halite.stores.search.pages.ListPage;
 import dev.halite.stores.search.pages.NumberPage;
 import dev.halite.stores.search.pages.TermPage;
 import dev.halite.stores.search.segments.FieldStatistics;
+import dev.halite.stores.search.sets.Positions;
 import dev.halite.stores.search.sets.Postings;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
@@ -68,6 +69,13 @@ final class FieldWriter {
   void addWord(byte[] word, Postings.Plain postings) {
     addTerm(word, 0);
     lists.addWord(postings);
+    nextList++;
+    finishLists(FULL_BYTES);
+  }
+
+  /** Adds the positions of the next word of another field. */
+  void addPositions(Positions.Growing positions) {
+    lists.addPositions(positions);
     nextList++;
     finishLists(FULL_BYTES);
   }

@@ -1,11 +1,14 @@
 package dev.halite.stores.search.blocks;
 
+import dev.halite.plan.text.TypoMatcher;
 import dev.halite.stores.search.pages.ListPage;
 import dev.halite.stores.search.pages.TermPage;
 import dev.halite.stores.search.segments.Pages;
 import dev.halite.stores.search.segments.TermCursor;
+import dev.halite.stores.search.segments.ValueSet;
 import dev.halite.stores.search.sets.Postings;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Searches and iterates over a field's terms, for one thread. It keeps the last page read. */
@@ -39,22 +42,54 @@ final class TermDictionary {
     return index >= 0 ? starts[number] + index : index + 1 - starts[number];
   }
 
-  /** The id of the first term at or after this one, or the limit of ids. */
-  int firstIdFrom(byte[] term) {
-    return term.length == 0 ? 1 : Math.abs(search(term));
+  /** Adds the ids of a set's terms, in order. */
+  void addIds(ValueSet values, IdRanges ranges) {
+    List<byte[]> points = values.points();
+    if (points != null) {
+      for (byte[] point : points) {
+        int id = search(point);
+        ranges.add(id, id < 0 ? id : id + 1);
+      }
+      return;
+    }
+    for (ValueSet.TermRange range : values.ranges()) {
+      byte[] to = range.to();
+      ranges.add(firstIdFrom(range.from()), to == null ? idLimit() : firstIdFrom(to));
+    }
+  }
+
+  IdRanges allIds() {
+    IdRanges ids = new IdRanges();
+    ids.add(1, idLimit());
+    return ids;
+  }
+
+  IdRanges idsOf(TypoMatcher matcher) {
+    IdRanges ids = new IdRanges();
+    for (int each = 0; each < starts.length - 1; each++) {
+      int first = starts[each];
+      page(each).forEachMatch(matcher, index -> ids.add(first + index, first + index + 1));
+    }
+    return ids;
   }
 
   Postings postings(int id) {
     return stored.list(id, pages, ListPage::wordAt);
   }
 
-  TermCursor cursor(boolean ofKeys) {
+  TermCursor cursor(IdRanges ids, boolean ofKeys) {
     return new TermCursor() {
+      private int range = -1;
       private int id;
+      private int end;
 
       @Override
       public boolean next() {
-        return ++id < starts[starts.length - 1];
+        if (++id >= end && range + 1 < ids.count()) {
+          id = ids.from(++range);
+          end = ids.to(range);
+        }
+        return id < end;
       }
 
       @Override
@@ -72,6 +107,15 @@ final class TermDictionary {
         return TermDictionary.this.postings(id);
       }
     };
+  }
+
+  /** The id of the first term at or after this one, or the limit of ids. */
+  private int firstIdFrom(byte[] term) {
+    return term.length == 0 ? 1 : Math.abs(search(term));
+  }
+
+  private int idLimit() {
+    return starts[starts.length - 1];
   }
 
   private TermPage page(int wanted) {

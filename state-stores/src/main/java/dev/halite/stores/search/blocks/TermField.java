@@ -4,7 +4,6 @@ import dev.halite.stores.search.segments.Pages;
 import dev.halite.stores.search.segments.ValueEncoding;
 import dev.halite.stores.search.segments.ValueSet;
 import dev.halite.stores.search.sets.TermTable;
-import java.util.List;
 
 /** A block's field of values that are too long for codes. */
 final class TermField extends BlockField {
@@ -34,19 +33,6 @@ final class TermField extends BlockField {
 
   @Override
   void addIds(ValueSet values, IdRanges ranges) {
-    List<byte[]> points = values.points();
-    if (points != null) {
-      for (byte[] point : points) {
-        int id = terms.search(point);
-        ranges.add(id, id < 0 ? id : id + 1);
-      }
-      return;
-    }
-    for (ValueSet.TermRange range : values.ranges()) {
-      byte[] to = range.to();
-      ranges.add(
-          terms.firstIdFrom(range.from()),
-          to == null ? directory.idLimit() : terms.firstIdFrom(to));
-    }
+    terms.addIds(values, ranges);
   }
 }

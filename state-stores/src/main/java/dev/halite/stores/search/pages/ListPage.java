@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.halite.serdes.bytes.ByteReader;
 import dev.halite.serdes.bytes.ByteWriter;
 import dev.halite.stores.search.sets.EntrySet;
+import dev.halite.stores.search.sets.Positions;
 import dev.halite.stores.search.sets.Postings;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * value  a {@link StoredSet}
  * word   highest frequency (1 byte), shortest length, a set; and if any text repeats the word:
  *        the shortest length of those, the set of those, their frequencies less 2 (packed)
+ * positions  the three parts of {@link Positions}, each as a count, a width and the numbers (packed)
  * </pre>
  *
  * <p>A word that entry 1, of 5 words, has once and entry 4, of 9 words, three times, is {@code 01
@@ -35,9 +38,47 @@ public final class ListPage {
     return new Word(page, readerAt(page, index));
   }
 
+  public static Positions positionsAt(byte[] page, int index) {
+    ByteReader in = readerAt(page, index);
+    return new StoredPositions(
+        Numbers.read(page, in), Numbers.read(page, in), Numbers.read(page, in));
+  }
+
   private static ByteReader readerAt(byte[] page, int index) {
     int body = OFFSETS + Character.BYTES * (char) Packed.load(page, 1);
     return new ByteReader(page, body + (char) Packed.load(page, OFFSETS + Character.BYTES * index));
+  }
+
+  private record Numbers(byte[] page, int offset, int width) {
+    static Numbers read(byte[] page, ByteReader in) {
+      int count = in.readCount();
+      int width = in.readByte();
+      Numbers numbers = new Numbers(page, in.position(), width);
+      in.skip(Packed.bytesFor(count, width));
+      return numbers;
+    }
+
+    int get(int index) {
+      return (int) Packed.get(page, offset, width, index);
+    }
+  }
+
+  private record StoredPositions(Numbers firsts, Numbers ends, Numbers laters)
+      implements Positions {
+    @Override
+    public int first(int place) {
+      return firsts.get(place);
+    }
+
+    @Override
+    public int end(int place) {
+      return ends.get(place);
+    }
+
+    @Override
+    public int later(int index) {
+      return laters.get(index);
+    }
   }
 
   /** A word's postings. The sets are decoded on first use. */
@@ -124,6 +165,20 @@ public final class ListPage {
         StoredSet.write(body, word.repeating().sorted(), 0, repeats);
         int width = Packed.widthOf(impact.highestFrequency() - LEAST_REPEAT);
         Packed.write(body, word.frequencies(), 0, repeats, LEAST_REPEAT, width);
+      }
+    }
+
+    public void addPositions(Positions.Growing positions) {
+      Packed.writeFixed(offsets, body.size(), Character.BYTES);
+      for (IntArrayList part : positions.parts()) {
+        long[] numbers = new long[part.size()];
+        long all = 0;
+        for (int at = 0; at < numbers.length; at++) {
+          numbers[at] = part.getInt(at);
+          all |= numbers[at];
+        }
+        int width = Packed.widthOf(all);
+        Packed.write(body.writeUnsigned(numbers.length).writeByte(width), numbers, width);
       }
     }
 

@@ -5,6 +5,7 @@ import dev.halite.config.limits.Deadline;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.predicates.Condition;
 import dev.halite.plan.predicates.Filters;
+import dev.halite.plan.predicates.PathTest;
 import dev.halite.stores.partition.DeadlineWatch;
 import dev.halite.stores.search.segments.SearchSchema;
 import dev.halite.stores.search.segments.ValueSet;
@@ -19,6 +20,7 @@ import java.util.function.Function;
  * parts that read postings come before those that read values.
  */
 final class FilterEvaluator {
+
   private final SearchSchema schema;
   private final Function<Expression.Match, TextMatcher> matchers;
   private final CurrentEntry current;
@@ -32,6 +34,7 @@ final class FilterEvaluator {
     POSTINGS,
     WORDS,
     COLUMN,
+    PATH,
     ROW_BY_ROW
   }
 
@@ -98,7 +101,25 @@ final class FilterEvaluator {
     }
     BooleanSupplier test = Filters.compile(condition, current, budget);
     DeadlineWatch watch = new DeadlineWatch(deadline);
-    return new Step(Cost.ROW_BY_ROW, (scan, candidates) -> rowByRow(test, watch, scan, candidates));
+    SetFilter rowByRow = (scan, candidates) -> rowByRow(test, watch, scan, candidates);
+    PathTest path = PathTest.of(condition);
+    return path == null || schema.column(path.column().field()).paths() == SearchSchema.NO_FIELD
+        ? new Step(Cost.ROW_BY_ROW, rowByRow)
+        : byPath(path, rowByRow);
+  }
+
+  private Step byPath(PathTest path, SetFilter rowByRow) {
+    PathFilter filter =
+        new PathFilter(path, schema.column(path.column().field()), deadline, budget);
+    return new Step(
+        path.isForPoints() ? Cost.WORDS : Cost.PATH,
+        (scan, candidates) -> {
+          if (candidates.count() <= PathProbe.FEW_TO_PARSE) {
+            return rowByRow.apply(scan, candidates);
+          }
+          PathFilter.Outcome outcome = filter.apply(scan, candidates);
+          return outcome.passing().or(rowByRow.apply(scan, outcome.undecided()));
+        });
   }
 
   private List<Step> compileAll(List<Condition> parts) {

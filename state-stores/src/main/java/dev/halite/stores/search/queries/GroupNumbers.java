@@ -1,6 +1,6 @@
 package dev.halite.stores.search.queries;
 
-import dev.halite.stores.search.segments.FieldReader;
+import dev.halite.stores.search.segments.KeyReader;
 import dev.halite.stores.search.sets.TermTable;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
@@ -30,7 +30,7 @@ final class GroupNumbers {
   }
 
   /** Adds {@code count} entries to the group of {@code entry}, and returns the group's number. */
-  int add(List<FieldReader> keys, int entry, int count) {
+  int add(List<KeyReader> keys, int entry, int count) {
     int group = 0;
     for (int key = 0; key < values.length; key++) {
       int value = keys.get(key).numberIn(values[key], entry) + 1;

@@ -2,6 +2,7 @@ package dev.halite.stores.search.queries;
 
 import dev.halite.stores.search.segments.AbsentField;
 import dev.halite.stores.search.segments.FieldReader;
+import dev.halite.stores.search.segments.KeyReader;
 import dev.halite.stores.search.sets.EntrySet;
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import java.util.List;
@@ -36,7 +37,7 @@ final class GroupedEntries {
    * Loads the matches of the next segment, and counts them into their groups. Keys are compared by
    * their ids, and only one entry of each group is looked up in {@code table}.
    */
-  void load(EntrySet matches, List<FieldReader> keys, GroupNumbers table) {
+  void load(EntrySet matches, List<KeyReader> keys, GroupNumbers table) {
     set = matches;
     int count = matches.count();
     if (spare.length < count) {
@@ -94,7 +95,7 @@ final class GroupedEntries {
   }
 
   /** Gives the same id to entries with equal keys, and returns an exclusive bound of the ids. */
-  private int combine(List<FieldReader> keys, int count) {
+  private int combine(List<KeyReader> keys, int count) {
     int limit = (keys.isEmpty() ? AbsentField.INSTANCE : keys.get(0)).idsOf(entries, count, ids);
     for (int key = 1; key < keys.size(); key++) {
       char[] moreIds = new char[count];

@@ -1,7 +1,8 @@
 package dev.halite.stores.search.queries;
 
 import dev.halite.plan.expressions.Expression;
-import dev.halite.stores.search.segments.FieldReader;
+import dev.halite.plan.predicates.PathValue;
+import dev.halite.stores.search.segments.KeyReader;
 import dev.halite.stores.search.segments.SearchSchema;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 @FunctionalInterface
 interface IdKey {
-  FieldReader in(SegmentScan scan);
+  KeyReader in(SegmentScan scan);
 
   /** Null if no field holds the key's values, which must then be computed. */
   static @Nullable IdKey of(SearchSchema schema, Expression key) {
@@ -19,6 +20,10 @@ interface IdKey {
       SearchSchema.Column column = schema.column(reference.field());
       return scan -> scan.values(column);
     }
-    return null;
+    PathValue path = PathValue.of(key);
+    if (path == null || schema.column(path.column().field()).paths() == SearchSchema.NO_FIELD) {
+      return null;
+    }
+    return scan -> new PathKeyReader(scan, schema.column(path.column().field()), path, key);
   }
 }

@@ -13,7 +13,9 @@ import dev.halite.stores.search.sets.EntrySet;
 import dev.halite.stores.search.sets.Postings;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One segment as one query sees it, with what has expired left out. */
@@ -23,6 +25,7 @@ final class SegmentScan {
   private final EntryVisibility visibility;
   private final @Nullable FieldReader[] values;
   private final Map<Word, Postings> words = new HashMap<>();
+  private final IdentityHashMap<Object, EntrySet> remembered = new IdentityHashMap<>();
   private @Nullable SegmentReader reader;
   private @Nullable EntrySet visible;
 
@@ -70,18 +73,23 @@ final class SegmentScan {
   }
 
   /** The entries that have a word, visible or not. */
-  Postings postings(SearchSchema.Column column, String term) {
+  Postings postings(SearchSchema.Text text, String term) {
     return words.computeIfAbsent(
-        new Word(column.words(), term),
+        new Word(text.words(), term),
         word -> stored().postings(word.field(), term.getBytes(UTF_8)));
   }
 
   /** How many of some entries have a word. */
   @SuppressWarnings("ReferenceEquality") // A set that has lost no entry is the same object.
-  int count(SearchSchema.Column column, String term, EntrySet entries) {
+  int count(SearchSchema.Text text, String term, EntrySet entries) {
     return entries == view.live()
-        ? view.liveCountOf(new Word(column.words(), term), () -> postings(column, term))
-        : postings(column, term).countIn(entries);
+        ? view.liveCountOf(new Word(text.words(), term), () -> postings(text, term))
+        : postings(text, term).countIn(entries);
+  }
+
+  /** A set that is costly to find, and so is kept for its owner until {@link #release}. */
+  EntrySet remembered(Object owner, Supplier<EntrySet> finder) {
+    return remembered.computeIfAbsent(owner, unused -> finder.get());
   }
 
   /** Releases the pages that were read, so that a query holds those of one segment at a time. */
@@ -89,6 +97,7 @@ final class SegmentScan {
     reader = null;
     visible = null;
     words.clear();
+    remembered.clear();
     Arrays.fill(values, null);
   }
 }

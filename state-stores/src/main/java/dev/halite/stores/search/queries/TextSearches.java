@@ -55,17 +55,16 @@ final class TextSearches {
   TextStatistics statisticsOf(Expression.Match match) {
     EntryVisibility everything =
         new EntryVisibility(view.schema(), Access.Search.EVERYTHING, query.now());
-    return TextStatisticsReader.of(match, matcherOf(match), view.scans(everything));
+    return TextStatisticsReader.of(matcherOf(match), view.scans(everything));
   }
 
   TextMatcher matcherOf(Expression.Match match) {
     if (!TextMatcher.isIndexed(match, view.schema())) {
       throw ErrorCode.INVALID_QUERY.error(
-          "The index cannot score this MATCH: it does not hold the column as type=text with the"
-              + " analyzer %s. Use an index that does.",
-          match.analyzer());
+          "The index cannot score this MATCH: it does not hold each column as type=text with the"
+              + " same analyzer. Use an index that does.");
     }
     return matchers.computeIfAbsent(
-        match, unused -> TextMatcher.of(match, view.schema(), deadline, budget));
+        match, unused -> new TextMatcher(match, view.schema(), deadline, budget));
   }
 }

@@ -1,32 +1,18 @@
 package dev.halite.stores.search.segments;
 
 import dev.halite.stores.search.sets.EntrySet;
-import dev.halite.stores.search.sets.TermTable;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One field of one segment, for one thread. A method that takes {@code entries} reads the first
- * {@code count} of that ascending array, and writes its results to a parallel array.
+ * {@code count} of that ascending array, and writes its results to a parallel array. Equal values
+ * have equal ids.
  */
-public interface FieldReader {
-  int NULL_ID = 0;
+public interface FieldReader extends KeyReader {
 
   /** Once one entry in this many is a candidate, testing all entries is faster than picking. */
   int DENSE = 4;
 
   FieldStatistics statistics();
-
-  @Nullable Object value(int entry);
-
-  /** The number of an entry's value in a table, to which it is added if need be; -1 for NULL. */
-  int numberIn(TermTable table, int entry);
-
-  /**
-   * Gives equal values equal ids, and NULL the id 0.
-   *
-   * @return a limit that all of those ids are below
-   */
-  int idsOf(char[] entries, int count, char[] ids);
 
   /** For a field of numbers, the codes of entries that are not NULL. */
   void codesOf(char[] entries, int count, long[] codes);

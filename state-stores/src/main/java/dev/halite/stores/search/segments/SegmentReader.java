@@ -1,7 +1,8 @@
 package dev.halite.stores.search.segments;
 
+import dev.halite.plan.text.TypoMatcher;
+import dev.halite.stores.search.sets.Positions;
 import dev.halite.stores.search.sets.Postings;
-import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 
 /** Reads one segment, on one thread. Fields are numbered by the {@link SearchSchema}. */
@@ -13,8 +14,14 @@ public interface SegmentReader {
 
   Postings postings(int field, byte[] word);
 
-  /** Calls the action with the postings of each word that has a prefix. */
-  void forEachWord(int field, byte[] start, Consumer<Postings> action);
+  /** A word's positions. The text must have positions, and the word postings. */
+  Positions positions(SearchSchema.Text text, byte[] word);
+
+  /** The terms of a field of words that are in a set, in any order. */
+  TermCursor words(int field, ValueSet wanted);
+
+  /** The terms of a field of words that a matcher accepts, in any order. */
+  TermCursor words(int field, TypoMatcher matcher);
 
   /** Removes this segment's keys from a batch, and calls the action with the last entry of each. */
   void resolve(KeyBatch keys, IntConsumer action);

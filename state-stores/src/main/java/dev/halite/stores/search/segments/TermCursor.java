@@ -3,7 +3,7 @@ package dev.halite.stores.search.segments;
 import dev.halite.stores.search.sets.Postings;
 import java.util.NoSuchElementException;
 
-/** Iterates over the terms of a field in unsigned byte order. It starts before the first. */
+/** Iterates over terms of a field. It starts before the first. */
 public interface TermCursor {
   TermCursor EMPTY =
       new TermCursor() {

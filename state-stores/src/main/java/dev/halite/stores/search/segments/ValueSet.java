@@ -5,6 +5,7 @@ import dev.halite.plan.predicates.Range;
 import dev.halite.stores.search.sets.Terms;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +27,22 @@ public final class ValueSet {
   private @Nullable List<byte[]> points;
 
   /** The terms from {@code from}, inclusive, to {@code to}, exclusive; null means no end. */
-  public record TermRange(byte[] from, byte @Nullable [] to) {}
+  public record TermRange(byte[] from, byte @Nullable [] to) {
+    public static TermRange only(byte[] term) {
+      return new TermRange(term, Arrays.copyOf(term, term.length + 1));
+    }
+
+    /** The terms that go on from a start, if at all, with UTF-8, in which no byte is ff. */
+    public static TermRange startingWith(byte[] start) {
+      byte[] beyond = Arrays.copyOf(start, start.length + 1);
+      beyond[start.length] = (byte) 0xFF;
+      return new TermRange(start, beyond);
+    }
+
+    boolean endsBy(byte[] term) {
+      return to != null && Arrays.compareUnsigned(to, term) <= 0;
+    }
+  }
 
   private ValueSet(int capacity, boolean nullAllowed) {
     this.lows = new long[capacity];
@@ -47,6 +63,23 @@ public final class ValueSet {
       // JSON_TEXT orders terms differently from the domain.
       set.ranges.sort(Comparator.comparing(TermRange::from, Arrays::compareUnsigned));
       set.points = set.ranges.stream().map(TermRange::from).toList();
+    }
+    return set;
+  }
+
+  /** The terms in some ranges, which may overlap and come in any order. */
+  public static ValueSet ofTerms(Collection<TermRange> ranges) {
+    ValueSet set = new ValueSet(0, false);
+    for (TermRange next :
+        ranges.stream()
+            .sorted(Comparator.comparing(TermRange::from, Arrays::compareUnsigned))
+            .toList()) {
+      int last = set.ranges.size() - 1;
+      if (last < 0 || set.ranges.get(last).endsBy(next.from())) {
+        set.ranges.add(next);
+      } else if (next.to() == null || set.ranges.get(last).endsBy(next.to())) {
+        set.ranges.set(last, new TermRange(set.ranges.get(last).from(), next.to()));
+      }
     }
     return set;
   }

@@ -1,10 +1,12 @@
 package dev.halite.stores.search.sets;
 
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.function.IntPredicate;
 
 /**
  * Distinct strings of bytes in one array, numbered from 0.
@@ -27,10 +29,18 @@ public record Terms(byte[] bytes, int[] starts, int count) {
     return Arrays.compareUnsigned(bytes, starts[number], starts[number + 1], term, 0, term.length);
   }
 
-  public boolean startsWith(int number, byte[] start) {
-    int from = starts[number];
-    return starts[number + 1] - from >= start.length
-        && Arrays.equals(bytes, from, from + start.length, start, 0, start.length);
+  public int length(int number) {
+    return starts[number + 1] - starts[number];
+  }
+
+  public int[] numbersWhere(IntPredicate test) {
+    IntArrayList numbers = new IntArrayList();
+    for (int number = 0; number < count; number++) {
+      if (test.test(number)) {
+        numbers.add(number);
+      }
+    }
+    return numbers.toIntArray();
   }
 
   /** The numbers, in the order of their terms. */

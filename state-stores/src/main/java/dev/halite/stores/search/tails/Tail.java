@@ -2,24 +2,28 @@ package dev.halite.stores.search.tails;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.halite.plan.text.TextAnalyzer;
+import dev.halite.config.values.JsonText;
+import dev.halite.plan.text.TypoMatcher;
 import dev.halite.serdes.entries.Entry;
 import dev.halite.stores.search.segments.AbsentField;
 import dev.halite.stores.search.segments.FieldReader;
 import dev.halite.stores.search.segments.KeyBatch;
 import dev.halite.stores.search.segments.Pages;
+import dev.halite.stores.search.segments.PathTerms;
 import dev.halite.stores.search.segments.SearchSchema;
 import dev.halite.stores.search.segments.Segment;
 import dev.halite.stores.search.segments.SegmentReader;
 import dev.halite.stores.search.segments.TermCursor;
 import dev.halite.stores.search.segments.ValueEncoding;
+import dev.halite.stores.search.segments.ValueSet;
+import dev.halite.stores.search.sets.Positions;
 import dev.halite.stores.search.sets.Postings;
 import dev.halite.stores.search.sets.TermTable;
 import dev.halite.stores.search.sets.Terms;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.function.IntUnaryOperator;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A segment that grows. A field is made when the first entry has a value in it. */
@@ -59,8 +63,13 @@ public final class Tail implements Segment {
         if (expiries != null && position < expiries.length) {
           setExpiry(column.expiries(), expiries[position]);
         }
-        addWords(column, value);
+        if (column.paths() != SearchSchema.NO_FIELD) {
+          addPaths(column.paths(), (JsonText) value);
+        }
       }
+    }
+    for (SearchSchema.Text text : schema.texts()) {
+      addWords(text, entry.values().get(text.column().place()));
     }
     int number = keys.add(key);
     if (number == lastEntryOfKey.size()) {
@@ -90,19 +99,34 @@ public final class Tail implements Segment {
     return new Reader(entries);
   }
 
-  private void addWords(SearchSchema.Column column, Object text) {
-    TextAnalyzer analyzer = column.analyzer();
-    if (analyzer != null) {
-      TailWords postings = words[column.words()];
-      long before = postings == null ? 0 : postings.heapBytes();
-      if (postings == null) {
-        postings = new TailWords();
-        words[column.words()] = postings;
-      }
-      long length = postings.add(size, analyzer, text.toString());
+  private void addWords(SearchSchema.Text text, @Nullable Object value) {
+    String content = text.reader().apply(value);
+    if (content != null) {
+      TailWords postings = wordsOf(text.words(), text.hasPositions());
+      long before = postings.heapBytes();
+      long length = text.analyzer().forEachTerm(content, postings);
+      postings.finish(size);
       fieldBytes += postings.heapBytes() - before;
-      set(column.lengths(), length);
+      set(text.lengths(), length);
     }
+  }
+
+  private void addPaths(int field, JsonText json) {
+    TailWords postings = wordsOf(field, false);
+    long before = postings.heapBytes();
+    PathTerms.split(json, term -> postings.accept(term, 0, term.length, 0));
+    postings.finish(size);
+    fieldBytes += postings.heapBytes() - before;
+  }
+
+  private TailWords wordsOf(int field, boolean withPositions) {
+    TailWords postings = words[field];
+    if (postings == null) {
+      postings = new TailWords(withPositions);
+      words[field] = postings;
+      fieldBytes += postings.heapBytes();
+    }
+    return postings;
   }
 
   private void setExpiry(int field, long expiry) {
@@ -142,6 +166,10 @@ public final class Tail implements Segment {
     return requireNonNull(words[field]).postings(number, entries);
   }
 
+  private synchronized Supplier<Positions> positionsOf(int field, byte[] word) {
+    return requireNonNull(words[field]).positions(word);
+  }
+
   private synchronized int lastEntryOf(int number) {
     return lastEntryOfKey.getInt(number);
   }
@@ -174,13 +202,30 @@ public final class Tail implements Segment {
     }
 
     @Override
-    public void forEachWord(int field, byte[] start, Consumer<Postings> action) {
+    public Positions positions(SearchSchema.Text text, byte[] word) {
+      return positionsOf(text.words(), word).get();
+    }
+
+    @Override
+    public TermCursor words(int field, ValueSet wanted) {
       Terms terms = termsOf(field);
-      for (int number = 0; terms != null && number < terms.count(); number++) {
-        if (terms.startsWith(number, start)) {
-          action.accept(postingsOf(field, number, entries));
-        }
-      }
+      return terms == null
+          ? TermCursor.EMPTY
+          : cursor(field, terms, terms.numbersWhere(number -> wanted.contains(terms, number)));
+    }
+
+    @Override
+    public TermCursor words(int field, TypoMatcher matcher) {
+      Terms terms = termsOf(field);
+      return terms == null
+          ? TermCursor.EMPTY
+          : cursor(
+              field,
+              terms,
+              terms.numbersWhere(
+                  number ->
+                      matcher.matches(
+                          terms.bytes(), terms.starts()[number], terms.length(number), 0)));
     }
 
     @Override
@@ -191,11 +236,13 @@ public final class Tail implements Segment {
     @Override
     public TermCursor terms(int field) {
       Terms terms = termsOf(field);
+      return terms == null ? TermCursor.EMPTY : cursor(field, terms, terms.order());
+    }
+
+    private TermCursor cursor(int field, Terms terms, int[] numbers) {
       IntUnaryOperator ids =
           field == SearchSchema.KEY ? Tail.this::lastEntryOf : number -> number + 1;
-      return terms == null
-          ? TermCursor.EMPTY
-          : new SortedTerms(terms, ids, number -> postingsOf(field, number, entries));
+      return new TailTerms(terms, numbers, ids, number -> postingsOf(field, number, entries));
     }
   }
 }

@@ -1,17 +1,22 @@
 package dev.halite.stores.search.tails;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.halite.plan.text.TextAnalyzer;
 import dev.halite.stores.search.sets.EntrySet;
+import dev.halite.stores.search.sets.Positions;
 import dev.halite.stores.search.sets.Postings;
 import dev.halite.stores.search.sets.TermTable;
 import dev.halite.stores.search.sets.Terms;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The growing postings of a text column's words. The words of a text are all numbered before any
- * list is touched, so that the CPU cache misses overlap.
+ * The growing postings of a text column's words, or of a JSON column's paths. The words of a text
+ * are all numbered before any list is touched, so that the CPU cache misses overlap.
  */
 final class TailWords implements TextAnalyzer.TermSink {
   private static final int BYTES_PER_WORD = 32;
@@ -19,6 +24,9 @@ final class TailWords implements TextAnalyzer.TermSink {
   private static final char[] NOTHING = {};
 
   private final TermTable table = new TermTable();
+  private final @Nullable TailPositions positions;
+
+  /** The number and the position of each word of the entry that is being added. */
   private final IntArrayList text = new IntArrayList();
 
   /** The entries of each word, by the word's number. */
@@ -39,20 +47,26 @@ final class TailWords implements TextAnalyzer.TermSink {
     int highestFrequency;
   }
 
-  /** Adds an entry's words, and returns their count. Entries must be added in ascending order. */
-  int add(int entry, TextAnalyzer analyzer, String value) {
-    text.clear();
-    analyzer.forEachTerm(value, this);
+  TailWords(boolean withPositions) {
+    positions = withPositions ? new TailPositions() : null;
+  }
+
+  /** Gives the words accepted since the last call to an entry, which is above all earlier ones. */
+  void finish(int entry) {
     if (table.count() > lists.length) {
       int known = lists.length;
       lists = Arrays.copyOf(lists, table.count() + known);
       tallies = Arrays.copyOf(tallies, lists.length);
       Arrays.fill(lists, known, lists.length, NOTHING);
     }
-    for (int at = 0; at < text.size(); at++) {
+    for (int at = 0; at < text.size(); at += 2) {
       int word = text.getInt(at);
       int count = (char) tallies[word];
-      if (tallies[word] >>> Character.SIZE == entry && count > 0) {
+      boolean isRepeat = tallies[word] >>> Character.SIZE == entry && count > 0;
+      if (positions != null) {
+        positions.add(word, text.getInt(at + 1), !isRepeat);
+      }
+      if (isRepeat) {
         repeat(repeats.computeIfAbsent(word, unused -> new Repeats()), (char) entry);
       } else {
         if (count == lists[word].length) {
@@ -62,20 +76,28 @@ final class TailWords implements TextAnalyzer.TermSink {
         tallies[word] = (entry << Character.SIZE) | (count + 1);
       }
     }
-    return text.size();
+    text.clear();
   }
 
   @Override
-  public void accept(byte[] bytes, int from, int length) {
+  public void accept(byte[] bytes, int from, int length, int position) {
     text.add(table.add(bytes, from, length));
+    text.add(position);
   }
 
   long heapBytes() {
-    return table.heapBytes() + listBytes + BYTES_PER_WORD * (table.count() + 2L * repeats.size());
+    return table.heapBytes()
+        + listBytes
+        + (positions == null ? 0 : positions.heapBytes())
+        + BYTES_PER_WORD * (table.count() + 2L * repeats.size());
   }
 
   Terms terms() {
     return table.terms();
+  }
+
+  Supplier<Positions> positions(byte[] word) {
+    return requireNonNull(positions).of(table.find(word));
   }
 
   /** The postings of a word among the first entries. */

@@ -6,8 +6,8 @@ import dev.halite.stores.search.sets.Terms;
 import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 
-/** Iterates over a tail's terms in order. */
-final class SortedTerms implements TermCursor {
+/** Iterates over those of a tail's terms whose numbers are listed. */
+final class TailTerms implements TermCursor {
   private final Terms terms;
   private final int[] order;
   private final IntUnaryOperator ids;
@@ -15,9 +15,9 @@ final class SortedTerms implements TermCursor {
   private int position = -1;
 
   /** The functions take the number of a term. */
-  SortedTerms(Terms terms, IntUnaryOperator ids, IntFunction<Postings> postings) {
+  TailTerms(Terms terms, int[] order, IntUnaryOperator ids, IntFunction<Postings> postings) {
     this.terms = terms;
-    this.order = terms.order();
+    this.order = order;
     this.ids = ids;
     this.postings = postings;
   }

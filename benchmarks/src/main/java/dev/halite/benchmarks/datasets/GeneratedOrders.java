@@ -101,7 +101,7 @@ public record GeneratedOrders(long rows) implements Dataset {
   }
 
   /** A rank from 1 up to the bound, with a probability about proportional to 1 / rank. */
-  private static int zipf(int bound, SplittableRandom random) {
+  static int zipf(int bound, SplittableRandom random) {
     return (int) Math.pow(bound, random.nextDouble());
   }
 

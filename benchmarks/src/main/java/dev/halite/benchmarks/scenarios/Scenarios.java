@@ -33,6 +33,8 @@ public final class Scenarios {
           .put("all-pages", JoinScenarios::allPages)
           .put("joins", JoinScenarios::joins)
           .put("tpch", TpchScenario::run)
+          .put("shop-search", SearchScenarios::searches)
+          .put("shop-ingest", SearchScenarios::ingestCost)
           .put("failover", QueryScenarios::failover)
           .put("file-memory", FileMemory::run)
           .put("many-tables", ManyTables::run)

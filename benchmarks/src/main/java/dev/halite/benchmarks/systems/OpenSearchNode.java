@@ -81,6 +81,10 @@ public final class OpenSearchNode implements SystemUnderTest {
     return NAME;
   }
 
+  URI url() {
+    return url;
+  }
+
   @Override
   public ProcessUsage usage() {
     return ProcessUsage.of(server);

@@ -50,6 +50,18 @@ public enum Measure {
   SHOP_KEYSTROKE("shop-search, keystroke", "ms", 1),
   SHOP_FACETS("shop-search, total and facets", "ms", 1),
   SHOP_INGEST("shop-ingest", "events/s", 0.85),
+  ONE_READER("postgres-reads, 1 client", "reads/s", 0.5),
+  MANY_READERS("postgres-reads, 32 clients", "reads/s", 0.5),
+  READ_CPU("postgres-reads, server CPU for a read of 1 client", "microseconds"),
+  READ_AGAINST_SQL_ROUTE("postgres-reads, against /v1/sql", "reads/s", 1),
+  READ_AGAINST_ROW_ROUTE("postgres-reads, against the route of a row", "reads/s", 1),
+  COPY_OUT("postgres-copy-out", "rows/s", 0.5),
+  COPY_OUT_CPU("postgres-copy-out, server CPU", "ms"),
+  COPY_OUT_HEAP("postgres-copy-out, heap late against early", "MB", 1.1, Ratio.COST),
+  COPY_IN("postgres-copy-in", "rows/s", 1),
+  IDLE_CONNECTIONS_HEAP("postgres-idle, heap", "MB", 1, Ratio.COST),
+  IDLE_CONNECTIONS_RESIDENT("postgres-idle, resident memory", "MB", 1, Ratio.COST),
+  IDLE_CONNECTIONS_THREADS("postgres-idle, further threads", "count"),
   FAILOVER("failover", "ms", 1, Ratio.COST),
   STALE_FAILOVER("failover, allowStale", "ms", 1, Ratio.COST),
   LOAD_HEAP("file-memory, load", "MB", 1, Ratio.COST),
@@ -105,7 +117,7 @@ public enum Measure {
 
   /** Whether a higher figure is better. */
   public boolean isRate() {
-    return unit.startsWith("events/");
+    return unit.contains("/");
   }
 
   double ratio(double tested, double reference) {

@@ -64,7 +64,7 @@ final class FileMemory {
   }
 
   /** A checksum that does not depend on the order of the lines. */
-  private static long checksum(Path file) throws IOException {
+  static long checksum(Path file) throws IOException {
     try (Stream<String> lines = Files.lines(file)) {
       return lines.mapToLong(String::hashCode).sum();
     }

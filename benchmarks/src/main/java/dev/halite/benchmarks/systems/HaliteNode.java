@@ -1,5 +1,8 @@
 package dev.halite.benchmarks.systems;
 
+import static com.google.common.base.Preconditions.checkState;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.halite.benchmarks.datasets.DatasetSchema;
 import dev.halite.benchmarks.harness.InputTopic;
 import dev.halite.benchmarks.harness.ProcessUsage;
@@ -8,13 +11,19 @@ import dev.halite.benchmarks.harness.Timing;
 import dev.halite.connectors.client.HaliteClient;
 import dev.halite.testkit.Unused;
 import dev.halite.testkit.processes.Child;
+import dev.halite.testkit.processes.Commands;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** One {@code halite serve} with default settings, on the testbed's broker and registry. */
 public final class HaliteNode implements SystemUnderTest {
   public static final String NAME = "halite";
+
+  private static final Pattern HISTOGRAM_TOTAL = Pattern.compile("\nTotal +\\d+ +(\\d+)");
 
   private final URI url = Testbed.urlOf(Unused.port());
   private final HttpConnection http = new HttpConnection(url);
@@ -78,6 +87,27 @@ public final class HaliteNode implements SystemUnderTest {
 
   public HaliteClient client() {
     return client;
+  }
+
+  public PostgresClients postgresClients() {
+    return new PostgresClients(testbed, url.getPort(), "default");
+  }
+
+  /** Sends a request with the lightest client, and returns the body of its reply unparsed. */
+  public byte[] send(String method, String path, String body) throws IOException {
+    return http.send(http.request(method, path, body.getBytes(UTF_8)));
+  }
+
+  /** The heap that a full collection leaves, which this brings about. */
+  public long liveHeapBytes() throws IOException {
+    Matcher total =
+        HISTOGRAM_TOTAL.matcher(
+            Child.run(
+                Commands.jdkTool(
+                    "jcmd", List.of(String.valueOf(server.handle().pid()), "GC.class_histogram")),
+                testbed.log("histogram")));
+    checkState(total.find(), "jcmd printed no total. See %s.", testbed.log("histogram"));
+    return Long.parseLong(total.group(1));
   }
 
   /** Waits until the node's standbys have caught up too. */

@@ -61,6 +61,10 @@ public final class PostgresServer implements SystemUnderTest {
     return table;
   }
 
+  PostgresClients clients() {
+    return new PostgresClients(testbed, server.port(), "postgres");
+  }
+
   Connection connect() throws SQLException {
     return server.connect("postgres");
   }

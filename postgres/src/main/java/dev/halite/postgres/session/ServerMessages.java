@@ -2,7 +2,7 @@ package dev.halite.postgres.session;
 
 import dev.halite.config.errors.HaliteException;
 import dev.halite.config.values.Type;
-import dev.halite.postgres.syntax.Positions;
+import dev.halite.postgres.syntax.ErrorPositions;
 import dev.halite.postgres.types.PgType;
 import dev.halite.postgres.wire.MessageWriter;
 import dev.halite.sql.requests.StatementResult.Heading;
@@ -66,7 +66,7 @@ record ServerMessages(MessageWriter out) {
       out.int8('D').text(detail);
     }
     if (error.position() != null) {
-      out.int8('P').text(String.valueOf(Positions.characterOf(error.position(), source)));
+      out.int8('P').text(String.valueOf(ErrorPositions.characterOf(error.position(), source)));
     }
     if (error.getMessage().equals(PreparedQuery.CHANGED_COLUMNS)) {
       // Drivers prepare the statement again when they see the name of this routine of PostgreSQL.

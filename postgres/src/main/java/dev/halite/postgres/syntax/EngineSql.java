@@ -33,9 +33,9 @@ public record EngineSql(
     if (position == null || origins.isEmpty()) {
       return error.withPosition(null);
     }
-    int index = Positions.indexOf(position, text);
+    int index = ErrorPositions.indexOf(position, text);
     Map.Entry<Integer, Integer> origin = requireNonNull(origins.floorEntry(index));
-    return Positions.locate(
+    return ErrorPositions.locate(
         error, source, Math.min(source.length(), origin.getValue() + index - origin.getKey()));
   }
 }

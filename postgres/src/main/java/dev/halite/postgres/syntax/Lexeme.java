@@ -56,6 +56,6 @@ record Lexeme(Kind kind, String source, int start, int end) {
   }
 
   HaliteException locate(HaliteException error) {
-    return Positions.locate(error, source, start);
+    return ErrorPositions.locate(error, source, start);
   }
 }

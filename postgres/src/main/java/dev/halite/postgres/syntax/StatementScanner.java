@@ -135,7 +135,7 @@ final class StatementScanner {
   }
 
   private HaliteException unclosed(String what, int start, String end) {
-    return Positions.locate(
+    return ErrorPositions.locate(
         ErrorCode.SYNTAX.error("This %s is not closed. End it with %s.", what, end), text, start);
   }
 

@@ -100,7 +100,7 @@ final class TokenCursor {
 
   HaliteException expected(String what) {
     Lexeme found = tokens.get(Math.min(at, tokens.size() - 1));
-    return Positions.locate(
+    return ErrorPositions.locate(
         ErrorCode.SYNTAX.error(
             "Expected %s, but found %.40s.",
             what, hasNext() ? "'" + found.text() + "'" : "the end of the statement"),

@@ -4,8 +4,8 @@ import com.google.common.base.CharMatcher;
 import dev.halite.config.errors.HaliteException;
 
 /** Converts between the line and column of an error and an index in a text. */
-public final class Positions {
-  private Positions() {}
+public final class ErrorPositions {
+  private ErrorPositions() {}
 
   /** The error at an index, in place of any position that it had. */
   static HaliteException locate(HaliteException error, String text, int index) {

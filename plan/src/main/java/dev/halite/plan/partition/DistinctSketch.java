@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * cheap, and beyond that an UltraLogLog sketch with a standard error of 0.6%. Its state is either
  * the hashes or the registers; the length shows which.
  */
-final class DistinctSketch implements Accumulator {
+public final class DistinctSketch implements Accumulator {
   private static final int PRECISION = 14;
   private static final int REGISTERS = 1 << PRECISION;
   private static final int MOST_HASHES = 512;
@@ -29,7 +29,11 @@ final class DistinctSketch implements Accumulator {
 
   @Override
   public long add(Object value) {
-    return addHash(ValueHash.of(List.of(value)));
+    return addHash(hashOf(value));
+  }
+
+  public static long hashOf(Object value) {
+    return ValueHash.of(List.of(value));
   }
 
   @Override
@@ -58,7 +62,8 @@ final class DistinctSketch implements Accumulator {
     return sketch == null ? hashes.length : Math.round(sketch.getDistinctCountEstimate());
   }
 
-  private long addHash(long hash) {
+  /** Adds a value by its {@link #hashOf}, and returns the bytes by which the state grew. */
+  public long addHash(long hash) {
     long before = size();
     int position = -Arrays.binarySearch(hashes, hash) - 1;
     if (position < 0) {

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * casts, DATE_TRUNC, DATE_BIN, AT TIME ZONE and FROM_EPOCH, nested in any way, with constants for
  * their other arguments. A DATE counts as its midnight.
  */
-final class TimeBounds {
+public final class TimeBounds {
   /** Each zone can turn one bound into three. */
   private static final int MOST_CALLS = 5;
 
@@ -41,7 +41,7 @@ final class TimeBounds {
   private TimeBounds() {}
 
   /** The column under such functions, or null. */
-  static @Nullable Reference columnOf(Expression expression) {
+  public static @Nullable Reference columnOf(Expression expression) {
     Expression inner = expression;
     for (int calls = 0;
         calls < MOST_CALLS && inner instanceof Call call && isInvertible(call);

@@ -15,6 +15,7 @@ import dev.halite.plan.partition.Collector;
 import dev.halite.plan.partition.KeyScan;
 import dev.halite.plan.partition.PartitionQuery;
 import dev.halite.plan.partition.PartitionResult;
+import dev.halite.plan.predicates.Condition;
 import dev.halite.plan.predicates.Filters;
 import dev.halite.stores.cells.Row;
 import dev.halite.stores.cells.RowView;
@@ -56,9 +57,7 @@ public final class TableQuery {
   public PartitionResult run() {
     Access access = query.access();
     if (access instanceof Access.TableScan table) {
-      Sink sink = sinkOf(this::rowReaderOf);
-      return sink.result(
-          snapshot.visitRows(table.scan(), false, deadline, row -> offer(row, sink)));
+      return scanTable(table.scan());
     } else if (access instanceof Access.KeyLookup lookup) {
       return lookUp(lookup.keys(), view::exists);
     } else if (access instanceof Access.TombstoneLookup lookup) {
@@ -83,6 +82,18 @@ public final class TableQuery {
       return scanCells(cells.scan());
     }
     throw new IllegalArgumentException("A table's partition holds no search index.");
+  }
+
+  private PartitionResult scanTable(KeyScan scan) {
+    Sink sink = sinkOf(this::rowReaderOf);
+    if (sink.collector().countsOnly()
+        && query.filter().equals(Condition.ALL)
+        && query.asOf() == null
+        && scan.equals(KeyScan.EVERYTHING)) {
+      sink.collector().collectCount(new RowCounter(snapshot, query.now(), deadline).rows());
+      return sink.result(0);
+    }
+    return sink.result(snapshot.visitRows(scan, false, deadline, row -> offer(row, sink)));
   }
 
   private boolean offer(Row row, Sink sink) {

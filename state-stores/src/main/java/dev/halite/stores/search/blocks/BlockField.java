@@ -1,5 +1,6 @@
 package dev.halite.stores.search.blocks;
 
+import dev.halite.plan.partition.DistinctSketch;
 import dev.halite.stores.search.pages.IdPage;
 import dev.halite.stores.search.pages.ListPage;
 import dev.halite.stores.search.segments.FieldReader;
@@ -62,6 +63,18 @@ abstract sealed class BlockField implements FieldReader permits NumberField, Ter
       from = to;
     }
     return directory.idLimit();
+  }
+
+  @Override
+  public final void hashesOf(char[] entries, int count, long[] hashes) {
+    if (count * DENSE < directory.idLimit()) {
+      FieldReader.super.hashesOf(entries, count, hashes);
+      return;
+    }
+    long[] byId = stored.hashes(id -> id == NULL_ID ? 0 : DistinctSketch.hashOf(valueOf(id)));
+    char[] ids = new char[count];
+    idsOf(entries, count, ids);
+    Arrays.setAll(hashes, at -> at < count ? byId[ids[at]] : 0);
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.halite.stores.search.segments.ValueEncoding;
 import dev.halite.stores.search.segments.ValueSet;
 import dev.halite.stores.search.sets.TermTable;
 import java.util.Arrays;
+import java.util.function.LongUnaryOperator;
 
 /** A block's field of values that have codes. */
 final class NumberField extends BlockField {
@@ -39,6 +40,19 @@ final class NumberField extends BlockField {
       }
       codes[at] = NumberPage.codeAt(read[page], index & (NumberPage.CODES - 1));
     }
+  }
+
+  @Override
+  public char[] runsOfIds(LongUnaryOperator lastOfRun) {
+    char[] runs = new char[directory.idLimit()];
+    for (int id = 1, run = 1, next; id < runs.length; id = next, run++) {
+      long code = codeOf(id);
+      long last = lastOfRun.applyAsLong(code);
+      next =
+          last == code ? id + 1 : last >= statistics().max() ? runs.length : firstIdFrom(last + 1);
+      Arrays.fill(runs, id, next, (char) run);
+    }
+    return runs;
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.halite.stores.search.pages.Packed;
 import dev.halite.stores.search.segments.Pages;
 import dev.halite.stores.search.segments.SearchSchema;
 import java.util.Arrays;
+import java.util.function.IntToLongFunction;
 
 /** The directory of one field of a block, and those of its pages that are cached. */
 final class StoredField {
@@ -15,6 +16,7 @@ final class StoredField {
   private final int firstValues;
   private final int firstLists;
   private final PageCache.PageTable<byte[]> cached;
+  private final PageCache.PageTable<long[]> hashes;
 
   StoredField(Block block, int field, PageDirectory directory, PageCache cache) {
     this.block = block;
@@ -23,6 +25,7 @@ final class StoredField {
     this.firstValues = IdPage.pagesFor(block.size());
     this.firstLists = firstValues + directory.valuePages();
     this.cached = cache.newTable(block, firstLists + directory.listPages());
+    this.hashes = cache.newTable(block, 1);
   }
 
   PageDirectory directory() {
@@ -42,6 +45,17 @@ final class StoredField {
     return field == SearchSchema.KEY
         ? read(Block.Kind.VALUES, number, pages)
         : page(firstValues + number, Block.Kind.VALUES, number, pages);
+  }
+
+  /** The hash of each id's value, which is cached like a page. */
+  long[] hashes(IntToLongFunction hashOfId) {
+    long[] known = hashes.get(0);
+    if (known == null) {
+      known = new long[directory.idLimit()];
+      Arrays.setAll(known, hashOfId);
+      hashes.put(0, known, (long) Long.BYTES * known.length);
+    }
+    return known;
   }
 
   /** Reads an id's posting list, by passing its page and its index in that page to the reader. */

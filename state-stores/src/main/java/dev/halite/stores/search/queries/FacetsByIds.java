@@ -1,12 +1,8 @@
 package dev.halite.stores.search.queries;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.limits.Budget;
-import dev.halite.plan.expressions.Evaluator;
 import dev.halite.plan.expressions.Expression;
-import dev.halite.plan.expressions.Expressions;
-import dev.halite.plan.expressions.ValueReader;
 import dev.halite.plan.partition.FacetTable;
 import dev.halite.plan.partition.MatchCounts;
 import dev.halite.plan.partition.MemoryReservation;
@@ -47,7 +43,7 @@ final class FacetsByIds {
     EntrySet listed = EntrySet.ofSorted(matches.sorted(), matches.count());
     long bytes = 0;
     for (Facet facet : facets) {
-      entries.load(listed, facet.keys.stream().map(key -> key.in(scan)).toList(), facet.groups);
+      entries.load(listed, facet.keys.in(scan), facet.groups, Integer.MAX_VALUE);
       if (bytes + facet.groups.heapBytes() > MOST_BYTES) {
         facet.flush();
       }
@@ -63,50 +59,26 @@ final class FacetsByIds {
 
   private final class Facet {
     private final int number;
-    private final List<Expression> parts = new ArrayList<>();
-    private final List<IdKey> keys = new ArrayList<>();
-    private final ValueReader value;
-    private List<@Nullable Object> current = List.of();
+    private final IdKeys keys;
     private GroupNumbers groups;
 
     Facet(int number, Expression expression) {
       this.number = number;
-      this.value =
-          Evaluator.compile(
-              Expressions.substitute(expression, this::slotOf), this::readerOf, budget);
-      this.groups = new GroupNumbers(keys.size());
-    }
-
-    /** Replaces the largest parts that have ids by the keys of a group. */
-    private @Nullable Expression slotOf(Expression part) {
-      IdKey key = IdKey.of(schema, part);
-      if (key == null) {
-        return null;
-      } else if (!parts.contains(part)) {
-        parts.add(part);
-        keys.add(key);
-      }
-      return new Expression.Slot(parts.indexOf(part), part.type());
-    }
-
-    /** A MATCH asks for its columns without having them as parts. */
-    private ValueReader readerOf(Expression.Input input) {
-      int position =
-          ((Expression.Slot)
-                  (input instanceof Expression.Slot ? input : requireNonNull(slotOf(input))))
-              .position();
-      return () -> current.get(position);
+      this.keys = new IdKeys(schema, List.of(expression), budget);
+      this.groups = new GroupNumbers(keys.parts());
     }
 
     void flush() {
+      List<@Nullable Object> value = new ArrayList<>();
       for (int group = 0; group < groups.limit(); group++) {
         if (groups.sizeOf(group) > 0) {
-          current = groups.keysOf(group);
-          table.add(number, value.read(), groups.sizeOf(group));
+          value.clear();
+          keys.evaluate(groups.keysOf(group), value);
+          table.add(number, value.get(0), groups.sizeOf(group));
           budget.releaseTo(0);
         }
       }
-      groups = new GroupNumbers(keys.size());
+      groups = new GroupNumbers(keys.parts());
     }
   }
 }

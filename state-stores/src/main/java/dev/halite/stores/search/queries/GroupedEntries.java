@@ -1,10 +1,14 @@
 package dev.halite.stores.search.queries;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.halite.stores.search.segments.AbsentField;
 import dev.halite.stores.search.segments.FieldReader;
 import dev.halite.stores.search.segments.KeyReader;
 import dev.halite.stores.search.sets.EntrySet;
+import it.unimi.dsi.fastutil.chars.CharArrayList;
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +40,11 @@ final class GroupedEntries {
   /**
    * Loads the matches of the next segment, and counts them into their groups. Keys are compared by
    * their ids, and only one entry of each group is looked up in {@code table}.
+   *
+   * @return false, having counted nothing, if the matches have more than {@code mostGroups} groups
    */
-  void load(EntrySet matches, List<KeyReader> keys, GroupNumbers table) {
+  @CanIgnoreReturnValue
+  boolean load(EntrySet matches, List<KeyReader> keys, GroupNumbers table, int mostGroups) {
     set = matches;
     int count = matches.count();
     if (spare.length < count) {
@@ -47,20 +54,33 @@ final class GroupedEntries {
     entries = matches.sorted(spare);
     int[] sizes = new int[combine(keys, count)];
     char[] members = new char[sizes.length];
-    for (int at = 0; at < count; at++) {
-      sizes[ids[at]]++;
-      members[ids[at]] = entries[at];
+    if (sizes.length == 1) {
+      sizes[0] = count;
+      members[0] = entries[0];
+    } else {
+      for (int at = 0; at < count; at++) {
+        sizes[ids[at]]++;
+        members[ids[at]] = entries[at];
+      }
+    }
+    if (sizes.length > mostGroups
+        && Arrays.stream(sizes).filter(size -> size > 0).count() > mostGroups) {
+      return false;
     }
     for (int id = 0; id < sizes.length; id++) {
       sizes[id] = sizes[id] == 0 ? 0 : table.add(keys, members[id], sizes[id]);
     }
     groupOfId = sizes;
+    return true;
   }
 
-  /** Counts a field's NULLs by group, and passes the other entries to the sink, if there is one. */
-  void read(FieldReader field, long[] nulls, @Nullable CodeSink sink) {
+  /**
+   * Counts a vector's NULLs by group, and passes the other entries to the sink, if there is one.
+   */
+  void read(SegmentScan scan, Vector vector, long[] nulls, @Nullable CodeSink sink) {
     int count = set.count();
-    EntrySet absent = field.statistics().hasNull() ? set.andNot(field.notNull(set)) : EntrySet.NONE;
+    EntrySet present = vector.notNull(scan, set);
+    EntrySet absent = present.count() == count ? EntrySet.NONE : set.andNot(present);
     if (sliceEntries.length < Math.min(SLICE, count)) {
       sliceEntries = new char[Math.min(SLICE, 2 * count)];
       sliceGroups = new int[sliceEntries.length];
@@ -74,10 +94,31 @@ final class GroupedEntries {
       }
       taken = absent.isEmpty() ? taken : leaveOut(absent, taken, nulls);
       if (sink != null) {
-        field.codesOf(sliceEntries, taken, sliceCodes);
+        vector.codesOf(scan, sliceEntries, taken, sliceCodes);
         sink.accept(sliceGroups, sliceCodes, taken);
       }
     }
+  }
+
+  /** Passes the hash of each value that a group has to the sink, at least once. */
+  void readDistinct(FieldReader field, CodeSink sink) {
+    int count = set.count();
+    char[] valueIds = new char[count];
+    int[] lastGroups = new int[field.idsOf(entries, count, valueIds)];
+    Arrays.fill(lastGroups, -1);
+    CharArrayList firsts = new CharArrayList();
+    IntArrayList groups = new IntArrayList();
+    for (int at = 0; at < count; at++) {
+      int group = groupOfId[ids[at]];
+      if (lastGroups[valueIds[at]] != group && valueIds[at] != KeyReader.NULL_ID) {
+        lastGroups[valueIds[at]] = group;
+        firsts.add(entries[at]);
+        groups.add(group);
+      }
+    }
+    long[] hashes = new long[firsts.size()];
+    field.hashesOf(firsts.elements(), hashes.length, hashes);
+    sink.accept(groups.elements(), hashes, hashes.length);
   }
 
   private int leaveOut(EntrySet absent, int count, long[] nulls) {

@@ -106,8 +106,8 @@ public final class Search {
   private CollectionStrategy strategyFor(Collector collector, CurrentEntry current) {
     if (collector.countsOnly()) {
       return (scan, filter) -> collector.collectCount(filter.apply(scan.visible()).count());
-    } else if (output instanceof Output.Groups groups && GroupsByColumns.suits(schema, groups)) {
-      return new GroupsByColumns(schema, groups, collector);
+    } else if (output instanceof Output.Groups groups && GroupsByIds.suits(schema, groups)) {
+      return new GroupsByIds(schema, groups, collector, current);
     } else if (output instanceof Output.Rows rows && !rows.order().isEmpty()) {
       SortKey first = rows.order().get(0);
       if (first.expression() instanceof Expression.Reference reference

@@ -1,6 +1,11 @@
 package dev.halite.stores.search.segments;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.halite.plan.partition.DistinctSketch;
 import dev.halite.stores.search.sets.EntrySet;
+import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One field of one segment, for one thread. A method that takes {@code entries} reads the first
@@ -24,6 +29,23 @@ public interface FieldReader extends KeyReader {
    * @return false, having done nothing, if the field has no ranks
    */
   boolean ranksOf(char[] entries, int count, long[] ranks);
+
+  /** Writes the {@link DistinctSketch#hashOf} of the values of entries that are not NULL. */
+  default void hashesOf(char[] entries, int count, long[] hashes) {
+    for (int at = 0; at < count; at++) {
+      hashes[at] = DistinctSketch.hashOf(requireNonNull(value(entries[at])));
+    }
+  }
+
+  /**
+   * For each id of a field of numbers, the number of the run of codes that holds it, from 1; 0 for
+   * NULL. Null if the ids are not in the order of the codes.
+   *
+   * @param lastOfRun gives the last code of the run that holds a code
+   */
+  default char @Nullable [] runsOfIds(LongUnaryOperator lastOfRun) {
+    return null;
+  }
 
   /** As {@link #within}, for when the field's statistics do not decide the result. */
   EntrySet search(ValueSet values, EntrySet candidates);

@@ -1,7 +1,6 @@
 package dev.halite.stores.search.queries;
 
 import dev.halite.plan.expressions.Aggregate;
-import dev.halite.stores.search.segments.SearchSchema;
 import dev.halite.stores.search.segments.ValueEncoding;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -10,10 +9,11 @@ import java.util.List;
 import org.apache.lucene.util.NumericUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Computes one aggregate of a column for all groups at once, in arrays indexed by group number. */
-final class ColumnAggregator {
+/** COUNT, SUM, AVG, MIN or MAX of a vector. */
+final class VectorAggregator implements GroupAggregator {
   private final Aggregate.Kind kind;
-  private final SearchSchema.Column column;
+  private final Vector vector;
+  private final ValueEncoding encoding;
   private long[] nulls = {};
 
   /** By group: an exact sum's low 64 bits, a floating sum's bits, or the code (MIN inverts it). */
@@ -22,33 +22,31 @@ final class ColumnAggregator {
   /** By group: an exact sum's net overflows, or the bits of a floating sum's rounding error. */
   private long[] excesses = {};
 
-  ColumnAggregator(Aggregate.Kind kind, SearchSchema.Column column) {
+  VectorAggregator(Aggregate.Kind kind, Vector vector) {
     this.kind = kind;
-    this.column = column;
+    this.vector = vector;
+    this.encoding = ValueEncoding.of(vector.type());
   }
 
-  static boolean suits(Aggregate.Kind kind, SearchSchema.Column column) {
-    return switch (kind) {
-      case COUNT -> true;
-      case SUM, AVG, MIN, MAX -> column.encoding() instanceof ValueEncoding.AsNumber;
-      default -> false;
-    };
+  @Override
+  public boolean canRead(SegmentScan scan) {
+    return Double.isFinite(vector.magnitude(scan));
   }
 
-  /** Aggregates the entries of a segment. Their group numbers are below {@code limit}. */
-  void add(SegmentScan scan, GroupedEntries entries, int limit) {
+  @Override
+  public void add(SegmentScan scan, GroupedEntries entries, int limit) {
     reserve(limit);
-    GroupedEntries.CodeSink sum = column.type().isFloating() ? this::addFloating : this::addExact;
+    GroupedEntries.CodeSink sum = vector.type().isFloating() ? this::addFloating : this::addExact;
     GroupedEntries.CodeSink sink = isExtreme() ? this::keepBest : sum;
-    entries.read(scan.values(column), nulls, kind == Aggregate.Kind.COUNT ? null : sink);
+    entries.read(scan, vector, nulls, kind == Aggregate.Kind.COUNT ? null : sink);
   }
 
-  /** Appends a group's partial result to a row, in the form that the collector merges. */
-  void writeState(int group, long size, List<@Nullable Object> row) {
+  @Override
+  public void writeState(int group, long size, List<@Nullable Object> row) {
     long count = size - nulls[group];
     if (kind != Aggregate.Kind.COUNT) {
       row.add(count == 0 ? null : totalOf(group));
-      if (!isExtreme() && column.type().isFloating()) {
+      if (!isExtreme() && vector.type().isFloating()) {
         row.add(Double.longBitsToDouble(excesses[group]));
       }
     }
@@ -60,14 +58,14 @@ final class ColumnAggregator {
   private Object totalOf(int group) {
     long total = totals[group];
     if (isExtreme()) {
-      return ((ValueEncoding.AsNumber) column.encoding()).decoder().apply(total ^ flip());
-    } else if (column.type().isFloating()) {
+      return ((ValueEncoding.AsNumber) encoding).decoder().apply(total ^ flip());
+    } else if (vector.type().isFloating()) {
       return Double.longBitsToDouble(total);
     } else if (excesses[group] != 0) {
       BigInteger wraps = BigInteger.valueOf(excesses[group]).shiftLeft(Long.SIZE);
-      return new BigDecimal(wraps.add(BigInteger.valueOf(total)), column.type().scale());
+      return new BigDecimal(wraps.add(BigInteger.valueOf(total)), vector.type().scale());
     }
-    return column.type().isInteger() ? total : BigDecimal.valueOf(total, column.type().scale());
+    return vector.type().isInteger() ? total : BigDecimal.valueOf(total, vector.type().scale());
   }
 
   private void keepBest(int[] groups, long[] codes, int count) {

@@ -44,7 +44,11 @@ public final class ClauseFinder {
 
     boolean covers(String term, byte[] bytes) {
       return prefixes.stream().anyMatch(term::startsWith)
-          || typos.stream().anyMatch(typo -> typo.matches(bytes, 0, bytes.length, 0));
+          || typos.stream()
+              .anyMatch(
+                  typo ->
+                      typo.mayMatch(TypoMatcher.signatureOf(bytes, 0, bytes.length))
+                          && typo.matches(bytes, 0, bytes.length));
     }
 
     long[] trimmed() {

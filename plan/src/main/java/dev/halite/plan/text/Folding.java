@@ -1,5 +1,7 @@
 package dev.halite.plan.text;
 
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import java.text.Normalizer;
 import org.apache.lucene.analysis.miscellaneous.ASCIIFoldingFilter;
 
@@ -14,6 +16,9 @@ record Folding(String letters) {
 
   /** The word in Unicode's form NFKC, without invisible characters such as a soft hyphen. */
   static String normalized(String word) {
+    if (isAscii(word)) {
+      return word;
+    }
     StringBuilder visible = new StringBuilder(word.length());
     Normalizer.normalize(word, Normalizer.Form.NFKC)
         .codePoints()
@@ -25,6 +30,9 @@ record Folding(String letters) {
   /** Lowers each letter alone, so that the result for a prefix is a prefix of the result. */
   String lowered(String word) {
     boolean dotless = letters.indexOf('ı') >= 0;
+    if (!dotless && isAscii(word)) {
+      return Ascii.toLowerCase(word);
+    }
     StringBuilder lower = new StringBuilder(word.length());
     word.codePoints()
         .forEach(
@@ -36,6 +44,9 @@ record Folding(String letters) {
 
   /** A normalised word in lower case, without its accents. */
   String unaccented(String word) {
+    if (isAscii(word)) {
+      return lowered(word);
+    }
     char[] characters = word.toCharArray();
     char[] folded = new char[LONGEST_EXPANSION * characters.length];
     int length = 0;
@@ -53,6 +64,10 @@ record Folding(String letters) {
       }
     }
     return lowered(new String(folded, 0, length));
+  }
+
+  private static boolean isAscii(String word) {
+    return CharMatcher.ascii().matchesAllOf(word);
   }
 
   /** Whether this is an accent that stayed apart, as Unicode has no one character for the pair. */

@@ -2,11 +2,12 @@ package dev.halite.plan.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableSet;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -21,17 +22,29 @@ import org.jspecify.annotations.Nullable;
 public final class TextAnalyzer {
   private static final String FIELD = "";
   private static final Analyzer STANDARD_SPLITTER = WordSplitters.standard();
-  private static final int CACHED_WORDS = 1 << 14;
-  private static final int LONGEST_CACHED = 32;
+  private static final int CACHED_WORDS = 1 << 15;
+  private static final int LONGEST_CACHED = 48;
 
   private final Language language;
   private final @Nullable Folding folding;
 
   /** A word has one slot, by its hash. Threads may race for it, since its content is immutable. */
-  private final Supplier<@Nullable Cached[]> cache =
-      Suppliers.memoize(() -> new Cached[CACHED_WORDS]);
+  private final Supplier<@Nullable Analysed[]> cache =
+      Suppliers.memoize(() -> new Analysed[CACHED_WORDS]);
 
-  private record Cached(String word, WordForms forms) {}
+  /** A word in UTF-8, and its terms too, so that plain text is indexed without making a string. */
+  private static final class Analysed {
+    final byte[] word;
+    final WordForms forms;
+    final byte[][] terms;
+
+    Analysed(byte[] word, WordForms forms) {
+      this.word = word;
+      this.forms = forms;
+      this.terms = new byte[forms.terms().size()][];
+      Arrays.setAll(terms, term -> forms.terms().get(term).getBytes(UTF_8));
+    }
+  }
 
   /** Receives terms as slices of UTF-8 bytes, which are valid only during the call. */
   @FunctionalInterface
@@ -41,7 +54,12 @@ public final class TextAnalyzer {
 
   @FunctionalInterface
   private interface WordSink {
-    void accept(String word, int position, int start, int end);
+    void accept(Analysed word, int position, int start, int end);
+  }
+
+  @FunctionalInterface
+  private interface TokenSink {
+    void accept(String token, int position, int start, int end);
   }
 
   TextAnalyzer(Language language, boolean folds) {
@@ -65,13 +83,12 @@ public final class TextAnalyzer {
       return plain;
     }
     int[] count = {0};
-    forEachToken(
+    split(
         text,
-        token -> {
-          count[0] += token.word().isStopWord() ? 0 : 1;
-          for (String term : token.word().terms()) {
-            byte[] bytes = term.getBytes(UTF_8);
-            sink.accept(bytes, 0, bytes.length, token.position());
+        (word, position, start, end) -> {
+          count[0] += word.forms.isStopWord() ? 0 : 1;
+          for (byte[] term : word.terms) {
+            sink.accept(term, 0, term.length, position);
           }
         });
     return count[0];
@@ -89,18 +106,9 @@ public final class TextAnalyzer {
   }
 
   void forEachToken(String text, Consumer<Token> tokens) {
-    WordSink words =
-        (word, position, start, end) ->
-            tokens.accept(new Token(formsOf(word), position, start, end));
-    TermSink plain =
-        (bytes, from, length, position) ->
-            words.accept(new String(bytes, from, length, UTF_8), position, from, from + length);
-    Supplier<Analyzer> splitter = language.splitter();
-    if (splitter != null) {
-      run(splitter.get(), text, words);
-    } else if (AsciiWords.split(text, plain) == AsciiWords.NOT_PLAIN) {
-      run(STANDARD_SPLITTER, text, words);
-    }
+    split(
+        text,
+        (word, position, start, end) -> tokens.accept(new Token(word.forms, position, start, end)));
   }
 
   /** What the terms of the words that begin with this one start with. */
@@ -118,49 +126,71 @@ public final class TextAnalyzer {
         .toList();
   }
 
-  private WordForms formsOf(String word) {
+  private void split(String text, WordSink words) {
+    Supplier<Analyzer> splitter = language.splitter();
+    TermSink plain =
+        (bytes, from, length, position) ->
+            words.accept(lookUp(bytes, from, from + length), position, from, from + length);
+    if (splitter != null || AsciiWords.split(text, plain) == AsciiWords.NOT_PLAIN) {
+      run(
+          splitter == null ? STANDARD_SPLITTER : splitter.get(),
+          text,
+          (token, position, start, end) -> {
+            byte[] bytes = token.getBytes(UTF_8);
+            words.accept(lookUp(bytes, 0, bytes.length), position, start, end);
+          });
+    }
+  }
+
+  private Analysed lookUp(byte[] bytes, int from, int to) {
+    int hash = 0;
+    for (int at = from; at < to; at++) {
+      hash = 31 * hash + bytes[at];
+    }
+    @Nullable Analysed[] slots = cache.get();
+    int slot = hash & (CACHED_WORDS - 1);
+    Analysed word = slots[slot];
+    if (word == null || !Arrays.equals(word.word, 0, word.word.length, bytes, from, to)) {
+      word =
+          new Analysed(
+              Arrays.copyOfRange(bytes, from, to),
+              analyse(new String(bytes, from, to - from, UTF_8)));
+      if (to - from <= LONGEST_CACHED) {
+        slots[slot] = word;
+      }
+    }
+    return word;
+  }
+
+  private WordForms analyse(String word) {
     Supplier<Analyzer> stemmer = language.stemmer();
     if (stemmer == null) {
       return WordForms.verbatim(word);
-    } else if (word.length() > LONGEST_CACHED) {
-      return analyse(word, stemmer.get());
-    }
-    @Nullable Cached[] slots = cache.get();
-    int slot = word.hashCode() & (CACHED_WORDS - 1);
-    Cached cached = slots[slot];
-    if (cached == null || !cached.word().equals(word)) {
-      cached = new Cached(word, analyse(word, stemmer.get()));
-      slots[slot] = cached;
-    }
-    return cached.forms();
-  }
-
-  private WordForms analyse(String word, Analyzer stemmer) {
-    if (folding == null) {
-      List<String> stem = stemOf(word, stemmer).toList();
+    } else if (folding == null) {
+      List<String> stem = stemOf(word, stemmer.get());
       return new WordForms(
           new Folding(language.letters()).lowered(word), stem, stem.isEmpty(), stem);
     }
-    boolean ascii = CharMatcher.ascii().matchesAllOf(word);
-    String normal = ascii ? word : Folding.normalized(word);
+    String normal = Folding.normalized(word);
     String lower = folding.lowered(normal);
-    String written = ascii ? lower : folding.unaccented(lower);
-    List<String> own = stemOf(normal, stemmer).toList();
-    Stream<String> unaccented = written.equals(lower) ? Stream.of() : stemOf(written, stemmer);
-    return WordForms.of(
-        written,
-        Stream.concat(own.stream(), unaccented).map(folding::unaccented).distinct().toList(),
-        own.isEmpty());
+    String written = folding.unaccented(lower);
+    List<String> stems = new ArrayList<>(stemOf(normal, stemmer.get()));
+    boolean isStopWord = stems.isEmpty();
+    if (!written.equals(lower)) {
+      stems.addAll(stemOf(written, stemmer.get()));
+    }
+    stems.replaceAll(folding::unaccented);
+    return WordForms.of(written, ImmutableSet.copyOf(stems).asList(), isStopWord);
   }
 
   /** Normalisation can spell one character as several words, whose stems are then joined. */
-  private static Stream<String> stemOf(String word, Analyzer stemmer) {
+  private static List<String> stemOf(String word, Analyzer stemmer) {
     StringBuilder stem = new StringBuilder();
     run(stemmer, word, (part, position, start, end) -> stem.append(part));
-    return stem.isEmpty() ? Stream.of() : Stream.of(stem.toString());
+    return stem.isEmpty() ? List.of() : List.of(stem.toString());
   }
 
-  private static void run(Analyzer analyzer, String text, WordSink sink) {
+  private static void run(Analyzer analyzer, String text, TokenSink sink) {
     try (TokenStream stream = analyzer.tokenStream(FIELD, text)) {
       CharTermAttribute term = stream.addAttribute(CharTermAttribute.class);
       OffsetAttribute offset = stream.addAttribute(OffsetAttribute.class);

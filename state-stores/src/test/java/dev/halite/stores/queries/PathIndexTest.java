@@ -3,6 +3,7 @@ package dev.halite.stores.queries;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.halite.sql.requests.CountRequest;
 import dev.halite.sql.requests.StatementResult;
 import dev.halite.stores.local.LocalNode;
 import java.time.Duration;
@@ -97,6 +98,11 @@ class PathIndexTest {
       matched += expected.isEmpty() ? 0 : 1;
     }
     assertThat(matched).isGreaterThan(350);
+    node.counts =
+        new CountRequest(true, List.of("j", "j->'a'", "j->'0'", "j->'a'->'b'", "j->>'b'"), 1000);
+    assertThat(node.sql("SELECT id FROM t FORCE INDEX (i) LIMIT 0").facets())
+        .isEqualTo(node.sql("SELECT id FROM t FORCE INDEX (PRIMARY) LIMIT 0").facets());
+    node.counts = CountRequest.NONE;
     assertThat(node.rows("CHECK TABLE t").get(0).subList(1, 3)).containsOnly(0L);
   }
 

@@ -11,8 +11,8 @@ import dev.halite.stores.search.segments.SegmentReader;
 import dev.halite.stores.search.segments.TermCursor;
 import dev.halite.stores.search.segments.ValueEncoding;
 import dev.halite.stores.search.segments.ValueSet;
-import dev.halite.stores.search.sets.Positions;
 import dev.halite.stores.search.sets.Postings;
+import dev.halite.stores.search.sets.WordPositions;
 import java.util.function.IntConsumer;
 
 /** Reads one block. */
@@ -37,7 +37,7 @@ record BlockReader(Block block, SearchSchema schema, Pages pages) implements Seg
   }
 
   @Override
-  public Positions positions(SearchSchema.Text text, byte[] word) {
+  public WordPositions positions(SearchSchema.Text text, byte[] word) {
     return block
         .field(text.positions(), pages)
         .list(dictionaryOf(text.words()).search(word), pages, ListPage::positionsAt);

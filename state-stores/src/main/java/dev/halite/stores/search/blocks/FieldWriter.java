@@ -6,8 +6,8 @@ import dev.halite.stores.search.pages.ListPage;
 import dev.halite.stores.search.pages.NumberPage;
 import dev.halite.stores.search.pages.TermPage;
 import dev.halite.stores.search.segments.FieldStatistics;
-import dev.halite.stores.search.sets.Positions;
 import dev.halite.stores.search.sets.Postings;
+import dev.halite.stores.search.sets.WordPositions;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
 
@@ -74,7 +74,7 @@ final class FieldWriter {
   }
 
   /** Adds the positions of the next word of another field. */
-  void addPositions(Positions.Growing positions) {
+  void addPositions(WordPositions.Growing positions) {
     lists.addPositions(positions);
     nextList++;
     finishLists(FULL_BYTES);

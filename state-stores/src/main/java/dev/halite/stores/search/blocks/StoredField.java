@@ -7,6 +7,7 @@ import dev.halite.stores.search.segments.Pages;
 import dev.halite.stores.search.segments.SearchSchema;
 import java.util.Arrays;
 import java.util.function.IntToLongFunction;
+import java.util.function.IntUnaryOperator;
 
 /** The directory of one field of a block, and those of its pages that are cached. */
 final class StoredField {
@@ -17,6 +18,7 @@ final class StoredField {
   private final int firstLists;
   private final PageCache.PageTable<byte[]> cached;
   private final PageCache.PageTable<long[]> hashes;
+  private final PageCache.PageTable<int[]> signatures;
 
   StoredField(Block block, int field, PageDirectory directory, PageCache cache) {
     this.block = block;
@@ -26,6 +28,7 @@ final class StoredField {
     this.firstLists = firstValues + directory.valuePages();
     this.cached = cache.newTable(block, firstLists + directory.listPages());
     this.hashes = cache.newTable(block, 1);
+    this.signatures = cache.newTable(block, 1);
   }
 
   PageDirectory directory() {
@@ -54,6 +57,17 @@ final class StoredField {
       known = new long[directory.idLimit()];
       Arrays.setAll(known, hashOfId);
       hashes.put(0, known, (long) Long.BYTES * known.length);
+    }
+    return known;
+  }
+
+  /** The signature of each id's term, which is cached like a page. */
+  int[] signatures(IntUnaryOperator signatureOfId) {
+    int[] known = signatures.get(0);
+    if (known == null) {
+      known = new int[directory.idLimit()];
+      Arrays.setAll(known, signatureOfId);
+      signatures.put(0, known, (long) Integer.BYTES * known.length);
     }
     return known;
   }

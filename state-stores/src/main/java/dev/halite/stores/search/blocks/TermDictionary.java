@@ -65,10 +65,14 @@ final class TermDictionary {
   }
 
   IdRanges idsOf(TypoMatcher matcher) {
+    int[] signatures = stored.signatures(id -> id == 0 ? 0 : at(id).signature());
     IdRanges ids = new IdRanges();
-    for (int each = 0; each < starts.length - 1; each++) {
-      int first = starts[each];
-      page(each).forEachMatch(matcher, index -> ids.add(first + index, first + index + 1));
+    for (int id = matcher.nextCandidate(signatures, 1, signatures.length);
+        id < signatures.length;
+        id = matcher.nextCandidate(signatures, id + 1, signatures.length)) {
+      if (at(id).matches(matcher)) {
+        ids.add(id, id + 1);
+      }
     }
     return ids;
   }

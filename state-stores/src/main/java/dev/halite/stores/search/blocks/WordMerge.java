@@ -4,8 +4,8 @@ import dev.halite.stores.search.segments.FieldStatistics;
 import dev.halite.stores.search.segments.SearchSchema;
 import dev.halite.stores.search.segments.TermCursor;
 import dev.halite.stores.search.sets.EntrySet;
-import dev.halite.stores.search.sets.Positions;
 import dev.halite.stores.search.sets.Postings;
+import dev.halite.stores.search.sets.WordPositions;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +41,7 @@ final class WordMerge {
   }
 
   void writeWithPositions(SearchSchema.Text text, FieldWriter writer, FieldWriter positionsWriter) {
-    Positions.Growing positions = new Positions.Growing();
+    WordPositions.Growing positions = new WordPositions.Growing(lengths.length);
     write(
         text.words(),
         writer,
@@ -85,7 +85,7 @@ final class WordMerge {
   }
 
   private static void append(
-      Postings postings, Positions own, int[] destinations, Positions.Growing merged) {
+      Postings postings, WordPositions own, int[] destinations, WordPositions.Growing merged) {
     char[] having = postings.entries().sorted();
     char[] repeaters = postings.repeating().sorted();
     for (int place = 0, repeat = 0, later = 0; place < postings.count(); place++) {

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.halite.serdes.bytes.ByteReader;
 import dev.halite.serdes.bytes.ByteWriter;
 import dev.halite.stores.search.sets.EntrySet;
-import dev.halite.stores.search.sets.Positions;
 import dev.halite.stores.search.sets.Postings;
+import dev.halite.stores.search.sets.WordPositions;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * value  a {@link StoredSet}
  * word   highest frequency (1 byte), shortest length, a set; and if any text repeats the word:
  *        the shortest length of those, the set of those, their frequencies less 2 (packed)
- * positions  the three parts of {@link Positions}, each as a count, a width and the numbers (packed)
+ * positions  the three parts of {@link WordPositions}, each as a count, a width and the numbers (packed)
  * </pre>
  *
  * <p>A word that entry 1, of 5 words, has once and entry 4, of 9 words, three times, is {@code 01
@@ -38,7 +38,7 @@ public final class ListPage {
     return new Word(page, readerAt(page, index));
   }
 
-  public static Positions positionsAt(byte[] page, int index) {
+  public static WordPositions positionsAt(byte[] page, int index) {
     ByteReader in = readerAt(page, index);
     return new StoredPositions(
         Numbers.read(page, in), Numbers.read(page, in), Numbers.read(page, in));
@@ -64,7 +64,7 @@ public final class ListPage {
   }
 
   private record StoredPositions(Numbers firsts, Numbers ends, Numbers laters)
-      implements Positions {
+      implements WordPositions {
     @Override
     public int first(int place) {
       return firsts.get(place);
@@ -168,7 +168,7 @@ public final class ListPage {
       }
     }
 
-    public void addPositions(Positions.Growing positions) {
+    public void addPositions(WordPositions.Growing positions) {
       Packed.writeFixed(offsets, body.size(), Character.BYTES);
       for (IntArrayList part : positions.parts()) {
         long[] numbers = new long[part.size()];

@@ -5,7 +5,6 @@ import dev.halite.serdes.bytes.ByteReader;
 import dev.halite.serdes.bytes.ByteWriter;
 import dev.halite.stores.search.sets.TermTable;
 import java.util.Arrays;
-import java.util.function.IntConsumer;
 
 /**
  * Ascending terms, each stored as what it adds to the one before. Every sixteenth is whole, so that
@@ -28,7 +27,7 @@ public final class TermPage {
   private final int body;
   private byte[] term = new byte[32];
   private int length;
-  private int shared;
+
   private int index = -1;
 
   public TermPage(byte[] page) {
@@ -45,7 +44,7 @@ public final class TermPage {
       index = wanted / RUN * RUN - 1;
     }
     while (index < wanted) {
-      shared = in.readCount();
+      int shared = in.readCount();
       int rest = in.readCount();
       length = shared + rest;
       if (length > term.length) {
@@ -71,19 +70,13 @@ public final class TermPage {
     return (char) Packed.load(page, in.position() - Character.BYTES);
   }
 
-  /** Calls the action with the index of each term that matches, and skips runs that cannot. */
-  public void forEachMatch(TypoMatcher matcher, IntConsumer action) {
-    for (int run = 0; run < runs(); run++) {
-      int end = Math.min(count, (run + 1) * RUN);
-      for (int at = run * RUN; at < end; at++) {
-        moveTo(at);
-        if (matcher.matches(term, 0, length, shared)) {
-          action.accept(at);
-        } else if (at % RUN == 0 && end < count && startsRun(run + 1, matcher.hopelessPrefix())) {
-          break;
-        }
-      }
-    }
+  /** The current term's {@link TypoMatcher#signatureOf}. */
+  public int signature() {
+    return TypoMatcher.signatureOf(term, 0, length);
+  }
+
+  public boolean matches(TypoMatcher matcher) {
+    return matcher.matches(term, 0, length);
   }
 
   /** As {@link Arrays#binarySearch}. A term that is found becomes the current one. */
@@ -109,14 +102,6 @@ public final class TermPage {
     return -end - 1;
   }
 
-  /** Whether the first term of a run starts with that many bytes of the current term. */
-  private boolean startsRun(int run, int bytes) {
-    ByteReader first = new ByteReader(page, offsetOf(run) + 1);
-    return bytes <= length
-        && first.readCount() >= bytes
-        && Arrays.equals(page, first.position(), first.position() + bytes, term, 0, bytes);
-  }
-
   private int compareFirstOf(int run, byte[] other) {
     seekRun(run);
     in.readByte();
@@ -126,11 +111,7 @@ public final class TermPage {
   }
 
   private void seekRun(int run) {
-    in.seek(offsetOf(run));
-  }
-
-  private int offsetOf(int run) {
-    return body + (int) Packed.load(page, OFFSETS + Integer.BYTES * run);
+    in.seek(body + (int) Packed.load(page, OFFSETS + Integer.BYTES * run));
   }
 
   private int runs() {

@@ -1,6 +1,5 @@
 package dev.halite.stores.search.queries;
 
-
 import dev.halite.config.limits.Budget;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.partition.FacetTable;
@@ -43,7 +42,14 @@ final class FacetsByIds {
     EntrySet listed = EntrySet.ofSorted(matches.sorted(), matches.count());
     long bytes = 0;
     for (Facet facet : facets) {
-      entries.load(listed, facet.keys.in(scan), facet.groups, Integer.MAX_VALUE);
+      EntrySet unread =
+          facet.elements == null
+              ? listed
+              : facet.elements.count(
+                  scan, listed, (value, count) -> table.add(facet.number, value, count));
+      if (!unread.isEmpty()) {
+        entries.load(unread, facet.keys.in(scan), facet.groups, Integer.MAX_VALUE);
+      }
       if (bytes + facet.groups.heapBytes() > MOST_BYTES) {
         facet.flush();
       }
@@ -60,11 +66,13 @@ final class FacetsByIds {
   private final class Facet {
     private final int number;
     private final IdKeys keys;
+    private final @Nullable ElementCounter elements;
     private GroupNumbers groups;
 
     Facet(int number, Expression expression) {
       this.number = number;
       this.keys = new IdKeys(schema, List.of(expression), budget);
+      this.elements = ElementCounter.of(schema, expression);
       this.groups = new GroupNumbers(keys.parts());
     }
 

@@ -131,7 +131,8 @@ record PathProbe(int pathLength, ValueSet passing, ValueSet doubtful) {
     return PathTerms.ofString(path, after ? text + '\0' : text);
   }
 
-  private static TermRange kinds(byte[] path, Kind from, Kind to) {
+  /** The terms at a path from one kind up to, but without, another. */
+  static TermRange kinds(byte[] path, Kind from, Kind to) {
     return new TermRange(start(path, from), start(path, to));
   }
 }

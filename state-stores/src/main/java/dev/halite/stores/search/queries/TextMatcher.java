@@ -25,8 +25,11 @@ final class TextMatcher {
   private final List<List<ClauseMatcher>> required;
   private final List<List<ClauseMatcher>> optional;
 
-  /** The clauses of all optional parts, those without typos first. */
-  private final List<ClauseMatcher> alternatives;
+  /**
+   * What decides a match: the {@link #deciding} clauses of each required part, or of all optional
+   * parts as one.
+   */
+  private final List<List<ClauseMatcher>> conditions;
 
   private final List<ClauseMatcher> excluded;
 
@@ -62,11 +65,14 @@ final class TextMatcher {
         search.optional().stream()
             .map(part -> part.clauses().stream().map(matcherOf).toList())
             .toList();
-    alternatives =
-        optional.stream()
-            .flatMap(List::stream)
-            .sorted(Comparator.comparingInt(each -> each.clause().edits()))
-            .toList();
+    conditions =
+        required.isEmpty()
+            ? List.of(
+                optional.stream()
+                    .flatMap(part -> deciding(part).stream())
+                    .sorted(Comparator.comparingInt(each -> each.clause().edits()))
+                    .toList())
+            : required.stream().map(TextMatcher::deciding).toList();
     excluded = search.excluded().stream().map(matcherOf).toList();
   }
 
@@ -99,11 +105,25 @@ final class TextMatcher {
   }
 
   EntrySet select(SegmentScan scan, EntrySet candidates) {
-    EntrySet matches = required.isEmpty() ? havingAny(alternatives, scan, candidates) : candidates;
-    for (List<ClauseMatcher> part : required) {
+    EntrySet matches = candidates;
+    for (List<ClauseMatcher> part : conditions) {
       matches = havingAny(part, scan, matches);
     }
     return excluded.isEmpty() ? matches : matches.andNot(havingAny(excluded, scan, matches));
+  }
+
+  /** A clause with one edit finds nothing that its column's clause with two does not. */
+  private static List<ClauseMatcher> deciding(List<ClauseMatcher> part) {
+    return part.stream()
+        .filter(
+            each ->
+                each.clause().edits() != 1
+                    || part.stream()
+                        .noneMatch(
+                            other ->
+                                other.clause().edits() == 2
+                                    && other.clause().column() == each.clause().column()))
+        .toList();
   }
 
   private static EntrySet havingAny(

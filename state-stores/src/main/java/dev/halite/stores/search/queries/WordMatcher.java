@@ -2,7 +2,6 @@ package dev.halite.stores.search.queries;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Suppliers;
 import dev.halite.config.limits.Budget;
 import dev.halite.plan.text.TypoMatcher;
 import dev.halite.plan.text.WordPattern;
@@ -27,8 +26,7 @@ final class WordMatcher {
   private final Budget budget;
   private final ValueSet prefixes;
 
-  /** Built on first use, since exact words often settle a search. */
-  private final Supplier<List<TypoMatcher>> typos;
+  private final List<TypoMatcher> typos;
 
   WordMatcher(SearchSchema.Text text, WordPattern pattern, Budget budget) {
     this.text = text;
@@ -39,9 +37,7 @@ final class WordMatcher {
             pattern.prefixes().stream()
                 .map(prefix -> ValueSet.TermRange.startingWith(prefix.getBytes(UTF_8)))
                 .toList());
-    this.typos =
-        Suppliers.memoize(
-            () -> pattern.typos().stream().map(typo -> new TypoMatcher(typo, budget)).toList());
+    this.typos = pattern.typos().stream().map(typo -> new TypoMatcher(typo, budget)).toList();
   }
 
   WordPattern pattern() {
@@ -119,7 +115,7 @@ final class WordMatcher {
     if (!pattern.prefixes().isEmpty()) {
       cursors.add(scan.stored().words(text.words(), prefixes));
     }
-    typos.get().forEach(typo -> cursors.add(scan.stored().words(text.words(), typo)));
+    typos.forEach(typo -> cursors.add(scan.stored().words(text.words(), typo)));
     return cursors;
   }
 }

@@ -24,9 +24,9 @@ import org.apache.lucene.util.NumericUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The terms by which a JSON value is indexed: one for each member at any depth of objects, and one
- * for each scalar in an array. All paths share one field, so a new key costs no more than a new
- * value. Nulls have no term, and nothing deeper within an array has one.
+ * The terms by which a JSON value is indexed: one for the value itself, for each member at any
+ * depth of objects, and for each element of an array. All paths share one field, so a new key costs
+ * no more than a new value. Nulls have no term, and nothing deeper within an array has one.
  *
  * <pre>
  * term   path, f6 if the value is an element of the array there, kind, content
@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  *        f3 a long scalar        f4 an array        f5 an object
  * </pre>
  *
- * <p>{@code {"a":{"b":"c"}}} has the terms {@code 0161 f5} and {@code 0161 0162 f1 63}.
+ * <p>{@code {"a":{"b":"c"}}} has the terms {@code f5}, {@code 0161 f5} and {@code 0161 0162 f1 63}.
  */
 public final class PathTerms {
   ;
@@ -88,9 +88,7 @@ public final class PathTerms {
           objects.pop();
         } else if (token == JsonToken.START_OBJECT) {
           objects.push(path);
-          if (path.length > 0) {
-            sink.accept(start(path, Kind.OBJECT));
-          }
+          sink.accept(start(path, Kind.OBJECT));
         } else if (token == JsonToken.START_ARRAY) {
           sink.accept(start(path, Kind.ARRAY));
           addElements(in, start(path, Kind.ELEMENT), sink);
@@ -167,6 +165,7 @@ public final class PathTerms {
       throws IOException {
     for (JsonToken token = in.nextToken(); token != JsonToken.END_ARRAY; token = in.nextToken()) {
       if (token.isStructStart()) {
+        sink.accept(start(path, token == JsonToken.START_ARRAY ? Kind.ARRAY : Kind.OBJECT));
         in.skipChildren();
       } else if (token != JsonToken.VALUE_NULL) {
         sink.accept(scalar(path, in));

@@ -1,8 +1,8 @@
 package dev.halite.stores.search.segments;
 
 import dev.halite.plan.text.TypoMatcher;
-import dev.halite.stores.search.sets.Positions;
 import dev.halite.stores.search.sets.Postings;
+import dev.halite.stores.search.sets.WordPositions;
 import java.util.function.IntConsumer;
 
 /** Reads one segment, on one thread. Fields are numbered by the {@link SearchSchema}. */
@@ -15,7 +15,7 @@ public interface SegmentReader {
   Postings postings(int field, byte[] word);
 
   /** A word's positions. The text must have positions, and the word postings. */
-  Positions positions(SearchSchema.Text text, byte[] word);
+  WordPositions positions(SearchSchema.Text text, byte[] word);
 
   /** The terms of a field of words that are in a set, in any order. */
   TermCursor words(int field, ValueSet wanted);

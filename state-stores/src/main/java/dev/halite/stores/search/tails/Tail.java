@@ -16,10 +16,10 @@ import dev.halite.stores.search.segments.SegmentReader;
 import dev.halite.stores.search.segments.TermCursor;
 import dev.halite.stores.search.segments.ValueEncoding;
 import dev.halite.stores.search.segments.ValueSet;
-import dev.halite.stores.search.sets.Positions;
 import dev.halite.stores.search.sets.Postings;
 import dev.halite.stores.search.sets.TermTable;
 import dev.halite.stores.search.sets.Terms;
+import dev.halite.stores.search.sets.WordPositions;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.function.IntConsumer;
 import java.util.function.IntUnaryOperator;
@@ -166,8 +166,12 @@ public final class Tail implements Segment {
     return requireNonNull(words[field]).postings(number, entries);
   }
 
-  private synchronized Supplier<Positions> positionsOf(int field, byte[] word) {
+  private synchronized Supplier<WordPositions> positionsOf(int field, byte[] word) {
     return requireNonNull(words[field]).positions(word);
+  }
+
+  private synchronized int[] signaturesOf(int field) {
+    return requireNonNull(words[field]).signatures();
   }
 
   private synchronized int lastEntryOf(int number) {
@@ -202,7 +206,7 @@ public final class Tail implements Segment {
     }
 
     @Override
-    public Positions positions(SearchSchema.Text text, byte[] word) {
+    public WordPositions positions(SearchSchema.Text text, byte[] word) {
       return positionsOf(text.words(), word).get();
     }
 
@@ -217,15 +221,19 @@ public final class Tail implements Segment {
     @Override
     public TermCursor words(int field, TypoMatcher matcher) {
       Terms terms = termsOf(field);
-      return terms == null
-          ? TermCursor.EMPTY
-          : cursor(
-              field,
-              terms,
-              terms.numbersWhere(
-                  number ->
-                      matcher.matches(
-                          terms.bytes(), terms.starts()[number], terms.length(number), 0)));
+      if (terms == null) {
+        return TermCursor.EMPTY;
+      }
+      int[] signatures = signaturesOf(field);
+      IntArrayList found = new IntArrayList();
+      for (int number = matcher.nextCandidate(signatures, 0, terms.count());
+          number < terms.count();
+          number = matcher.nextCandidate(signatures, number + 1, terms.count())) {
+        if (matcher.matches(terms.bytes(), terms.starts()[number], terms.length(number))) {
+          found.add(number);
+        }
+      }
+      return cursor(field, terms, found.toIntArray());
     }
 
     @Override

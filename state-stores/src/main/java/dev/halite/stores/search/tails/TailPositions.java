@@ -1,7 +1,7 @@
 package dev.halite.stores.search.tails;
 
 import com.google.common.primitives.Ints;
-import dev.halite.stores.search.sets.Positions;
+import dev.halite.stores.search.sets.WordPositions;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.function.Supplier;
 
@@ -30,16 +30,19 @@ final class TailPositions {
     return (long) Integer.BYTES * (log.elements().length + lasts.length);
   }
 
-  /** A word's positions so far. The supplier may be called without the tail's lock. */
-  Supplier<Positions> of(int word) {
+  /**
+   * A word's positions so far, which are in a number of texts. The supplier may be called without
+   * the tail's lock.
+   */
+  Supplier<WordPositions> of(int word, int texts) {
     int[] known = log.elements();
     int last = lasts[word];
     return () -> {
-      IntArrayList backwards = new IntArrayList();
+      IntArrayList backwards = new IntArrayList(texts);
       for (int end = last; end > 0; end = known[end - 1]) {
         backwards.add(known[end - 2]);
       }
-      Positions.Growing positions = new Positions.Growing();
+      WordPositions.Growing positions = new WordPositions.Growing(texts);
       while (!backwards.isEmpty()) {
         int position = backwards.popInt();
         positions.add(position < 0 ? ~position : position, position >= 0);

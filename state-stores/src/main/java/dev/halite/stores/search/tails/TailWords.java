@@ -3,11 +3,12 @@ package dev.halite.stores.search.tails;
 import static java.util.Objects.requireNonNull;
 
 import dev.halite.plan.text.TextAnalyzer;
+import dev.halite.plan.text.TypoMatcher;
 import dev.halite.stores.search.sets.EntrySet;
-import dev.halite.stores.search.sets.Positions;
 import dev.halite.stores.search.sets.Postings;
 import dev.halite.stores.search.sets.TermTable;
 import dev.halite.stores.search.sets.Terms;
+import dev.halite.stores.search.sets.WordPositions;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
@@ -37,6 +38,9 @@ final class TailWords implements TextAnalyzer.TermSink {
 
   /** The frequencies of the words that some text repeats, by the word's number. */
   private final Int2ObjectOpenHashMap<Repeats> repeats = new Int2ObjectOpenHashMap<>(0);
+
+  /** Filled only when a search has typos. */
+  private final IntArrayList signatures = new IntArrayList(0);
 
   private long listBytes;
 
@@ -96,8 +100,19 @@ final class TailWords implements TextAnalyzer.TermSink {
     return table.terms();
   }
 
-  Supplier<Positions> positions(byte[] word) {
-    return requireNonNull(positions).of(table.find(word));
+  /** An array that starts with each word's {@link TypoMatcher#signatureOf}. */
+  int[] signatures() {
+    Terms terms = terms();
+    for (int word = signatures.size(); word < terms.count(); word++) {
+      signatures.add(
+          TypoMatcher.signatureOf(terms.bytes(), terms.starts()[word], terms.length(word)));
+    }
+    return signatures.elements();
+  }
+
+  Supplier<WordPositions> positions(byte[] word) {
+    int number = table.find(word);
+    return requireNonNull(positions).of(number, (char) tallies[number]);
   }
 
   /** The postings of a word among the first entries. */

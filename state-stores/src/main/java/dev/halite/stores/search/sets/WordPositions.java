@@ -7,7 +7,7 @@ import java.util.List;
  * Where a word stands in the texts of its {@link Postings}. Most texts have a word once, so the
  * first positions are kept apart from the later ones, and either is found without a scan.
  */
-public interface Positions {
+public interface WordPositions {
   /** The first position in the entry at a place in {@link Postings#entries}. */
   int first(int place);
 
@@ -43,11 +43,15 @@ public interface Positions {
   }
 
   /** Positions in memory, which are appended. */
-  final class Growing implements Positions {
-    private final IntArrayList firsts = new IntArrayList();
+  final class Growing implements WordPositions {
+    private final IntArrayList firsts;
     private final IntArrayList ends = new IntArrayList();
     private final IntArrayList laters = new IntArrayList();
     private boolean isRepeating;
+
+    public Growing(int expectedTexts) {
+      firsts = new IntArrayList(expectedTexts);
+    }
 
     /** Adds a position, which is the first in its text or follows the last one added. */
     public void add(int position, boolean isFirst) {

@@ -17,12 +17,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** MATCH and HIGHLIGHT, evaluated from the texts of a row. */
 public final class SearchFunctions {
   /** Escaping makes a character up to six, and each word of one letter may get a mark. */
   private static final int HTML_COPIES = 10;
+
+  private static final Pattern ESCAPE = Pattern.compile("\\\\(u....|.)");
 
   private SearchFunctions() {}
 
@@ -45,8 +48,7 @@ public final class SearchFunctions {
   /** Gives a column's text from its field's value. */
   public static Function<@Nullable Object, @Nullable String> textOf(TextColumn column) {
     JsonPath path = JsonPath.of(column.path());
-    return value ->
-        (String) (value instanceof JsonText json ? JsonFunctions.textOf(path.find(json)) : value);
+    return value -> value instanceof JsonText json ? searchable(path.find(json)) : (String) value;
   }
 
   static Expression.Reference fieldOf(TextColumn column) {
@@ -92,9 +94,20 @@ public final class SearchFunctions {
         throw ErrorCode.INVALID_VALUE.error(
             "The length of a HIGHLIGHT is %d. Give a number of characters above 0.", length);
       }
-      int kept = (int) Math.min(length, text.length());
+      int kept = length < text.codePointCount(0, text.length()) ? (int) length : text.length();
       budget.claim(HTML_COPIES * Metering.CHARACTER_BYTES * kept);
       return highlighter.highlight(text, kept);
     };
+  }
+
+  /**
+   * An array or an object is searched as its JSON, in which an escaped line break must not join two
+   * words.
+   */
+  private static @Nullable String searchable(@Nullable JsonText json) {
+    if (json == null || json.text().startsWith("\"")) {
+      return (String) JsonFunctions.textOf(json);
+    }
+    return ESCAPE.matcher(json.text()).replaceAll(" ");
   }
 }

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 
 /** Makes one column's clauses for a word or phrase: as typed, with synonyms, and with typos. */
 record ClauseBuilder(int column, TextAnalyzer analyzer, Synonyms synonyms) {
-  private static final int MOST_VARIANTS = 256;
+  private static final int MOST_VARIANTS = 1024;
 
   /**
    * Words that must be found together.
@@ -61,8 +61,21 @@ record ClauseBuilder(int column, TextAnalyzer analyzer, Synonyms synonyms) {
     return variants.stream().flatMap(variant -> clause(variant, 0, word -> List.of())).toList();
   }
 
-  /** The clauses of a synonym of several typed words. */
-  List<Clause> synonym(List<WordForms> words) {
+  /** For a stop word, the clause of the words that are spelt like it with accents. */
+  List<Clause> lookalikes(WordForms stopWord) {
+    return List.of(
+        new Clause(
+            column,
+            List.of(
+                new WordPattern(
+                    List.of(WordForms.LIKE_STOP_WORD + stopWord.written()), List.of(), List.of())),
+            List.of(0),
+            0,
+            0));
+  }
+
+  /** The clause of some words in a row, stop words included. */
+  List<Clause> literal(List<WordForms> words) {
     return clause(new Typed(words, Set.of(), false, 0), 0, word -> List.of()).toList();
   }
 

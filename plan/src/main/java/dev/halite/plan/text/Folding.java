@@ -22,7 +22,11 @@ record Folding(String letters) {
     StringBuilder visible = new StringBuilder(word.length());
     Normalizer.normalize(word, Normalizer.Form.NFKC)
         .codePoints()
-        .filter(character -> Character.getType(character) != Character.FORMAT)
+        .filter(
+            character ->
+                Character.getType(character) != Character.FORMAT
+                    && !Character.UnicodeBlock.VARIATION_SELECTORS.equals(
+                        Character.UnicodeBlock.of(character)))
         .forEach(character -> visible.appendCodePoint(character == '’' ? '\'' : character));
     return visible.isEmpty() ? word : visible.toString();
   }

@@ -17,6 +17,7 @@ import org.apache.lucene.search.matchhighlight.PassageSelector;
 /** Gives the passage of a text that best answers a search, as HTML. It serves one thread. */
 public final class Highlighter {
   private static final long MARK_BYTES = 128;
+  private static final int MOST_MARKS_OF_A_PART = 32;
 
   /**
    * The passage with most of the search's parts is best, then the one with most matches, then the
@@ -105,12 +106,22 @@ public final class Highlighter {
   }
 
   private OffsetRange passageOf(String text, List<Mark> marks, int length) {
-    // The selector compares each mark with those that share a passage with it.
-    budget.spend((long) marks.size() * Math.min(marks.size(), length));
+    // The selector compares each mark with all that share a passage with it, so close ones are
+    // thinned out.
+    Map<Integer, Integer> lastStarts = new HashMap<>();
+    List<Mark> spaced = new ArrayList<>();
+    for (Mark mark : marks) {
+      if (mark.from - lastStarts.getOrDefault(mark.part, -length)
+          >= length / MOST_MARKS_OF_A_PART) {
+        lastStarts.put(mark.part, mark.from);
+        spaced.add(mark);
+      }
+    }
+    budget.spend((long) spaced.size() * MOST_MARKS_OF_A_PART * lastStarts.size());
     List<Passage> best =
         marks.isEmpty()
             ? List.of()
-            : new PassageSelector(BEST_LAST, null).pickBest(text, marks, length, 1);
+            : new PassageSelector(BEST_LAST, null).pickBest(text, spaced, length, 1);
     List<OffsetRange> inside = best.isEmpty() ? List.of() : best.get(0).markers;
     int first =
         inside.isEmpty()

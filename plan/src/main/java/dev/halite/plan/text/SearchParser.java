@@ -1,5 +1,6 @@
 package dev.halite.plan.text;
 
+
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.CharMatcher;
@@ -28,6 +29,8 @@ final class SearchParser {
           UnicodeScript.KHMER,
           UnicodeScript.MYANMAR);
 
+  private static final int LONGEST_THAI_WORD = 12;
+
   private final SearchText search;
   private final String text;
   private final TextAnalyzer analyzer;
@@ -38,10 +41,26 @@ final class SearchParser {
   /**
    * Characters of the search, and the clauses of which any answers them.
    *
-   * @param isDropped whether the column does not look for it, as for a stop word, so that it cannot
-   *     be required
+   * @param ifRequired further clauses, for when another column needs what this one would drop
    */
-  record Stretch(int from, int to, Sign sign, List<Clause> clauses, boolean isDropped) {}
+  record Stretch(
+      int from, int to, Sign sign, List<Clause> clauses, Need need, List<Clause> ifRequired) {
+    Stretch(int from, int to, Sign sign, List<Clause> clauses, Need need) {
+      this(from, to, sign, clauses, need, List.of());
+    }
+  }
+
+  /**
+   * What a column says about requiring a stretch. One that any column drops is required only if
+   * another needs it.
+   */
+  enum Need {
+    NEEDED,
+    /** A stop word, or no word at all. */
+    DROPPED,
+    /** As from an analyzer that knows nothing of words. */
+    UNKNOWN
+  }
 
   private SearchParser(SearchText search, int column, TextAnalyzer analyzer) {
     this.search = search;
@@ -51,7 +70,9 @@ final class SearchParser {
     this.builder = new ClauseBuilder(column, analyzer, synonyms);
   }
 
-  static List<Stretch> parse(SearchText search, List<Run> runs, int column, TextAnalyzer analyzer) {
+  static List<Stretch> parse(
+      SearchText search, List<Run> runs, int column, List<TextAnalyzer> analyzers) {
+    TextAnalyzer analyzer = analyzers.get(column);
     SearchParser parser = new SearchParser(search, column, analyzer);
     List<List<Token>> tokens = runs.stream().map(parser::tokensOf).toList();
     int last = runs.size() - 1;
@@ -60,6 +81,17 @@ final class SearchParser {
     }
     for (int run = 0; run < runs.size(); run++) {
       parser.add(runs.get(run), tokens.get(run), search.asYouType() && run == last);
+      List<SearchPiece> pieces = runs.get(run).pieces();
+      // Beside other columns, any one word may be a whole value of this one, such as a code.
+      for (int piece = 0;
+          analyzers.size() > 1 && !analyzer.splitsWords() && piece < pieces.size();
+          piece++) {
+        Run alone = new Run(pieces.subList(piece, piece + 1));
+        parser.add(
+            alone,
+            parser.tokensOf(alone),
+            search.asYouType() && run == last && piece == pieces.size() - 1);
+      }
     }
     return parser.stretches;
   }
@@ -88,6 +120,9 @@ final class SearchParser {
           ends && piece.starred(),
           ends && isLast && piece.sign() != Sign.EXCLUDED && piece.kind() != Kind.PHRASE);
     }
+    if (isLast && piece.isPlain() && !tokens.isEmpty()) {
+      addUnfinishedThai(tokens);
+    }
     if (piece.isPlain() && !search.synonyms().isEmpty()) {
       addSynonymsOfSeveral(tokens, words);
     }
@@ -101,7 +136,7 @@ final class SearchParser {
         next++;
       }
       if (next == tokens.size() || tokens.get(next).start() >= piece.to()) {
-        stretches.add(new Stretch(piece.from(), piece.to(), piece.sign(), List.of(), true));
+        stretches.add(new Stretch(piece.from(), piece.to(), piece.sign(), List.of(), Need.DROPPED));
       }
     }
   }
@@ -160,8 +195,55 @@ final class SearchParser {
     }
     int to = tokens.get(tokens.size() - 1).end();
     boolean mayGoOn = unfinished && CharMatcher.whitespace().indexIn(text, to) < 0;
-    boolean isDropped = (exact.isEmpty() || typed.isOnlyStopWords()) && !mayGoOn;
-    stretches.add(new Stretch(tokens.get(0).start(), to, piece.sign(), clauses, isDropped));
+    if ((exact.isEmpty() || typed.isOnlyStopWords()) && !mayGoOn) {
+      clauses.addAll(tokens.size() == 1 ? builder.lookalikes(typed.words().get(0)) : List.of());
+      stretches.add(
+          new Stretch(
+              tokens.get(0).start(),
+              to,
+              piece.sign(),
+              clauses,
+              Need.DROPPED,
+              builder.literal(typed.words())));
+    } else {
+      stretches.add(
+          new Stretch(
+              tokens.get(0).start(),
+              to,
+              piece.sign(),
+              clauses,
+              analyzer.splitsWords() ? Need.NEEDED : Need.UNKNOWN));
+    }
+  }
+
+  /**
+   * A dictionary splits an unfinished Thai word wrongly, so the last word may begin at any of the
+   * last characters.
+   */
+  private void addUnfinishedThai(List<Token> tokens) {
+    int first = tokens.size() - 1;
+    int to = tokens.get(first).end();
+    while (first > 0
+        && to - tokens.get(first).start() < LONGEST_THAI_WORD
+        && tokens.get(first - 1).end() == tokens.get(first).start()) {
+      first--;
+    }
+    int from = tokens.get(first).start();
+    for (int cut = Math.max(from, to - LONGEST_THAI_WORD);
+        cut < to && UnicodeScript.of(text.charAt(to - 1)) == UnicodeScript.THAI;
+        cut++) {
+      List<WordForms> words =
+          new ArrayList<>(
+              analyzer.tokens(text.substring(from, cut)).stream().map(Token::word).toList());
+      words.add(WordForms.verbatim(Folding.normalized(text.substring(cut, to))));
+      stretches.add(
+          new Stretch(
+              from,
+              to,
+              Sign.NONE,
+              builder.exact(new Typed(words, Set.of(words.size() - 1), false, 0)),
+              Need.UNKNOWN));
+    }
   }
 
   /** A number without a tilde gets no edits, since its neighbours are not misspellings of it. */
@@ -184,8 +266,9 @@ final class SearchParser {
         Token last = tokens.get(at + member.words().size() - 1);
         if (member.words().size() > word.size() && ends.contains(last)) {
           List<Clause> clauses =
-              member.others().flatMap(other -> builder.synonym(other).stream()).toList();
-          stretches.add(new Stretch(word.get(0).start(), last.end(), Sign.NONE, clauses, false));
+              member.others().flatMap(other -> builder.literal(other).stream()).toList();
+          stretches.add(
+              new Stretch(word.get(0).start(), last.end(), Sign.NONE, clauses, Need.UNKNOWN));
         }
       }
       at += word.size();

@@ -22,7 +22,7 @@ record SearchPiece(Sign sign, Kind kind, int from, int to, boolean starred, int 
       Pattern.compile(
           "(?<sign>[+-]?)(?:[\"“„](?<phrase>[^\"“”]*+)(?<closed>[\"“”](?:~(?<slop>[0-9]++))?)?|(?<word>\\S++))",
           Pattern.UNICODE_CHARACTER_CLASS);
-  private static final Pattern TILDE = Pattern.compile("(?<=.)~([0-2])?$");
+  private static final Pattern TILDE = Pattern.compile("(?<=.)~([0-9])?$");
 
   enum Sign {
     NONE,
@@ -97,7 +97,7 @@ record SearchPiece(Sign sign, Kind kind, int from, int to, boolean starred, int 
         from,
         from + tilde.start(),
         false,
-        tilde.group(1) == null ? NO_NUMBER : Integer.parseInt(tilde.group(1)));
+        tilde.group(1) == null ? NO_NUMBER : Math.min(2, Integer.parseInt(tilde.group(1))));
   }
 
   private static SearchPiece of(Matcher piece, String group, Kind kind, int number) {

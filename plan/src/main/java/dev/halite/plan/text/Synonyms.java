@@ -22,6 +22,7 @@ import java.util.stream.Stream;
  */
 public final class Synonyms {
   private static final int LONGEST = 262_144;
+  private static final int MOST_MEMBERS = 256;
   private static final Splitter GROUPS =
       Splitter.on(CharMatcher.anyOf(";\n\r")).trimResults().omitEmptyStrings();
   private static final Splitter MEMBERS = Splitter.on(',').trimResults().omitEmptyStrings();
@@ -65,7 +66,13 @@ public final class Synonyms {
           written.length(), LONGEST);
     }
     for (String group : GROUPS.split(written)) {
-      if (group.contains("=>") || MEMBERS.splitToList(group).size() < 2) {
+      int members = MEMBERS.splitToList(group).size();
+      if (members > MOST_MEMBERS) {
+        throw ErrorCode.INVALID_DEFINITION.error(
+            "The synonyms '%.40s...' are a group of %,d, and the limit is %d. Put semicolons"
+                + " between groups.",
+            group, members, MOST_MEMBERS);
+      } else if (group.contains("=>") || members < 2) {
         throw ErrorCode.INVALID_DEFINITION.error(
             "'%.100s' is not a group of synonyms. List two or more that mean the same, with commas"
                 + " between them and semicolons between groups, as in 'couch, sofa; tv, television"

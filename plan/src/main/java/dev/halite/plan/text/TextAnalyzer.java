@@ -2,13 +2,15 @@ package dev.halite.plan.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Suppliers;
-import com.google.common.collect.ImmutableSet;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -22,6 +24,10 @@ import org.jspecify.annotations.Nullable;
 public final class TextAnalyzer {
   private static final String FIELD = "";
   private static final Analyzer STANDARD_SPLITTER = WordSplitters.standard();
+
+  /** Lucene takes these for emoji, which would part the words of a name. */
+  private static final CharMatcher TRADE_MARKS = CharMatcher.anyOf("™®©");
+
   private static final int CACHED_WORDS = 1 << 15;
   private static final int LONGEST_CACHED = 48;
 
@@ -176,27 +182,56 @@ public final class TextAnalyzer {
     String written = folding.unaccented(lower);
     List<String> stems = new ArrayList<>(stemOf(normal, stemmer.get()));
     boolean isStopWord = stems.isEmpty();
-    if (!written.equals(lower)) {
-      stems.addAll(stemOf(written, stemmer.get()));
-    }
+    // In Turkish, this gives the I of a foreign name its dot.
+    String plain =
+        normal.indexOf('I') < 0
+            ? written
+            : folding.unaccented(folding.lowered(normal.replace('I', 'i')));
+    List<String> plainStem =
+        plain.equals(lower) ? List.copyOf(stems) : stemOf(plain, stemmer.get());
+    stems.addAll(plainStem);
     stems.replaceAll(folding::unaccented);
-    return WordForms.of(written, ImmutableSet.copyOf(stems).asList(), isStopWord);
+    Set<String> terms = new LinkedHashSet<>(stems);
+    List<String> distinctStems = List.copyOf(terms);
+    if (isStopWord) {
+      terms.add(WordForms.STOP_WORD + written);
+    } else {
+      for (String unstemmed : List.of(written, withoutArticle(written))) {
+        if (!stems.contains(unstemmed)) {
+          terms.add(WordForms.UNSTEMMED + unstemmed);
+        }
+      }
+      if (plainStem.isEmpty()) {
+        terms.add(WordForms.LIKE_STOP_WORD + plain);
+      }
+    }
+    return new WordForms(written, distinctStems, isStopWord, List.copyOf(terms));
+  }
+
+  /** The word without an elided article, as in {@code l'avion}, if the language has those. */
+  private String withoutArticle(String word) {
+    String rest = word.substring(word.indexOf('\'') + 1);
+    return rest.length() < word.length()
+            && !rest.isEmpty()
+            && language.lucene().get().normalize(FIELD, word).utf8ToString().equals(rest)
+        ? rest
+        : word;
   }
 
   /** Normalisation can spell one character as several words, whose stems are then joined. */
-  private static List<String> stemOf(String word, Analyzer stemmer) {
+  private List<String> stemOf(String word, Analyzer stemmer) {
     StringBuilder stem = new StringBuilder();
     run(stemmer, word, (part, position, start, end) -> stem.append(part));
     return stem.isEmpty() ? List.of() : List.of(stem.toString());
   }
 
-  private static void run(Analyzer analyzer, String text, TokenSink sink) {
+  private void run(Analyzer analyzer, String text, TokenSink sink) {
     try (TokenStream stream = analyzer.tokenStream(FIELD, text)) {
       CharTermAttribute term = stream.addAttribute(CharTermAttribute.class);
       OffsetAttribute offset = stream.addAttribute(OffsetAttribute.class);
       stream.reset();
       for (int position = 0; stream.incrementToken(); ) {
-        if (term.length() > 0) {
+        if (term.length() > 0 && (folding == null || !TRADE_MARKS.matches(term.charAt(0)))) {
           sink.accept(term.toString(), position++, offset.startOffset(), offset.endOffset());
         }
       }

@@ -1,5 +1,7 @@
 package dev.halite.plan.text;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.limits.Budget;
 import dev.halite.plan.text.SearchParser.Stretch;
@@ -47,7 +49,7 @@ public record TextSearch(
     List<Stretch> wanted = new ArrayList<>();
     Set<Clause> excluded = new LinkedHashSet<>();
     for (int column = 0; column < analyzers.size(); column++) {
-      for (Stretch stretch : SearchParser.parse(search, runs, column, analyzers.get(column))) {
+      for (Stretch stretch : SearchParser.parse(search, runs, column, analyzers)) {
         if (stretch.sign() == Sign.EXCLUDED) {
           excluded.addAll(stretch.clauses());
         } else {
@@ -58,16 +60,23 @@ public record TextSearch(
     Set<Part> required = new LinkedHashSet<>();
     Set<Part> optional = new LinkedHashSet<>();
     for (List<Stretch> covering : coveringEachShortest(wanted)) {
+      Set<SearchParser.Need> needs = covering.stream().map(Stretch::need).collect(toSet());
+      boolean isRequired =
+          (search.allWords() || covering.get(0).sign() == Sign.REQUIRED)
+              && (needs.contains(SearchParser.Need.NEEDED)
+                  || !needs.contains(SearchParser.Need.DROPPED));
       Part part =
           new Part(
               covering.stream()
-                  .flatMap(stretch -> stretch.clauses().stream())
+                  .flatMap(
+                      stretch ->
+                          Stream.concat(
+                              stretch.clauses().stream(),
+                              isRequired ? stretch.ifRequired().stream() : Stream.of()))
                   .distinct()
                   .sorted(Comparator.comparingInt(Clause::edits))
                   .toList());
-      boolean isRequired =
-          (search.allWords() || covering.get(0).sign() == Sign.REQUIRED)
-              && covering.stream().noneMatch(Stretch::isDropped);
+
       if (!part.clauses().isEmpty()) {
         (isRequired ? required : optional).add(part);
       }

@@ -48,7 +48,7 @@ public final class TypoMatcher {
    * leads to.
    */
   public static int signatureOf(byte[] bytes, int from, int length) {
-    if (bytes[from] == WordForms.STOP_WORD) {
+    if (bytes[from] == WordForms.STOP_WORD || bytes[from] == WordForms.LIKE_STOP_WORD) {
       return 0;
     }
     int count = 0;

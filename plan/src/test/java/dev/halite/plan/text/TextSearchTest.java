@@ -100,6 +100,15 @@ class TextSearchTest {
         "standard | tabels~1         | table          | false",
         "standard | кружак~          | кружка         | true",
         "english  | tea~             | the            | false",
+        "english  | mug~3            | mugs           | true",
+        "french   | ordinateu*       | l'ordinateurs  | true",
+        "french   | ordinatuer~      | l'ordinateur   | true",
+        "spanish  | te               | Té verde       | true",
+        "spanish  | te               | te quiero      | false",
+        "turkish  | iphone           | IPHONE         | true",
+        "turkish  | sik              | sık            | false",
+        "english  | \"nike air\"     | Nike™ Air      | true",
+        "standard | ❤                | ❤\ufe0f        | true",
         "standard | +red +heart      | A red mug      | false",
         "standard | +red heart       | A red mug      | true",
         "standard | red -mug         | A red mug      | false",
@@ -167,6 +176,15 @@ class TextSearchTest {
         SearchText typed = new SearchText(text.substring(0, end), true, true, end % 7 == 0, "");
         assertThat(matches(analyzer, typed, text)).as("%s: %s", analyzer, typed).isTrue();
       }
+    }
+  }
+
+  @Test
+  void everyKeystrokeOfAThaiTextFindsIt() {
+    String text = "เสื้อยืดผู้ชาย";
+    for (int end = 1; end <= text.length(); end++) {
+      SearchText typed = new SearchText(text.substring(0, end), true, true, false, "");
+      assertThat(matches("thai", typed, text)).as("%s", typed).isTrue();
     }
   }
 

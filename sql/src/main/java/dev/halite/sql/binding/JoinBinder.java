@@ -40,6 +40,7 @@ record JoinBinder(StatementContext context) {
     BoundFrom left = keepsRight ? nullable(first) : first;
     BoundFrom right = type == JoinType.LEFT || type == JoinType.FULL ? nullable(second) : second;
     if (clause.on() != null) {
+      context.filters().add(clause.on());
       Scope on =
           Scope.ofRows(
               "ON", scope.with(new Namespace.Joined(left.names(), right.names(), List.of())));

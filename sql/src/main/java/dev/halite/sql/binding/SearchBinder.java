@@ -28,6 +28,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -87,10 +88,11 @@ record SearchBinder(Scope scope, StatementContext context, ColumnBinder columns)
           "The length of a HIGHLIGHT is %s. Give a whole number of characters.", length.type());
     }
     SearchText search = searchOf(node.search(), "The search of HIGHLIGHT");
-    if (node.search().options() == null) {
-      search = withOptionsOfMatch(search);
+    MatchAgainst match = matchOf(search.text());
+    if (match != null && node.search().options() == null) {
+      search = searchOf(match.search(), "AGAINST");
     }
-    Expression.Match indexed = indexedMatch(text, search);
+    Expression.Match indexed = indexedMatch(text, search, match);
     return SearchFunctions.highlightOf(
         Conversions.convert(text, Type.VARCHAR),
         indexed == null ? Analyzers.DEFAULT : indexed.columns().get(0).analyzer(),
@@ -117,18 +119,18 @@ record SearchBinder(Scope scope, StatementContext context, ColumnBinder columns)
     return found;
   }
 
-  /** A highlight without options of its own marks what the query's MATCH of that search found. */
-  private SearchText withOptionsOfMatch(SearchText plain) {
+  /** The query's first MATCH of a search, whose findings a highlight marks; or null. */
+  private @Nullable MatchAgainst matchOf(String search) {
     return context.filters().stream()
         .flatMap(where -> matchesIn(where).stream())
-        .map(match -> searchOf(match.search(), "AGAINST"))
-        .filter(search -> search.text().equals(plain.text()))
+        .filter(match -> searchOf(match.search(), "AGAINST").text().equals(search))
         .findFirst()
-        .orElse(plain);
+        .orElse(null);
   }
 
   /** The search in a text as its index would run it, or null if the text is not indexed. */
-  private Expression.@Nullable Match indexedMatch(Expression text, SearchText search) {
+  private Expression.@Nullable Match indexedMatch(
+      Expression text, SearchText search, @Nullable MatchAgainst match) {
     Expression column = text;
     while (column instanceof Expression.Call call
         && (call.operator() == Operator.JSON_VALUE || call.operator() == Operator.JSON_EXTRACT)) {
@@ -142,11 +144,24 @@ record SearchBinder(Scope scope, StatementContext context, ColumnBinder columns)
         PathValue.of(
             Expressions.substitute(
                 text, part -> part instanceof Variable variable ? variable.value() : null));
+    Set<TextIndexes.Place> beside = new HashSet<>();
+    for (Searched searched : match == null ? List.<Searched>of() : match.columns()) {
+      scan.table()
+          .findColumn(searched.column().field().name().value())
+          .filter(other -> other.type().equals(Type.JSON) != searched.steps().keys().isEmpty())
+          .ifPresent(
+              other ->
+                  beside.add(
+                      new TextIndexes.Place(
+                          other.field(),
+                          SearchedPaths.of(searched.steps(), scan.table(), other.field()))));
+    }
     return new TextIndexes(scan)
         .findMatch(
             List.of(
                 new TextIndexes.Place(
                     ColumnBinder.fieldOf(column), path == null ? List.of() : path.steps())),
+            beside,
             search);
   }
 

@@ -78,7 +78,7 @@ final class StatementContext {
     return subqueries.computeIfAbsent(scope, added -> new HashMap<>());
   }
 
-  /** The WHERE of each SELECT whose binding has begun, which a HIGHLIGHT takes its options from. */
+  /** Each WHERE and ON that has been met so far, which a HIGHLIGHT takes its options from. */
   List<ExpressionNode> filters() {
     return filters;
   }

@@ -11,7 +11,10 @@ import dev.halite.plan.expressions.ExpressionText;
 import dev.halite.plan.text.SearchText;
 import dev.halite.plan.text.TextColumn;
 import dev.halite.sql.relational.PlanNode.Scan;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +28,7 @@ record TextIndexes(Scan scan) {
 
   /** Throws INVALID_QUERY without a suitable index. */
   Expression.Match match(List<Place> places, SearchText search) {
-    Expression.Match match = findMatch(places, search);
+    Expression.Match match = findMatch(places, Set.of(), search);
     if (match != null) {
       return match;
     }
@@ -53,11 +56,12 @@ record TextIndexes(Scan scan) {
         String.join(" and ", names), remedy);
   }
 
-  Expression.@Nullable Match findMatch(List<Place> places, SearchText search) {
+  /** Null without a suitable index. One that also has the texts {@code beside} comes first. */
+  Expression.@Nullable Match findMatch(List<Place> places, Set<Place> beside, SearchText search) {
     Index index =
         candidates(places)
             .filter(each -> each.state() == Index.State.ACTIVE)
-            .findFirst()
+            .min(Comparator.comparing(each -> columnsOf(each, beside).size() < beside.size()))
             .orElse(null);
     if (index == null) {
       return null;
@@ -78,7 +82,7 @@ record TextIndexes(Scan scan) {
   }
 
   /** In the index's order, so that the order in which a MATCH lists them makes no difference. */
-  private static List<TextColumn> columnsOf(Index index, List<Place> places) {
+  private static List<TextColumn> columnsOf(Index index, Collection<Place> places) {
     return TextColumn.allOf(index).stream()
         .filter(column -> places.contains(new Place(column.field(), column.path())))
         .toList();

@@ -57,6 +57,41 @@ class TextQueriesTest {
     assertThat(found("the red coffee & tea", "WITH (all_words = TRUE)")).containsExactly(1L);
     assertThat(found("New York", "WITH (all_words = TRUE)")).containsExactly(4L);
     assertThat(found("red soft", "WITH (all_words = TRUE)")).isEmpty();
+    assertThat(found("M-1 red", "WITH (all_words = TRUE)")).containsExactly(1L);
+  }
+
+  @Test
+  void aStopWordOfOneLanguageIsStillRequiredInAnother() {
+    node.sql(
+        "CREATE INDEX two USING SEARCH ON goods (name(type=text, analyzer=english), code(type=text,"
+            + " analyzer=german), info(type=text))");
+    node.sql("DROP INDEX shop ON goods");
+    node.sql(
+        "INSERT INTO goods (id, name, code) VALUES (6, 'Red hat', NULL), (7, 'Red', 'Er hat')");
+    assertThat(found("+red +hat", "")).containsExactlyInAnyOrder(6L, 7L);
+  }
+
+  @Test
+  void aSynonymOfSeveralWordsCountsOnce() {
+    node.sql("ALTER INDEX shop ON goods SET (SYNONYMS = 'rug, soft floor mat')");
+    assertThat(
+            node.rows(
+                "SELECT MATCH(name) AGAINST('soft floor mat') = MATCH(name) AGAINST('rug') FROM"
+                    + " goods WHERE id = 2"))
+        .containsExactly(List.of(true));
+  }
+
+  @Test
+  void aHighlightUsesTheIndexOfItsMatchAlsoInAJoin() {
+    node.sql(
+        "CREATE INDEX later USING SEARCH ON goods (name(type=text), attrs->>'t'(type=text)) WITH"
+            + " (SYNONYMS = 'cup, mug')");
+    assertThat(
+            node.rows(
+                "SELECT HIGHLIGHT(g.name, 'rde cup') FROM goods g JOIN goods h ON g.id = h.id AND"
+                    + " MATCH(g.name, g.attrs->>'t') AGAINST('rde cup' WITH (typos = TRUE)) WHERE"
+                    + " h.id = 1"))
+        .containsExactly(List.of("<mark>Red</mark> <mark>mug</mark>"));
   }
 
   @Test

@@ -1,10 +1,13 @@
 package dev.halite.stores.search.queries;
 
 import dev.halite.plan.partition.TextStatistics;
+import dev.halite.plan.text.Clause;
 import dev.halite.stores.search.sets.EntrySet;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The score of a search, which is the sum of what its {@linkplain PartScorer parts} add. */
@@ -20,8 +23,18 @@ final class Scorer {
   Scorer(TextMatcher matcher, TextStatistics statistics) {
     this.matcher = matcher;
     List<Bm25> columns = statistics.columns().stream().map(Bm25::new).toList();
+    Set<Clause> scored = new HashSet<>();
     for (List<ClauseMatcher> part : matcher.wanted()) {
-      parts.add(new PartScorer(part, parts.size() < matcher.certainParts(), columns, statistics));
+      // A synonym of several words answers each of them, but counts once.
+      List<ClauseMatcher> own =
+          part.stream().filter(each -> !scored.contains(each.clause())).toList();
+      own.forEach(each -> scored.add(each.clause()));
+      parts.add(
+          new PartScorer(
+              own,
+              own.size() == part.size() && parts.size() < matcher.certainParts(),
+              columns,
+              statistics));
     }
   }
 

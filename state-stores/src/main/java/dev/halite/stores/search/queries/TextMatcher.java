@@ -7,6 +7,8 @@ import dev.halite.config.limits.Deadline;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.text.Clause;
 import dev.halite.plan.text.TextSearch;
+import dev.halite.plan.text.Typo;
+import dev.halite.plan.text.TypoMatcher;
 import dev.halite.plan.text.WordPattern;
 import dev.halite.stores.search.segments.SearchSchema;
 import dev.halite.stores.search.sets.EntrySet;
@@ -40,6 +42,7 @@ final class TextMatcher {
         match.columns().stream().map(column -> requireNonNull(schema.textOf(column))).toList();
     this.deadline = deadline;
     Map<Map.Entry<Integer, WordPattern>, WordMatcher> words = new HashMap<>();
+    Map<Typo, TypoMatcher> typos = new HashMap<>();
     Function<Clause, ClauseMatcher> matcherOf =
         clause -> {
           SearchSchema.Text text = texts.get(clause.column());
@@ -51,7 +54,14 @@ final class TextMatcher {
                       word ->
                           words.computeIfAbsent(
                               Map.entry(clause.column(), word),
-                              added -> new WordMatcher(text, word, budget)))
+                              added ->
+                                  new WordMatcher(
+                                      text,
+                                      word,
+                                      typo ->
+                                          typos.computeIfAbsent(
+                                              typo, unused -> new TypoMatcher(typo, budget)),
+                                      budget)))
                   .toList(),
               deadline,
               budget);

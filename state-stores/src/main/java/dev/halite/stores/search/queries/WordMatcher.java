@@ -3,6 +3,7 @@ package dev.halite.stores.search.queries;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.halite.config.limits.Budget;
+import dev.halite.plan.text.Typo;
 import dev.halite.plan.text.TypoMatcher;
 import dev.halite.plan.text.WordPattern;
 import dev.halite.stores.search.segments.SearchSchema;
@@ -14,6 +15,7 @@ import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -28,7 +30,11 @@ final class WordMatcher {
 
   private final List<TypoMatcher> typos;
 
-  WordMatcher(SearchSchema.Text text, WordPattern pattern, Budget budget) {
+  WordMatcher(
+      SearchSchema.Text text,
+      WordPattern pattern,
+      Function<Typo, TypoMatcher> matchers,
+      Budget budget) {
     this.text = text;
     this.pattern = pattern;
     this.budget = budget;
@@ -37,7 +43,7 @@ final class WordMatcher {
             pattern.prefixes().stream()
                 .map(prefix -> ValueSet.TermRange.startingWith(prefix.getBytes(UTF_8)))
                 .toList());
-    this.typos = pattern.typos().stream().map(typo -> new TypoMatcher(typo, budget)).toList();
+    this.typos = pattern.typos().stream().map(matchers).toList();
   }
 
   WordPattern pattern() {

@@ -45,15 +45,10 @@ public final class OrderIndex implements AutoCloseable {
   private static final Column PRICE = new Column(3, "price", Type.BIGINT);
   private static final Column TIME = new Column(4, "orderTime", Type.TIMESTAMP);
   private static final Column NOTE = new Column(5, "note", Type.VARCHAR);
+  private static final Column GOODS = new Column(6, "goodsId", Type.VARCHAR);
+  private static final Column STATUS = new Column(8, "status", Type.VARCHAR);
   private static final List<Column> INDEXED =
-      List.of(
-          STORE,
-          new Column(6, "goodsId", Type.VARCHAR),
-          PRICE,
-          new Column(7, "quantity", Type.BIGINT),
-          new Column(8, "status", Type.VARCHAR),
-          TIME,
-          NOTE);
+      List.of(STORE, GOODS, PRICE, new Column(7, "quantity", Type.BIGINT), STATUS, TIME, NOTE);
   private static final Table TABLE =
       Table.of(
           1,
@@ -129,6 +124,14 @@ public final class OrderIndex implements AutoCloseable {
         List.of(totals));
   }
 
+  public PartitionResult bestWithFacets(TextStatistics totals) {
+    Output.Rows rows = first(10, new Expression.Score(totals.search()));
+    return ask(
+        new Condition.Matching(totals.search(), false),
+        new Output.Counted(rows, List.of(reference(STORE), reference(GOODS), reference(STATUS))),
+        List.of(totals));
+  }
+
   public PartitionResult salesByStore(Instant from, Instant to) {
     Aggregate sum = new Aggregate(Aggregate.Kind.SUM, reference(PRICE), false, Type.BIGINT);
     Output output = new Output.Groups(List.of(reference(STORE)), List.of(COUNT, sum));
@@ -148,7 +151,7 @@ public final class OrderIndex implements AutoCloseable {
         Deadline.after(Duration.ofMinutes(1)));
   }
 
-  private static Output first(int limit, Expression descending) {
+  private static Output.Rows first(int limit, Expression descending) {
     List<SortKey> order = List.of(new SortKey(descending, true), new SortKey(reference(ID), false));
     return new Output.Rows(List.of(), order, null, limit);
   }

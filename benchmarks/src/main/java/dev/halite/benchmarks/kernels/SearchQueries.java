@@ -73,9 +73,12 @@ public class SearchQueries {
   /** Both rounds: the statistics, and the top 10. */
   @Benchmark
   public PartitionResult text() {
-    String words =
-        Splitter.on(' ').splitToStream(pick().note()).limit(2).collect(Collectors.joining(" "));
-    return temporary.index().best(temporary.index().statistics(words));
+    return temporary.index().best(temporary.index().statistics(twoWords()));
+  }
+
+  @Benchmark
+  public PartitionResult facets() {
+    return temporary.index().bestWithFacets(temporary.index().statistics(twoWords()));
   }
 
   @Benchmark
@@ -83,6 +86,10 @@ public class SearchQueries {
     Duration half = GeneratedOrders.SPAN.dividedBy(2);
     Instant to = GeneratedOrders.END.minusSeconds(random.nextLong(half.toSeconds()));
     return temporary.index().salesByStore(to.minus(half), to);
+  }
+
+  private String twoWords() {
+    return Splitter.on(' ').splitToStream(pick().note()).limit(2).collect(Collectors.joining(" "));
   }
 
   private Order pick() {

@@ -1,12 +1,12 @@
 package dev.halite.plan.partition;
 
-import com.google.common.collect.Comparators;
+import com.google.common.collect.Ordering;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.values.JsonText;
 import dev.halite.config.values.Values;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -18,14 +18,16 @@ import org.jspecify.annotations.Nullable;
 public final class FacetTable {
   private static final int BYTES_PER_VALUE = 160;
   private static final JsonText JSON_NULL = new JsonText("null");
-  private static final Comparator<Count> MOST_FREQUENT_FIRST =
-      Comparator.<Count>comparingLong(count -> -count.rows)
-          .thenComparing(count -> count.value, Values::compare);
+  private static final Ordering<Count> MOST_FREQUENT_FIRST =
+      Ordering.from(
+          (left, right) ->
+              left.rows == right.rows
+                  ? Values.compare(left.value, right.value)
+                  : Long.compare(right.rows, left.rows));
 
-  private final List<Map<GroupKey, Count>> facets = new ArrayList<>();
+  private final List<Map<Object, Count>> facets = new ArrayList<>();
   private final MemoryReservation reservation;
-  private final @Nullable Object[] probed = new Object[1];
-  private final GroupKey probe = new GroupKey();
+
   private long total;
   private long bytes;
 
@@ -40,16 +42,12 @@ public final class FacetTable {
     Count(Object value) {
       this.value = value;
     }
-
-    List<Object> toPair() {
-      return List.of(value, rows);
-    }
   }
 
   public FacetTable(int facets, MemoryReservation reservation) {
     this.reservation = reservation;
     for (int facet = 0; facet < facets; facet++) {
-      this.facets.add(new HashMap<>());
+      this.facets.add(new LinkedHashMap<>());
     }
   }
 
@@ -79,11 +77,7 @@ public final class FacetTable {
 
   /** Every value, since one that is rare in each partition may be frequent overall. */
   public MatchCounts all() {
-    return new MatchCounts(
-        total,
-        facets.stream()
-            .map(values -> values.values().stream().map(Count::toPair).toList())
-            .toList());
+    return new MatchCounts(total, facets.stream().map(values -> pairsOf(values.values())).toList());
   }
 
   /** The most frequent values of each facet, in that order, with ties in the order of values. */
@@ -91,11 +85,16 @@ public final class FacetTable {
     return new MatchCounts(
         total,
         facets.stream()
-            .map(
-                values ->
-                    values.values().stream().collect(Comparators.least(size, MOST_FREQUENT_FIRST)))
-            .map(top -> top.stream().map(Count::toPair).toList())
+            .map(values -> pairsOf(MOST_FREQUENT_FIRST.leastOf(values.values().iterator(), size)))
             .toList());
+  }
+
+  private static List<List<Object>> pairsOf(Collection<Count> counts) {
+    List<List<Object>> pairs = new ArrayList<>(counts.size());
+    for (Count count : counts) {
+      pairs.add(List.of(count.value, count.rows));
+    }
+    return pairs;
   }
 
   private void addOnce(int facet, Object value, long rows) {
@@ -107,8 +106,8 @@ public final class FacetTable {
   }
 
   private Count countOf(int facet, Object value) {
-    probed[0] = value;
-    Count count = facets.get(facet).get(probe.pointAt(probed));
+    Object key = keyOf(value);
+    Count count = facets.get(facet).get(key);
     if (count == null) {
       bytes += BYTES_PER_VALUE + SizeEstimator.of(value);
       if (!reservation.fits(bytes)) {
@@ -118,8 +117,19 @@ public final class FacetTable {
             reservation.maxBytes());
       }
       count = new Count(value);
-      facets.get(facet).put(GroupKey.of(List.of(value)), count);
+      facets.get(facet).put(key, count);
     }
     return count;
+  }
+
+  /**
+   * A key that is equal for the values that SQL groups together. Text and integers are their own,
+   * which is faster.
+   */
+  private static Object keyOf(Object value) {
+    if (value instanceof JsonText json) {
+      return json.text();
+    }
+    return value instanceof String || value instanceof Long ? value : GroupKey.of(List.of(value));
   }
 }

@@ -82,6 +82,12 @@ public final class PageCache {
       }
     }
 
+    /** Caches a page in place of any other, or gives a page that has grown its new size. */
+    public void replace(int index, P page, long heapBytes) {
+      pages.set(index, page);
+      cache.put(new PageRef(this, index), Ints.saturatedCast(heapBytes + ENTRY_OVERHEAD_BYTES));
+    }
+
     private void clear(PageRef ref) {
       pages.set(ref.index(), null);
     }

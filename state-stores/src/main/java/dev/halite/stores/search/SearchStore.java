@@ -21,9 +21,11 @@ import dev.halite.serdes.entries.MoveNote;
 import dev.halite.stores.moves.MoveLog;
 import dev.halite.stores.moves.MoveRollback;
 import dev.halite.stores.partition.IndexStore;
+import dev.halite.stores.rocks.PageCache;
 import dev.halite.stores.rocks.StoreLocation;
 import dev.halite.stores.rocks.StoreResources;
 import dev.halite.stores.search.blocks.Block;
+import dev.halite.stores.search.queries.GlobalOrdinals;
 import dev.halite.stores.search.queries.Search;
 import dev.halite.stores.search.queries.SliceCounter;
 import dev.halite.stores.search.queries.StoreView;
@@ -41,6 +43,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,6 +60,7 @@ public final class SearchStore implements IndexStore {
   private final SearchDatabase database;
   private final EntryReader entries;
   private final MoveLog moves;
+  private final PageCache.PageTable<GlobalOrdinals> ordinals;
   private final TimePartitions partitions;
   private final Checkpoints checkpoints;
   private final @Nullable SlotSweeper sweeper;
@@ -75,6 +79,7 @@ public final class SearchStore implements IndexStore {
     this.database = database;
     IndexLayout.Search layout = (IndexLayout.Search) index.layout();
     schema = new SearchSchema(table, index);
+    ordinals = resources.pages().newTable(database, schema.fieldCount());
     Manifest manifest = database.manifest();
     entries = new EntryReader(table, schema, layout.fields().size());
     moves = new MoveLog(resources.moves(), manifest.moves());
@@ -201,7 +206,8 @@ public final class SearchStore implements IndexStore {
         query.cut(),
         (view, rollback) ->
             rollback.answer(
-                query, () -> new Search(withRestored(view, rollback), query, deadline).run()));
+                query,
+                () -> new Search(withRestored(view, rollback), ordinals, query, deadline).run()));
   }
 
   @Override
@@ -220,7 +226,9 @@ public final class SearchStore implements IndexStore {
       resources
           .pages()
           .evict(
-              partitions.release().stream().map(LiveSegment::segment).collect(Collectors.toSet()));
+              Stream.concat(
+                      Stream.of(database), partitions.release().stream().map(LiveSegment::segment))
+                  .collect(Collectors.toSet()));
     }
   }
 

@@ -130,6 +130,21 @@ class FacetsTest {
   }
 
   @Test
+  void aColumnWithTooManyValuesForOrdinalsIsCountedToo() {
+    node.sql("CREATE INDEX brands USING SEARCH ON t (brand) PARTITIONS 1");
+    node.sql(
+        "INSERT INTO t (id, brand) SELECT n, LPAD(CAST(n % 1100 AS VARCHAR), 4000, '0') FROM"
+            + " GENERATE_SERIES(1, 1102) AS s (n)");
+    node.restart();
+    node.counts = new CountRequest(true, List.of("CAST(RIGHT(brand, 4) AS INT)"), 3);
+
+    for (int run = 0; run < 2; run++) {
+      assertThat(node.sql("SELECT id FROM t LIMIT 0").facets().get(0).values())
+          .containsExactly(List.of(1L, 2L), List.of(2L, 2L), List.of(0L, 1L));
+    }
+  }
+
+  @Test
   void theTotalOfAnyQueryIsItsRowsWithoutTheLimit() {
     write(new Random(1), 100);
     for (String query :

@@ -8,6 +8,7 @@ import dev.halite.config.limits.Deadline;
 import dev.halite.config.limits.MemoryAccount;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.partition.Access;
+import dev.halite.plan.partition.FacetTable;
 import dev.halite.plan.partition.GroupMerger;
 import dev.halite.plan.partition.MemoryReservation;
 import dev.halite.plan.partition.Output;
@@ -198,6 +199,15 @@ class SearchStoreModelTest {
         .as("%s", grouped)
         .isEqualTo(finish(groups, model.answer(grouped)));
 
+    PartitionQuery counted =
+        Goods.query(
+            access,
+            filter,
+            new Output.Counted(
+                rows, List.of(Goods.reference(Goods.SHOP), Goods.reference(Goods.AMOUNT))),
+            now);
+    assertThat(inOrder(ask(counted))).as("%s", counted).isEqualTo(inOrder(model.answer(counted)));
+
     Expression.Match match = goods.match();
     assertThat(
             ask(Goods.query(access, filter, new Output.Statistics(List.of(match)), now))
@@ -213,6 +223,16 @@ class SearchStoreModelTest {
     List<List<Object>> rows = ask(query).rows();
     assertThat(rows).as("%s", query).isEqualTo(model.answer(query).rows());
     return rows;
+  }
+
+  /** The rows, and the counts in an order that does not depend on the store's. */
+  private static List<Object> inOrder(PartitionResult result) {
+    FacetTable table =
+        new FacetTable(
+            result.counts().facets().size(),
+            new MemoryReservation(Long.MAX_VALUE, MemoryAccount.unlimited()));
+    table.merge(result.counts());
+    return List.of(result.rows(), table.top(20_000));
   }
 
   private PartitionResult ask(PartitionQuery query) {

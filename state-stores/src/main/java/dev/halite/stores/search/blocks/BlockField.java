@@ -6,6 +6,7 @@ import dev.halite.stores.search.pages.ListPage;
 import dev.halite.stores.search.segments.FieldReader;
 import dev.halite.stores.search.segments.FieldStatistics;
 import dev.halite.stores.search.segments.Pages;
+import dev.halite.stores.search.segments.ValueDictionary;
 import dev.halite.stores.search.segments.ValueSet;
 import dev.halite.stores.search.sets.EntrySet;
 import dev.halite.stores.search.sets.TermTable;
@@ -13,7 +14,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** One field of a block. A filter becomes ranges of ids, and then reads lists or tests ids. */
-abstract sealed class BlockField implements FieldReader permits NumberField, TermField {
+abstract sealed class BlockField implements FieldReader, ValueDictionary
+    permits NumberField, TermField {
   /** Reading one more list costs about as much as testing this many ids. */
   private static final int IDS_PER_LIST = 32;
 
@@ -27,14 +29,13 @@ abstract sealed class BlockField implements FieldReader permits NumberField, Ter
     this.pages = pages;
   }
 
-  /** The value of an id other than NULL's. */
-  abstract Object valueOf(int id);
-
-  /** As {@link #numberIn}, for an id other than NULL's. */
-  abstract int numberOf(int id, TermTable table);
-
   /** Adds the ids of a set's values, in order. */
   abstract void addIds(ValueSet values, IdRanges ranges);
+
+  @Override
+  public final int idLimit() {
+    return directory.idLimit();
+  }
 
   @Override
   public final FieldStatistics statistics() {

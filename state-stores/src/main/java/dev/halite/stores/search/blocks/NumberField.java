@@ -56,12 +56,12 @@ final class NumberField extends BlockField {
   }
 
   @Override
-  Object valueOf(int id) {
+  public Object valueOf(int id) {
     return encoding.decoder().apply(codeOf(id));
   }
 
   @Override
-  int numberOf(int id, TermTable table) {
+  public int numberOf(int id, TermTable table) {
     return table.add(Longs.toByteArray(codeOf(id)));
   }
 

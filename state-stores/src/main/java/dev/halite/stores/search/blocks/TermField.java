@@ -22,12 +22,12 @@ final class TermField extends BlockField {
   }
 
   @Override
-  Object valueOf(int id) {
+  public Object valueOf(int id) {
     return encoding.decoder().apply(terms.at(id).term());
   }
 
   @Override
-  int numberOf(int id, TermTable table) {
+  public int numberOf(int id, TermTable table) {
     return terms.at(id).numberIn(table);
   }
 

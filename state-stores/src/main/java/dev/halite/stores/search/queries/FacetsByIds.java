@@ -5,10 +5,13 @@ import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.partition.FacetTable;
 import dev.halite.plan.partition.MatchCounts;
 import dev.halite.plan.partition.MemoryReservation;
+import dev.halite.stores.rocks.PageCache;
 import dev.halite.stores.search.segments.SearchSchema;
 import dev.halite.stores.search.sets.EntrySet;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,11 +30,21 @@ final class FacetsByIds {
   private final GroupedEntries entries = new GroupedEntries();
 
   FacetsByIds(
-      SearchSchema schema, List<Expression> facets, MemoryReservation reservation, Budget budget) {
-    this.schema = schema;
+      StoreView view,
+      PageCache.PageTable<GlobalOrdinals> ordinals,
+      List<Expression> facets,
+      MemoryReservation reservation,
+      Budget budget) {
+    this.schema = view.schema();
     this.budget = budget;
     this.table = new FacetTable(facets.size(), reservation);
-    facets.forEach(facet -> this.facets.add(new Facet(this.facets.size(), facet)));
+    facets.forEach(
+        facet ->
+            this.facets.add(
+                new Facet(
+                    this.facets.size(),
+                    facet,
+                    column -> GlobalOrdinals.of(view, column, ordinals))));
   }
 
   void add(SegmentScan scan, EntrySet matches) {
@@ -47,7 +60,7 @@ final class FacetsByIds {
               ? listed
               : facet.elements.count(
                   scan, listed, (value, count) -> table.add(facet.number, value, count));
-      if (!unread.isEmpty()) {
+      if (!unread.isEmpty() && (facet.byOrdinal == null || !facet.byOrdinal.add(scan, unread))) {
         entries.load(unread, facet.keys.in(scan), facet.groups, Integer.MAX_VALUE);
       }
       if (bytes + facet.groups.heapBytes() > MOST_BYTES) {
@@ -58,7 +71,7 @@ final class FacetsByIds {
   }
 
   MatchCounts finish() {
-    facets.forEach(Facet::flush);
+    facets.forEach(Facet::finish);
     budget.releaseAll();
     return table.all();
   }
@@ -67,26 +80,47 @@ final class FacetsByIds {
     private final int number;
     private final IdKeys keys;
     private final @Nullable ElementCounter elements;
+
+    /**
+     * Null unless the facet reads one whole column. What this does not count goes to the groups.
+     */
+    private final @Nullable OrdinalCounts byOrdinal;
+
+    private final List<@Nullable Object> value = new ArrayList<>();
     private GroupNumbers groups;
 
-    Facet(int number, Expression expression) {
+    Facet(
+        int number, Expression expression, Function<SearchSchema.Column, GlobalOrdinals> ordinals) {
       this.number = number;
       this.keys = new IdKeys(schema, List.of(expression), budget);
       this.elements = ElementCounter.of(schema, expression);
       this.groups = new GroupNumbers(keys.parts());
+      SearchSchema.Column column = elements == null ? keys.onlyColumn() : null;
+      this.byOrdinal =
+          column == null ? null : new OrdinalCounts(column, ordinals.apply(column), budget);
     }
 
     void flush() {
-      List<@Nullable Object> value = new ArrayList<>();
       for (int group = 0; group < groups.limit(); group++) {
         if (groups.sizeOf(group) > 0) {
-          value.clear();
-          keys.evaluate(groups.keysOf(group), value);
-          table.add(number, value.get(0), groups.sizeOf(group));
-          budget.releaseTo(0);
+          count(groups.keysOf(group), groups.sizeOf(group));
         }
       }
       groups = new GroupNumbers(keys.parts());
+    }
+
+    void finish() {
+      flush();
+      if (byOrdinal != null) {
+        byOrdinal.forEach((key, rows) -> count(Collections.singletonList(key), rows));
+      }
+    }
+
+    private void count(List<@Nullable Object> key, long rows) {
+      value.clear();
+      keys.evaluate(key, value);
+      table.add(number, value.get(0), rows);
+      budget.releaseTo(0);
     }
   }
 }

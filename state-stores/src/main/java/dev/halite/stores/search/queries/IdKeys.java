@@ -1,5 +1,6 @@
 package dev.halite.stores.search.queries;
 
+
 import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.limits.Budget;
@@ -48,6 +49,13 @@ final class IdKeys {
   /** Whether groups of the parts can be finer than those of the expressions. */
   boolean areComputed() {
     return computed;
+  }
+
+  /** The column that is the only part, or null if there is any other. */
+  SearchSchema.@Nullable Column onlyColumn() {
+    return parts.size() == 1 && parts.get(0) instanceof Expression.Reference only
+        ? schema.column(only.field())
+        : null;
   }
 
   /** A reader of each part. */

@@ -12,6 +12,7 @@ import dev.halite.plan.partition.Output;
 import dev.halite.plan.partition.PartitionQuery;
 import dev.halite.plan.partition.PartitionResult;
 import dev.halite.plan.predicates.Condition;
+import dev.halite.stores.rocks.PageCache;
 import dev.halite.stores.search.segments.SearchSchema;
 import dev.halite.stores.search.sets.EntrySet;
 import java.util.List;
@@ -20,6 +21,7 @@ import java.util.function.UnaryOperator;
 /** One run of a query. */
 public final class Search {
   private final StoreView view;
+  private final PageCache.PageTable<GlobalOrdinals> ordinals;
   private final SearchSchema schema;
   private final PartitionQuery query;
   private final Deadline deadline;
@@ -30,8 +32,14 @@ public final class Search {
   /** The query's output, without any counts. */
   private final Output output;
 
-  public Search(StoreView view, PartitionQuery query, Deadline deadline) {
+  /** {@code ordinals} is the store's, with a place for each field. */
+  public Search(
+      StoreView view,
+      PageCache.PageTable<GlobalOrdinals> ordinals,
+      PartitionQuery query,
+      Deadline deadline) {
     this.view = view;
+    this.ordinals = ordinals;
     this.schema = view.schema();
     this.query = query;
     this.output = query.output().withoutCounts();
@@ -59,7 +67,8 @@ public final class Search {
         Collector.of(output, /* ordered= */ false, newReservation(), current, Budget.of(deadline));
     FacetsByIds facets =
         query.output() instanceof Output.Counted counted
-            ? new FacetsByIds(schema, counted.facets(), newReservation(), Budget.of(deadline))
+            ? new FacetsByIds(
+                view, ordinals, counted.facets(), newReservation(), Budget.of(deadline))
             : null;
     FilterEvaluator evaluator =
         new FilterEvaluator(query.filter(), schema, texts::matcherOf, current, deadline, budget);

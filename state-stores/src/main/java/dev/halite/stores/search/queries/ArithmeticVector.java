@@ -4,7 +4,6 @@ import com.google.common.math.LongMath;
 import dev.halite.config.values.Type;
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.Operator;
-import dev.halite.sql.tree.ExpressionNode.Constant;
 import dev.halite.stores.search.segments.SearchSchema;
 import dev.halite.stores.search.sets.EntrySet;
 import java.util.List;

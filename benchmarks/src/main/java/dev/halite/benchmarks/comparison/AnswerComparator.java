@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -18,6 +19,7 @@ record AnswerComparator(DatasetSchema schema) {
   private static final double SCORE_TOLERANCE = 0.15;
 
   private static final double SUM_TOLERANCE = 1e-6;
+  private static final double SKETCH_TOLERANCE = 0.05;
 
   boolean agree(Question query, List<JsonNode> first, List<JsonNode> second) {
     if (first.size() != second.size()) {
@@ -35,6 +37,15 @@ record AnswerComparator(DatasetSchema schema) {
       boolean scored = first.get(0).has(SCORE) && second.get(0).has(SCORE);
       return Stream.concat(first.stream(), second.stream()).allMatch(row -> mentions(row, text))
           && (!scored || (containsClearHits(first, second) && containsClearHits(second, first)));
+    } else if (query instanceof Question.Phrase phrase) {
+      // Each system scores a phrase in its own way.
+      Pattern words =
+          Pattern.compile("(?iU)\\b%s\\W+%s\\b".formatted(phrase.first(), phrase.second()));
+      return Stream.concat(first.stream(), second.stream())
+          .allMatch(row -> words.matcher(row.path(schema.text().name()).asText()).find());
+    } else if (query instanceof Question.Distinct) {
+      double count = first.get(0).path("count").asDouble();
+      return Math.abs(count - second.get(0).path("count").asDouble()) <= SKETCH_TOLERANCE * count;
     } else if (query instanceof Question.TopN) {
       return timesOf(first).equals(timesOf(second)) && areAlike(untied(first), untied(second));
     }
@@ -80,7 +91,7 @@ record AnswerComparator(DatasetSchema schema) {
     long cut = timeOf(rows.get(rows.size() - 1));
     return rows.stream()
         .filter(row -> timeOf(row) != cut)
-        .sorted(Comparator.comparingLong(row -> row.path(DatasetSchema.KEY.name()).asLong()))
+        .sorted(Comparator.comparing(row -> row.path(DatasetSchema.KEY.name()).asText()))
         .toList();
   }
 

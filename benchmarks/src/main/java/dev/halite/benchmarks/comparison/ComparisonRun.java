@@ -10,25 +10,26 @@ import dev.halite.benchmarks.datasets.Workload;
 import dev.halite.benchmarks.datasets.Workload.Kind;
 import dev.halite.benchmarks.harness.AnswerChecks;
 import dev.halite.benchmarks.harness.Testbed;
+import dev.halite.benchmarks.harness.Timing;
 import dev.halite.benchmarks.report.Figures;
 import dev.halite.benchmarks.report.Measure;
 import dev.halite.benchmarks.systems.HaliteNode;
-import dev.halite.benchmarks.systems.PostgresServer;
 import dev.halite.benchmarks.systems.SearchableTable;
 import dev.halite.benchmarks.systems.SystemUnderTest;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
 
 /** Runs all trials on one data set, with a new broker and new servers. */
 final class ComparisonRun {
   private static final double MEGABYTE = 1e6;
   private static final int MOST_STREAM_ROUNDS = 3;
 
-  /** With the whole limit for streams too, a quick run would take over 15 minutes. */
-  private static final int STREAM_WARM_UP_DIVISOR = 3;
+  private static final Duration CLEANER_START = Duration.ofSeconds(2);
 
   private final Stopwatch watch = Stopwatch.createStarted();
   private final PeerComparison options;
@@ -49,10 +50,11 @@ final class ComparisonRun {
       IngestTrial ingest = new IngestTrial(testbed, data);
       List<SystemUnderTest> systems = new ArrayList<>();
       for (String name : options.systems()) {
-        SystemUnderTest system = servers.register(options.start(name, testbed));
-        announce("Warming up " + name);
-        ingest.warmUp(system, options.warmUp());
-        systems.add(system);
+        for (SystemUnderTest system : options.start(name, testbed)) {
+          systems.add(servers.register(system));
+          announce("Warming up " + system.name());
+          ingest.warmUp(system, options.warmUp(), figures);
+        }
       }
       List<Participant> all = new ArrayList<>();
       for (SystemUnderTest system : systems) {
@@ -84,10 +86,22 @@ final class ComparisonRun {
         Measure.INPUT_BYTES,
         participant.name(),
         testbed.broker().bytes(participant.topic().name()::equals) / MEGABYTE);
+    participant.system().usage().awaitQuiet();
+  }
+
+  private void measureDisk(Testbed testbed, Participant participant) throws IOException {
+    double local = participant.searchable().mergedBytes() / MEGABYTE;
+    double inKafka = 0;
     if (participant.name().equals(HaliteNode.NAME)) {
-      long bytes = testbed.broker().bytes(topic -> topic.startsWith(HaliteNode.NAME + "."));
-      figures.add(Measure.KAFKA_BYTES, participant.name(), bytes / MEGABYTE);
+      Predicate<String> own = topic -> topic.startsWith(HaliteNode.NAME + ".");
+      testbed.broker().compact(own);
+      Timing.pause(CLEANER_START);
+      testbed.brokerUsage().awaitQuiet();
+      inKafka = testbed.broker().bytes(own) / MEGABYTE;
+      figures.add(Measure.KAFKA_BYTES, participant.name(), inKafka);
     }
+    figures.add(Measure.DISK, participant.name(), local);
+    figures.add(Measure.DISK_WITH_KAFKA, participant.name(), local + inKafka);
   }
 
   private void search(Testbed testbed, Participants participants, Workload workload)
@@ -97,18 +111,20 @@ final class ComparisonRun {
     queries.compareAnswers(List.of(Kind.values()));
     if (options.has(Phase.QUERIES)) {
       announce("Queries");
-      queries.warmUp(options.warmUp());
+      queries.warmUp(options.warmUp(), figures);
       queries.run(options.rounds(), figures);
+      announce("Throughput");
+      new ThroughputTrial(participants, workload)
+          .run(Math.min(options.rounds(), MOST_STREAM_ROUNDS), figures);
     }
     int streamRounds = Math.min(options.rounds(), MOST_STREAM_ROUNDS);
     try (StreamTrial streams = new StreamTrial(testbed, participants, data, workload, figures)) {
       if (options.has(Phase.STREAMS)) {
         announce("Freshness, and queries during ingest");
         for (Participant participant : participants.all()) {
-          // Streams are warmed up for the JIT compiler, which PostgreSQL does not have.
-          if (!participant.name().equals(PostgresServer.NAME)) {
-            streams.warmUp(
-                participant.system(), options.warmUp().dividedBy(STREAM_WARM_UP_DIVISOR));
+          // Streams are warmed up once for each JVM.
+          if (participant.setsLoad()) {
+            streams.warmUp(participant.system(), options.warmUp());
           }
         }
         streams.run(streamRounds);
@@ -127,13 +143,8 @@ final class ComparisonRun {
       if (options.has(Phase.DISK)) {
         announce("Disk");
         for (Participant participant : participants.all()) {
-          figures.add(
-              Measure.DISK, participant.name(), participant.searchable().mergedBytes() / MEGABYTE);
+          measureDisk(testbed, participant);
         }
-      }
-      if (options.has(Phase.EAGER)) {
-        announce("Freshness with eager refreshes");
-        streams.runEagerly(streamRounds);
       }
     }
   }

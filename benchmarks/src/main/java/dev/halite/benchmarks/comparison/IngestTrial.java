@@ -11,6 +11,7 @@ import dev.halite.benchmarks.systems.SystemUnderTest;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -19,7 +20,7 @@ import java.util.stream.Stream;
  * share of the events.
  */
 record IngestTrial(Testbed testbed, Dataset data) {
-  private static final long WARM_UP_EVENTS = 250_000;
+  private static final long WARM_UP_EVENTS = 100_000;
 
   /** The CPU time runs on until the system's merges, and the broker's compaction, have ended. */
   private record Cost(double seconds, double cpuSeconds, double brokerCpuSeconds) {}
@@ -28,13 +29,18 @@ record IngestTrial(Testbed testbed, Dataset data) {
    * Warms a system up on a table of its own, which is then dropped. Passes are judged by CPU time,
    * which shows the JIT compiler at work long after the elapsed time has settled.
    */
-  void warmUp(SystemUnderTest system, Duration limit) throws IOException {
+  void warmUp(SystemUnderTest system, Duration limit, Figures figures) throws IOException {
     Participant participant = Participant.of(testbed, system, "warm", data.schema());
     long events = Math.min(WARM_UP_EVENTS, data.events());
-    system.warmUp(
-        "CPU seconds for " + events + " events",
-        limit,
-        () -> List.of(ingest(participant, events).cpuSeconds()));
+    Set<Integer> unsettled =
+        system.warmUp(
+            "CPU seconds for " + events + " events",
+            limit,
+            () -> List.of(ingest(participant, events).cpuSeconds()));
+    if (!unsettled.isEmpty()) {
+      figures.markUnsettled(Measure.INGEST, system.name());
+      figures.markUnsettled(Measure.INGEST_CPU, system.name());
+    }
     participant.drop();
   }
 

@@ -1,6 +1,9 @@
 package dev.halite.benchmarks.comparison;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.halite.benchmarks.datasets.DatasetSchema;
+import dev.halite.benchmarks.datasets.Workload;
 import dev.halite.benchmarks.harness.InputTopic;
 import dev.halite.benchmarks.harness.Testbed;
 import dev.halite.benchmarks.systems.HaliteNode;
@@ -10,6 +13,7 @@ import dev.halite.benchmarks.systems.SearchableTable;
 import dev.halite.benchmarks.systems.SystemUnderTest;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The compared systems, each with a topic of its own that gets the same events. */
 record Participants(List<Participant> all) {
@@ -19,8 +23,8 @@ record Participants(List<Participant> all) {
       return system.name();
     }
 
-    /** Whether the ratios are computed from this system. */
-    boolean isInRatios() {
+    /** Whether this is Halite, or OpenSearch on its defaults. */
+    boolean setsLoad() {
       return name().equals(HaliteNode.NAME) || name().equals(OpenSearchNode.NAME);
     }
 
@@ -28,10 +32,19 @@ record Participants(List<Participant> all) {
       return (SearchableTable) target;
     }
 
+    /** The kinds of query that it answers. */
+    List<Workload.Kind> kinds() {
+      return Stream.of(Workload.Kind.values()).filter(searchable()::answers).toList();
+    }
+
     static Participant of(
         Testbed testbed, SystemUnderTest system, String purpose, DatasetSchema schema)
         throws IOException {
-      InputTopic topic = new InputTopic(testbed.broker(), purpose + "_" + system.name());
+      InputTopic topic =
+          new InputTopic(
+              testbed.broker(),
+              purpose + "_" + system.name().replace('-', '_'),
+              number -> DatasetSchema.keyOf(number).getBytes(UTF_8));
       Participant participant = new Participant(system, topic, system.ingestFrom(topic, schema));
       participant.target.awaitSearchable();
       return participant;
@@ -49,11 +62,11 @@ record Participants(List<Participant> all) {
   }
 
   /**
-   * The systems whose speed sets the load of a trial: those in the ratios or, if neither takes
+   * The systems whose speed sets the load of a trial: Halite and OpenSearch or, if neither takes
    * part, all.
    */
   List<Participant> loadSetters() {
-    List<Participant> inRatios = all.stream().filter(Participant::isInRatios).toList();
-    return inRatios.isEmpty() ? all : inRatios;
+    List<Participant> setters = all.stream().filter(Participant::setsLoad).toList();
+    return setters.isEmpty() ? all : setters;
   }
 }

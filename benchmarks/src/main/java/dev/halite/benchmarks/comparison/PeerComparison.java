@@ -11,8 +11,10 @@ import dev.halite.benchmarks.harness.Testbed;
 import dev.halite.benchmarks.report.Figures;
 import dev.halite.benchmarks.report.MarkdownTable;
 import dev.halite.benchmarks.report.ResultsFile;
+import dev.halite.benchmarks.systems.ClickHouseServer;
 import dev.halite.benchmarks.systems.HaliteNode;
 import dev.halite.benchmarks.systems.OpenSearchNode;
+import dev.halite.benchmarks.systems.OpenSearchTuning;
 import dev.halite.benchmarks.systems.PlainStreams;
 import dev.halite.benchmarks.systems.PostgresServer;
 import dev.halite.benchmarks.systems.SystemUnderTest;
@@ -21,6 +23,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -33,7 +36,16 @@ import picocli.CommandLine.Option;
 public final class PeerComparison {
   private static final long MILLION = 1_000_000;
   private static final List<String> SYSTEMS =
-      List.of(HaliteNode.NAME, OpenSearchNode.NAME, PostgresServer.NAME, PlainStreams.NAME);
+      List.of(
+          HaliteNode.NAME,
+          OpenSearchNode.NAME,
+          ClickHouseServer.NAME,
+          PostgresServer.NAME,
+          PlainStreams.NAME);
+  private static final List<String> USUAL_SYSTEMS = SYSTEMS.subList(0, 3);
+
+  /** These take generated orders only. */
+  private static final Set<String> WITHOUT_FILES = Set.of(ClickHouseServer.NAME, PlainStreams.NAME);
 
   @Option(names = "--quick", description = "Only 1 million rows.")
   private boolean quick;
@@ -61,14 +73,14 @@ public final class PeerComparison {
       names = "--systems",
       split = ",",
       paramLabel = "NAME",
-      description = "Default: halite,opensearch,postgres,hops.")
-  private List<String> systems = SYSTEMS;
+      description = "Default: halite,opensearch,clickhouse. The others are postgres and hops.")
+  private List<String> systems = USUAL_SYSTEMS;
 
   @Option(
       names = "--phases",
       split = ",",
       paramLabel = "PHASE",
-      description = "What follows ingest. Default: queries,streams,disk,eager.")
+      description = "What follows ingest. Default: queries,streams,disk.")
   private Set<Phase> phases = EnumSet.allOf(Phase.class);
 
   @Option(
@@ -81,8 +93,8 @@ public final class PeerComparison {
       names = "--warm-up",
       paramLabel = "SECONDS",
       description =
-          "The longest warm-up of one system, for ingest and again for queries. Streams get a third"
-              + " of it. Default: 90.")
+          "The longest warm-up of one system, for ingest, for queries and for streams. Default:"
+              + " 90.")
   private int warmUpSeconds = 90;
 
   @Option(names = "--append", description = "Keeps the other sizes that the results file holds.")
@@ -103,33 +115,38 @@ public final class PeerComparison {
   private @Nullable Path postgresHome;
 
   @Option(
-      names = "--shards",
-      paramLabel = "N",
-      description = "OpenSearch's, routed by the term. Default: 1.")
-  private int shards = 1;
-
-  @Option(names = "--refresh", paramLabel = "INTERVAL", description = "OpenSearch's. Default: 1s.")
-  private String refreshInterval = "1s";
+      names = "--chdb",
+      paramLabel = "DIR",
+      defaultValue = "${env:CHDB_HOME}",
+      description = "The npm package of ClickHouse. Default: CHDB_HOME.")
+  private @Nullable Path chdbHome;
 
   enum Phase {
     QUERIES,
     STREAMS,
-    DISK,
-    EAGER
+    DISK
   }
 
   /** Throws an IllegalArgumentException that says what is wrong with the options or the file. */
   public List<Dataset> datasets() throws IOException {
     checkArgument(SYSTEMS.containsAll(systems), "Give --systems among %s.", SYSTEMS);
     checkArgument(
-        rounds > 0 && shards > 0 && sizes.stream().allMatch(rows -> rows >= 1000),
-        "Give at least 1 round, 1 shard and 1000 rows.");
+        rounds > 0 && sizes.stream().allMatch(rows -> rows >= 1000),
+        "Give at least 1 round and 1000 rows.");
     checkArgument(
         Booleans.countTrue(quick, !sizes.isEmpty(), file != null) <= 1,
         "Each of --quick, --rows and --data sets the size. Give only one.");
     checkArgument(
-        file == null || systems.equals(SYSTEMS) || !systems.contains(PlainStreams.NAME),
-        "The hops take generated orders only. With --data, leave them out of --systems.");
+        file == null
+            || systems.equals(USUAL_SYSTEMS)
+            || Collections.disjoint(systems, WITHOUT_FILES),
+        "ClickHouse and the hops take generated orders only. With --data, leave them out of"
+            + " --systems.");
+    checkArgument(
+        !systems().contains(ClickHouseServer.NAME)
+            || (chdbHome != null && Files.exists(chdbHome.resolve("package.json"))),
+        "Point CHDB_HOME or --chdb at the npm package chdb; docs/performance.md says how to install"
+            + " it.");
     checkArgument(
         !systems.contains(OpenSearchNode.NAME) || holds(openSearchHome, "bin/opensearch"),
         "Point OPENSEARCH_HOME or --opensearch-home at OpenSearch; docs/performance.md says how to"
@@ -161,26 +178,28 @@ public final class PeerComparison {
     System.out.print(MarkdownTable.ofIngestKept(results.ingestKept()));
   }
 
-  /**
-   * The chosen systems. {@link PlainStreams} decodes only generated orders, so a file excludes it.
-   */
+  /** The chosen systems that can take the data. */
   List<String> systems() {
     return SYSTEMS.stream()
         .filter(systems::contains)
-        .filter(name -> file == null || !name.equals(PlainStreams.NAME))
+        .filter(name -> file == null || !WITHOUT_FILES.contains(name))
         .toList();
   }
 
-  SystemUnderTest start(String name, Testbed testbed) throws IOException {
+  /** Starts a system, and returns its setups. */
+  List<SystemUnderTest> start(String name, Testbed testbed) throws IOException {
     return switch (name) {
-      case HaliteNode.NAME -> new HaliteNode(testbed);
-      case OpenSearchNode.NAME ->
-          new OpenSearchNode(
-              testbed,
-              requireNonNull(openSearchHome),
-              new OpenSearchNode.Layout(shards, refreshInterval));
-      case PostgresServer.NAME -> new PostgresServer(testbed, requireNonNull(postgresHome));
-      default -> new PlainStreams(testbed);
+      case HaliteNode.NAME -> List.of(new HaliteNode(testbed));
+      case OpenSearchNode.NAME -> {
+        OpenSearchNode node = new OpenSearchNode(testbed, requireNonNull(openSearchHome));
+        yield List.of(
+            node, node.tuned(OpenSearchTuning.WRITES), node.tuned(OpenSearchTuning.READS));
+      }
+      case ClickHouseServer.NAME ->
+          List.of(new ClickHouseServer(testbed, requireNonNull(chdbHome)));
+      case PostgresServer.NAME ->
+          List.of(new PostgresServer(testbed, requireNonNull(postgresHome)));
+      default -> List.of(new PlainStreams(testbed));
     };
   }
 

@@ -3,6 +3,7 @@ package dev.halite.benchmarks.comparison;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Maps;
 import com.google.common.math.Quantiles;
 import com.google.common.math.Stats;
 import dev.halite.benchmarks.comparison.Participants.Participant;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Times each kind of query on idle systems, one request at a time. */
 final class QueryTrial {
@@ -27,7 +29,7 @@ final class QueryTrial {
   private static final int FEWEST_QUERIES = 20;
   private static final int MOST_QUERIES = 5000;
   private static final Duration TURN = Duration.ofMillis(400);
-  private static final Duration WARM_UP_TURN = Duration.ofSeconds(1);
+  private static final Duration WARM_UP_TURN = Duration.ofMillis(500);
 
   private final Participants participants;
   private final Workload workload;
@@ -48,10 +50,12 @@ final class QueryTrial {
   /** Throws unless all systems answer a sample of these kinds of query alike. */
   void compareAnswers(List<Kind> kinds) throws IOException {
     for (Kind kind : kinds) {
-      for (Question query : workload.next(kind, COMPARED_QUERIES)) {
-        Participant first = participants.all().get(0);
+      List<Participant> able =
+          participants.all().stream().filter(each -> each.searchable().answers(kind)).toList();
+      for (Question query : workload.next(kind, able.isEmpty() ? 0 : COMPARED_QUERIES)) {
+        Participant first = able.get(0);
         List<JsonNode> expected = first.searchable().ask(query);
-        for (Participant other : participants.all().subList(1, participants.all().size())) {
+        for (Participant other : able.subList(1, able.size())) {
           List<JsonNode> found = other.searchable().ask(query);
           checkState(
               comparator.agree(query, expected, found),
@@ -66,24 +70,30 @@ final class QueryTrial {
     }
   }
 
-  void warmUp(Duration limit) throws IOException {
+  void warmUp(Duration limit, Figures figures) throws IOException {
     for (Participant participant : participants.all()) {
       Map<Kind, Double> means = new EnumMap<>(Kind.class);
-      participant
-          .system()
-          .warmUp(
-              "ms for each kind of query",
-              limit,
-              () -> {
-                List<Double> medians = new ArrayList<>();
-                for (Kind kind : Kind.values()) {
-                  List<Double> times =
-                      time(participant, workload.next(kind, 4 * MOST_QUERIES), WARM_UP_TURN);
-                  means.put(kind, Stats.meanOf(times));
-                  medians.add(Quantiles.median().compute(times));
-                }
-                return medians;
-              });
+      List<Kind> kinds = participant.kinds();
+      Set<Integer> unsettled =
+          participant
+              .system()
+              .warmUp(
+                  "ms for each kind of query",
+                  limit,
+                  () -> {
+                    List<Double> medians = new ArrayList<>();
+                    for (Kind kind : kinds) {
+                      List<Double> times =
+                          time(participant, workload.next(kind, 4 * MOST_QUERIES), WARM_UP_TURN);
+                      means.put(kind, Stats.meanOf(times));
+                      medians.add(Quantiles.median().compute(times));
+                    }
+                    return medians;
+                  });
+      for (int kind : unsettled) {
+        figures.markUnsettled(Measure.valueOf(kinds.get(kind).name()), participant.name());
+        figures.markUnsettled(Measure.THROUGHPUT, participant.name());
+      }
       if (participants.loadSetters().contains(participant)) {
         means.forEach((kind, mean) -> slowestMillis.merge(kind, mean, Math::max));
       }
@@ -111,7 +121,8 @@ final class QueryTrial {
         Duration limit =
             participants.loadSetters().contains(participant) ? Timing.LOAD_TIMEOUT : TURN;
         double cpuMillis = 0;
-        for (Map.Entry<Kind, List<Question>> each : queries.entrySet()) {
+        for (Map.Entry<Kind, List<Question>> each :
+            Maps.filterKeys(queries, participant.searchable()::answers).entrySet()) {
           double before = server.cpuSeconds();
           List<Double> times = time(participant, each.getValue(), limit);
           cpuMillis += 1000 * (server.cpuSeconds() - before) / times.size();

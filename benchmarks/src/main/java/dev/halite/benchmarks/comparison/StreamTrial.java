@@ -13,7 +13,6 @@ import dev.halite.benchmarks.harness.Testbed;
 import dev.halite.benchmarks.harness.Timing;
 import dev.halite.benchmarks.report.Figures;
 import dev.halite.benchmarks.report.Measure;
-import dev.halite.benchmarks.systems.OpenSearchIndex;
 import dev.halite.benchmarks.systems.SearchableTable;
 import dev.halite.benchmarks.systems.SystemUnderTest;
 import java.io.IOException;
@@ -36,7 +35,7 @@ final class StreamTrial implements AutoCloseable {
   private static final Duration LENGTH = Duration.ofSeconds(5);
   private static final Duration POLL_INTERVAL = Duration.ofMillis(10);
   private static final Duration PAUSE_BETWEEN_QUERIES = Duration.ofMillis(2);
-  private static final Duration EAGER_REFRESH = Duration.ofMillis(100);
+
   private static final int MIXED_QUERIES = 3000;
 
   private final Testbed testbed;
@@ -76,14 +75,19 @@ final class StreamTrial implements AutoCloseable {
     Set<String> earlierTopics = testbed.broker().topics();
     Participant participant = Participant.of(testbed, system, "stream", plan.data().schema());
     Iterator<SteadyStream.Plan> passes = Stream.iterate(plan, SteadyStream.Plan::next).iterator();
-    system.warmUp(
-        "CPU seconds for a stream",
-        limit,
-        () -> {
-          double before = system.usage().cpuSeconds();
-          freshness(participant, passes.next());
-          return List.of(system.usage().cpuSeconds() - before);
-        });
+    Set<Integer> unsettled =
+        system.warmUp(
+            "CPU seconds for a stream",
+            limit,
+            () -> {
+              double before = system.usage().cpuSeconds();
+              freshness(participant, passes.next());
+              return List.of(system.usage().cpuSeconds() - before);
+            });
+    if (!unsettled.isEmpty()) {
+      figures.markUnsettled(Measure.FRESHNESS, system.name());
+      figures.markUnsettled(Measure.MIXED, system.name());
+    }
     participant.drop();
     Set<String> lastingTopics = Sets.union(earlierTopics, Set.of(participant.topic().name()));
     Timing.await(
@@ -107,18 +111,6 @@ final class StreamTrial implements AutoCloseable {
               .toList();
       for (Participant participant : Timing.orderIn(round, participants.all())) {
         figures.add(Measure.MIXED, participant.name(), mixed(participant, queries));
-      }
-    }
-  }
-
-  /** Measures OpenSearch's freshness with frequent refreshes. No other system gets these events. */
-  void runEagerly(int rounds) throws IOException {
-    for (Participant participant : participants.all()) {
-      if (participant.target() instanceof OpenSearchIndex index) {
-        index.refreshEvery(EAGER_REFRESH);
-        for (int round = 0; round < rounds; round++, plan = plan.next()) {
-          figures.add(Measure.EAGER_FRESHNESS, participant.name(), freshness(participant, plan));
-        }
       }
     }
   }

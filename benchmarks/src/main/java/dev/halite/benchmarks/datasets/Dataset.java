@@ -2,7 +2,10 @@ package dev.halite.benchmarks.datasets;
 
 import dev.halite.benchmarks.harness.InputTopic;
 
-/** A repeatable stream of events, each of which holds a whole row. Keys count from 0. */
+/**
+ * A repeatable stream of events, each of which holds a whole row. Rows are numbered from 0, and
+ * have the {@link DatasetSchema#keyOf} their number.
+ */
 public interface Dataset {
   DatasetSchema schema();
 

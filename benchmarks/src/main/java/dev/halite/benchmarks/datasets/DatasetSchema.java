@@ -1,6 +1,10 @@
 package dev.halite.benchmarks.datasets;
 
+import com.google.common.primitives.Longs;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
+import java.util.UUID;
 
 /**
  * The columns of a data set, and the role of each in queries. Names are plain words that need no
@@ -12,7 +16,25 @@ import java.util.List;
 public record DatasetSchema(
     List<Column> columns, Column term, Column number, Column time, Column text) {
   /** The primary key, which is the first column. */
-  public static final Column KEY = new Column("id", Kind.INTEGER, false);
+  public static final Column KEY = new Column("id", Kind.UUID, false);
+
+  /** The key of the row with a number: a random UUID, which is the same in every run. */
+  public static String keyOf(long number) {
+    return UUID.nameUUIDFromBytes(Longs.toByteArray(number)).toString();
+  }
+
+  /**
+   * The column whose distinct values are counted: an indexed keyword other than the term, if there
+   * is one.
+   */
+  public Column counted() {
+    return besides(term, EnumSet.of(Kind.KEYWORD));
+  }
+
+  /** What the number is multiplied by: another indexed number, if there is one. */
+  public Column factor() {
+    return besides(number, EnumSet.of(Kind.INTEGER, Kind.REAL));
+  }
 
   /** The columns whose values a page counts: the first three indexed keywords. */
   public List<String> facets() {
@@ -23,7 +45,16 @@ public record DatasetSchema(
         .toList();
   }
 
+  private Column besides(Column other, Set<Kind> kinds) {
+    return columns.stream()
+        .filter(
+            column -> column.indexed() && kinds.contains(column.kind()) && !column.equals(other))
+        .findFirst()
+        .orElse(other);
+  }
+
   public enum Kind {
+    UUID,
     INTEGER,
     REAL,
     TIME,

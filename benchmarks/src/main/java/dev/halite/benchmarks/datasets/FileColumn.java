@@ -70,7 +70,7 @@ final class FileColumn {
       case INTEGER -> Long.valueOf(cell);
       case REAL -> Double.valueOf(cell);
       case TIME -> millisOf(cell);
-      case KEYWORD, TEXT -> cell;
+      case UUID, KEYWORD, TEXT -> cell;
     };
   }
 

@@ -138,7 +138,9 @@ public record FileDataset(DatasetSchema schema, List<byte[]> json) implements Da
   @Override
   public InputTopic.Event event(long position) {
     byte[] row = json.get(Math.floorMod(position, json.size()));
-    byte[] opening = ("{\"" + DatasetSchema.KEY.name() + "\":" + position + ",").getBytes(UTF_8);
+    byte[] opening =
+        ("{\"" + DatasetSchema.KEY.name() + "\":\"" + DatasetSchema.keyOf(position) + "\",")
+            .getBytes(UTF_8);
     return new InputTopic.Event(
         position, Bytes.concat(opening, Arrays.copyOfRange(row, 1, row.length)));
   }

@@ -5,7 +5,9 @@ import dev.halite.benchmarks.datasets.DatasetSchema.Kind;
 import dev.halite.benchmarks.harness.InputTopic;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
@@ -20,6 +22,7 @@ public record GeneratedOrders(long rows) implements Dataset {
   public static final Duration SPAN = Duration.ofDays(90);
   public static final int PRICE_LIMIT = 50_000;
 
+  private static final Duration LATEST = Duration.ofDays(7);
   private static final int STORES = 1000;
   private static final int PER_CUSTOMER = 10;
   private static final int GOODS = 5000;
@@ -59,9 +62,22 @@ public record GeneratedOrders(long rows) implements Dataset {
     return rows + rows / (UPDATE_EVERY - 1);
   }
 
+  /**
+   * An order with a UUID for its id. A tenth of the orders arrive up to a week late, and a tenth
+   * have a long note.
+   */
   @Override
   public InputTopic.Event event(long position) {
-    return order(position + 1).event();
+    Order order = order(position + 1);
+    SplittableRandom fixed = new SplittableRandom(order.id()).split();
+    Map<String, Object> changed = new HashMap<>(Map.of("id", DatasetSchema.keyOf(order.id())));
+    if (fixed.nextInt(10) == 0) {
+      changed.put("orderTime", order.orderTime() - fixed.nextLong(LATEST.toMillis()));
+    }
+    if (fixed.nextInt(10) == 0) {
+      changed.put("note", note(fixed.nextInt(50, 150), fixed));
+    }
+    return order.eventWith(changed);
   }
 
   /** The event of this number, counting from 1. */
@@ -81,7 +97,7 @@ public record GeneratedOrders(long rows) implements Dataset {
         END.minus(SPAN).toEpochMilli()
             + (long) ((double) id / ordersIn(events()) * SPAN.toMillis()),
         number,
-        note(fixed));
+        note(fixed.nextInt(3, 10), fixed));
   }
 
   static boolean isUpdate(long number) {
@@ -92,9 +108,9 @@ public record GeneratedOrders(long rows) implements Dataset {
     return events - events / UPDATE_EVERY;
   }
 
-  private static String note(SplittableRandom random) {
+  private static String note(int length, SplittableRandom random) {
     StringJoiner note = new StringJoiner(" ");
-    for (int words = random.nextInt(3, 10); words > 0; words--) {
+    for (int words = length; words > 0; words--) {
       note.add(WORDS.get(zipf(VOCABULARY, random)));
     }
     return note.toString();

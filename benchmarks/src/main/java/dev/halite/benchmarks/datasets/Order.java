@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.halite.benchmarks.harness.InputTopic;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Map;
 
 /**
  * One event, which holds the whole order in its latest state.
@@ -37,9 +38,10 @@ public record Order(
   }
 
   /** The same with one more field. */
-  public InputTopic.Event eventWith(String field, Object value) {
+  public InputTopic.Event eventWith(Map<String, Object> changed) {
     ObjectNode fields = JSON.valueToTree(this);
-    return new InputTopic.Event(id, json(fields.putPOJO(field, value)));
+    changed.forEach(fields::putPOJO);
+    return new InputTopic.Event(id, json(fields));
   }
 
   private static byte[] json(Object value) {

@@ -18,6 +18,8 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -26,6 +28,7 @@ import java.util.stream.Stream;
  */
 public final class Workload {
   private static final ObjectMapper JSON = new ObjectMapper();
+  private static final Pattern TWO_WORDS = Pattern.compile("(?<!\\S)(\\p{L}+) (\\p{L}+)(?!\\S)");
   private static final int SAMPLE = 20_000;
   private static final double FILTER_SHARE = 0.1;
   private static final double GROUP_SHARE = 0.5;
@@ -36,6 +39,7 @@ public final class Workload {
   private final List<Number> numbers = new ArrayList<>();
   private final List<Instant> times = new ArrayList<>();
   private final List<List<String>> texts = new ArrayList<>();
+  private final List<Question.Phrase> phrases = new ArrayList<>();
 
   /** The timed kinds of query. */
   public enum Kind {
@@ -44,6 +48,10 @@ public final class Workload {
     TOP_N,
     TEXT,
     GROUP_BY,
+    HISTOGRAM,
+    DISTINCT,
+    COMPUTED,
+    PHRASE,
     FACETS;
 
     /** The kinds that are asked during the stream. */
@@ -56,7 +64,7 @@ public final class Workload {
       sample(JSON.readTree(data.event(random.nextLong(data.events())).value()));
     }
     checkArgument(
-        Stream.of(terms, numbers, times, texts).noneMatch(List::isEmpty),
+        Stream.of(terms, numbers, times, texts, phrases).noneMatch(List::isEmpty),
         "The queries need rows with a term, a number, a time and a text of two plain words.");
     numbers.sort(Comparator.comparingDouble(Number::doubleValue));
     Collections.sort(times);
@@ -68,12 +76,16 @@ public final class Workload {
 
   public Question next(Kind kind) {
     return switch (kind) {
-      case GET -> new Question.Get(random.nextLong(data.rows()));
+      case GET -> new Question.Get(DatasetSchema.keyOf(random.nextLong(data.rows())));
       case FILTER ->
           range(numbers, FILTER_SHARE, (low, high) -> new Question.Filter(pick(terms), low, high));
       case TOP_N -> new Question.TopN(pick(terms));
       case TEXT -> text(new ArrayList<>(pick(texts)));
       case GROUP_BY -> range(times, GROUP_SHARE, Question.GroupBy::new);
+      case HISTOGRAM -> range(times, GROUP_SHARE, Question.Histogram::new);
+      case DISTINCT -> range(times, GROUP_SHARE, Question.Distinct::new);
+      case COMPUTED -> range(times, GROUP_SHARE, Question.Computed::new);
+      case PHRASE -> pick(phrases);
       case FACETS -> new Question.Facets(text(new ArrayList<>(pick(texts))));
     };
   }
@@ -86,7 +98,7 @@ public final class Workload {
     long key = -1 - number;
     String json =
         JSON.createObjectNode()
-            .put(DatasetSchema.KEY.name(), key)
+            .put(DatasetSchema.KEY.name(), DatasetSchema.keyOf(key))
             .put(schema.term().name(), Question.Probes.TERM)
             .put(schema.number().name(), number)
             .toString();
@@ -106,6 +118,10 @@ public final class Workload {
         .map(text -> plainWordsOf(text.asText()))
         .filter(words -> words.size() > 1)
         .ifPresent(texts::add);
+    cell.apply(schema.text())
+        .map(text -> TWO_WORDS.matcher(text.asText().toLowerCase(Locale.ROOT)))
+        .filter(Matcher::find)
+        .ifPresent(words -> phrases.add(new Question.Phrase(words.group(1), words.group(2))));
   }
 
   /** The words that have only letters, which every analyzer and query syntax reads alike. */

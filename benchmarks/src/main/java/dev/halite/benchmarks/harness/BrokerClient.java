@@ -1,6 +1,7 @@
 package dev.halite.benchmarks.harness;
 
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import com.google.common.util.concurrent.Futures;
 import dev.halite.testkit.kafka.TestTopics;
 import java.time.Duration;
@@ -13,14 +14,19 @@ import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.config.TopicConfig;
 
 /** Admin calls and producers for the testbed's broker. */
 public final class BrokerClient implements AutoCloseable {
@@ -79,6 +85,46 @@ public final class BrokerClient implements AutoCloseable {
         .sum();
   }
 
+  /**
+   * Lets the broker compact the matching topics now, instead of within a day. Each partition gets a
+   * last record, since only closed segments are compacted, so nothing may read them afterwards.
+   */
+  public void compact(Predicate<String> topics) {
+    ConfigResource brokers = new ConfigResource(ConfigResource.Type.BROKER, "");
+    Map<ConfigResource, Collection<AlterConfigOp>> changes =
+        new HashMap<>(Map.of(brokers, changesTo(Map.of("log.cleaner.backoff.ms", "200"))));
+    List<String> names = topics().stream().filter(topics).toList();
+    for (String name : names) {
+      changes.put(
+          new ConfigResource(ConfigResource.Type.TOPIC, name),
+          changesTo(
+              Map.of(
+                  TopicConfig.SEGMENT_MS_CONFIG,
+                  "1",
+                  TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG,
+                  "0",
+                  TopicConfig.MIN_CLEANABLE_DIRTY_RATIO_CONFIG,
+                  "0")));
+    }
+    Futures.getUnchecked(admin.incrementalAlterConfigs(changes).all());
+    Timing.await(
+        "the topics' new settings",
+        () ->
+            resultOf(
+                    admin.describeConfigs(Sets.difference(changes.keySet(), Set.of(brokers))).all())
+                .values()
+                .stream()
+                .allMatch(config -> config.get(TopicConfig.SEGMENT_MS_CONFIG).value().equals("1")));
+    try (Producer<byte[], byte[]> producer = newProducer()) {
+      for (TopicPartition partition : ends(names, IsolationLevel.READ_UNCOMMITTED).keySet()) {
+        var unused =
+            producer.send(
+                new ProducerRecord<>(
+                    partition.topic(), partition.partition(), new byte[1], new byte[0]));
+      }
+    }
+  }
+
   /** Where each partition of these topics ends, for a reader with this isolation. */
   public Map<TopicPartition, Long> ends(Collection<String> topics, IsolationLevel isolation) {
     Map<TopicPartition, OffsetSpec> latest = new HashMap<>();
@@ -93,6 +139,15 @@ public final class BrokerClient implements AutoCloseable {
     return Maps.transformValues(
         resultOf(admin.listOffsets(latest, new ListOffsetsOptions(isolation)).all()),
         end -> end.offset());
+  }
+
+  private static List<AlterConfigOp> changesTo(Map<String, String> settings) {
+    return settings.entrySet().stream()
+        .map(
+            each ->
+                new AlterConfigOp(
+                    new ConfigEntry(each.getKey(), each.getValue()), AlterConfigOp.OpType.SET))
+        .toList();
   }
 
   private static <T> T resultOf(Future<T> request) {

@@ -1,11 +1,14 @@
 package dev.halite.benchmarks.harness;
 
+import com.google.common.collect.Maps;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 
 /** Repeats a piece of work until it has stopped getting faster. */
 public final class WarmUp {
@@ -21,27 +24,33 @@ public final class WarmUp {
   }
 
   /**
-   * Ends after three passes in a row in which no part is 5% cheaper than at its best, or at the
-   * limit. Parts are judged apart, because the JIT compiler can need much longer for a short part.
+   * Ends once each part has had three passes in a row without getting 5% cheaper than at its best,
+   * or at the limit. Parts are judged apart, because the JIT compiler can need much longer for a
+   * short part.
+   *
+   * @return the places of the parts that had not settled by the limit
    */
-  public static void untilSteady(String what, Duration limit, Pass pass) throws IOException {
+  @CanIgnoreReturnValue
+  public static Set<Integer> untilSteady(String what, Duration limit, Pass pass)
+      throws IOException {
     long start = System.nanoTime();
     Map<Integer, Double> best = new HashMap<>();
-    int steady = 0;
+    Map<Integer, Integer> steadyPasses = new HashMap<>();
+    Set<Integer> unsettled =
+        Maps.filterValues(steadyPasses, passes -> passes < STEADY_PASSES).keySet();
     StringBuilder costs = new StringBuilder();
     do {
       List<Double> parts = pass.run();
-      steady++;
       for (int part = 0; part < parts.size(); part++) {
         double cost = parts.get(part);
-        if (cost < best.getOrDefault(part, Double.POSITIVE_INFINITY) * GAIN) {
-          steady = 0;
-        }
+        boolean gained = cost < best.getOrDefault(part, Double.POSITIVE_INFINITY) * GAIN;
+        steadyPasses.put(part, gained ? 0 : steadyPasses.getOrDefault(part, 0) + 1);
         best.merge(part, cost, Math::min);
         costs.append(part == 0 ? ' ' : '/').append(String.format(Locale.ROOT, "%.3g", cost));
       }
-    } while (steady < STEADY_PASSES && System.nanoTime() - start < limit.toNanos());
+    } while (!unsettled.isEmpty() && System.nanoTime() - start < limit.toNanos());
     System.err.printf(
-        "  %s %s:%s%n", what, steady < STEADY_PASSES ? "NOT STEADY at the limit" : "steady", costs);
+        "  %s %s:%s%n", what, unsettled.isEmpty() ? "steady" : "NOT STEADY at the limit", costs);
+    return Set.copyOf(unsettled);
   }
 }

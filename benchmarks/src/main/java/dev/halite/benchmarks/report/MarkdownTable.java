@@ -1,6 +1,7 @@
 package dev.halite.benchmarks.report;
 
 import dev.halite.benchmarks.report.Figures.Spread;
+import dev.halite.benchmarks.systems.ClickHouseServer;
 import dev.halite.benchmarks.systems.HaliteNode;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -27,10 +28,15 @@ public final class MarkdownTable {
             .flatMap(each -> each.keySet().stream())
             .distinct()
             .toList();
+    boolean hasClickHouse = systems.contains(ClickHouseServer.NAME);
     StringBuilder table = new StringBuilder();
-    table.append("| ").append(title).append(" | Ratio | Target | ");
+    table
+        .append("| ")
+        .append(title)
+        .append(" | Ratio | Target | ")
+        .append(hasClickHouse ? "Against ClickHouse | " : "");
     table.append(String.join(" | ", systems)).append(" |\n");
-    table.append("|---".repeat(3 + systems.size())).append("|\n");
+    table.append("|---".repeat((hasClickHouse ? 4 : 3) + systems.size())).append("|\n");
     for (Measure measure : Measure.values()) {
       Map<String, Spread> spreads = summary.figures().get(measure.label);
       if (spreads != null) {
@@ -38,8 +44,14 @@ public final class MarkdownTable {
         cells.add(measure.label + " (" + measure.unit + ")");
         Double ratio = summary.ratios().get(measure.label);
         cells.add(
-            ratio == null ? "" : rounded(ratio) + (measure.isMetBy(ratio) ? "" : ", **missed**"));
+            ratio == null
+                ? (summary.withheld().contains(measure.label) ? "withheld" : "")
+                : rounded(ratio) + (measure.isMetBy(ratio) ? "" : ", **missed**"));
         cells.add(measure.describeTarget());
+        if (hasClickHouse) {
+          Double other = summary.clickhouseRatios().get(measure.label);
+          cells.add(other == null ? "" : rounded(other));
+        }
         systems.forEach(system -> cells.add(cell(spreads.get(system))));
         table.append("| ").append(String.join(" | ", cells)).append(" |\n");
       }

@@ -2,24 +2,29 @@ package dev.halite.benchmarks.report;
 
 /** The measured quantities, with the targets for their ratios. */
 public enum Measure {
-  INGEST("ingest", "events/s", 1.5),
-  INGEST_CPU("ingestCpu", "events/CPU s", 1.5),
-  FRESHNESS("freshness", "ms", 1.5),
-  GET("get", "ms", 1),
-  FILTER("filter", "ms", 1.2),
-  TOP_N("topN", "ms", 1.2),
-  TEXT("text", "ms", 1),
-  GROUP_BY("groupBy", "ms", 1.2),
-  FACETS("facets", "ms", 1),
-  MIXED("mixed", "ms", 1),
+  INGEST("ingest", "events/s", 2),
+  INGEST_CPU("ingestCpu", "events/CPU s", 2),
+  FRESHNESS("freshness", "ms", 2),
+  GET("get", "ms", 1.2),
+  FILTER("filter", "ms", 2),
+  TOP_N("topN", "ms", 1.5),
+  TEXT("text", "ms", 1.2),
+  GROUP_BY("groupBy", "ms", 3),
+  HISTOGRAM("histogram", "ms", 2),
+  DISTINCT("distinct", "ms", 1.5),
+  COMPUTED("computed", "ms", 3),
+  PHRASE("phrase", "ms", 1),
+  FACETS("facets", "ms", 1.5),
+  THROUGHPUT("throughput", "queries/s", 2),
+  MIXED("mixed", "ms", 2),
   DISK("disk", "MB", 1),
-  EAGER_FRESHNESS("freshness, refreshing every 100 ms", "ms"),
+  DISK_WITH_KAFKA("diskWithKafka", "MB"),
   STREAM_RATE("rate during freshness and mixed", "events/s"),
   FINAL_ROWS("rows behind disk and resident memory", "rows"),
   BROKER_CPU("broker's share of ingest CPU", "%"),
   QUERY_CPU("server CPU for one query of each kind", "ms"),
   INPUT_BYTES("input topic", "MB"),
-  KAFKA_BYTES("own topics in Kafka", "MB"),
+  KAFKA_BYTES("own topics in Kafka, compacted", "MB"),
   RESIDENT("resident memory", "MB"),
 
   // The measures of the scenarios.
@@ -118,6 +123,10 @@ public enum Measure {
   /** Whether a higher figure is better. */
   public boolean isRate() {
     return unit.contains("/");
+  }
+
+  boolean hasRatio() {
+    return target > 0 || this == DISK_WITH_KAFKA;
   }
 
   double ratio(double tested, double reference) {

@@ -37,8 +37,8 @@ final class RatioChart {
         WIDTH, bottom + 30);
     chart.add("<rect width='100%%' height='100%%' fill='white'/>");
     chart.add(
-        "<text x='16' y='24' font-size='15'>Halite against Kafka plus OpenSearch: above 1, Halite"
-            + " is ahead</text>");
+        "<text x='16' y='24' font-size='15'>Halite against Kafka plus the best OpenSearch: above 1,"
+            + " Halite is ahead</text>");
     chart.add(
         "<text x='%d' y='44' text-anchor='end'>A black tick marks the target. The axis is"
             + " logarithmic.</text>",

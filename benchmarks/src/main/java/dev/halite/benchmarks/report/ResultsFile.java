@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 
 /** The results file and the chart, which are written anew after each data set. */
 public final class ResultsFile {
@@ -25,11 +26,12 @@ public final class ResultsFile {
   /**
    * The file's contents.
    *
-   * @param ratios by measure, the lowest ratio at any size
+   * @param ratios by measure, the lowest ratio at any size, unless one of them is withheld
    * @param ingestKept by system, its rate at the largest size over that at the smallest
    */
   record Contents(
       Map<String, Double> ratios,
+      Map<String, Double> clickhouseRatios,
       Map<String, Double> ingestKept,
       String machine,
       List<Summary> sizes) {}
@@ -46,14 +48,17 @@ public final class ResultsFile {
 
   public void add(Summary summary) throws IOException {
     sizes.put(summary.rows(), summary);
-    Map<String, Double> lowest = new LinkedHashMap<>();
-    sizes
-        .values()
-        .forEach(
-            size -> size.ratios().forEach((name, ratio) -> lowest.merge(name, ratio, Math::min)));
+
     List<Summary> all = List.copyOf(sizes.values());
     JSON.writerWithDefaultPrettyPrinter()
-        .writeValue(file.toFile(), new Contents(lowest, ingestKept(), machine(), all));
+        .writeValue(
+            file.toFile(),
+            new Contents(
+                lowest(Summary::ratios),
+                lowest(Summary::clickhouseRatios),
+                ingestKept(),
+                machine(),
+                all));
     Files.writeString(chart, RatioChart.of(all));
   }
 
@@ -81,6 +86,26 @@ public final class ResultsFile {
             System.getProperty("os.name"),
             System.getProperty("os.arch"),
             Runtime.version());
+  }
+
+  private Map<String, Double> lowest(Function<Summary, Map<String, Double>> ratios) {
+    Map<String, Double> lowest = new LinkedHashMap<>();
+    sizes
+        .values()
+        .forEach(
+            size ->
+                ratios.apply(size).forEach((name, ratio) -> lowest.merge(name, ratio, Math::min)));
+    sizes
+        .values()
+        .forEach(
+            size ->
+                lowest
+                    .keySet()
+                    .removeIf(
+                        name ->
+                            size.withheld().contains(name)
+                                && !ratios.apply(size).containsKey(name)));
+    return lowest;
   }
 
   private Map<String, Spread> ingestAt(long rows) {

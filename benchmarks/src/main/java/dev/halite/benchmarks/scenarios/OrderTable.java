@@ -1,7 +1,7 @@
 package dev.halite.benchmarks.scenarios;
 
-import com.google.common.primitives.Longs;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.halite.benchmarks.datasets.DatasetSchema;
 import dev.halite.benchmarks.datasets.DebeziumOrders;
 import dev.halite.benchmarks.datasets.GeneratedOrders;
 import dev.halite.benchmarks.datasets.Order;
@@ -18,7 +18,6 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.stream.LongStream;
@@ -103,7 +102,7 @@ final class OrderTable implements AutoCloseable {
         run.node(),
         topic(run, name),
         OrderTable::newOrder,
-        order -> order.eventWith("uuid", UUID.nameUUIDFromBytes(Longs.toByteArray(order.id()))),
+        order -> order.eventWith(Map.of("uuid", DatasetSchema.keyOf(order.id()))),
         createTable(name, more) + readsTopic(name, JSON));
   }
 
@@ -113,7 +112,8 @@ final class OrderTable implements AutoCloseable {
         run.node(),
         topic(run, name),
         OrderTable::order,
-        order -> order.eventWith("buyer", Map.of("city", "city-" + order.customerId() % 100)),
+        order ->
+            order.eventWith(Map.of("buyer", Map.of("city", "city-" + order.customerId() % 100))),
         createTable(name, ", \"buyer.city\" VARCHAR" + primaryKey(KEY_BY_CUSTOMER)),
         "CREATE SOURCE feed ON " + name + readsTopic(name, JSON) + " " + mapping);
   }

@@ -49,8 +49,7 @@ final class SearchScenarios {
         Files.isDirectory(Path.of(home, "modules")),
         "Set OPENSEARCH_HOME to an installation of OpenSearch.");
     int rows = run.scaled(1_000_000);
-    try (OpenSearchNode server =
-            new OpenSearchNode(run.testbed(), Path.of(home), new OpenSearchNode.Layout(1, "1s"));
+    try (OpenSearchNode server = new OpenSearchNode(run.testbed(), Path.of(home));
         InputTopic topic = new InputTopic(run.testbed().broker(), "goods");
         ShopIndex halite = new HaliteShop(run.node(), topic, true);
         ShopIndex peer = new OpenSearchShop(run.testbed(), server, topic)) {

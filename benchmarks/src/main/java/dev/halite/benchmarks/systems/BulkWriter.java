@@ -8,9 +8,8 @@ import java.io.IOException;
 import java.net.URI;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.jspecify.annotations.Nullable;
 
-/** Sends batches to OpenSearch's bulk route. It parses an event only if that must be routed. */
+/** Sends batches to OpenSearch's bulk route. */
 final class BulkWriter implements PeerSink.BatchWriter {
   private static final byte[] BEFORE_KEY = "{\"index\":{\"_id\":\"".getBytes(UTF_8);
   private static final byte[] AFTER_ACTION = "}}\n".getBytes(UTF_8);
@@ -18,12 +17,10 @@ final class BulkWriter implements PeerSink.BatchWriter {
   private final ByteArrayOutputStream body = new ByteArrayOutputStream();
   private final HttpConnection http;
   private final String path;
-  private final @Nullable String routingField;
 
-  BulkWriter(URI server, String index, @Nullable String routingField) {
+  BulkWriter(URI server, String index) {
     this.http = new HttpConnection(server);
     this.path = "/" + index + "/_bulk?filter_path=errors,items.*.error";
-    this.routingField = routingField;
   }
 
   @Override
@@ -33,10 +30,6 @@ final class BulkWriter implements PeerSink.BatchWriter {
       body.writeBytes(BEFORE_KEY);
       body.writeBytes(event.key());
       body.write('"');
-      if (routingField != null) {
-        JsonNode term = HttpConnection.JSON.readTree(event.value()).path(routingField);
-        body.writeBytes((",\"routing\":" + term).getBytes(UTF_8));
-      }
       body.writeBytes(AFTER_ACTION);
       body.writeBytes(event.value());
       body.write('\n');

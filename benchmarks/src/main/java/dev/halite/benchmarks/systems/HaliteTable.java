@@ -15,10 +15,14 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 
 /** A table with a source, and a search index that is partitioned by the term. */
 final class HaliteTable implements SearchableTable {
+  private static final String LARGEST_GROUPS =
+      "GROUP BY $term HAVING $term IS NOT NULL ORDER BY 2 DESC, 1 LIMIT " + Question.GroupBy.GROUPS;
+
   private final HaliteNode node;
   private final HttpConnection http;
   private final DatasetSchema schema;
@@ -93,25 +97,35 @@ final class HaliteTable implements SearchableTable {
           "SELECT * FROM $table WHERE $term = ? ORDER BY $time DESC LIMIT " + Question.TopN.ROWS,
           top.term());
     } else if (query instanceof Question.Text text) {
-      String words = text.first() + " " + text.second();
-      return body(
-          "SELECT *, MATCH($text) AGAINST(?) AS _score FROM $table WHERE MATCH($text) AGAINST(?)"
-              + " ORDER BY _score DESC LIMIT "
-              + Question.Text.ROWS,
-          words,
-          words);
+      return search(text.first() + " " + text.second());
+    } else if (query instanceof Question.Phrase phrase) {
+      return search('"' + phrase.words() + '"');
+    } else if (query instanceof Question.Histogram days) {
+      return between(
+          "SELECT DATE_TRUNC('day', $time) AS $time, COUNT(*) AS count",
+          "GROUP BY 1 ORDER BY 1",
+          days.from(),
+          days.to());
+    } else if (query instanceof Question.Distinct distinct) {
+      return between(
+          "SELECT APPROX_COUNT_DISTINCT($counted) AS count", "", distinct.from(), distinct.to());
+    } else if (query instanceof Question.Computed sums) {
+      return between(
+          "SELECT $term AS term, SUM($number * $factor) AS sum",
+          LARGEST_GROUPS,
+          sums.from(),
+          sums.to());
     } else if (query instanceof Question.Facets facets) {
       return statementOf(facets.text())
           .put("total", true)
           .putPOJO("facets", schema.facets())
           .put("facetSize", Question.Facets.VALUES);
     } else if (query instanceof Question.GroupBy group) {
-      return body(
-          "SELECT $term AS term, COUNT(*) AS count, SUM($number) AS sum FROM $table WHERE $time"
-              + " BETWEEN ? AND ? GROUP BY $term HAVING $term IS NOT NULL ORDER BY 2 DESC, 1 LIMIT "
-              + Question.GroupBy.GROUPS,
-          group.from().toString(),
-          group.to().toString());
+      return between(
+          "SELECT $term AS term, COUNT(*) AS count, SUM($number) AS sum",
+          LARGEST_GROUPS,
+          group.from(),
+          group.to());
     } else if (query instanceof Question.Probes probes) {
       return body(
           "SELECT $number FROM $table WHERE $term = ? AND $number >= ? ORDER BY 1 LIMIT "
@@ -120,6 +134,22 @@ final class HaliteTable implements SearchableTable {
           probes.from());
     }
     return body("SELECT COUNT(*) AS count FROM $table FORCE INDEX (idx)");
+  }
+
+  private ObjectNode search(String words) {
+    return body(
+        "SELECT *, MATCH($text) AGAINST(?) AS _score FROM $table WHERE MATCH($text) AGAINST(?)"
+            + " ORDER BY _score DESC LIMIT "
+            + Question.Text.ROWS,
+        words,
+        words);
+  }
+
+  private ObjectNode between(String select, String rest, Instant from, Instant to) {
+    return body(
+        select + " FROM $table WHERE $time BETWEEN ? AND ? " + rest,
+        from.toString(),
+        to.toString());
   }
 
   private List<JsonNode> rowsOf(JsonNode result) {
@@ -173,6 +203,7 @@ final class HaliteTable implements SearchableTable {
 
   private static String typeOf(Kind kind) {
     return switch (kind) {
+      case UUID -> "UUID";
       case INTEGER -> "BIGINT";
       case REAL -> "DOUBLE";
       case TIME -> "TIMESTAMP";

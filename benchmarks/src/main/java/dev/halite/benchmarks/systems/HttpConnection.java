@@ -9,6 +9,8 @@ import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
 import java.time.Duration;
+import java.util.Deque;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.ContentType;
@@ -19,11 +21,10 @@ import org.apache.hc.core5.http.impl.io.DefaultBHttpClientConnection;
 import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import org.apache.hc.core5.http.io.entity.EntityUtils;
 import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
-import org.jspecify.annotations.Nullable;
 
 /**
- * One blocking HTTP/1.1 connection, for one thread at a time. It has no pool and no threads of its
- * own, so it adds as little as a client can to either system's times.
+ * Blocking HTTP/1.1 to one server, with a socket for each request in flight. It has no threads of
+ * its own, so it adds as little as a client can to either system's times.
  */
 final class HttpConnection implements Closeable {
   static final ObjectMapper JSON = new ObjectMapper();
@@ -32,8 +33,9 @@ final class HttpConnection implements Closeable {
   private static final Duration LONGEST_IDLE = Duration.ofSeconds(10);
 
   private final URI server;
-  private @Nullable DefaultBHttpClientConnection connection;
-  private long usedAt;
+  private final Deque<Idle> idle = new ConcurrentLinkedDeque<>();
+
+  private record Idle(DefaultBHttpClientConnection connection, long since) {}
 
   HttpConnection(URI server) {
     this.server = server;
@@ -64,7 +66,7 @@ final class HttpConnection implements Closeable {
       ClassicHttpResponse response = open.receiveResponseHeader();
       open.receiveResponseEntity(response);
       byte[] body = EntityUtils.toByteArray(response.getEntity());
-      usedAt = System.nanoTime();
+      idle.push(new Idle(open, System.nanoTime()));
       if (response.getCode() != 200) {
         throw new IOException(request + ": " + response.getCode() + " " + new String(body, UTF_8));
       }
@@ -74,21 +76,25 @@ final class HttpConnection implements Closeable {
     }
   }
 
+  /** Takes the socket that was used last, or opens another, so that each thread has its own. */
   private DefaultBHttpClientConnection connect() throws IOException {
-    if (connection == null || System.nanoTime() - usedAt > LONGEST_IDLE.toNanos()) {
-      close();
-      Socket socket = new Socket(server.getHost(), server.getPort());
-      socket.setTcpNoDelay(true);
-      connection = new DefaultBHttpClientConnection(Http1Config.DEFAULT);
-      connection.bind(socket);
+    for (Idle last = idle.poll(); last != null; last = idle.poll()) {
+      if (System.nanoTime() - last.since() < LONGEST_IDLE.toNanos()) {
+        return last.connection();
+      }
+      last.connection().close();
     }
+    Socket socket = new Socket(server.getHost(), server.getPort());
+    socket.setTcpNoDelay(true);
+    DefaultBHttpClientConnection connection = new DefaultBHttpClientConnection(Http1Config.DEFAULT);
+    connection.bind(socket);
     return connection;
   }
 
   @Override
   public void close() throws IOException {
-    if (connection != null) {
-      connection.close();
+    for (Idle last = idle.poll(); last != null; last = idle.poll()) {
+      last.connection().close();
     }
   }
 }

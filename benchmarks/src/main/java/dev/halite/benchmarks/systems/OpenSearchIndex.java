@@ -12,8 +12,7 @@ import dev.halite.benchmarks.harness.Timing;
 import dev.halite.plan.expressions.Expression.Call;
 import java.io.IOException;
 import java.net.URI;
-import java.time.Duration;
-import java.util.List;
+import java.util.UUID;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 
 /**
@@ -22,29 +21,22 @@ import org.apache.hc.core5.http.ClassicHttpRequest;
  */
 public final class OpenSearchIndex implements SearchableTable {
   private static final String DEFINITION =
-      """
-      {"settings": {"number_of_shards": %d, "number_of_replicas": 0, "refresh_interval": "%s",
-                    "translog": {"durability": "async", "flush_threshold_size": "1gb"},
-                    "requests.cache.enable": false},
-       "mappings": {"dynamic": "strict", "properties": %s}}
-      """;
+      "{\"settings\": %s, \"mappings\": {\"dynamic\": \"strict\", \"properties\": %s}}";
 
+  private final OpenSearchTuning tuning;
   private final HttpConnection http;
   private final String index;
   private final OpenSearchQueries queries;
   private final PeerSink sink;
 
   OpenSearchIndex(
-      Testbed testbed,
-      URI server,
-      DatasetSchema schema,
-      OpenSearchNode.Layout layout,
-      InputTopic topic)
+      Testbed testbed, URI server, DatasetSchema schema, OpenSearchTuning tuning, InputTopic topic)
       throws IOException {
+    this.tuning = tuning;
     http = new HttpConnection(server);
     index = "/" + topic.name();
-    boolean routed = layout.shards() > 1;
-    queries = new OpenSearchQueries(new Placeholders(schema, topic.name()), routed);
+    Placeholders placeholders = new Placeholders(schema, topic.name());
+    queries = new OpenSearchQueries(placeholders, tuning);
     ObjectNode properties = HttpConnection.JSON.createObjectNode();
     for (Column column : schema.columns()) {
       ObjectNode field = properties.putObject(column.name()).put("type", typeOf(column.kind()));
@@ -52,17 +44,23 @@ public final class OpenSearchIndex implements SearchableTable {
         field.put("index", false).put("doc_values", false);
       } else if (column.kind() == DatasetSchema.Kind.TIME) {
         field.put("format", "epoch_millis");
-      } else if (column.kind() == DatasetSchema.Kind.TEXT) {
-        // Halite keeps no positions either.
-        field.put("index_options", "freqs");
+      } else if (tuning == OpenSearchTuning.READS && column.kind() == DatasetSchema.Kind.TEXT) {
+        field.put("index_phrases", true);
+      } else if (tuning == OpenSearchTuning.READS && column.kind() == DatasetSchema.Kind.KEYWORD) {
+        field.put("eager_global_ordinals", true);
       }
     }
-    http.json(
-        "PUT", index, DEFINITION.formatted(layout.shards(), layout.refreshInterval(), properties));
-    String routingField = routed ? schema.term().name() : null;
-    sink =
-        new PeerSink(
-            testbed.broker(), topic, () -> new BulkWriter(server, topic.name(), routingField));
+    http.json("PUT", index, DEFINITION.formatted(tuning.settings(placeholders), properties));
+    sink = new PeerSink(testbed.broker(), topic, () -> new BulkWriter(server, topic.name()));
+  }
+
+  @Override
+  public void finishLoading() throws IOException {
+    if (tuning == OpenSearchTuning.WRITES) {
+      http.json("PUT", index + "/_settings", "{\"refresh_interval\": \"100ms\"}");
+    } else if (tuning == OpenSearchTuning.READS) {
+      mergeToOneSegment();
+    }
   }
 
   @Override
@@ -73,29 +71,11 @@ public final class OpenSearchIndex implements SearchableTable {
 
   @Override
   public Call prepare(Question query) {
-    return callOf(query, queries.requestOf(query, http));
-  }
-
-  /** A timed search scores by each shard's own statistics, which is cheaper but not comparable. */
-  @Override
-  public List<JsonNode> ask(Question query) throws IOException {
     ClassicHttpRequest request = queries.requestOf(query, http);
-    if (query instanceof Question.Text || query instanceof Question.Facets) {
-      request.setPath(request.getPath() + "?search_type=dfs_query_then_fetch");
-    }
-    return callOf(query, request).send().rows();
-  }
-
-  private Call callOf(Question query, ClassicHttpRequest request) {
     return () -> {
       byte[] reply = http.send(request);
       return () -> queries.rowsOf(query, HttpConnection.JSON.readTree(reply));
     };
-  }
-
-  public void refreshEvery(Duration interval) throws IOException {
-    http.json(
-        "PUT", index + "/_settings", "{\"refresh_interval\": \"" + interval.toMillis() + "ms\"}");
   }
 
   /**
@@ -117,8 +97,12 @@ public final class OpenSearchIndex implements SearchableTable {
           }
           return true;
         });
-    http.json("POST", index + "/_forcemerge?max_num_segments=1", "");
-    http.json("POST", index + "/_refresh", "");
+    if (tuning == OpenSearchTuning.WRITES) {
+      http.json("POST", index + "/_close", "");
+      http.json("PUT", index + "/_settings", "{\"codec\": \"best_compression\"}");
+      http.json("POST", index + "/_open?wait_for_active_shards=1", "");
+    }
+    mergeToOneSegment();
     http.json("POST", index + "/_flush?force=true", "");
     JsonNode stats = http.json("GET", index + "/_stats/store,docs", "").at("/_all/primaries");
     AnswerChecks.expect("OpenSearch's deleted documents", stats.at("/docs/deleted").asLong(), 0L);
@@ -136,12 +120,17 @@ public final class OpenSearchIndex implements SearchableTable {
     http.close();
   }
 
+  private void mergeToOneSegment() throws IOException {
+    http.json("POST", index + "/_forcemerge?max_num_segments=1", "");
+    http.json("POST", index + "/_refresh", "");
+  }
+
   private static String typeOf(DatasetSchema.Kind kind) {
     return switch (kind) {
       case INTEGER -> "long";
       case REAL -> "double";
       case TIME -> "date";
-      case KEYWORD -> "keyword";
+      case UUID, KEYWORD -> "keyword";
       case TEXT -> "text";
     };
   }

@@ -31,21 +31,14 @@ public final class OpenSearchNode implements SystemUnderTest {
       """;
 
   private final Testbed testbed;
-  private final Layout layout;
+
   private final URI url = Testbed.urlOf(Unused.port());
   private final List<OpenSearchIndex> indexes = new ArrayList<>();
   private final Child server;
 
-  /**
-   * The settings of new indexes.
-   *
-   * @param shards with more than one, documents are routed by the term
-   */
-  public record Layout(int shards, String refreshInterval) {}
-
-  public OpenSearchNode(Testbed testbed, Path installation, Layout layout) throws IOException {
+  public OpenSearchNode(Testbed testbed, Path installation) throws IOException {
     this.testbed = testbed;
-    this.layout = layout;
+
     Path home = Files.createDirectory(testbed.file(NAME));
     for (String part : List.of("agent", "bin", "config", "lib", "modules", "jdk")) {
       if (Files.exists(installation.resolve(part))) {
@@ -92,7 +85,37 @@ public final class OpenSearchNode implements SystemUnderTest {
 
   @Override
   public OpenSearchIndex ingestFrom(InputTopic topic, DatasetSchema schema) throws IOException {
-    OpenSearchIndex index = new OpenSearchIndex(testbed, url, schema, layout, topic);
+    return indexOf(topic, schema, OpenSearchTuning.DEFAULTS);
+  }
+
+  /**
+   * The same server, with its indexes set up in another way. Closing it leaves the server running.
+   */
+  public SystemUnderTest tuned(OpenSearchTuning tuning) {
+    return new SystemUnderTest() {
+      @Override
+      public String name() {
+        return NAME + tuning.suffix;
+      }
+
+      @Override
+      public ProcessUsage usage() {
+        return OpenSearchNode.this.usage();
+      }
+
+      @Override
+      public IngestTarget ingestFrom(InputTopic topic, DatasetSchema schema) throws IOException {
+        return indexOf(topic, schema, tuning);
+      }
+
+      @Override
+      public void close() {}
+    };
+  }
+
+  private OpenSearchIndex indexOf(InputTopic topic, DatasetSchema schema, OpenSearchTuning tuning)
+      throws IOException {
+    OpenSearchIndex index = new OpenSearchIndex(testbed, url, schema, tuning, topic);
     indexes.add(index);
     return index;
   }

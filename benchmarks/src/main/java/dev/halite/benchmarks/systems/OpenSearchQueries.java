@@ -6,20 +6,18 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import com.google.common.net.UrlEscapers;
 import dev.halite.benchmarks.datasets.Question;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import org.apache.hc.core5.http.ClassicHttpRequest;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The queries in OpenSearch's language: filters do not score, and totals are counted only on
  * demand.
  */
-record OpenSearchQueries(Placeholders placeholders, boolean routed) {
+record OpenSearchQueries(Placeholders placeholders, OpenSearchTuning tuning) {
   private static final String FILTER =
       """
       {"size": 0, "track_total_hits": true, "query": {"bool": {"filter": [
@@ -32,7 +30,7 @@ record OpenSearchQueries(Placeholders placeholders, boolean routed) {
       """;
   private static final String TEXT =
       """
-      {"size": %d, "track_total_hits": false, "query": {"match": {"$text": %s}}}\
+      {"size": %d, "track_total_hits": false, "query": {"%s": {"$text": %s}}}\
       """;
   private static final String FACETS =
       """
@@ -40,13 +38,26 @@ record OpenSearchQueries(Placeholders placeholders, boolean routed) {
       """;
   private static final String FACET =
       "\"%1$s\": {\"terms\": {\"field\": \"%1$s\", \"size\": %2$s}}";
-  private static final String GROUP =
+  private static final String IN_TIME =
       """
       {"size": 0, "track_total_hits": false,
-       "query": {"bool": {"filter": {"range": {"$time": {"gte": %d, "lte": %d}}}}},
-       "aggs": {"terms": {"terms": {"field": "$term", "size": %d},
-                          "aggs": {"sum": {"sum": {"field": "$number"}}}}}}\
+       "query": {"range": {"$time": {"gte": %d, "lte": %d}}}, "aggs": {"result": %s}}\
       """;
+  private static final String GROUP =
+      """
+      {"terms": {"field": "$term", "size": %s}, "aggs": {"sum": {"sum": {"field": "$number"}}}}\
+      """;
+  private static final String COMPUTED =
+      """
+      {"terms": {"field": "$term", "size": %s, "order": {"sum": "desc"}},
+       "aggs": {"sum": {"sum": {"script": {"lang": "%s", "source": "%s"}}}}}\
+      """;
+  private static final String PRODUCT = "doc['$number'].value * doc['$factor'].value";
+  private static final String HISTOGRAM =
+      """
+      {"date_histogram": {"field": "$time", "fixed_interval": "1d", "min_doc_count": 1}}\
+      """;
+  private static final String DISTINCT = "{\"cardinality\": {\"field\": \"$counted\"%s}}";
   private static final String PROBES =
       """
       {"size": %d, "track_total_hits": false, "stored_fields": "_none_", "sort": "$number",
@@ -54,27 +65,50 @@ record OpenSearchQueries(Placeholders placeholders, boolean routed) {
       """;
   private static final String COUNT = "{\"size\": 0, \"track_total_hits\": true}";
 
-  /** If documents are routed by the term, a read by key must search every shard. */
-  private static final String BY_KEY =
-      "{\"track_total_hits\": false, \"query\": {\"ids\": {\"values\": [\"%d\"]}}}";
-
   ClassicHttpRequest requestOf(Question query, HttpConnection http) {
-    if (query instanceof Question.Get get) {
-      return routed
-          ? search(http, null, BY_KEY, get.key())
-          : http.request("GET", "/" + placeholders.table() + "/_source/" + get.key(), new byte[0]);
-    } else if (query instanceof Question.Filter filter) {
-      return search(
-          http, filter.term(), FILTER, quoted(filter.term()), filter.low(), filter.high());
+    String index = "/" + placeholders.table();
+    return query instanceof Question.Get get
+        ? http.request("GET", index + "/_source/" + get.key(), new byte[0])
+        : http.request("POST", index + "/_search", bodyOf(query).getBytes(UTF_8));
+  }
+
+  List<JsonNode> rowsOf(Question query, JsonNode reply) {
+    JsonNode result = reply.at("/aggregations/result");
+    if (query instanceof Question.Get) {
+      return List.of(reply);
+    } else if (query instanceof Question.Filter || query instanceof Question.Count) {
+      return List.of(row().set("count", reply.at("/hits/total/value")));
+    } else if (query instanceof Question.Distinct) {
+      return List.of(row().set("count", result.path("value")));
+    } else if (!result.isMissingNode()) {
+      return result.path("buckets").valueStream().map(bucket -> groupOf(query, bucket)).toList();
+    }
+    List<JsonNode> rows = new ArrayList<>();
+    for (JsonNode hit : reply.at("/hits/hits")) {
+      ObjectNode row =
+          hit.path("_source") instanceof ObjectNode source
+              ? source.set("_score", hit.path("_score"))
+              : row().set(placeholders.schema().number().name(), hit.at("/sort/0"));
+      rows.add(
+          query instanceof Question.Facets
+              ? row.put(Question.Facets.COUNTS, countsOf(reply))
+              : row);
+    }
+    return rows;
+  }
+
+  private String bodyOf(Question query) {
+    boolean tuned = tuning != OpenSearchTuning.DEFAULTS;
+    if (query instanceof Question.Filter filter) {
+      return fill(FILTER, quoted(filter.term()), filter.low(), filter.high());
     } else if (query instanceof Question.TopN top) {
-      return search(http, top.term(), TOP, Question.TopN.ROWS, quoted(top.term()));
+      return fill(TOP, Question.TopN.ROWS, quoted(top.term()));
     } else if (query instanceof Question.Text text) {
-      return search(
-          http, null, TEXT, Question.Text.ROWS, quoted(text.first() + " " + text.second()));
+      return fill(TEXT, Question.Text.ROWS, "match", quoted(text.first() + " " + text.second()));
+    } else if (query instanceof Question.Phrase phrase) {
+      return fill(TEXT, Question.Text.ROWS, "match_phrase", quoted(phrase.words()));
     } else if (query instanceof Question.Facets facets) {
-      return search(
-          http,
-          null,
+      return fill(
           FACETS,
           Question.Text.ROWS,
           quoted(facets.text().first() + " " + facets.text().second()),
@@ -82,57 +116,39 @@ record OpenSearchQueries(Placeholders placeholders, boolean routed) {
               .map(column -> FACET.formatted(column, Question.Facets.VALUES))
               .collect(joining(", ")));
     } else if (query instanceof Question.GroupBy group) {
-      return search(
-          http,
-          null,
-          GROUP,
-          group.from().toEpochMilli(),
-          group.to().toEpochMilli(),
-          Question.GroupBy.GROUPS);
-    } else if (query instanceof Question.Probes probes) {
-      return search(
-          http,
-          Question.Probes.TERM,
-          PROBES,
-          Question.Probes.ROWS,
-          quoted(Question.Probes.TERM),
-          probes.from());
+      return inTime(group.from(), group.to(), fill(GROUP, Question.GroupBy.GROUPS));
+    } else if (query instanceof Question.Histogram days) {
+      return inTime(days.from(), days.to(), fill(HISTOGRAM));
+    } else if (query instanceof Question.Distinct distinct) {
+      return inTime(
+          distinct.from(),
+          distinct.to(),
+          fill(DISTINCT, tuned ? ", \"execution_hint\": \"ordinals\"" : ""));
+    } else if (query instanceof Question.Computed sums) {
+      // Painless fails on a missing value, which Lucene's expressions read as 0.
+      String guard = tuned ? "" : "doc['$number'].empty || doc['$factor'].empty ? 0 : ";
+      return inTime(
+          sums.from(),
+          sums.to(),
+          fill(
+              COMPUTED,
+              Question.GroupBy.GROUPS,
+              tuned ? "expression" : "painless",
+              fill(guard + PRODUCT)));
     }
-    return search(http, null, COUNT);
+    return query instanceof Question.Probes probes
+        ? fill(PROBES, Question.Probes.ROWS, quoted(Question.Probes.TERM), probes.from())
+        : COUNT;
   }
 
-  List<JsonNode> rowsOf(Question query, JsonNode reply) {
-    if (query instanceof Question.Get && !routed) {
-      return List.of(reply);
-    } else if (query instanceof Question.Filter || query instanceof Question.Count) {
-      return List.of(row().set("count", reply.at("/hits/total/value")));
+  private JsonNode groupOf(Question query, JsonNode bucket) {
+    boolean byDay = query instanceof Question.Histogram;
+    ObjectNode group =
+        row().set(byDay ? placeholders.schema().time().name() : "term", bucket.path("key"));
+    if (!(query instanceof Question.Computed)) {
+      group.set("count", bucket.path("doc_count"));
     }
-    if (query instanceof Question.Facets facets) {
-      List<JsonNode> hits =
-          rowsOf(facets.text(), ((ObjectNode) reply).deepCopy().without("aggregations"));
-      hits.forEach(hit -> ((ObjectNode) hit).put(Question.Facets.COUNTS, countsOf(reply)));
-      return hits;
-    }
-    List<JsonNode> rows = new ArrayList<>();
-    for (JsonNode bucket : reply.at("/aggregations/terms/buckets")) {
-      rows.add(
-          row()
-              .setAll(
-                  Map.of(
-                      "term",
-                      bucket.path("key"),
-                      "count",
-                      bucket.path("doc_count"),
-                      "sum",
-                      bucket.at("/sum/value"))));
-    }
-    for (JsonNode hit : reply.at("/hits/hits")) {
-      rows.add(
-          hit.path("_source") instanceof ObjectNode source
-              ? source.set("_score", hit.path("_score"))
-              : row().set(placeholders.schema().number().name(), hit.at("/sort/0")));
-    }
-    return rows;
+    return byDay ? group : group.set("sum", bucket.at("/sum/value"));
   }
 
   private String countsOf(JsonNode reply) {
@@ -143,15 +159,12 @@ record OpenSearchQueries(Placeholders placeholders, boolean routed) {
             .collect(joining());
   }
 
-  private ClassicHttpRequest search(
-      HttpConnection http, @Nullable String term, String template, Object... values) {
-    String routing =
-        routed && term != null
-            ? "?routing=" + UrlEscapers.urlFormParameterEscaper().escape(term)
-            : "";
-    String body = String.format(Locale.ROOT, placeholders.fill(template), values);
-    return http.request(
-        "POST", "/" + placeholders.table() + "/_search" + routing, body.getBytes(UTF_8));
+  private String inTime(Instant from, Instant to, String aggregation) {
+    return fill(IN_TIME, from.toEpochMilli(), to.toEpochMilli(), aggregation);
+  }
+
+  private String fill(String template, Object... values) {
+    return String.format(Locale.ROOT, placeholders.fill(template), values);
   }
 
   private static ObjectNode row() {

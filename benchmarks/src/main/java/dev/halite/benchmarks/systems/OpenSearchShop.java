@@ -53,8 +53,7 @@ public final class OpenSearchShop implements ShopIndex {
     http = new HttpConnection(node.url());
     index = "/" + topic.name();
     http.json("PUT", index, DEFINITION);
-    sink =
-        new PeerSink(testbed.broker(), topic, () -> new BulkWriter(node.url(), topic.name(), null));
+    sink = new PeerSink(testbed.broker(), topic, () -> new BulkWriter(node.url(), topic.name()));
   }
 
   @Override

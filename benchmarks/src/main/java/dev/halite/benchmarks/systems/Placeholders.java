@@ -11,6 +11,8 @@ record Placeholders(DatasetSchema schema, String table) {
         .replace("$term", schema.term().name())
         .replace("$number", schema.number().name())
         .replace("$time", schema.time().name())
+        .replace("$counted", schema.counted().name())
+        .replace("$factor", schema.factor().name())
         .replace("$text", schema.text().name());
   }
 }

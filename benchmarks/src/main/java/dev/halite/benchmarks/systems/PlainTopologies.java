@@ -6,13 +6,13 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.google.common.base.Suppliers;
 import com.google.common.primitives.Ints;
-import dev.halite.benchmarks.datasets.Order;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -34,7 +34,19 @@ import org.apache.kafka.streams.state.Stores;
 record PlainTopologies(String events, String rows, String entries) {
   private static final String STORE = "store";
 
-  private static final ObjectReader JSON = new ObjectMapper().readerFor(Order.class);
+  private static final ObjectReader JSON = new ObjectMapper().readerFor(Sale.class);
+
+  private record Sale(
+      long customerId,
+      UUID id,
+      String storeId,
+      String goodsId,
+      long price,
+      long quantity,
+      String status,
+      long orderTime,
+      long revision,
+      String note) {}
 
   Topology source() {
     return new Topology()
@@ -80,11 +92,11 @@ record PlainTopologies(String events, String rows, String entries) {
   }
 
   private static final class Decode extends ContextualProcessor<byte[], byte[], byte[], byte[]> {
-    private final ByteBuffer row = ByteBuffer.allocate(1024);
+    private final ByteBuffer row = ByteBuffer.allocate(4096);
 
     @Override
     public void process(Record<byte[], byte[]> event) {
-      Order order;
+      Sale order;
       try {
         order = JSON.readValue(event.value());
       } catch (IOException e) {
@@ -100,8 +112,8 @@ record PlainTopologies(String events, String rows, String entries) {
       putText(order.note());
       byte[] key =
           ByteBuffer.allocate(2 * Long.BYTES)
-              .putLong(order.customerId())
-              .putLong(order.id())
+              .putLong(order.id().getMostSignificantBits())
+              .putLong(order.id().getLeastSignificantBits())
               .array();
       context().forward(event.withKey(key).withValue(Arrays.copyOf(row.array(), row.position())));
     }

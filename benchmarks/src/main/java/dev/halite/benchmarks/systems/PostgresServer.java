@@ -13,6 +13,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** One PostgreSQL server. Kafka keeps the events, so commits do not wait for the disk. */
 public final class PostgresServer implements SystemUnderTest {
@@ -45,8 +46,9 @@ public final class PostgresServer implements SystemUnderTest {
 
   /** PostgreSQL has no JIT compiler to wait for, and one pass fills its caches. */
   @Override
-  public void warmUp(String costs, Duration limit, WarmUp.Pass pass) throws IOException {
+  public Set<Integer> warmUp(String costs, Duration limit, WarmUp.Pass pass) throws IOException {
     pass.run();
+    return Set.of();
   }
 
   @Override

@@ -67,7 +67,7 @@ final class PostgresSession implements Closeable {
         } else if (value instanceof Number real) {
           row.put(name, real.doubleValue());
         } else {
-          row.put(name, (String) value);
+          row.put(name, value == null ? null : value.toString());
         }
       }
       rows.add(row);

@@ -9,11 +9,15 @@ import dev.halite.benchmarks.datasets.Question;
 import dev.halite.benchmarks.harness.InputTopic;
 import dev.halite.benchmarks.harness.Testbed;
 import dev.halite.plan.expressions.Expression.Call;
+import dev.halite.testkit.fakes.FakeNode.Reply;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 
 /**
@@ -38,14 +42,15 @@ final class PostgresTable implements SearchableTable {
 
   private final Placeholders placeholders;
   private final String eventColumns;
-  private final PostgresSession session;
+  private final PostgresServer server;
+  private final Deque<PostgresSession> idle = new ConcurrentLinkedDeque<>();
   private final PeerSink sink;
 
   PostgresTable(Testbed testbed, PostgresServer server, DatasetSchema schema, InputTopic topic)
       throws IOException {
     placeholders = new Placeholders(schema, topic.name());
     eventColumns = schema.columns().stream().map(PostgresTable::quoted).collect(joining(", "));
-    session = new PostgresSession(server);
+    this.server = server;
     String columns =
         schema.columns().stream()
             .map(column -> quoted(column) + " " + typeOf(column.kind()))
@@ -83,7 +88,7 @@ final class PostgresTable implements SearchableTable {
   @Override
   public Call prepare(Question query) {
     if (query instanceof Question.Get get) {
-      return call("SELECT $columns FROM $table WHERE $key = ?", get.key());
+      return call("SELECT $columns FROM $table WHERE $key = ?::uuid", get.key());
     } else if (query instanceof Question.Filter filter) {
       return call(
           "SELECT count(*) FROM $table WHERE \"$term\" = ? AND \"$number\" BETWEEN ? AND ?",
@@ -102,6 +107,32 @@ final class PostgresTable implements SearchableTable {
               + " BY ts_rank(words, wanted) DESC LIMIT "
               + Question.Text.ROWS,
           text.first() + " | " + text.second());
+    } else if (query instanceof Question.Phrase phrase) {
+      return call(
+          "SELECT $columns FROM $table, phraseto_tsquery('simple', ?) wanted WHERE words @@ wanted"
+              + " ORDER BY ts_rank(words, wanted) DESC LIMIT "
+              + Question.Text.ROWS,
+          phrase.words());
+    } else if (query instanceof Question.Histogram days) {
+      return call(
+          "SELECT \"$time\" / 86400000 * 86400000 AS \"$time\", count(*) FROM $table WHERE"
+              + " \"$time\" BETWEEN ? AND ? GROUP BY 1 ORDER BY 1",
+          days.from().toEpochMilli(),
+          days.to().toEpochMilli());
+    } else if (query instanceof Question.Distinct distinct) {
+      return call(
+          "SELECT count(*) FROM (SELECT DISTINCT \"$counted\" FROM $table WHERE \"$time\" BETWEEN ?"
+              + " AND ?) each_once",
+          distinct.from().toEpochMilli(),
+          distinct.to().toEpochMilli());
+    } else if (query instanceof Question.Computed sums) {
+      return call(
+          "SELECT \"$term\" AS term, sum(\"$number\" * \"$factor\") FROM $table WHERE \"$time\""
+              + " BETWEEN ? AND ? AND \"$term\" IS NOT NULL GROUP BY 1 ORDER BY 2 DESC NULLS LAST,"
+              + " 1 LIMIT "
+              + Question.GroupBy.GROUPS,
+          sums.from().toEpochMilli(),
+          sums.to().toEpochMilli());
     } else if (query instanceof Question.Facets facets) {
       return call(
           "WITH hits AS (SELECT $columns, ts_rank(words, wanted) AS _rank FROM $table,"
@@ -153,7 +184,9 @@ final class PostgresTable implements SearchableTable {
 
   void disconnect() throws IOException {
     sink.close();
-    session.close();
+    for (PostgresSession session : idle) {
+      session.close();
+    }
   }
 
   private void run(String statement) throws IOException {
@@ -162,7 +195,13 @@ final class PostgresTable implements SearchableTable {
 
   private Call call(String statement, Object... params) {
     String sql = fill(statement);
-    return () -> session.run(sql, params);
+    return () -> {
+      PostgresSession last = idle.poll();
+      PostgresSession session = last == null ? new PostgresSession(server) : last;
+      Reply reply = session.run(sql, params);
+      idle.push(session);
+      return reply;
+    };
   }
 
   private String fill(String statement) {
@@ -175,6 +214,7 @@ final class PostgresTable implements SearchableTable {
 
   private static String typeOf(DatasetSchema.Kind kind) {
     return switch (kind) {
+      case UUID -> "uuid";
       case INTEGER, TIME -> "bigint";
       case REAL -> "double precision";
       case KEYWORD, TEXT -> "text";

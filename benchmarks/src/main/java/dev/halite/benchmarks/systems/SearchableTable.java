@@ -2,10 +2,11 @@ package dev.halite.benchmarks.systems;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.halite.benchmarks.datasets.Question;
+import dev.halite.benchmarks.datasets.Workload;
 import java.io.IOException;
 import java.util.List;
 
-/** An ingest target that answers queries, for one thread at a time. */
+/** An ingest target that answers queries, from any number of threads. */
 public interface SearchableTable extends IngestTarget {
   /** A request that is ready to be sent. */
   interface Call {
@@ -24,6 +25,11 @@ public interface SearchableTable extends IngestTarget {
   }
 
   Call prepare(Question query);
+
+  /** Whether the system has this kind of query. */
+  default boolean answers(Workload.Kind kind) {
+    return true;
+  }
 
   /** Runs a query whose answer is checked, and not timed. */
   default List<JsonNode> ask(Question query) throws IOException {

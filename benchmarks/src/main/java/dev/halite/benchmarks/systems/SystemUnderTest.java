@@ -7,6 +7,7 @@ import dev.halite.benchmarks.harness.WarmUp;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Set;
 
 /** A running system that is measured. */
 public interface SystemUnderTest extends Closeable {
@@ -15,9 +16,12 @@ public interface SystemUnderTest extends Closeable {
   /** The usage of the server's processes. A consumer that feeds the server runs in this JVM. */
   ProcessUsage usage();
 
-  /** Repeats a pass of work until the JIT compiler has stopped making it cheaper. */
-  default void warmUp(String costs, Duration limit, WarmUp.Pass pass) throws IOException {
-    WarmUp.untilSteady(name() + ", " + costs + ",", limit, pass);
+  /**
+   * Repeats a pass of work until the JIT compiler has stopped making it cheaper, and returns the
+   * parts that did not settle.
+   */
+  default Set<Integer> warmUp(String costs, Duration limit, WarmUp.Pass pass) throws IOException {
+    return WarmUp.untilSteady(name() + ", " + costs + ",", limit, pass);
   }
 
   /** Creates a table or an index with the topic's name, and keeps feeding it from the topic. */

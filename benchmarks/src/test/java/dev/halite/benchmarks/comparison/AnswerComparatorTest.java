@@ -18,7 +18,7 @@ final class AnswerComparatorTest {
 
   @Test
   void aRowMustMatchInEveryField() throws IOException {
-    Question get = new Question.Get(1);
+    Question get = new Question.Get("1");
 
     assertThat(agree(get, "{'id':1,'price':2}", "{'price':2.0,'id':1}")).isTrue();
     assertThat(agree(get, "{'id':1,'price':2}", "{'id':1,'price':3}")).isFalse();
@@ -67,6 +67,16 @@ final class AnswerComparatorTest {
     assertThat(agree(text, rows, "{'id':2,'note':'c B'}")).isTrue();
     assertThat(agree(text, rows, "{'id':2,'note':'c'}")).isFalse();
     assertThat(agree(text, rows, "{'id':2,'note':'c','_score':4}")).isFalse();
+  }
+
+  @Test
+  void aPhraseMustBeInEveryHitAndADistinctCountBeClose() throws IOException {
+    Question phrase = new Question.Phrase("a", "b");
+    assertThat(agree(phrase, "{'note':'c A b'}", "{'note':'a-b'}")).isTrue();
+    assertThat(agree(phrase, "{'note':'c a b'}", "{'note':'ca b'}")).isFalse();
+    Question distinct = new Question.Distinct(Instant.EPOCH, Instant.EPOCH);
+    assertThat(agree(distinct, "{'count':1000}", "{'count':1030}")).isTrue();
+    assertThat(agree(distinct, "{'count':1000}", "{'count':1100}")).isFalse();
   }
 
   @Test

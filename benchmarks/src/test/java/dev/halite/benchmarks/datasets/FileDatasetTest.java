@@ -33,7 +33,8 @@ final class FileDatasetTest {
         .containsExactly("c1_Itemno", "c5_Unitprice", "c4_Date", "c2_Description");
     assertThat(new String(data.event(1).value(), UTF_8))
         .isEqualTo(
-            "{\"id\":1,\"c1_Itemno\":\"8\",\"c2_Description\":\"blue cup\",\"c3_Quantity\":null,"
+            "{\"id\":\"fa5ad9a8-557e-3a84-8f23-e52d3d3adf77\",\"c1_Itemno\":\"8\",\"c2_Description\":\"blue"
+                + " cup\",\"c3_Quantity\":null,"
                 + "\"c4_Date\":1292230800000,\"c5_Unitprice\":3.0,\"c6_Country\":\"France\"}");
   }
 
@@ -42,7 +43,7 @@ final class FileDatasetTest {
     Dataset data = read(CSV, Map.of());
     assertThat(data.event(3).key()).isEqualTo(3);
     assertThat(new String(data.event(3).value(), UTF_8))
-        .startsWith("{\"id\":3,\"c1_Itemno\":\"8\"");
+        .startsWith("{\"id\":\"596be2d4-4fa5-3557-b02b-144ffde1014e\",\"c1_Itemno\":\"8\"");
   }
 
   @Test

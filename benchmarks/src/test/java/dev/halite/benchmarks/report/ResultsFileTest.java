@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -43,8 +44,21 @@ final class ResultsFileTest {
   @Test
   void theTableShowsLossesAndSpreads() {
     assertThat(MarkdownTable.of(figures(1000, 50, 1).summary()))
-        .contains("| ingest (events/s) | 0.5, **missed** | 1.5 | 50 | 100 |")
-        .contains("| get (ms) | 4 | 1 | 1 | 4 (3 to 9) |");
+        .contains("| ingest (events/s) | 0.5, **missed** | 2 | 50 | 100 |")
+        .contains("| get (ms) | 4 | 1.2 | 1 | 4 (3 to 9) |");
+  }
+
+  @Test
+  void theBestSetupOfAPeerCountsAndAnUnsettledOneWithholdsTheRatio() {
+    Figures figures = figures(1000, 300, 1);
+    figures.add(Measure.INGEST, "opensearch-writes", 200);
+    figures.add(Measure.GET, "opensearch-writes", 8);
+    figures.add(Measure.GET, "clickhouse", 10);
+    assertThat(figures.summary().ratios()).isEqualTo(Map.of("ingest", 1.5, "get", 4.0));
+    figures.markUnsettled(Measure.GET, "opensearch-writes");
+    assertThat(figures.summary().ratios()).containsOnlyKeys("ingest");
+    assertThat(figures.summary().clickhouseRatios()).isEqualTo(Map.of("get", 10.0));
+    assertThat(MarkdownTable.of(figures.summary())).contains("| get (ms) | withheld | 1.2 | 10 |");
   }
 
   @Test

@@ -129,7 +129,7 @@ final class ClickHouseTable implements SearchableTable {
           + LARGEST_GROUPS;
     } else if (query instanceof Question.Histogram days) {
       return "SELECT day AS $time, count FROM (SELECT intDiv($time, 86400000) * 86400000 AS day,"
-                 + " count() AS count"
+          + " count() AS count"
           + inTime(days.from(), days.to())
           + "GROUP BY day) ORDER BY day";
     } else if (query instanceof Question.Distinct distinct) {

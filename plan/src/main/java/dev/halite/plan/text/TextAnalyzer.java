@@ -78,7 +78,8 @@ public final class TextAnalyzer {
   }
 
   /**
-   * Gives a sink all that an index holds for a text, in the order of the positions.
+   * Gives a sink all that an index holds for a text, in the order of the positions. Unless it lacks
+   * folding, every position has a term.
    *
    * @return the count of the words that are not stop words
    */

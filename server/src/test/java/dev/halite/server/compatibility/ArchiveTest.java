@@ -1,5 +1,6 @@
 package dev.halite.server.compatibility;
 
+import static dev.halite.testkit.Waiting.awaitAsserted;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.io.MoreFiles;
@@ -31,6 +32,13 @@ class ArchiveTest {
       MoreFiles.deleteRecursively(dev.state(), RecursiveDeleteOption.ALLOW_INSECURE);
       try (TestNode node = dev.startNode(Sample.READ)) {
         Sample.check(node);
+        // Only a rebuilt index has unstemmed words.
+        awaitAsserted(
+            () ->
+                assertThat(
+                        node.sql("SELECT id FROM shop.orders WHERE MATCH(note) AGAINST('runnin*')")
+                            .rows())
+                    .containsExactly(List.of(3L)));
         Sample.goOn(dev, node);
       }
     }

@@ -52,6 +52,11 @@ record BlockReader(Block block, SearchSchema schema, Pages pages) implements Seg
   }
 
   @Override
+  public void addPrefixed(int field, ValueSet prefixes, long[] bits) {
+    dictionaryOf(field).addPrefixed(prefixes, bits);
+  }
+
+  @Override
   public TermCursor words(int field, TypoMatcher matcher) {
     TermDictionary words = dictionaryOf(field);
     return words.cursor(words.idsOf(matcher), false);

@@ -9,6 +9,12 @@ final class IdRanges {
   private final IntArrayList edges = new IntArrayList(2);
   private int ids;
 
+  static IdRanges of(int from, int to) {
+    IdRanges ranges = new IdRanges();
+    ranges.add(from, to);
+    return ranges;
+  }
+
   /** Adds a range, which may be empty, after all earlier ones. */
   void add(int from, int to) {
     if (from < to) {

@@ -1,16 +1,24 @@
 package dev.halite.stores.search.blocks;
 
+import com.google.common.base.Suppliers;
 import dev.halite.stores.rocks.PageCache;
 import dev.halite.stores.search.pages.IdPage;
 import dev.halite.stores.search.pages.Packed;
 import dev.halite.stores.search.segments.Pages;
 import dev.halite.stores.search.segments.SearchSchema;
+import dev.halite.stores.search.sets.EntrySet;
+import it.unimi.dsi.fastutil.HashCommon;
 import java.util.Arrays;
+import java.util.function.Consumer;
 import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
+import java.util.function.Supplier;
 
 /** The directory of one field of a block, and those of its pages that are cached. */
 final class StoredField {
+  /** The fewest words whose entries are cached as one set. */
+  static final int LEAST_UNITED = 128;
+
   private final Block block;
   private final int field;
   private final PageDirectory directory;
@@ -19,6 +27,9 @@ final class StoredField {
   private final PageCache.PageTable<byte[]> cached;
   private final PageCache.PageTable<long[]> hashes;
   private final PageCache.PageTable<int[]> signatures;
+  private final Supplier<PageCache.PageTable<Union>> unions;
+
+  private record Union(int from, int to, EntrySet entries) {}
 
   StoredField(Block block, int field, PageDirectory directory, PageCache cache) {
     this.block = block;
@@ -29,6 +40,7 @@ final class StoredField {
     this.cached = cache.newTable(block, firstLists + directory.listPages());
     this.hashes = cache.newTable(block, 1);
     this.signatures = cache.newTable(block, 1);
+    this.unions = Suppliers.memoize(() -> cache.newTable(block, unionSlots(directory)));
   }
 
   PageDirectory directory() {
@@ -72,6 +84,23 @@ final class StoredField {
     return known;
   }
 
+  /**
+   * The entries of a range of ids, which are cached like a page unless another range has their
+   * slot.
+   */
+  EntrySet union(int from, int to, Consumer<long[]> setBits) {
+    int slot = Math.floorMod(HashCommon.mix(31 * from + to), unionSlots(directory));
+    Union known = unions.get().get(slot);
+    if (known != null && known.from() == from && known.to() == to) {
+      return known.entries();
+    }
+    long[] bits = new long[EntrySet.wordsFor(size())];
+    setBits.accept(bits);
+    EntrySet entries = EntrySet.ofWords(bits);
+    unions.get().put(slot, new Union(from, to, entries), (long) Long.BYTES * bits.length);
+    return entries;
+  }
+
   /** Reads an id's posting list, by passing its page and its index in that page to the reader. */
   <T> T list(int id, Pages pages, ListReader<T> reader) {
     int[] starts = directory.listStarts();
@@ -83,6 +112,11 @@ final class StoredField {
   @FunctionalInterface
   interface ListReader<T> {
     T read(byte[] page, int index);
+  }
+
+  /** Several for each range that prefixes of one length can give, so that few collide. */
+  private static int unionSlots(PageDirectory directory) {
+    return 4 * directory.idLimit() / LEAST_UNITED;
   }
 
   private byte[] page(int position, Block.Kind kind, int number, Pages pages) {

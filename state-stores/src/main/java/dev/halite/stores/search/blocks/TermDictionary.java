@@ -58,10 +58,25 @@ final class TermDictionary {
     }
   }
 
-  IdRanges allIds() {
+  /**
+   * The entries of a short prefix are cached, since every search that is being typed begins with
+   * one.
+   */
+  void addPrefixed(ValueSet prefixes, long[] bits) {
     IdRanges ids = new IdRanges();
-    ids.add(1, idLimit());
-    return ids;
+    addIds(prefixes, ids);
+    for (int range = 0; range < ids.count(); range++) {
+      TermCursor words = cursor(IdRanges.of(ids.from(range), ids.to(range)), false);
+      if (ids.to(range) - ids.from(range) < StoredField.LEAST_UNITED) {
+        words.addEntriesTo(bits);
+      } else {
+        stored.union(ids.from(range), ids.to(range), words::addEntriesTo).addTo(bits);
+      }
+    }
+  }
+
+  IdRanges allIds() {
+    return IdRanges.of(1, idLimit());
   }
 
   IdRanges idsOf(TypoMatcher matcher) {

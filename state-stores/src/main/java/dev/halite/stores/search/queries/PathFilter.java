@@ -50,9 +50,7 @@ final class PathFilter {
     long[] passing = new long[EntrySet.wordsFor(scan.view().size())];
     long[] undecided = new long[passing.length];
     long[] present = new long[passing.length];
-    for (TermCursor terms = scan.stored().words(column.paths(), probe.passing()); terms.next(); ) {
-      terms.postings().entries().addTo(passing);
-    }
+    scan.stored().words(column.paths(), probe.passing()).addEntriesTo(passing);
     for (TermCursor terms = scan.stored().words(column.paths(), probe.doubtful()); terms.next(); ) {
       // A value of no candidate is not tested, since the test could fail on it.
       EntrySet having = terms.postings().among(indexed);

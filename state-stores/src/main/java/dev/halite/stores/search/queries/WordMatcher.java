@@ -108,11 +108,10 @@ final class WordMatcher {
 
   private EntrySet expanded(SegmentScan scan) {
     long[] bits = new long[EntrySet.wordsFor(scan.view().size())];
-    for (TermCursor words : expansions(scan)) {
-      while (words.next()) {
-        words.postings().entries().addTo(bits);
-      }
+    if (!pattern.prefixes().isEmpty()) {
+      scan.stored().addPrefixed(text.words(), prefixes, bits);
     }
+    typos.forEach(typo -> scan.stored().words(text.words(), typo).addEntriesTo(bits));
     return EntrySet.ofWords(bits);
   }
 

@@ -20,6 +20,11 @@ public interface SegmentReader {
   /** The terms of a field of words that are in a set, in any order. */
   TermCursor words(int field, ValueSet wanted);
 
+  /** Sets the bit of each entry that has a word with one of some prefixes. */
+  default void addPrefixed(int field, ValueSet prefixes, long[] bits) {
+    words(field, prefixes).addEntriesTo(bits);
+  }
+
   /** The terms of a field of words that a matcher accepts, in any order. */
   TermCursor words(int field, TypoMatcher matcher);
 

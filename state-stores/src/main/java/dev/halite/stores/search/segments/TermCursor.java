@@ -30,6 +30,13 @@ public interface TermCursor {
   /** The current value's id, as in {@link FieldReader#idsOf}; for a key, its last entry. */
   int id();
 
+  /** Sets the bit of each entry that has one of the remaining words. */
+  default void addEntriesTo(long[] bits) {
+    while (next()) {
+      postings().entries().addTo(bits);
+    }
+  }
+
   /** The postings of a word. */
   default Postings postings() {
     throw new IllegalStateException("This field has no words.");

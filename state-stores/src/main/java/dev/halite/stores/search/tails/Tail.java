@@ -21,9 +21,10 @@ import dev.halite.stores.search.sets.TermTable;
 import dev.halite.stores.search.sets.Terms;
 import dev.halite.stores.search.sets.WordPositions;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.IntConsumer;
 import java.util.function.IntUnaryOperator;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A segment that grows. A field is made when the first entry has a value in it. */
@@ -166,8 +167,12 @@ public final class Tail implements Segment {
     return requireNonNull(words[field]).postings(number, entries);
   }
 
-  private synchronized Supplier<WordPositions> positionsOf(int field, byte[] word) {
-    return requireNonNull(words[field]).positions(word);
+  private synchronized TailPositions.Reader positionsOf(int field) {
+    return requireNonNull(words[field]).positions();
+  }
+
+  private synchronized int numberOf(int field, byte[] word) {
+    return requireNonNull(words[field]).numberOf(word);
   }
 
   private synchronized int[] signaturesOf(int field) {
@@ -190,6 +195,7 @@ public final class Tail implements Segment {
 
   private final class Reader implements SegmentReader {
     private final int entries;
+    private final Map<Integer, TailPositions.Reader> positions = new HashMap<>();
 
     Reader(int entries) {
       this.entries = entries;
@@ -207,7 +213,10 @@ public final class Tail implements Segment {
 
     @Override
     public WordPositions positions(SearchSchema.Text text, byte[] word) {
-      return positionsOf(text.words(), word).get();
+      int number = numberOf(text.words(), word);
+      return positions
+          .computeIfAbsent(text.words(), Tail.this::positionsOf)
+          .of(number, postingsOf(text.words(), number, entries).entries());
     }
 
     @Override

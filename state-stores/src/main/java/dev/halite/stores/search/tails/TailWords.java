@@ -8,11 +8,9 @@ import dev.halite.stores.search.sets.EntrySet;
 import dev.halite.stores.search.sets.Postings;
 import dev.halite.stores.search.sets.TermTable;
 import dev.halite.stores.search.sets.Terms;
-import dev.halite.stores.search.sets.WordPositions;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,7 +66,7 @@ final class TailWords implements TextAnalyzer.TermSink {
       int count = (char) tallies[word];
       boolean isRepeat = tallies[word] >>> Character.SIZE == entry && count > 0;
       if (positions != null) {
-        positions.add(word, text.getInt(at + 1), !isRepeat);
+        positions.add(entry, word, text.getInt(at + 1), !isRepeat);
       }
       if (isRepeat) {
         repeat(repeats.computeIfAbsent(word, unused -> new Repeats()), (char) entry);
@@ -110,9 +108,13 @@ final class TailWords implements TextAnalyzer.TermSink {
     return signatures.elements();
   }
 
-  Supplier<WordPositions> positions(byte[] word) {
-    int number = table.find(word);
-    return requireNonNull(positions).of(number, (char) tallies[number]);
+  TailPositions.Reader positions() {
+    return requireNonNull(positions).read(table.count());
+  }
+
+  /** A word's number, or {@link TermTable#ABSENT}. */
+  int numberOf(byte[] word) {
+    return table.find(word);
   }
 
   /** The postings of a word among the first entries. */

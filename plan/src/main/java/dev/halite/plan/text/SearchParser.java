@@ -1,6 +1,5 @@
 package dev.halite.plan.text;
 
-
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.CharMatcher;

@@ -1,6 +1,5 @@
 package dev.halite.sql.tree;
 
-
 import dev.halite.config.indexes.Index;
 import dev.halite.sql.tree.IndexClause.PartitionCount;
 import java.util.List;

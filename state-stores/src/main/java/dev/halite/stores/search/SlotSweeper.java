@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.halite.config.indexes.TimePartitioning;
 import dev.halite.config.limits.Deadline;
-import dev.halite.stores.search.queries.StoreView;
+import dev.halite.stores.search.queries.views.StoreView;
 import dev.halite.stores.search.segments.Pages;
 import dev.halite.stores.search.segments.SearchSchema;
 import dev.halite.stores.search.segments.Segment;

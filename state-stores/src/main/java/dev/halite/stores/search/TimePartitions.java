@@ -13,7 +13,7 @@ import dev.halite.stores.moves.MoveRollback;
 import dev.halite.stores.rocks.Rocks;
 import dev.halite.stores.rocks.Snapshot;
 import dev.halite.stores.rocks.TailBudget;
-import dev.halite.stores.search.queries.StoreView;
+import dev.halite.stores.search.queries.views.StoreView;
 import dev.halite.stores.search.segments.SearchSchema;
 import dev.halite.stores.search.segments.Segment;
 import dev.halite.stores.search.segments.SegmentView;

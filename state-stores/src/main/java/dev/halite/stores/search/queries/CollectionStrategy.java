@@ -1,5 +1,6 @@
 package dev.halite.stores.search.queries;
 
+import dev.halite.stores.search.queries.views.SegmentScan;
 import dev.halite.stores.search.sets.EntrySet;
 import java.util.List;
 import java.util.function.UnaryOperator;

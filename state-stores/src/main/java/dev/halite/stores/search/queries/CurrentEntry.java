@@ -9,6 +9,8 @@ import dev.halite.plan.expressions.Inputs;
 import dev.halite.plan.expressions.ValueReader;
 import dev.halite.plan.partition.Collector;
 import dev.halite.stores.partition.DeadlineWatch;
+import dev.halite.stores.search.queries.text.Scorer;
+import dev.halite.stores.search.queries.views.SegmentScan;
 import dev.halite.stores.search.segments.SearchSchema;
 import dev.halite.stores.search.sets.EntrySet;
 import java.util.function.Function;

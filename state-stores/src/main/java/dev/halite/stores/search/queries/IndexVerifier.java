@@ -4,6 +4,7 @@ import dev.halite.config.indexes.TimePartitioning;
 import dev.halite.config.limits.Deadline;
 import dev.halite.config.values.JsonText;
 import dev.halite.plan.text.TextAnalyzer;
+import dev.halite.stores.search.queries.views.SegmentScan;
 import dev.halite.stores.search.segments.FieldReader;
 import dev.halite.stores.search.segments.PathTerms;
 import dev.halite.stores.search.segments.SearchSchema;

@@ -4,6 +4,7 @@ import dev.halite.plan.partition.Collector;
 import dev.halite.plan.partition.Output;
 import dev.halite.plan.predicates.Domain;
 import dev.halite.plan.predicates.Range;
+import dev.halite.stores.search.queries.views.SegmentScan;
 import dev.halite.stores.search.segments.FieldReader;
 import dev.halite.stores.search.segments.FieldStatistics;
 import dev.halite.stores.search.segments.SearchSchema;

@@ -2,6 +2,9 @@ package dev.halite.stores.search.queries;
 
 import dev.halite.plan.partition.Collector;
 import dev.halite.plan.partition.Output;
+import dev.halite.stores.search.queries.text.ScoreUpperBounds;
+import dev.halite.stores.search.queries.text.Scorer;
+import dev.halite.stores.search.queries.views.SegmentScan;
 import dev.halite.stores.search.segments.SearchSchema;
 import dev.halite.stores.search.sets.EntrySet;
 import it.unimi.dsi.fastutil.chars.CharArrayList;

@@ -2,6 +2,7 @@ package dev.halite.stores.search.queries;
 
 import dev.halite.plan.expressions.Expression;
 import dev.halite.plan.expressions.SortKey;
+import dev.halite.stores.search.queries.views.SegmentScan;
 import dev.halite.stores.search.segments.FieldReader;
 import dev.halite.stores.search.segments.SearchSchema;
 import dev.halite.stores.search.sets.EntrySet;

@@ -16,7 +16,6 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.UUID;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 
@@ -43,7 +42,7 @@ final class ClickHouseTable implements SearchableTable {
           """,
           "CREATE MATERIALIZED VIEW $table_feed TO $table AS SELECT *, _offset AS version FROM"
               + " $table_topic");
-  private static final String IN_TIME = " FROM $table FINAL WHERE $time BETWEEN %d AND %d ";
+
   private static final String LARGEST_GROUPS =
       "GROUP BY term ORDER BY 2 DESC, 1 LIMIT " + Question.GroupBy.GROUPS;
 
@@ -147,7 +146,11 @@ final class ClickHouseTable implements SearchableTable {
   }
 
   private static String inTime(Instant from, Instant to) {
-    return String.format(Locale.ROOT, IN_TIME, from.toEpochMilli(), to.toEpochMilli());
+    return " FROM $table FINAL WHERE $time BETWEEN "
+        + from.toEpochMilli()
+        + " AND "
+        + to.toEpochMilli()
+        + " ";
   }
 
   private long number(String query) throws IOException {

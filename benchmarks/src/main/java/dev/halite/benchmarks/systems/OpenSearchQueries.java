@@ -37,7 +37,7 @@ record OpenSearchQueries(Placeholders placeholders, OpenSearchTuning tuning) {
       {"size": %d, "track_total_hits": true, "query": {"match": {"$text": %s}}, "aggs": {%s}}\
       """;
   private static final String FACET =
-      "\"%1$s\": {\"terms\": {\"field\": \"%1$s\", \"size\": %2$s}}";
+      "\"%1$s\": {\"terms\": {\"field\": \"%1$s\", \"size\": %2$s$exact}}";
   private static final String IN_TIME =
       """
       {"size": 0, "track_total_hits": false,
@@ -45,11 +45,11 @@ record OpenSearchQueries(Placeholders placeholders, OpenSearchTuning tuning) {
       """;
   private static final String GROUP =
       """
-      {"terms": {"field": "$term", "size": %s}, "aggs": {"sum": {"sum": {"field": "$number"}}}}\
+      {"terms": {"field": "$term", "size": %s$exact}, "aggs": {"sum": {"sum": {"field": "$number"}}}}\
       """;
   private static final String COMPUTED =
       """
-      {"terms": {"field": "$term", "size": %s, "order": {"sum": "desc"}},
+      {"terms": {"field": "$term", "size": %s$exact, "order": {"sum": "desc"}},
        "aggs": {"sum": {"sum": {"script": {"lang": "%s", "source": "%s"}}}}}\
       """;
   private static final String PRODUCT = "doc['$number'].value * doc['$factor'].value";
@@ -113,7 +113,7 @@ record OpenSearchQueries(Placeholders placeholders, OpenSearchTuning tuning) {
           Question.Text.ROWS,
           quoted(facets.text().first() + " " + facets.text().second()),
           placeholders.schema().facets().stream()
-              .map(column -> FACET.formatted(column, Question.Facets.VALUES))
+              .map(column -> fill(FACET, column, Question.Facets.VALUES))
               .collect(joining(", ")));
     } else if (query instanceof Question.GroupBy group) {
       return inTime(group.from(), group.to(), fill(GROUP, Question.GroupBy.GROUPS));
@@ -163,8 +163,12 @@ record OpenSearchQueries(Placeholders placeholders, OpenSearchTuning tuning) {
     return fill(IN_TIME, from.toEpochMilli(), to.toEpochMilli(), aggregation);
   }
 
+  /**
+   * Slices keep only their own commonest terms unless they are told to keep all, and then miscount.
+   */
   private String fill(String template, Object... values) {
-    return String.format(Locale.ROOT, placeholders.fill(template), values);
+    String exact = tuning == OpenSearchTuning.WRITES ? ", \"shard_size\": 65536" : "";
+    return String.format(Locale.ROOT, placeholders.fill(template).replace("$exact", exact), values);
   }
 
   private static ObjectNode row() {

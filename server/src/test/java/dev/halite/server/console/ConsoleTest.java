@@ -221,8 +221,8 @@ class ConsoleTest extends ConsoleFixture {
     browser.pressWithControl(Keys.ENTER);
     browser.awaitText("#results", "Rows 1 to 100");
     browser.awaitText("#readout", "The query read");
-    // Run, Run all, Fresh, the measure, the map, the rows, Previous and Next.
-    browser.press(Keys.TAB.toString().repeat(8), Keys.ENTER);
+    // Run, Run all, Fresh, Total, Facets, the measure, the map, the rows, Previous and Next.
+    browser.press(Keys.TAB.toString().repeat(10), Keys.ENTER);
     browser.awaitText("#results", "Rows 101 to 150");
     assertThat(browser.texts(CELLS)).startsWith("101").endsWith("150");
   }

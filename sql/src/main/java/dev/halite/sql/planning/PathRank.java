@@ -10,6 +10,7 @@ import dev.halite.plan.expressions.Expression.Reference;
 import dev.halite.plan.expressions.Expressions;
 import dev.halite.plan.predicates.Condition;
 import dev.halite.plan.predicates.Conditions;
+import dev.halite.plan.predicates.PathValue;
 import dev.halite.plan.text.TextColumn;
 import dev.halite.sql.select.Select;
 import java.util.Collections;
@@ -71,7 +72,7 @@ record PathRank(AccessPath path, Benefit benefit, double cost) {
     } else if (index == null) {
       return Benefit.WHOLE_TABLE;
     }
-    return share < 1 && path.holds(path.requirements().fields())
+    return (share < 1 || groupsByJsonPath(path)) && path.holds(path.requirements().fields())
         ? Benefit.COLUMNS
         : Benefit.NOTHING;
   }
@@ -82,6 +83,18 @@ record PathRank(AccessPath path, Benefit benefit, double cost) {
     return Conditions.relax(
         PathRequirements.withoutRanges(path.filter(), path.requirements().outOfOrder()),
         leaf -> !Collections.disjoint(indexed, Expressions.fields(Conditions.subjectOf(leaf))));
+  }
+
+  /** Whether a search index has ids for a key that a scan would parse out of every row. */
+  private static boolean groupsByJsonPath(AccessPath path) {
+    Select.Grouping grouping = path.requirements().select().grouping();
+    return grouping != null
+        && path.key() == null
+        && grouping.keys().stream()
+            .anyMatch(
+                key ->
+                    Expressions.contains(
+                        key, part -> !(part instanceof Reference) && PathValue.of(part) != null));
   }
 
   private static boolean givesOrder(AccessPath path) {

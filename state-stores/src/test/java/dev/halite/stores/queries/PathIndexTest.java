@@ -137,6 +137,8 @@ class PathIndexTest {
           .containsExactly(List.of(199L, "<mark>mugs</mark> n199"));
       assertThat(result.stats().rowsRead()).as(condition).isEqualTo(1);
     }
+    assertThat(node.sql("SELECT j->>'code', COUNT(*) FROM t GROUP BY 1").stats().index())
+        .isEqualTo("i");
   }
 
   @Test

@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.halite.config.columns.Field;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.keys.KeyLayout;
+import dev.halite.plan.expressions.Aggregate;
 import dev.halite.plan.expressions.Expression.Match;
 import dev.halite.plan.expressions.Expression.Reference;
 import dev.halite.plan.expressions.Expressions;
 import dev.halite.plan.predicates.Condition;
 import dev.halite.plan.predicates.Conditions;
-import dev.halite.plan.predicates.PathValue;
 import dev.halite.plan.text.TextColumn;
 import dev.halite.sql.select.Select;
 import java.util.Collections;
@@ -72,7 +72,7 @@ record PathRank(AccessPath path, Benefit benefit, double cost) {
     } else if (index == null) {
       return Benefit.WHOLE_TABLE;
     }
-    return (share < 1 || groupsByJsonPath(path)) && path.holds(path.requirements().fields())
+    return (share < 1 || aggregatesColumns(path)) && path.holds(path.requirements().fields())
         ? Benefit.COLUMNS
         : Benefit.NOTHING;
   }
@@ -85,16 +85,16 @@ record PathRank(AccessPath path, Benefit benefit, double cost) {
         leaf -> !Collections.disjoint(indexed, Expressions.fields(Conditions.subjectOf(leaf))));
   }
 
-  /** Whether a search index has ids for a key that a scan would parse out of every row. */
-  private static boolean groupsByJsonPath(AccessPath path) {
+  /**
+   * Whether a search index can aggregate in arrays. A bare COUNT(*) is kept by the table itself.
+   */
+  private static boolean aggregatesColumns(AccessPath path) {
     Select.Grouping grouping = path.requirements().select().grouping();
     return grouping != null
         && path.key() == null
-        && grouping.keys().stream()
-            .anyMatch(
-                key ->
-                    Expressions.contains(
-                        key, part -> !(part instanceof Reference) && PathValue.of(part) != null));
+        && !path.missesOldRows()
+        && !(grouping.keys().isEmpty()
+            && grouping.aggregates().stream().allMatch(Aggregate.COUNT_ROWS::equals));
   }
 
   private static boolean givesOrder(AccessPath path) {

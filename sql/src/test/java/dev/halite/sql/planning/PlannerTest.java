@@ -78,6 +78,23 @@ class PlannerTest {
         .isEqualTo(new StatementResult.Stats(index, read, total, 0, 0, 0, null));
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          SELECT store, COUNT(*) FROM t GROUP BY store          | salted
+          SELECT price / 10, MAX(q) FROM t GROUP BY 1           | salted
+          SELECT SUM(price) FROM t                              | salted
+          SELECT DISTINCT goods FROM t                          | salted
+          SELECT store, SUM(other) FROM t GROUP BY store        |
+          SELECT store, COUNT(*) FROM t WHERE p = 1 GROUP BY 1  |
+          SELECT COUNT(*) FROM t                                |
+          """)
+  void aggregatesInASearchIndexThatHoldsAllTheirColumns(String sql, String index) {
+    assertThat(engine.run(sql).stats().index()).isEqualTo(index);
+  }
+
   @Test
   void readsTheUnionOfKeysRatherThanTheirProduct() {
     Set<Integer> each = new HashSet<>();

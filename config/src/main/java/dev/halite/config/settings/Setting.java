@@ -116,8 +116,9 @@ public final class Setting<T> {
       define(
           "memory.max.bytes",
           BYTES,
-          "512MB",
-          "One budget for RocksDB, caches and tails, whatever the number of tables.");
+          null,
+          "One budget for RocksDB, caches and tails, whatever the number of tables. Without it, a"
+              + " quarter of the memory of the machine or container.");
   public static final Setting<Long> FAMILY_MAX_BYTES =
       define(
           "family.max.bytes",

@@ -35,7 +35,10 @@ class SettingsTest {
   @ParameterizedTest
   @CsvSource({"1000,1000", "64k,65536", "512MB,536870912", "2 GiB,2147483648"})
   void sizesTakeUnits(String text, long bytes) {
-    assertThat(Settings.of(Map.of("memory.max.bytes", text)).get(Setting.MEMORY_MAX_BYTES))
+    assertThat(
+            Settings.of(Map.of("memory.max.bytes", text))
+                .find(Setting.MEMORY_MAX_BYTES)
+                .orElseThrow())
         .isEqualTo(bytes);
   }
 

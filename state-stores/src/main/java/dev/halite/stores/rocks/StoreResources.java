@@ -1,6 +1,8 @@
 package dev.halite.stores.rocks;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.sun.management.OperatingSystemMXBean;
+import java.lang.management.ManagementFactory;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -56,6 +58,12 @@ public final class StoreResources implements AutoCloseable {
         Executors.newFixedThreadPool(
             Math.max(2, Runtime.getRuntime().availableProcessors() / 2),
             new ThreadFactoryBuilder().setNameFormat("halite-seal-%d").setDaemon(true).build());
+  }
+
+  /** A quarter of the machine's memory, or of the container's. Caches grow only with the data. */
+  public static long defaultBytes() {
+    return ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize()
+        / 4;
   }
 
   public PageCache pages() {

@@ -149,7 +149,9 @@ public final class Node implements AutoCloseable {
     LostLogEnds lostEnds = new LostLogEnds(kafka.admin(), names, catalog);
     topics.correctSettings(catalog.latest(), deadline);
 
-    resources = new StoreResources(settings.get(Setting.MEMORY_MAX_BYTES));
+    resources =
+        new StoreResources(
+            settings.find(Setting.MEMORY_MAX_BYTES).orElseGet(StoreResources::defaultBytes));
     closer.register(resources::close);
     jobs = new BackgroundJobs();
     closer.register(jobs::close);

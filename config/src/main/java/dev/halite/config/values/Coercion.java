@@ -20,6 +20,7 @@ public final class Coercion {
   private static final Pattern UUID_TEXT =
       Pattern.compile("\\{?(?:\\p{XDigit}{4}-?){7}\\p{XDigit}{4}}?");
 
+  private static final String UUID_SHAPE = new UUID(0, 0).toString();
   private static final Pattern NUMBER_TEXT = Pattern.compile("[+-]?[0-9.]++");
 
   private Coercion() {}
@@ -86,6 +87,9 @@ public final class Coercion {
 
   /** As in PostgreSQL, the digits may be in either case, in braces, and with or without hyphens. */
   private static String toUuid(Object value) {
+    if (value instanceof String canonical && isCanonicalUuid(canonical)) {
+      return canonical;
+    }
     if (!(value instanceof String text
         && UUID_TEXT.matcher(text).matches()
         && text.startsWith("{") == text.endsWith("}"))) {
@@ -99,6 +103,19 @@ public final class Coercion {
             HexFormat.fromHexDigitsToLong(digits, 0, 16),
             HexFormat.fromHexDigitsToLong(digits, 16, 32))
         .toString();
+  }
+
+  /** Nearly every UUID arrives in this form, and the pattern costs as much as parsing its event. */
+  private static boolean isCanonicalUuid(String text) {
+    boolean fits = text.length() == UUID_SHAPE.length();
+    for (int at = 0; fits && at < text.length(); at++) {
+      char next = text.charAt(at);
+      fits =
+          UUID_SHAPE.charAt(at) == '-'
+              ? next == '-'
+              : HexFormat.isHexDigit(next) && (next < 'A' || next > 'F');
+    }
+    return fits;
   }
 
   static String requireUnicode(String text, Type type) {

@@ -198,4 +198,23 @@ class CoercionTest {
       return null;
     }
   }
+
+  @Test
+  void everySpellingOfAUuidGivesTheCanonicalOne() {
+    String canonical = "a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11";
+    for (String text :
+        List.of(
+            canonical,
+            canonical.replace('e', 'E'),
+            canonical.replace("-", ""),
+            "{" + canonical + "}",
+            "a0ee-bc999c0b-4ef8-bb6d-6bb9bd380a11")) {
+      assertThat(Coercion.toType(text, Type.UUID)).isEqualTo(canonical);
+    }
+    for (String text :
+        List.of(canonical.replace('e', 'g'), canonical.replace('-', '0'), canonical + "1")) {
+      assertThatThrownBy(() -> Coercion.toType(text, Type.UUID))
+          .hasMessageContaining("32 hexadecimal digits");
+    }
+  }
 }

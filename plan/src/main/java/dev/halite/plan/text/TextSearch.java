@@ -2,6 +2,8 @@ package dev.halite.plan.text;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.limits.Budget;
 import dev.halite.plan.text.SearchParser.Stretch;
@@ -30,6 +32,11 @@ public record TextSearch(
   private static final long BYTES_FOR_A_CHARACTER = 256;
 
   private static final int MOST_INEXACT_WORDS = 1024;
+  private static final long MOST_REMEMBERED_BYTES = 64 << 10;
+
+  /** Every partition that a query reads needs its search, in each of up to three rounds. */
+  private static final Cache<Map.Entry<List<TextAnalyzer>, SearchText>, TextSearch> RECENT =
+      CacheBuilder.newBuilder().maximumSize(64).build();
 
   /**
    * A word or phrase of the search, as the clauses of which any answers it: in any column, and by
@@ -45,6 +52,14 @@ public record TextSearch(
             * (search.text().length() + search.synonyms().length());
     budget.keep(bytes);
     budget.spend(bytes);
+    return bytes > MOST_REMEMBERED_BYTES
+        ? parse(analyzers, search)
+        : RECENT
+            .asMap()
+            .computeIfAbsent(Map.entry(analyzers, search), unused -> parse(analyzers, search));
+  }
+
+  private static TextSearch parse(List<TextAnalyzer> analyzers, SearchText search) {
     List<SearchPiece.Run> runs = SearchPiece.runsOf(search.text());
     List<Stretch> wanted = new ArrayList<>();
     Set<Clause> excluded = new LinkedHashSet<>();

@@ -22,8 +22,10 @@ import java.nio.ByteOrder;
 public record StoredSet(byte[] page, int count, int width, int offset, int end) {
   private static final int BITMAP = 0xFF;
 
-  /** From one entry in this many, a bitmap is at most twice as large, and needs no decoding. */
-  private static final int DENSE = 16;
+  /**
+   * From one entry in this many, a set is a bitmap: it needs no decoding, and compresses as well.
+   */
+  private static final int DENSE = 64;
 
   /** Reads the set at a reader's position, and moves the reader past it. */
   public static StoredSet read(byte[] page, ByteReader in) {

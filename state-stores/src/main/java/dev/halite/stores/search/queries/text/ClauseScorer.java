@@ -25,7 +25,7 @@ record ClauseScorer(
   double[] gains(SegmentScan scan, char[] entries, int count) {
     double[] gains = new double[count];
     long[] lengths = new long[count];
-    scan.stored().field(matcher.text().lengths()).codesOf(entries, count, lengths);
+    scan.lengths(matcher.text()).codesOf(entries, count, lengths);
     int[] frequencies = new int[count];
     for (int word = 0; word < weights.length; word++) {
       Arrays.fill(frequencies, 1);
@@ -47,22 +47,17 @@ record ClauseScorer(
 
   /** Adds a bound for each term, those of the first word raised by {@code extra}. */
   void addUpperBounds(SegmentScan scan, double extra, List<ScoreUpperBounds.Term> bounds) {
-    int shortestText = (int) scan.stored().field(matcher.text().lengths()).statistics().min();
     for (int word = 0; word < weights.length; word++) {
-      double more = word == 0 ? extra : 0;
       for (String term : words.get(word).terms()) {
         Postings postings = scan.postings(matcher.text(), term);
         if (postings.count() > 0) {
-          Postings.Impact impact = postings.impact();
-          double once = bm25.gain(weights[word], 1, Math.max(shortestText, impact.shortest()));
-          int highest = impact.highestFrequency();
-          double repeated =
-              highest > 1
-                  ? bm25.gain(
-                      weights[word], highest, Math.max(shortestText, impact.shortestRepeating()))
-                  : 0;
           bounds.add(
-              new ScoreUpperBounds.Term(postings, once + more, Math.max(once, repeated) + more));
+              new ScoreUpperBounds.Term(
+                  postings,
+                  scan.lengths(matcher.text()),
+                  bm25,
+                  weights[word],
+                  word == 0 ? extra : 0));
         }
       }
     }

@@ -66,6 +66,16 @@ public final class SegmentScan {
     return field;
   }
 
+  /** The count of words in each text, expired or not. */
+  public FieldReader lengths(SearchSchema.Text text) {
+    FieldReader field = values[text.lengths()];
+    if (field == null) {
+      field = stored().field(text.lengths());
+      values[text.lengths()] = field;
+    }
+    return field;
+  }
+
   /** The candidates whose value in a column has not expired; the same object if none has. */
   public EntrySet unexpired(SearchSchema.Column column, EntrySet candidates) {
     EntrySet expired = visibility.expiredIn(stored(), column, candidates);

@@ -64,11 +64,15 @@ public final class DistinctSketch implements Accumulator {
 
   /** Adds a value by its {@link #hashOf}, and returns the bytes by which the state grew. */
   public long addHash(long hash) {
+    if (sketch != null) {
+      sketch.add(hash);
+      return 0;
+    }
     long before = size();
     int position = -Arrays.binarySearch(hashes, hash) - 1;
     if (position < 0) {
       return 0;
-    } else if (sketch != null || hashes.length == MOST_HASHES) {
+    } else if (hashes.length == MOST_HASHES) {
       sketch().add(hash);
     } else {
       long[] longer = Arrays.copyOf(hashes, hashes.length + 1);

@@ -68,14 +68,17 @@ abstract sealed class BlockField implements FieldReader, ValueDictionary
 
   @Override
   public final void hashesOf(char[] entries, int count, long[] hashes) {
-    if (count * DENSE < directory.idLimit()) {
+    long[] byId =
+        stored.hashes(count, id -> id == NULL_ID ? 0 : DistinctSketch.hashOf(valueOf(id)));
+    if (byId == null) {
       FieldReader.super.hashesOf(entries, count, hashes);
       return;
     }
-    long[] byId = stored.hashes(id -> id == NULL_ID ? 0 : DistinctSketch.hashOf(valueOf(id)));
     char[] ids = new char[count];
     idsOf(entries, count, ids);
-    Arrays.setAll(hashes, at -> at < count ? byId[ids[at]] : 0);
+    for (int at = 0; at < count; at++) {
+      hashes[at] = byId[ids[at]];
+    }
   }
 
   @Override

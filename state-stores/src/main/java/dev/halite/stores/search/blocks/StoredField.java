@@ -9,10 +9,12 @@ import dev.halite.stores.search.segments.SearchSchema;
 import dev.halite.stores.search.sets.EntrySet;
 import it.unimi.dsi.fastutil.HashCommon;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The directory of one field of a block, and those of its pages that are cached. */
 final class StoredField {
@@ -26,6 +28,7 @@ final class StoredField {
   private final int firstLists;
   private final PageCache.PageTable<byte[]> cached;
   private final PageCache.PageTable<long[]> hashes;
+  private final AtomicInteger hashesWanted = new AtomicInteger();
   private final PageCache.PageTable<int[]> signatures;
   private final Supplier<PageCache.PageTable<Union>> unions;
 
@@ -62,10 +65,14 @@ final class StoredField {
         : page(firstValues + number, Block.Kind.VALUES, number, pages);
   }
 
-  /** The hash of each id's value, which is cached like a page. */
-  long[] hashes(IntToLongFunction hashOfId) {
+  /**
+   * The hash of each id's value, which is cached like a page. Null until callers have wanted as
+   * many hashes as there are ids, since hashing only those is cheaper until then.
+   */
+  long @Nullable [] hashes(int wanted, IntToLongFunction hashOfId) {
     long[] known = hashes.get(0);
-    if (known == null) {
+    if (known == null && hashesWanted.addAndGet(wanted) >= directory.idLimit()) {
+      hashesWanted.set(0);
       known = new long[directory.idLimit()];
       Arrays.setAll(known, hashOfId);
       hashes.put(0, known, (long) Long.BYTES * known.length);

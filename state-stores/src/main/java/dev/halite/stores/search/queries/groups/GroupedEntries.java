@@ -6,9 +6,7 @@ import dev.halite.stores.search.segments.AbsentField;
 import dev.halite.stores.search.segments.FieldReader;
 import dev.halite.stores.search.segments.KeyReader;
 import dev.halite.stores.search.sets.EntrySet;
-import it.unimi.dsi.fastutil.chars.CharArrayList;
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -82,11 +80,7 @@ public final class GroupedEntries {
     int count = set.count();
     EntrySet present = vector.notNull(scan, set);
     EntrySet absent = present.count() == count ? EntrySet.NONE : set.andNot(present);
-    if (sliceEntries.length < Math.min(SLICE, count)) {
-      sliceEntries = new char[Math.min(SLICE, 2 * count)];
-      sliceGroups = new int[sliceEntries.length];
-      sliceCodes = new long[sliceEntries.length];
-    }
+    reserveSlice(count);
     for (int from = 0; from < count && (sink != null || !absent.isEmpty()); from += SLICE) {
       int taken = Math.min(SLICE, count - from);
       System.arraycopy(entries, from, sliceEntries, 0, taken);
@@ -105,21 +99,59 @@ public final class GroupedEntries {
   void readDistinct(FieldReader field, CodeSink sink) {
     int count = set.count();
     char[] valueIds = new char[count];
-    int[] lastGroups = new int[field.idsOf(entries, count, valueIds)];
-    Arrays.fill(lastGroups, -1);
-    CharArrayList firsts = new CharArrayList();
-    IntArrayList groups = new IntArrayList();
-    for (int at = 0; at < count; at++) {
-      int group = groupOfId[ids[at]];
-      if (lastGroups[valueIds[at]] != group && valueIds[at] != KeyReader.NULL_ID) {
-        lastGroups[valueIds[at]] = group;
-        firsts.add(entries[at]);
-        groups.add(group);
+    int idLimit = field.idsOf(entries, count, valueIds);
+    long[] picked =
+        groupOfId.length == 1
+            ? oneOfEachValue(valueIds, idLimit)
+            : changesOfGroup(valueIds, idLimit);
+    char[] places = EntrySet.ofWords(picked).sorted();
+    reserveSlice(places.length);
+    for (int from = 0; from < places.length; from += SLICE) {
+      int taken = Math.min(SLICE, places.length - from);
+      for (int at = 0; at < taken; at++) {
+        sliceEntries[at] = entries[places[from + at]];
+        sliceGroups[at] = groupOfId[ids[places[from + at]]];
+      }
+      field.hashesOf(sliceEntries, taken, sliceCodes);
+      sink.accept(sliceGroups, sliceCodes, taken);
+    }
+  }
+
+  /** A bit for one place of each id but NULL's. */
+  private static long[] oneOfEachValue(char[] valueIds, int idLimit) {
+    char[] placeAfter = new char[idLimit];
+    for (int at = 0; at < valueIds.length; at++) {
+      placeAfter[valueIds[at]] = (char) (at + 1);
+    }
+    long[] picked = new long[EntrySet.wordsFor(valueIds.length)];
+    for (int id = KeyReader.NULL_ID + 1; id < idLimit; id++) {
+      int place = placeAfter[id] - 1;
+      if (place >= 0) {
+        picked[place >>> 6] |= 1L << place;
       }
     }
-    long[] hashes = new long[firsts.size()];
-    field.hashesOf(firsts.elements(), hashes.length, hashes);
-    sink.accept(groups.elements(), hashes, hashes.length);
+    return picked;
+  }
+
+  /** A bit for each place whose id is not NULL's, and was last seen in another group or never. */
+  private long[] changesOfGroup(char[] valueIds, int idLimit) {
+    int[] lastGroups = new int[idLimit];
+    Arrays.fill(lastGroups, -1);
+    long[] picked = new long[EntrySet.wordsFor(valueIds.length)];
+    for (int at = 0; at < valueIds.length; at++) {
+      int id = valueIds[at];
+      picked[at >>> 6] |= (lastGroups[id] != ids[at] && id != KeyReader.NULL_ID ? 1L : 0) << at;
+      lastGroups[id] = ids[at];
+    }
+    return picked;
+  }
+
+  private void reserveSlice(int count) {
+    if (sliceEntries.length < Math.min(SLICE, count)) {
+      sliceEntries = new char[Math.min(SLICE, 2 * count)];
+      sliceGroups = new int[sliceEntries.length];
+      sliceCodes = new long[sliceEntries.length];
+    }
   }
 
   private int leaveOut(EntrySet absent, int count, long[] nulls) {

@@ -15,7 +15,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A SQL value, or nested lists of them, as one base64 string: JSON's own types would lose their
+ * A SQL value, or nested lists of them, as one binary value: JSON's own types would lose their
  * classes. A list is its size plus one, then its elements; a value is 0, then {@link ValueCodec}'s
  * form.
  */

@@ -5,9 +5,11 @@ import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamWriteConstraints;
+import com.fasterxml.jackson.core.TSFBuilder;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
-import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.dataformat.smile.SmileFactory;
+import com.fasterxml.jackson.dataformat.smile.SmileGenerator;
 import dev.halite.serdes.bytes.ByteReader;
 import dev.halite.serdes.bytes.Format;
 import java.io.IOException;
@@ -28,39 +30,29 @@ public record RecordCodec<T>(Format format, Class<T> type) {
   /** Passes between nodes, or to a client and back, and is never stored. */
   private static final Format MESSAGE = new Format("message", 2);
 
-  /** Only Halite writes these, from statements whose size and nesting were checked already. */
-  private static final JsonFactory UNLIMITED =
-      JsonFactory.builder()
-          .streamReadConstraints(
-              StreamReadConstraints.builder()
-                  .maxNestingDepth(Integer.MAX_VALUE)
-                  .maxStringLength(Integer.MAX_VALUE)
-                  .maxNameLength(Integer.MAX_VALUE)
-                  .build())
-          .streamWriteConstraints(
-              StreamWriteConstraints.builder().maxNestingDepth(Integer.MAX_VALUE).build())
-          .build();
-
-  private static final ObjectMapper MAPPER =
-      JsonMapper.builder(UNLIMITED)
-          .annotationIntrospector(new RecordIntrospector())
-          .visibility(PropertyAccessor.IS_GETTER, Visibility.NONE)
-          .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
-          .build();
+  private static final ObjectMapper JSON = mapperOf(JsonFactory.builder());
+  private static final ObjectMapper SMILE =
+      mapperOf(SmileFactory.builder().disable(SmileGenerator.Feature.ENCODE_BINARY_AS_7BIT));
 
   /** A stored format. Its version rises with any change to a type that {@code type} can hold. */
   public static <T> RecordCodec<T> stored(String name, int version, Class<T> type) {
     return new RecordCodec<>(new Format(name, version), type);
   }
 
-  /** A codec for messages, which are not stored and so need no declared names. */
+  /**
+   * A codec for messages. They are not stored, so they need no declared names, and are in Smile,
+   * Jackson's binary JSON.
+   */
   public static <T> RecordCodec<T> message(Class<T> type) {
     return new RecordCodec<>(MESSAGE, type);
   }
 
   public byte[] encode(T value) {
     try {
-      return format.newWriter().writeRaw(MAPPER.writerFor(type).writeValueAsBytes(value)).toArray();
+      return format
+          .newWriter()
+          .writeRaw(mapper().writerFor(type).writeValueAsBytes(value))
+          .toArray();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -69,9 +61,31 @@ public record RecordCodec<T>(Format format, Class<T> type) {
   public T decode(byte[] bytes) {
     ByteReader in = format.open(bytes);
     try {
-      return MAPPER.readValue(bytes, in.position(), in.remaining(), type);
+      return mapper().readValue(bytes, in.position(), in.remaining(), type);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private ObjectMapper mapper() {
+    return format.equals(MESSAGE) ? SMILE : JSON;
+  }
+
+  /** Nothing is limited: only Halite writes records, from statements that were checked already. */
+  private static ObjectMapper mapperOf(TSFBuilder<?, ?> factory) {
+    return new ObjectMapper(
+            factory
+                .streamReadConstraints(
+                    StreamReadConstraints.builder()
+                        .maxNestingDepth(Integer.MAX_VALUE)
+                        .maxStringLength(Integer.MAX_VALUE)
+                        .maxNameLength(Integer.MAX_VALUE)
+                        .build())
+                .streamWriteConstraints(
+                    StreamWriteConstraints.builder().maxNestingDepth(Integer.MAX_VALUE).build())
+                .build())
+        .setAnnotationIntrospector(new RecordIntrospector())
+        .setVisibility(PropertyAccessor.IS_GETTER, Visibility.NONE)
+        .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS);
   }
 }

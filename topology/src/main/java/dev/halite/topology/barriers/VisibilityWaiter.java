@@ -1,5 +1,7 @@
 package dev.halite.topology.barriers;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Maps;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.HaliteException;
@@ -8,20 +10,33 @@ import dev.halite.config.limits.Deadline;
 import dev.halite.stores.partition.TableStore;
 import dev.halite.topology.catalog.CatalogLog;
 import dev.halite.topology.kafka.Waits;
+import dev.halite.topology.requests.EntryMark;
 import dev.halite.topology.requests.PartitionRequest;
 import dev.halite.topology.requests.PartitionResponse;
+import dev.halite.topology.requests.SentEntries;
 import dev.halite.topology.routing.Router;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 import org.apache.kafka.clients.producer.RecordMetadata;
 
 /** Waits until earlier writes are visible in a table, or in its indexes. */
 public final class VisibilityWaiter {
+  private static final int MOST_MARKS = 50_000;
+
   private final Barriers barriers;
   private final Router router;
   private final CatalogLog catalog;
+
+  private final Cache<TablePartition, EntryMark> visible =
+      CacheBuilder.newBuilder().maximumSize(MOST_MARKS).build();
+
+  private record TablePartition(long tableId, int partition) {}
 
   public VisibilityWaiter(Barriers barriers, Router router, CatalogLog catalog) {
     this.barriers = barriers;
@@ -37,11 +52,41 @@ public final class VisibilityWaiter {
 
   /** Returns once the table's committed writes are visible in its repartitioned indexes. */
   public void awaitIndexes(Table table, Deadline deadline) {
+    awaitEntries(table, List.of(SentEntries.UNKNOWN), deadline);
+  }
+
+  /** How far this node has seen the entries of some partitions of a table become visible. */
+  public Map<Integer, EntryMark> visibleMarks(Table table, Set<Integer> partitions) {
+    Map<Integer, EntryMark> marks = new HashMap<>();
+    for (int partition : partitions) {
+      EntryMark mark = visible.getIfPresent(new TablePartition(table.id(), partition));
+      if (mark != null) {
+        marks.put(partition, mark);
+      }
+    }
+    return marks;
+  }
+
+  /**
+   * Returns once all that some partitions of a table have committed is visible in its indexes. That
+   * covers more than one write's own entries: a write that leaves an entry as it is depends on the
+   * earlier write that sent it, and on the marks of earlier moves.
+   *
+   * @param sent by table partition, where entries have gone since its {@link #visibleMarks}
+   */
+  public void awaitIndexes(Table table, Map<Integer, SentEntries> sent, Deadline deadline) {
+    awaitEntries(table, sent.values(), deadline);
+    sent.forEach(
+        (partition, entries) ->
+            visible.put(new TablePartition(table.id(), partition), entries.upTo()));
+  }
+
+  private void awaitEntries(Table table, Collection<SentEntries> entries, Deadline deadline) {
     Table latest = catalog.latest().findTable(table.id()).orElse(table);
     Map<Router.Target, Map<Integer, CompletableFuture<RecordMetadata>>> sent = new HashMap<>();
     for (Index index : latest.storedIndexes()) {
       if (index.hasTopic()) {
-        Router.Target target = Router.Target.all(latest, index);
+        Router.Target target = targetOf(latest, index, entries);
         sent.put(target, send(target, partition -> barriers.toIndex(target.address(), partition)));
       }
     }
@@ -87,6 +132,17 @@ public final class VisibilityWaiter {
     return sent;
   }
 
+  private static Router.Target targetOf(Table table, Index index, Collection<SentEntries> entries) {
+    Set<Integer> reached = new HashSet<>();
+    for (SentEntries each : entries) {
+      if (each.partitions() == null) {
+        return Router.Target.all(table, index);
+      }
+      reached.addAll(each.partitions().getOrDefault(index.id(), Set.of()));
+    }
+    return Router.Target.of(table, index, reached);
+  }
+
   private void pass(
       Router.Target target,
       Map<Integer, CompletableFuture<RecordMetadata>> sent,
@@ -101,8 +157,8 @@ public final class VisibilityWaiter {
     }
     router.ask(
         target,
-        new PartitionRequest.Reach(offsets, null, sentAt),
-        PartitionResponse.Applied.class,
+        new PartitionRequest.Reach(offsets, sentAt),
+        PartitionResponse.Reached.class,
         deadline);
   }
 }

@@ -1,11 +1,13 @@
 package dev.halite.topology.requests;
 
 import com.google.common.collect.Maps;
+import dev.halite.config.catalog.Catalog;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.indexes.Index;
 import dev.halite.plan.partition.Access;
 import dev.halite.plan.partition.PartitionQuery;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +16,16 @@ public sealed interface PartitionRequest {
   /** Returns this request without the parts that only other partitions need. */
   default PartitionRequest restrictedTo(Set<Integer> partitions) {
     return this;
+  }
+
+  /** Returns this request without what another node can find in its own copy of the catalog. */
+  default PartitionRequest abridged(Catalog catalog) {
+    return this;
+  }
+
+  /** Reverses {@link #abridged}. Returns empty if this catalog has another definition. */
+  default Optional<PartitionRequest> completed(Catalog catalog) {
+    return Optional.of(this);
   }
 
   /** Whether answering is CPU-bound, and so worth running in parallel. */
@@ -30,6 +42,13 @@ public sealed interface PartitionRequest {
       return new Query(table, Map.copyOf(Maps.filterKeys(queries, partitions::contains)));
     }
 
+    @Override
+    public PartitionRequest abridged(Catalog catalog) {
+      return catalog.findTable(table.id()).filter(table::equals).isPresent()
+          ? new AbridgedQuery(table.id(), table.version(), queries)
+          : this;
+    }
+
     /** Looking up a few keys is quicker than waking another thread. */
     @Override
     public boolean isWork() {
@@ -41,6 +60,18 @@ public sealed interface PartitionRequest {
         keys += lookup.keys().size();
       }
       return keys > FEW_KEYS;
+    }
+  }
+
+  /** A {@link Query} on its way to a node that probably has the same definition of the table. */
+  record AbridgedQuery(long tableId, long tableVersion, Map<Integer, PartitionQuery> queries)
+      implements PartitionRequest {
+    @Override
+    public Optional<PartitionRequest> completed(Catalog catalog) {
+      return catalog
+          .findTable(tableId)
+          .filter(table -> table.version() == tableVersion)
+          .map(table -> new Query(table, queries));
     }
   }
 
@@ -68,13 +99,20 @@ public sealed interface PartitionRequest {
   record CopyNotes(byte[] from, long since) implements PartitionRequest {}
 
   /**
-   * Waits until each partition shows its input up to an offset; answered by {@link
+   * Waits until each partition shows its input up to a barrier; answered by {@link
+   * PartitionResponse.Reached}.
+   *
+   * @param sentAt the barriers' earliest timestamp, to check that they were processed
+   */
+  record Reach(Map<Integer, Long> offsets, long sentAt) implements PartitionRequest {}
+
+  /**
+   * Waits until each partition of a table shows a write; answered by {@link
    * PartitionResponse.Applied}.
    *
-   * @param requestId for a table, the write whose outcome is wanted
-   * @param sentAt the barriers' earliest timestamp, to check that they were processed; else 0
+   * @param visible for some partitions, how far their entries are known to be visible
    */
-  record Reach(Map<Integer, Long> offsets, @Nullable String requestId, long sentAt)
+  record Outcome(Map<Integer, Long> offsets, String requestId, Map<Integer, EntryMark> visible)
       implements PartitionRequest {}
 
   /**

@@ -22,8 +22,12 @@ public sealed interface PartitionResponse {
   /** Rows for a backup. */
   record Copied(RowCopy copy) implements PartitionResponse {}
 
-  /** The offset was reached; with the request's outcome, if one was asked for and is remembered. */
-  record Applied(@Nullable WriteOutcome outcome) implements PartitionResponse {}
+  /** The barrier has passed. */
+  record Reached() implements PartitionResponse {}
+
+  /** A write was applied; with its outcome, if that is remembered. */
+  record Applied(@Nullable WriteOutcome outcome, SentEntries entries)
+      implements PartitionResponse {}
 
   /** How far a table's partition has come. */
   record TableProgress(TableStore.Progress progress) implements PartitionResponse {}

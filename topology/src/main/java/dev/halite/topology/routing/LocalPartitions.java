@@ -133,19 +133,18 @@ public final class LocalPartitions {
   private PeerReply replyTo(PeerRequest request, Deadline deadline) {
     try {
       if (request instanceof PeerRequest.Ask ask) {
+        Pipeline pipeline = pipelines.find(ask.address().pipeline()).orElse(null);
+        PartitionRequest question = ask.question().completed(catalog.latest()).orElse(null);
         return new PeerReply.Answered(
-            pipelines
-                .find(ask.address().pipeline())
-                .map(
-                    pipeline ->
-                        ask(
-                            pipeline,
-                            ask.address(),
-                            pipeline.tasksOf(ask.address(), ask.partitions()),
-                            ask.question(),
-                            ask.copies(),
-                            deadline))
-                .orElse(Map.of()));
+            pipeline == null || question == null
+                ? Map.of()
+                : ask(
+                    pipeline,
+                    ask.address(),
+                    pipeline.tasksOf(ask.address(), ask.partitions()),
+                    question,
+                    ask.copies(),
+                    deadline));
       } else if (request instanceof PeerRequest.Describe) {
         return new PeerReply.Described(status());
       }

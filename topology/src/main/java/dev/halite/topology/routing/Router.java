@@ -58,6 +58,14 @@ public final class Router {
   private final Peers peers;
   private final URI self;
 
+  private enum Attempt {
+    /** Asks the owners, and counts on their having the same catalog. */
+    FIRST,
+    REPEATED,
+    /** Also asks standbys and restoring copies. */
+    OF_COPIES
+  }
+
   public Router(
       Pipelines pipelines, LocalPartitions local, CatalogLog catalog, Peers peers, URI self) {
     this.pipelines = pipelines;
@@ -109,15 +117,23 @@ public final class Router {
       Target target, PartitionRequest request, boolean allowStale, Deadline deadline) {
     Map<Integer, RoutedResponse> replies = new TreeMap<>();
     Set<Integer> missing = Sets.difference(target.partitions(), replies.keySet());
+    Attempt attempt = Attempt.FIRST;
     for (long pause = 1; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
       requireNotHalted(target.pipeline());
       Pipeline pipeline = pipelines.find(target.pipeline()).orElse(null);
       if (pipeline != null && !missing.isEmpty()) {
         replies.putAll(
-            askOnce(pipeline, target.address(), Set.copyOf(missing), request, false, deadline));
+            askOnce(pipeline, target.address(), Set.copyOf(missing), request, attempt, deadline));
+        attempt = Attempt.REPEATED;
         if (allowStale && !missing.isEmpty()) {
           replies.putAll(
-              askOnce(pipeline, target.address(), Set.copyOf(missing), request, true, deadline));
+              askOnce(
+                  pipeline,
+                  target.address(),
+                  Set.copyOf(missing),
+                  request,
+                  Attempt.OF_COPIES,
+                  deadline));
         }
       }
       if (missing.isEmpty()) {
@@ -194,8 +210,9 @@ public final class Router {
       Address address,
       Set<Integer> partitions,
       PartitionRequest request,
-      boolean copies,
+      Attempt attempt,
       Deadline deadline) {
+    boolean copies = attempt == Attempt.OF_COPIES;
     Map<Integer, PartitionTask> here =
         copies ? pipeline.tasksOf(address, partitions) : pipeline.ownersOf(address, partitions);
     Set<Integer> elsewhere = Sets.difference(partitions, here.keySet());
@@ -207,6 +224,7 @@ public final class Router {
       Set<Integer> share =
           Set.copyOf(Sets.filter(elsewhere, each -> shards.contains(address.shardOf(each))));
       if (!share.isEmpty() && !node.node().equals(self)) {
+        PartitionRequest part = request.restrictedTo(share);
         calls.put(
             node,
             call(
@@ -214,7 +232,7 @@ public final class Router {
                 new PeerRequest.Ask(
                     address,
                     share,
-                    request.restrictedTo(share),
+                    attempt == Attempt.FIRST ? part.abridged(catalog.latest()) : part,
                     copies,
                     deadline.remaining().toMillis())));
       }

@@ -93,7 +93,7 @@ abstract class StoreTask<S extends PartitionStore> implements PartitionTask {
         throw lostEnds.report(lost.get(0));
       }
     }
-    return new PartitionResponse.Applied(null);
+    return new PartitionResponse.Reached();
   }
 
   @Override

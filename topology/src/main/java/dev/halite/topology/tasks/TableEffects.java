@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -50,9 +51,10 @@ final class TableEffects implements TableStore.Effects {
   private final MutationBatcher forwarded;
   private final MoveNotes moves;
   private final TransferSender transfers;
+  private final EntryLedger ledger = new EntryLedger();
   private long mutationOffset;
 
-  private record EntryTopic(Address index, String name) {}
+  private record EntryTopic(Address index, String name, IntConsumer recorder) {}
 
   TableEffects(
       TaskContext context,
@@ -91,6 +93,7 @@ final class TableEffects implements TableStore.Effects {
   public void entry(long indexId, int indexPartition, byte[] key, byte @Nullable [] value) {
     EntryTopic topic = entryTopics.computeIfAbsent(indexId, this::entryTopicOf).orElse(null);
     if (topic != null) {
+      topic.recorder().accept(indexPartition);
       context.send(topic.index().recordOf(topic.name(), indexPartition, key, value));
     }
   }
@@ -100,8 +103,14 @@ final class TableEffects implements TableStore.Effects {
     return table
         .get()
         .findIndex(indexId)
-        .map(index -> Address.of(table.get(), index))
-        .map(index -> new EntryTopic(index, names.input(index.pipeline())));
+        .map(
+            index -> {
+              Address address = Address.of(table.get(), index);
+              return new EntryTopic(
+                  address,
+                  names.input(address.pipeline()),
+                  ledger.recorderOf(indexId, index.layout().partitions()));
+            });
   }
 
   @Override
@@ -152,6 +161,11 @@ final class TableEffects implements TableStore.Effects {
     moves.mark();
     forwarded.flush();
     transfers.flush();
+    ledger.prepare();
+  }
+
+  EntryLedger ledger() {
+    return ledger;
   }
 
   @Override

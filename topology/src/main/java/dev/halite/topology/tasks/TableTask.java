@@ -24,6 +24,7 @@ import dev.halite.topology.kafka.TopicNames;
 import dev.halite.topology.rejects.OriginalRecords;
 import dev.halite.topology.requests.PartitionRequest;
 import dev.halite.topology.requests.PartitionResponse;
+import dev.halite.topology.requests.SentEntries;
 import dev.halite.topology.streams.TaskContext;
 import java.time.Duration;
 import java.util.List;
@@ -72,6 +73,9 @@ final class TableTask extends StoreTask<TableStore> {
   private boolean hasLogged;
 
   private @Nullable Owner owner;
+
+  /** Null while another task may own the partition. */
+  private volatile @Nullable EntryLedger ledger;
 
   private record Owner(TaskContext context, TableEffects effects) {}
 
@@ -133,6 +137,7 @@ final class TableTask extends StoreTask<TableStore> {
                 originals,
                 limits,
                 catalog));
+    ledger = owner.effects().ledger();
     barrierSentForVersion.set(-1);
     ownership.gain(context.lease(), !resuming);
     if (resuming) {
@@ -140,6 +145,12 @@ final class TableTask extends StoreTask<TableStore> {
     }
     // Streams commits only after a record or a punctuation, so no work may start here.
     context.schedule(Duration.ofMillis(1), () -> runMaintenance(context));
+  }
+
+  @Override
+  public void deactivate() {
+    super.deactivate();
+    ledger = null;
   }
 
   @Override
@@ -185,6 +196,9 @@ final class TableTask extends StoreTask<TableStore> {
     } else if (logOffset >= 0) {
       hasLogged = false;
       changelogOffset = Math.max(changelogOffset, logOffset);
+      if (owner != null) {
+        owner.effects().ledger().commit();
+      }
       store.commit(logOffset);
       progress.raise();
     }
@@ -202,14 +216,21 @@ final class TableTask extends StoreTask<TableStore> {
       return new PartitionResponse.Copied(store.copyFrom(copy.from()));
     } else if (request instanceof PartitionRequest.CopyNotes copy) {
       return new PartitionResponse.Copied(store.copyNotesFrom(copy.from(), copy.since()));
+    } else if (request instanceof PartitionRequest.Outcome wanted) {
+      return outcomeOf(wanted, deadline);
     } else if (request instanceof PartitionRequest.Query query) {
       awaitVersion(query.table().version(), deadline);
     }
-    PartitionResponse answer = super.answer(request, deadline);
-    if (request instanceof PartitionRequest.Reach reach && reach.requestId() != null) {
-      return new PartitionResponse.Applied(store.outcomeOf(reach.requestId()).orElse(null));
-    }
-    return answer;
+    return super.answer(request, deadline);
+  }
+
+  private PartitionResponse outcomeOf(PartitionRequest.Outcome wanted, Deadline deadline) {
+    long offset = requireNonNull(wanted.offsets().get(partition));
+    await(() -> visibleOffset() >= offset, deadline);
+    EntryLedger current = ledger;
+    return new PartitionResponse.Applied(
+        store.outcomeOf(wanted.requestId()).orElse(null),
+        current == null ? SentEntries.UNKNOWN : current.since(wanted.visible().get(partition)));
   }
 
   @Override

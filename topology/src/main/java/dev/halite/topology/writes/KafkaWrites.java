@@ -1,5 +1,6 @@
 package dev.halite.topology.writes;
 
+import com.google.common.collect.Maps;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
@@ -20,6 +21,7 @@ import dev.halite.topology.requests.PartitionResponse;
 import dev.halite.topology.routing.Router;
 import java.io.Writer;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -128,9 +130,11 @@ public final class KafkaWrites implements Writes {
         if (!awaited && seals.isOpen(table)) {
           return new WriteOutcome(plainRows, List.of());
         }
-        WriteOutcome outcome = awaitOutcome(offsets);
-        if (ack == Writes.Ack.VISIBLE && !offsets.isEmpty()) {
-          visibility.awaitIndexes(table, deadline);
+        Map<Integer, PartitionResponse.Applied> applied = awaitApplied(offsets);
+        WriteOutcome outcome = outcomeOf(applied.values());
+        if (ack == Writes.Ack.VISIBLE) {
+          visibility.awaitIndexes(
+              table, Maps.transformValues(applied, PartitionResponse.Applied::entries), deadline);
         }
         return outcome.plus(
             retired.awaitRedirected(table, requestId, ack == Writes.Ack.VISIBLE, deadline));
@@ -175,22 +179,26 @@ public final class KafkaWrites implements Writes {
       return offsets;
     }
 
-    private WriteOutcome awaitOutcome(Map<Integer, Long> offsets) {
+    private Map<Integer, PartitionResponse.Applied> awaitApplied(Map<Integer, Long> offsets) {
+      Map<Integer, PartitionResponse.Applied> applied =
+          router.ask(
+              Router.Target.of(table, null, offsets.keySet()),
+              new PartitionRequest.Outcome(
+                  offsets, requestId, visibility.visibleMarks(table, offsets.keySet())),
+              PartitionResponse.Applied.class,
+              deadline);
+      backpressure.applied(table, offsets);
+      return applied;
+    }
+
+    private WriteOutcome outcomeOf(Collection<PartitionResponse.Applied> answers) {
       WriteOutcome total = WriteOutcome.NOTHING;
-      for (PartitionResponse.Applied applied :
-          router
-              .ask(
-                  Router.Target.of(table, null, offsets.keySet()),
-                  new PartitionRequest.Reach(offsets, requestId, /* sentAt= */ 0),
-                  PartitionResponse.Applied.class,
-                  deadline)
-              .values()) {
+      for (PartitionResponse.Applied applied : answers) {
         if (applied.outcome() == null) {
           throw ErrorCode.TIMEOUT.error("Table %s no longer remembers the outcome.", table.name());
         }
         total = total.plus(applied.outcome());
       }
-      backpressure.applied(table, offsets);
       return total;
     }
 

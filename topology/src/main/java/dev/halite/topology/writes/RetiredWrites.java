@@ -11,6 +11,7 @@ import dev.halite.topology.requests.PartitionRequest;
 import dev.halite.topology.requests.PartitionResponse;
 import dev.halite.topology.routing.Router;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Follows a request across changes of its table's layout. */
@@ -55,8 +56,8 @@ record RetiredWrites(Seals seals, Router router, VisibilityWaiter visibility) {
     return router
         .ask(
             all,
-            new PartitionRequest.Reach(
-                Maps.toMap(all.partitions(), partition -> -1L), requestId, /* sentAt= */ 0),
+            new PartitionRequest.Outcome(
+                Maps.toMap(all.partitions(), partition -> -1L), requestId, Map.of()),
             PartitionResponse.Applied.class,
             deadline)
         .values()

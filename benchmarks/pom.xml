@@ -29,6 +29,12 @@
       <artifactId>kafka-streams</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>connect-runtime</artifactId>
+      <version>${kafka.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.halite</groupId>
       <artifactId>halite-testkit</artifactId>
     </dependency>

@@ -87,7 +87,13 @@ public enum Measure {
   COPY_RATE("set-partitions, copy", "events/s", 1),
   LONGEST_HOLD("set-partitions, longest write", "ms", 1, Ratio.COST),
   BESIDE_FLOOD("neighbours, flood", "ms", 10, Ratio.COST),
-  BESIDE_DDL("neighbours, DDL", "ms", 2, Ratio.COST);
+  BESIDE_DDL("neighbours, DDL", "ms", 2, Ratio.COST),
+  COUNT_ROWS("count", "ms", 1.25, Ratio.COST),
+  VISIBLE_FEW("visible-write, 2 index partitions", "ms", 4, Ratio.COST),
+  VISIBLE_MANY("visible-write, 64 index partitions", "ms", 4, Ratio.COST),
+  PARTITION_DROP("partition-drop", "ms", 2, Ratio.COST),
+  SINK("sink", "events/s", 0.7),
+  IDLE_DEMO("idle-demo", "% of a core", 1, Ratio.COST);
 
   /** The direction of a ratio. */
   private enum Ratio {

@@ -121,7 +121,7 @@ final class IngestScenarios {
     }
   }
 
-  private static void compareRates(
+  static void compareRates(
       ScenarioRun run, Measure measure, OrderTable tested, OrderTable reference)
       throws IOException {
     int events = run.scaled(EVENTS_A_ROUND);

@@ -46,6 +46,7 @@ final class OrderTable implements AutoCloseable {
   private final LongFunction<Order> orders;
   private final Function<Order, InputTopic.Event> format;
   private String path = "PRIMARY";
+  private boolean hasSource = true;
 
   private OrderTable(
       HaliteNode node,
@@ -70,6 +71,19 @@ final class OrderTable implements AutoCloseable {
         OrderTable::order,
         Order::event,
         createTable(name, primaryKey(key)) + readsTopic(name, JSON));
+  }
+
+  /** A table without a source, which another program fills from its topic. */
+  static OrderTable fedFromOutside(ScenarioRun run, String name) {
+    OrderTable table =
+        new OrderTable(
+            run.node(),
+            topic(run, name),
+            OrderTable::order,
+            Order::event,
+            createTable(name, primaryKey(KEY_BY_CUSTOMER)));
+    table.hasSource = false;
+    return table;
   }
 
   /** A mirror of a database whose key is the order's id. */
@@ -163,8 +177,33 @@ final class OrderTable implements AutoCloseable {
   @CanIgnoreReturnValue
   double ingest(int count) throws IOException {
     topic.stage(LongStream.range(topic.sent(), topic.sent() + count).mapToObj(orders).map(format));
+    List<Order> last = hasSource ? List.of() : lastOfEachPartition();
     return count
-        / topic.timeRelease(() -> fresh("SELECT price FROM %s WHERE storeId > '' LIMIT 1"));
+        / topic.timeRelease(
+            () -> {
+              for (Order order : last) {
+                Timing.await("the order " + order.id(), () -> holds(order));
+              }
+              fresh("SELECT price FROM %s WHERE storeId > '' LIMIT 1");
+            });
+  }
+
+  /** A writer that keeps each partition's order has sent everything once it has sent these. */
+  private List<Order> lastOfEachPartition() {
+    Map<Long, Order> last = new HashMap<>();
+    for (long position = topic.sent() - 1;
+        position >= 0 && last.size() < InputTopic.PARTITIONS;
+        position--) {
+      Order order = orders.apply(position);
+      last.putIfAbsent(order.id() % InputTopic.PARTITIONS, order);
+    }
+    return List.copyOf(last.values());
+  }
+
+  private boolean holds(Order order) {
+    String sql =
+        "SELECT id FROM " + topic.name() + " WHERE customerId = ? AND id = ? AND revision = ?";
+    return !client.sql(sql, order.customerId(), order.id(), order.revision()).rows().isEmpty();
   }
 
   /** Throws unless the table, or its index if it has one, holds the orders that were sent. */

@@ -30,7 +30,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
-/** The scenarios that time queries: while rows move, deep in a scan, and after a node is killed. */
+/**
+ * The scenarios that time queries: while rows move, deep in a scan, of counts, and after a node is
+ * killed.
+ */
 final class QueryScenarios {
   private static final int DEPOTS = 1000;
   private static final int ROWS_A_WRITE = 100;
@@ -127,6 +130,23 @@ final class QueryScenarios {
         7,
         () -> Timing.meanMillis(QUERIES_A_ROUND, unused -> client.page(deep)),
         () -> Timing.meanMillis(QUERIES_A_ROUND, unused -> client.page(first)));
+  }
+
+  /** COUNT(*) of a table, against that of a table with a tenth of the rows. */
+  static void count(ScenarioRun run) throws IOException {
+    HaliteClient client = run.node().client();
+    int rows = run.scaled(100_000);
+    createParcels(client, "few", rows);
+    createParcels(client, "many", 10 * rows);
+    SqlRequest few = SqlRequest.of("SELECT COUNT(*) FROM few");
+    SqlRequest many = SqlRequest.of("SELECT COUNT(*) FROM many");
+    run.compare(
+        Measure.COUNT_ROWS,
+        7,
+        () ->
+            Timing.meanMillis(
+                10 * QUERIES_A_ROUND, unused -> expectCount(client, many, 10L * rows)),
+        () -> Timing.meanMillis(10 * QUERIES_A_ROUND, unused -> expectCount(client, few, rows)));
   }
 
   /** One of two nodes is killed while both apply writes, so it leaves transactions open. */

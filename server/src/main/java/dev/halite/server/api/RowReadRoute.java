@@ -1,23 +1,27 @@
 package dev.halite.server.api;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
 import dev.halite.config.settings.Settings;
-import dev.halite.server.http.Authentication;
-import dev.halite.server.http.Routes;
+import dev.halite.server.http.PlainRoute;
+import dev.halite.server.http.Replies;
 import dev.halite.server.limits.AdmissionControl;
 import dev.halite.sql.reading.RowReader;
 import dev.halite.sql.requests.Permissions;
 import dev.halite.sql.requests.StatementResult;
-import io.javalin.config.RoutesConfig;
-import io.javalin.http.Context;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.regex.Pattern;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
 
 /** {@code GET /v1/tables/{table}/rows/{key}/{key}...}. */
-public final class RowReadRoute implements Routes {
+public final class RowReadRoute implements PlainRoute {
   static final List<String> FIELDS =
       List.of("database", "fresh", "timeoutMs", "allowStale", "numbers");
+  private static final Pattern PATH = Pattern.compile("/v1/tables/[^/]+/rows/.+");
+  private static final int TABLE_SEGMENT = 3;
   private static final int SEGMENTS_BEFORE_KEY = 5;
 
   private final RowReader reader;
@@ -33,39 +37,51 @@ public final class RowReadRoute implements Routes {
   }
 
   @Override
-  public void addTo(RoutesConfig routes) {
-    routes.get(
-        "/v1/tables/{table}/rows/<key>",
-        context -> admission.serve(context, ticket -> answer(context, ticket)));
+  public String pattern() {
+    return "/v1/tables/{table}/rows/<key>";
   }
 
-  private byte[] answer(Context context, AdmissionControl.Ticket ticket) {
-    RequestFields fields = RequestFields.ofQuery(context.queryParamMap(), FIELDS);
+  @Override
+  public boolean matches(String path) {
+    return PATH.matcher(path).matches();
+  }
+
+  @Override
+  public void answer(Request request, Response response, Permissions caller) {
+    admission.serve(
+        ticket -> read(request, response, caller, ticket), reply -> Replies.json(response, reply));
+  }
+
+  private byte[] read(
+      Request request, Response response, Permissions caller, AdmissionControl.Ticket ticket) {
+    RequestFields fields =
+        RequestFields.ofQuery(Request.extractQueryParameters(request).toMultiMap(), FIELDS);
+    List<String> segments = segmentsOf(request);
     boolean numbersAsStrings = RequestDefaults.numbersAsStrings(fields);
     String database = RequestDefaults.database(fields);
-    Authentication.of(context).require(Permissions.Role.READ, database);
+    caller.require(Permissions.Role.READ, database);
     StatementResult result =
         reader.read(
             new RowReader.Request(
                 database,
-                context.pathParam("table"),
-                keyOf(context),
+                segments.get(TABLE_SEGMENT),
+                segments.subList(SEGMENTS_BEFORE_KEY, segments.size()),
                 fields.flag("fresh"),
                 fields.flag("allowStale"),
                 defaults.deadline(fields).with(ticket.memory()),
                 queryBytes));
-    result.warnings().forEach(warning -> context.addHeader("Halite-Warning", warning.code()));
+    result
+        .warnings()
+        .forEach(warning -> response.getHeaders().add("Halite-Warning", warning.code()));
     return ResultJson.firstRow(result, numbersAsStrings, ticket.memory());
   }
 
   /**
    * The path is split before it is decoded, so that a key can hold a slash. A plus stays a plus.
    */
-  private static List<String> keyOf(Context context) {
-    return Splitter.on('/')
-        .splitToStream(context.req().getRequestURI())
-        .skip(SEGMENTS_BEFORE_KEY)
-        .map(segment -> URLDecoder.decode(segment.replace("+", "%2B"), StandardCharsets.UTF_8))
-        .toList();
+  private static List<String> segmentsOf(Request request) {
+    return Lists.transform(
+        Splitter.on('/').splitToList(request.getHttpURI().getPath()),
+        segment -> URLDecoder.decode(segment.replace("+", "%2B"), StandardCharsets.UTF_8));
   }
 }

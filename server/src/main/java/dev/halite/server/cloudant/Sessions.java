@@ -85,7 +85,9 @@ final class Sessions {
     if (tokens.isEmpty()) {
       return Optional.of(new Caller(null, Permissions.EVERYTHING));
     } else if (context.header(Header.AUTHORIZATION) != null) {
-      return Optional.of(new Caller(null, Authentication.permissions(tokens.get(), context)));
+      return Optional.of(
+          new Caller(
+              null, Authentication.permissions(tokens, context.header(Header.AUTHORIZATION))));
     }
     Matcher claim = CLAIM.matcher(Objects.toString(context.cookie(COOKIE), ""));
     if (!claim.matches() || Long.parseLong(claim.group("expiry")) <= clock.millis()) {

@@ -7,9 +7,11 @@ import dev.halite.server.security.Tokens;
 import dev.halite.sql.requests.Permissions;
 import io.javalin.http.Context;
 import io.javalin.http.Header;
+import io.javalin.http.servlet.JavalinServletContextKt;
 import io.javalin.security.BasicAuthCredentials;
 import io.javalin.security.RouteRole;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds out who is calling, before any route runs. The route then checks the role that it needs.
@@ -34,34 +36,33 @@ public final class Authentication {
 
   void authenticate(Context context) {
     if (!context.routeRoles().contains(OPEN)) {
-      context.attribute(
-          ATTRIBUTE,
-          tokens.map(known -> permissions(known, context)).orElse(Permissions.EVERYTHING));
+      context.attribute(ATTRIBUTE, permissions(tokens, context.header(Header.AUTHORIZATION)));
     }
   }
 
   /** Authenticates by the Authorization header, or throws UNAUTHENTICATED. */
-  public static Permissions permissions(Tokens known, Context context) {
-    String header = context.header(Header.AUTHORIZATION);
-    if (header == null) {
+  public static Permissions permissions(Optional<Tokens> tokens, @Nullable String header) {
+    if (tokens.isEmpty()) {
+      return Permissions.EVERYTHING;
+    } else if (header == null) {
       throw ErrorCode.UNAUTHENTICATED.error(
           "This node needs a token. Send the header Authorization: Bearer TOKEN, or pass"
               + " --token-file.");
     }
-    return tokenOf(header, context)
-        .flatMap(known::permissionsOf)
+    return tokenOf(header)
+        .flatMap(tokens.get()::permissionsOf)
         .orElseThrow(
             () ->
                 ErrorCode.UNAUTHENTICATED.error(
                     "The token is not one of this node's. Ask its operator for one."));
   }
 
-  private static Optional<String> tokenOf(String header, Context context) {
+  private static Optional<String> tokenOf(String header) {
     if (header.regionMatches(true, 0, BEARER, 0, BEARER.length())) {
       return Optional.of(header.substring(BEARER.length()).strip());
     }
     try {
-      return Optional.ofNullable(context.basicAuthCredentials())
+      return Optional.ofNullable(JavalinServletContextKt.getBasicAuthCredentials(header))
           .map(BasicAuthCredentials::getPassword);
     } catch (IllegalArgumentException | IndexOutOfBoundsException malformed) {
       return Optional.empty();

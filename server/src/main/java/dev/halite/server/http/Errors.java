@@ -77,6 +77,16 @@ public final class Errors {
     return true;
   }
 
+  static void send(HaliteException error, int status, Response response) {
+    response.setStatus(status);
+    headers(error).forEach(response.getHeaders()::put);
+    Replies.json(response, body(error));
+  }
+
+  static HaliteException wrongMethod(String path, String allowed, String method) {
+    return ErrorCode.BAD_REQUEST.error("%s takes %s, not %s.", path, allowed, method);
+  }
+
   private static void send(HaliteException error, Context context) {
     discardBody(context);
     context.status(error.code().httpStatus());
@@ -107,8 +117,7 @@ public final class Errors {
           case METHOD_NOT_ALLOWED -> {
             String allowed = String.join(", ", failure.getDetails().values());
             context.header(Header.ALLOW, allowed);
-            yield ErrorCode.BAD_REQUEST.error(
-                "%s takes %s, not %s.", context.path(), allowed, context.req().getMethod());
+            yield wrongMethod(context.path(), allowed, context.req().getMethod());
           }
           default -> ErrorCode.BAD_REQUEST.error("%s", failure.getMessage());
         };

@@ -8,10 +8,11 @@ import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
 import io.javalin.http.Header;
-import io.javalin.http.RequestLogger;
+import io.javalin.router.Endpoint;
 import io.javalin.util.JavalinBindException;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.eclipse.jetty.server.AbstractConnectionFactory;
 import org.eclipse.jetty.server.ConnectionFactory;
 import org.eclipse.jetty.server.Connector;
@@ -45,39 +46,46 @@ public final class HttpServer implements AutoCloseable {
   private static final int ACCEPT_QUEUE = 1024;
 
   private final Javalin javalin;
+  private final List<PlainRoute> plainRoutes;
 
-  private HttpServer(Javalin javalin) {
+  private HttpServer(Javalin javalin, List<PlainRoute> plainRoutes) {
     this.javalin = javalin;
+    this.plainRoutes = plainRoutes;
   }
 
-  /** Starts listening. The observer is called for every request once it has been answered. */
-  public static HttpServer start(
-      ListenerSecurity security, int port, List<Routes> routes, RequestLogger observer) {
-    return start(security, port, routes, observer, List.of());
+  /** Starts listening. */
+  public static HttpServer start(ListenerSecurity security, int port, List<Routes> routes) {
+    return start(security, port, routes, List.of(), List.of(), RequestObserver.NONE);
   }
 
-  /** Also serves other protocols on the port, each told apart by its first bytes. */
+  /** Also serves plain routes, and other protocols, each told apart by its first bytes. */
   public static HttpServer start(
       ListenerSecurity security,
       int port,
       List<Routes> routes,
-      RequestLogger observer,
-      List<ConnectionFactory.Detecting> others) {
+      List<PlainRoute> plainRoutes,
+      List<ConnectionFactory.Detecting> others,
+      RequestObserver observer) {
     Javalin javalin =
         Javalin.create(
             config -> {
               listen(config, security, port, others);
+              handleBy(config, new PlainHandler(security, plainRoutes, observer));
               config.http.prefer405over404 = true;
               config.http.compressionStrategy = CompressionStrategy.NONE;
-              config.requestLogger.http(observer);
+              config.requestLogger.http((context, millis) -> observe(observer, context, millis));
               config.router.javaLangErrorHandler(Errors::fatal);
-              config.routes.before(context -> guard(security, context));
+              config.routes.before(
+                  context ->
+                      security
+                          .origins()
+                          .check(context.header(Header.HOST), context.header(Header.ORIGIN)));
               config.routes.beforeMatched(new Authentication(security.tokens())::authenticate);
               Errors.addTo(config.routes);
               routes.forEach(group -> group.addTo(config.routes));
             });
     try {
-      return new HttpServer(javalin.start());
+      return new HttpServer(javalin.start(), plainRoutes);
     } catch (JavalinBindException taken) {
       throw ErrorCode.UNAVAILABLE.error(
           "Another program took port %d. Choose another with --port.", port);
@@ -86,10 +94,12 @@ public final class HttpServer implements AutoCloseable {
 
   /** Every route, as in {@code POST /v1/sql}. */
   public List<String> routes() {
-    return javalin.unsafe.internalRouter.allHttpHandlers().stream()
-        .map(handler -> handler.endpoint)
-        .filter(endpoint -> endpoint.method.isHttpMethod())
-        .map(endpoint -> endpoint.method.name() + " " + endpoint.path)
+    Stream<String> routed =
+        javalin.unsafe.internalRouter.allHttpHandlers().stream()
+            .map(handler -> handler.endpoint)
+            .filter(endpoint -> endpoint.method.isHttpMethod())
+            .map(endpoint -> endpoint.method.name() + " " + endpoint.path);
+    return Stream.concat(routed, plainRoutes.stream().map(route -> "GET " + route.pattern()))
         .toList();
   }
 
@@ -102,9 +112,20 @@ public final class HttpServer implements AutoCloseable {
     }
   }
 
-  private static void guard(ListenerSecurity security, Context context) {
-    context.header(Header.X_CONTENT_TYPE_OPTIONS, "nosniff").header(Header.X_FRAME_OPTIONS, "DENY");
-    security.origins().check(context.header(Header.HOST), context.header(Header.ORIGIN));
+  private static void observe(RequestObserver observer, Context context, float millis) {
+    Endpoint endpoint = context.endpoints().matchedHttpEndpoint();
+    observer.record(
+        endpoint == null ? "none" : endpoint.path, context.statusCode(), (long) (millis * 1e6));
+  }
+
+  /** Javalin puts its own handler inside the innermost one. */
+  private static void handleBy(JavalinConfig config, PlainHandler first) {
+    config.jetty.modifyServer(
+        server -> {
+          server.setErrorHandler(Errors::refuse);
+          server.setHandler(new GracefulHandler(first));
+          server.setStopTimeout(DRAIN.toMillis());
+        });
   }
 
   private static void listen(
@@ -118,12 +139,7 @@ public final class HttpServer implements AutoCloseable {
     QueuedThreadPool threads = new QueuedThreadPool(MOST_THREADS, FEWEST_THREADS);
     threads.setName("halite-http");
     config.jetty.threadPool = threads;
-    config.jetty.modifyServer(
-        server -> {
-          server.setErrorHandler(Errors::refuse);
-          server.insertHandler(new GracefulHandler());
-          server.setStopTimeout(DRAIN.toMillis());
-        });
+
     config.jetty.addConnector((server, http) -> connector(server, http, security, port, others));
   }
 

@@ -9,12 +9,19 @@ import io.javalin.http.Context;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.server.Response;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Builds and sends replies. A reply is complete before its first byte is sent, so a failure never
  * appears as a truncated 200.
  */
 public final class Replies {
+  private static final Logger LOG = LoggerFactory.getLogger(Replies.class);
   private static final JsonFactory JSON = new JsonFactory();
 
   /** Replies up to this size claim no memory, so a finished write's reply is never refused. */
@@ -64,6 +71,16 @@ public final class Replies {
 
   public static void json(Context context, byte[] body) {
     send(context, ContentType.JSON, body);
+  }
+
+  /** Returns once the reply is sent, or its client has gone. */
+  public static void json(Response response, byte[] body) {
+    response.getHeaders().put(HttpHeader.CONTENT_TYPE, ContentType.JSON);
+    try {
+      Content.Sink.write(response, true, ByteBuffer.wrap(body));
+    } catch (IOException clientHasGone) {
+      LOG.debug("The reply could not be sent", clientHasGone);
+    }
   }
 
   /** Sends the head and the body in one write, bypassing Javalin's copying. */

@@ -10,6 +10,7 @@ import dev.halite.server.http.Replies;
 import io.javalin.http.Context;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Limits the number and the memory of running requests. Excess ones are refused, never queued. */
@@ -52,10 +53,15 @@ public final class AdmissionControl implements Admission {
 
   /** Admits a user's request, runs the work, and sends the JSON that it returns. */
   public void serve(Context context, Function<Ticket, byte[]> work) {
+    serve(work, reply -> Replies.json(context, reply));
+  }
+
+  /** The same, with a sender that returns once the reply has left. */
+  public void serve(Function<Ticket, byte[]> work, Consumer<byte[]> sender) {
     try (Ticket ticket = admit()) {
       byte[] reply = work.apply(ticket);
       ticket.keepOnly(reply.length);
-      Replies.json(context, reply);
+      sender.accept(reply);
     }
   }
 

@@ -4,14 +4,13 @@ import dev.halite.config.errors.ErrorCode;
 import dev.halite.config.errors.HaliteException;
 import dev.halite.postgres.session.Connections;
 import dev.halite.server.http.Authentication;
+import dev.halite.server.http.RequestObserver;
 import dev.halite.server.http.Routes;
 import dev.halite.server.limits.AdmissionControl;
 import dev.halite.sql.requests.Permissions;
 import dev.halite.topology.node.Node;
 import io.javalin.config.RoutesConfig;
-import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
-import io.javalin.router.Endpoint;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
@@ -31,7 +30,7 @@ import java.util.function.Function;
 import java.util.stream.LongStream;
 
 /** {@code GET /metrics}, with the meters of the JVM, of HTTP and of the node. */
-public final class Metrics implements Routes, AutoCloseable {
+public final class Metrics implements Routes, RequestObserver, AutoCloseable {
   private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
   private static final Duration[] BUCKETS =
       LongStream.of(1, 5, 25, 100, 250, 500, 1_000, 5_000, 30_000)
@@ -66,14 +65,11 @@ public final class Metrics implements Routes, AutoCloseable {
         .forEach(binder -> binder.bindTo(registry));
   }
 
-  /** Counts a request that has been answered. */
-  public void record(Context context, float millis) {
-    Endpoint endpoint = context.endpoints().matchedHttpEndpoint();
+  @Override
+  public void record(String route, int status, long nanos) {
     timers
-        .computeIfAbsent(
-            new Series(endpoint == null ? "none" : endpoint.path, context.statusCode()),
-            this::timer)
-        .record((long) (millis * 1000), TimeUnit.MICROSECONDS);
+        .computeIfAbsent(new Series(route, status), this::timer)
+        .record(nanos, TimeUnit.NANOSECONDS);
   }
 
   /**
@@ -92,9 +88,7 @@ public final class Metrics implements Routes, AutoCloseable {
         status = error.code().httpStatus();
         throw error;
       } finally {
-        timers
-            .computeIfAbsent(new Series(route, status), this::timer)
-            .record(System.nanoTime() - start, TimeUnit.NANOSECONDS);
+        record(route, status, System.nanoTime() - start);
       }
     };
   }

@@ -23,8 +23,7 @@ public final class DevRegistry implements AutoCloseable {
     try {
       RegistryRoutes routes = new RegistryRoutes(new Subjects(log.open(), log::append));
       ListenerSecurity loopback = ListenerSecurity.of(Settings.of(Map.of()));
-      return new DevRegistry(
-          log, HttpServer.start(loopback, port, List.of(routes), (request, millis) -> {}));
+      return new DevRegistry(log, HttpServer.start(loopback, port, List.of(routes)));
     } catch (RuntimeException failure) {
       log.close();
       throw failure;

@@ -136,7 +136,6 @@ public final class NodeServer implements AutoCloseable {
         List.of(
             new SqlRoute(statements, admission, settings),
             new RowWriteRoute(backend, admission, settings, clock),
-            new RowReadRoute(new RowReader(backend, clock), admission, settings),
             new BackupRoutes(node.backups(), node.restores(), admission, settings),
             new CloudantRoutes(
                 new DocumentApi(backend, scripts, settings, clock),
@@ -155,8 +154,9 @@ public final class NodeServer implements AutoCloseable {
                     config.security(),
                     config.port(),
                     routes,
-                    metrics::record,
-                    List.of(postgres(statements, admission, metrics, clock))))
+                    List.of(new RowReadRoute(new RowReader(backend, clock), admission, settings)),
+                    List.of(postgres(statements, admission, metrics, clock)),
+                    metrics))
             .routes();
   }
 

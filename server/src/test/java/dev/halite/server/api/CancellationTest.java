@@ -53,8 +53,7 @@ class CancellationTest {
                   (request, deadlines) -> {
                     workUntil(deadlines.apply(Duration.ofHours(1))::hasPassed);
                     return request;
-                  })),
-          (context, millis) -> {});
+                  })));
 
   @Test
   void interruptingAClientStopsItsStatement() throws InterruptedException {

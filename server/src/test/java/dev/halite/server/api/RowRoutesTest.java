@@ -172,4 +172,19 @@ class RowRoutesTest {
     assertThat(http.post(ROWS + "?database=nowhere", "").outcome()).isEqualTo("404 NOT_FOUND");
     assertThat(http.post("/v1/tables/nothing/rows", "").outcome()).isEqualTo("404 NOT_FOUND");
   }
+
+  @Test
+  void aReadByKeyIsGuardedAndCountedLikeAnyRoute() {
+    String row = ROWS + "/absent/1";
+
+    assertThat(http.with("Origin", "http://elsewhere.example").get(row).outcome())
+        .isEqualTo("403 FORBIDDEN");
+    assertThat(http.post(row, "").outcome()).isEqualTo("405 BAD_REQUEST");
+    assertThat(http.get(row + "?fresh=true&fresh=true").outcome()).isEqualTo("400 BAD_REQUEST");
+    assertThat(http.get(row + "?database=%ff").outcome()).isEqualTo("400 BAD_REQUEST");
+    assertThat(http.get(row).headers().firstValue("X-Content-Type-Options")).contains("nosniff");
+    assertThat(http.post(ROWS, "").headers().firstValue("X-Frame-Options")).contains("DENY");
+    assertThat(http.get("/metrics").body())
+        .contains("route=\"/v1/tables/{table}/rows/<key>\",status=\"405\"");
+  }
 }

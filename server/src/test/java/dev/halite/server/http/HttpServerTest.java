@@ -63,7 +63,6 @@ class HttpServerTest {
     return HttpServer.start(
         ListenerSecurity.of(Settings.of(Map.of())),
         port,
-        List.of(routes -> routes.get("/", handler)),
-        (context, millis) -> {});
+        List.of(routes -> routes.get("/", handler)));
   }
 }

@@ -14,6 +14,7 @@ import dev.halite.postgres.listener.PostgresConnectionFactory;
 import dev.halite.postgres.session.Connections;
 import dev.halite.postgres.session.NodeServices;
 import dev.halite.server.http.HttpServer;
+import dev.halite.server.http.RequestObserver;
 import dev.halite.server.limits.AdmissionControl;
 import dev.halite.server.process.Lifetime;
 import dev.halite.server.security.ListenerSecurity;
@@ -143,10 +144,10 @@ class LoginTest {
               ListenerSecurity.of(settings),
               port,
               List.of(),
-              (context, millis) -> {},
+              List.of(),
               List.of(
-                  new PostgresConnectionFactory(
-                      beforeLogin, new Connections(1), Optional.empty()))));
+                  new PostgresConnectionFactory(beforeLogin, new Connections(1), Optional.empty())),
+              RequestObserver.NONE));
       RawClient silent = open.own(new RawClient(port));
       silent.send(new byte[3]);
       assertThat(silent.next()).isNull();

@@ -2,6 +2,9 @@ package dev.halite.sql.reading;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
 import dev.halite.config.catalog.Table;
 import dev.halite.config.columns.Field;
 import dev.halite.config.errors.ErrorCode;
@@ -25,7 +28,32 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one row by its key, as {@code SELECT *} would give it, with nothing to parse or plan. */
-public record RowReader(Backend backend, Clock clock) {
+public final class RowReader {
+  private final Backend backend;
+  private final Clock clock;
+
+  /** For each definition that the catalog still holds, what a read asks for. */
+  private final LoadingCache<Table, WholeRow> wholeRows =
+      CacheBuilder.newBuilder().weakKeys().build(CacheLoader.from(WholeRow::of));
+
+  private record WholeRow(List<StatementResult.Heading> headings, Output.Rows output) {
+    static WholeRow of(Table table) {
+      List<StatementResult.Heading> headings = new ArrayList<>();
+      List<Expression> columns = new ArrayList<>();
+      for (Field field : Binder.allFields(table)) {
+        headings.add(new StatementResult.Heading(table.nameOf(field), table.typeOf(field)));
+        columns.add(Expression.Reference.to(field, table));
+      }
+      return new WholeRow(
+          headings, new Output.Rows(columns, List.of(), /* after= */ null, /* limit= */ 1));
+    }
+  }
+
+  public RowReader(Backend backend, Clock clock) {
+    this.backend = backend;
+    this.clock = clock;
+  }
+
   /**
    * The row to read, and the options of the read.
    *
@@ -50,17 +78,12 @@ public record RowReader(Backend backend, Clock clock) {
       table = tableOf(request);
       key = keyOf(table, request.key());
     }
-    List<StatementResult.Heading> headings = new ArrayList<>();
-    List<Expression> columns = new ArrayList<>();
-    for (Field field : Binder.allFields(table)) {
-      headings.add(new StatementResult.Heading(table.nameOf(field), table.typeOf(field)));
-      columns.add(Expression.Reference.to(field, table));
-    }
+    WholeRow whole = wholeRows.getUnchecked(table);
     PartitionQuery query =
         PartitionQuery.of(
             new Access.KeyLookup(List.of(key)),
             Condition.ALL,
-            new Output.Rows(columns, List.of(), /* after= */ null, /* limit= */ 1),
+            whole.output(),
             clock.millis(),
             request.maxBytes());
     int partition = table.router().applyAsInt(key);
@@ -74,7 +97,7 @@ public record RowReader(Backend backend, Clock clock) {
           "Table %s has no row with the key %s.", table.name(), request.key());
     }
     return new StatementResult(
-        headings,
+        whole.headings(),
         rows,
         null,
         null,

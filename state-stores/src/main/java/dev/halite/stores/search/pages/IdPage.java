@@ -75,29 +75,39 @@ public final class IdPage {
       for (int word = first; word < end; word++) {
         if (words[word] != 0) {
           int count = Math.min(Long.SIZE, size - word * Long.SIZE);
-          words[word] &= ~outside(page, (word - first) << 6, count, low - lowest, high - lowest);
+          words[word] &=
+              within(
+                  page,
+                  (word - first) << 6,
+                  count,
+                  Math.max(low, lowest) - lowest,
+                  Math.min(high, highest) - lowest);
         }
       }
     }
   }
 
-  /** A bit for each of up to 64 packed numbers, set if the number is out of range. Branch-free. */
-  private static long outside(byte[] page, int first, int count, long low, long high) {
+  /**
+   * A bit for each of up to 64 packed numbers, set if the number is in a range that fits the width.
+   * Two numbers are compared at once: each has a guard bit above it, which a subtraction clears
+   * only if it borrows.
+   */
+  private static long within(byte[] page, int first, int count, long low, long high) {
     int width = page[1];
-    long mask = (1L << width) - 1;
+    long twice = 1 | (1L << (2 * width));
+    long mask = ((1L << width) - 1) * twice;
+    long guards = twice << width;
+    long toLow = guards - low * twice;
+    long fromHigh = guards + high * twice;
     long bits = 0;
     for (int at = 0; at < count; at += 4) {
       long four = Packed.four(page, IDS, width, first + at);
-      long a = four & mask;
-      long b = (four >>> width) & mask;
-      long c = (four >>> (2 * width)) & mask;
-      long d = (four >>> (3 * width)) & mask;
-      long nibble =
-          (((a - low) | (high - a)) >>> 63)
-              + 2 * (((b - low) | (high - b)) >>> 63)
-              + 4 * (((c - low) | (high - c)) >>> 63)
-              + 8 * (((d - low) | (high - d)) >>> 63);
-      bits |= nibble << at;
+      long even = four & mask;
+      long odd = (four >>> width) & mask;
+      long evenFits = (even + toLow) & (fromHigh - even) & guards;
+      long oddFits = (odd + toLow) & (fromHigh - odd) & guards;
+      long pairs = (evenFits | (oddFits << 1)) >>> width;
+      bits |= ((pairs | (pairs >>> (2 * width - 2))) & 0xF) << at;
     }
     return bits;
   }

@@ -25,7 +25,7 @@ public record StoredSet(byte[] page, int count, int width, int offset, int end) 
   /**
    * From one entry in this many, a set is a bitmap: it needs no decoding, and compresses as well.
    */
-  private static final int DENSE = 64;
+  private static final int DENSE = 32;
 
   /** Reads the set at a reader's position, and moves the reader past it. */
   public static StoredSet read(byte[] page, ByteReader in) {

@@ -14,15 +14,22 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Opens what the first release wrote. */
+/** Opens what each release wrote. */
+@ParameterizedClass
+@ValueSource(strings = {"0.1", "0.2"})
 class ArchiveTest {
+  @Parameter String release;
+
   @Test
   void theDataFolderOpensWithItsStoresAndIsRebuiltWithoutThem() throws IOException {
-    try (DevFolder dev = new DevFolder(Archives.unpack(Archives.DATA))) {
+    try (DevFolder dev = new DevFolder(Archives.unpack(Archives.dataOf(release)))) {
       List<Path> marks = markStores(dev.state());
       try (TestNode node = dev.startNode(Sample.READ)) {
-        Sample.check(node);
+        check(node);
       }
       assertThat(marks)
           .as("stores that were read, not rebuilt")
@@ -31,28 +38,46 @@ class ArchiveTest {
 
       MoreFiles.deleteRecursively(dev.state(), RecursiveDeleteOption.ALLOW_INSECURE);
       try (TestNode node = dev.startNode(Sample.READ)) {
-        Sample.check(node);
-        // Only a rebuilt index has unstemmed words.
+        check(node);
+        // An index of 0.1 has unstemmed words only once it is rebuilt.
         awaitAsserted(
             () ->
                 assertThat(
                         node.sql("SELECT id FROM shop.orders WHERE MATCH(note) AGAINST('runnin*')")
                             .rows())
                     .containsExactly(List.of(3L)));
-        Sample.goOn(dev, node);
+        goOn(dev, node);
       }
     }
   }
 
   @Test
   void theBackupIsRestored() throws IOException {
-    try (DevFolder dev = new DevFolder(Archives.unpack(Archives.DATA));
+    try (DevFolder dev = new DevFolder(Archives.unpack(Archives.dataOf(release)));
         TestNode node = dev.startOtherCluster(Sample.READ)) {
-      node.run(RestoreCommand::new, Archives.unpack(Archives.BACKUP)).assertDone();
+      node.run(RestoreCommand::new, Archives.unpack(Archives.backupOf(release))).assertDone();
 
-      Sample.check(node);
-      Sample.goOn(dev, node);
+      check(node);
+      goOn(dev, node);
     }
+  }
+
+  private void check(TestNode node) {
+    Sample.check(node);
+    if (hasAdditions()) {
+      SampleAdditions.check(node);
+    }
+  }
+
+  private void goOn(DevFolder dev, TestNode node) {
+    Sample.goOn(dev, node);
+    if (hasAdditions()) {
+      SampleAdditions.goOn(dev, node);
+    }
+  }
+
+  private boolean hasAdditions() {
+    return !release.equals("0.1");
   }
 
   /** Puts a file into the folder of each store, which would go with it. */

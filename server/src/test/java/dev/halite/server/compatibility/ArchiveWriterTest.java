@@ -18,10 +18,11 @@ class ArchiveWriterTest {
     try (DevFolder dev = new DevFolder(data);
         TestNode node = dev.startNode(Sample.WRITTEN)) {
       Sample.write(dev, node);
+      SampleAdditions.write(dev, node);
       node.run(BackupCommand::new, backup).assertDone();
     }
-    Path release = Archives.RELEASED.resolveSibling(System.getProperty("halite.archives"));
-    Archives.pack(data, release.resolve("data.zip"));
-    Archives.pack(backup, release.resolve("backup.zip"));
+    String release = System.getProperty("halite.archives");
+    Archives.pack(data, Archives.dataOf(release));
+    Archives.pack(backup, Archives.backupOf(release));
   }
 }

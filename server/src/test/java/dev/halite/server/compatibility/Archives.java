@@ -14,14 +14,20 @@ import java.util.zip.ZipOutputStream;
 
 /** The zipped folders that a release wrote. */
 final class Archives {
-  static final Path RELEASED = Path.of("src/test/archives/0.1");
-  static final Path DATA = RELEASED.resolve("data.zip");
-  static final Path BACKUP = RELEASED.resolve("backup.zip");
+  static final Path FOLDER = Path.of("src/test/archives");
 
   /** More that 0.1 wrote, apart from the sample: see {@link JsonIndexUpgradeTest}. */
-  static final Path JSON_INDEXES = RELEASED.resolveSibling("0.1-json-indexes");
+  static final Path JSON_INDEXES = FOLDER.resolve("0.1-json-indexes");
 
   private Archives() {}
+
+  static Path dataOf(String release) {
+    return FOLDER.resolve(release).resolve("data.zip");
+  }
+
+  static Path backupOf(String release) {
+    return FOLDER.resolve(release).resolve("backup.zip");
+  }
 
   /** Never replaces an archive. Leaves out RocksDB's diagnostic files, which no reader needs. */
   static void pack(Path folder, Path archive) throws IOException {

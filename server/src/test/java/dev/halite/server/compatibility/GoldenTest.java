@@ -77,15 +77,17 @@ class GoldenTest {
 
   @ParameterizedTest
   @CsvSource({
-    "data.zip, a7cddaf1e054e2fb441ed205ff28c5a22a033581c36eac254ea63287395afefc",
-    "backup.zip, f1dda27ed207e19b173b7669ad6bdd3fd8ff7276fd0bf7be87d6ae7c8ad83871",
-    "../0.1-json-indexes/data.zip,"
+    "0.1/data.zip, a7cddaf1e054e2fb441ed205ff28c5a22a033581c36eac254ea63287395afefc",
+    "0.1/backup.zip, f1dda27ed207e19b173b7669ad6bdd3fd8ff7276fd0bf7be87d6ae7c8ad83871",
+    "0.1-json-indexes/data.zip,"
         + " a448ff9b794131a23c7f291223a24088fe7d04f6291efb65d2e695cf67fa01d4",
-    "../0.1-json-indexes/backup.zip,"
-        + " 2fcf7ced96b106b16667b759dfd9e70ff3363c000b71b1611371d635d1145e25"
+    "0.1-json-indexes/backup.zip,"
+        + " 2fcf7ced96b106b16667b759dfd9e70ff3363c000b71b1611371d635d1145e25",
+    "0.2/data.zip, f674d0a536fc98f959e58e646e666673d6f1986f85154ebebe95144ad30ff844",
+    "0.2/backup.zip, 884d80281cd4b4e813e4b1eb4f2381a5e90a3564ad52949b812ffa13badb312d"
   })
   void theArchivesOfAReleaseNeverChange(String file, String sha256) throws IOException {
-    assertThat(Hashing.sha256().hashBytes(Files.readAllBytes(Archives.RELEASED.resolve(file))))
+    assertThat(Hashing.sha256().hashBytes(Files.readAllBytes(Archives.FOLDER.resolve(file))))
         .hasToString(sha256);
   }
 

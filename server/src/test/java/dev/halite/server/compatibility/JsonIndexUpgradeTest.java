@@ -59,7 +59,7 @@ class JsonIndexUpgradeTest {
 
   @Test
   void aRestoreBuildsThemInTheNewOrder() throws IOException {
-    try (DevFolder dev = new DevFolder(Archives.unpack(Archives.DATA));
+    try (DevFolder dev = new DevFolder(Archives.unpack(Archives.dataOf("0.1")));
         TestNode node = dev.startOtherCluster(READ)) {
       node.run(RestoreCommand::new, Archives.unpack(Archives.JSON_INDEXES.resolve("backup.zip")))
           .assertDone();

@@ -5,15 +5,12 @@ import dev.halite.benchmarks.datasets.DatasetSchema;
 import dev.halite.benchmarks.harness.InputTopic;
 import dev.halite.benchmarks.harness.ProcessUsage;
 import dev.halite.benchmarks.harness.Testbed;
-import dev.halite.benchmarks.harness.WarmUp;
 import dev.halite.testkit.Unused;
 import dev.halite.testkit.processes.Child;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.Set;
 
 /**
  * ClickHouse as its makers' library for Node.js, behind a small HTTP server. It runs one statement
@@ -52,11 +49,9 @@ public final class ClickHouseServer implements SystemUnderTest {
     return NAME;
   }
 
-  /** ClickHouse is compiled ahead, and one pass fills its caches. */
   @Override
-  public Set<Integer> warmUp(String costs, Duration limit, WarmUp.Pass pass) throws IOException {
-    pass.run();
-    return Set.of();
+  public boolean hasJitCompiler() {
+    return false;
   }
 
   @Override

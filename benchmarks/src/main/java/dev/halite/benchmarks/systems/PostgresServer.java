@@ -4,16 +4,13 @@ import dev.halite.benchmarks.datasets.DatasetSchema;
 import dev.halite.benchmarks.harness.InputTopic;
 import dev.halite.benchmarks.harness.ProcessUsage;
 import dev.halite.benchmarks.harness.Testbed;
-import dev.halite.benchmarks.harness.WarmUp;
 import dev.halite.testkit.servers.Postgres;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 
 /** One PostgreSQL server. Kafka keeps the events, so commits do not wait for the disk. */
 public final class PostgresServer implements SystemUnderTest {
@@ -44,11 +41,9 @@ public final class PostgresServer implements SystemUnderTest {
     return NAME;
   }
 
-  /** PostgreSQL has no JIT compiler to wait for, and one pass fills its caches. */
   @Override
-  public Set<Integer> warmUp(String costs, Duration limit, WarmUp.Pass pass) throws IOException {
-    pass.run();
-    return Set.of();
+  public boolean hasJitCompiler() {
+    return false;
   }
 
   @Override

@@ -16,12 +16,20 @@ public interface SystemUnderTest extends Closeable {
   /** The usage of the server's processes. A consumer that feeds the server runs in this JVM. */
   ProcessUsage usage();
 
+  default boolean hasJitCompiler() {
+    return true;
+  }
+
   /**
    * Repeats a pass of work until the JIT compiler has stopped making it cheaper, and returns the
-   * parts that did not settle.
+   * parts that did not settle. Without such a compiler, one pass fills the caches.
    */
   default Set<Integer> warmUp(String costs, Duration limit, WarmUp.Pass pass) throws IOException {
-    return WarmUp.untilSteady(name() + ", " + costs + ",", limit, pass);
+    if (hasJitCompiler()) {
+      return WarmUp.untilSteady(name() + ", " + costs + ",", limit, pass);
+    }
+    pass.run();
+    return Set.of();
   }
 
   /** Creates a table or an index with the topic's name, and keeps feeding it from the topic. */

@@ -118,7 +118,8 @@ public final class Setting<T> {
           BYTES,
           null,
           "One budget for RocksDB, caches and tails, whatever the number of tables. Without it, a"
-              + " quarter of the memory of the machine or container.");
+              + " quarter of the memory of the machine or container, and at most half of what the"
+              + " heap leaves.");
   public static final Setting<Long> FAMILY_MAX_BYTES =
       define(
           "family.max.bytes",

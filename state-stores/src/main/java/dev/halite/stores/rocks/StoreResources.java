@@ -23,6 +23,7 @@ import org.rocksdb.WriteBufferManager;
  */
 public final class StoreResources implements AutoCloseable {
   private static final int CACHE_SHARD_BITS = 3;
+  private static final long LEAST_DEFAULT_BYTES = 128 << 20;
 
   /** The largest memtable. It also sizes the memtable's filter, which even an idle store has. */
   private static final long LARGEST_WRITE_BUFFER = 32 << 20;
@@ -60,10 +61,19 @@ public final class StoreResources implements AutoCloseable {
             new ThreadFactoryBuilder().setNameFormat("halite-seal-%d").setDaemon(true).build());
   }
 
-  /** A quarter of the machine's memory, or of the container's. Caches grow only with the data. */
+  /**
+   * A quarter of the machine's memory, or of the container's, and at most half of what the heap
+   * leaves. Caches grow only with the data.
+   */
   public static long defaultBytes() {
-    return ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize()
-        / 4;
+    return defaultBytes(
+        ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize(),
+        Runtime.getRuntime().maxMemory());
+  }
+
+  static long defaultBytes(long machineBytes, long heapBytes) {
+    return Math.max(
+        LEAST_DEFAULT_BYTES, Math.min(machineBytes / 4, (machineBytes - heapBytes) / 2));
   }
 
   public PageCache pages() {

@@ -7,6 +7,8 @@ import dev.halite.config.errors.HaliteException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A thread that is stuck in Kafka comes back to its stores after the node has closed. */
 class StoreResourcesTest {
@@ -35,5 +37,12 @@ class StoreResourcesTest {
 
       assertThat(rocks.get(key)).containsExactly(2);
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"16384, 4096, 4096", "8192, 6144, 1024", "1024, 1024, 128"})
+  void theDefaultBudgetSuitsTheMachineAndLeavesRoomBesideTheHeap(
+      long machine, long heap, long megabytes) {
+    assertThat(StoreResources.defaultBytes(machine << 20, heap << 20)).isEqualTo(megabytes << 20);
   }
 }

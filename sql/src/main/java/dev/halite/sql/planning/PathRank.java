@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.halite.config.columns.Field;
 import dev.halite.config.indexes.Index;
 import dev.halite.config.keys.KeyLayout;
-import dev.halite.plan.expressions.Aggregate;
 import dev.halite.plan.expressions.Expression.Match;
 import dev.halite.plan.expressions.Expression.Reference;
 import dev.halite.plan.expressions.Expressions;
@@ -85,16 +84,13 @@ record PathRank(AccessPath path, Benefit benefit, double cost) {
         leaf -> !Collections.disjoint(indexed, Expressions.fields(Conditions.subjectOf(leaf))));
   }
 
-  /**
-   * Whether a search index can aggregate in arrays. A bare COUNT(*) is kept by the table itself.
-   */
+  /** Whether a grouping reads columns of a search index, which has them without decoding rows. */
   private static boolean aggregatesColumns(AccessPath path) {
-    Select.Grouping grouping = path.requirements().select().grouping();
-    return grouping != null
+    return path.requirements().select().grouping() != null
         && path.key() == null
         && !path.missesOldRows()
-        && !(grouping.keys().isEmpty()
-            && grouping.aggregates().stream().allMatch(Aggregate.COUNT_ROWS::equals));
+        && !Collections.disjoint(
+            requireNonNull(path.index()).layout().fields(), path.requirements().fields());
   }
 
   private static boolean givesOrder(AccessPath path) {

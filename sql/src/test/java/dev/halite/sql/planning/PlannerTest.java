@@ -90,6 +90,7 @@ class PlannerTest {
           SELECT store, SUM(other) FROM t GROUP BY store        |
           SELECT store, COUNT(*) FROM t WHERE p = 1 GROUP BY 1  |
           SELECT COUNT(*) FROM t                                |
+          SELECT COUNT(1), MAX(q) FROM t                        |
           """)
   void aggregatesInASearchIndexThatHoldsAllTheirColumns(String sql, String index) {
     assertThat(engine.run(sql).stats().index()).isEqualTo(index);

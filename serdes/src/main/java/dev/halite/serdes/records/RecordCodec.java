@@ -16,8 +16,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 
 /**
- * A record, or a member of a sealed interface, as a version byte and JSON. A component typed {@code
- * Object} holds a SQL value.
+ * A record, or a member of a sealed interface, as a version byte and JSON, which for a message is
+ * binary. A component typed {@code Object} holds a SQL value.
  *
  * <p>Every stored type declares its names, with {@code JsonTypeName} on each member of a sealed
  * interface and {@code JsonProperty} on each component and enum constant, so that Java's names are
@@ -28,11 +28,15 @@ import java.io.UncheckedIOException;
  */
 public record RecordCodec<T>(Format format, Class<T> type) {
   /** Passes between nodes, or to a client and back, and is never stored. */
-  private static final Format MESSAGE = new Format("message", 2);
+  private static final Format MESSAGE = new Format("message", 3);
 
   private static final ObjectMapper JSON = mapperOf(JsonFactory.builder());
   private static final ObjectMapper SMILE =
-      mapperOf(SmileFactory.builder().disable(SmileGenerator.Feature.ENCODE_BINARY_AS_7BIT));
+      mapperOf(
+          SmileFactory.builder()
+              .disable(SmileGenerator.Feature.ENCODE_BINARY_AS_7BIT)
+              // An error's message may quote a text that was cut within a surrogate pair.
+              .enable(SmileGenerator.Feature.LENIENT_UTF_ENCODING));
 
   /** A stored format. Its version rises with any change to a type that {@code type} can hold. */
   public static <T> RecordCodec<T> stored(String name, int version, Class<T> type) {

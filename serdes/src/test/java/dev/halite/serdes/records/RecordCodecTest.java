@@ -101,4 +101,11 @@ class RecordCodecTest {
                 List.of(new Index(2, "i", Index.State.BUILDING, Index.State.ACTIVE, layout)));
     assertRoundTrip(new CatalogChange.PutTable(table), CatalogChange.class);
   }
+
+  @Test
+  void aMessageMayQuoteHalfOfASurrogatePair() {
+    RecordCodec<String> codec = RecordCodec.message(String.class);
+
+    assertThat(codec.decode(codec.encode("cut \uD83D here"))).isEqualTo("cut \uFFFD here");
+  }
 }

@@ -10,7 +10,7 @@ import dev.halite.config.limits.Deadline;
 import dev.halite.stores.partition.TableStore;
 import dev.halite.topology.catalog.CatalogLog;
 import dev.halite.topology.kafka.Waits;
-import dev.halite.topology.requests.EntryMark;
+import dev.halite.topology.requests.LedgerPosition;
 import dev.halite.topology.requests.PartitionRequest;
 import dev.halite.topology.requests.PartitionResponse;
 import dev.halite.topology.requests.SentEntries;
@@ -27,16 +27,17 @@ import org.apache.kafka.clients.producer.RecordMetadata;
 
 /** Waits until earlier writes are visible in a table, or in its indexes. */
 public final class VisibilityWaiter {
-  private static final int MOST_MARKS = 50_000;
+  private static final int MOST_POSITIONS = 50_000;
 
   private final Barriers barriers;
   private final Router router;
   private final CatalogLog catalog;
 
-  private final Cache<TablePartition, EntryMark> visible =
-      CacheBuilder.newBuilder().maximumSize(MOST_MARKS).build();
+  private final Cache<TablePartition, LedgerPosition> visible =
+      CacheBuilder.newBuilder().maximumSize(MOST_POSITIONS).build();
 
-  private record TablePartition(long tableId, int partition) {}
+  /** The version counts, since a later one may have an index that got no barrier. */
+  private record TablePartition(long tableId, long tableVersion, int partition) {}
 
   public VisibilityWaiter(Barriers barriers, Router router, CatalogLog catalog) {
     this.barriers = barriers;
@@ -56,15 +57,16 @@ public final class VisibilityWaiter {
   }
 
   /** How far this node has seen the entries of some partitions of a table become visible. */
-  public Map<Integer, EntryMark> visibleMarks(Table table, Set<Integer> partitions) {
-    Map<Integer, EntryMark> marks = new HashMap<>();
+  public Map<Integer, LedgerPosition> visiblePositions(Table table, Set<Integer> partitions) {
+    Map<Integer, LedgerPosition> positions = new HashMap<>();
     for (int partition : partitions) {
-      EntryMark mark = visible.getIfPresent(new TablePartition(table.id(), partition));
-      if (mark != null) {
-        marks.put(partition, mark);
+      LedgerPosition position =
+          visible.getIfPresent(new TablePartition(table.id(), table.version(), partition));
+      if (position != null) {
+        positions.put(partition, position);
       }
     }
-    return marks;
+    return positions;
   }
 
   /**
@@ -72,13 +74,14 @@ public final class VisibilityWaiter {
    * covers more than one write's own entries: a write that leaves an entry as it is depends on the
    * earlier write that sent it, and on the marks of earlier moves.
    *
-   * @param sent by table partition, where entries have gone since its {@link #visibleMarks}
+   * @param sent by table partition, where entries have gone since its {@link #visiblePositions}
    */
   public void awaitIndexes(Table table, Map<Integer, SentEntries> sent, Deadline deadline) {
     awaitEntries(table, sent.values(), deadline);
     sent.forEach(
         (partition, entries) ->
-            visible.put(new TablePartition(table.id(), partition), entries.upTo()));
+            visible.put(
+                new TablePartition(table.id(), table.version(), partition), entries.upTo()));
   }
 
   private void awaitEntries(Table table, Collection<SentEntries> entries, Deadline deadline) {

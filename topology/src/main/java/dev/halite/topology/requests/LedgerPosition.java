@@ -6,4 +6,4 @@ package dev.halite.topology.requests;
  * @param tenure differs for each time that a task becomes the partition's owner
  * @param commit the number of that owner's commits
  */
-public record EntryMark(long tenure, long commit) {}
+public record LedgerPosition(long tenure, long commit) {}

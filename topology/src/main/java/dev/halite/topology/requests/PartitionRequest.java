@@ -112,7 +112,7 @@ public sealed interface PartitionRequest {
    *
    * @param visible for some partitions, how far their entries are known to be visible
    */
-  record Outcome(Map<Integer, Long> offsets, String requestId, Map<Integer, EntryMark> visible)
+  record Outcome(Map<Integer, Long> offsets, String requestId, Map<Integer, LedgerPosition> visible)
       implements PartitionRequest {}
 
   /**

@@ -1,6 +1,6 @@
 package dev.halite.topology.tasks;
 
-import dev.halite.topology.requests.EntryMark;
+import dev.halite.topology.requests.LedgerPosition;
 import dev.halite.topology.requests.SentEntries;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -42,16 +42,16 @@ final class EntryLedger {
   }
 
   /** Includes the entries that are not committed yet. */
-  SentEntries since(@Nullable EntryMark mark) {
-    EntryMark upTo = new EntryMark(tenure, committed);
-    if (mark == null || mark.tenure() != tenure) {
+  SentEntries since(@Nullable LedgerPosition position) {
+    LedgerPosition upTo = new LedgerPosition(tenure, committed);
+    if (position == null || position.tenure() != tenure) {
       return new SentEntries(upTo, null);
     }
     Map<Long, Set<Integer>> sent = new HashMap<>();
     lastCommits.forEach(
         (indexId, last) -> {
           for (int partition = 0; partition < last.length(); partition++) {
-            if (last.get(partition) > mark.commit()) {
+            if (last.get(partition) > position.commit()) {
               sent.computeIfAbsent(indexId, unused -> new HashSet<>()).add(partition);
             }
           }

@@ -84,6 +84,7 @@ public final class KafkaWrites implements Writes {
     private long sentBytes;
     private boolean decidedByTable;
     private boolean awaited;
+    private boolean scanned;
 
     Write(Table table, @Nullable String requestId, Deadline deadline) {
       this.table = table;
@@ -109,6 +110,7 @@ public final class KafkaWrites implements Writes {
 
     @Override
     public void spanAllPartitions() {
+      scanned = true;
       if (repeatable) {
         decidedByTable = true;
         scan = ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);
@@ -132,7 +134,10 @@ public final class KafkaWrites implements Writes {
         }
         Map<Integer, PartitionResponse.Applied> applied = awaitApplied(offsets);
         WriteOutcome outcome = outcomeOf(applied.values());
-        if (ack == Writes.Ack.VISIBLE) {
+        if (ack == Writes.Ack.VISIBLE && scanned) {
+          // The scan may have passed over a row, in any partition, whose change no index shows yet.
+          visibility.awaitIndexes(table, deadline);
+        } else if (ack == Writes.Ack.VISIBLE) {
           visibility.awaitIndexes(
               table, Maps.transformValues(applied, PartitionResponse.Applied::entries), deadline);
         }
@@ -184,7 +189,7 @@ public final class KafkaWrites implements Writes {
           router.ask(
               Router.Target.of(table, null, offsets.keySet()),
               new PartitionRequest.Outcome(
-                  offsets, requestId, visibility.visibleMarks(table, offsets.keySet())),
+                  offsets, requestId, visibility.visiblePositions(table, offsets.keySet())),
               PartitionResponse.Applied.class,
               deadline);
       backpressure.applied(table, offsets);

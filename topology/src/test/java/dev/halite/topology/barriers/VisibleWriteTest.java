@@ -73,6 +73,16 @@ class VisibleWriteTest {
     }
   }
 
+  @Test
+  void aScanWaitsForEveryPartitionThoughItChangesNoRow() {
+    List<Long> before = entryTopicEnds();
+
+    node.sql("DELETE FROM " + table + " WHERE note = 5");
+
+    assertThat(entryTopicEnds())
+        .zipSatisfy(before, (after, earlier) -> assertThat(after).isGreaterThan(earlier));
+  }
+
   private List<Long> entryTopicEnds() {
     Table definition =
         node.node().backend().definitions().lastKnown().table(Catalog.DEFAULT_DATABASE, table);

@@ -2,7 +2,7 @@ package dev.halite.topology.tasks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.halite.topology.requests.EntryMark;
+import dev.halite.topology.requests.LedgerPosition;
 import dev.halite.topology.requests.SentEntries;
 import java.util.Map;
 import java.util.Set;
@@ -16,10 +16,10 @@ class EntryLedgerTest {
   private final IntConsumer send = ledger.recorderOf(INDEX, 64);
 
   @Test
-  void namesThePartitionsThatGotEntriesAfterAMark() {
+  void namesThePartitionsThatGotEntriesAfterAPosition() {
     send.accept(1);
     commit();
-    EntryMark first = ledger.since(null).upTo();
+    LedgerPosition first = ledger.since(null).upTo();
     send.accept(2);
     commit();
     send.accept(3);
@@ -32,10 +32,10 @@ class EntryLedgerTest {
   }
 
   @Test
-  void aMarkNeverCoversAnEntryWhoseCommitHasNotEnded() {
+  void aPositionNeverCoversAnEntryWhoseCommitHasNotEnded() {
     send.accept(1);
     ledger.prepare();
-    EntryMark during = ledger.since(null).upTo();
+    LedgerPosition during = ledger.since(null).upTo();
     ledger.commit();
 
     assertThat(ledger.since(during).partitions()).isEqualTo(Map.of(INDEX, Set.of(1)));

@@ -40,7 +40,10 @@ public final class Authentication {
     }
   }
 
-  /** Authenticates by the Authorization header, or throws UNAUTHENTICATED. */
+  /**
+   * Authenticates by the Authorization header, or throws UNAUTHENTICATED. A node without tokens
+   * allows everything.
+   */
   public static Permissions permissions(Optional<Tokens> tokens, @Nullable String header) {
     if (tokens.isEmpty()) {
       return Permissions.EVERYTHING;

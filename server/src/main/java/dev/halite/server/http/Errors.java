@@ -30,7 +30,7 @@ public final class Errors {
   private Errors() {}
 
   static void addTo(RoutesConfig routes) {
-    routes.exception(HaliteException.class, Errors::send);
+    routes.exception(HaliteException.class, (error, context) -> send(error, context));
     routes.exception(HttpResponseException.class, Errors::unrouted);
     routes.exception(Exception.class, (failure, context) -> send(unexpected(failure), context));
   }
@@ -69,12 +69,20 @@ public final class Errors {
                       Objects.requireNonNullElseGet(
                           request.getAttribute(ErrorHandler.ERROR_EXCEPTION),
                           () -> new IllegalStateException(reason.toString())));
-          default -> ErrorCode.BAD_REQUEST.error("The HTTP request was refused: %s.", reason);
+          default -> malformed(reason);
         };
     headers(error).forEach(response.getHeaders()::put);
     response.getHeaders().put(Header.CONTENT_TYPE, ContentType.JSON);
     response.write(true, ByteBuffer.wrap(body(error)), callback);
     return true;
+  }
+
+  static HaliteException malformed(Object reason) {
+    return ErrorCode.BAD_REQUEST.error("The HTTP request was refused: %s.", reason);
+  }
+
+  static void send(HaliteException error, Response response) {
+    send(error, error.code().httpStatus(), response);
   }
 
   static void send(HaliteException error, int status, Response response) {

@@ -4,6 +4,7 @@ import dev.halite.config.errors.HaliteException;
 import dev.halite.server.security.ListenerSecurity;
 import io.javalin.http.Header;
 import java.util.List;
+import org.eclipse.jetty.http.HttpException;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpMethod;
@@ -56,14 +57,20 @@ final class PlainHandler extends Handler.Wrapper {
             response,
             Authentication.permissions(security.tokens(), headers.get(HttpHeader.AUTHORIZATION)));
       } else {
-        response.getHeaders().put(HttpHeader.ALLOW, "GET");
+        response.getHeaders().put(HttpHeader.ALLOW, "GET, HEAD");
         Errors.send(
             Errors.wrongMethod(request.getHttpURI().getPath(), "GET", request.getMethod()),
             HttpStatus.METHOD_NOT_ALLOWED_405,
             response);
       }
     } catch (HaliteException error) {
-      Errors.send(error, error.code().httpStatus(), response);
+      Errors.send(error, response);
+    } catch (RuntimeException failure) {
+      Errors.send(
+          failure instanceof HttpException refused
+              ? Errors.malformed(refused.getReason())
+              : Errors.unexpected(failure),
+          response);
     }
   }
 }

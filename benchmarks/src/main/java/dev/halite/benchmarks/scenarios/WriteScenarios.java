@@ -43,6 +43,12 @@ final class WriteScenarios {
   private static final Duration WINDOW = Duration.ofSeconds(5);
   private static final int DROPS = 3;
 
+  /** Enough for the probes to reach every partition of the index. */
+  private static final int PROBED_SITES = 16;
+
+  private static final String PROBE =
+      "SELECT id FROM clicks FORCE INDEX (idx) WHERE site = ? AND seen = ?";
+
   private WriteScenarios() {}
 
   /** A new row in a table with one search index, against a Kafka transaction of one record. */
@@ -115,9 +121,9 @@ final class WriteScenarios {
       Instant drop = fillOldest(client, run.scaled(100_000)).plus(INTERVAL);
       checkState(
           Instant.now().isBefore(drop.minus(WINDOW)), "The time partition was filled too late.");
+      long entries = entryRecords(run);
       slowestProbeUntil(client, drop.minus(WINDOW));
       double before = slowestProbeUntil(client, drop);
-      long entries = entryRecords(run);
       double during = slowestProbeUntil(client, drop.plus(WINDOW));
       checkState(
           entryRecords(run) - entries >= run.scaled(100_000), "The drop outlasted the probes.");
@@ -148,23 +154,18 @@ final class WriteScenarios {
 
   private static double slowestProbeUntil(HaliteClient client, Instant end) throws IOException {
     double slowest = 0;
-    while (Instant.now().isBefore(end)) {
+    for (int probe = 0; Instant.now().isBefore(end); probe++) {
       Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+      long site = -1 - probe % PROBED_SITES;
       slowest =
           Math.max(
               slowest,
               Timing.millis(
                   () -> {
-                    client.sql("UPSERT INTO clicks (id, site, seen) VALUES (-1, -1, ?)", now);
+                    client.sql(
+                        "UPSERT INTO clicks (id, site, seen) VALUES (?, ?, ?)", site, site, now);
                     AnswerChecks.expect(
-                        "the probe",
-                        client
-                            .sql(
-                                "SELECT id FROM clicks FORCE INDEX (idx) WHERE site = -1 AND seen ="
-                                    + " ?",
-                                now)
-                            .rows(),
-                        List.of(List.of(-1L)));
+                        "the probe", client.sql(PROBE, site, now).rows(), List.of(List.of(site)));
                   }));
     }
     return slowest;

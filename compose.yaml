@@ -17,6 +17,7 @@ x-node: &node
 x-settings: &settings
   HALITE_AUTH_TOKENS_FILE: /tokens
   HALITE_CLUSTER_SECRET: ${CLUSTER_SECRET:?a random text that the nodes share}
+  HALITE_MEMORY_MAX_BYTES: 512MB
   JAVA_OPTS: -Xmx1g
 
 services:

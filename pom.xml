@@ -9,7 +9,7 @@
   <packaging>pom</packaging>
 
   <name>Halite</name>
-  <description>Wide tables and search indexes over Kafka topics, answering SQL over HTTP.</description>
+  <description>Wide tables and search indexes over Kafka topics, answering SQL over HTTP and PostgreSQL's protocol.</description>
   <licenses>
     <license>
       <name>Apache-2.0</name>

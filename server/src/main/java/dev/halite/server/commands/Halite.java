@@ -20,7 +20,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** The {@code halite} command. */
 @Command(
     name = "halite",
-    description = "Wide tables and search indexes over Kafka topics, answering SQL over HTTP.",
+    description = "Wide tables and search indexes over Kafka topics, answering SQL.",
     mixinStandardHelpOptions = true,
     versionProvider = Halite.Version.class,
     synopsisSubcommandLabel = "COMMAND",

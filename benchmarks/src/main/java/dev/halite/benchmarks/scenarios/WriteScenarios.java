@@ -25,6 +25,7 @@ import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.TopicPartition;
 
 /** The scenarios that time single writes with {@code ack=visible}. */
 final class WriteScenarios {
@@ -121,12 +122,15 @@ final class WriteScenarios {
       Instant drop = fillOldest(client, run.scaled(100_000)).plus(INTERVAL);
       checkState(
           Instant.now().isBefore(drop.minus(WINDOW)), "The time partition was filled too late.");
-      long entries = entryRecords(run);
+      Map<TopicPartition, Long> ends = entryTopicEnds(run);
       slowestProbeUntil(client, drop.minus(WINDOW));
       double before = slowestProbeUntil(client, drop);
       double during = slowestProbeUntil(client, drop.plus(WINDOW));
-      checkState(
-          entryRecords(run) - entries >= run.scaled(100_000), "The drop outlasted the probes.");
+      long appended =
+          entryTopicEnds(run).entrySet().stream()
+              .mapToLong(end -> end.getValue() - ends.getOrDefault(end.getKey(), 0L))
+              .sum();
+      checkState(appended >= run.scaled(100_000), "The drop outlasted the probes.");
       double after = slowestProbeUntil(client, drop.plus(WINDOW).plus(WINDOW));
       if (round > 0) {
         run.compareWithLimit(Measure.PARTITION_DROP, during, Math.min(before, after));
@@ -171,12 +175,10 @@ final class WriteScenarios {
     return slowest;
   }
 
-  private static long entryRecords(ScenarioRun run) {
+  private static Map<TopicPartition, Long> entryTopicEnds(ScenarioRun run) {
     BrokerClient broker = run.testbed().broker();
     List<String> topics =
         broker.topics().stream().filter(name -> name.endsWith(".entries")).toList();
-    return broker.ends(topics, IsolationLevel.READ_UNCOMMITTED).values().stream()
-        .mapToLong(Long::longValue)
-        .sum();
+    return broker.ends(topics, IsolationLevel.READ_UNCOMMITTED);
   }
 }

@@ -160,7 +160,7 @@ final class WriteScenarios {
     double slowest = 0;
     for (int probe = 0; Instant.now().isBefore(end); probe++) {
       Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
-      long site = -1 - probe % PROBED_SITES;
+      long site = -1L - probe % PROBED_SITES;
       slowest =
           Math.max(
               slowest,

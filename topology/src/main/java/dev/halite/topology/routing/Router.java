@@ -119,7 +119,7 @@ public final class Router {
     Set<Integer> missing = Sets.difference(target.partitions(), replies.keySet());
     Attempt attempt = Attempt.FIRST;
     for (long pause = 1; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
-      requireNotHalted(target.pipeline());
+      requireNotHalted(target.address());
       Pipeline pipeline = pipelines.find(target.pipeline()).orElse(null);
       if (pipeline != null && !missing.isEmpty()) {
         replies.putAll(
@@ -162,20 +162,22 @@ public final class Router {
   public void requireWritable(Table table, Deadline deadline) {
     PipelineId id = PipelineId.of(table);
     while (!pipelines.hasTried(id) && !Address.of(table).hasEndedIn(catalog.latest())) {
-      requireNotHalted(id);
+      requireNotHalted(Address.of(table));
       if (deadline.hasPassed()) {
         throw ErrorCode.UNAVAILABLE.error(
             "This node has yet to open table %s. Nothing was written; try again.", table.name());
       }
       Waits.beforeRetry(Duration.ofMillis(LONGEST_PAUSE_MILLIS), deadline);
     }
-    requireNotHalted(id);
+    requireNotHalted(Address.of(table));
   }
 
-  private void requireNotHalted(PipelineId pipeline) {
+  private void requireNotHalted(Address address) {
     Catalog latest = catalog.latest();
     if (!latest.logs().halted().isEmpty()) {
-      latest.tablesIn(pipeline.id()).forEach(latest.logs()::requireRunning);
+      latest.tablesIn(address.pipeline().id()).stream()
+          .filter(table -> table.id() == address.id() || table.findIndex(address.id()).isPresent())
+          .forEach(latest.logs()::requireRunning);
     }
   }
 

@@ -41,6 +41,8 @@ class LostLogEndTest {
   void writeBeforeAndAfterACopy() throws IOException {
     run(
         node -> {
+          // An error about t must not name this earlier tenant of its pool.
+          node.sql("CREATE TABLE neighbour (id INT PRIMARY KEY) PARTITIONS 1");
           node.sql("CREATE TABLE t (id INT PRIMARY KEY, n BIGINT) PARTITIONS 1");
           node.sql("CREATE INDEX salted USING SEARCH ON t (n) PARTITION BY hash(n) PARTITIONS 1");
           node.fill(10);
@@ -74,7 +76,8 @@ class LostLogEndTest {
 
   @Test
   void whenOnlyMutationsAreLostNoRowIsAndLaterWritesApply() throws IOException {
-    rollBack(".mutations-0");
+    // The neighbour has shard 0.
+    rollBack(".mutations-1");
 
     run(
         node -> {

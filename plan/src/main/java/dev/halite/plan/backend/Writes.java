@@ -33,8 +33,9 @@ public interface Writes {
 
     /**
      * Makes every partition take part in this request, because a retry may find other rows. Each
-     * partition then skips the retry and reports its first outcome. An implementation that always
-     * reaches every partition need not override this.
+     * partition then skips the retry and reports its first outcome. A visible write also waits for
+     * every index partition. An implementation that always reaches every partition need not
+     * override this.
      */
     default void spanAllPartitions() {}
 

@@ -81,25 +81,33 @@ public final class ScoreUpperBounds {
         : canReach(needed) ? reaching(needed, 0, candidates) : EntrySet.NONE;
   }
 
-  /** The candidates fit the cases before {@code position}, and those cases can reach the score. */
+  /**
+   * The candidates fit the cases before {@code position}, and those cases can reach the score. The
+   * other cases are ANY, before and after the call.
+   */
   private EntrySet reaching(double needed, int position, EntrySet candidates) {
     if (candidates.isEmpty() || position == Math.min(terms.size(), MOST_TERMS)) {
       return shortEnough(needed, candidates);
     }
-    Postings postings = terms.get(position).postings();
-    EntrySet found = EntrySet.NONE;
-    for (Occurrence occurrence : Occurrence.values()) {
-      cases[position] = occurrence;
-      if (found.count() < candidates.count() && canReach(needed)) {
-        EntrySet fitting =
-            switch (occurrence) {
-              case ABSENT -> candidates;
-              case ONCE -> postings.among(candidates);
-              case ANY -> postings.repeating().and(candidates);
-            };
-        found = found.or(reaching(needed, position + 1, fitting));
-      }
+    EntrySet found = reachingIf(Occurrence.ABSENT, needed, position, candidates);
+    if (found.count() == candidates.count()) {
+      return found;
     }
+    Postings postings = terms.get(position).postings();
+    EntrySet having = postings.among(candidates);
+    // Few entries have a second term, and ruling out the long ones often saves reading its repeats.
+    having = position > 0 ? shortEnough(needed, having) : having;
+    EntrySet once = reachingIf(Occurrence.ONCE, needed, position, having);
+    return once.count() == having.count()
+        ? found.or(once)
+        : found.or(once).or(reaching(needed, position + 1, postings.repeating().and(having)));
+  }
+
+  private EntrySet reachingIf(
+      Occurrence occurrence, double needed, int position, EntrySet candidates) {
+    cases[position] = occurrence;
+    EntrySet found = canReach(needed) ? reaching(needed, position + 1, candidates) : EntrySet.NONE;
+    cases[position] = Occurrence.ANY;
     return found;
   }
 

@@ -81,7 +81,7 @@ public final class Explanation {
       lines.add("Time partitions: " + timePartitions(slots));
     }
     KeyScanPlanner ranges = path.ranges();
-    if (ranges != null && !path.pruning().partitions().isEmpty()) {
+    if (ranges != null && !path.pruning().partitions().isEmpty() && !countsWholeTable()) {
       lines.add("Keys: " + keys(ranges.all(), requireNonNull(path.key())));
     }
     if (!path.requirements().scores().isEmpty() && path.pruning().total() > 1) {
@@ -116,13 +116,26 @@ public final class Explanation {
   }
 
   private String manner() {
-    if (path.index() == null) {
+    if (countsWholeTable()) {
+      return ", whose partitions keep a count of their rows";
+    } else if (path.index() == null) {
       return (path.looksUp() ? " by primary key" : "")
           + (select.asOf() == null ? "" : " as of " + select.asOf());
     } else if (path.holds(path.requirements().fields())) {
       return ", which holds every column that the query needs";
     }
     return path.fetches() ? "" : ", and the rows beside it for " + lackingFields();
+  }
+
+  private boolean countsWholeTable() {
+    Select.Grouping grouping = select.grouping();
+    return path.index() == null
+        && !select.cells()
+        && select.asOf() == null
+        && path.requirements().condition().equals(Condition.ALL)
+        && grouping != null
+        && grouping.keys().isEmpty()
+        && grouping.aggregates().stream().allMatch(aggregate -> aggregate.argument() == null);
   }
 
   private String partitions() {

@@ -171,6 +171,15 @@ class PlannerTest {
         .endsWith("returned: 125");
   }
 
+  @Test
+  void explainsThatOnlyABareCountReadsNoRows() {
+    assertThat(engine.lines("EXPLAIN SELECT COUNT(*) FROM t"))
+        .startsWith("Read table t, whose partitions keep a count of their rows")
+        .noneMatch(line -> line.startsWith("Keys"));
+    assertThat(engine.lines("EXPLAIN SELECT COUNT(*) FROM t WHERE other > 2"))
+        .startsWith("Read table t");
+  }
+
   private String indexFor(String where) {
     return engine.run("SELECT * FROM t WHERE " + where).stats().index();
   }

@@ -45,6 +45,8 @@ final class SyntaxErrors {
               : "This quoted name is empty or not closed. Text takes single quotes.");
     } else if (index > 0 && tokens.get(index - 1).getType() == SqlLexer.SEMICOLON) {
       return Optional.of("A second statement begins here. Send one statement a request.");
+    } else if (index == 0 && found.getText().equalsIgnoreCase("TRUNCATE")) {
+      return Optional.of("Halite has no TRUNCATE. Use DELETE.");
     }
     return Optional.empty();
   }
@@ -78,6 +80,8 @@ final class SyntaxErrors {
   private static String describe(IntervalSet expected) {
     if (expected.contains(SqlLexer.CASE) && expected.contains(SqlLexer.OPEN)) {
       return "an expression";
+    } else if (expected.contains(SqlLexer.SELECT) && expected.contains(SqlLexer.CREATE)) {
+      return "a statement, such as SELECT, INSERT, UPDATE, DELETE, CREATE or SHOW";
     }
     boolean takesName = expected.contains(SqlLexer.IDENTIFIER);
     List<String> choices = new ArrayList<>();

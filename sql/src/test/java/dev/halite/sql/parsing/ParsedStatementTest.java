@@ -27,7 +27,8 @@ class ParsedStatementTest {
       quoteCharacter = '~',
       textBlock =
           """
-          SELEC 1                           | 1  | but found 'SELEC'
+          SELEC 1                           | 1  | CREATE or SHOW, but found 'SELEC'
+          TRUNCATE TABLE t                  | 1  | Use DELETE
           SELECT a FROM t WHERE             | 22 | Expected an expression, but found the end
           SELECT a FROM t WHERE (a = 1      | 29 | ')'
           SELECT a, FROM t                  | 11 | Expected an expression, but found 'FROM'

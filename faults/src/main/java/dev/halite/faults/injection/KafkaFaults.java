@@ -7,9 +7,11 @@ import dev.halite.faults.processes.ManagedProcess;
 import dev.halite.faults.processes.NodeProcess;
 import dev.halite.faults.processes.Timeouts;
 import java.io.IOException;
+import java.util.Collection;
 import java.util.List;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.GroupListing;
+import org.awaitility.core.ConditionTimeoutException;
 
 /** Faults of the broker, and of the state that it keeps for consumer groups. */
 final class KafkaFaults {
@@ -47,16 +49,23 @@ final class KafkaFaults {
   }
 
   private static void deleteGroups(Admin admin) {
-    Timeouts.await(
-        "the deletion of every group",
-        () -> {
-          List<String> groups =
-              requireNonNull(Futures.getUnchecked(admin.listGroups().all())).stream()
-                  .map(GroupListing::groupId)
-                  .toList();
-          // This fails until a group's members have timed out; the next listing shows what is left.
-          admin.deleteConsumerGroups(groups);
-          return groups.isEmpty();
-        });
+    try {
+      Timeouts.await(
+          "the deletion of every group",
+          () -> {
+            List<String> groups = groupsOf(admin).stream().map(GroupListing::groupId).toList();
+            // This fails until a group's members have timed out; the next listing shows what is
+            // left.
+            admin.deleteConsumerGroups(groups);
+            return groups.isEmpty();
+          });
+    } catch (ConditionTimeoutException late) {
+      throw new IllegalStateException(
+          "No node is answering, yet the broker keeps " + groupsOf(admin), late);
+    }
+  }
+
+  private static Collection<GroupListing> groupsOf(Admin admin) {
+    return requireNonNull(Futures.getUnchecked(admin.listGroups().all()));
   }
 }

@@ -21,6 +21,9 @@ public record ProcessUsage(ProcessHandle process) {
   private static final Duration SAMPLE_INTERVAL = Duration.ofMillis(400);
   private static final double QUIET_CORES = 0.12;
 
+  /** Enough for the broker to compact the topics of ten million rows. */
+  private static final Duration LONGEST_BUSY = Duration.ofMinutes(5);
+
   public static ProcessUsage of(Child child) {
     return new ProcessUsage(child.handle());
   }
@@ -55,7 +58,7 @@ public record ProcessUsage(ProcessHandle process) {
 
   /** Waits until background work, such as merging, has ended. Prints a warning on a timeout. */
   public void awaitQuiet() {
-    long end = System.nanoTime() + Timing.TIMEOUT.toNanos();
+    long end = System.nanoTime() + LONGEST_BUSY.toNanos();
     while (System.nanoTime() < end) {
       double before = cpuSeconds();
       Timing.pause(SAMPLE_INTERVAL);

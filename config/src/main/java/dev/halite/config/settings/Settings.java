@@ -99,7 +99,8 @@ public final class Settings {
   private static void requireKnown(String name) {
     if (!isKnown(name)) {
       throw ErrorCode.INVALID_VALUE.error(
-          "There is no setting %s.%s", name, Suggestions.didYouMean(name, names()));
+          "There is no setting %s.%s The manual's page on settings lists them all.",
+          name, Suggestions.didYouMean(name, names()));
     }
   }
 

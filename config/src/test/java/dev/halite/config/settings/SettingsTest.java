@@ -29,7 +29,8 @@ class SettingsTest {
   @Test
   void anUnknownSettingNamesTheClosestKnownOne() {
     assertThatThrownBy(() -> Settings.of(Map.of("standby.replica", "2")))
-        .hasMessage("There is no setting standby.replica. Did you mean standby.replicas?");
+        .hasMessageStartingWith(
+            "There is no setting standby.replica. Did you mean standby.replicas?");
   }
 
   @ParameterizedTest

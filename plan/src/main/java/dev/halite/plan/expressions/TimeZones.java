@@ -73,7 +73,7 @@ public final class TimeZones {
     } else if (!offset.matches()) {
       throw ErrorCode.INVALID_VALUE.error(
           "There is no time zone '%.60s'.%s Use a name such as 'Europe/Oslo' or 'UTC'.",
-          zone, Suggestions.ifClose(name, new TreeSet<>(NAMES.values())));
+          zone, Suggestions.didYouMean(name, new TreeSet<>(NAMES.values())));
     } else if (offset.group(1).matches("[0:]+")) {
       return UTC;
     }

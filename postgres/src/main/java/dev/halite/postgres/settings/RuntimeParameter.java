@@ -170,7 +170,7 @@ public enum RuntimeParameter {
                 SqlState.UNDEFINED_OBJECT.error(
                     "There is no setting %.100s.%s SHOW ALL lists them.",
                     name,
-                    Suggestions.ifClose(
+                    Suggestions.didYouMean(
                         name, Arrays.stream(values()).map(each -> each.spelling).toList())));
   }
 

@@ -184,7 +184,8 @@ final class RequestFields {
   private static void requireKnown(String name, List<String> known) {
     if (!known.contains(name)) {
       throw ErrorCode.BAD_REQUEST.error(
-          "This route has no field %.100s.%s", name, Suggestions.didYouMean(name, known));
+          "This route has no field %.100s.%s Its fields are %s.",
+          name, Suggestions.didYouMean(name, known), String.join(", ", known));
     }
   }
 

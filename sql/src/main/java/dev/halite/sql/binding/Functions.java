@@ -138,7 +138,7 @@ final class Functions {
                 OTHER_NAMES.stream())
             .flatMap(names -> names)
             .toList();
-    String suggestion = Suggestions.ifClose(name, known);
+    String suggestion = Suggestions.didYouMean(name, known);
     throw SqlState.UNDEFINED_FUNCTION.error(
         "There is no function %s.%s",
         name,

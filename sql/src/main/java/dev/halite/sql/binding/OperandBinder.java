@@ -152,7 +152,7 @@ final class OperandBinder {
       throw INVALID_QUERY.error(
           "%s is not an aggregate, so it takes no *, ALL, DISTINCT, ORDER BY, WITHIN GROUP or"
               + " FILTER.%s",
-          name, Suggestions.ifClose(name, AggregateFunctions.names()));
+          name, Suggestions.didYouMean(name, AggregateFunctions.names()));
     }
   }
 

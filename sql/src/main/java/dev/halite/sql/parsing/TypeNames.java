@@ -159,7 +159,7 @@ public final class TypeNames {
                   + " primary key.";
           case "TIMETZ", "TIME WITH TIME ZONE" -> " Write TIME, or TIMESTAMPTZ.";
           default ->
-              Suggestions.ifClose(spelling, names)
+              Suggestions.didYouMean(spelling, names)
                   + " The types are "
                   + String.join(", ", names)
                   + ".";

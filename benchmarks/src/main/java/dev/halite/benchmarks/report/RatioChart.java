@@ -16,10 +16,10 @@ final class RatioChart {
   private static final int TOP = 64;
   private static final int BAR = 14;
   private static final int GAP = 10;
-  private static final int X_OF_ONE = 330;
+  private static final int X_OF_ONE = 420;
   private static final int DOUBLING = 64;
-  private static final int FEWEST_DOUBLINGS = -3;
-  private static final int MOST_DOUBLINGS = 5;
+  private static final int FEWEST_DOUBLINGS = -4;
+  private static final int MOST_DOUBLINGS = 4;
   private static final List<String> COLOURS = List.of("#2f6fb3", "#e08a1e", "#4a9b5c");
 
   private final StringBuilder svg = new StringBuilder();

@@ -14,6 +14,7 @@ import dev.halite.faults.load.QuiescentChecks;
 import dev.halite.faults.load.ReadOperations;
 import dev.halite.faults.load.SideTables;
 import dev.halite.faults.load.WriteOperations;
+import dev.halite.faults.processes.BrokerProcess;
 import dev.halite.faults.processes.Cluster;
 import dev.halite.faults.processes.NodeProcess;
 import dev.halite.faults.processes.Timeouts;
@@ -130,11 +131,25 @@ record FaultRun(long seed, List<Fault> kinds, int faults, Path folder, Consumer<
       progress.accept(title + " " + done);
       return;
     }
+    awaitRecovery(context);
+    for (BrokerProcess broker : context.cluster().brokers()) {
+      while (broker.hasDamagedGroups()) {
+        String note = broker.name() + " is restarted, since its group coordinator was out of sync";
+        history.add(new HistoryEvent.Note(note));
+        progress.accept(note);
+        broker.shutDown();
+        broker.start();
+        awaitRecovery(context);
+      }
+    }
+    progress.accept("%s %s (%d s)".formatted(title, done, watch.elapsed().toSeconds()));
+  }
+
+  private static void awaitRecovery(FaultContext context) {
     context.writes().raiseAll(context.cluster().running().get(0));
     context.cluster().running().forEach(context.reads()::awaitAnswers);
     context
         .sides()
         .awaitAnswers(context.cluster().anyRunning(context.random()), HistoryEvent.Claim.CURRENT);
-    progress.accept("%s %s (%d s)".formatted(title, done, watch.elapsed().toSeconds()));
   }
 }

@@ -3,6 +3,7 @@ package dev.halite.faults.processes;
 import com.google.common.base.Joiner;
 import com.google.common.collect.Maps;
 import dev.halite.server.process.Ports;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -54,6 +55,14 @@ public final class BrokerProcess extends ManagedProcess {
 
   public int id() {
     return id;
+  }
+
+  /**
+   * Whether the broker has loaded its groups wrongly since its last start, as Kafka 4.4 sometimes
+   * does. It then lists deleted groups again, with members that never time out.
+   */
+  public boolean hasDamagedGroups() throws IOException {
+    return linesLoggedWith("is out of sync with the underlying log") > 0;
   }
 
   /** The address for the runner's own clients and for other brokers, which no fault cuts. */

@@ -29,7 +29,7 @@ final class TableFields {
                             + " one of its qualifiers, as in %s:city.",
                         name, table.name(), name)
                     : ErrorCode.INVALID_DEFINITION.error(
-                        "Table %s has no column %s.%s  Name one that it declares.",
+                        "Table %s has no column %s.%s Name one that it declares.",
                         table.name(),
                         name,
                         Suggestions.didYouMean(
